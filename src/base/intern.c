@@ -1,0 +1,94 @@
+#include "base/intern.h"
+
+#include "base/hash.h"
+
+static void grow_slots(HashSlots *slots) {
+    HashSlots larger = {.capacity = slots->capacity ? slots->capacity * 2 : 64};
+    larger.items = MEMORY_NEW(HashSlot, larger.capacity);
+    for (size_t i = 0; i < slots->capacity; i++) {
+        if (!slots->items[i].id_plus_one)
+            continue;
+        size_t at = slots->items[i].hash & (larger.capacity - 1);
+        while (larger.items[at].id_plus_one)
+            at = (at + 1) & (larger.capacity - 1);
+        larger.items[at] = slots->items[i];
+    }
+    free(slots->items);
+    *slots = larger;
+}
+
+static inline void make_room(HashSlots *slots, size_t count) {
+    if (count * 3 >= slots->capacity * 2)
+        grow_slots(slots);
+}
+
+/* The slot that holds the text, or the free one where it belongs. */
+static inline HashSlot *text_slot(const Interner *interner, Text text, uint32_t hash) {
+    size_t mask = interner->slots.capacity - 1;
+    for (size_t at = hash & mask;; at = (at + 1) & mask) {
+        HashSlot *slot = &interner->slots.items[at];
+        if (!slot->id_plus_one ||
+            (slot->hash == hash && text_equal(interner->texts.items[slot->id_plus_one - 1], text)))
+            return slot;
+    }
+}
+
+StringId interner_add(Interner *interner, Text text) {
+    make_room(&interner->slots, interner->texts.count);
+    uint32_t hash = (uint32_t)hash_bytes(text.data, text.length);
+    HashSlot *slot = text_slot(interner, text, hash);
+    if (!slot->id_plus_one) {
+        ARRAY_PUSH(interner->texts, arena_copy(&interner->arena, text));
+        *slot = (HashSlot){hash, interner_count(interner)};
+    }
+    return slot->id_plus_one - 1;
+}
+
+StringId interner_find(const Interner *interner, Text text) {
+    if (!interner->texts.count)
+        return NO_ID;
+    return text_slot(interner, text, (uint32_t)text_hash(text))->id_plus_one - 1;
+}
+
+void interner_free(Interner *interner) {
+    free(interner->slots.items);
+    ARRAY_FREE(interner->texts);
+    arena_free(&interner->arena);
+    *interner = (Interner){0};
+}
+
+static inline HashSlot *key_slot(const KeySet *set, const void *key, size_t size, uint32_t hash) {
+    size_t mask = set->slots.capacity - 1;
+    const char *keys = set->keys;
+    for (size_t at = hash & mask;; at = (at + 1) & mask) {
+        HashSlot *slot = &set->slots.items[at];
+        if (!slot->id_plus_one ||
+            (slot->hash == hash && memcmp(keys + (slot->id_plus_one - 1) * size, key, size) == 0))
+            return slot;
+    }
+}
+
+uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
+    make_room(&set->slots, set->count);
+    uint32_t hash = (uint32_t)hash_bytes(key, size);
+    HashSlot *slot = key_slot(set, key, size, hash);
+    if (!slot->id_plus_one) {
+        if (set->count == set->capacity)
+            set->keys = array_grow(set->keys, &set->capacity, set->count + 1, size);
+        memcpy((char *)set->keys + set->count * size, key, size);
+        *slot = (HashSlot){hash, ++set->count};
+    }
+    return slot->id_plus_one - 1;
+}
+
+uint32_t keyset_find(const KeySet *set, const void *key, size_t size) {
+    if (!set->count)
+        return NO_ID;
+    return key_slot(set, key, size, (uint32_t)hash_bytes(key, size))->id_plus_one - 1;
+}
+
+void keyset_free(KeySet *set) {
+    free(set->slots.items);
+    free(set->keys);
+    *set = (KeySet){0};
+}

@@ -1,0 +1,39 @@
+#include "base/path.h"
+
+Text path_ending(Text path, size_t parts) {
+    for (size_t at = path.length; at > 0; at--)
+        if ((path.data[at - 1] == '/' || path.data[at - 1] == '\\') && --parts == 0)
+            return text_from(path, at);
+    return path;
+}
+
+Text path_folder(Text path) {
+    size_t slash = text_find_last(path, "/");
+    return text_head(path, slash == TEXT_NOT_FOUND ? 0 : slash + 1);
+}
+
+void path_add_tidy(Buffer *out, Text path) {
+    if (text_take(&path, "/"))
+        buffer_add_char(out, '/');
+    size_t root = out->length;
+    while (path.length) {
+        Text part = text_take_field(&path, "/");
+        Text so_far = text_from(buffer_text(out), root);
+        if (!part.length || text_is(part, "."))
+            continue;
+        if (text_is(part, "..") && so_far.length && !text_is(path_ending(so_far, 1), "..")) {
+            size_t slash = text_find_last(so_far, "/");
+            buffer_truncate(out, root + (slash == TEXT_NOT_FOUND ? 0 : slash));
+            continue;
+        }
+        if (so_far.length)
+            buffer_add_char(out, '/');
+        buffer_add(out, part);
+    }
+}
+
+void path_join(Buffer *path, Text name) {
+    if (!text_ends(buffer_text(path), "/"))
+        buffer_separate(path, "/");
+    buffer_add(path, name);
+}

@@ -1,0 +1,16 @@
+/* File names as text. Nothing here touches the file system. */
+#ifndef OPTSCOPE_BASE_PATH_H
+#define OPTSCOPE_BASE_PATH_H
+
+#include "base/buffer.h"
+
+/* The last `parts` components; a backslash separates too, for records made on Windows. */
+Text path_ending(Text path, size_t parts);
+/* Everything before the last component, with its slash; empty if there is one component. */
+Text path_folder(Text path);
+/* Adds the path with its `.` and `name/..` components resolved. */
+void path_add_tidy(Buffer *out, Text path);
+/* Adds a slash if one is needed, then the name. */
+void path_join(Buffer *path, Text name);
+
+#endif

@@ -1,0 +1,100 @@
+#include "base/text.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <math.h>
+
+Text text_trim(Text text) {
+    text_take_while(&text, char_is_blank);
+    return text_trim_end(text);
+}
+
+bool text_ends(Text text, const char *end) {
+    size_t length = strlen(end);
+    return text.length >= length && text_is(text_from(text, text.length - length), end);
+}
+
+bool text_take_end(Text *text, const char *end) {
+    if (!text_ends(*text, end))
+        return false;
+    text->length -= strlen(end);
+    return true;
+}
+
+Text text_take_end_while(Text *text, bool (*wanted)(char)) {
+    Text whole = *text;
+    while (text->length && wanted(text->data[text->length - 1]))
+        text->length--;
+    return text_from(whole, text->length);
+}
+
+Text text_take_field(Text *text, const char *separator) {
+    Text field = text_head(*text, text_find(*text, separator));
+    *text = text_from(*text, field.length + strlen(separator));
+    return field;
+}
+
+size_t text_search(Text text, Text wanted) {
+    if (!wanted.length)
+        return 0;
+    for (size_t at = 0; at + wanted.length <= text.length; at++) {
+        const char *first =
+            memchr(text.data + at, wanted.data[0], text.length - wanted.length - at + 1);
+        if (!first)
+            break;
+        at = (size_t)(first - text.data);
+        if (memcmp(first, wanted.data, wanted.length) == 0)
+            return at;
+    }
+    return TEXT_NOT_FOUND;
+}
+
+size_t text_find(Text text, const char *wanted) {
+    return text_search(text, text_of(wanted));
+}
+
+size_t text_find_last(Text text, const char *wanted) {
+    size_t length = strlen(wanted);
+    for (size_t end = text.length; end >= length && end > 0; end--)
+        if (text.data[end - length] == wanted[0] &&
+            memcmp(text.data + end - length, wanted, length) == 0)
+            return end - length;
+    return TEXT_NOT_FOUND;
+}
+
+bool text_contains(Text text, const char *wanted) {
+    return text_find(text, wanted) != TEXT_NOT_FOUND;
+}
+
+int text_compare(Text a, Text b) {
+    size_t shared = MIN(a.length, b.length);
+    int order = shared ? memcmp(a.data, b.data, shared) : 0;
+    return order ? order : ORDER(a.length, b.length);
+}
+
+uint64_t text_hash(Text text) {
+    return hash_bytes(text.data, text.length);
+}
+
+bool text_to_decimal(Text text, uint64_t *value) {
+    return text_take_decimal(&text, value) && !text.length;
+}
+
+bool text_to_real(Text text, double *value) {
+    char copy[64];
+    if (!text.length || text.length >= sizeof copy || char_is_blank(text.data[0]))
+        return false;
+    memcpy(copy, text.data, text.length);
+    copy[text.length] = '\0';
+    char *end;
+    *value = strtod(copy, &end);
+    return end == copy + text.length && isfinite(*value);
+}
+
+char *text_duplicate(Text text) {
+    char *copy = MEMORY_NEW(char, text.length + 1);
+    if (text.length)
+        memcpy(copy, text.data, text.length);
+    return copy;
+}

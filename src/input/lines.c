@@ -1,0 +1,95 @@
+#include "input/lines.h"
+
+enum { BLOCK_SIZE = 128 * 1024, LINE_LIMIT = LINE_LIMIT_MB * 1024 * 1024, ESCAPE = 0x1b };
+
+void lines_open(Lines *lines, Stream *stream) {
+    *lines = (Lines){.decoder = decoder_open(stream), .capacity = BLOCK_SIZE};
+    lines->block = memory_resize(NULL, lines->capacity, 1);
+}
+
+void lines_close(Lines *lines) {
+    free(lines->block);
+    buffer_free(&lines->plain);
+}
+
+/* Reads more behind the unfinished line, which moves to the front of the block. */
+static void refill(Lines *lines) {
+    if (lines->start) {
+        lines->end -= lines->start;
+        memmove(lines->block, lines->block + lines->start, lines->end);
+        lines->start = 0;
+        lines->block_has_escapes = memchr(lines->block, ESCAPE, lines->end) != NULL;
+    }
+    if (lines->capacity - lines->end < DECODER_LEAST_ROOM) {
+        lines->capacity = MIN(lines->capacity * 2, (size_t)LINE_LIMIT + BLOCK_SIZE);
+        lines->block = memory_resize(lines->block, lines->capacity, 1);
+    }
+    char *fresh = lines->block + lines->end;
+    size_t count = decoder_read(&lines->decoder, fresh, lines->capacity - lines->end);
+    lines->at_end = count == 0;
+    lines->block_has_escapes |= memchr(fresh, ESCAPE, count) != NULL;
+    lines->end += count;
+}
+
+static bool is_parameter(char c) {
+    return c >= 0x30 && c <= 0x3f;
+}
+
+static bool is_intermediate(char c) {
+    return c >= 0x20 && c <= 0x2f;
+}
+
+/* Takes what follows an ESC: a control sequence, a title or link, or a short escape. */
+static void skip_escape(Text *rest) {
+    if (text_take(rest, "]")) {
+        while (rest->length && rest->data[0] != '\a' && rest->data[0] != ESCAPE)
+            *rest = text_from(*rest, 1);
+        text_take(rest, "\a");
+        return;
+    }
+    if (text_take(rest, "["))
+        text_take_while(rest, is_parameter);
+    text_take_while(rest, is_intermediate);
+    *rest = text_from(*rest, 1);
+}
+
+static Text without_escapes(Buffer *plain, Text text) {
+    if (!text_contains(text, "\x1b"))
+        return text;
+    buffer_clear(plain);
+    while (text.length) {
+        buffer_add(plain, text_take_field(&text, "\x1b"));
+        skip_escape(&text);
+    }
+    return buffer_text(plain);
+}
+
+static bool is_return(char c) {
+    return c == '\r';
+}
+
+bool lines_next_slowly(Lines *lines, Line *line) {
+    const char *newline;
+    for (size_t searched = 0;;) {
+        size_t length = lines->end - lines->start;
+        newline = memchr(lines->block + lines->start + searched, '\n', length - searched);
+        if (newline || lines->at_end || length > LINE_LIMIT)
+            break;
+        searched = length;
+        refill(lines);
+    }
+    const char *start = lines->block + lines->start;
+    Text raw = {start, newline ? (size_t)(newline - start) : lines->end - lines->start};
+    lines->too_long = raw.length > LINE_LIMIT;
+    if (lines->too_long || (!newline && !raw.length))
+        return false;
+    lines->start += raw.length + (newline != NULL);
+    line->ending = newline ? ENDING_LF : ENDING_NONE;
+    if (text_take_end(&raw, "\r"))
+        line->ending = ENDING_CRLF;
+    line->raw = raw;
+    line->text = lines->block_has_escapes ? without_escapes(&lines->plain, raw) : raw;
+    text_take_end_while(&line->text, is_return);
+    line->number = ++lines->count;
+    return true;
+}

@@ -1,0 +1,48 @@
+/* Splits a stream into lines, free of line endings and terminal colours.
+ * A Line's text lasts until the next call. Lines borrows its stream. */
+#ifndef OPTSCOPE_INPUT_LINES_H
+#define OPTSCOPE_INPUT_LINES_H
+
+#include "base/buffer.h"
+#include "input/decode.h"
+
+enum { LINE_LIMIT_MB = 64 };
+
+typedef enum { ENDING_NONE, ENDING_LF, ENDING_CRLF } LineEnding;
+
+typedef struct {
+    Text text;
+    Text raw;        /* with its escape sequences, for formats in which they can be data */
+    uint64_t number; /* from 1 */
+    LineEnding ending;
+} Line;
+
+typedef struct {
+    Decoder decoder;
+    char *block;
+    size_t capacity, start, end;
+    bool block_has_escapes, at_end;
+    bool too_long; /* reading stopped at a line over the limit */
+    uint64_t count;
+    Buffer plain;
+} Lines;
+
+void lines_open(Lines *lines, Stream *stream);
+void lines_close(Lines *lines);
+
+/* The general case of lines_next. */
+bool lines_next_slowly(Lines *lines, Line *line);
+
+/* False at the end, or at a line that is too long. */
+static inline bool lines_next(Lines *lines, Line *line) {
+    const char *start = lines->block + lines->start;
+    const char *newline = memchr(start, '\n', lines->end - lines->start);
+    if (!newline || lines->block_has_escapes || (newline > start && newline[-1] == '\r'))
+        return lines_next_slowly(lines, line);
+    Text text = {start, (size_t)(newline - start)};
+    lines->start += text.length + 1;
+    *line = (Line){text, text, ++lines->count, ENDING_LF};
+    return true;
+}
+
+#endif

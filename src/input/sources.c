@@ -1,0 +1,169 @@
+#include "input/sources.h"
+
+#include "base/path.h"
+#include "input/lines.h"
+
+#include <sys/stat.h>
+
+/* Records are often written a few folders below the one that their paths start from. */
+enum { PARENTS_TRIED = 4, LONGEST_NAME = 4096 };
+
+typedef struct {
+    Buffer path;
+    Buffer places; /* where we looked, for the message */
+    bool too_large;
+} Lookup;
+
+static bool is_usable(Lookup *lookup) {
+    struct stat status;
+    const char *path = buffer_string(&lookup->path);
+    if (strlen(path) != lookup->path.length || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    bool fits = status.st_size <= (off_t)SOURCE_LIMIT_MB << 20;
+    lookup->too_large |= !fits;
+    return fits;
+}
+
+static bool try_path(Lookup *lookup, Text folder, Text name) {
+    buffer_set(&lookup->path, folder.length || text_starts(name, "/") ? folder : TEXT("."));
+    path_join(&lookup->path, name);
+    return is_usable(lookup);
+}
+
+static void note_place(Lookup *lookup, Text place) {
+    buffer_separate(&lookup->places, ", ");
+    buffer_add(&lookup->places, place.length ? place : TEXT("./"));
+}
+
+/* Tries the whole name under the folder, then ever shorter endings of it. */
+static bool try_endings(Lookup *lookup, Text folder, Text name) {
+    note_place(lookup, folder);
+    for (text_take(&name, "/"); name.length; text_take_field(&name, "/"))
+        if (try_path(lookup, folder, name))
+            return true;
+    return false;
+}
+
+static bool try_mapping(Lookup *lookup, Text mapping, Text name) {
+    Text old = text_take_field(&mapping, "=");
+    if (!text_equal(text_head(name, old.length), old))
+        return false;
+    buffer_set(&lookup->path, mapping);
+    if (!old.length || text_ends(old, "/"))
+        path_join(&lookup->path, TEXT(""));
+    buffer_add(&lookup->path, text_from(name, old.length));
+    note_place(lookup, buffer_text(&lookup->path));
+    return is_usable(lookup);
+}
+
+static bool try_parents(Lookup *lookup, Text folder, Text name) {
+    Buffer parent = {0};
+    buffer_add(&parent, folder);
+    bool found = false;
+    for (size_t i = 0; i < PARENTS_TRIED && !found; i++) {
+        path_join(&parent, TEXT(".."));
+        found = try_path(lookup, buffer_text(&parent), name);
+    }
+    buffer_free(&parent);
+    return found;
+}
+
+static bool locate(Lookup *lookup, const SourceSearch *search, Text name, Text beside) {
+    ARRAY_EACH(mapping, search->mappings)
+        if (try_mapping(lookup, text_of(*mapping), name))
+            return true;
+    ARRAY_EACH(folder, search->folders)
+        if (try_endings(lookup, text_of(*folder), name))
+            return true;
+    if (text_starts(name, "/")) {
+        note_place(lookup, path_folder(name));
+        if (try_path(lookup, TEXT(""), name))
+            return true;
+    } else if (try_path(lookup, beside, name) || try_path(lookup, TEXT(""), name) ||
+               try_parents(lookup, beside, name)) {
+        return true;
+    }
+    return try_endings(lookup, beside, name) ||
+           (beside.length && try_endings(lookup, TEXT(""), name));
+}
+
+static const SourceFile *read_file(Sources *sources, const char *path) {
+    SourceFile *file = ARENA_NEW(&sources->arena, SourceFile, 1);
+    Error error;
+    Stream *stream = stream_open(path, (ByteRange){0, STREAM_END}, NULL, &error);
+    if (!stream) {
+        file->problem = arena_printf(&sources->arena, "%s: %s", path, error.message);
+        return file;
+    }
+    ARRAY(Text) texts = {0};
+    Lines lines;
+    lines_open(&lines, stream);
+    for (Line line; !stream_is_packed(stream) && lines_next(&lines, &line);)
+        ARRAY_PUSH(texts, arena_copy(&sources->arena, line.raw));
+    lines_close(&lines);
+    stream_close(stream);
+    file->path = path;
+    file->lines = arena_adopt(&sources->arena, texts.items);
+    file->line_count = (uint32_t)texts.count;
+    return file;
+}
+
+static const SourceFile *missing_file(Sources *sources, const Lookup *lookup, Text name) {
+    SourceFile *file = ARENA_NEW(&sources->arena, SourceFile, 1);
+    if (lookup->too_large)
+        file->problem = arena_printf(&sources->arena, "%.*s is over the %d MB limit for a source.",
+                                     TEXT_ARGS(name), SOURCE_LIMIT_MB);
+    else
+        file->problem = arena_printf(
+            &sources->arena, "No source for %.*s; looked in %s. Use --source-dir or --path-map.",
+            TEXT_ARGS(name), buffer_string(&lookup->places));
+    return file;
+}
+
+static const SourceFile *answer(Sources *sources, Text name, Text beside) {
+    Lookup lookup = {0};
+    Buffer slashed = {0};
+    buffer_add(&slashed, text_head(name, LONGEST_NAME));
+    for (size_t i = 0; i < slashed.length; i++)
+        if (slashed.data[i] == '\\')
+            slashed.data[i] = '/';
+    bool found = locate(&lookup, sources->search, text_head(name, LONGEST_NAME), beside);
+    if (!found && text_contains(name, "\\")) {
+        buffer_clear(&lookup.places);
+        found = locate(&lookup, sources->search, buffer_text(&slashed), beside);
+    }
+    const SourceFile *file;
+    if (found) {
+        StringId id = interner_add(&sources->paths, buffer_text(&lookup.path));
+        if (id == sources->files.count)
+            ARRAY_PUSH(sources->files, read_file(sources, interner_text(&sources->paths, id).data));
+        file = sources->files.items[id];
+    } else {
+        file = missing_file(sources, &lookup, name);
+    }
+    buffer_free(&slashed);
+    buffer_free(&lookup.path);
+    buffer_free(&lookup.places);
+    return file;
+}
+
+const SourceFile *sources_find(Sources *sources, Text name, Text input) {
+    Text beside = path_folder(input);
+    Buffer request = {0};
+    buffer_add(&request, beside);
+    buffer_add_char(&request, '\0');
+    buffer_add(&request, name);
+    StringId id = interner_add(&sources->requests, buffer_text(&request));
+    buffer_free(&request);
+    if (id == sources->answers.count)
+        ARRAY_PUSH(sources->answers, answer(sources, name, beside));
+    return sources->answers.items[id];
+}
+
+void sources_free(Sources *sources) {
+    interner_free(&sources->requests);
+    interner_free(&sources->paths);
+    ARRAY_FREE(sources->answers);
+    ARRAY_FREE(sources->files);
+    arena_free(&sources->arena);
+}

@@ -1,0 +1,37 @@
+/* Finds and holds the source files that records point to. Only regular files are opened.
+ * Zero a Sources and set its `search`; what it returns lasts until sources_free. */
+#ifndef OPTSCOPE_INPUT_SOURCES_H
+#define OPTSCOPE_INPUT_SOURCES_H
+
+#include "base/arena.h"
+#include "base/intern.h"
+
+enum { SOURCE_LIMIT_MB = 64 };
+
+/* From --source-dir and --path-map; a mapping is "OLD=NEW". */
+typedef struct {
+    ARRAY(const char *) folders;
+    ARRAY(const char *) mappings;
+} SourceSearch;
+
+typedef struct {
+    const char *path; /* where it was found, or NULL */
+    Text problem;     /* if not found: where we looked and what to do */
+    const Text *lines;
+    uint32_t line_count;
+} SourceFile;
+
+typedef struct {
+    const SourceSearch *search;
+    Interner requests;
+    ARRAY(const SourceFile *) answers;
+    Interner paths;
+    ARRAY(const SourceFile *) files;
+    Arena arena;
+} Sources;
+
+/* `name` is the file as a record gives it, and `input` the path of the file holding that record. */
+const SourceFile *sources_find(Sources *sources, Text name, Text input);
+void sources_free(Sources *sources);
+
+#endif

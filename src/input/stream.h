@@ -1,0 +1,43 @@
+/* The bytes of one input, unpacked if they are gzip, zstd or xz. Inputs are only ever read.
+ * Call stream_open, stream_peek and stream_read, then stream_close. When stream_read returns 0,
+ * stream_error tells a failure from the end. */
+#ifndef OPTSCOPE_INPUT_STREAM_H
+#define OPTSCOPE_INPUT_STREAM_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <stdatomic.h>
+
+typedef struct Stream Stream;
+
+/* Shared between the threads that read and the one that watches them. */
+typedef struct {
+    atomic_uint_least64_t bytes_read; /* as stored, before unpacking */
+    atomic_bool cancelled;
+} StreamWatch;
+
+/* A part of a plain file. The whole of any input is {0, STREAM_END}. */
+typedef struct {
+    uint64_t start, end;
+} ByteRange;
+
+#define STREAM_END UINT64_MAX
+
+/* The path "-" is standard input. `watch` may be NULL. */
+Stream *stream_open(const char *path, ByteRange range, StreamWatch *watch, Error *error);
+/* Reads bytes that the caller keeps alive. */
+Stream *stream_from_memory(Text bytes);
+void stream_close(Stream *stream);
+
+/* The first few kilobytes, not consumed. Call it before stream_read. */
+Text stream_peek(Stream *stream);
+size_t stream_read(Stream *stream, char *into, size_t most);
+
+/* Why reading stopped early, or NULL. */
+const char *stream_error(const Stream *stream);
+bool stream_is_packed(const Stream *stream);
+/* How many bytes were read, as stored. */
+uint64_t stream_stored_bytes(const Stream *stream);
+
+#endif

@@ -1,0 +1,90 @@
+#include "input/walk.h"
+
+#include "base/error.h"
+#include "base/path.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+typedef ARRAY(const char *) Paths;
+
+static int last_first(const void *a, const void *b) {
+    return strcmp(*(const char *const *)b, *(const char *const *)a);
+}
+
+static void add_unreachable(Walk *walk, FoundFile file, const char *doing) {
+    Error error;
+    error_from_errno(&error, doing);
+    file.kind = FILE_UNREACHABLE;
+    file.problem = arena_copy(&walk->arena, text_of(error.message)).data;
+    ARRAY_PUSH(walk->files, file);
+}
+
+/* Pushes the folder's entries so that they pop in order. */
+static void list_folder(Walk *walk, FoundFile folder, Paths *pending) {
+    DIR *directory = opendir(folder.path);
+    if (!directory) {
+        add_unreachable(walk, folder, "cannot list the folder");
+        return;
+    }
+    size_t first = pending->count;
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+            continue;
+        Buffer path = {0};
+        buffer_add_string(&path, folder.path);
+        path_join(&path, text_of(entry->d_name));
+        ARRAY_PUSH(*pending, arena_keep(&walk->arena, &path).data);
+    }
+    closedir(directory);
+    if (pending->count > first)
+        array_sort(pending->items + first, pending->count - first, sizeof(const char *),
+                   last_first);
+}
+
+static bool is_first_visit(Walk *walk, const struct stat *status) {
+    const uint64_t identity[] = {(uint64_t)status->st_dev, (uint64_t)status->st_ino};
+    uint32_t known = walk->visited.count;
+    return KEYSET_ADD(&walk->visited, identity) == known;
+}
+
+static void visit(Walk *walk, FoundFile file, Paths *pending) {
+    struct stat status;
+    if (stat(file.path, &status) != 0) {
+        if (file.named || lstat(file.path, &status) != 0) {
+            add_unreachable(walk, file, "cannot open it");
+            return;
+        }
+    }
+    if (!is_first_visit(walk, &status) && !(file.named && S_ISREG(status.st_mode)))
+        return;
+    if (S_ISDIR(status.st_mode)) {
+        list_folder(walk, file, pending);
+        return;
+    }
+    if (S_ISREG(status.st_mode))
+        file.size = (uint64_t)status.st_size;
+    else
+        file.kind = file.named ? FILE_PIPED : FILE_SPECIAL;
+    ARRAY_PUSH(walk->files, file);
+}
+
+void walk_add(Walk *walk, const char *path, const Cancel *cancel) {
+    FoundFile named = {.path = arena_copy(&walk->arena, text_of(path)).data, .named = true};
+    if (strcmp(path, "-") == 0) {
+        named.kind = FILE_PIPED;
+        ARRAY_PUSH(walk->files, named);
+        return;
+    }
+    Paths pending = {0};
+    visit(walk, named, &pending);
+    while (pending.count && !cancel_requested(cancel))
+        visit(walk, (FoundFile){.path = pending.items[--pending.count]}, &pending);
+    ARRAY_FREE(pending);
+}
+
+void walk_free(Walk *walk) {
+    ARRAY_FREE(walk->files);
+    keyset_free(&walk->visited);
+    arena_free(&walk->arena);
+}

@@ -1,0 +1,35 @@
+/* Turns the paths that a person named into a list of files. Folders are searched in the byte
+ * order of their names, each folder and file once however many links lead to it. */
+#ifndef OPTSCOPE_INPUT_WALK_H
+#define OPTSCOPE_INPUT_WALK_H
+
+#include "base/arena.h"
+#include "base/cancel.h"
+#include "base/intern.h"
+
+typedef enum {
+    FILE_REGULAR,
+    FILE_PIPED,       /* standard input, or a named FIFO or device: it can be read only once */
+    FILE_SPECIAL,     /* a FIFO, socket, device or dangling link met in a folder: never opened */
+    FILE_UNREACHABLE, /* see `problem` */
+} FileKind;
+
+typedef struct {
+    const char *path;
+    const char *problem;
+    uint64_t size;
+    FileKind kind;
+    bool named; /* given by the person, not found in a folder */
+} FoundFile;
+
+/* Zero it, call walk_add for each path, and end with walk_free, which releases the strings. */
+typedef struct {
+    ARRAY(FoundFile) files;
+    KeySet visited;
+    Arena arena;
+} Walk;
+
+void walk_add(Walk *walk, const char *path, const Cancel *cancel);
+void walk_free(Walk *walk);
+
+#endif
