@@ -1,0 +1,293 @@
+/* LLVM's optimization remarks in YAML. Lines are gathered into a document, which is read from
+ * their cached meanings if it has LLVM's layout, and by libyaml otherwise. */
+#include "formats/format.h"
+#include "formats/yaml_document.h"
+#include "formats/yaml_line.h"
+
+enum { RECORD_LIMIT_MB = 16, CACHE_LIMIT = 8 << 20, CACHED_LINE_COST = 64 };
+
+typedef struct {
+    Sink *sink;
+    Buffer scratch, joined;
+
+    /* Few of a file's lines are different, so each is parsed once. */
+    Interner lines;
+    ARRAY(YamlLine) meanings;
+    size_t cache_size;
+
+    IdArray document; /* its lines so far; empty between documents */
+    size_t document_size;
+    uint64_t first_line, last_line;
+    LlvmRecord record;
+
+    bool uses_end_markers; /* as LLVM does, so a document without one is cut off */
+    bool omits_end_markers;
+    bool in_damage; /* already reported, up to the next document */
+} Reader;
+
+static inline uint32_t cache_line(Reader *reader, Text text) {
+    uint32_t id = interner_add(&reader->lines, text);
+    if (id == reader->meanings.count) {
+        ARRAY_PUSH(reader->meanings, yaml_line_parse(text, reader->sink, &reader->scratch));
+        reader->cache_size += text.length + CACHED_LINE_COST;
+    }
+    return id;
+}
+
+static Text line_text(const Reader *reader, size_t position) {
+    return interner_text(&reader->lines, reader->document.items[position]);
+}
+
+static const YamlLine *line_meaning(const Reader *reader, size_t position) {
+    return &reader->meanings.items[reader->document.items[position]];
+}
+
+/* Both of these consume the lines after `*position` that belong to it. */
+static YamlLine join_wrapped(Reader *reader, size_t *position) {
+    YamlLine line = {.type = YAML_LINE_WRAPPED};
+    buffer_set(&reader->joined, text_trim_end(line_text(reader, *position)));
+    for (size_t more = 0; more < 2 && line.type == YAML_LINE_WRAPPED; more++) {
+        if (++*position == reader->document.count)
+            break;
+        buffer_add_char(&reader->joined, ' ');
+        buffer_add(&reader->joined, text_trim(line_text(reader, *position)));
+        uint32_t id = cache_line(reader, buffer_text(&reader->joined));
+        line = reader->meanings.items[id];
+    }
+    return line;
+}
+
+static YamlLine join_block(Reader *reader, StringId key, size_t *position) {
+    buffer_clear(&reader->joined);
+    for (; *position + 1 < reader->document.count; ++*position) {
+        Text text = line_text(reader, *position + 1);
+        if (!text_take(&text, "      ") && text_trim(text).length)
+            break;
+        buffer_add(&reader->joined, text);
+        buffer_add_char(&reader->joined, '\n');
+    }
+    Argument argument = {key, sink_intern(reader->sink, buffer_text(&reader->joined)), NO_LOCATION,
+                         ARGUMENT_MESSAGE};
+    return (YamlLine){.type = YAML_LINE_ARGUMENT,
+                      .argument = remark_index_argument(&reader->sink->run->remarks, argument)};
+}
+
+static bool set_once(StringId *field, StringId value) {
+    bool was_absent = *field == NO_ID;
+    *field = value;
+    return was_absent;
+}
+
+static bool locate_last_argument(Reader *reader, Location location) {
+    RemarkIndex *index = &reader->sink->run->remarks;
+    uint32_t *last = &ARRAY_LAST(reader->record.arguments);
+    Argument argument = *KEYSET_AT(&index->arguments, Argument, *last);
+    argument.location = location;
+    *last = remark_index_argument(index, argument);
+    return true;
+}
+
+static inline bool apply_line(Reader *reader, const YamlLine *line, YamlLineType previous) {
+    LlvmRecord *record = &reader->record;
+    switch (line->type) {
+    case YAML_LINE_ARGUMENT:
+        ARRAY_PUSH(record->arguments, line->argument);
+        return previous >= YAML_LINE_ARGS && previous <= YAML_LINE_ARGUMENT_LOCATION;
+    case YAML_LINE_ARGUMENT_LOCATION:
+        return previous == YAML_LINE_ARGUMENT && locate_last_argument(reader, line->location);
+    case YAML_LINE_START: return set_once(&record->remark.kind, line->string);
+    case YAML_LINE_PASS: return set_once(&record->remark.pass, line->string);
+    case YAML_LINE_NAME: return set_once(&record->remark.name, line->string);
+    case YAML_LINE_FUNCTION: return set_once(&record->remark.symbol, line->string);
+    case YAML_LINE_LOCATION:
+        record->remark.location.line = line->location.line;
+        record->remark.location.column = line->location.column;
+        return set_once(&record->remark.location.file, line->location.file);
+    case YAML_LINE_HOTNESS: record->hotness = line->hotness; return true;
+    case YAML_LINE_ARGS: return !record->arguments.count;
+    default: return false;
+    }
+}
+
+static bool read_regular(Reader *reader) {
+    llvm_record_reset(&reader->record);
+    YamlLineType previous = YAML_LINE_END;
+    for (size_t position = 0; position < reader->document.count; position++) {
+        YamlLine line = *line_meaning(reader, position);
+        if (line.type == YAML_LINE_BLANK)
+            continue;
+        if (line.type == YAML_LINE_WRAPPED)
+            line = join_wrapped(reader, &position);
+        else if (line.type == YAML_LINE_BLOCK)
+            line = join_block(reader, line.string, &position);
+        if (!apply_line(reader, &line, previous))
+            return false;
+        previous = line.type;
+    }
+    return true;
+}
+
+static bool read_irregular(Reader *reader, uint64_t *line, Error *error) {
+    buffer_clear(&reader->joined);
+    for (size_t position = 0; position < reader->document.count; position++) {
+        buffer_add(&reader->joined, line_text(reader, position));
+        buffer_add_char(&reader->joined, '\n');
+    }
+    return yaml_document_parse(buffer_text(&reader->joined), reader->sink, &reader->record, line,
+                               error);
+}
+
+/* Other YAML has tagged documents too; they are not damaged remarks. */
+static bool is_meant_as_remark(const Reader *reader) {
+    for (size_t position = 0; position < reader->document.count; position++)
+        if (line_meaning(reader, position)->type == YAML_LINE_PASS)
+            return true;
+    return llvm_is_known_kind(run_text(reader->sink->run, line_meaning(reader, 0)->string));
+}
+
+static void drop_document(Reader *reader) {
+    reader->document.count = reader->document_size = 0;
+    if (reader->cache_size > CACHE_LIMIT) {
+        interner_free(&reader->lines);
+        reader->meanings.count = reader->cache_size = 0;
+    }
+}
+
+static void skip_document(Reader *reader, uint64_t line, const char *cause) {
+    if (is_meant_as_remark(reader))
+        sink_skip(reader->sink, line, "skipped a remark: %s", cause);
+    reader->in_damage = true;
+    drop_document(reader);
+}
+
+static bool uses_string_table(const Reader *reader) {
+    const Remark *remark = &reader->record.remark;
+    uint64_t number;
+    return text_to_decimal(run_text(reader->sink->run, remark->pass), &number) &&
+           text_to_decimal(run_text(reader->sink->run, remark->name), &number);
+}
+
+static void end_document(Reader *reader) {
+    uint64_t offset = 0;
+    Error error;
+    if (read_regular(reader) || read_irregular(reader, &offset, &error)) {
+        const char *missing = llvm_record_missing_field(&reader->record);
+        if (!missing) {
+            if (uses_string_table(reader))
+                sink_refuse(reader->sink, reader->first_line,
+                            "these are yaml-strtab remarks, whose string table is in the object "
+                            "file; compile again with -fsave-optimization-record=yaml");
+            else
+                llvm_record_add(&reader->record, reader->sink);
+            drop_document(reader);
+            return;
+        }
+        offset = 0;
+        error_set(&error, "it has no %s", missing);
+    }
+    skip_document(reader, MIN(reader->first_line + offset, reader->last_line), error.message);
+}
+
+static bool has_llvm_padding(const Reader *reader) {
+    return reader->document.count < 2 || text_starts(line_text(reader, 1), "Pass:  ");
+}
+
+/* For a document that something other than "..." ends. Tools that rewrite remarks omit it. */
+static void interrupt_document(Reader *reader, YamlLineType by, const char *cause) {
+    if (!reader->document.count)
+        return;
+    if (reader->uses_end_markers ||
+        (has_llvm_padding(reader) && by != YAML_LINE_START && !reader->omits_end_markers)) {
+        skip_document(reader, reader->last_line, cause);
+        return;
+    }
+    reader->omits_end_markers = true;
+    end_document(reader);
+}
+
+static bool read_between_documents(Reader *reader, const Line *line, YamlLineType type) {
+    bool is_stray = type > YAML_LINE_FUNCTION && type <= YAML_LINE_BLOCK;
+    if ((is_stray || (type == YAML_LINE_END && reader->uses_end_markers)) && !reader->in_damage) {
+        sink_skip(reader->sink, line->number, "%s",
+                  is_stray ? "skipped part of a remark whose start is missing"
+                           : "remarks were left out here");
+        reader->in_damage = true;
+    }
+    drop_document(reader);
+    return is_stray;
+}
+
+static bool read_other_line(Reader *reader, const Line *line, YamlLineType type) {
+    if (type == YAML_LINE_START) {
+        interrupt_document(reader, type, "the next one starts before it ends");
+        reader->first_line = reader->last_line = line->number;
+        reader->in_damage = false;
+        ARRAY_PUSH(reader->document, cache_line(reader, line->text));
+        return true;
+    }
+    if (!reader->document.count)
+        return read_between_documents(reader, line, type);
+    if (type == YAML_LINE_END) {
+        reader->uses_end_markers |= is_meant_as_remark(reader);
+        end_document(reader);
+        return true;
+    }
+    reader->last_line = line->number;
+    interrupt_document(reader, type,
+                       line->ending == ENDING_NONE ? "the file is cut off here"
+                                                   : "it is cut off or overwritten here");
+    return false;
+}
+
+static bool read_line(void *state, const Line *line) {
+    Reader *reader = state;
+    uint32_t id = cache_line(reader, line->text);
+    YamlLineType type = reader->meanings.items[id].type;
+    if (type <= YAML_LINE_END || type == YAML_LINE_FOREIGN || !reader->document.count)
+        return read_other_line(reader, line, type);
+    ARRAY_PUSH(reader->document, id);
+    reader->last_line = line->number;
+    reader->document_size += line->text.length + 1;
+    if (reader->document_size > (size_t)RECORD_LIMIT_MB << 20)
+        skip_document(reader, reader->first_line, "it is over the limit of 16 MB for one record");
+    return true;
+}
+
+static size_t find_start(Text line) {
+    size_t start = yaml_line_find_start(line);
+    /* A file that lost its beginning starts among arguments. */
+    return start == TEXT_NOT_FOUND && text_starts(line, "  - String:          ") ? 0 : start;
+}
+
+static void *open_reader(Sink *sink) {
+    Reader *reader = MEMORY_NEW(Reader, 1);
+    reader->sink = sink;
+    reader->uses_end_markers = sink_input(sink)->resumes;
+    return reader;
+}
+
+static void finish(void *state) {
+    Reader *reader = state;
+    interrupt_document(reader, YAML_LINE_END, "the file is cut off here; was the build killed?");
+    buffer_free(&reader->scratch);
+    buffer_free(&reader->joined);
+    interner_free(&reader->lines);
+    ARRAY_FREE(reader->meanings);
+    ARRAY_FREE(reader->document);
+    ARRAY_FREE(reader->record.arguments);
+    free(reader);
+}
+
+static bool can_cut(Text before, Text after) {
+    return text_is(before, "...") && text_starts(after, "--- !");
+}
+
+const Format llvm_yaml_format = {
+    .name = "llvm-yaml",
+    .family = FAMILY_REMARKS,
+    .find_start = find_start,
+    .open = open_reader,
+    .read_line = read_line,
+    .finish = finish,
+    .can_cut = can_cut,
+};

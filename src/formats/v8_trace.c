@@ -1,0 +1,283 @@
+/* V8's --trace-regexp-bytecodes and --print-regexp-bytecode, among the program's own output. */
+#include "formats/format.h"
+#include "formats/v8_text.h"
+#include "model/regexp_recorder.h"
+
+/* V8 prints 64 characters of a subject, of up to four bytes each. */
+enum { HEADER_LIMIT = 16 << 20, SUBJECT_MOST = 512, HEADER_LINES_MOST = 1000 };
+
+/* Patterns and subjects are printed raw, so a heading goes on until the first instruction. */
+typedef enum { OUTSIDE, IN_RUN_HEADING, IN_RUN, IN_LISTING_HEADING, IN_LISTING } Phase;
+
+typedef struct {
+    Sink *sink;
+    Phase phase;
+    RegexpRecorder recorder;
+
+    Buffer heading;
+    size_t heading_lines;
+    size_t whole_heading; /* its length when it last made a whole header, or 0 */
+    bool heading_is_crlf;
+    uint64_t heading_line;
+
+    StringId last_text; /* of the run's latest step, or NO_ID */
+    uint64_t last_line;
+
+    StringId listed_pattern;
+    ARRAY(RegexpCode) listed;
+} Reader;
+
+static void check_limits(Reader *reader, bool within) {
+    if (within)
+        return;
+    sink_refuse(reader->sink, reader->last_line, "%s", reader->recorder.error.message);
+    reader->phase = OUTSIDE;
+}
+
+/* Undoes what saving the whole file with CRLF did to the newlines inside a heading. */
+static Text finished_heading(Reader *reader) {
+    Buffer *heading = &reader->heading;
+    if (reader->whole_heading)
+        buffer_truncate(heading, reader->whole_heading);
+    size_t kept = 0;
+    for (size_t at = 0; at < heading->length; at++)
+        if (!reader->heading_is_crlf || !text_starts(text_from(buffer_text(heading), at), "\r\n"))
+            heading->data[kept++] = heading->data[at];
+    buffer_truncate(heading, kept);
+    return buffer_text(heading);
+}
+
+static void begin_run(Reader *reader, const V8Header *header) {
+    StringId pattern = header->pattern.data ? sink_intern(reader->sink, header->pattern) : NO_ID;
+    regexp_recorder_begin(&reader->recorder, pattern, header->subject, header->subject_cut);
+    reader->phase = IN_RUN;
+    reader->last_text = NO_ID;
+    sink_recognise(reader->sink);
+}
+
+static void end_run_heading(Reader *reader) {
+    V8Header header;
+    if (!v8_parse_header(finished_heading(reader), &header)) {
+        sink_warn(reader->sink, PROBLEM_LOSS, reader->heading_line,
+                  "this run's header is damaged; its %s is not known",
+                  header.pattern.data ? "subject" : "pattern");
+        header.subject = (Text){0};
+    }
+    begin_run(reader, &header);
+}
+
+static void end_run(Reader *reader) {
+    Text last = run_text(reader->sink->run, reader->last_text);
+    /* Backtrack ends a run when there is nothing left to try. */
+    if (opcode_role(text_take_while(&last, char_is_word)) == OPCODE_OTHER)
+        sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
+                  "a run is cut off here, so steps are missing; redirect node's output to a file, "
+                  "since a pipe can lose it");
+    check_limits(reader, regexp_recorder_end(&reader->recorder));
+}
+
+static void end_listing_heading(Reader *reader) {
+    Text pattern = finished_heading(reader);
+    text_take_end(&pattern, "']");
+    reader->listed_pattern = sink_intern(reader->sink, pattern);
+    reader->listed.count = 0;
+    reader->phase = IN_LISTING;
+}
+
+static void end_listing(Reader *reader) {
+    Run *run = reader->sink->run;
+    Placement placement = {.pattern = reader->listed_pattern,
+                           .codes = reader->listed.items,
+                           .count = reader->listed.count,
+                           .ids = MEMORY_NEW(InstructionId, reader->listed.count)};
+    if (regexp_index_place(&run->regexps, &run->strings, &placement) < placement.count)
+        sink_skip(reader->sink, reader->heading_line,
+                  "skipped the end of this listing, which has two instructions at one pc");
+    regexp_index_mark_listed(&run->regexps, placement.variant);
+    free(placement.ids);
+    sink_record(reader->sink);
+    check_limits(reader, regexp_index_within_limits(&run->regexps, &reader->recorder.error));
+}
+
+static void end_phase(Reader *reader) {
+    if (reader->phase == IN_RUN_HEADING)
+        end_run_heading(reader);
+    if (reader->phase == IN_RUN)
+        end_run(reader);
+    else if (reader->phase == IN_LISTING)
+        end_listing(reader);
+    reader->phase = OUTSIDE;
+}
+
+static bool is_in_heading(const Reader *reader) {
+    return reader->phase == IN_RUN_HEADING || reader->phase == IN_LISTING_HEADING;
+}
+
+/* Escapes in a subject are data, but colour that a terminal added after the header is not. */
+static Text without_final_colours(Text raw) {
+    for (size_t escape; text_ends(raw, "m") || text_ends(raw, "\x1b[K");) {
+        escape = text_find_last(raw, "\x1b[");
+        if (escape == TEXT_NOT_FOUND || text_contains(text_from(raw, escape), "'"))
+            break;
+        raw.length = escape;
+    }
+    return text_trim_end(raw);
+}
+
+static void add_heading_line(Reader *reader, const Line *line, Text raw) {
+    size_t start = reader->heading.length;
+    Text bare = without_final_colours(raw);
+    buffer_add(&reader->heading, bare);
+    Text heading = buffer_text(&reader->heading);
+    V8Header header;
+    if (reader->phase == IN_LISTING_HEADING
+            ? text_ends(bare, "']")
+            : bare.length && v8_parse_header(heading, &header) &&
+                  (!reader->whole_heading || header.subject.length <= SUBJECT_MOST)) {
+        reader->whole_heading = heading.length;
+        reader->heading_is_crlf = line->ending == ENDING_CRLF;
+    }
+    buffer_truncate(&reader->heading, start);
+    buffer_add(&reader->heading, raw);
+    buffer_add_string(&reader->heading, line->ending == ENDING_CRLF ? "\r\n" : "\n");
+    reader->last_line = line->number;
+    if (++reader->heading_lines > HEADER_LINES_MOST || reader->heading.length > HEADER_LIMIT)
+        end_phase(reader);
+}
+
+static void begin_heading(Reader *reader, const Line *line, Phase phase, const char *start) {
+    end_phase(reader);
+    reader->phase = phase;
+    reader->heading_line = line->number;
+    reader->heading_lines = reader->whole_heading = 0;
+    buffer_clear(&reader->heading);
+    Text raw = text_contains(line->raw, start) ? line->raw : line->text;
+    text_take_field(&raw, start);
+    add_heading_line(reader, line, raw);
+}
+
+static void enter_run(Reader *reader, const Line *line) {
+    if (reader->phase == IN_RUN_HEADING) {
+        end_run_heading(reader);
+        return;
+    }
+    end_phase(reader);
+    sink_warn(reader->sink, PROBLEM_LOSS, line->number,
+              "these steps have no header, so their pattern is not known; is the start missing?");
+    begin_run(reader, &(V8Header){0});
+}
+
+static bool may_end_input(Text instruction) {
+    return opcode_role(text_take_while(&instruction, char_is_word)) != OPCODE_OTHER;
+}
+
+static inline void read_step(Reader *reader, const Line *line, const V8Line *step) {
+    if (line->ending == ENDING_NONE && !may_end_input(step->instruction)) {
+        sink_skip(reader->sink, line->number, "skipped a step: the file is cut off here");
+        return;
+    }
+    if (reader->phase != IN_RUN)
+        enter_run(reader, line);
+    reader->last_text = sink_intern(reader->sink, step->instruction);
+    reader->last_line = line->number;
+    sink_input(reader->sink)->records++;
+    RegexpCode code = {step->pc, reader->last_text};
+    check_limits(reader, regexp_recorder_step(&reader->recorder, code, step->state));
+}
+
+static bool read_listed(Reader *reader, const Line *line) {
+    V8Line listed;
+    if ((reader->phase != IN_LISTING && reader->phase != IN_LISTING_HEADING) ||
+        !v8_parse_listed(line->text, &listed))
+        return false;
+    if (reader->phase == IN_LISTING_HEADING)
+        end_listing_heading(reader);
+    if (reader->listed.count && listed.pc <= ARRAY_LAST(reader->listed).pc)
+        return false; /* the program's own output, which only looks like an instruction */
+    ARRAY_PUSH(reader->listed,
+               (RegexpCode){listed.pc, sink_intern(reader->sink, listed.instruction)});
+    reader->last_line = line->number;
+    return true;
+}
+
+static size_t find_step(Text line) {
+    size_t fields = text_find(line, ", curpos = ");
+    return fields == TEXT_NOT_FOUND ? fields
+                                    : text_find_last(text_head(line, fields), V8_STEP_START);
+}
+
+static size_t find_start(Text line) {
+    size_t run = text_find(line, V8_RUN_START);
+    Text header = text_trim_end(text_from(line, run));
+    if (text_is(header, V8_RUN_START) || text_starts(header, V8_PATTERN_START))
+        return run;
+    size_t listing = text_find(line, V8_LISTING_START), step = find_step(line);
+    V8Line parsed;
+    return listing == TEXT_NOT_FOUND && v8_parse_step(text_from(line, step), &parsed) ? step
+                                                                                      : listing;
+}
+
+static bool read_other_line(Reader *reader, const Line *line) {
+    Text text = line->text;
+    if (text_starts(text, V8_PATTERN_START)) {
+        begin_heading(reader, line, IN_RUN_HEADING, V8_PATTERN_START);
+    } else if (text_is(text_trim_end(text), V8_RUN_START)) {
+        end_phase(reader);
+        reader->last_line = line->number;
+        begin_run(reader, &(V8Header){0});
+    } else if (text_starts(text, V8_LISTING_START)) {
+        begin_heading(reader, line, IN_LISTING_HEADING, V8_LISTING_START);
+    } else if (read_listed(reader, line)) {
+        return true;
+    } else if (find_start(text) != TEXT_NOT_FOUND) {
+        return false; /* under a new prefix: it comes back without it */
+    } else if (is_in_heading(reader)) {
+        add_heading_line(reader, line, line->raw);
+    } else if (reader->phase == IN_RUN &&
+               (text_starts(text, V8_STEP_START) || text_contains(text, ", curchar = "))) {
+        sink_skip(reader->sink, line->number, "skipped a step that is damaged or cut off");
+    } else {
+        return !text.length;
+    }
+    return true;
+}
+
+static bool read_line(void *state, const Line *line) {
+    Reader *reader = state;
+    V8Line step;
+    if (!v8_parse_step(line->text, &step))
+        return read_other_line(reader, line);
+    read_step(reader, line, &step);
+    return true;
+}
+
+static void *open_reader(Sink *sink) {
+    Reader *reader = MEMORY_NEW(Reader, 1);
+    reader->sink = sink;
+    reader->recorder.index = &sink->run->regexps;
+    reader->recorder.strings = &sink->run->strings;
+    return reader;
+}
+
+static void finish(void *state) {
+    Reader *reader = state;
+    end_phase(reader);
+    regexp_recorder_free(&reader->recorder);
+    buffer_free(&reader->heading);
+    ARRAY_FREE(reader->listed);
+    free(reader);
+}
+
+static bool can_cut(Text before, Text after) {
+    return !before.length && text_starts(after, V8_RUN_START);
+}
+
+const Format v8_trace_format = {
+    .name = "v8-trace",
+    .family = FAMILY_REGEXPS,
+    .find_start = find_start,
+    .open = open_reader,
+    .read_line = read_line,
+    .finish = finish,
+    .can_cut = can_cut,
+};

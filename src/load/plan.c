@@ -1,0 +1,106 @@
+#include "load/plan.h"
+
+#include "formats/format.h"
+
+enum {
+    BATCH_BYTES = 4 << 20,
+    FILE_COST_BYTES = 16 << 10, /* opening a file takes as long as reading this much */
+    SLICE_BYTES_LEAST = 4 << 20,
+    SLICE_BYTES_MOST = 32 << 20,
+    SLICES_WANTED = 16,
+    CUT_SEARCH_BYTES = 1 << 20,
+};
+
+static const ByteRange whole = {0, STREAM_END};
+
+static bool can_cut_between(Text before, Text after) {
+    text_take_end(&before, "\r");
+    for (const Format *const *format = formats; *format; format++)
+        if ((*format)->can_cut && (*format)->can_cut(before, after))
+            return true;
+    return false;
+}
+
+static bool is_plain_text(const char *path) {
+    Error error;
+    Stream *stream = stream_open(path, whole, NULL, &error);
+    if (!stream)
+        return false;
+    Text head = stream_peek(stream);
+    bool plain = !stream_is_packed(stream) && encoding_of(head) == ENCODING_BYTES &&
+                 !memchr(head.data, '\0', MIN(head.length, 64));
+    for (const Format *const *format = formats; *format; format++)
+        plain &= !(*format)->recognise || !(*format)->recognise(head);
+    stream_close(stream);
+    return plain;
+}
+
+static uint64_t first_cut_in(Text text) {
+    Text rest = text;
+    text_take_field(&rest, "\n"); /* the first line may be a line's end */
+    for (Text before = text_take_field(&rest, "\n"); rest.length;) {
+        size_t offset = text.length - rest.length;
+        Text after = text_take_field(&rest, "\n");
+        if (can_cut_between(before, after))
+            return offset;
+        before = after;
+    }
+    return 0;
+}
+
+/* The first place after `from` where the file can be cut, or 0 if none is near. */
+static uint64_t find_cut(const char *path, uint64_t from) {
+    Error error;
+    Stream *stream = stream_open(path, (ByteRange){from, from + CUT_SEARCH_BYTES}, NULL, &error);
+    if (!stream)
+        return 0;
+    char *text = memory_resize(NULL, CUT_SEARCH_BYTES, 1);
+    uint64_t cut = 0;
+    for (size_t length = 0, count = 1; count && !cut && !stream_is_packed(stream);) {
+        count = stream_read(stream, text + length, MIN(length + 4096, CUT_SEARCH_BYTES - length));
+        length += count;
+        cut = first_cut_in((Text){text, length});
+    }
+    free(text);
+    stream_close(stream);
+    return cut ? from + cut : 0;
+}
+
+static void add_slices(Plan *plan, const FoundFile *file, uint64_t slice_bytes) {
+    enum {
+        MISSES_ALLOWED = 3
+    }; /* a file of a format that cannot be cut is not probed throughout */
+    uint64_t count = file->size / slice_bytes, start = 0;
+    for (uint64_t i = 1, misses = 0; i < count && (start || misses < MISSES_ALLOWED); i++) {
+        uint64_t cut = find_cut(file->path, file->size / count * i);
+        misses += !cut;
+        if (cut <= start)
+            continue;
+        ARRAY_PUSH(*plan, (Task){file, 1, {start, cut}});
+        start = cut;
+    }
+    ARRAY_PUSH(*plan, (Task){file, 1, {start, STREAM_END}});
+}
+
+static uint64_t usual_slice_bytes(uint64_t size) {
+    return MAX(SLICE_BYTES_LEAST, MIN(size / SLICES_WANTED, SLICE_BYTES_MOST));
+}
+
+void plan_add(Plan *plan, const Walk *walk, uint64_t slice_bytes) {
+    uint64_t room = 0; /* left in the latest batch */
+    ARRAY_EACH(file, walk->files) {
+        uint64_t slice = slice_bytes ? slice_bytes : usual_slice_bytes(file->size);
+        uint64_t cost = file->size + FILE_COST_BYTES;
+        if (file->size >= 2 * slice && is_plain_text(file->path)) {
+            add_slices(plan, file, slice);
+            room = 0;
+        } else if (file->kind != FILE_PIPED && cost <= room) {
+            ARRAY_LAST(*plan).file_count++;
+            room -= cost;
+        } else {
+            ARRAY_PUSH(*plan, (Task){file, 1, whole});
+            /* Compressed files are small and slow, so only the smallest share a batch. */
+            room = file->kind == FILE_PIPED || cost > BATCH_BYTES / 4 ? 0 : BATCH_BYTES - cost;
+        }
+    }
+}
