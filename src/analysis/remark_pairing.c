@@ -1,0 +1,156 @@
+#include "analysis/remark_pairing.h"
+
+#include "analysis/alignment.h"
+#include "analysis/remark_facts.h"
+#include "analysis/remark_prints.h"
+#include "base/hash.h"
+#include "base/path.h"
+
+enum { ENDING_PARTS_MOST = 32 };
+
+/* A file is known by the longest ending that its path shares with a path of the other build.
+ * Files that share none, having been renamed, all count as file 0. */
+typedef struct {
+    Study *study;
+    IdArray files;
+    Interner endings;
+    uint32_t *shared_names; /* by string */
+} Files;
+
+static Text tidy_path(const Files *files, StringId file, Buffer *scratch) {
+    buffer_clear(scratch);
+    path_add_tidy(scratch, run_text(files->study->run, file));
+    return buffer_text(scratch);
+}
+
+static void collect_files(Files *files, Buffer *scratch) {
+    const Run *run = files->study->run;
+    files->shared_names = array_of_no_ids(interner_count(&run->strings));
+    for (RemarkId id = 0; id < remark_count(&run->remarks); id++) {
+        StringId file = remark_at(&run->remarks, id)->location.file;
+        if (file == NO_ID || files->shared_names[file] != NO_ID)
+            continue;
+        files->shared_names[file] = 0;
+        ARRAY_PUSH(files->files, file);
+        Text path = tidy_path(files, file, scratch);
+        for (size_t parts = 1; parts <= ENDING_PARTS_MOST; parts++)
+            interner_add(&files->endings, path_ending(path, parts));
+    }
+}
+
+static void name_files(Files sides[static 2]) {
+    Buffer scratch = {0};
+    collect_files(&sides[0], &scratch);
+    collect_files(&sides[1], &scratch);
+    for (size_t side = 0; side < 2; side++) {
+        ARRAY_EACH(file, sides[side].files) {
+            Text path = tidy_path(&sides[side], *file, &scratch);
+            for (size_t parts = 1; parts <= ENDING_PARTS_MOST; parts++) {
+                Text ending = path_ending(path, parts);
+                if (interner_find(&sides[1 - side].endings, ending) == NO_ID)
+                    break;
+                sides[side].shared_names[*file] = (uint32_t)text_hash(ending);
+            }
+        }
+    }
+    buffer_free(&scratch);
+}
+
+static void free_files(Files sides[static 2]) {
+    for (size_t side = 0; side < 2; side++) {
+        ARRAY_FREE(sides[side].files);
+        interner_free(&sides[side].endings);
+        free(sides[side].shared_names);
+    }
+}
+
+typedef enum { MARK_REMARKS, MARK_LOOPS } Marking;
+
+static MarkSet make_marks(RemarkList list, const Files *files, Marking marking) {
+    MarkSet set = {MEMORY_NEW(Mark, list.count), array_of_no_ids(list.count), list.count};
+    for (size_t i = 0; i < list.count; i++) {
+        Location at = study_remark(list.study, list.ids[i])->location;
+        uint32_t file = at.file == NO_ID ? 0 : files->shared_names[at.file];
+        RemarkPrint print = remark_print(list.study, list.ids[i]);
+        if (marking == MARK_LOOPS)
+            print.shape = remark_function_print(list.study, list.ids[i]);
+        set.marks[i] = (Mark){print.shape + file, print.words + file, file, at.line, at.column};
+    }
+    return set;
+}
+
+static void free_marks(MarkSet sides[static 2]) {
+    for (size_t side = 0; side < 2; side++) {
+        free(sides[side].marks);
+        free(sides[side].partners);
+    }
+}
+
+static uint64_t digest(const MarkSet *set) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < set->count; i++)
+        sum += hash_combine(set->marks[i].words,
+                            (uint64_t)set->marks[i].line << 32 | set->marks[i].column);
+    return sum;
+}
+
+/* Ties in an alignment favour one side, so the side that leads is chosen by content. */
+static bool goes_second(const MarkSet sides[static 2]) {
+    return digest(&sides[0]) > digest(&sides[1]);
+}
+
+static void swap_if(bool swapped, MarkSet sides[static 2]) {
+    MarkSet first = sides[swapped];
+    sides[1] = sides[!swapped];
+    sides[0] = first;
+}
+
+void remarks_pair(RemarkList a, RemarkList b, uint32_t *partners) {
+    Files files[] = {{.study = a.study}, {.study = b.study}};
+    name_files(files);
+    MarkSet sides[] = {make_marks(a, &files[0], MARK_REMARKS),
+                       make_marks(b, &files[1], MARK_REMARKS)};
+    const uint32_t *found = sides[0].partners;
+    swap_if(goes_second(sides), sides);
+    LineMap lines = {0};
+    alignment_pair_unchanged(sides, &lines);
+    alignment_pair_rest(sides, &lines);
+    memcpy(partners, found, a.count * sizeof *partners);
+    line_map_free(&lines);
+    free_marks(sides);
+    free_files(files);
+}
+
+static RemarkList all_remarks(Study *study) {
+    return (RemarkList){study, remarks_in_source_order(study), remark_count(&study->run->remarks)};
+}
+
+/* Two compilers have no pass in common. */
+static bool share_a_compiler(RemarkList a, RemarkList b) {
+    for (size_t i = 0; i < a.count; i++) {
+        Text pass = run_text(a.study->run, study_remark(a.study, a.ids[i])->pass);
+        if (pass.length && interner_find(&b.study->run->strings, pass) != NO_ID)
+            return true;
+    }
+    return false;
+}
+
+void remarks_pair_loops(RemarkList a, RemarkList b, uint32_t *partners) {
+    Files files[] = {{.study = a.study}, {.study = b.study}};
+    name_files(files);
+    MarkSet everything[] = {make_marks(all_remarks(a.study), &files[0], MARK_REMARKS),
+                            make_marks(all_remarks(b.study), &files[1], MARK_REMARKS)};
+    MarkSet loops[] = {make_marks(a, &files[0], MARK_LOOPS), make_marks(b, &files[1], MARK_LOOPS)};
+    const uint32_t *found = loops[0].partners;
+    bool swapped = goes_second(everything);
+    swap_if(swapped, everything);
+    swap_if(swapped, loops);
+    LineMap lines = {0};
+    alignment_pair_unchanged(everything, &lines);
+    alignment_pair_places(loops, &lines, share_a_compiler(a, b) ? PLACES_NEARBY : PLACES_SAME_LINE);
+    memcpy(partners, found, a.count * sizeof *partners);
+    line_map_free(&lines);
+    free_marks(everything);
+    free_marks(loops);
+    free_files(files);
+}

@@ -1,0 +1,16 @@
+/* Hashes by which a remark is known again in another build. Neither depends on a position, a
+ * build folder or an address. */
+#ifndef OPTSCOPE_ANALYSIS_REMARK_PRINTS_H
+#define OPTSCOPE_ANALYSIS_REMARK_PRINTS_H
+
+#include "analysis/study.h"
+
+typedef struct {
+    uint64_t shape; /* its kind, pass, name and function, and the things that it names */
+    uint64_t words; /* those, and its wording and figures too */
+} RemarkPrint;
+
+RemarkPrint remark_print(Study *study, RemarkId id);
+uint64_t remark_function_print(Study *study, RemarkId id);
+
+#endif

@@ -1,0 +1,30 @@
+/* A run, and what has been worked out about it so far. Each analysis is made when first asked for
+ * and then kept in the study's arena, so a study belongs to one thread. It owns its run. */
+#ifndef OPTSCOPE_ANALYSIS_STUDY_H
+#define OPTSCOPE_ANALYSIS_STUDY_H
+
+#include "input/sources.h"
+#include "model/run.h"
+
+typedef struct {
+    Run *run;
+    Text name; /* short, to head its side of a comparison */
+    Arena arena;
+    Sources sources;
+
+    Text *readable_strings;               /* symbols.h */
+    struct RemarkFacts *remarks;          /* remark_facts.h */
+    struct Verdicts *verdicts;            /* verdicts.h */
+    struct FunctionSize **function_sizes; /* function_sizes.h */
+    struct RemarkPrints *remark_prints;   /* remark_prints.h */
+    struct RegexpProfile *regexps;        /* regexp_profile.h */
+} Study;
+
+/* `search` must outlive the study. */
+Study *study_new(Run *run, Text name, const SourceSearch *search);
+void study_free(Study *study);
+
+/* The source file that a fact of this input names. */
+const SourceFile *study_source(Study *study, Text name, uint32_t input);
+
+#endif

@@ -1,0 +1,261 @@
+#include "table/compare.h"
+
+#include "base/number.h"
+#include "table/compare_columns.h"
+#include "table/pairing.h"
+
+#include <math.h>
+
+typedef struct {
+    const ColumnOrigin *origins;
+    Change *changes;
+    Row *rows_of[SIDE_COUNT]; /* a side's row to ours */
+    double largest_delta;
+} Comparison;
+
+const char *change_name(Change change) {
+    static const char *const names[] = {"same", "changed", "added", "removed"};
+    return names[change];
+}
+
+Change compare_change(const Table *comparison, Row row) {
+    return ((const Comparison *)comparison->data)->changes[row];
+}
+
+static Side present_side(const Table *table, Row row) {
+    return table->pairs[row].rows[SIDE_B] == NO_ROW ? SIDE_A : SIDE_B;
+}
+
+static Cell side_cell(const Table *table, Row row, Side side, size_t column) {
+    Row own = table->pairs[row].rows[side];
+    return own == NO_ROW ? CELL_UNKNOWN : table_cell(table->sides[side], own, column);
+}
+
+Cell compare_side_cell(Table *comparison, Row row, Side side, const char *column) {
+    return side_cell(comparison, row, side,
+                     table_find_column(comparison->sides[side], text_of(column)));
+}
+
+static CellStyle side_style(const Table *table, Row row, size_t column) {
+    Side side = present_side(table, row);
+    return table_style(table->sides[side], table->pairs[row].rows[side], column);
+}
+
+/* A side's value for arithmetic. */
+static Cell operand(const Table *table, Row row, Side side, size_t column) {
+    if (table->pairs[row].rows[side] != NO_ROW)
+        return side_cell(table, row, side, column);
+    return side_style(table, row, column).absent_is_zero ? cell_integer(0) : CELL_UNKNOWN;
+}
+
+static Cell delta(const Table *table, Row row, size_t column) {
+    Cell a = operand(table, row, SIDE_A, column), b = operand(table, row, SIDE_B, column);
+    if (!cell_is_number(a) || !cell_is_number(b))
+        return CELL_UNKNOWN;
+    int64_t difference;
+    if (a.type == CELL_INTEGER && b.type == CELL_INTEGER &&
+        !__builtin_sub_overflow(b.integer, a.integer, &difference))
+        return cell_integer(difference);
+    return cell_real(cell_number(b) - cell_number(a));
+}
+
+static Cell delta_percent(const Table *table, Row row, size_t column) {
+    Cell difference = delta(table, row, column);
+    double base = fabs(cell_number(operand(table, row, SIDE_A, column)));
+    if (difference.type == CELL_NULL || (base == 0 && cell_number(difference) != 0))
+        return CELL_UNKNOWN;
+    return cell_real(base == 0 ? 0 : cell_number(difference) * 100 / base);
+}
+
+/* Rows in their own order are of different things, so each is drawn against its own size. */
+static Cell bar(const Table *table, Row row, size_t column) {
+    const Comparison *comparison = table->data;
+    double difference = cell_number(delta(table, row, column)), scale = comparison->largest_delta;
+    if (table->order.column == NO_COLUMN)
+        scale = fmax(fabs(cell_number(operand(table, row, SIDE_A, column))), fabs(difference));
+    return cell_real(scale > 0 ? difference * 100 / scale : 0);
+}
+
+static Cell importance(const Table *table, Row row, size_t column) {
+    if (column == NO_COLUMN || compare_change(table, row) == CHANGE_SAME)
+        return cell_real(0);
+    Cell a = side_cell(table, row, SIDE_A, column), b = side_cell(table, row, SIDE_B, column);
+    if (a.type == CELL_TEXT || b.type == CELL_TEXT)
+        return cell_real(1 + !cell_equal(a, b) + (a.type == b.type && !cell_equal(a, b)));
+    return cell_real(1 + fabs(cell_number(delta(table, row, column))));
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    static const char *const marks[] = {" ", "~", "+", "-"};
+    ColumnOrigin origin = ((const Comparison *)table->data)->origins[column];
+    switch (origin.part) {
+    case PART_A:
+    case PART_B: return side_cell(table, row, (Side)origin.part, origin.column);
+    case PART_EITHER: return side_cell(table, row, present_side(table, row), origin.column);
+    case PART_DELTA: return delta(table, row, origin.column);
+    case PART_DELTA_PERCENT: return delta_percent(table, row, origin.column);
+    case PART_BAR: return bar(table, row, origin.column);
+    case PART_MARK: return cell_string(marks[compare_change(table, row)]);
+    case PART_CHANGE: return cell_string(change_name(compare_change(table, row)));
+    case PART_IMPORTANCE: return importance(table, row, origin.column);
+    }
+    return CELL_UNKNOWN;
+}
+
+static Tone tone_of_delta(double difference, Direction better) {
+    if (difference == 0)
+        return TONE_DIM;
+    if (better == BETTER_NEITHER)
+        return TONE_PLAIN;
+    return (difference > 0) == (better == BETTER_HIGHER) ? TONE_GOOD : TONE_BAD;
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    ColumnOrigin origin = ((const Comparison *)table->data)->origins[column];
+    if (origin.part >= PART_MARK) {
+        style->tone = compare_change(table, row) == CHANGE_SAME ? TONE_DIM : TONE_STRONG;
+        return;
+    }
+    Unit declared = style->unit;
+    *style = side_style(table, row, origin.column);
+    if (origin.part > PART_DELTA)
+        style->unit = declared;
+    if (origin.part >= PART_DELTA)
+        style->tone = tone_of_delta(cell_number(delta(table, row, origin.column)), style->better);
+    else if (origin.part == PART_A && table->pairs[row].rows[SIDE_A] != NO_ROW)
+        style->tone =
+            table_style(table->sides[SIDE_A], table->pairs[row].rows[SIDE_A], origin.column).tone;
+    if (origin.part <= PART_B && table->pairs[row].rows[origin.part] == NO_ROW)
+        style->tone = TONE_DIM;
+}
+
+static void label(Table *table, Row row, Buffer *out) {
+    Side side = present_side(table, row);
+    table_add_readable(table->sides[side], table->pairs[row].rows[side],
+                       table->sides[side]->label_column, out);
+}
+
+static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS]) {
+    Side side = present_side(table, row);
+    Table *own = table->sides[side];
+    return own->ops->texts ? own->ops->texts(own, table->pairs[row].rows[side], found) : 0;
+}
+
+static void add_side_links(Table *table, Row row, Side side, Links *links) {
+    Table *own = table->sides[side];
+    size_t first = links->list.count;
+    if (own->ops->links && table->pairs[row].rows[side] != NO_ROW)
+        own->ops->links(own, table->pairs[row].rows[side], links);
+    for (size_t i = first; i < links->list.count; i++) {
+        Link *link = &links->list.items[i];
+        link->side = side;
+        if (link->kind == LINK_ROW)
+            link->row = ((const Comparison *)table->data)->rows_of[side][link->row];
+        if (link->one_sided) {
+            Text offer = link->offer.length ? link->offer : link->title;
+            link->offer = arena_printf(&links->arena, "%c: %.*s", "AB"[side], TEXT_ARGS(offer));
+            link->title =
+                arena_printf(&links->arena, "%c: %.*s", "AB"[side], TEXT_ARGS(link->title));
+        }
+    }
+}
+
+/* Makes A's link part of the first like it among B's `count`, if there is one. */
+static bool join_link(const Link *from_a, Link *of_b, size_t count) {
+    for (Link *link = of_b; link < of_b + count && !from_a->one_sided; link++) {
+        if (link->kind != from_a->kind || link->one_sided || link->has_selection_a ||
+            (link->kind == LINK_ROW ? link->row != from_a->row
+                                    : strcmp(link->view, from_a->view) != 0))
+            continue;
+        link->selection_a = from_a->selection;
+        link->has_selection_a = true;
+        return true;
+    }
+    return false;
+}
+
+static void links(Table *table, Row row, Links *links) {
+    add_side_links(table, row, SIDE_B, links);
+    size_t of_b = links->list.count, kept = of_b;
+    add_side_links(table, row, SIDE_A, links);
+    for (size_t i = of_b; i < links->list.count; i++)
+        if (!join_link(&links->list.items[i], links->list.items, of_b))
+            links->list.items[kept++] = links->list.items[i];
+    links->list.count = kept;
+}
+
+static Change find_change(const Table *table, RowPair pair) {
+    Table *a = table->sides[SIDE_A], *b = table->sides[SIDE_B];
+    Row in_a = pair.rows[SIDE_A], in_b = pair.rows[SIDE_B];
+    if (in_a == NO_ROW || in_b == NO_ROW)
+        return in_a == NO_ROW ? CHANGE_ADDED : CHANGE_REMOVED;
+    for (size_t column = 0; column < b->column_count; column++) {
+        ColumnRole role = b->columns[column].role;
+        if ((role == ROLE_TALLY || role == ROLE_MEASURE) &&
+            !cell_equal(table_cell(a, in_a, column), table_cell(b, in_b, column)))
+            return CHANGE_CHANGED;
+    }
+    bool differs = b->ops->content && a->ops->content(a, in_a) != b->ops->content(b, in_b);
+    return differs ? CHANGE_CHANGED : CHANGE_SAME;
+}
+
+static void pair_rows(Table *table, Comparison *comparison) {
+    Table *a = table->sides[SIDE_A], *b = table->sides[SIDE_B];
+    table->pairs = arena_adopt(&table->arena, pairing_find(a, b, &table->row_count));
+    comparison->changes = ARENA_NEW(&table->arena, Change, table->row_count);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        comparison->rows_of[side] = ARENA_NEW(&table->arena, Row, table->sides[side]->row_count);
+    Row *parents =
+        a->parents || b->parents ? ARENA_NEW(&table->arena, Row, table->row_count) : NULL;
+    for (Row row = 0; row < table->row_count; row++) {
+        RowPair pair = table->pairs[row];
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            if (pair.rows[side] != NO_ROW)
+                comparison->rows_of[side][pair.rows[side]] = row;
+        comparison->changes[row] = find_change(table, pair);
+        if (comparison->changes[row] != CHANGE_SAME && b->main_column != NO_COLUMN)
+            comparison->largest_delta = fmax(comparison->largest_delta,
+                                             fabs(cell_number(delta(table, row, b->main_column))));
+        Side side = present_side(table, row);
+        Row parent = table_parent(table->sides[side], pair.rows[side]);
+        if (parents)
+            parents[row] = parent == NO_ROW ? NO_ROW : comparison->rows_of[side][parent];
+    }
+    table->parents = parents;
+}
+
+static Text summarise(Table *table) {
+    uint64_t counts[CHANGE_KINDS] = {0};
+    for (Row row = 0; row < table->row_count; row++)
+        if (!table->children_are_detail || table_parent(table, row) == NO_ROW)
+            counts[compare_change(table, row)]++;
+    Buffer words = {0};
+    for (size_t i = 1; i <= CHANGE_KINDS; i++) {
+        Change change = (Change)(i % CHANGE_KINDS);
+        if (counts[change]) {
+            buffer_separate(&words, ", ");
+            buffer_printf(&words, "%s %s", GROUPED(counts[change]), change_name(change));
+        }
+    }
+    return arena_keep(&table->arena, &words);
+}
+
+Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT]) {
+    static const TableOps ops = {
+        .cell = cell, .style = style, .label = label, .texts = texts, .links = links};
+    Table *table = table_new(NULL, 0);
+    Comparison *comparison = ARENA_NEW(&table->arena, Comparison, 1);
+    table->ops = &ops;
+    table->data = comparison;
+    table->sides[SIDE_A] = a;
+    table->sides[SIDE_B] = b;
+    comparison->origins = compare_columns_make(table, names);
+    pair_rows(table, comparison);
+    table->children_are_detail = b->children_are_detail;
+    table->unfolded_depth = b->unfolded_depth;
+    table->noise_hidden = a->noise_hidden + b->noise_hidden;
+    table->if_empty = b->if_empty;
+    table->refusal = a->refusal.length ? a->refusal : b->refusal;
+    table->summary = summarise(table);
+    return table;
+}

@@ -1,0 +1,18 @@
+/* A comparison is a table made from two tables of one view: paired rows, and for each measure
+ * both sides, the difference and its percentage. */
+#ifndef OPTSCOPE_TABLE_COMPARE_H
+#define OPTSCOPE_TABLE_COMPARE_H
+
+#include "table/table.h"
+
+typedef enum { CHANGE_SAME, CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_KINDS } Change;
+
+/* Takes over both tables. The names head the sides on screen. */
+Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT]);
+
+Change compare_change(const Table *comparison, Row row);
+const char *change_name(Change change);
+/* One side's cell in the view's own column of that name; null where that side has no row. */
+Cell compare_side_cell(Table *comparison, Row row, Side side, const char *column);
+
+#endif

@@ -1,0 +1,32 @@
+/* What a view has to say about one row: paragraphs, and a place in a source file.
+ * A zeroed Detail is empty; it copies the text that it is given, until detail_free. */
+#ifndef OPTSCOPE_TABLE_DETAIL_H
+#define OPTSCOPE_TABLE_DETAIL_H
+
+#include "input/sources.h"
+#include "table/column.h"
+
+typedef struct {
+    Tone tone;
+    Text text;
+} Paragraph;
+
+typedef struct {
+    const SourceFile *file; /* NULL if the row has no place */
+    uint32_t line, column;  /* from 1; 0 if not known */
+} SourcePlace;
+
+typedef struct {
+    ARRAY(Paragraph) paragraphs;
+    SourcePlace place;
+    bool place_is_shown; /* the list is that source already */
+    bool complete;       /* the paragraphs say all that the cells do */
+    Arena arena;
+} Detail;
+
+/* Adds a label, which may be empty, and text that came from an input. */
+void detail_add(Detail *detail, Tone tone, const char *label, Text text);
+void detail_printf(Detail *detail, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
+void detail_free(Detail *detail);
+
+#endif

@@ -1,0 +1,167 @@
+/* What filters mean for a table's rows. */
+#include "table/filter.h"
+
+enum { KNOWN_MATCH_BITS = 14 };
+
+static bool find_columns(Term *term, const Table *table, Error *error) {
+    term->columns[SIDE_A] = table_find_column(table, term->column);
+    term->columns[SIDE_B] = NO_COLUMN;
+    Buffer words = {0};
+    for (size_t side = 0, found = term->columns[SIDE_A]; found == NO_COLUMN && side < SIDE_COUNT;
+         side++) {
+        buffer_set(&words, term->column);
+        buffer_add_string(&words, side == SIDE_A ? "_a" : "_b");
+        term->columns[side] = table_find_column(table, buffer_text(&words));
+    }
+    if (term->columns[SIDE_A] == NO_COLUMN) {
+        buffer_clear(&words);
+        table_add_column_names(table, &words);
+        error_set(error, "no column '%.*s' (put text to look for in quotes); there are: %s",
+                  TEXT_ARGS(text_head(term->column, 60)), buffer_string(&words));
+    }
+    buffer_free(&words);
+    return term->columns[SIDE_A] != NO_COLUMN;
+}
+
+/* As the screen writes numbers, too: 1,000 and 12.5%. */
+static bool parse_number(Text text, Cell *number) {
+    Buffer digits = {0};
+    text_take_end(&text, "%");
+    while (text.length)
+        buffer_add(&digits, text_take_field(&text, ","));
+    uint64_t whole;
+    double real = 0;
+    bool is_whole = text_to_decimal(buffer_text(&digits), &whole);
+    bool valid = is_whole || text_to_real(buffer_text(&digits), &real);
+    *number = is_whole ? cell_count(whole) : cell_real(real);
+    buffer_free(&digits);
+    return valid;
+}
+
+static bool set_operand(Term *term, Unit unit, Error *error) {
+    bool orders = term->test >= TEST_LESS;
+    Text value = term->value;
+    const char *wanted = NULL;
+    if (!orders && !term->quoted && text_is(value, "null")) {
+        term->operand = CELL_UNKNOWN;
+    } else if (unit_is_number(unit)) {
+        wanted = parse_number(value, &term->operand) ? NULL : "a number";
+    } else if (orders) {
+        wanted = "= or ~, since the column holds no numbers";
+    } else if (unit == UNIT_FLAG) {
+        term->operand = cell_boolean(text_is(value, "true") || text_is(value, "yes"));
+        if (!term->operand.boolean && !text_is(value, "false") && !text_is(value, "no"))
+            wanted = "true or false";
+    } else {
+        term->operand = cell_text(value);
+    }
+    return !wanted ||
+           FAIL(error, "'%.*s' needs %s", TEXT_ARGS(text_head(term->source, 100)), wanted);
+}
+
+bool filter_bind(Filter *filter, Table *table, Error *error) {
+    filter->table = table;
+    filter->failure = (Error){0};
+    ARRAY_EACH(term, filter->terms) {
+        if (term->regex)
+            term->known = ARENA_NEW(&filter->arena, KnownMatch, 1 << KNOWN_MATCH_BITS);
+        if (!term->column.length)
+            continue;
+        if (!find_columns(term, table, error) ||
+            (!term->regex && !set_operand(term, table->columns[term->columns[SIDE_A]].unit, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool run_regex(Filter *filter, const Term *term, Text text) {
+    RegexResult result = regex_match(term->regex, text);
+    if (result == REGEX_GAVE_UP)
+        error_set(&filter->failure, "the regex '%.*s' was stopped: it backtracks too much",
+                  TEXT_ARGS(text_head(term->value, 100)));
+    return result == REGEX_MATCH;
+}
+
+static bool text_matches(Filter *filter, const Term *term, Text text) {
+    uint64_t address = (uintptr_t)text.data;
+    KnownMatch *known = &term->known[(address * 0x9e3779b97f4a7c15U) >> (64 - KNOWN_MATCH_BITS)];
+    if (known->data != text.data || known->length != text.length)
+        *known = (KnownMatch){text.data, (uint32_t)text.length, run_regex(filter, term, text)};
+    return known->matched;
+}
+
+static bool any_text_matches(Filter *filter, const Term *term, Row row) {
+    Table *table = filter->table;
+    for (size_t column = 0; column < table->column_count; column++) {
+        if (!unit_is_text(table->columns[column].unit) || !table->columns[column].name)
+            continue;
+        Cell cell = table_cell(table, row, column);
+        if (cell.type == CELL_TEXT && text_matches(filter, term, cell.text))
+            return true;
+    }
+    Text texts[TABLE_EXTRA_TEXTS];
+    size_t count = table->ops->texts ? table->ops->texts(table, row, texts) : 0;
+    for (size_t i = 0; i < count; i++)
+        if (texts[i].data && text_matches(filter, term, texts[i]))
+            return true;
+    return false;
+}
+
+static bool cell_matches(Filter *filter, const Term *term, Cell cell) {
+    if (cell.type == CELL_TEXT)
+        return text_matches(filter, term, cell.text);
+    Buffer written = {0};
+    cell_add_exact(&written, cell);
+    bool matched = run_regex(filter, term, buffer_text(&written));
+    buffer_free(&written);
+    return matched;
+}
+
+static bool cell_passes(Filter *filter, const Term *term, Cell cell) {
+    if (cell.type == CELL_NULL)
+        return term->test == TEST_EQUAL && term->operand.type == CELL_NULL;
+    double value = cell_number(cell), operand = cell_number(term->operand);
+    switch (term->test) {
+    case TEST_MATCHES: return cell_matches(filter, term, cell);
+    case TEST_EQUAL: return cell_equal(cell, term->operand);
+    case TEST_UNEQUAL: return !cell_equal(cell, term->operand);
+    case TEST_LESS: return value < operand;
+    case TEST_AT_MOST: return value <= operand;
+    case TEST_GREATER: return value > operand;
+    case TEST_AT_LEAST: return value >= operand;
+    }
+    return false;
+}
+
+static bool term_holds(Filter *filter, const Term *term, Row row) {
+    if (!term->column.length)
+        return any_text_matches(filter, term, row);
+    Table *table = filter->table;
+    /* Whether a row changed is its own affair, even under a root. */
+    while (table->children_are_detail && table_parent(table, row) != NO_ROW &&
+           !text_is(term->column, "change"))
+        row = table_parent(table, row);
+    for (size_t side = 0; side < SIDE_COUNT && term->columns[side] != NO_COLUMN; side++)
+        if (cell_passes(filter, term, table_cell(table, row, term->columns[side])))
+            return true;
+    return false;
+}
+
+bool filter_matches(Filter *filter, Row row) {
+    ARRAY_EACH(term, filter->terms)
+        if (error_is_set(&filter->failure) || term_holds(filter, term, row) == term->negated)
+            return false;
+    return true;
+}
+
+bool *filter_rows(Filter *filter, const Cancel *cancel, Error *error) {
+    Row count = filter->table->row_count, row = 0;
+    bool *kept = MEMORY_NEW(bool, count);
+    for (; row < count && !cancel_at_step(cancel, row); row++)
+        kept[row] = filter_matches(filter, row);
+    *error = filter->failure;
+    if (row == count && !error_is_set(error))
+        return kept;
+    free(kept);
+    return NULL;
+}

@@ -1,0 +1,108 @@
+#include "table/order.h"
+
+#include "base/sort.h"
+
+SortOrder order_by(const Table *table, size_t column) {
+    const Column *declared = &table->columns[column];
+    return (SortOrder){column, column_is_measure(declared) && !unit_is_text(declared->unit)};
+}
+
+bool order_parse(const Table *table, Text text, SortOrder *order, Error *error) {
+    Text name = text_take_field(&text, ":");
+    Buffer words = {0};
+    buffer_printf(&words, "%.*s_b", TEXT_ARGS(name));
+    size_t column = table_find_column(table, name);
+    if (column == NO_COLUMN)
+        column = table_find_column(table, buffer_text(&words));
+    if (column == NO_COLUMN) {
+        buffer_clear(&words);
+        table_add_column_names(table, &words);
+        error_set(error, "no column '%.*s' to sort by; there are: %s",
+                  TEXT_ARGS(text_head(name, 60)), buffer_string(&words));
+    }
+    buffer_free(&words);
+    if (column == NO_COLUMN)
+        return false;
+    *order = order_by(table, column);
+    if (text.length)
+        order->descending = text_is(text, "desc");
+    return !text.length || text_is(text, "desc") || text_is(text, "asc") ||
+           FAIL(error, "sort by COLUMN:asc or COLUMN:desc, not ':%.*s'", TEXT_ARGS(text));
+}
+
+/* Gathers a column's texts. The same text mostly has the same address, which spares ranking it
+ * once for each row. */
+typedef struct {
+    ARRAY(Text) texts;
+    uint32_t recent[1 << 12];
+} TextPool;
+
+static uint64_t pool_add(TextPool *pool, Text text) {
+    uint64_t address = (uintptr_t)text.data;
+    uint32_t *recent = &pool->recent[(address * 0x9e3779b97f4a7c15U) >> 52];
+    if (*recent >= pool->texts.count || pool->texts.items[*recent].data != text.data ||
+        pool->texts.items[*recent].length != text.length) {
+        *recent = (uint32_t)pool->texts.count;
+        ARRAY_PUSH(pool->texts, text);
+    }
+    return *recent;
+}
+
+static uint64_t key_of(Cell cell, TextPool *pool) {
+    if (cell.type == CELL_TEXT)
+        return pool_add(pool, cell.text);
+    return cell.type == CELL_BOOLEAN ? cell.boolean : sort_key_of_real(cell_number(cell));
+}
+
+static bool rank_texts(const TextPool *pool, uint64_t *keys, size_t count, const Cancel *cancel) {
+    uint32_t *ranks = sort_rank_texts(pool->texts.items, pool->texts.count, cancel);
+    if (!ranks)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        keys[i] = ranks[keys[i]];
+    free(ranks);
+    return true;
+}
+
+static bool sort_rows(Table *table, SortOrder order, Row *rows, const Cancel *cancel) {
+    uint64_t *keys = MEMORY_NEW(uint64_t, table->row_count);
+    TextPool *pool = MEMORY_NEW(TextPool, 1);
+    IdArray nulls = {0};
+    size_t known = 0;
+    Row row = 0;
+    for (; row < table->row_count && !cancel_at_step(cancel, row); row++) {
+        Cell cell = table_cell(table, row, order.column);
+        if (cell.type == CELL_NULL) {
+            ARRAY_PUSH(nulls, row);
+            continue;
+        }
+        rows[known] = row;
+        keys[known++] = key_of(cell, pool);
+    }
+    bool finished =
+        row == table->row_count && (!pool->texts.count || rank_texts(pool, keys, known, cancel));
+    if (finished) {
+        for (size_t i = 0; order.descending && i < known; i++)
+            keys[i] = ~keys[i];
+        sort_by_keys(rows, keys, known);
+        ARRAY_EACH(null, nulls)
+            rows[known++] = *null;
+    }
+    ARRAY_FREE(nulls);
+    ARRAY_FREE(pool->texts);
+    free(pool);
+    free(keys);
+    return finished;
+}
+
+Row *order_rows(Table *table, SortOrder order, const Cancel *cancel) {
+    Row *rows = MEMORY_NEW(Row, table->row_count);
+    if (order.column == NO_COLUMN) {
+        for (Row row = 0; row < table->row_count; row++)
+            rows[row] = order.descending ? table->row_count - 1 - row : row;
+    } else if (!sort_rows(table, order, rows, cancel)) {
+        free(rows);
+        return NULL;
+    }
+    return rows;
+}

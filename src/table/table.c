@@ -1,0 +1,115 @@
+#include "table/table.h"
+
+#include "base/hash.h"
+
+Table *table_new(const Column *columns, size_t column_count) {
+    Table *table = MEMORY_NEW(Table, 1);
+    table->columns = ARENA_NEW(&table->arena, Column, column_count);
+    for (size_t i = 0; i < column_count; i++)
+        table->columns[i] = columns[i];
+    table->column_count = column_count;
+    table->main_column = table->order.column = NO_COLUMN;
+    table->first_cursor = table->hottest = NO_ROW;
+    return table;
+}
+
+static void free_one(Table *table) {
+    if (!table)
+        return;
+    ARRAY_FREE(table->stops);
+    arena_free(&table->arena);
+    free(table);
+}
+
+void table_free(Table *table) {
+    for (size_t side = 0; table && side < SIDE_COUNT; side++)
+        free_one(table->sides[side]);
+    free_one(table);
+}
+
+size_t table_find_column(const Table *table, Text name) {
+    return column_find(table->columns, table->column_count, name);
+}
+
+void table_add_column_names(const Table *table, Buffer *out) {
+    const char *separator = "";
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (table->columns[i].shown == SHOWN_EVERYWHERE) {
+            buffer_printf(out, "%s%s", separator, table->columns[i].name);
+            separator = ", ";
+        }
+    }
+}
+
+CellStyle table_style(Table *table, Row row, size_t column) {
+    const Column *declared = &table->columns[column];
+    CellStyle style = {.unit = declared->unit,
+                       .better = declared->better,
+                       .absent_is_zero =
+                           declared->role == ROLE_TALLY || declared->role == ROLE_SHARE};
+    if (table->ops->style)
+        table->ops->style(table, row, column, &style);
+    return style;
+}
+
+void table_add_readable(Table *table, Row row, size_t column, Buffer *out) {
+    if (column == table->label_column && table->ops->label) {
+        table->ops->label(table, row, out);
+        return;
+    }
+    CellStyle style = table_style(table, row, column);
+    if (!style.blank)
+        cell_add_readable(out, table_cell(table, row, column), style.unit,
+                          table->columns[column].is_signed);
+}
+
+void table_key_add(Buffer *key, Cell cell) {
+    buffer_add_char(key, (char)('0' + cell.type));
+    if (cell.type == CELL_INTEGER)
+        buffer_add(key, (Text){(const char *)&cell.integer, sizeof cell.integer});
+    else
+        cell_add_exact(key, cell);
+    buffer_add_char(key, '\0');
+}
+
+static void add_key_cells(Table *table, Row row, Buffer *out) {
+    for (size_t column = 0; column < table->column_count; column++)
+        if (table->columns[column].role == ROLE_KEY)
+            table_key_add(out, table_cell(table, row, column));
+}
+
+bool table_key(Table *table, Row row, unsigned round, Buffer *out) {
+    if (table->ops->key)
+        return table->ops->key(table, row, round, out);
+    if (round == 0)
+        add_key_cells(table, row, out);
+    return round == 0;
+}
+
+bool table_no_key(Table *table, Row row, unsigned round, Buffer *out) {
+    (void)table;
+    (void)row;
+    (void)round;
+    (void)out;
+    return false;
+}
+
+uint64_t table_identity(Table *table, Row row) {
+    Buffer key = {0};
+    add_key_cells(table, row, &key);
+    if (table->ops->label)
+        table->ops->label(table, row, &key);
+    Row parent = table_parent(table, row);
+    if (parent != NO_ROW)
+        table_add_readable(table, parent, table->label_column, &key);
+    uint64_t hash = text_hash(buffer_text(&key));
+    buffer_free(&key);
+    return hash;
+}
+
+size_t table_depth(const Table *table, Row row) {
+    size_t depth = 0;
+    while ((row = table_parent(table, row)) != NO_ROW)
+        depth++;
+    return depth;
+}

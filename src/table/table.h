@@ -1,0 +1,104 @@
+/* The one table. A view fills one in: rows are numbers, and cells are computed when asked for.
+ * The rows' own order breaks ties in every sort. A table owns its arena, in which the view keeps
+ * its data, and a comparison owns its two sides. It must not outlive the runs that it shows. */
+#ifndef OPTSCOPE_TABLE_TABLE_H
+#define OPTSCOPE_TABLE_TABLE_H
+
+#include "table/column.h"
+#include "table/detail.h"
+#include "table/link.h"
+
+typedef struct Table Table;
+
+enum { TABLE_EXTRA_TEXTS = 8 };
+
+/* Only `cell` is required. */
+typedef struct {
+    Cell (*cell)(Table *table, Row row, size_t column);
+    void (*style)(Table *table, Row row, size_t column, CellStyle *style);
+    /* What the screen shows in the label column instead of the cell. */
+    void (*label)(Table *table, Row row, Buffer *out);
+    /* Text outside the cells that a search should find too; returns how many. */
+    size_t (*texts)(Table *table, Row row, Text texts[static TABLE_EXTRA_TEXTS]);
+    void (*describe)(Table *table, Row row, Detail *detail);
+    void (*links)(Table *table, Row row, Links *links);
+    /* Draws `margin_width` cells before a row, while the rows are in their own order. */
+    void (*margin)(Table *table, Row row, Row cursor, Buffer *out);
+
+    /* Pairing with another run. First `match` may set partners for rows of `a`. The other rows
+     * pair in order by equal keys, in rounds 0, 1... that grow looser; `key` returns false when
+     * a row has no more. Without `key` there is one round, on the key columns. */
+    void (*match)(Table *a, Table *b, Row *partners);
+    bool (*key)(Table *table, Row row, unsigned round, Buffer *out);
+    /* A hash of what makes paired rows `changed` besides their measures. */
+    uint64_t (*content)(Table *table, Row row);
+} TableOps;
+
+typedef struct {
+    size_t column; /* NO_COLUMN for the rows' own order */
+    bool descending;
+} SortOrder;
+
+typedef struct {
+    Row rows[SIDE_COUNT]; /* NO_ROW for the missing side */
+} RowPair;
+
+struct Table {
+    const TableOps *ops;
+    void *data;
+    Arena arena;
+
+    Column *columns; /* a copy, which the view may adjust */
+    size_t column_count;
+    size_t label_column; /* names the row on screen, and carries a tree's indent */
+    size_t main_column;  /* the measure that matters most, or NO_COLUMN */
+    SortOrder order;     /* to open with; a comparison keeps NO_COLUMN too */
+
+    Row row_count;
+    const Row *parents;       /* NULL unless a tree; a parent comes before its children */
+    bool children_are_detail; /* a filter on a column judges them by their root */
+    unsigned unfolded_depth;  /* levels open at first */
+
+    Row first_cursor;       /* NO_ROW for the top */
+    Row hottest;            /* NO_ROW to go by the main column */
+    IdArray stops;          /* the rows that ] and [ walk */
+    bool stops_follow_rows; /* from the cursor's place; otherwise they are a ranking */
+    size_t margin_width;
+
+    Text summary;            /* such as "445 distinct of 677" */
+    Text if_empty;           /* why there are no rows, and how to get some */
+    bool empty_is_an_answer; /* no rows says that nothing happened, not that nothing is known */
+    Text refusal;            /* set if a limit kept the view from being built */
+    uint64_t noise_hidden;
+
+    Table *sides[SIDE_COUNT]; /* of a comparison; otherwise NULL */
+    const RowPair *pairs;
+};
+
+Table *table_new(const Column *columns, size_t column_count);
+void table_free(Table *table);
+
+static inline Cell table_cell(Table *table, Row row, size_t column) {
+    return table->ops->cell(table, row, column);
+}
+
+static inline Row table_parent(const Table *table, Row row) {
+    return table->parents ? table->parents[row] : NO_ROW;
+}
+
+size_t table_find_column(const Table *table, Text name);
+/* Adds the names that a person can use, separated by commas. */
+void table_add_column_names(const Table *table, Buffer *out);
+CellStyle table_style(Table *table, Row row, size_t column);
+/* A cell as the screen words it, the label included. */
+void table_add_readable(Table *table, Row row, size_t column, Buffer *out);
+/* Adds one field of a pairing key. */
+void table_key_add(Buffer *key, Cell cell);
+bool table_key(Table *table, Row row, unsigned round, Buffer *out);
+/* The `key` of a view whose matcher has the last word. */
+bool table_no_key(Table *table, Row row, unsigned round, Buffer *out);
+/* A hash that finds the row again in a rebuilt table. */
+uint64_t table_identity(Table *table, Row row);
+size_t table_depth(const Table *table, Row row);
+
+#endif
