@@ -1,0 +1,231 @@
+# The flags for curses name an older POSIX.
+AM_CPPFLAGS = -I$(top_srcdir)/src -I$(top_srcdir) $(REQUIRED_CFLAGS) $(OPTIONAL_CFLAGS) \
+	$(CURSES_CFLAGS) -U_XOPEN_SOURCE -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
+	-DPKGDATADIR='"$(pkgdatadir)"'
+AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS)
+CORE_LIBS = liboptscope.a $(REQUIRED_LIBS) $(OPTIONAL_LIBS) -lm
+
+noinst_LIBRARIES = liboptscope.a
+liboptscope_a_SOURCES = \
+	src/analysis/alignment.c \
+	src/analysis/alignment.h \
+	src/analysis/derived_counters.c \
+	src/analysis/derived_counters.h \
+	src/analysis/function_sizes.c \
+	src/analysis/function_sizes.h \
+	src/analysis/glossary.c \
+	src/analysis/glossary.h \
+	src/analysis/line_map.c \
+	src/analysis/line_map.h \
+	src/analysis/loop_nest.c \
+	src/analysis/loop_nest.h \
+	src/analysis/regexp_profile.c \
+	src/analysis/regexp_profile.h \
+	src/analysis/remark_facts.c \
+	src/analysis/remark_facts.h \
+	src/analysis/remark_pairing.c \
+	src/analysis/remark_pairing.h \
+	src/analysis/remark_prints.c \
+	src/analysis/remark_prints.h \
+	src/analysis/replay.c \
+	src/analysis/replay.h \
+	src/analysis/sequences.c \
+	src/analysis/sequences.h \
+	src/analysis/study.c \
+	src/analysis/study.h \
+	src/analysis/symbols.c \
+	src/analysis/symbols.h \
+	src/analysis/verdicts.c \
+	src/analysis/verdicts.h \
+	src/base/arena.c \
+	src/base/arena.h \
+	src/base/array.c \
+	src/base/array.h \
+	src/base/buffer.c \
+	src/base/buffer.h \
+	src/base/cancel.h \
+	src/base/display.c \
+	src/base/display.h \
+	src/base/error.c \
+	src/base/error.h \
+	src/base/hash.h \
+	src/base/intern.c \
+	src/base/intern.h \
+	src/base/memory.c \
+	src/base/memory.h \
+	src/base/number.c \
+	src/base/number.h \
+	src/base/path.c \
+	src/base/path.h \
+	src/base/regex.c \
+	src/base/regex.h \
+	src/base/sort.c \
+	src/base/sort.h \
+	src/base/text.c \
+	src/base/text.h \
+	src/base/utf8.c \
+	src/base/utf8.h \
+	src/formats/format.c \
+	src/formats/format.h \
+	src/formats/llvm_record.c \
+	src/formats/llvm_record.h \
+	src/formats/llvm_yaml.c \
+	src/formats/pypy_log.c \
+	src/formats/pypy_summary.c \
+	src/formats/pypy_summary.h \
+	src/formats/rpython_graphs.c \
+	src/formats/rpython_stages.c \
+	src/formats/sink.c \
+	src/formats/sink.h \
+	src/formats/v8_text.c \
+	src/formats/v8_text.h \
+	src/formats/v8_trace.c \
+	src/formats/yaml_document.c \
+	src/formats/yaml_document.h \
+	src/formats/yaml_line.c \
+	src/formats/yaml_line.h \
+	src/input/decode.c \
+	src/input/decode.h \
+	src/input/lines.c \
+	src/input/lines.h \
+	src/input/prefix.c \
+	src/input/prefix.h \
+	src/input/sources.c \
+	src/input/sources.h \
+	src/input/stream.c \
+	src/input/stream.h \
+	src/input/unpack.c \
+	src/input/unpack.h \
+	src/input/walk.c \
+	src/input/walk.h \
+	src/load/diagnose.c \
+	src/load/diagnose.h \
+	src/load/loader.c \
+	src/load/loader.h \
+	src/load/plan.c \
+	src/load/plan.h \
+	src/load/scan.c \
+	src/load/scan.h \
+	src/model/counters.c \
+	src/model/counters.h \
+	src/model/graphs.c \
+	src/model/graphs.h \
+	src/model/heat.c \
+	src/model/heat.h \
+	src/model/merge.h \
+	src/model/regexp_recorder.c \
+	src/model/regexp_recorder.h \
+	src/model/regexps.c \
+	src/model/regexps.h \
+	src/model/remarks.c \
+	src/model/remarks.h \
+	src/model/run.c \
+	src/model/run.h \
+	src/report/export.c \
+	src/report/export.h \
+	src/report/legacy.c \
+	src/report/legacy.h \
+	src/report/report.c \
+	src/report/report.h \
+	src/table/column.c \
+	src/table/column.h \
+	src/table/compare.c \
+	src/table/compare.h \
+	src/table/compare_columns.c \
+	src/table/compare_columns.h \
+	src/table/detail.c \
+	src/table/detail.h \
+	src/table/filter.c \
+	src/table/filter.h \
+	src/table/filter_parse.c \
+	src/table/link.h \
+	src/table/order.c \
+	src/table/order.h \
+	src/table/outline.c \
+	src/table/outline.h \
+	src/table/pairing.c \
+	src/table/pairing.h \
+	src/table/table.c \
+	src/table/table.h \
+	src/views/bytecode.c \
+	src/views/counter_findings.c \
+	src/views/counter_notes.c \
+	src/views/counter_notes.h \
+	src/views/counters.c \
+	src/views/findings.c \
+	src/views/findings.h \
+	src/views/graph_findings.c \
+	src/views/graphs.c \
+	src/views/inlining.c \
+	src/views/inlining.h \
+	src/views/inputs.c \
+	src/views/instructions.c \
+	src/views/loops.c \
+	src/views/overview.c \
+	src/views/overview.h \
+	src/views/patterns.c \
+	src/views/places.c \
+	src/views/query.c \
+	src/views/query.h \
+	src/views/regexp_findings.c \
+	src/views/regexp_rows.c \
+	src/views/regexp_rows.h \
+	src/views/remark_changes.c \
+	src/views/remark_findings.c \
+	src/views/remark_findings.h \
+	src/views/remark_groups.c \
+	src/views/remark_groups.h \
+	src/views/remark_rows.c \
+	src/views/remark_rows.h \
+	src/views/remark_totals.c \
+	src/views/remarks.c \
+	src/views/sequences.c \
+	src/views/source.c \
+	src/views/stages.c \
+	src/views/vectorization.c \
+	src/views/vectorization.h \
+	src/views/view.c \
+	src/views/view.h
+
+bin_PROGRAMS = optscope
+optscope_LDFLAGS = $(STATIC_LDFLAGS)
+optscope_LDADD = $(CORE_LIBS) $(CURSES_LIBS)
+optscope_SOURCES = \
+	tui/app.c \
+	tui/app.h \
+	tui/demo.c \
+	tui/demo.h \
+	tui/main.c \
+	tui/options.c \
+	tui/options.h \
+	tui/workspace.c \
+	tui/workspace.h
+
+# The glossary is compiled in, so that the program works alone.
+BUILT_SOURCES = data/remarks.inc
+CLEANFILES = data/remarks.inc
+EXTRA_DIST = data/remarks.tsv data/glossary.awk
+
+data/remarks.inc: data/remarks.tsv data/glossary.awk
+	$(AM_V_GEN)$(MKDIR_P) data && \
+	$(AWK) -f $(srcdir)/data/glossary.awk $(srcdir)/data/remarks.tsv > $@.tmp && mv $@.tmp $@
+
+# Each test program is one file, linked with the support code.
+if CAN_CHECK
+check_LIBRARIES = libsupport.a
+libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) \
+	-DTEST_SOURCE_DIR='"$(abs_top_srcdir)"' -DTEST_BUILD_DIR='"$(abs_top_builddir)"'
+libsupport_a_SOURCES = \
+	tests/support/support.c \
+	tests/support/support.h
+
+LDADD = libsupport.a $(CORE_LIBS) $(CHECK_LIBS)
+check_PROGRAMS = \
+	tests/unit/rpython_test
+TESTS = $(check_PROGRAMS)
+else
+check-local:
+	@echo "make check needs cmocka and libvterm; install them and run configure again" >&2; exit 1
+endif
+
+EXTRA_DIST += tests/fixtures

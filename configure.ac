@@ -1,0 +1,73 @@
+AC_PREREQ([2.69])
+AC_INIT([optscope], [0.1.0])
+AC_CONFIG_SRCDIR([src/model/run.h])
+AC_CONFIG_AUX_DIR([.autotools])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+AC_PROG_LN_S
+
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is needed to generate configure])])
+PKG_PROG_PKG_CONFIG
+
+AC_ARG_ENABLE([static],
+  [AS_HELP_STRING([--enable-static], [link optscope as one file that needs no libraries])])
+AS_IF([test "x$enable_static" = xyes],
+  [PKG_CONFIG="$PKG_CONFIG --static"; STATIC_LDFLAGS=-static])
+AC_SUBST([STATIC_LDFLAGS])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+-Wmissing-prototypes -Wold-style-definition -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla \
+-Wno-missing-field-initializers"
+AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+PKG_CHECK_MODULES([CURSES], [ncursesw])
+PKG_CHECK_MODULES([REQUIRED], [libpcre2-8 yaml-0.1])
+AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h is missing; install xxHash's headers])])
+
+dnl OPTIONAL_LIBRARY(OPTION, DEFINE, PURPOSE, TEST): TEST sets found, and the flags in DEFINE_*.
+AC_DEFUN([OPTIONAL_LIBRARY], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out $3])])
+  found=no
+  AS_IF([test "x$with_$1" != xno], [$4])
+  AS_IF([test "$found" = yes],
+    [AC_DEFINE([HAVE_$2], [1], [Define to build with $1.])
+     OPTIONAL_CFLAGS="$OPTIONAL_CFLAGS $$2_CFLAGS"
+     OPTIONAL_LIBS="$OPTIONAL_LIBS $$2_LIBS"],
+    [test "x$with_$1" = xyes], [AC_MSG_ERROR([$1 was asked for and is missing])])
+  summary="$summary
+  $3 ($1): $found"
+])
+AC_DEFUN([OPTIONAL_PACKAGE],
+  [OPTIONAL_LIBRARY([$1], [$2], [$3], [PKG_CHECK_MODULES([$2], [$4], [found=yes], [:])])])
+
+OPTIONAL_PACKAGE([zlib], [ZLIB], [gzip input], [zlib])
+OPTIONAL_PACKAGE([zstd], [ZSTD], [zstd input], [libzstd])
+OPTIONAL_PACKAGE([lzma], [LZMA], [xz input], [liblzma])
+OPTIONAL_PACKAGE([yajl], [YAJL], [GCC's records], [yajl >= 2])
+OPTIONAL_LIBRARY([libiberty], [LIBIBERTY], [demangling], [
+  AC_CHECK_HEADERS([libiberty/demangle.h demangle.h],
+    [AC_CHECK_LIB([iberty], [rust_demangle_callback], [found=yes; LIBIBERTY_LIBS=-liberty])
+     break])])
+dnl Debian calls yajl's archive libyajl_s.a.
+AS_IF([test "x$enable_static" = xyes],
+  [AC_CHECK_LIB([yajl_s], [yajl_alloc],
+    [OPTIONAL_LIBS=`echo "$OPTIONAL_LIBS" | sed 's/-lyajl/-lyajl_s/'`])])
+AC_SUBST([OPTIONAL_CFLAGS])
+AC_SUBST([OPTIONAL_LIBS])
+
+PKG_CHECK_MODULES([CHECK], [cmocka vterm], [can_check=yes], [can_check=no])
+AM_CONDITIONAL([CAN_CHECK], [test "$can_check" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([optscope $VERSION will be built with:$summary
+  make check (cmocka, libvterm): $can_check])

@@ -1,0 +1,113 @@
+#include "report/legacy.h"
+
+#include "base/display.h"
+#include "base/sort.h"
+
+#include <inttypes.h>
+
+static Cell cell_named(Table *table, Row row, const char *column) {
+    return table_cell(table, row, table_find_column(table, text_of(column)));
+}
+
+typedef struct {
+    Interner names;
+    ARRAY(uint64_t) counts;
+} Tally;
+
+static void tally_add(Tally *tally, Text name, uint64_t count) {
+    StringId id = interner_add(&tally->names, name);
+    ARRAY_COVER(tally->counts, id);
+    tally->counts.items[id] += count;
+}
+
+/* Writes the ten largest, and frees the tally. */
+static void write_top_ten(FILE *out, Tally *tally, uint64_t total) {
+    enum { NAME_WIDTH = 30 };
+    uint32_t *ids = MEMORY_NEW(uint32_t, tally->counts.count);
+    for (uint32_t id = 0; id < tally->counts.count; id++) {
+        ids[id] = id;
+        tally->counts.items[id] = ~tally->counts.items[id];
+    }
+    sort_by_keys(ids, tally->counts.items, tally->counts.count);
+    for (size_t i = 0; i < MIN(tally->counts.count, 10) && ~tally->counts.items[i]; i++) {
+        Buffer name = {0};
+        display_add(&name, interner_text(&tally->names, ids[i]));
+        fprintf(out, "  %-*s %2.0f%%\n", NAME_WIDTH, buffer_string(&name),
+                (double)~tally->counts.items[i] * 100 / (double)total);
+        buffer_free(&name);
+    }
+    free(ids);
+    interner_free(&tally->names);
+    ARRAY_FREE(tally->counts);
+}
+
+/* The script breaks ties by which came first in the input. */
+static void tally_in_input_order(const Run *run, Tally *passes, Tally *names) {
+    KeySet seen = {0};
+    Buffer name = {0};
+    for (RemarkId id = 0; id < remark_count(&run->remarks); id++) {
+        const Remark *remark = remark_at(&run->remarks, id);
+        const StringId key[] = {remark->pass, remark->name};
+        uint32_t known = seen.count;
+        if (remark->location.file == NO_ID || KEYSET_ADD(&seen, key) != known)
+            continue;
+        buffer_clear(&name);
+        buffer_printf(&name, "%s/%s", run_text(run, remark->pass).data,
+                      run_text(run, remark->name).data);
+        tally_add(passes, run_text(run, remark->pass), 0);
+        tally_add(names, buffer_text(&name), 0);
+    }
+    buffer_free(&name);
+    keyset_free(&seen);
+}
+
+static void write_opt_stats(FILE *out, Table *table, Rows rows, const Run *run) {
+    Tally passes = {0}, names = {0};
+    tally_in_input_order(run, &passes, &names);
+    Buffer name = {0};
+    uint64_t total = 0;
+    for (const Row *row = rows.rows; row < rows.rows + rows.count; row++) {
+        uint64_t count = (uint64_t)cell_named(table, *row, "distinct").integer;
+        Text pass = cell_named(table, *row, "pass").text;
+        buffer_clear(&name);
+        buffer_printf(&name, "%s/%s", pass.data, cell_named(table, *row, "name").text.data);
+        tally_add(&passes, pass, count);
+        tally_add(&names, buffer_text(&name), count);
+        total += count;
+    }
+    buffer_free(&name);
+    fprintf(out, "%-24s %10" PRIu64 "\n\n\nTop 10 remarks by pass:\n", "Total number of remarks",
+            total);
+    write_top_ten(out, &passes, total);
+    fputs("\nTop 10 remarks:\n", out);
+    write_top_ten(out, &names, total);
+}
+
+static void write_regexp_sequences(FILE *out, Table *table, Rows rows, const Run *run) {
+    for (int64_t length = 1; length <= run->regexps.sequence_length; length++) {
+        fprintf(out, "\nMost common of length %" PRId64 "\n\n", length);
+        for (const Row *row = rows.rows; row < rows.rows + rows.count; row++) {
+            double percent = cell_number(cell_named(table, *row, "percent"));
+            if (percent < 1 || cell_named(table, *row, "length").integer != length)
+                continue;
+            fprintf(out, "%s: %" PRId64 " (%.2f %%) - Loops: %" PRId64 " (%.2f %%)\n",
+                    cell_named(table, *row, "sequence").text.data,
+                    cell_named(table, *row, "count").integer, percent,
+                    cell_named(table, *row, "loops").integer,
+                    cell_number(cell_named(table, *row, "loop_percent")));
+        }
+    }
+}
+
+const LegacyReport legacy_reports[] = {
+    {"opt-stats", &names_view, "!file=null", write_opt_stats},
+    {"regexp-sequences", &sequences_view, "", write_regexp_sequences},
+    {0},
+};
+
+const LegacyReport *legacy_report_find(const char *name) {
+    for (const LegacyReport *report = legacy_reports; report->name; report++)
+        if (strcmp(report->name, name) == 0)
+            return report;
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* The layouts of the scripts that optscope stands in for, so that what reads them keeps working:
+ * LLVM's opt-stats.py and V8's regexp-sequences.py. */
+#ifndef OPTSCOPE_REPORT_LEGACY_H
+#define OPTSCOPE_REPORT_LEGACY_H
+
+#include "report/export.h"
+#include "views/view.h"
+
+typedef struct {
+    const char *name;
+    const View *view;         /* the rows that it is made from */
+    const char *facts_filter; /* what the script leaves out */
+    void (*write)(FILE *out, Table *table, Rows rows, const Run *run);
+} LegacyReport;
+
+/* Ends with one that has no name. */
+extern const LegacyReport legacy_reports[];
+
+/* NULL if the name is not one of them. */
+const LegacyReport *legacy_report_find(const char *name);
+
+#endif

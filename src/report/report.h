@@ -1,0 +1,25 @@
+/* --report: prints one view, and judges --fail-if. */
+#ifndef OPTSCOPE_REPORT_REPORT_H
+#define OPTSCOPE_REPORT_REPORT_H
+
+#include "report/legacy.h"
+#include "views/query.h"
+
+typedef enum { STATUS_DONE = 0, STATUS_GATE_FAILED = 1, STATUS_ERROR = 2 } ExitStatus;
+
+typedef struct {
+    Query query;
+    const LegacyReport *legacy; /* NULL for the view's own table */
+    ExportFormat format;
+    Text filter, sort;
+    const char *fail_if; /* NULL if there is no gate */
+    size_t limit;
+} Report;
+
+/* Writes the report to `out`, and warnings and errors to `messages`. */
+ExitStatus report_run(const Report *report, FILE *out, FILE *messages);
+
+/* Writes "optscope: ", a label, and the text made safe. */
+void report_message(FILE *messages, const char *label, Text text);
+
+#endif

@@ -1,0 +1,11 @@
+/* The browser. */
+#ifndef OPTSCOPE_TUI_APP_H
+#define OPTSCOPE_TUI_APP_H
+
+#include "tui/options.h"
+
+/* Runs until the person quits. What went wrong is left in `errors`, to print on the restored
+ * terminal. */
+ExitStatus app_run(const Options *options, Warnings *errors);
+
+#endif

@@ -1,0 +1,76 @@
+#include "config.h"
+#include "tui/app.h"
+#include "tui/workspace.h"
+
+#include <langinfo.h>
+#include <locale.h>
+#include <unistd.h>
+
+static bool asks_for_utf8(void) {
+    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        Text value = text_of(getenv(variables[i]));
+        if (value.length)
+            return text_contains(value, "UTF-8") || text_contains(value, "utf8");
+    }
+    return false;
+}
+
+/* A report gives the same bytes in any locale. Over SSH, a client's locale is often one that the
+ * server does not have. */
+static void choose_locale(bool for_terminal) {
+    setlocale(LC_CTYPE, "");
+    if (strcmp(nl_langinfo(CODESET), "UTF-8") != 0 && (!for_terminal || asks_for_utf8()) &&
+        !setlocale(LC_CTYPE, "C.UTF-8"))
+        setlocale(LC_CTYPE, "en_US.UTF-8");
+}
+
+static ExitStatus print_report(const Options *options, Warnings *errors) {
+    Loader *loader = loader_start(options->paths, options->run_count, &options->load);
+    Workspace workspace =
+        workspace_from_loader(loader, options->paths, options->run_count, options);
+    ExitStatus status = STATUS_ERROR;
+    if (workspace_is_usable(&workspace, options, errors)) {
+        Report report = {.query = {.view = options->view,
+                                   .side_count = workspace.count,
+                                   .hide_noise = options->hide_noise},
+                         .legacy = options->legacy,
+                         .format = options->format,
+                         .filter = text_of(options->filter),
+                         .sort = text_of(options->sort),
+                         .fail_if = options->fail_if,
+                         .limit = options->limit};
+        for (size_t side = 0; side < workspace.count; side++)
+            report.query.sides[side].study = workspace.studies[side];
+        status = report_run(&report, stdout, stderr);
+    }
+    workspace_free(&workspace);
+    return status;
+}
+
+static ExitStatus act(const Options *options, Warnings *errors) {
+    switch (options->action) {
+    case ACTION_HELP: options_write_help(stdout); return STATUS_DONE;
+    case ACTION_VERSION: puts(PACKAGE_STRING); return STATUS_DONE;
+    case ACTION_REPORT: return print_report(options, errors);
+    default: return app_run(options, errors);
+    }
+}
+
+int main(int count, char **arguments) {
+    Surroundings surroundings = {isatty(STDIN_FILENO) == 1, isatty(STDOUT_FILENO) == 1};
+    choose_locale(surroundings.output_is_terminal);
+    Options options;
+    Error error;
+    Warnings errors = {0};
+    ExitStatus status = STATUS_ERROR;
+    if (options_parse(&options, count, arguments, surroundings, &error))
+        status = act(&options, &errors);
+    else
+        report_message(stderr, "", text_of(error.message));
+    ARRAY_EACH(message, errors.list)
+        report_message(stderr, "", *message);
+    warnings_free(&errors);
+    options_free(&options);
+    return (int)status;
+}
