@@ -229,3 +229,13 @@ check-local:
 endif
 
 EXTRA_DIST += tests/fixtures
+
+# Files are found and not listed, so that none escapes. LINTED=FILE... picks some.
+LINTED = $$(find src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*')
+LINT_JOBS = 1
+.PHONY: lint
+lint: $(BUILT_SOURCES) config.h
+	$(AM_V_at)cd $(srcdir) && clang-format --dry-run --Werror $(LINTED)
+	$(AM_V_at)(cd $(srcdir) && printf '%s\n' $(LINTED)) | sed -n '/\.c$$/p' | \
+	xargs -P $(LINT_JOBS) -I @ clang-tidy --quiet $(srcdir)/@ -- -I. $(libsupport_a_CPPFLAGS) \
+		$(AM_CFLAGS) -fno-caret-diagnostics

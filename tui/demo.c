@@ -31,8 +31,9 @@ bool demo_add_paths(Options *options, const char *which, const char *program, Er
     if (!folder)
         return FAIL(error,
                     "the examples are neither beside the program nor in " PKGDATADIR "/demo");
-    options->run_count = *which ? SIDE_COUNT : 1;
-    for (size_t side = 0; side < options->run_count; side++)
+    size_t count = *which ? SIDE_COUNT : 1;
+    options->run_count = count;
+    for (size_t side = 0; side < count; side++)
         ARRAY_PUSH(options->paths[side],
                    arena_printf(&options->arena, "%s/%s", folder, names[side]).data);
     return true;

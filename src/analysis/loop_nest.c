@@ -217,7 +217,8 @@ static void nest_variant(Study *study, const VariantProfile *variant, Loops *loo
                        .nodes = ARENA_NEW(&arena, Node, variant->length)};
     collect_jumps(&nesting);
     nesting.next_out = ARENA_NEW(&arena, uint32_t, nesting.jumps.count);
-    find_loops(&nesting);
+    if (nesting.jumps.count)
+        find_loops(&nesting);
     publish(&nesting, loops, innermost);
     ARRAY_FREE(nesting.jumps);
     ARRAY_FREE(nesting.path);

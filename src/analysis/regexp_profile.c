@@ -45,7 +45,7 @@ static void count_windows(Study *study, RegexpProfile *profile) {
                                       study_instruction(study, window[1])->variant)
             continue;
         uint32_t edge = keyset_add(&pairs, window, 2 * sizeof *window);
-        if (edge == edges.count)
+        if (edge >= edges.count)
             ARRAY_PUSH(edges, (Edge){window[0], window[1], 0});
         edges.items[edge].count += count;
     }

@@ -115,7 +115,7 @@ SequencePlaces sequence_places(Study *study, SequenceStyle style, const bool *pa
         if (same < length)
             continue;
         uint32_t place = KEYSET_ADD(&starts, window.ids[first]);
-        if (place == places.count)
+        if (place >= places.count)
             ARRAY_PUSH(places, (SequencePlace){window.ids[first], 0, 0});
         places.items[place].count += window.count;
         places.items[place].loops += times_looped(&window, length);

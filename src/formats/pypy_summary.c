@@ -153,7 +153,7 @@ static void add_slug(Buffer *name, Text label) {
     for (size_t i = 0; i < label.length; i++) {
         char c = label.data[i];
         if (char_is_word(c))
-            buffer_add_char(name, c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c);
+            buffer_add_char(name, (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c));
         else if (!text_ends(buffer_text(name), "_"))
             buffer_add_char(name, '_');
     }

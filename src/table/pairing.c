@@ -34,7 +34,7 @@ static bool pair_round(Pairing *pairing, unsigned round) {
         if (pairing->partners[SIDE_A][row] != NO_ROW || !make_key(pairing, SIDE_A, row, round))
             continue;
         StringId key = interner_add(&keys, buffer_text(&pairing->key));
-        if (key == first_alike.count)
+        if (key >= first_alike.count)
             ARRAY_PUSH(first_alike, NO_ROW);
         pairing->next_alike[row] = first_alike.items[key];
         first_alike.items[key] = row;
