@@ -1,7 +1,7 @@
-# The flags for curses name an older POSIX.
+# The flags for curses name an older POSIX; macOS hides SIGWINCH from a program that names any.
 AM_CPPFLAGS = -I$(top_srcdir)/src -I$(top_srcdir) $(REQUIRED_CFLAGS) $(OPTIONAL_CFLAGS) \
-	$(CURSES_CFLAGS) -U_XOPEN_SOURCE -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
-	-DPKGDATADIR='"$(pkgdatadir)"'
+	$(CURSES_CFLAGS) -U_XOPEN_SOURCE -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE \
+	-D_FILE_OFFSET_BITS=64 -DPKGDATADIR='"$(pkgdatadir)"'
 AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS)
 CORE_LIBS = liboptscope.a $(REQUIRED_LIBS) $(OPTIONAL_LIBS) -lm
 
@@ -210,6 +210,49 @@ data/remarks.inc: data/remarks.tsv data/glossary.awk
 	$(AM_V_GEN)$(MKDIR_P) data && \
 	$(AWK) -f $(srcdir)/data/glossary.awk $(srcdir)/data/remarks.tsv > $@.tmp && mv $@.tmp $@
 
+demodir = $(pkgdatadir)/demo
+demo_beforedir = $(demodir)/before
+demo_afterdir = $(demodir)/after
+dist_demo_DATA = data/demo/README
+dist_demo_before_DATA = \
+	data/demo/before/before.py \
+	data/demo/before/console.log \
+	data/demo/before/jit.log.gz \
+	data/demo/before/kernels.c \
+	data/demo/before/kernels.opt.yaml.gz \
+	data/demo/before/logscan.js \
+	data/demo/before/logscan.trace.gz \
+	data/demo/before/per-graph.txt
+dist_demo_after_DATA = \
+	data/demo/after/after.py \
+	data/demo/after/console.log \
+	data/demo/after/jit.log.gz \
+	data/demo/after/kernels.c \
+	data/demo/after/kernels.opt.yaml.gz \
+	data/demo/after/logscan.js \
+	data/demo/after/logscan.trace.gz \
+	data/demo/after/per-graph.txt
+
+# It holds the folder of the examples, which changes with the prefix.
+tui/demo.$(OBJEXT): Makefile
+
+# Until it is installed, the program looks for the examples beside itself.
+all-local:
+	@test -d data/demo || { $(MKDIR_P) data && rm -f data/demo && \
+		$(LN_S) "$(abs_srcdir)/data/demo" data/demo; }
+
+distclean-local:
+	test ! -h data/demo || rm data/demo
+
+uninstall-hook:
+	-rmdir '$(DESTDIR)$(demo_beforedir)' '$(DESTDIR)$(demo_afterdir)' '$(DESTDIR)$(demodir)' \
+		'$(DESTDIR)$(pkgdatadir)'
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_bashcompletion_DATA = data/completion/optscope
+dist_zshcompletion_DATA = data/completion/_optscope
+
 # Each test program is one file, linked with the support code.
 if CAN_CHECK
 check_LIBRARIES = libsupport.a
@@ -221,19 +264,30 @@ libsupport_a_SOURCES = \
 
 LDADD = libsupport.a $(CORE_LIBS) $(CHECK_LIBS)
 check_PROGRAMS = \
+	tests/unit/completion_test \
+	tests/unit/demo_test \
 	tests/unit/rpython_test
 TESTS = $(check_PROGRAMS)
+# The tally reads this form.
+AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=STDOUT;
+
+# They hold the paths of the two trees.
+$(libsupport_a_OBJECTS): Makefile
+
+# After make check: the logs that show failures, and a count of tests and not of programs.
+tally:
+	@$(AWK) -f $(srcdir)/tests/tally.awk $(TEST_LOGS)
 else
 check-local:
 	@echo "make check needs cmocka and libvterm; install them and run configure again" >&2; exit 1
 endif
 
-EXTRA_DIST += tests/fixtures
+EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.awk
 
 # Files are found and not listed, so that none escapes. LINTED=FILE... picks some.
 LINTED = $$(find src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*')
 LINT_JOBS = 1
-.PHONY: lint
+.PHONY: lint tally
 lint: $(BUILT_SOURCES) config.h
 	$(AM_V_at)cd $(srcdir) && clang-format --dry-run --Werror $(LINTED)
 	$(AM_V_at)(cd $(srcdir) && printf '%s\n' $(LINTED)) | sed -n '/\.c$$/p' | \

@@ -7,6 +7,8 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+: ${ARFLAGS=cr}
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_AWK
@@ -30,7 +32,8 @@ AC_SUBST([WARNING_CFLAGS])
 
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 PKG_CHECK_MODULES([REQUIRED], [libpcre2-8 yaml-0.1])
-AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h is missing; install xxHash's headers])])
+dnl xxHash is inlined, so only its header is needed.
+PKG_CHECK_MODULES([XXHASH], [libxxhash], [REQUIRED_CFLAGS="$REQUIRED_CFLAGS $XXHASH_CFLAGS"])
 
 dnl OPTIONAL_LIBRARY(OPTION, DEFINE, PURPOSE, TEST): TEST sets found, and the flags in DEFINE_*.
 AC_DEFUN([OPTIONAL_LIBRARY], [

@@ -1,0 +1,63 @@
+#include "config.h"
+#include "tests/support/support.h"
+
+static void needs_zlib(void) {
+#ifndef HAVE_ZLIB
+    skip();
+#endif
+}
+
+static void both_examples_have_rows_in_every_view(void **state) {
+    (void)state;
+    needs_zlib();
+    static const char *const folders[] = {"data/demo/before", "data/demo/after"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        Study *study = load_path(source_path(folders[i]));
+        for (const View *const *view = views; *view; view++) {
+            if ((*view)->needs_focus)
+                continue;
+            Table *table = open_view((*view)->name, study, NULL);
+            if (!table->row_count && !table->empty_is_an_answer)
+                fail_msg("%s has nothing in %s", folders[i], (*view)->name);
+        }
+    }
+}
+
+static void the_demo_has_findings_and_no_warnings(void **state) {
+    (void)state;
+    needs_zlib();
+    Ran ran = RUN("--demo");
+    assert_int_equal(ran.status, 0);
+    assert_string_equal(ran.err, "");
+    assert_contains(ran.out, "Runaway backtracking");
+    assert_contains(ran.out, "Not vectorized in scale_counted");
+}
+
+static void the_pair_shows_what_was_mended(void **state) {
+    (void)state;
+    needs_zlib();
+    Ran ran = RUN("--demo=compare");
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.out, "Runaway backtracking is gone");
+    assert_contains(ran.out, "Now vectorized in scale_counted");
+}
+
+static void what_is_not_packed_shows_in_any_build(void **state) {
+    (void)state;
+    Ran ran = RUN("--demo");
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.out, "7 RPython stages and 166 flow graphs");
+#ifndef HAVE_ZLIB
+    assert_contains(ran.err, "zlib");
+#endif
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(both_examples_have_rows_in_every_view),
+        TEST(the_demo_has_findings_and_no_warnings),
+        TEST(the_pair_shows_what_was_mended),
+        TEST(what_is_not_packed_shows_in_any_build),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
