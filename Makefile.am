@@ -65,8 +65,20 @@ liboptscope_a_SOURCES = \
 	src/base/text.h \
 	src/base/utf8.c \
 	src/base/utf8.h \
+	src/formats/bitstream.c \
+	src/formats/bitstream.h \
 	src/formats/format.c \
 	src/formats/format.h \
+	src/formats/gcc_json.c \
+	src/formats/gcc_loops.c \
+	src/formats/gcc_loops.h \
+	src/formats/gcc_message.c \
+	src/formats/gcc_message.h \
+	src/formats/gcc_record.c \
+	src/formats/gcc_record.h \
+	src/formats/gcc_tree.c \
+	src/formats/gcc_tree.h \
+	src/formats/llvm_bitstream.c \
 	src/formats/llvm_record.c \
 	src/formats/llvm_record.h \
 	src/formats/llvm_yaml.c \

@@ -10,7 +10,7 @@ typedef struct RemarkFacts {
     RemarkId *source_order;
     Text *messages, *related; /* by argument list */
     uint8_t *owners;          /* a FileOwner by string */
-    StringId passed, missed, failure, instruction_mix, no_definition;
+    StringId passed, missed, failure;
 } RemarkFacts;
 
 static RemarkFacts *facts_of(Study *study) {
@@ -26,8 +26,6 @@ static RemarkFacts *facts_of(Study *study) {
         .passed = run_find(run, "Passed"),
         .missed = run_find(run, "Missed"),
         .failure = run_find(run, "Failure"),
-        .instruction_mix = run_find(run, "InstructionMix"),
-        .no_definition = run_find(run, "NoDefinition"),
     };
     return study->remarks;
 }
@@ -111,10 +109,8 @@ bool file_is_system(Study *study, StringId file) {
 }
 
 bool remark_is_noise(Study *study, RemarkId id) {
-    const RemarkFacts *facts = facts_of(study);
-    const Remark *remark = study_remark(study, id);
-    return remark->name == facts->instruction_mix || remark->name == facts->no_definition ||
-           file_is_system(study, remark->location.file);
+    return study_tally(study, id)->routine ||
+           file_is_system(study, study_remark(study, id)->location.file);
 }
 
 Text remark_message(Study *study, RemarkId id) {

@@ -70,7 +70,7 @@ static RemarkPrint argument_print(Study *study, const Argument *argument) {
     static const char *const positions[] = {"Line", "Column", "Disc", "Location", "DebugLoc"};
     static const char *const wording[] = {"String", "BasicBlock", "stmt", "expr"};
     Text key = run_text(study->run, argument->key), value = run_text(study->run, argument->value);
-    if (is_one_of(key, positions, COUNT_OF(positions)))
+    if (argument->role == ARGUMENT_STRAY || is_one_of(key, positions, COUNT_OF(positions)))
         return (RemarkPrint){0, 1};
     Text stable = symbols_stable(study, argument->value);
     bool is_symbol = stable.length != value.length;

@@ -2,13 +2,6 @@
 
 #include "analysis/remark_facts.h"
 
-typedef enum {
-    SAYS_NOTHING,
-    SAYS_REASON,
-    SAYS_FINAL_REASON, /* the vectorizer gives up with it, and may write no verdict */
-    SAYS_VERDICT,
-} Saying;
-
 typedef struct {
     StringId symbol;
     Location location;
@@ -20,6 +13,7 @@ typedef struct {
     KeySet keys;
     ARRAY(LoopVerdict) loops;
     ARRAY(IdArray) reasons; /* by loop */
+    KeySet disabled;        /* the remarks that say so */
     IdArray pending;
     size_t final_count; /* the pending reasons up to the latest final one */
 } Builder;
@@ -29,33 +23,11 @@ const char *verdict_name(Verdict verdict) {
     return names[verdict];
 }
 
-static Saying classify(Study *study, RemarkId id, Verdict *verdict) {
-    static const struct {
-        const char *name;
-        Saying saying;
-        Verdict verdict;
-    } known[] = {
-        {"Vectorized", SAYS_VERDICT, VERDICT_VECTORIZED},
-        {"Interleaved", SAYS_VERDICT, VERDICT_INTERLEAVED},
-        {"MissedDetails", SAYS_VERDICT, VERDICT_MISSED},
-        {"PotentiallyFaultingLoadsNotSupported", SAYS_FINAL_REASON, VERDICT_MISSED},
-        {"TooManyMemoryRuntimeChecks", SAYS_FINAL_REASON, VERDICT_MISSED},
-        {"AllDisabled", SAYS_FINAL_REASON, VERDICT_MISSED},
-    };
-    const Remark *remark = study_remark(study, id);
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (text_is(run_text(study->run, remark->name), known[i].name)) {
-            *verdict = known[i].verdict;
-            return known[i].saying;
-        }
-    }
-    /* The cost model's refusals are Missed records of their own. */
-    if (remark_outcome(study, id) == OUTCOME_MISSED)
-        return SAYS_FINAL_REASON;
-    /* Other passes write under the empty pass too. */
-    bool is_foreign = !run_text(study->run, remark->pass).length &&
-                      text_starts(remark_message(study, id), "loop not distributed");
-    return is_foreign || remark_outcome(study, id) == OUTCOME_PASSED ? SAYS_NOTHING : SAYS_REASON;
+Text verdict_reason_name(const Study *study, RemarkId reason) {
+    Text name = run_text(study->run, study_remark(study, reason)->name);
+    if (!text_take(&name, "not vectorized: "))
+        text_take(&name, "not vectorized, ");
+    return name;
 }
 
 /* A scalable width reads "vscale x 4". */
@@ -108,18 +80,23 @@ static bool same_place(const Study *study, RemarkId a, RemarkId b) {
                   sizeof(Location)) == 0;
 }
 
-static void take_record(Builder *builder, RemarkId id) {
-    Verdict verdict = VERDICT_MISSED;
-    Saying saying = classify(builder->study, id, &verdict);
-    if (saying >= SAYS_FINAL_REASON && builder->final_count &&
+static void take_record(Builder *builder, const RemarkRecord *record) {
+    static const Verdict verdicts[] = {[SAYS_MISSED] = VERDICT_MISSED,
+                                       [SAYS_INTERLEAVED] = VERDICT_INTERLEAVED,
+                                       [SAYS_VECTORIZED] = VERDICT_VECTORIZED};
+    RemarkId id = record->remark;
+    if (record->saying != SAYS_REASON && builder->final_count &&
         !same_place(builder->study, builder->pending.items[builder->final_count - 1], id))
         close_as_missed(builder, builder->final_count);
-    if (saying == SAYS_VERDICT)
-        add_loop(builder, id, verdict, builder->pending.count);
-    else if (saying != SAYS_NOTHING)
-        ARRAY_PUSH(builder->pending, id);
-    if (saying == SAYS_FINAL_REASON)
+    if (record->saying >= SAYS_MISSED) {
+        add_loop(builder, id, verdicts[record->saying], builder->pending.count);
+        return;
+    }
+    ARRAY_PUSH(builder->pending, id);
+    if (record->saying != SAYS_REASON)
         builder->final_count = builder->pending.count;
+    if (record->saying == SAYS_DISABLED)
+        KEYSET_ADD(&builder->disabled, id);
 }
 
 static void end_function(Builder *builder) {
@@ -132,7 +109,7 @@ static bool is_second_look(const Builder *builder, const LoopVerdict *loop,
                            const KeySet *succeeded) {
     const Remark *remark = study_remark(builder->study, loop->remark);
     LoopKey place = {remark->symbol, remark->location, 0, 0};
-    return text_is(run_text(builder->study->run, remark->name), "AllDisabled") &&
+    return KEYSET_FIND(&builder->disabled, loop->remark) != NO_ID &&
            KEYSET_FIND(succeeded, place) != NO_ID;
 }
 
@@ -166,13 +143,14 @@ const Verdicts *verdicts_of(Study *study) {
             (previous->input != record->input || study_remark(study, previous->remark)->symbol !=
                                                      study_remark(study, record->remark)->symbol))
             end_function(&builder);
-        take_record(&builder, record->remark);
+        take_record(&builder, record);
         previous = record;
     }
     end_function(&builder);
     study->verdicts = ARENA_NEW(&study->arena, Verdicts, 1);
     keep_loops(&builder, study->verdicts);
     keyset_free(&builder.keys);
+    keyset_free(&builder.disabled);
     ARRAY_FREE(builder.reasons);
     ARRAY_FREE(builder.pending);
     return study->verdicts;

@@ -24,5 +24,7 @@ typedef struct Verdicts {
 /* In the order of the input; they last as long as the study. */
 const Verdicts *verdicts_of(Study *study);
 const char *verdict_name(Verdict verdict);
+/* The remark's name, without a lead that only repeats the verdict. */
+Text verdict_reason_name(const Study *study, RemarkId reason);
 
 #endif

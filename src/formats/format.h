@@ -36,6 +36,8 @@ enum { FORMATS_MOST = 16 };
 extern const Format *const formats[];
 
 extern const Format llvm_yaml_format;
+extern const Format llvm_bitstream_format;
+extern const Format gcc_json_format;
 extern const Format v8_trace_format;
 extern const Format pypy_log_format;
 extern const Format rpython_stages_format;

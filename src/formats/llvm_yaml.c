@@ -282,6 +282,18 @@ static bool can_cut(Text before, Text after) {
     return text_is(before, "...") && text_starts(after, "--- !");
 }
 
+/* What yaml-strtab puts in an object file's remarks section, and tools put before a table. */
+static bool has_table_header(Text head) {
+    return text_equal(text_head(head, sizeof "REMARKS"), TEXT("REMARKS\0"));
+}
+
+static void refuse_table(Stream *stream, Sink *sink) {
+    (void)stream;
+    sink_refuse(sink, 0,
+                "it starts with the string table header of yaml-strtab remarks, which are not "
+                "read; compile again with -fsave-optimization-record=yaml");
+}
+
 const Format llvm_yaml_format = {
     .name = "llvm-yaml",
     .family = FAMILY_REMARKS,
@@ -290,4 +302,6 @@ const Format llvm_yaml_format = {
     .read_line = read_line,
     .finish = finish,
     .can_cut = can_cut,
+    .recognise = has_table_header,
+    .read_stream = refuse_table,
 };

@@ -45,3 +45,13 @@ void sink_refuse(Sink *sink, uint64_t line, const char *cause, ...) {
     report(sink, sink_input(sink)->named ? PROBLEM_FATAL : PROBLEM_LOSS, line, cause, arguments);
     va_end(arguments);
 }
+
+void sink_give_up(Sink *sink, const char *cause, ...) {
+    const Input *input = sink_input(sink);
+    sink->stopped = true;
+    va_list arguments;
+    va_start(arguments, cause);
+    report(sink, input->named && !input->records ? PROBLEM_FATAL : PROBLEM_LOSS, 0, cause,
+           arguments);
+    va_end(arguments);
+}

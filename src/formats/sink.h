@@ -26,6 +26,8 @@ void sink_warn(Sink *sink, Severity severity, uint64_t line, const char *cause, 
     PRINTF_LIKE(4, 5);
 /* Gives the input up: an error if it was named, a loss if it was found in a folder. */
 void sink_refuse(Sink *sink, uint64_t line, const char *cause, ...) PRINTF_LIKE(3, 4);
+/* For damage that cannot be passed: a loss if records came before it, or else a refusal. */
+void sink_give_up(Sink *sink, const char *cause, ...) PRINTF_LIKE(2, 3);
 
 static inline StringId sink_intern(Sink *sink, Text text) {
     return interner_add(&sink->run->strings, text);

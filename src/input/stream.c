@@ -26,7 +26,7 @@ struct Stream {
     Text unread_head;
 };
 
-static bool is_cancelled(Stream *stream) {
+bool stream_is_cancelled(Stream *stream) {
     if (!stream->watch || !atomic_load(&stream->watch->cancelled))
         return false;
     error_set(&stream->error, "loading was cancelled");
@@ -36,7 +36,7 @@ static bool is_cancelled(Stream *stream) {
 /* A silent pipe must not keep a cancelled load waiting. */
 static bool wait_for_bytes(Stream *stream) {
     struct pollfd wanted = {.fd = stream->descriptor, .events = POLLIN};
-    while (!is_cancelled(stream))
+    while (!stream_is_cancelled(stream))
         if (!stream->may_block || poll(&wanted, 1, CANCEL_CHECK_MS) > 0)
             return true;
     return false;
@@ -74,7 +74,7 @@ static size_t read_stored(Stream *stream, char *into, size_t most) {
 }
 
 static size_t read_unpacked(Stream *stream, char *into, size_t most) {
-    while (!is_cancelled(stream)) {
+    while (!stream_is_cancelled(stream)) {
         size_t count = unpack_some(stream->unpacker, &stream->packed, into, most, &stream->error);
         if (count || stream_error(stream))
             return count;

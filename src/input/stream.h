@@ -36,6 +36,8 @@ size_t stream_read(Stream *stream, char *into, size_t most);
 
 /* Why reading stopped early, or NULL. */
 const char *stream_error(const Stream *stream);
+/* For a reader with long work between reads; if so, stream_error says it too. */
+bool stream_is_cancelled(Stream *stream);
 bool stream_is_packed(const Stream *stream);
 /* How many bytes were read, as stored. */
 uint64_t stream_stored_bytes(const Stream *stream);

@@ -18,6 +18,7 @@ RemarkId remark_index_add(RemarkIndex *index, const Remark *remark, RemarkTally 
         RemarkTally *known = &index->tallies.items[id];
         known->records += tally.records;
         known->hotness = MAX(known->hotness, tally.hotness);
+        known->routine &= tally.routine;
     }
     index->records += tally.records;
     index->has_hotness |= tally.hotness != HOTNESS_UNKNOWN;
@@ -64,8 +65,9 @@ void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const Merge
         ids[id] = remark_index_add(index, &remark, tally);
     }
     ARRAY_EACH(record, more->vectorizer)
-        ARRAY_PUSH(index->vectorizer,
-                   (RemarkRecord){ids[record->remark], map->first_input + record->input});
+        ARRAY_PUSH(
+            index->vectorizer,
+            (RemarkRecord){ids[record->remark], map->first_input + record->input, record->saying});
     free(ids);
     free(lists);
 }

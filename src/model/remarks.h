@@ -14,8 +14,9 @@ typedef struct {
 
 #define NO_LOCATION ((Location){NO_ID, 0, 0})
 
-/* The message is the values of the ARGUMENT_MESSAGE arguments; an aside is shown beside it. */
-typedef enum { ARGUMENT_MESSAGE, ARGUMENT_ASIDE } ArgumentRole;
+/* The message is the values of the ARGUMENT_MESSAGE arguments; an aside is shown beside it.
+ * So is a stray, which is about something else, and so no part of a comparison. */
+typedef enum { ARGUMENT_MESSAGE, ARGUMENT_ASIDE, ARGUMENT_STRAY } ArgumentRole;
 
 typedef struct {
     StringId key, value; /* the key is "String" for the message's fixed words */
@@ -36,11 +37,24 @@ typedef struct {
     int64_t hotness; /* the highest of its records */
     uint32_t records;
     uint32_t input; /* the first to hold it */
+    bool routine;   /* every record of it is of a kind that is many and says little */
 } RemarkTally;
+
+/* What a record says about vectorizing a loop. Only a reader knows its compiler's words. */
+typedef enum {
+    SAYS_NOTHING,
+    SAYS_REASON,       /* for the verdict that follows */
+    SAYS_FINAL_REASON, /* the vectorizer gives up with it, and may write no verdict */
+    SAYS_DISABLED,     /* a final reason that is also given for a loop already vectorized */
+    SAYS_MISSED,
+    SAYS_INTERLEAVED,
+    SAYS_VECTORIZED,
+} LoopSaying;
 
 typedef struct {
     RemarkId remark;
     uint32_t input;
+    LoopSaying saying;
 } RemarkRecord;
 
 typedef struct {
@@ -48,8 +62,8 @@ typedef struct {
     Interner lists; /* each text is an array of argument ids */
     KeySet remarks;
     ARRAY(RemarkTally) tallies;
-    /* The loop vectorizer's records in input order, copies included: only their order ties a
-     * reason to its loop. Readers add to it after remark_index_add. */
+    /* The records that say something about a loop, in input order, copies included: only their
+     * order ties a reason to its loop. Readers add to it after remark_index_add. */
     ARRAY(RemarkRecord) vectorizer;
     uint64_t records;
     int64_t highest_hotness;

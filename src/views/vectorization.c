@@ -51,7 +51,7 @@ static Text reasons_of(Table *table, Row row) {
             first++;
         if (first == i) {
             buffer_separate(&names, ", ");
-            buffer_add(&names, run_text(study->run, name));
+            buffer_add(&names, verdict_reason_name(study, loop->reasons[i]));
         }
     }
     *joined = arena_keep(&table->arena, &names);

@@ -1,0 +1,179 @@
+#include "formats/bitstream.h"
+
+#include "base/memory.h"
+
+/* What the selector before each entry of a block can say. */
+enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, SPELLED_OUT, FIRST_ABBREVIATION };
+enum { INFO_BLOCK = 0, INFO_SET_BLOCK = 1 };
+enum { WORD_BITS = 32, HEADER_BYTES = 2 * BITSTREAM_WORD };
+
+static const char past_the_end[] = "it runs past its end";
+
+static uint64_t bits_left(const BitBlock *block) {
+    return (uint64_t)block->body.length * 8 - block->position;
+}
+
+/* At most 32 bits, the lowest first. */
+static inline uint64_t read_fixed(BitBlock *block, unsigned width) {
+    if (width > bits_left(block))
+        bitstream_fail(block, past_the_end);
+    if (block->damage)
+        return 0;
+    const unsigned char *bytes = (const unsigned char *)block->body.data + block->position / 8;
+    unsigned shift = (unsigned)(block->position % 8);
+    uint64_t bits = 0;
+    for (unsigned taken = 0; taken < shift + width; taken += 8)
+        bits |= (uint64_t)*bytes++ << taken;
+    block->position += width;
+    return bits >> shift & ((UINT64_C(1) << width) - 1);
+}
+
+/* In chunks of `width` bits, whose highest says that another follows. */
+static inline uint64_t read_variable(BitBlock *block, unsigned width) {
+    uint64_t more = UINT64_C(1) << (width - 1), value = 0;
+    for (unsigned shift = 0; shift < 64; shift += width - 1) {
+        uint64_t chunk = read_fixed(block, width), digits = chunk & (more - 1);
+        if (digits > UINT64_MAX >> shift)
+            break;
+        value |= digits << shift;
+        if (!(chunk & more))
+            return value;
+    }
+    bitstream_fail(block, "a number in it has over 64 bits");
+    return 0;
+}
+
+static void align(BitBlock *block) {
+    read_fixed(block, (unsigned)(-block->position % WORD_BITS));
+}
+
+static Text read_blob(BitBlock *block) {
+    uint64_t length = read_variable(block, 6);
+    align(block);
+    if (length > bits_left(block) / 8)
+        bitstream_fail(block, past_the_end);
+    if (block->damage)
+        return TEXT("");
+    Text blob = {block->body.data + block->position / 8, (size_t)length};
+    block->position += length * 8;
+    align(block);
+    return blob;
+}
+
+static void read_spelled_out(BitBlock *block, BitRecord *record) {
+    record->fields[record->count++] = read_variable(block, 6);
+    for (uint64_t left = read_variable(block, 6); left && !block->damage; left--) {
+        uint64_t operand = read_variable(block, 6);
+        if (record->count < BITSTREAM_FIELDS_MOST)
+            record->fields[record->count++] = operand;
+    }
+}
+
+static void read_abbreviated(BitBlock *block, const Abbreviation *abbreviation, BitRecord *record) {
+    for (size_t i = 0; i < abbreviation->count; i++) {
+        const AbbreviatedField *field = &abbreviation->fields[i];
+        uint64_t value = field->value;
+        switch (field->encoding) {
+        case FIELD_LITERAL: break;
+        case FIELD_FIXED: value = read_fixed(block, (unsigned)field->value); break;
+        case FIELD_VARIABLE: value = read_variable(block, (unsigned)field->value); break;
+        case FIELD_BLOB: record->blob = read_blob(block); break;
+        }
+        record->fields[record->count++] = value;
+    }
+}
+
+static bool read_entry(BitBlock *block, uint64_t selector, const BlockInfo *info,
+                       BitRecord *record) {
+    const Abbreviations *known = &info->by_block[block->id];
+    record->count = 0;
+    record->blob = TEXT("");
+    if (selector == END_BLOCK) {
+        align(block);
+        if (bits_left(block))
+            bitstream_fail(block, "it ends before its stated length");
+        return false;
+    }
+    if (selector == SPELLED_OUT)
+        read_spelled_out(block, record);
+    else if (selector >= FIRST_ABBREVIATION && selector - FIRST_ABBREVIATION < known->count)
+        read_abbreviated(block, &known->items[selector - FIRST_ABBREVIATION], record);
+    else
+        bitstream_fail(block, "it uses an abbreviation that is not defined");
+    return !block->damage;
+}
+
+bool bitstream_next(BitBlock *block, const BlockInfo *info, BitRecord *record) {
+    return read_entry(block, read_fixed(block, block->selector_width), info, record);
+}
+
+bool bitstream_enter(Text *rest, BitBlock *block) {
+    BitBlock header = {.body = text_head(*rest, HEADER_BYTES)};
+    if (read_fixed(&header, 2) != ENTER_BLOCK)
+        return false;
+    /* The id and the width are variable numbers, but ours fit their first chunk. */
+    uint64_t id = read_fixed(&header, 8), width = read_fixed(&header, 4);
+    uint64_t padding = read_fixed(&header, 18);
+    uint64_t length = read_fixed(&header, WORD_BITS) * BITSTREAM_WORD;
+    if (header.damage || id >= BITSTREAM_BLOCK_IDS || width < 2 || width > 7 || padding)
+        return false;
+    *rest = text_from(*rest, HEADER_BYTES);
+    *block = (BitBlock){.id = (unsigned)id, .selector_width = (unsigned)width};
+    block->body = text_head(*rest, (size_t)MIN(length, rest->length));
+    if (length > rest->length)
+        bitstream_fail(block, "it runs past the end of the file");
+    return true;
+}
+
+void bitstream_leave(Text *rest, const BitBlock *block) {
+    *rest = text_from(*rest, (size_t)(block->position / WORD_BITS) * BITSTREAM_WORD);
+}
+
+static bool read_field(BitBlock *block, AbbreviatedField *field) {
+    if (read_fixed(block, 1)) {
+        *field = (AbbreviatedField){FIELD_LITERAL, read_variable(block, 8)};
+        return true;
+    }
+    uint64_t encoding = read_fixed(block, 3);
+    if (encoding == FIELD_BLOB) {
+        *field = (AbbreviatedField){FIELD_BLOB, 0};
+        return true;
+    }
+    if (encoding != FIELD_FIXED && encoding != FIELD_VARIABLE)
+        return false;
+    *field = (AbbreviatedField){(FieldEncoding)encoding, read_variable(block, 5)};
+    return field->value <= WORD_BITS && field->value >= (encoding == FIELD_FIXED ? 1 : 2);
+}
+
+static bool define_abbreviation(BitBlock *block, Abbreviations *known) {
+    uint64_t count = read_variable(block, 5);
+    if (!count || count > BITSTREAM_FIELDS_MOST || known->count == BITSTREAM_ABBREVIATIONS_MOST)
+        return false;
+    Abbreviation *abbreviation = &known->items[known->count++];
+    abbreviation->count = (size_t)count;
+    for (size_t i = 0; i < count; i++)
+        if (!read_field(block, &abbreviation->fields[i]))
+            return false;
+    return true;
+}
+
+bool bitstream_take_info(Text *rest, BlockInfo *info) {
+    BitBlock block;
+    if (!bitstream_enter(rest, &block) || block.id != INFO_BLOCK)
+        return false;
+    memset(info, 0, sizeof *info);
+    uint64_t subject = BITSTREAM_BLOCK_IDS; /* the block that is being described */
+    for (BitRecord record;;) {
+        uint64_t selector = read_fixed(&block, block.selector_width);
+        if (selector == DEFINE_ABBREVIATION) {
+            if (subject >= BITSTREAM_BLOCK_IDS ||
+                !define_abbreviation(&block, &info->by_block[subject]))
+                return false;
+        } else if (!read_entry(&block, selector, info, &record)) {
+            bitstream_leave(rest, &block);
+            return !block.damage;
+        } else if (record.fields[0] == INFO_SET_BLOCK && record.count > 1) {
+            subject = record.fields[1];
+        }
+    }
+}
