@@ -96,6 +96,8 @@ liboptscope_a_SOURCES = \
 	src/formats/yaml_document.h \
 	src/formats/yaml_line.c \
 	src/formats/yaml_line.h \
+	src/input/damage.c \
+	src/input/damage.h \
 	src/input/decode.c \
 	src/input/decode.h \
 	src/input/lines.c \

@@ -3,8 +3,14 @@
 #include "formats/format.h"
 #include "formats/yaml_document.h"
 #include "formats/yaml_line.h"
+#include "input/damage.h"
 
 enum { RECORD_LIMIT_MB = 16, CACHE_LIMIT = 8 << 20, CACHED_LINE_COST = 64 };
+
+#define PADDED_STRING "  - String:          "
+
+/* LLVM pads its keys to one width; the tools that rewrite remarks do not. */
+typedef enum { WRITER_LLVM, WRITER_OTHER, WRITER_COUNT } Writer;
 
 typedef struct {
     Sink *sink;
@@ -20,9 +26,9 @@ typedef struct {
     uint64_t first_line, last_line;
     LlvmRecord record;
 
-    bool uses_end_markers; /* as LLVM does, so a document without one is cut off */
-    bool omits_end_markers;
-    bool in_damage; /* already reported, up to the next document */
+    bool ends_documents[WRITER_COUNT]; /* with "...", so that one without it is cut off */
+    uint64_t unended_line;             /* where one of LLVM's was let go without it, or 0 */
+    bool in_damage;                    /* already reported, up to the next document */
 } Reader;
 
 static inline uint32_t cache_line(Reader *reader, Text text) {
@@ -61,7 +67,7 @@ static YamlLine join_block(Reader *reader, StringId key, size_t *position) {
     buffer_clear(&reader->joined);
     for (; *position + 1 < reader->document.count; ++*position) {
         Text text = line_text(reader, *position + 1);
-        if (!text_take(&text, "      ") && text_trim(text).length)
+        if (!text_take(&text, YAML_BLOCK_INDENT) && text_trim(text).length)
             break;
         buffer_add(&reader->joined, text);
         buffer_add_char(&reader->joined, '\n');
@@ -137,12 +143,16 @@ static bool read_irregular(Reader *reader, uint64_t *line, Error *error) {
                                error);
 }
 
-/* Other YAML has tagged documents too; they are not damaged remarks. */
+/* Other YAML has tagged documents too, and a line of C can end in "!Passed". */
 static bool is_meant_as_remark(const Reader *reader) {
-    for (size_t position = 0; position < reader->document.count; position++)
-        if (line_meaning(reader, position)->type == YAML_LINE_PASS)
+    for (size_t position = 0; position < reader->document.count; position++) {
+        YamlLineType type = line_meaning(reader, position)->type;
+        if (type == YAML_LINE_PASS || type == YAML_LINE_ARGS)
             return true;
-    return llvm_is_known_kind(run_text(reader->sink->run, line_meaning(reader, 0)->string));
+    }
+    Text kind = run_text(reader->sink->run, line_meaning(reader, 0)->string);
+    return text_starts(line_text(reader, 0), "---") &&
+           (llvm_is_known_kind(kind) || (reader->document.count == 1 && reader->sink->recognised));
 }
 
 static void drop_document(Reader *reader) {
@@ -188,33 +198,65 @@ static void end_document(Reader *reader) {
     skip_document(reader, MIN(reader->first_line + offset, reader->last_line), error.message);
 }
 
-static bool has_llvm_padding(const Reader *reader) {
-    return reader->document.count < 2 || text_starts(line_text(reader, 1), "Pass:  ");
+static Writer writer_of(const Reader *reader) {
+    bool is_padded = reader->document.count < 2 || text_starts(line_text(reader, 1), "Pass:  ");
+    return is_padded ? WRITER_LLVM : WRITER_OTHER;
 }
 
 /* For a document that something other than "..." ends. Tools that rewrite remarks omit it. */
 static void interrupt_document(Reader *reader, YamlLineType by, const char *cause) {
     if (!reader->document.count)
         return;
-    if (reader->uses_end_markers ||
-        (has_llvm_padding(reader) && by != YAML_LINE_START && !reader->omits_end_markers)) {
+    Writer writer = writer_of(reader);
+    if (reader->ends_documents[writer] ||
+        (writer == WRITER_LLVM && by != YAML_LINE_START && !reader->unended_line)) {
         skip_document(reader, reader->last_line, cause);
         return;
     }
-    reader->omits_end_markers = true;
+    if (writer == WRITER_LLVM && !reader->unended_line)
+        reader->unended_line = reader->last_line;
     end_document(reader);
 }
 
+static void note_end_marker(Reader *reader) {
+    Writer writer = writer_of(reader);
+    if (reader->ends_documents[writer] || !is_meant_as_remark(reader))
+        return;
+    reader->ends_documents[writer] = true;
+    if (writer == WRITER_LLVM && reader->unended_line)
+        sink_warn(reader->sink, PROBLEM_LOSS, reader->unended_line,
+                  "the remark that ends here lacks its \"...\", so part of it may be missing");
+}
+
+/* Notes have lists too, so an argument counts only with LLVM's padding. */
+static bool is_stray(Text text, YamlLineType type) {
+    if (type == YAML_LINE_ARGUMENT)
+        return text_starts(text, PADDED_STRING);
+    bool is_padded_field = type >= YAML_LINE_PASS && type <= YAML_LINE_FUNCTION &&
+                           text_ends(text_head(text, strlen("Function:        ")), "    ");
+    return is_padded_field || type == YAML_LINE_LOCATION || type == YAML_LINE_ARGUMENT_LOCATION ||
+           type == YAML_LINE_WRAPPED;
+}
+
+static const char *loss_between_documents(const Reader *reader, const Line *line,
+                                          YamlLineType type) {
+    if (is_stray(line->text, type) && (reader->sink->recognised || type > YAML_LINE_FUNCTION))
+        return "skipped part of a remark whose start is missing";
+    if (!reader->sink->recognised || line->number != reader->last_line + 1 || !line->text.length)
+        return NULL;
+    if (line->ending == ENDING_NONE && text_search(TEXT("--- !"), line->text) == 0)
+        return "skipped a remark: the file is cut off here";
+    return damage_marks_gap(line->text) ? "remarks were left out or overwritten here" : NULL;
+}
+
 static bool read_between_documents(Reader *reader, const Line *line, YamlLineType type) {
-    bool is_stray = type > YAML_LINE_FUNCTION && type <= YAML_LINE_BLOCK;
-    if ((is_stray || (type == YAML_LINE_END && reader->uses_end_markers)) && !reader->in_damage) {
-        sink_skip(reader->sink, line->number, "%s",
-                  is_stray ? "skipped part of a remark whose start is missing"
-                           : "remarks were left out here");
+    const char *loss = reader->in_damage ? NULL : loss_between_documents(reader, line, type);
+    if (loss) {
+        sink_skip(reader->sink, line->number, "%s", loss);
         reader->in_damage = true;
     }
     drop_document(reader);
-    return is_stray;
+    return is_stray(line->text, type);
 }
 
 static bool read_other_line(Reader *reader, const Line *line, YamlLineType type) {
@@ -228,11 +270,14 @@ static bool read_other_line(Reader *reader, const Line *line, YamlLineType type)
     if (!reader->document.count)
         return read_between_documents(reader, line, type);
     if (type == YAML_LINE_END) {
-        reader->uses_end_markers |= is_meant_as_remark(reader);
+        note_end_marker(reader);
         end_document(reader);
+        reader->last_line = line->number;
         return true;
     }
     reader->last_line = line->number;
+    if (damage_marks_gap(line->text))
+        skip_document(reader, line->number, "part of it is left out or overwritten here");
     interrupt_document(reader, type,
                        line->ending == ENDING_NONE ? "the file is cut off here"
                                                    : "it is cut off or overwritten here");
@@ -255,14 +300,18 @@ static bool read_line(void *state, const Line *line) {
 
 static size_t find_start(Text line) {
     size_t start = yaml_line_find_start(line);
+    if (start != TEXT_NOT_FOUND)
+        return start;
     /* A file that lost its beginning starts among arguments. */
-    return start == TEXT_NOT_FOUND && text_starts(line, "  - String:          ") ? 0 : start;
+    Text before = text_head(line, text_find(line, "- String:          "));
+    return before.length < line.length && text_take_end(&before, "  ") ? before.length
+                                                                       : TEXT_NOT_FOUND;
 }
 
 static void *open_reader(Sink *sink) {
     Reader *reader = MEMORY_NEW(Reader, 1);
     reader->sink = sink;
-    reader->uses_end_markers = sink_input(sink)->resumes;
+    reader->ends_documents[WRITER_LLVM] = sink_input(sink)->resumes;
     return reader;
 }
 

@@ -1,5 +1,7 @@
 #include "formats/pypy_summary.h"
 
+#include "input/damage.h"
+
 enum { LABEL_MOST = 60, COUNTERS_MOST = 1000 };
 
 typedef enum {
@@ -119,11 +121,25 @@ static bool has_counter(const SummaryReader *reader, const char *name) {
                               run_find(run, name));
 }
 
-/* Every version prints Tracing and guards, and all but the oldest end with the freed bridges. */
+/* Every version prints the times. All since 2011, which no longer print Blackhole, print the
+ * other landmarks too. */
 static bool looks_whole(const SummaryReader *reader) {
-    bool is_modern = has_counter(reader, "abort.bad_loop") || has_counter(reader, "heapcached_ops");
-    return has_counter(reader, "tracing_time") && has_counter(reader, "guards") &&
-           (!is_modern || has_counter(reader, "total_freed_bridges"));
+    static const char *const landmarks[] = {"tracing_time",
+                                            "backend_time",
+                                            "total_time",
+                                            "ops.total",
+                                            "guards",
+                                            "opt_ops",
+                                            "abort.trace_too_long",
+                                            "nvirtuals",
+                                            "total_compiled_loops",
+                                            "total_freed_bridges"};
+    enum { TIMES = 3 };
+    bool is_old = has_counter(reader, "blackhole_no") || has_counter(reader, "blackhole_time");
+    for (size_t i = 0; i < (is_old ? TIMES : COUNT_OF(landmarks)); i++)
+        if (!has_counter(reader, landmarks[i]))
+            return false;
+    return true;
 }
 
 static void end_counters(SummaryReader *reader) {
@@ -211,6 +227,7 @@ static bool belongs(const SummaryReader *reader, const Line *line, const Entry *
     const KnownLabel *known = find_label(label);
     if (!known &&
         (!label.length || label.length > LABEL_MOST || !char_is_letter(label.data[0]) ||
+         damage_is_garbled(label) ||
          (!text_starts(label, "abort: ") && pypy_summary_find_start(line->text) != TEXT_NOT_FOUND)))
         return false;
     if (reader->in_section || (known && can_start(known, entry)))
@@ -231,7 +248,8 @@ bool pypy_summary_read_line(SummaryReader *reader, const Line *line) {
     Text text = text_trim(line->text);
     bool is_damaged = reader->in_section ||
                       (reader->has_counters && !has_counter(reader, "total_freed_bridges") &&
-                       find_label(text_head(text, text_find_last(text, ":"))));
+                       (find_label(text_head(text, text_find_last(text, ":"))) ||
+                        (line->number == reader->last_line + 1 && damage_marks_gap(text))));
     if (is_damaged && text.length && line->number > reader->last_line &&
         (is_cut || pypy_summary_find_start(line->text) == TEXT_NOT_FOUND)) {
         sink_skip(reader->sink, line->number, "skipped a line of a jit-summary: %s",

@@ -1,5 +1,6 @@
 /* RPython's per-graph.txt: "MD5 NAME BLOCKS OPERATIONS MALLOCS" for each flow graph. */
 #include "formats/format.h"
+#include "input/damage.h"
 
 enum { HASH_LENGTH = 32 };
 
@@ -41,8 +42,10 @@ static size_t find_start(Text line) {
 }
 
 static void add_graph(Reader *reader, Graph graph, Text text, uint64_t line) {
-    /* Other output is as likely as damage, unless the list goes on right after it. */
-    if (reader->doubtful_line && reader->doubtful_line + 1 == line)
+    /* Lines before a graph are damage if the list, which is sorted, goes on after them. */
+    const Run *run = reader->sink->run;
+    if (reader->doubtful_line &&
+        text_compare(run_text(run, ARRAY_LAST(run->graphs.graphs).hash), text) <= 0)
         sink_skip(reader->sink, reader->doubtful_line,
                   "skipped a line among the graphs: it is not a hash, a name and three numbers");
     graph.hash = sink_intern(reader->sink, text_head(text, HASH_LENGTH));
@@ -58,14 +61,15 @@ static bool read_line(void *state, const Line *line) {
     Text text = line->text;
     Graph graph = {.input = reader->sink->input};
     bool follows_graph = reader->last_line && line->number == reader->last_line + 1;
-    if (starts_with_hash(text) && take_sizes(&text, &graph) && text.length > HASH_LENGTH) {
+    if (starts_with_hash(text) && take_sizes(&text, &graph) && text.length > HASH_LENGTH &&
+        !damage_is_garbled(text)) {
         add_graph(reader, graph, text, line->number);
         return true;
     }
     Text stump = line->text;
     bool is_cut =
         line->ending == ENDING_NONE && text_take_while(&stump, char_is_hex).length && !stump.length;
-    if (follows_graph && (starts_with_hash(line->text) || is_cut)) {
+    if (follows_graph && (starts_with_hash(line->text) || is_cut || damage_marks_gap(line->text))) {
         sink_skip(reader->sink, line->number, "skipped a graph that is damaged or cut off");
         reader->last_line = line->number;
         return true;

@@ -1,6 +1,7 @@
 /* The blocks that RPython's --translation-backendopt-print_statistics prints: a heading,
  * "Statistics:", and a "number of" line for each size. */
 #include "formats/format.h"
+#include "input/damage.h"
 
 enum { HEADING_MOST = 80 };
 
@@ -14,7 +15,8 @@ static const char *const size_labels[SIZE_KINDS] = {
 typedef struct {
     Sink *sink;
     Buffer heading; /* the latest, until a block takes it */
-    uint64_t heading_line;
+    uint64_t
+        heading_line; /* 0 once other output has followed it: other programs write "after" too */
     bool in_block;
     Stage stage;
     size_t next_size;
@@ -35,12 +37,23 @@ static size_t find_heading(Text line) {
                                                                   : line.length + start;
 }
 
+/* In mid-line, "after" is more often a word of some message than the start of a heading. */
+static size_t find_known_heading(Text line) {
+    static const char *const endings[] = {"optimizations:", "removal:", "inlining:", "switch:"};
+    size_t start = find_heading(line);
+    for (size_t i = 0; start && i < COUNT_OF(endings); i++)
+        if (text_ends(text_trim_end(line), endings[i]))
+            return start;
+    return start ? TEXT_NOT_FOUND : 0;
+}
+
 static size_t find_start(Text line) {
     Text before = text_trim_end(line);
     if (text_take_end_while(&before, char_is_digit).length &&
-        text_take_end(&before, size_labels[SIZE_GRAPHS]))
+        (text_take_end(&before, size_labels[SIZE_GRAPHS]) ||
+         text_take_end(&before, size_labels[SIZE_MALLOCS])))
         return before.length;
-    return find_heading(line);
+    return find_known_heading(line);
 }
 
 static void end_block(Reader *reader) {
@@ -50,11 +63,13 @@ static void end_block(Reader *reader) {
     size_t known = 0;
     for (size_t kind = 0; kind < SIZE_KINDS; kind++)
         known += reader->stage.sizes[kind] != SIZE_UNKNOWN;
-    if (!known && !reader->sink->recognised)
+    if (!known && (!reader->sink->recognised || reader->stage.heading == NO_ID))
         return; /* some other program's "Statistics:" */
     if (known < SIZE_KINDS)
         sink_warn(reader->sink, PROBLEM_LOSS, reader->block_line,
                   "this stage's statistics are incomplete; the missing ones are unknown");
+    else if (reader->stage.heading == NO_ID)
+        sink_warn(reader->sink, PROBLEM_NOTICE, reader->block_line, "this stage has no heading");
     ARRAY_PUSH(reader->sink->run->graphs.stages, reader->stage);
     sink_record(reader->sink);
 }
@@ -72,18 +87,35 @@ static void begin_block(Reader *reader, uint64_t line) {
     reader->block_line = line;
 }
 
-static bool read_size(Reader *reader, Text text, uint64_t line) {
+static bool read_size(Reader *reader, const Line *line) {
     for (size_t kind = 0; kind < SIZE_KINDS; kind++) {
+        Text text = text_trim_end(line->text);
         uint64_t size;
         if (!text_take(&text, size_labels[kind]) || !text_to_decimal(text, &size))
             continue;
         if (!reader->in_block || kind < reader->next_size)
-            begin_block(reader, line);
-        reader->stage.sizes[kind] = (int64_t)size;
+            begin_block(reader, line->number);
+        /* A file that ends before the block's last line may end in mid-number. */
+        if (line->ending != ENDING_NONE || kind == SIZE_MALLOCS)
+            reader->stage.sizes[kind] = (int64_t)size;
         reader->next_size = kind + 1;
         return true;
     }
     return false;
+}
+
+static void skip_heading(Reader *reader) {
+    if (reader->heading.length && reader->heading_line && reader->sink->recognised)
+        sink_skip(reader->sink, reader->heading_line,
+                  "skipped a stage: its statistics are missing");
+    buffer_clear(&reader->heading);
+}
+
+static void note_foreign_line(Reader *reader, const Line *line) {
+    if (line->ending == ENDING_NONE || damage_marks_gap(line->text))
+        skip_heading(reader);
+    else if (line->text.length)
+        reader->heading_line = 0;
 }
 
 static bool read_line(void *state, const Line *line) {
@@ -95,8 +127,9 @@ static bool read_line(void *state, const Line *line) {
         reader->heading_line = line->number;
     } else if (text_is(text, "Statistics:")) {
         begin_block(reader, line->number);
-    } else {
-        return read_size(reader, text, line->number);
+    } else if (!read_size(reader, line)) {
+        note_foreign_line(reader, line);
+        return false;
     }
     return true;
 }
@@ -110,9 +143,7 @@ static void *open_reader(Sink *sink) {
 static void finish(void *state) {
     Reader *reader = state;
     end_block(reader);
-    if (reader->heading.length && reader->sink->recognised)
-        sink_skip(reader->sink, reader->heading_line,
-                  "skipped a stage: its statistics are cut off");
+    skip_heading(reader);
     buffer_free(&reader->heading);
     free(reader);
 }

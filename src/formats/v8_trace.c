@@ -1,6 +1,7 @@
 /* V8's --trace-regexp-bytecodes and --print-regexp-bytecode, among the program's own output. */
 #include "formats/format.h"
 #include "formats/v8_text.h"
+#include "input/damage.h"
 #include "model/regexp_recorder.h"
 
 /* V8 prints 64 characters of a subject, of up to four bytes each. */
@@ -16,15 +17,18 @@ typedef struct {
 
     Buffer heading;
     size_t heading_lines;
-    size_t whole_heading; /* its length when it last made a whole header, or 0 */
+    size_t pattern_length; /* as far as it has been searched for its end */
+    size_t whole_heading;  /* its length when it last made a whole header, or 0 */
     bool heading_is_crlf;
     uint64_t heading_line;
 
     StringId last_text; /* of the run's latest step, or NO_ID */
     uint64_t last_line;
+    uint64_t other_line; /* the latest that was no step */
 
     StringId listed_pattern;
     ARRAY(RegexpCode) listed;
+    uint64_t listing_gap; /* the line of a gap since its latest instruction, or 0 */
 } Reader;
 
 static void check_limits(Reader *reader, bool within) {
@@ -66,14 +70,35 @@ static void end_run_heading(Reader *reader) {
     begin_run(reader, &header);
 }
 
+static OpcodeRole role_of(Text instruction) {
+    return opcode_role(text_take_while(&instruction, char_is_word));
+}
+
+static bool is_verdict(Text instruction) {
+    return role_of(instruction) == OPCODE_SUCCEED || role_of(instruction) == OPCODE_FAIL;
+}
+
+static Text last_instruction(const Reader *reader) {
+    return run_text(reader->sink->run, reader->last_text);
+}
+
+/* Backtrack ends a run that V8 gives up or starts again, and then more output follows. */
+static bool run_is_cut_off(const Reader *reader) {
+    Text last = last_instruction(reader);
+    return role_of(last) == OPCODE_OTHER ||
+           (text_is(last, "Backtrack, return_code: 00") && reader->other_line < reader->last_line);
+}
+
 static void end_run(Reader *reader) {
-    Text last = run_text(reader->sink->run, reader->last_text);
-    /* Backtrack ends a run when there is nothing left to try. */
-    if (opcode_role(text_take_while(&last, char_is_word)) == OPCODE_OTHER)
+    if (run_is_cut_off(reader))
         sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
                   "a run is cut off here, so steps are missing; redirect node's output to a file, "
                   "since a pipe can lose it");
     check_limits(reader, regexp_recorder_end(&reader->recorder));
+    if (reader->recorder.is_mixed)
+        sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
+                  "the run that ends here has steps of another; is a header missing, or did two "
+                  "threads write at once?");
 }
 
 static void end_listing_heading(Reader *reader) {
@@ -81,6 +106,7 @@ static void end_listing_heading(Reader *reader) {
     text_take_end(&pattern, "']");
     reader->listed_pattern = sink_intern(reader->sink, pattern);
     reader->listed.count = 0;
+    reader->listing_gap = 0;
     reader->phase = IN_LISTING;
 }
 
@@ -93,6 +119,8 @@ static void end_listing(Reader *reader) {
     if (regexp_index_place(&run->regexps, &run->strings, &placement) < placement.count)
         sink_skip(reader->sink, reader->heading_line,
                   "skipped the end of this listing, which has two instructions at one pc");
+    if (placement.count && role_of(run_text(run, ARRAY_LAST(reader->listed).text)) == OPCODE_OTHER)
+        sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line, "a listing is cut off here");
     regexp_index_mark_listed(&run->regexps, placement.variant);
     free(placement.ids);
     sink_record(reader->sink);
@@ -106,6 +134,8 @@ static void end_phase(Reader *reader) {
         end_run(reader);
     else if (reader->phase == IN_LISTING)
         end_listing(reader);
+    else if (reader->phase == IN_LISTING_HEADING && reader->whole_heading)
+        sink_skip(reader->sink, reader->heading_line, "skipped a listing that has no instructions");
     reader->phase = OUTSIDE;
 }
 
@@ -124,17 +154,32 @@ static Text without_final_colours(Text raw) {
     return text_trim_end(raw);
 }
 
+/* Searches each part of a pattern once, however many lines it has. */
+static bool run_heading_is_whole(Reader *reader) {
+    V8Header header;
+    bool whole =
+        v8_parse_header(text_from(buffer_text(&reader->heading), reader->pattern_length), &header);
+    if (header.pattern.data)
+        reader->pattern_length += header.pattern.length;
+    else
+        reader->pattern_length = reader->heading.length;
+    return whole && (!reader->whole_heading || header.subject.length <= SUBJECT_MOST);
+}
+
+/* A subject can go on after a quote, but not far. */
+static bool heading_may_go_on(const Reader *reader) {
+    return is_in_heading(reader) &&
+           (reader->phase == IN_LISTING_HEADING || !reader->whole_heading ||
+            reader->heading.length - reader->pattern_length <= SUBJECT_MOST);
+}
+
 static void add_heading_line(Reader *reader, const Line *line, Text raw) {
     size_t start = reader->heading.length;
     Text bare = without_final_colours(raw);
     buffer_add(&reader->heading, bare);
-    Text heading = buffer_text(&reader->heading);
-    V8Header header;
-    if (reader->phase == IN_LISTING_HEADING
-            ? text_ends(bare, "']")
-            : bare.length && v8_parse_header(heading, &header) &&
-                  (!reader->whole_heading || header.subject.length <= SUBJECT_MOST)) {
-        reader->whole_heading = heading.length;
+    if (reader->phase == IN_LISTING_HEADING ? text_ends(bare, "']")
+                                            : bare.length && run_heading_is_whole(reader)) {
+        reader->whole_heading = reader->heading.length;
         reader->heading_is_crlf = line->ending == ENDING_CRLF;
     }
     buffer_truncate(&reader->heading, start);
@@ -149,16 +194,18 @@ static void begin_heading(Reader *reader, const Line *line, Phase phase, const c
     end_phase(reader);
     reader->phase = phase;
     reader->heading_line = line->number;
-    reader->heading_lines = reader->whole_heading = 0;
+    reader->heading_lines = reader->pattern_length = reader->whole_heading = 0;
     buffer_clear(&reader->heading);
     Text raw = text_contains(line->raw, start) ? line->raw : line->text;
     text_take_field(&raw, start);
     add_heading_line(reader, line, raw);
 }
 
-static void enter_run(Reader *reader, const Line *line) {
+static void enter_run(Reader *reader, const Line *line, uint32_t pc) {
     if (reader->phase == IN_RUN_HEADING) {
         end_run_heading(reader);
+        if (pc)
+            sink_skip(reader->sink, line->number, "this run's first steps are missing");
         return;
     }
     end_phase(reader);
@@ -167,18 +214,28 @@ static void enter_run(Reader *reader, const Line *line) {
     begin_run(reader, &(V8Header){0});
 }
 
-static bool may_end_input(Text instruction) {
-    return opcode_role(text_take_while(&instruction, char_is_word)) != OPCODE_OTHER;
+/* NO_ID for an instruction that was overwritten. Only a new text needs looking at. */
+static inline StringId intern_instruction(Reader *reader, const Line *line, Text instruction) {
+    uint32_t known = interner_count(&reader->sink->run->strings);
+    StringId id = sink_intern(reader->sink, instruction);
+    if (id < known ||
+        !(damage_is_garbled(instruction) || text_contains(instruction, ", curchar = ")))
+        return id;
+    sink_skip(reader->sink, line->number, "skipped an instruction that is overwritten");
+    return NO_ID;
 }
 
 static inline void read_step(Reader *reader, const Line *line, const V8Line *step) {
-    if (line->ending == ENDING_NONE && !may_end_input(step->instruction)) {
+    if (line->ending == ENDING_NONE && !is_verdict(step->instruction)) {
         sink_skip(reader->sink, line->number, "skipped a step: the file is cut off here");
         return;
     }
+    StringId text = intern_instruction(reader, line, step->instruction);
+    if (text == NO_ID)
+        return;
     if (reader->phase != IN_RUN)
-        enter_run(reader, line);
-    reader->last_text = sink_intern(reader->sink, step->instruction);
+        enter_run(reader, line, step->pc);
+    reader->last_text = text;
     reader->last_line = line->number;
     sink_input(reader->sink)->records++;
     RegexpCode code = {step->pc, reader->last_text};
@@ -194,8 +251,12 @@ static bool read_listed(Reader *reader, const Line *line) {
         end_listing_heading(reader);
     if (reader->listed.count && listed.pc <= ARRAY_LAST(reader->listed).pc)
         return false; /* the program's own output, which only looks like an instruction */
-    ARRAY_PUSH(reader->listed,
-               (RegexpCode){listed.pc, sink_intern(reader->sink, listed.instruction)});
+    if (reader->listing_gap)
+        sink_skip(reader->sink, reader->listing_gap, "part of a listing is missing here");
+    reader->listing_gap = 0;
+    StringId text = intern_instruction(reader, line, listed.instruction);
+    if (text != NO_ID)
+        ARRAY_PUSH(reader->listed, (RegexpCode){listed.pc, text});
     reader->last_line = line->number;
     return true;
 }
@@ -217,8 +278,23 @@ static size_t find_start(Text line) {
                                                                                       : listing;
 }
 
+/* For a line that is not V8's. Another process may write in the middle of a run, so only some
+ * lines end one; steps that follow those have lost their header. */
+static void note_foreign_line(Reader *reader, const Line *line) {
+    bool follows = line->number == reader->last_line + 1;
+    if (line->ending == ENDING_NONE && text_search(TEXT(V8_PATTERN_START), line->text) == 0) {
+        sink_skip(reader->sink, line->number, "skipped a run: the file is cut off here");
+    } else if (reader->phase == IN_RUN) {
+        if (damage_marks_gap(line->text) || (!follows && is_verdict(last_instruction(reader))))
+            end_phase(reader);
+    } else if (reader->phase == IN_LISTING && follows && damage_marks_gap(line->text)) {
+        reader->listing_gap = line->number;
+    }
+}
+
 static bool read_other_line(Reader *reader, const Line *line) {
     Text text = line->text;
+    reader->other_line = line->number;
     if (text_starts(text, V8_PATTERN_START)) {
         begin_heading(reader, line, IN_RUN_HEADING, V8_PATTERN_START);
     } else if (text_is(text_trim_end(text), V8_RUN_START)) {
@@ -231,13 +307,14 @@ static bool read_other_line(Reader *reader, const Line *line) {
         return true;
     } else if (find_start(text) != TEXT_NOT_FOUND) {
         return false; /* under a new prefix: it comes back without it */
-    } else if (is_in_heading(reader)) {
+    } else if (heading_may_go_on(reader)) {
         add_heading_line(reader, line, line->raw);
     } else if (reader->phase == IN_RUN &&
-               (text_starts(text, V8_STEP_START) || text_contains(text, ", curchar = "))) {
+               (text_starts(text, V8_STEP_START) || text_contains(text, "curchar"))) {
         sink_skip(reader->sink, line->number, "skipped a step that is damaged or cut off");
-    } else {
-        return !text.length;
+    } else if (text.length) {
+        note_foreign_line(reader, line);
+        return false;
     }
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "formats/llvm_record.h"
+#include "input/damage.h"
 
 static const YamlLine irregular = {.type = YAML_LINE_IRREGULAR};
 
@@ -66,7 +67,7 @@ static bool parse_scalar(Text text, Sink *sink, Buffer *scratch, StringId *value
             return false;
         text = buffer_text(scratch);
     } else if (!text.length || strchr("[]{}|>&*!#%@`", text.data[0]) || text_contains(text, ": ") ||
-               text_contains(text, " #") || memchr(text.data, '\0', text.length)) {
+               text_contains(text, " #")) {
         return false;
     }
     *value = sink_intern(sink, text);
@@ -147,7 +148,8 @@ size_t yaml_line_find_start(Text line) {
     if (!kind.length || !text_take_end(&line, "!"))
         return TEXT_NOT_FOUND;
     /* opt-diff.py writes no "---" before its first record. */
-    bool bare = llvm_is_known_kind(kind) && (!line.length || text_ends(line, " "));
+    bool bare =
+        llvm_is_known_kind(kind) && (!line.length || !char_is_word(line.data[line.length - 1]));
     return text_take_end(&line, "--- ") || bare ? line.length : TEXT_NOT_FOUND;
 }
 
@@ -155,6 +157,8 @@ YamlLine yaml_line_parse(Text line, Sink *sink, Buffer *scratch) {
     line = text_trim_end(line);
     if (!line.length)
         return (YamlLine){.type = YAML_LINE_BLANK};
+    if (damage_is_garbled(line) && !text_starts(line, YAML_BLOCK_INDENT))
+        return (YamlLine){.type = YAML_LINE_FOREIGN};
     if (text_take(&line, "  - "))
         return parse_argument(line, sink, scratch);
     if (text_take(&line, "    DebugLoc: "))

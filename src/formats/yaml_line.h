@@ -5,6 +5,9 @@
 
 #include "formats/sink.h"
 
+/* Before each line of a block scalar. */
+#define YAML_BLOCK_INDENT "      "
+
 typedef enum {
     YAML_LINE_START, /* --- !Kind */
     YAML_LINE_END,   /* ... */

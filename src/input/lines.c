@@ -12,13 +12,17 @@ void lines_close(Lines *lines) {
     buffer_free(&lines->plain);
 }
 
+static bool is_odd(const char *bytes, size_t count) {
+    return memchr(bytes, ESCAPE, count) || memchr(bytes, '\0', count);
+}
+
 /* Reads more behind the unfinished line, which moves to the front of the block. */
 static void refill(Lines *lines) {
     if (lines->start) {
         lines->end -= lines->start;
         memmove(lines->block, lines->block + lines->start, lines->end);
         lines->start = 0;
-        lines->block_has_escapes = memchr(lines->block, ESCAPE, lines->end) != NULL;
+        lines->block_is_odd = is_odd(lines->block, lines->end);
     }
     if (lines->capacity - lines->end < DECODER_LEAST_ROOM) {
         lines->capacity = MIN(lines->capacity * 2, (size_t)LINE_LIMIT + BLOCK_SIZE);
@@ -27,7 +31,7 @@ static void refill(Lines *lines) {
     char *fresh = lines->block + lines->end;
     size_t count = decoder_read(&lines->decoder, fresh, lines->capacity - lines->end);
     lines->at_end = count == 0;
-    lines->block_has_escapes |= memchr(fresh, ESCAPE, count) != NULL;
+    lines->block_is_odd |= is_odd(fresh, count);
     lines->end += count;
 }
 
@@ -64,6 +68,21 @@ static Text without_escapes(Buffer *plain, Text text) {
     return buffer_text(plain);
 }
 
+static bool is_nul(char c) {
+    return c == '\0';
+}
+
+static Text past_holes(Lines *lines, Text text) {
+    static const char hole[16];
+    size_t start = text_search(text, (Text){hole, sizeof hole});
+    if (start == TEXT_NOT_FOUND)
+        return text;
+    if (!lines->holes++)
+        lines->first_hole_line = lines->count;
+    Text rest = text_from(text, start);
+    return text_from(text, start + text_take_while(&rest, is_nul).length - 1);
+}
+
 static bool is_return(char c) {
     return c == '\r';
 }
@@ -87,9 +106,10 @@ bool lines_next_slowly(Lines *lines, Line *line) {
     line->ending = newline ? ENDING_LF : ENDING_NONE;
     if (text_take_end(&raw, "\r"))
         line->ending = ENDING_CRLF;
-    line->raw = raw;
-    line->text = lines->block_has_escapes ? without_escapes(&lines->plain, raw) : raw;
-    text_take_end_while(&line->text, is_return);
     line->number = ++lines->count;
+    line->text = line->raw = raw;
+    if (lines->block_is_odd)
+        line->text = without_escapes(&lines->plain, past_holes(lines, raw));
+    text_take_end_while(&line->text, is_return);
     return true;
 }

@@ -1,4 +1,6 @@
 /* Splits a stream into lines, free of line endings and terminal colours.
+ * A run of NULs, as a crash or a second writer leaves, is a hole: its line keeps only the last NUL
+ * and what follows, so that no reader takes the stump before it for a whole line.
  * A Line's text lasts until the next call. Lines borrows its stream. */
 #ifndef OPTSCOPE_INPUT_LINES_H
 #define OPTSCOPE_INPUT_LINES_H
@@ -21,9 +23,11 @@ typedef struct {
     Decoder decoder;
     char *block;
     size_t capacity, start, end;
-    bool block_has_escapes, at_end;
+    bool block_is_odd; /* it holds an ESC or a NUL */
+    bool at_end;
     bool too_long; /* reading stopped at a line over the limit */
     uint64_t count;
+    uint64_t holes, first_hole_line;
     Buffer plain;
 } Lines;
 
@@ -37,7 +41,7 @@ bool lines_next_slowly(Lines *lines, Line *line);
 static inline bool lines_next(Lines *lines, Line *line) {
     const char *start = lines->block + lines->start;
     const char *newline = memchr(start, '\n', lines->end - lines->start);
-    if (!newline || lines->block_has_escapes || (newline > start && newline[-1] == '\r'))
+    if (!newline || lines->block_is_odd || (newline > start && newline[-1] == '\r'))
         return lines_next_slowly(lines, line);
     Text text = {start, (size_t)(newline - start)};
     lines->start += text.length + 1;

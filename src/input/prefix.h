@@ -9,13 +9,24 @@
 enum { PREFIX_LIMIT = 256 };
 
 typedef struct {
-    char sample[PREFIX_LIMIT];
+    char bytes[PREFIX_LIMIT];
     size_t length;
-    bool confirmed; /* a second line had it, so it was no stray output before the first */
+} PrefixSample;
+
+typedef struct {
+    bool in_use;
+    PrefixSample proven; /* seen on two lines */
+    PrefixSample fresh;  /* seen on one, so it may end in output that lacked its newline */
 } Prefix;
 
+typedef enum {
+    PREFIX_DROPPED,
+    PREFIX_ABSENT,
+    PREFIX_OF_ANOTHER, /* the same collector took the line from another container or program */
+} PrefixMatch;
+
 void prefix_learn(Prefix *prefix, Text sample);
-/* The line without the prefix, or unchanged if it has none. */
-Text prefix_drop(Prefix *prefix, Text line);
+/* Shortens the line only if the result is PREFIX_DROPPED. */
+PrefixMatch prefix_drop(Prefix *prefix, Text *line);
 
 #endif

@@ -12,7 +12,7 @@ enum { HEAD_SIZE = 4096, PACKED_BLOCK = 64 * 1024, CANCEL_CHECK_MS = 30 };
 
 struct Stream {
     int descriptor; /* -1 when reading `memory` */
-    bool may_block;
+    bool may_block, is_slice;
     Text memory;
     uint64_t stored_bytes, stored_limit;
     StreamWatch *watch;
@@ -136,6 +136,7 @@ Stream *stream_open(const char *path, ByteRange range, StreamWatch *watch, Error
     stream->descriptor = descriptor;
     stream->may_block = !S_ISREG(status.st_mode);
     stream->stored_limit = range.end - range.start;
+    stream->is_slice = range.start || range.end != STREAM_END;
     stream->watch = watch;
     return begin(stream);
 }
@@ -172,6 +173,10 @@ const char *stream_error(const Stream *stream) {
 
 bool stream_is_packed(const Stream *stream) {
     return stream->unpacker != NULL;
+}
+
+bool stream_is_slice(const Stream *stream) {
+    return stream->is_slice;
 }
 
 uint64_t stream_stored_bytes(const Stream *stream) {

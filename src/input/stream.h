@@ -39,6 +39,8 @@ const char *stream_error(const Stream *stream);
 /* For a reader with long work between reads; if so, stream_error says it too. */
 bool stream_is_cancelled(Stream *stream);
 bool stream_is_packed(const Stream *stream);
+/* Whether it was opened on less than the whole file. */
+bool stream_is_slice(const Stream *stream);
 /* How many bytes were read, as stored. */
 uint64_t stream_stored_bytes(const Stream *stream);
 

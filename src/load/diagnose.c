@@ -1,6 +1,9 @@
 #include "load/diagnose.h"
 
-enum { BYTES_SEARCHED = 64 * 1024 };
+#include "base/path.h"
+#include "input/decode.h"
+
+enum { BYTES_SEARCHED = 64 * 1024, BYTES_JUDGED = 512 };
 
 static const char remarks_as_text[] =
     "it holds remarks as the compiler prints them; compile with -fsave-optimization-record and "
@@ -32,8 +35,14 @@ void diagnosis_add_line(Diagnosis *diagnosis, Text line) {
     diagnosis->bytes += line.length + 1;
 }
 
-bool diagnosis_is_binary(const Diagnosis *diagnosis) {
-    return diagnosis->has_nul && diagnosis->bytes >= BYTES_SEARCHED;
+static bool is_nul(char c) {
+    return c == '\0';
+}
+
+bool diagnosis_is_binary(Text head) {
+    text_take_while(&head, is_nul); /* a log that was emptied while open begins with a hole */
+    return encoding_of(head) == ENCODING_BYTES && head.length &&
+           memchr(head.data, '\0', MIN(head.length, BYTES_JUDGED));
 }
 
 static const char *cause_of(const Diagnosis *diagnosis) {
@@ -46,14 +55,25 @@ static const char *cause_of(const Diagnosis *diagnosis) {
            "see optscope-formats(7)";
 }
 
+/* An empty file has only its name to tell it from the stamps and markers of a build folder. */
+static bool is_named_like_a_capture(Text path) {
+    static const char *const parts[] = {".yaml", ".bitstream", ".opt", ".log", ".trace"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (text_contains(path_ending(path, 1), parts[i]))
+            return true;
+    return false;
+}
+
 void diagnosis_report(const Diagnosis *diagnosis, Sink *sink) {
     Input *input = sink_input(sink);
     if (!diagnosis->has_text) {
         input->passed_over = sink_intern(sink, TEXT("it is empty"));
-        sink_warn(sink, PROBLEM_NOTICE, 0, "it is empty%s",
-                  input->named ? ": a compiler had no remarks, PyPy's JIT never started, or "
-                                 "Node.js is older than 26 and cannot trace"
-                               : "");
+        if (input->named)
+            sink_warn(sink, PROBLEM_NOTICE, 0,
+                      "it is empty: a compiler had no remarks, PyPy's JIT never started, or "
+                      "Node.js is older than 26 and cannot trace");
+        else if (is_named_like_a_capture(run_input_path(sink->run, sink->input)))
+            sink_warn(sink, PROBLEM_NOTICE, 0, "it is empty");
         return;
     }
     input->passed_over = sink_intern(sink, text_of(cause_of(diagnosis)));

@@ -12,8 +12,8 @@ typedef struct {
 } Diagnosis;
 
 void diagnosis_add_line(Diagnosis *diagnosis, Text line);
-/* True once enough has been seen to stop reading. */
-bool diagnosis_is_binary(const Diagnosis *diagnosis);
+/* Whether an input that begins so is no text. */
+bool diagnosis_is_binary(Text head);
 /* For an input in which no format was recognised. */
 void diagnosis_report(const Diagnosis *diagnosis, Sink *sink);
 

@@ -45,7 +45,7 @@ static void read_file(Loader *loader, Run *run, const FoundFile *file, ByteRange
         return;
     }
     scan_stream(run, sink.input, stream);
-    if (file->kind == FILE_REGULAR && !range.start && range.end == STREAM_END)
+    if (file->kind == FILE_REGULAR && !stream_is_slice(stream))
         sink_input(&sink)->bytes = file->size; /* even if reading stopped early */
     stream_close(stream);
 }

@@ -1,6 +1,7 @@
 #include "load/plan.h"
 
 #include "formats/format.h"
+#include "load/diagnose.h"
 
 enum {
     BATCH_BYTES = 4 << 20,
@@ -28,7 +29,7 @@ static bool is_plain_text(const char *path) {
         return false;
     Text head = stream_peek(stream);
     bool plain = !stream_is_packed(stream) && encoding_of(head) == ENCODING_BYTES &&
-                 !memchr(head.data, '\0', MIN(head.length, 64));
+                 !diagnosis_is_binary(head);
     for (const Format *const *format = formats; *format; format++)
         plain &= !(*format)->recognise || !(*format)->recognise(head);
     stream_close(stream);

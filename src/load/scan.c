@@ -1,5 +1,6 @@
 #include "load/scan.h"
 
+#include "base/number.h"
 #include "formats/format.h"
 #include "input/prefix.h"
 #include "load/diagnose.h"
@@ -8,13 +9,14 @@ typedef struct {
     const Format *format;
     void *reader; /* NULL until something of the format starts */
     Sink sink;
+    Prefix prefix;
+    size_t offered; /* the length of the latest text that the reader refused */
 } Slot;
 
 typedef struct {
     Slot slots[FORMATS_MOST];
     size_t slot_count;
     Slot *active; /* claimed the latest line, and so most likely claims the next */
-    Prefix prefix;
     Diagnosis diagnosis;
 } Scan;
 
@@ -28,63 +30,71 @@ static Line line_from(const Line *line, Text text) {
     return rest;
 }
 
-static bool offer(Scan *scan, Slot *slot, const Line *line) {
-    if (!slot->reader || !slot->format->read_line(slot->reader, line))
-        return false;
-    scan->active = slot;
-    return true;
+static inline bool offer_text(Slot *slot, const Line *line) {
+    if (slot->format->read_line(slot->reader, line))
+        return true;
+    slot->offered = line->text.length;
+    return false;
 }
 
-/* For a line that nobody claimed as it was `offered`: something may start in it, perhaps under
- * another prefix. No reader is offered the same text twice. */
-static bool search_line(Scan *scan, const Line *whole, const Line *offered) {
+static bool offer_without_prefix(Slot *slot, const Line *whole) {
+    Text text = whole->text;
+    PrefixMatch match = prefix_drop(&slot->prefix, &text);
+    /* A block with another prefix, or with none, begins at a start, which search_line finds. */
+    if (match == PREFIX_OF_ANOTHER ||
+        (match == PREFIX_ABSENT && slot->format->find_start(text) != TEXT_NOT_FOUND)) {
+        slot->offered = SIZE_MAX;
+        return false;
+    }
+    Line line = line_from(whole, text);
+    return offer_text(slot, &line);
+}
+
+static inline bool offer(Slot *slot, const Line *line) {
+    return slot->prefix.in_use ? offer_without_prefix(slot, line) : offer_text(slot, line);
+}
+
+/* For a line that nobody claimed: something may start in it, perhaps under a new prefix. No reader
+ * is offered the same text twice. */
+static Slot *search_line(Scan *scan, const Line *whole) {
+    if (!whole->text.length)
+        return NULL;
     for (Slot *slot = scan->slots; slot < scan->slots + scan->slot_count; slot++) {
         size_t start = slot->format->find_start(whole->text);
         if (start == TEXT_NOT_FOUND)
             continue;
         Line rest = line_from(whole, text_from(whole->text, start));
-        if (slot->reader && rest.text.length == offered->text.length)
-            continue;
         if (!slot->reader)
             slot->reader = slot->format->open(&slot->sink);
-        if (offer(scan, slot, &rest)) {
-            prefix_learn(&scan->prefix, text_head(whole->text, start));
-            return true;
+        else if (rest.text.length == slot->offered)
+            continue;
+        if (offer_text(slot, &rest)) {
+            prefix_learn(&slot->prefix, text_head(whole->text, start));
+            return slot;
         }
     }
-    return false;
+    return NULL;
 }
 
-static void place_line(Scan *scan, const Line *whole, const Line *line) {
-    for (Slot *slot = scan->slots; slot < scan->slots + scan->slot_count; slot++)
-        if (slot != scan->active && offer(scan, slot, line))
+/* For a line that the active reader refused. */
+static void place_line(Scan *scan, const Line *line) {
+    for (Slot *slot = scan->slots; slot < scan->slots + scan->slot_count; slot++) {
+        if (slot != scan->active && slot->reader && offer(slot, line)) {
+            scan->active = slot;
             return;
-    if (!search_line(scan, whole, line))
-        diagnosis_add_line(&scan->diagnosis, whole->text);
+        }
+    }
+    Slot *started = search_line(scan, line);
+    if (started)
+        scan->active = started;
+    else
+        diagnosis_add_line(&scan->diagnosis, line->text);
 }
 
-static bool any_recognised(const Scan *scan) {
-    for (size_t i = 0; i < scan->slot_count; i++)
-        if (scan->slots[i].sink.recognised)
-            return true;
-    return false;
-}
-
-static void scan_lines(Scan *scan, Lines *lines, bool named) {
-    for (Line whole; lines_next(lines, &whole);) {
-        Line dropped;
-        const Line *line = &whole;
-        if (scan->prefix.length) {
-            dropped = line_from(&whole, prefix_drop(&scan->prefix, whole.text));
-            line = &dropped;
-        }
-        Slot *active = scan->active;
-        if (!active || !active->format->read_line(active->reader, line)) {
-            place_line(scan, &whole, line);
-            /* A build folder is mostly object files, and those hold nothing of ours. */
-            if (!named && diagnosis_is_binary(&scan->diagnosis) && !any_recognised(scan))
-                return;
-        }
+static void scan_lines(Scan *scan, Lines *lines) {
+    for (Line line; lines_next(lines, &line);) {
+        if (!scan->active || !offer(scan->active, &line))
+            place_line(scan, &line);
         if (scan->active && scan->active->sink.stopped)
             return;
     }
@@ -95,23 +105,43 @@ static Sink sink_for(const Sink *input, const Format *format) {
         .run = input->run, .input = input->input, .format = format->name, .family = format->family};
 }
 
+static void report_lines(Sink *sink, const Lines *lines) {
+    Input *input = sink_input(sink);
+    input->lines = lines->count;
+    if (lines->holes && input->format_count)
+        sink_warn(sink, PROBLEM_LOSS, lines->first_hole_line,
+                  "NUL bytes stand for text in %s place%s, first here; did two programs write it?",
+                  COUNTED(lines->holes));
+    if (lines->too_long && (input->named || input->format_count))
+        sink_refuse(sink, lines->count + 1, "this line is over the limit of %d MB; reading stopped",
+                    LINE_LIMIT_MB);
+    else if (lines->too_long)
+        input->passed_over = sink_intern(sink, TEXT("it has a line over the limit"));
+}
+
+/* A build folder is mostly object files, and text inside those is not ours. */
+static void pass_over_binary(Sink *sink, Text head) {
+    Diagnosis diagnosis = {0};
+    diagnosis_add_line(&diagnosis, head);
+    diagnosis_report(&diagnosis, sink);
+}
+
 static void scan_text(Sink *sink, Stream *stream) {
     Scan scan = {0};
     for (const Format *const *format = formats; *format; format++)
         if ((*format)->find_start)
-            scan.slots[scan.slot_count++] = (Slot){*format, NULL, sink_for(sink, *format)};
+            scan.slots[scan.slot_count++] =
+                (Slot){.format = *format, .sink = sink_for(sink, *format)};
     Lines lines;
     lines_open(&lines, stream);
-    scan_lines(&scan, &lines, sink_input(sink)->named);
+    scan_lines(&scan, &lines);
     for (Slot *slot = scan.slots; slot < scan.slots + scan.slot_count; slot++)
         if (slot->reader)
             slot->format->finish(slot->reader);
-    Input *input = sink_input(sink);
-    input->lines = lines.count;
-    if (lines.too_long && (input->named || input->format_count))
-        sink_refuse(sink, lines.count + 1, "this line is over the limit of %d MB; reading stopped",
-                    LINE_LIMIT_MB);
-    else if (!input->format_count && !stream_error(stream))
+    report_lines(sink, &lines);
+    /* A slice may hold nothing but the output that came before the first record. */
+    if (!sink_input(sink)->format_count && !lines.too_long && !stream_error(stream) &&
+        !stream_is_slice(stream))
         diagnosis_report(&scan.diagnosis, sink);
     lines_close(&lines);
 }
@@ -130,6 +160,9 @@ void scan_stream(Run *run, uint32_t input, Stream *stream) {
         sink = sink_for(&sink, format);
         sink_recognise(&sink);
         format->read_stream(stream, &sink);
+    } else if (!sink_input(&sink)->named && !stream_is_slice(stream) &&
+               diagnosis_is_binary(stream_peek(stream))) {
+        pass_over_binary(&sink, stream_peek(stream));
     } else {
         scan_text(&sink, stream);
     }

@@ -6,6 +6,7 @@ void regexp_recorder_begin(RegexpRecorder *recorder, StringId pattern, Text subj
     recorder->has_subject = subject.data != NULL;
     buffer_set(&recorder->subject, subject);
     recorder->variant = NO_ID;
+    recorder->is_mixed = false;
     recorder->max_stack = 0;
     recorder->run.extent = (RunExtent){0, INT32_MAX, INT32_MIN, NO_ID, subject_cut};
 }
@@ -22,6 +23,7 @@ static bool place_codes(RegexpRecorder *recorder) {
                                .count = recorder->codes.count - done,
                                .ids = ids->items + ids->count + done};
         done += regexp_index_place(recorder->index, recorder->strings, &placement);
+        recorder->is_mixed |= done < recorder->codes.count;
         if (recorder->variant == NO_ID)
             recorder->variant = placement.variant;
         if (!regexp_index_within_limits(recorder->index, &recorder->error))

@@ -15,6 +15,7 @@ typedef struct {
     Buffer subject; /* interned only if the run sets a record */
     bool has_subject;
     VariantId variant;
+    bool is_mixed; /* the run has two instructions at one pc, so it is really several */
     uint32_t max_stack;
     KeptRun run;
 
