@@ -207,11 +207,48 @@ optscope_LDADD = $(CORE_LIBS) $(CURSES_LIBS)
 optscope_SOURCES = \
 	tui/app.c \
 	tui/app.h \
+	tui/browser.c \
+	tui/browser.h \
 	tui/demo.c \
 	tui/demo.h \
+	tui/desk.c \
+	tui/desk.h \
+	tui/detail_pane.c \
+	tui/detail_pane.h \
+	tui/draw.c \
+	tui/draw.h \
+	tui/frame.c \
+	tui/frame.h \
+	tui/help_screen.c \
+	tui/keys.c \
+	tui/keys.h \
+	tui/layout.c \
+	tui/layout.h \
+	tui/list_handoff.c \
+	tui/list_links.c \
+	tui/list_pane.c \
+	tui/list_pane.h \
+	tui/list_screen.c \
+	tui/list_screen.h \
+	tui/listing.c \
+	tui/listing.h \
 	tui/main.c \
+	tui/menu_screen.c \
 	tui/options.c \
 	tui/options.h \
+	tui/page.c \
+	tui/page.h \
+	tui/prompt.c \
+	tui/prompt.h \
+	tui/replay_screen.c \
+	tui/rescue.c \
+	tui/rescue.h \
+	tui/screen.c \
+	tui/screen.h \
+	tui/seek.c \
+	tui/seek.h \
+	tui/terminal.c \
+	tui/terminal.h \
 	tui/workspace.c \
 	tui/workspace.h
 

@@ -1,9 +1,217 @@
 #include "tui/app.h"
 
+#include "tui/frame.h"
+#include "tui/list_screen.h"
+
+#include <signal.h>
+
+enum {
+    FIRST_FRAME_WAIT_MS = 25, /* a small load ends within this, and never shows its progress */
+    PROGRESS_MS = 250,
+    CONGESTION_RETRY_MS = 30,
+};
+
+static void ensure_screen(Browser *browser) {
+    Desk *desk = browser->desk;
+    if (desk_top(desk) || !desk->workspace.count)
+        return;
+    const View *view = desk_view_with_data(desk, desk->tab);
+    for (const View *const *first = views; !view && *first; first++)
+        view = (*first)->tab == desk->tab ? *first : NULL;
+    desk_push(desk, list_screen_new(browser, view ? view : &overview_view));
+}
+
+static void leave_desk(Browser *browser) {
+    Desk *left = browser->desk;
+    browser->desk = left->below;
+    desk_free(left);
+}
+
+/* The view of the command line opens in its tab, whichever tab was chosen during the load. */
+static void open_first_view(Browser *browser, Warnings *errors) {
+    Desk *desk = browser->desk;
+    Tab chosen = desk->tab;
+    desk->tab = browser->options->view->tab;
+    desk_push(desk, list_screen_new(browser, browser->options->view));
+    Error error;
+    if (!list_screen_apply_options(desk_top(desk), browser->options, &error)) {
+        Buffer words = {0};
+        buffer_add_string(&words, error.message);
+        warnings_add(errors, &words);
+    }
+    desk->tab = chosen;
+}
+
+static void finish_loading(Browser *browser, Warnings *errors) {
+    Desk *desk = browser->desk;
+    Workspace loaded =
+        workspace_from_loader(browser->loader, desk->paths, desk->run_count, browser->options);
+    browser->loader = NULL;
+    bool is_first = !desk->workspace.count && !desk->below, is_reload = desk->workspace.count > 0;
+    bool cancelled = loaded.studies[0]->run->cancelled;
+    Warnings refusals = {0};
+    if (workspace_is_usable(&loaded, browser->options, is_first ? errors : &refusals) &&
+        (is_first || !cancelled)) {
+        desk_replace_workspace(desk, loaded);
+        if (is_first)
+            open_first_view(browser, errors);
+        if (cancelled)
+            browser_say(browser, TONE_WARM,
+                        "Cancelled: this is only what was read so far. r loads again.");
+        else if (!is_first)
+            browser_say(browser, TONE_PLAIN,
+                        is_reload ? "Reloaded."
+                                  : "Comparing the marked inputs; q at the top level goes back.");
+    } else {
+        workspace_free(&loaded);
+        if (!is_first && !is_reload)
+            leave_desk(browser);
+        browser_say(browser, TONE_BAD, "%s",
+                    refusals.list.count ? refusals.list.items[0].data
+                                        : "Cancelled; nothing has changed.");
+    }
+    warnings_free(&refusals);
+    browser->quitting = errors->list.count > 0;
+}
+
+static void stop_loading(Browser *browser) {
+    if (!browser->loader)
+        return;
+    loader_cancel(browser->loader);
+    Workspace unwanted = workspace_from_loader(browser->loader, browser->desk->paths,
+                                               browser->desk->run_count, browser->options);
+    workspace_free(&unwanted);
+    browser->loader = NULL;
+}
+
+static void close_help(Browser *browser) {
+    if (browser->help)
+        screen_free(browser->help);
+    browser->help = NULL;
+}
+
+static void go_to_tab(Browser *browser, Tab tab) {
+    Desk *desk = browser->desk;
+    while (desk->stacks[desk->tab].count > 1 &&
+           (desk_top(desk)->is_overlay || (tab == desk->tab && !browser->help)))
+        desk_pop(desk);
+    close_help(browser);
+    desk->tab = tab;
+}
+
+static void go_back(Browser *browser, KeyCode code) {
+    Desk *desk = browser->desk;
+    if (browser->help) {
+        close_help(browser);
+    } else if (desk->stacks[desk->tab].count > 1) {
+        desk_pop(desk);
+    } else if (desk->below) {
+        stop_loading(browser);
+        leave_desk(browser);
+    } else {
+        browser->quitting = code != CODE_BACKSPACE;
+    }
+}
+
+static void toggle_help(Browser *browser) {
+    const Screen *top = desk_top(browser->desk);
+    if (browser->help)
+        close_help(browser);
+    else
+        browser->help = help_screen_new(browser, top ? top->view : NULL);
+}
+
+static void act(Browser *browser, Command command, KeyCode code) {
+    switch (command) {
+    case COMMAND_TAB: go_to_tab(browser, (Tab)(code - '1')); break;
+    case COMMAND_BACK: go_back(browser, code); break;
+    case COMMAND_QUIT: browser->quitting = true; break;
+    case COMMAND_HELP: toggle_help(browser); break;
+    case COMMAND_REDRAW: terminal_repaint(browser->terminal); break;
+    case COMMAND_SUSPEND: raise(SIGTSTP); break;
+    case COMMAND_CANCEL: close_help(browser); break;
+    case COMMAND_RELOAD:
+        if (!browser->loader)
+            browser_load(browser);
+        break;
+    case COMMAND_NONE:
+        browser_say(browser, TONE_DIM, "That key does nothing; ? lists the keys.");
+        break;
+    default: break;
+    }
+}
+
+static void take_key(Browser *browser, Key key) {
+    buffer_clear(&browser->message);
+    if (prompt_is_open(&browser->prompt)) {
+        prompt_take_key(&browser->prompt, key.code);
+        return;
+    }
+    ensure_screen(browser);
+    Screen *top = browser->help ? browser->help : desk_top(browser->desk);
+    Command command = keys_command(key.code);
+    if (key.code == CODE_CLICK) {
+        if (key.row == 0 && frame_tab_at((size_t)key.column) < TAB_COUNT)
+            go_to_tab(browser, frame_tab_at((size_t)key.column));
+        else if (top && top->ops->click)
+            top->ops->click(top, (size_t)key.row);
+    } else if (command == COMMAND_CANCEL && browser->loader && !browser->help) {
+        loader_cancel(browser->loader);
+    } else if (!top || !top->ops->act(top, command)) {
+        act(browser, command, key.code);
+    }
+}
+
+/* All waiting keys are taken before a frame is drawn, and no frame is drawn while the last is still
+ * on its way. So a held key never queues frames. Returns how long to wait, or -1 for any time. */
+static int show(Browser *browser) {
+    if (terminal_is_congested(browser->terminal))
+        return CONGESTION_RETRY_MS;
+    ensure_screen(browser);
+    Screen *top = desk_top(browser->desk);
+    if (top && top->ops->prepare && !browser->help)
+        top->ops->prepare(top);
+    frame_draw(browser);
+    /* Looking for keys during slow work may have used up the loader's wake-up. */
+    if (browser->loader)
+        return loader_progress(browser->loader).done ? 0 : PROGRESS_MS;
+    return -1;
+}
+
+static void run(Browser *browser, Warnings *errors) {
+    for (int timeout = FIRST_FRAME_WAIT_MS; terminal_wait(browser->terminal, timeout);
+         timeout = show(browser)) {
+        if (browser->loader && loader_progress(browser->loader).done)
+            finish_loading(browser, errors);
+        for (Key key; !browser->quitting && terminal_take_key(browser->terminal, &key);)
+            take_key(browser, key);
+        if (browser->quitting)
+            return;
+    }
+}
+
 ExitStatus app_run(const Options *options, Warnings *errors) {
-    (void)options;
-    Buffer words = {0};
-    buffer_add_string(&words, "this build has no browser; use --report");
-    warnings_add(errors, &words);
-    return STATUS_ERROR;
+    Error notice = {0}, error;
+    Browser browser = {.options = options, .hide_noise = options->hide_noise};
+    browser.terminal = terminal_open(options->mouse, &notice, &error);
+    if (!browser.terminal) {
+        buffer_add_string(&browser.message, error.message);
+        warnings_add(errors, &browser.message);
+        return STATUS_ERROR;
+    }
+    browser_say(&browser, TONE_WARM, "%s", notice.message);
+    browser.desk = desk_new(options->paths, options->run_count, NULL);
+    browser.desk->tab = options->view->tab;
+    browser_load(&browser);
+    run(&browser, errors);
+    stop_loading(&browser);
+    terminal_close(browser.terminal);
+    close_help(&browser);
+    while (browser.desk)
+        leave_desk(&browser);
+    prompt_close(&browser.prompt);
+    piped_runs_free(&browser.piped);
+    buffer_free(&browser.message);
+    buffer_free(&browser.search);
+    return errors->list.count ? STATUS_ERROR : STATUS_DONE;
 }

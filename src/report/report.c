@@ -142,8 +142,17 @@ static bool print(const Report *report, const Result *result, FILE *out, FILE *m
     if (!written)
         error_from_errno(error, "cannot write the report");
     ARRAY_EACH(warning, warnings.list)
-        report_message(messages, "warning: ", *warning);
+        if (messages)
+            report_message(messages, "warning: ", *warning);
     warnings_free(&warnings);
+    return written;
+}
+
+bool report_write(const Report *report, FILE *out, Error *error) {
+    Result result = {0};
+    bool written =
+        evaluate(report, TEXT(""), &result, error) && print(report, &result, out, NULL, error);
+    result_free(&result);
     return written;
 }
 

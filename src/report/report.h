@@ -19,6 +19,9 @@ typedef struct {
 /* Writes the report to `out`, and warnings and errors to `messages`. */
 ExitStatus report_run(const Report *report, FILE *out, FILE *messages);
 
+/* Only writes the report: there is no gate, and warnings go into JSON alone. */
+bool report_write(const Report *report, FILE *out, Error *error);
+
 /* Writes "optscope: ", a label, and the text made safe. */
 void report_message(FILE *messages, const char *label, Text text);
 

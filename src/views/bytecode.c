@@ -77,10 +77,10 @@ static Text branches_of(Table *table, Row row) {
     for (size_t i = 0; i < MIN(edges.count, BRANCHES_IN_A_CELL); i++) {
         buffer_separate(&words, ", ");
         buffer_printf(&words, "%x", pc_of(data, edges.items[i].to));
-        if (edges.count > 1)
-            buffer_printf(&words, " %.0f%%",
-                          (double)edges.items[i].count * 100 /
-                              (double)data->choice.profile->counts[data->ids.items[row]]);
+        double percent = cell_number(
+            cell_percent(edges.items[i].count, data->choice.profile->counts[data->ids.items[row]]));
+        if (edges.count > 1) /* neither way is rounded to never or always */
+            buffer_printf(&words, " %.0f%%", MAX(1, MIN(percent, 99)));
     }
     if (edges.count > BRANCHES_IN_A_CELL)
         buffer_printf(&words, " and %zu more", edges.count - BRANCHES_IN_A_CELL);

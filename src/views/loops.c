@@ -134,7 +134,7 @@ static void describe(Table *table, Row row, Detail *detail) {
 static void links(Table *table, Row row, Links *links) {
     const Entry *entry = entry_at(table, row);
     if (entry->loop)
-        links_add(links, instruction_link(&links->arena, study_of(table), entry->loop->hottest));
+        links_add(links, instruction_link(&links->arena, study_of(table), entry->loop->head));
     pattern_add_links(links, entry->pattern->name, &loops_view,
                       entry->loop ? NULL : &bytecode_view);
 }

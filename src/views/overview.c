@@ -17,8 +17,8 @@ enum { TOPIC, WHERE, FINDING, ADVICE, CHANGE };
 static const Column columns[] = {
     [TOPIC] = {"topic", "Topic", "What the finding is about", UNIT_TEXT, ROLE_KEY, 2},
     [WHERE] = {"where", "Where", "A source line, a pattern or an input", UNIT_TEXT, ROLE_KEY, 1,
-               18},
-    [FINDING] = {"finding", "Finding", "What was found", UNIT_TEXT, ROLE_KEY, 1, 46},
+               16},
+    [FINDING] = {"finding", "Finding", "What was found", UNIT_TEXT, ROLE_KEY, 1, 50},
     [ADVICE] = {"advice", "Try", "What to try", UNIT_TEXT, ROLE_DESCRIPTION},
     [CHANGE] = {"change", "Row", "same, changed, added or removed", UNIT_TEXT, ROLE_MEASURE},
 };

@@ -1,0 +1,41 @@
+/* The browser's state, and what its screens can ask of it. */
+#ifndef OPTSCOPE_TUI_BROWSER_H
+#define OPTSCOPE_TUI_BROWSER_H
+
+#include "tui/desk.h"
+#include "tui/prompt.h"
+
+struct Browser {
+    const Options *options;
+    Terminal *terminal;
+    Desk *desk;
+    Screen *help; /* over everything, or NULL */
+    Prompt prompt;
+
+    Loader *loader; /* NULL unless the desk's paths are being loaded */
+    PipedRuns piped;
+
+    Buffer message; /* until the next key */
+    Tone message_tone;
+    Buffer search;
+    bool hide_noise;
+    bool quitting;
+
+    uint64_t patient_until_ms;
+    Cancel patience;
+};
+
+void browser_say(Browser *browser, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
+/* For work that starts now: it is cancelled by a waiting key once it has taken a moment. */
+const Cancel *browser_until_next_key(Browser *browser);
+/* For work that starts now: it is cancelled once a person would notice the wait. */
+const Cancel *browser_briefly(Browser *browser);
+
+/* Starts loading the desk's paths. */
+void browser_load(Browser *browser);
+/* Lays a comparison of these inputs over the present desk. */
+void browser_compare_inputs(Browser *browser, const PathList paths[static SIDE_COUNT]);
+
+uint64_t browser_clock_ms(void);
+
+#endif

@@ -1,0 +1,12 @@
+/* Draws a whole frame: tabs, breadcrumb, the top screen or the load's progress, and the status
+ * line. */
+#ifndef OPTSCOPE_TUI_FRAME_H
+#define OPTSCOPE_TUI_FRAME_H
+
+#include "tui/browser.h"
+
+void frame_draw(Browser *browser);
+/* The tab at that column of the top line, or TAB_COUNT. */
+Tab frame_tab_at(size_t column);
+
+#endif

@@ -1,0 +1,250 @@
+/* The list screen's keys that open another screen: links, the next view, and marks to compare. */
+#include "tui/list_screen.h"
+
+static Links links_of(ListScreen *screen) {
+    Links links = {0};
+    Table *table = screen->listing.table;
+    Row row = listing_row(&screen->listing);
+    if (row != NO_ROW && table->ops->links)
+        table->ops->links(table, row, &links);
+    return links;
+}
+
+static void copy_side(ListSide *to, const ListSide *from) {
+    to->run = from->run;
+    buffer_set(&to->name, buffer_text(&from->name));
+}
+
+static void select_for_link(ListSide *side, const ListScreen *from, const ListSide *own,
+                            const Link *link, Selection selection) {
+    copy_side(side, own);
+    if (link->narrows) {
+        buffer_printf(&side->where, "%s ", buffer_string(&from->listing.facts_filter));
+        buffer_add(&side->where, buffer_text(&own->where));
+        buffer_add_char(&side->where, ' ');
+    }
+    buffer_add(&side->where, selection.where);
+    buffer_truncate(&side->where, text_trim_end(buffer_text(&side->where)).length);
+    buffer_set(&side->focus, selection.focus);
+}
+
+static void open_view(ListScreen *from, const Link *link) {
+    Browser *browser = from->screen.browser;
+    ListScreen *opened = (ListScreen *)list_screen_new(browser, view_find(text_of(link->view)));
+    opened->side_count = link->one_sided ? 1 : from->side_count;
+    for (size_t i = 0; i < opened->side_count; i++) {
+        const ListSide *own =
+            &from->sides[link->one_sided && from->side_count > 1 ? link->side : i];
+        Selection selection =
+            i == SIDE_A && link->has_selection_a ? link->selection_a : link->selection;
+        /* Two marked patterns stay what is compared, even where a row has only one of them. */
+        if (own->name.length && !link->one_sided && !link->narrows)
+            selection.where = buffer_text(&own->where);
+        select_for_link(&opened->sides[i], from, own, link, selection);
+    }
+    buffer_set(&opened->screen.subject, link->title);
+    buffer_set(&opened->listing.opening_cursor, link->cursor);
+    opened->listing.wanted.differences_only =
+        from->listing.wanted.differences_only && opened->side_count > 1;
+    desk_push(browser->desk, &opened->screen);
+}
+
+static void follow(Screen *base, const Link *link) {
+    ListScreen *screen = (ListScreen *)base;
+    Browser *browser = base->browser;
+    Row here = listing_row(&screen->listing);
+    if (link->kind == LINK_VIEW)
+        open_view(screen, link);
+    else if (link->kind == LINK_REPLAY)
+        desk_push(browser->desk,
+                  replay_screen_new(browser,
+                                    screen->sides[screen->side_count > 1 ? link->side : 0].run,
+                                    link->selection.focus));
+    else if (listing_reveal(&screen->listing, link->row))
+        ARRAY_PUSH(screen->jumps, here);
+    else
+        browser_say(browser, TONE_WARM, "The filter hides that row; Esc clears it.");
+}
+
+static bool is_offered(const Link *link, Command command) {
+    if (command == COMMAND_REPLAY)
+        return link->kind == LINK_REPLAY;
+    return command == COMMAND_OTHER_LINKS || !link->secondary;
+}
+
+static void offer_links(ListScreen *screen, Command command) {
+    Browser *browser = screen->screen.browser;
+    Listing *listing = &screen->listing;
+    Links links = links_of(screen);
+    size_t kept = 0;
+    ARRAY_EACH(link, links.list)
+        if (is_offered(link, command))
+            links.list.items[kept++] = *link;
+    links.list.count = kept;
+    if (kept > 1 || (kept && command == COMMAND_OTHER_LINKS)) {
+        desk_push(browser->desk, menu_screen_new(&screen->screen, &links, follow));
+        return;
+    }
+    if (kept)
+        follow(&screen->screen, links.list.items);
+    else if (command == COMMAND_OPEN && listing_has_children(listing, listing_row(listing)))
+        listing_set_unfolded(listing, listing_row(listing),
+                             !listing->unfolded[listing_row(listing)]);
+    else
+        browser_say(browser, TONE_DIM,
+                    command == COMMAND_REPLAY
+                        ? "Replay starts from a pattern, a loop or an instruction."
+                        : "This row leads nowhere.");
+    links_free(&links);
+}
+
+/* NULL if the tab has no other. */
+static const View *next_view(const View *view) {
+    const View *first = NULL;
+    bool passed = false;
+    for (const View *const *other = views; *other; other++) {
+        bool is_listed = *other != view && (*other)->tab == view->tab && !(*other)->unlisted;
+        if (is_listed && passed)
+            return *other;
+        first = is_listed && !first ? *other : first;
+        passed |= *other == view;
+    }
+    return view->needs_focus ? NULL : first;
+}
+
+static void show_next_view(ListScreen *screen) {
+    Browser *browser = screen->screen.browser;
+    const View *view = next_view(screen->screen.view);
+    if (!view) {
+        browser_say(browser, TONE_DIM, "There is no other view of this.");
+        return;
+    }
+    ListScreen *next = (ListScreen *)list_screen_new(browser, view);
+    bool keeps_selection = view->facts == screen->screen.view->facts;
+    next->side_count = screen->side_count;
+    for (size_t i = 0; i < screen->side_count; i++) {
+        copy_side(&next->sides[i], &screen->sides[i]);
+        buffer_set(&next->sides[i].where,
+                   keeps_selection ? buffer_text(&screen->sides[i].where) : TEXT(""));
+    }
+    if (keeps_selection && screen->sides[0].where.length)
+        buffer_set(&next->screen.subject, buffer_text(&screen->screen.subject));
+    buffer_set(&next->listing.wanted.filter, buffer_text(&screen->listing.wanted.filter));
+    next->listing.wanted.differences_only = screen->listing.wanted.differences_only;
+    desk_pop(browser->desk);
+    desk_push(browser->desk, &next->screen);
+}
+
+static size_t find_mark(const PathList *marks, Text name) {
+    for (size_t i = 0; i < marks->count; i++)
+        if (text_is(name, marks->items[i]))
+            return i;
+    return SIZE_MAX;
+}
+
+static Text marked_name(Table *table, Row row) {
+    return table_cell(table, row, table->label_column).text;
+}
+
+static char mark_of(void *screen, Table *table, Row row) {
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (find_mark(&((const ListScreen *)screen)->marks[side], marked_name(table, row)) !=
+            SIZE_MAX)
+            return "AB"[side];
+    return ' ';
+}
+
+static void compare_patterns(ListScreen *screen) {
+    Browser *browser = screen->screen.browser;
+    ListScreen *pair = (ListScreen *)list_screen_new(browser, screen->screen.view);
+    pair->side_count = SIDE_COUNT;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        Text pattern = text_of(screen->marks[side].items[0]);
+        pair->sides[side].run = screen->marked_runs[side];
+        buffer_set(&pair->sides[side].name, pattern);
+        filter_add_equal(&pair->sides[side].where, "pattern", cell_text(pattern));
+        screen->marks[side].count = 0;
+    }
+    buffer_add_string(&pair->screen.subject, "A against B");
+    desk_push(browser->desk, &pair->screen);
+}
+
+/* In a comparison, the mark's own side if that has the row. */
+static size_t run_of_row(const ListScreen *screen, Row row, Side side) {
+    const RowPair *pairs = screen->listing.table->pairs;
+    if (!pairs)
+        return screen->sides[0].run;
+    return screen->sides[pairs[row].rows[side] == NO_ROW ? 1 - side : side].run;
+}
+
+static void mark(ListScreen *screen, Side side) {
+    Browser *browser = screen->screen.browser;
+    Marks kind = screen->screen.view->marks;
+    Row row = listing_row(&screen->listing);
+    if (kind == MARKS_NOTHING || row == NO_ROW) {
+        browser_say(browser, TONE_DIM,
+                    "Files are marked in the Inputs tab, and patterns in the Loops tab.");
+        return;
+    }
+    Text name = marked_name(screen->listing.table, row);
+    bool was_marked = find_mark(&screen->marks[side], name) != SIZE_MAX;
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        size_t at = find_mark(&screen->marks[i], name);
+        if (at != SIZE_MAX)
+            screen->marks[i].items[at] = screen->marks[i].items[--screen->marks[i].count];
+    }
+    if (was_marked)
+        return;
+    if (kind == MARKS_PATTERN)
+        screen->marks[side].count = 0;
+    ARRAY_PUSH(screen->marks[side], arena_copy(&screen->arena, name).data);
+    screen->marked_runs[side] = run_of_row(screen, row, side);
+    screen->list.mark = mark_of;
+    screen->list.context = screen;
+    if (!screen->marks[1 - side].count)
+        browser_say(browser, TONE_PLAIN, "Marked. Mark another with %c to compare them.",
+                    "BA"[side]);
+    else if (kind == MARKS_PATTERN)
+        compare_patterns(screen);
+    else
+        browser_compare_inputs(browser, screen->marks);
+}
+
+bool list_links_act(ListScreen *screen, Command command) {
+    switch (command) {
+    case COMMAND_OPEN:
+    case COMMAND_OTHER_LINKS:
+    case COMMAND_REPLAY: offer_links(screen, command); break;
+    case COMMAND_NEXT_VIEW: show_next_view(screen); break;
+    case COMMAND_MARK_A: mark(screen, SIDE_A); break;
+    case COMMAND_MARK_B: mark(screen, SIDE_B); break;
+    case COMMAND_BACK:
+        return screen->jumps.count &&
+               listing_reveal(&screen->listing, screen->jumps.items[--screen->jumps.count]);
+    default: return false;
+    }
+    return true;
+}
+
+void list_links_add_hints(ListScreen *screen, Surround *surround) {
+    Links links = links_of(screen);
+    const Link *first = NULL;
+    bool replays = false, has_others = false;
+    ARRAY_EACH(link, links.list) {
+        first = first || link->secondary ? first : link;
+        replays |= link->kind == LINK_REPLAY;
+        has_others |= link->secondary;
+    }
+    if (first)
+        surround_hint(surround, COMMAND_OPEN, first->kind == LINK_ROW ? "follow" : "open");
+    if (next_view(screen->screen.view))
+        surround_hint(surround, COMMAND_NEXT_VIEW, "view");
+    if (replays)
+        surround_hint(surround, COMMAND_REPLAY, "replay");
+    if (has_others)
+        surround_hint(surround, COMMAND_OTHER_LINKS, "more");
+    if (screen->screen.view->marks != MARKS_NOTHING)
+        surround_hint(surround, screen->marks[SIDE_A].count ? COMMAND_MARK_B : COMMAND_MARK_A,
+                      "mark");
+    links_free(&links);
+}

@@ -1,0 +1,63 @@
+/* The terminal: taking it over, keys, waiting, and giving it back however the program ends.
+ * Keys come from the controlling terminal, so data can arrive on standard input. There is one
+ * Terminal at a time. */
+#ifndef OPTSCOPE_TUI_TERMINAL_H
+#define OPTSCOPE_TUI_TERMINAL_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef struct Terminal Terminal;
+
+/* A character, or one of the codes below. */
+typedef int32_t KeyCode;
+
+#define CONTROL(letter) ((letter) - '@')
+
+enum {
+    CODE_ENTER = '\r',
+    CODE_ESCAPE = 0x1b,
+    CODE_BACKSPACE = 0x7f,
+    CODE_UP = 0x110000,
+    CODE_DOWN,
+    CODE_LEFT,
+    CODE_RIGHT,
+    CODE_PAGE_UP,
+    CODE_PAGE_DOWN,
+    CODE_HOME,
+    CODE_END,
+    CODE_DELETE,
+    CODE_F1,
+    CODE_CLICK,
+};
+
+typedef struct {
+    KeyCode code;
+    int row, column; /* of a click */
+} Key;
+
+/* If TERM had to be replaced, `notice` says so. */
+Terminal *terminal_open(bool mouse, Error *notice, Error *error);
+void terminal_close(Terminal *terminal);
+
+bool terminal_has_key(Terminal *terminal);
+/* False if no key is waiting. */
+bool terminal_take_key(Terminal *terminal, Key *key);
+/* Sleeps until a key, a resize, terminal_wake or the timeout; a negative one never comes.
+ * False once the connection is gone. */
+bool terminal_wait(Terminal *terminal, int timeout_ms);
+/* Safe on any thread. */
+void terminal_wake(void *terminal);
+/* Whether earlier frames are still on their way, so that another would only queue behind them. */
+bool terminal_is_congested(const Terminal *terminal);
+
+void terminal_begin_frame(Terminal *terminal);
+void terminal_end_frame(Terminal *terminal);
+void terminal_repaint(Terminal *terminal);
+
+/* Asks the terminal to put the text on its clipboard (OSC 52). */
+void terminal_copy(Terminal *terminal, Text text);
+/* Lends the terminal to a program, without a shell, until that ends. */
+bool terminal_run(Terminal *terminal, char *const *arguments, Error *error);
+
+#endif
