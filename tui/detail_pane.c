@@ -5,11 +5,11 @@
 
 enum { SOURCE_BESIDE_FROM_WIDTH = 130, HALF_GAP = 3 };
 
-/* Two halves, and then lines across the whole width. */
+/* Two halves, with lines across the whole width below or above them. */
 typedef struct {
     Page halves[2], across;
     Buffer titles[2];
-    bool is_split;
+    bool is_split, across_leads;
 } Sheet;
 
 static Detail describe(Table *table, Row row) {
@@ -37,7 +37,7 @@ SourcePlace detail_pane_place(Table *table, Row row) {
 }
 
 static void add_field(Buffer *fields, Table *table, Row row, size_t column) {
-    buffer_separate(fields, ",  ");
+    buffer_separate(fields, ", ");
     buffer_printf(fields, "%s ", table->columns[column].heading);
     table_add_readable(table, row, column, fields);
 }
@@ -133,6 +133,7 @@ static void compose_both(Sheet *sheet, const Detail details[static SIDE_COUNT], 
         add_place_title(&sheet->titles[side], &details[side]);
     }
     const Detail *b = &details[SIDE_B];
+    sheet->across_leads = !shows_source(b);
     ARRAY_EACH(paragraph, b->paragraphs)
         if (says(&details[SIDE_A], paragraph))
             page_add(&sheet->across, TEXT(""), paragraph->tone, paragraph->text);
@@ -177,6 +178,12 @@ static void draw_rule(const DetailPane *pane, const Sheet *sheet, Pen line) {
     }
 }
 
+static void draw_halves(const Sheet *sheet, Area half, size_t scroll) {
+    half.width = sheet->halves[0].width;
+    for (size_t side = 0; side < 2; side++, half.left += half.width + HALF_GAP)
+        page_draw(&sheet->halves[side], half, scroll);
+}
+
 static void draw_sheet(DetailPane *pane, const Sheet *sheet, Area area) {
     Pen rule = pen_at(area_take_top(&area, 1), 0);
     size_t split_lines = MAX(sheet->halves[0].lines.count, sheet->halves[1].lines.count);
@@ -184,11 +191,17 @@ static void draw_sheet(DetailPane *pane, const Sheet *sheet, Area area) {
     pane->height = area.height;
     pane->scroll = MIN(pane->scroll, pane->line_count - MIN(pane->line_count, area.height));
     draw_rule(pane, sheet, rule);
-    Area half = area_take_top(&area, split_lines - MIN(split_lines, pane->scroll));
-    half.width = sheet->halves[0].width;
-    for (size_t side = 0; side < 2 && half.width; side++, half.left += half.width + HALF_GAP)
-        page_draw(&sheet->halves[side], half, pane->scroll);
-    page_draw(&sheet->across, area, pane->scroll - MIN(split_lines, pane->scroll));
+    size_t scroll = pane->scroll;
+    for (size_t part = 0; part < 2; part++) {
+        bool is_across = sheet->across_leads == (part == 0);
+        size_t lines = is_across ? sheet->across.lines.count : split_lines;
+        Area own = area_take_top(&area, lines - MIN(lines, scroll));
+        if (is_across)
+            page_draw(&sheet->across, own, scroll);
+        else
+            draw_halves(sheet, own, scroll);
+        scroll -= MIN(lines, scroll);
+    }
 }
 
 void detail_pane_draw(DetailPane *pane, const ListPane *list, Table *table, Row row,

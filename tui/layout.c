@@ -6,6 +6,7 @@ enum {
     SAMPLE_ROWS = 150,
     TEXT_USUAL_LEAST = 12,
     TEXT_LEAST = 4,
+    SIDE_NAME_LEAST = 8,
     TEXT_MOST = 400,
     BAR_LEAST = 9,
     BAR_MOST = 21,
@@ -78,6 +79,9 @@ static size_t full_width(const Fitting *fitting, size_t column) {
     if (unit_is_bar(declared->unit))
         return BAR_MOST;
     size_t heading = display_width(text_of(declared->heading)) + (column == fitting->sorted);
+    /* A difference often stands alone under the name of its measure. */
+    if (declared->group && declared->is_signed && declared->rank > COMFORT_RANK)
+        heading = MAX(heading, strlen(declared->group));
     return MAX(MAX(fitting->columns[column].natural, heading), 1);
 }
 
@@ -87,7 +91,12 @@ static size_t least_width(const Fitting *fitting, size_t column) {
         return BAR_LEAST;
     size_t full = full_width(fitting, column),
            useful = declared->width ? declared->width : TEXT_USUAL_LEAST;
-    return unit_is_text(declared->unit) ? MIN(full, useful) : full;
+    if (declared->group && !declared->is_signed && !unit_is_text(declared->unit))
+        useful =
+            MAX(fitting->columns[column].natural, SIDE_NAME_LEAST); /* a run's name can be cut */
+    else if (!unit_is_text(declared->unit))
+        return full;
+    return MIN(full, useful);
 }
 
 static size_t room(const Fitting *fitting) {

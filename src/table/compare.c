@@ -80,9 +80,14 @@ static Cell importance(const Table *table, Row row, size_t column) {
     if (column == NO_COLUMN || compare_change(table, row) == CHANGE_SAME)
         return cell_real(0);
     Cell a = side_cell(table, row, SIDE_A, column), b = side_cell(table, row, SIDE_B, column);
+    /* A verdict that turned comes before one that appeared or went. */
     if (a.type == CELL_TEXT || b.type == CELL_TEXT)
         return cell_real(1 + !cell_equal(a, b) + (a.type == b.type && !cell_equal(a, b)));
-    return cell_real(1 + fabs(cell_number(delta(table, row, column))));
+    Side side = present_side(table, row);
+    Table *own = table->sides[side];
+    double interest =
+        own->ops->interest ? own->ops->interest(own, table->pairs[row].rows[side]) : 0;
+    return cell_real(1 + fabs(cell_number(delta(table, row, column))) + interest / 2);
 }
 
 static Cell cell(Table *table, Row row, size_t column) {

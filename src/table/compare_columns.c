@@ -2,7 +2,7 @@
 
 #include "base/display.h"
 
-enum { MOST_PER_COLUMN = 5, ADDED_COLUMNS = 3, NAME_WIDTH = 16 };
+enum { MOST_PER_COLUMN = 5, ADDED_COLUMNS = 3, NAME_WIDTH = 22 };
 
 typedef struct {
     Table *table;
@@ -49,7 +49,7 @@ static const char *named_heading(Builder *builder, Side side) {
 static void add_measure(Builder *builder, Column column, size_t source, bool is_main) {
     Table *table = builder->table;
     bool is_number = unit_is_number(column.unit), is_share = column.role == ROLE_SHARE;
-    int side_rank = column.rank + (is_share ? 1 : 10),
+    int side_rank = column.rank + (is_share ? 0 : 10),
         delta_rank = column.rank + (is_share ? 10 : 3);
     if (is_main || !is_number)
         side_rank = delta_rank = column.rank;

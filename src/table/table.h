@@ -32,6 +32,8 @@ typedef struct {
     bool (*key)(Table *table, Row row, unsigned round, Buffer *out);
     /* A hash of what makes paired rows `changed` besides their measures. */
     uint64_t (*content)(Table *table, Row row);
+    /* From 0 to 1: orders the rows whose main measure changed by the same amount. */
+    double (*interest)(Table *table, Row row);
 } TableOps;
 
 typedef struct {

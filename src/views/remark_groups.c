@@ -126,7 +126,7 @@ static void add_remark_label(Study *study, RemarkId id, Grouping outer, Buffer *
         symbol_add_shortened(out, symbols_readable(study, remark->symbol), 24);
         buffer_add_string(out, "  ");
     }
-    buffer_add(out, text_trim(remark_message(study, id)));
+    remark_add_message_line(study, id, out);
 }
 
 static void label(Table *table, Row row, Buffer *out) {

@@ -85,14 +85,22 @@ size_t remark_texts(Study *study, RemarkId id, Text texts[static TABLE_EXTRA_TEX
     return count;
 }
 
-void remark_explain(Study *study, RemarkId id, Detail *detail) {
-    Buffer message = {0};
-    buffer_add_string(&message, remark_mark(study, id));
+void remark_add_message_line(Study *study, RemarkId id, Buffer *out) {
+    const char *separator = "";
     for (Text rest = remark_message(study, id); rest.length;) {
         Text line = text_trim(text_take_field(&rest, "\n"));
-        buffer_add_string(&message, line.length && message.length > strlen("✓") ? "; " : " ");
-        buffer_add(&message, line);
+        if (!line.length)
+            continue;
+        buffer_add_string(out, separator);
+        buffer_add(out, line);
+        separator = text_ends(line, ":") || text_ends(line, ".") ? " " : "; ";
     }
+}
+
+void remark_explain(Study *study, RemarkId id, Detail *detail) {
+    Buffer message = {0};
+    buffer_printf(&message, "%s ", remark_mark(study, id));
+    remark_add_message_line(study, id, &message);
     detail_add(detail, remark_tone(study, id), "", buffer_text(&message));
     buffer_free(&message);
     const GlossaryEntry *entry = glossary_find(study, id);

@@ -55,6 +55,8 @@ Tone remark_tone(Study *study, RemarkId id);
 const char *remark_mark(Study *study, RemarkId id);
 size_t remark_texts(Study *study, RemarkId id, Text texts[static TABLE_EXTRA_TEXTS]);
 
+/* Adds its message with the lines joined. */
+void remark_add_message_line(Study *study, RemarkId id, Buffer *out);
 /* Its message, and what the glossary says of it. */
 void remark_explain(Study *study, RemarkId id, Detail *detail);
 void remark_set_place(Study *study, RemarkId id, Detail *detail);

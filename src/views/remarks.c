@@ -21,7 +21,7 @@ enum {
 
 static const Column columns[] = {
     [KIND] = {"kind", "Kind", "Passed, Missed, Failure, or one of the Analysis kinds", UNIT_TEXT,
-              ROLE_KEY, 2, 6},
+              ROLE_KEY, 2, 8},
     [PASS] = {"pass", "Pass", "The compiler pass that wrote it", UNIT_TEXT, ROLE_KEY, 6},
     [NAME] = {"name", "Name", "What the pass calls this remark", UNIT_TEXT, ROLE_KEY, 5, 16},
     [SYMBOL] = SYMBOL_COLUMN,
@@ -63,6 +63,10 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         style->tone = remark_tone(list_of(table)->study, list_of(table)->ids[row]);
 }
 
+static void label(Table *table, Row row, Buffer *out) {
+    remark_add_message_line(list_of(table)->study, list_of(table)->ids[row], out);
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     remark_describe(list_of(table)->study, list_of(table)->ids[row], detail);
 }
@@ -79,14 +83,22 @@ static uint64_t content(Table *table, Row row) {
     return remark_print(list_of(table)->study, list_of(table)->ids[row]).words;
 }
 
+static double interest(Table *table, Row row) {
+    Study *study = list_of(table)->study;
+    RemarkId id = list_of(table)->ids[row];
+    return remark_is_noise(study, id) ? 0 : remark_outcome(study, id) == OUTCOME_ANALYSIS ? 0.5 : 1;
+}
+
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
+                                 .label = label,
                                  .describe = describe,
                                  .links = links,
                                  .match = match,
                                  .key = table_no_key,
-                                 .content = content};
+                                 .content = content,
+                                 .interest = interest};
     RemarkList *list = ARENA_NEW(&table->arena, RemarkList, 1);
     *list = remarks_select(table, scope);
     table->ops = &ops;

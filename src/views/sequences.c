@@ -112,10 +112,11 @@ static void describe(Table *table, Row row, Detail *detail) {
     detail->complete = true;
     detail_add(detail, TONE_STRONG, "", buffer_text(&words));
     buffer_free(&words);
-    detail_printf(detail, TONE_PLAIN,
-                  "Ran %s time%s, and looped %s. Fusing it would save at most %s dispatches.",
-                  COUNTED(sequence->count), GROUPED(sequence->loops),
-                  GROUPED(sequence->count * (sequence->length - 1)));
+    detail_printf(detail, TONE_PLAIN, "Ran %s time%s, and led back to its start %s time%s.",
+                  COUNTED(sequence->count), COUNTED(sequence->loops));
+    if (sequence->length > 1)
+        detail_printf(detail, TONE_DIM, "Fusing it would save at most %s dispatches.",
+                      GROUPED(sequence->count * (sequence->length - 1)));
 }
 
 static void links(Table *table, Row row, Links *links) {

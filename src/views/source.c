@@ -79,7 +79,7 @@ static void label(Table *table, Row row, Buffer *out) {
         return;
     }
     buffer_printf(out, "%s ", remark_mark(data->study, id));
-    buffer_add(out, text_trim(remark_message(data->study, id)));
+    remark_add_message_line(data->study, id, out);
     buffer_add_string(out, "  [");
     buffer_add(out, remark_place_cell(data->study, id, PLACE_FUNCTION).text);
     buffer_add_char(out, ']');
