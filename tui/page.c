@@ -36,18 +36,14 @@ static size_t expanded_length(Text start) {
     return length;
 }
 
-/* How much to leave off the left of each line: the indent that they share, and more if the marked
- * column would be out of sight. */
-static size_t left_cut(const SourcePlace *place, uint32_t first, uint32_t last, size_t width) {
+static size_t shared_indent(const SourceFile *file, uint32_t first, uint32_t last) {
     size_t cut = SIZE_MAX;
     for (uint32_t number = first; number <= last; number++) {
-        Text line = place->file->lines[number - 1], indent = text_take_while(&line, char_is_blank);
+        Text line = file->lines[number - 1], indent = text_take_while(&line, char_is_blank);
         if (line.length)
             cut = MIN(cut, expanded_length(indent));
     }
-    size_t column = expanded_length(text_head(place->file->lines[place->line - 1], place->column));
-    cut = cut == SIZE_MAX ? 0 : cut;
-    return column > cut + width * 3 / 4 ? column - width / 2 : cut;
+    return cut == SIZE_MAX ? 0 : cut;
 }
 
 void page_add_source(Page *page, const SourcePlace *place, size_t height) {
@@ -63,13 +59,17 @@ void page_add_source(Page *page, const SourcePlace *place, size_t height) {
     uint32_t first = place->line - (uint32_t)MIN((height - 1) / 2, place->line - 1);
     uint32_t last = (uint32_t)MIN(first + height - 1, file->line_count);
     int digits = (int)arena_printf(&page->arena, "%u", last).length;
-    size_t cut = left_cut(place, first, last, page->width - MIN(page->width, (size_t)digits + 3));
+    size_t indent = shared_indent(file, first, last),
+           width = page->width - MIN(page->width, (size_t)digits + 3);
+    size_t marked = expanded_length(text_head(file->lines[place->line - 1], place->column));
+    size_t cut = marked > indent + width * 3 / 4 ? marked - width / 2 : indent;
     for (uint32_t number = first; number <= last; number++) {
         Text whole = text_head(file->lines[number - 1], cut + 8 * page->width);
         bool is_own = number == place->line;
         Buffer expanded = {0};
         display_expand_tabs(&expanded, whole);
-        PageLine line = {arena_printf(&page->arena, "%*u %s ", digits, number, is_own ? "►" : " "),
+        PageLine line = {arena_printf(&page->arena, "%*u %s%s", digits, number, is_own ? "►" : " ",
+                                      cut > indent ? "…" : " "),
                          text_from(arena_keep(&page->arena, &expanded), cut),
                          is_own ? TONE_STRONG : TONE_PLAIN, 0};
         size_t column =

@@ -14,7 +14,7 @@ typedef struct {
     size_t counts[2];
 } Bucket;
 
-typedef enum { BY_SHAPE, BY_WORDS } Likeness;
+typedef enum { BY_SHAPE, BY_WORDS, BY_WORDS_AND_COPIES, BY_WORDS_AND_RELATED } Likeness;
 typedef enum { ANYWHERE, MOVED_AS_ABOVE, MOVED_AS_BELOW } Position;
 
 typedef struct {
@@ -53,7 +53,8 @@ static void pair_if_unchanged(Aligner *aligner, Bucket bucket) {
     uint64_t *words = count <= ANCHOR_BUCKET_MOST ? few : MEMORY_NEW(uint64_t, 2 * count);
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < count; i++)
-            words[side * count + i] = mark_in(aligner, bucket, side, i)->words;
+            words[side * count + i] = mark_in(aligner, bucket, side, i)->words +
+                                      mark_in(aligner, bucket, side, i)->copies;
         sort_by_keys(bucket.ids[side], words + side * count, count);
     }
     if (memcmp(words, words + count, count * sizeof *words) == 0) {
@@ -82,7 +83,14 @@ typedef struct {
 /* How well two marks go together, or 0 if they may not pair. */
 static int32_t score_pair(const Aligner *aligner, const Mark *a, const Mark *b,
                           const LineGuess *guess, int32_t last_shift) {
-    enum { PAIRING = 4, SAME_WORDS = 8, SAME_COLUMN = 3, AS_GUESSED = 2, AS_LAST_PAIR = 2 };
+    enum {
+        PAIRING = 4,
+        SAME_WORDS = 8,
+        SAME_COLUMN = 3,
+        AS_GUESSED = 2,
+        AS_LAST_PAIR = 2,
+        SAME_COPIES = 1
+    };
     bool as_guessed = b->line == guess->from_above || b->line == guess->from_below;
     if (aligner->by_place && aligner->rule == PLACES_SAME_LINE && a->line != b->line)
         return 0;
@@ -90,7 +98,8 @@ static int32_t score_pair(const Aligner *aligner, const Mark *a, const Mark *b,
         return 0;
     int32_t same_words = aligner->by_place ? 1 : SAME_WORDS;
     return PAIRING + (a->words == b->words) * same_words + (a->column == b->column) * SAME_COLUMN +
-           as_guessed * AS_GUESSED + (b->line == guess->from_above) +
+           as_guessed * AS_GUESSED + (a->copies == b->copies) * SAME_COPIES +
+           (b->line == guess->from_above) +
            ((int32_t)(b->line - a->line) == last_shift) * AS_LAST_PAIR;
 }
 
@@ -130,16 +139,24 @@ static void align_if_small(Aligner *aligner, Bucket bucket) {
     free(best);
 }
 
+static uint64_t line_in_second(const Aligner *aligner, const Stage *stage, size_t side,
+                               uint32_t file, uint32_t line) {
+    if (side == 1)
+        return line;
+    LineGuess guess = line_map_guess(aligner->lines, file, line);
+    return (uint64_t)(stage->position == MOVED_AS_BELOW ? guess.from_below : guess.from_above);
+}
+
 static uint64_t key_of(const Aligner *aligner, const Stage *stage, size_t side, const Mark *mark) {
-    uint64_t key = stage->likeness == BY_WORDS ? mark->words : mark->shape;
+    uint64_t key = stage->likeness == BY_SHAPE ? mark->shape : mark->words;
+    if (stage->likeness == BY_WORDS_AND_COPIES)
+        key += mark->copies;
+    if (stage->likeness == BY_WORDS_AND_RELATED)
+        key += line_in_second(aligner, stage, side, mark->file, mark->related);
     if (stage->position == ANYWHERE)
         return key;
-    int64_t line = mark->line;
-    if (side == 0) {
-        LineGuess guess = line_map_guess(aligner->lines, mark->file, mark->line);
-        line = stage->position == MOVED_AS_ABOVE ? guess.from_above : guess.from_below;
-    }
-    return hash_combine(key, (uint64_t)line << 20 ^ (aligner->by_place ? 0 : mark->column));
+    uint64_t line = line_in_second(aligner, stage, side, mark->file, mark->line);
+    return hash_combine(key, line << 20 ^ (aligner->by_place ? 0 : mark->column));
 }
 
 static void run_stage(Aligner *aligner, const Stage *stage) {
@@ -181,10 +198,16 @@ void alignment_pair_unchanged(MarkSet sides[static 2], LineMap *lines) {
 
 void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines) {
     static const Stage stages[] = {
-        {BY_SHAPE, ANYWHERE, align_if_small},      {BY_WORDS, MOVED_AS_ABOVE, pair_in_order},
-        {BY_WORDS, MOVED_AS_BELOW, pair_in_order}, {BY_WORDS, ANYWHERE, align_if_small},
-        {BY_WORDS, ANYWHERE, pair_in_order},       {BY_SHAPE, MOVED_AS_ABOVE, pair_in_order},
-        {BY_SHAPE, ANYWHERE, align_if_small},      {BY_SHAPE, ANYWHERE, pair_in_order},
+        {BY_SHAPE, ANYWHERE, align_if_small},
+        {BY_WORDS_AND_RELATED, MOVED_AS_ABOVE, pair_in_order},
+        {BY_WORDS_AND_COPIES, MOVED_AS_ABOVE, pair_in_order},
+        {BY_WORDS, MOVED_AS_ABOVE, pair_in_order},
+        {BY_WORDS, MOVED_AS_BELOW, pair_in_order},
+        {BY_WORDS, ANYWHERE, align_if_small},
+        {BY_WORDS, ANYWHERE, pair_in_order},
+        {BY_SHAPE, MOVED_AS_ABOVE, pair_in_order},
+        {BY_SHAPE, ANYWHERE, align_if_small},
+        {BY_SHAPE, ANYWHERE, pair_in_order},
     };
     Aligner aligner = {.sides = sides, .lines = lines};
     for (size_t i = 0; i < COUNT_OF(stages); i++)

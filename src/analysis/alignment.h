@@ -10,10 +10,14 @@ typedef struct {
     uint64_t shape;
     uint64_t words; /* implies the shape; marks whose words are equal pair by preference */
     uint32_t file, line, column;
+    /* These tell apart marks with equal words at one position. */
+    uint32_t copies;  /* how often it was written */
+    uint32_t related; /* a line of the same file that it points to, or 0 */
+    uint32_t index;   /* for the caller */
 } Mark;
 
-/* The caller owns both arrays. The marks are in source order; the partners start as NO_ID, and
- * become indexes into the other side. */
+/* The caller owns both arrays. The marks are in source order, and then in the order of their
+ * related lines; the partners start as NO_ID, and become indexes into the other side. */
 typedef struct {
     Mark *marks;
     uint32_t *partners;

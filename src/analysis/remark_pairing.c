@@ -66,6 +66,30 @@ static void free_files(Files sides[static 2]) {
 
 typedef enum { MARK_REMARKS, MARK_LOOPS } Marking;
 
+static int compare_related(const void *first, const void *second) {
+    const Mark *a = first, *b = second;
+    return a->related != b->related ? ORDER(a->related, b->related) : ORDER(a->index, b->index);
+}
+
+static void order_by_related(MarkSet *set) {
+    for (size_t start = 0, end = 0; start < set->count; start = end) {
+        const Mark *first = &set->marks[start];
+        bool sorted = true;
+        for (end++; end < set->count && set->marks[end].line == first->line &&
+                    set->marks[end].column == first->column && set->marks[end].file == first->file;
+             end++)
+            sorted &= set->marks[end - 1].related <= set->marks[end].related;
+        if (!sorted)
+            array_sort(set->marks + start, end - start, sizeof(Mark), compare_related);
+    }
+}
+
+static void report_partners(const MarkSet *a, const MarkSet *b, uint32_t *partners) {
+    for (size_t i = 0; i < a->count; i++)
+        partners[a->marks[i].index] =
+            a->partners[i] == NO_ID ? NO_ID : b->marks[a->partners[i]].index;
+}
+
 static MarkSet make_marks(RemarkList list, const Files *files, Marking marking) {
     MarkSet set = {MEMORY_NEW(Mark, list.count), array_of_no_ids(list.count), list.count};
     for (size_t i = 0; i < list.count; i++) {
@@ -74,8 +98,15 @@ static MarkSet make_marks(RemarkList list, const Files *files, Marking marking) 
         RemarkPrint print = remark_print(list.study, list.ids[i]);
         if (marking == MARK_LOOPS)
             print.shape = remark_function_print(list.study, list.ids[i]);
-        set.marks[i] = (Mark){print.shape + file, print.words + file, file, at.line, at.column};
+        Mark mark = {print.shape + file, print.words + file,  file, at.line,
+                     at.column,          .index = (uint32_t)i};
+        if (marking == MARK_REMARKS) {
+            mark.copies = study_tally(list.study, list.ids[i])->records;
+            mark.related = print.related.file == at.file ? print.related.line : 0;
+        }
+        set.marks[i] = mark;
     }
+    order_by_related(&set);
     return set;
 }
 
@@ -110,12 +141,12 @@ void remarks_pair(RemarkList a, RemarkList b, uint32_t *partners) {
     name_files(files);
     MarkSet sides[] = {make_marks(a, &files[0], MARK_REMARKS),
                        make_marks(b, &files[1], MARK_REMARKS)};
-    const uint32_t *found = sides[0].partners;
-    swap_if(goes_second(sides), sides);
+    bool swapped = goes_second(sides);
+    swap_if(swapped, sides);
     LineMap lines = {0};
     alignment_pair_unchanged(sides, &lines);
     alignment_pair_rest(sides, &lines);
-    memcpy(partners, found, a.count * sizeof *partners);
+    report_partners(&sides[swapped], &sides[!swapped], partners);
     line_map_free(&lines);
     free_marks(sides);
     free_files(files);
@@ -141,14 +172,14 @@ void remarks_pair_loops(RemarkList a, RemarkList b, uint32_t *partners) {
     MarkSet everything[] = {make_marks(all_remarks(a.study), &files[0], MARK_REMARKS),
                             make_marks(all_remarks(b.study), &files[1], MARK_REMARKS)};
     MarkSet loops[] = {make_marks(a, &files[0], MARK_LOOPS), make_marks(b, &files[1], MARK_LOOPS)};
-    const uint32_t *found = loops[0].partners;
+
     bool swapped = goes_second(everything);
     swap_if(swapped, everything);
     swap_if(swapped, loops);
     LineMap lines = {0};
     alignment_pair_unchanged(everything, &lines);
     alignment_pair_places(loops, &lines, share_a_compiler(a, b) ? PLACES_NEARBY : PLACES_SAME_LINE);
-    memcpy(partners, found, a.count * sizeof *partners);
+    report_partners(&loops[swapped], &loops[!swapped], partners);
     line_map_free(&lines);
     free_marks(everything);
     free_marks(loops);

@@ -71,7 +71,7 @@ static RemarkPrint argument_print(Study *study, const Argument *argument) {
     static const char *const wording[] = {"String", "BasicBlock", "stmt", "expr"};
     Text key = run_text(study->run, argument->key), value = run_text(study->run, argument->value);
     if (argument->role == ARGUMENT_STRAY || is_one_of(key, positions, COUNT_OF(positions)))
-        return (RemarkPrint){0, 1};
+        return (RemarkPrint){0, 1, argument->location};
     Text stable = symbols_stable(study, argument->value);
     bool is_symbol = stable.length != value.length;
     uint64_t words = hash_combine(text_hash(key), is_symbol ? text_hash(stable)
@@ -81,7 +81,7 @@ static RemarkPrint argument_print(Study *study, const Argument *argument) {
     bool names_something = argument->role == ARGUMENT_MESSAGE &&
                            !is_one_of(key, wording, COUNT_OF(wording)) &&
                            !text_to_real(value, &figure);
-    return (RemarkPrint){names_something ? words : 0, words};
+    return (RemarkPrint){names_something ? words : 0, words, argument->location};
 }
 
 static RemarkPrint list_print(Study *study, uint32_t list) {
@@ -90,7 +90,7 @@ static RemarkPrint list_print(Study *study, uint32_t list) {
     RemarkPrint *print = &prints->lists[list];
     if (print->words)
         return *print;
-    *print = (RemarkPrint){1, 1};
+    *print = (RemarkPrint){1, 1, NO_LOCATION};
     for (size_t i = 0; i < remark_list_length(index, list); i++) {
         RemarkPrint *part = &prints->arguments[remark_list_id(index, list, i)];
         if (!part->words)
@@ -98,6 +98,8 @@ static RemarkPrint list_print(Study *study, uint32_t list) {
         if (part->shape)
             print->shape = hash_combine(print->shape, part->shape);
         print->words = hash_combine(print->words, part->words);
+        if (part->related.file != NO_ID)
+            print->related = part->related;
     }
     return *print;
 }
@@ -113,5 +115,5 @@ RemarkPrint remark_print(Study *study, RemarkId id) {
                               string_print(study, remark->name),
                               string_print(study, remark->symbol), list.shape};
     uint64_t shape = hash_bytes(parts, sizeof parts);
-    return (RemarkPrint){shape, hash_combine(shape, list.words)};
+    return (RemarkPrint){shape, hash_combine(shape, list.words), list.related};
 }

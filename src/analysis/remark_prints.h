@@ -6,8 +6,9 @@
 #include "analysis/study.h"
 
 typedef struct {
-    uint64_t shape; /* its kind, pass, name and function, and the things that it names */
-    uint64_t words; /* those, and its wording and figures too */
+    uint64_t shape;   /* its kind, pass, name and function, and the things that it names */
+    uint64_t words;   /* those, and its wording and figures too */
+    Location related; /* the last place that its arguments point to; no part of the hashes */
 } RemarkPrint;
 
 RemarkPrint remark_print(Study *study, RemarkId id);

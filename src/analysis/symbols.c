@@ -144,7 +144,7 @@ static void add_folded(Buffer *out, Text text, char open, char close) {
     for (size_t at = 0; at < text.length; at++) {
         buffer_add_char(out, text.data[at]);
         bool follows_name =
-            at && (char_is_word(text.data[at - 1]) || strchr(":>]", text.data[at - 1]));
+            at && (is_symbol_char(text.data[at - 1]) || strchr(":>]", text.data[at - 1]));
         if (text.data[at] != open || !follows_name || unclosed > 8 ||
             text_ends(text_head(text, at), "operator"))
             continue;

@@ -8,6 +8,8 @@
 #include "base/path.h"
 #include "table/filter.h"
 
+enum { TITLE_WIDTH = 32, FUNCTION_WIDTH = 24 };
+
 typedef enum {
     FIELD_PASS,
     FIELD_NAME,
@@ -123,7 +125,7 @@ static void add_remark_label(Study *study, RemarkId id, Grouping outer, Buffer *
         buffer_printf(out, ":%u:%u  ", remark->location.line, remark->location.column);
     }
     if (outer == GROUP_PASS || outer == GROUP_NAME) {
-        symbol_add_shortened(out, symbols_readable(study, remark->symbol), 24);
+        symbol_add_shortened(out, symbols_readable(study, remark->symbol), FUNCTION_WIDTH);
         buffer_add_string(out, "  ");
     }
     remark_add_message_line(study, id, out);
@@ -224,6 +226,8 @@ static void links(Table *table, Row row, Links *links) {
         add_terms(&where, data->study, group.sample, data->outer);
     add_terms(&where, data->study, group.sample, group.grouping);
     label(table, row, &title);
+    Text whole = arena_keep(&links->arena, &title);
+    symbol_add_shortened(&title, whole, TITLE_WIDTH);
     Link link = {.title = arena_keep(&links->arena, &title),
                  .selection.where = arena_keep(&links->arena, &where),
                  .narrows = true};

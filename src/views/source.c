@@ -91,21 +91,31 @@ static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS])
                                          : remark_texts(data->study, remark_of(data, row), found);
 }
 
+static void list_remarks(Table *table, const SourceLine *line, Outcome outcome, Detail *detail) {
+    enum { LISTED_MOST = 30 }; /* unfolding the line shows them all */
+    const Data *data = table->data;
+    for (uint32_t i = line->first;
+         i < line->first + line->count && detail->paragraphs.count < LISTED_MOST; i++) {
+        if (remark_outcome(data->study, data->remarks.items[i]) != outcome)
+            continue;
+        Buffer words = {0};
+        label(table, (Row)data->lines.count + i, &words);
+        detail_add(detail, remark_tone(data->study, data->remarks.items[i]), "",
+                   buffer_text(&words));
+        buffer_free(&words);
+    }
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
-    enum { LISTED_MOST = 30 };
     const Data *data = table->data;
     detail->complete = true;
     if (remark_of(data, row) != NO_ID) {
         remark_describe(data->study, remark_of(data, row), detail);
     } else {
         const SourceLine *line = &data->lines.items[row];
-        for (uint32_t i = 0; i < MIN(line->count, LISTED_MOST); i++) {
-            Buffer words = {0};
-            label(table, (Row)data->lines.count + line->first + i, &words);
-            detail_add(detail, remark_tone(data->study, data->remarks.items[line->first + i]), "",
-                       buffer_text(&words));
-            buffer_free(&words);
-        }
+        list_remarks(table, line, OUTCOME_MISSED, detail);
+        list_remarks(table, line, OUTCOME_PASSED, detail);
+        list_remarks(table, line, OUTCOME_ANALYSIS, detail);
         detail->place = (SourcePlace){data->file, line->number, 0};
     }
     detail->place_is_shown = data->file->path != NULL;
