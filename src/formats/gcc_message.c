@@ -1,6 +1,6 @@
 #include "formats/gcc_message.h"
 
-enum { NAME_LENGTH_MOST = 80, ADDRESS_DIGITS_LEAST = 6 };
+enum { NAME_LENGTH_MOST = 100, ADDRESS_DIGITS_LEAST = 6 };
 
 /* A call as the inliner words it: some words, a function, a link, a function, more words. */
 enum { CALL_FIRST = 1, CALL_LINK, CALL_SECOND, CALL_CAUSE };
@@ -75,12 +75,31 @@ static Text without_order(Text symbol) {
                                                                                          : symbol;
 }
 
+/* A C++ function comes as its declaration, whose return type would fill a narrow column. */
+static Text without_return_type(Text declaration) {
+    size_t start = 0, depth = 0;
+    for (size_t at = 0; at < declaration.length; at++) {
+        char c = declaration.data[at];
+        if (c == '<')
+            depth++;
+        else if (c == '>' && depth)
+            depth--;
+        else if (c == ' ' && !depth)
+            start = at + 1;
+        else if (c == '(' && !depth)
+            return at == start ? declaration : text_from(declaration, start);
+        else if (!depth && text_starts(text_from(declaration, at), "operator"))
+            return text_from(declaration, start);
+    }
+    return declaration;
+}
+
 static Text value_of(const GccPart *part, Buffer *scratch) {
     Text text = part->text;
     if (part->kind == PART_WORDS)
         return without_addresses(text, scratch);
     text_take_end_while(&text, is_space);
-    return part->kind == PART_SYMBOL ? without_order(text) : text;
+    return part->kind == PART_SYMBOL ? without_return_type(without_order(text)) : text;
 }
 
 static void add_argument(GccMessage *message, Sink *sink, const char *key, Text value, Location at,
