@@ -96,6 +96,9 @@ static int32_t score_pair(const Aligner *aligner, const Mark *a, const Mark *b,
         return 0;
     if (aligner->by_place && !as_guessed && (b->line < guess->lowest || b->line > guess->highest))
         return 0;
+    /* Of loops nested on one line, a compiler may mention only the innermost, which is last. */
+    if (aligner->by_place && aligner->rule == PLACES_SAME_LINE)
+        return PAIRING + (int32_t)MIN((uint64_t)a->column + b->column, UINT16_MAX);
     int32_t same_words = aligner->by_place ? 1 : SAME_WORDS;
     return PAIRING + (a->words == b->words) * same_words + (a->column == b->column) * SAME_COLUMN +
            as_guessed * AS_GUESSED + (a->copies == b->copies) * SAME_COPIES +
