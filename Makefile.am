@@ -317,7 +317,10 @@ LDADD = libsupport.a $(CORE_LIBS) $(CHECK_LIBS)
 check_PROGRAMS = \
 	tests/unit/completion_test \
 	tests/unit/demo_test \
-	tests/unit/rpython_test
+	tests/unit/gcc_json_test \
+	tests/unit/llvm_bitstream_test \
+	tests/unit/rpython_test \
+	tests/unit/verdicts_test
 TESTS = $(check_PROGRAMS)
 # The tally reads this form.
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=STDOUT;

@@ -161,7 +161,8 @@ bool bitstream_take_info(Text *rest, BlockInfo *info) {
     BitBlock block;
     if (!bitstream_enter(rest, &block) || block.id != INFO_BLOCK)
         return false;
-    memset(info, 0, sizeof *info);
+    for (size_t id = 0; id < BITSTREAM_BLOCK_IDS; id++)
+        info->by_block[id].count = 0;
     uint64_t subject = BITSTREAM_BLOCK_IDS; /* the block that is being described */
     for (BitRecord record;;) {
         uint64_t selector = read_fixed(&block, block.selector_width);

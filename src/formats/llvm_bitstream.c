@@ -252,17 +252,17 @@ static bool hold_file(Reader *reader, Error *error) {
 }
 
 /* Files that were joined end to end each have a string table of their own. */
-static bool read_containers(Reader *reader, Error *error) {
-    for (Text rest = buffer_text(&reader->file); rest.length;) {
+static void read_containers(Reader *reader) {
+    Text rest = buffer_text(&reader->file);
+    while (rest.length && !reader->sink->stopped && !stream_is_cancelled(reader->stream)) {
         size_t next = text_search(text_from(rest, 1), TEXT(MAGIC "\x01\x08\0\0"));
-        size_t length = next == TEXT_NOT_FOUND ? rest.length : next + 1;
-        if (stream_is_cancelled(reader->stream))
-            break;
-        if (!read_container(reader, text_head(rest, length), error))
-            return false;
-        rest = text_from(rest, length);
+        Text container = text_head(rest, next == TEXT_NOT_FOUND ? rest.length : next + 1);
+        rest = text_from(rest, container.length);
+        Error error;
+        if (!read_container(reader, container, &error))
+            sink_give_up(reader->sink, "%s%s", error.message,
+                         rest.length ? " (the files joined after it were not read)" : "");
     }
-    return true;
 }
 
 static void read_stream(Stream *stream, Sink *sink) {
@@ -270,8 +270,10 @@ static void read_stream(Stream *stream, Sink *sink) {
     reader->sink = sink;
     reader->stream = stream;
     Error error;
-    if (!hold_file(reader, &error) || !read_containers(reader, &error))
-        sink_give_up(sink, "%s", error.message);
+    if (hold_file(reader, &error))
+        read_containers(reader);
+    else
+        sink_refuse(sink, 0, "%s", error.message);
     buffer_free(&reader->file);
     ARRAY_FREE(reader->strings);
     ARRAY_FREE(reader->record.arguments);

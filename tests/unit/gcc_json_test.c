@@ -29,6 +29,16 @@ static Study *load_records(const char *records) {
 }
 
 #ifdef HAVE_YAJL
+#define LOAD(...) load_records(joined((const char *const[]){__VA_ARGS__, NULL}))
+#define CHILD(record) ", `children`: [" record "]"
+
+static const char *joined(const char *const *records) {
+    const char *text = *records;
+    while (*++records)
+        text = test_printf("%s, %s", text, *records);
+    return text;
+}
+
 static const char *remarks_of(Study *study, const char *columns) {
     assert_string_equal(problems_of(study), "");
     return table_text(open_view("remarks", study, NULL), columns);
@@ -57,11 +67,11 @@ static void every_record_of_a_real_file_is_counted(void **state) {
 static void fields_map_to_those_of_a_remark(void **state) {
     (void)state;
     Study *study =
-        load_records(RECORD("success", 1, "`loop unrolled 7 times (12 left)\\n`", "") "," RECORD(
-            "failure", 2, "`  no room between `, {`expr`: `*p`}, ` and `, {`stmt`: `x;\\n`}",
-            "") "," RECORD("scope", 3, "`=== outer ===\\n`",
-                           ", `children`: [" RECORD("note", 4, "`node 0x3d0cf9d8 & 0xff`",
-                                                    "") "]"));
+        LOAD(RECORD("success", 1, "`loop unrolled 7 times (12 left)\\n`", ""),
+             RECORD("failure", 2,
+                    "`  no room between `, {`expr`: `*p`}, ` and `, {`stmt`: `x;\\n`}", ""),
+             RECORD("scope", 3, "`=== outer ===\\n`",
+                    CHILD(RECORD("note", 4, "`node 0x3d0cf9d8 & 0xff`", ""))));
     assert_string_equal(remarks_of(study, "kind pass name symbol line message"),
                         "Passed,vect,loop unrolled N times,f,1,loop unrolled 7 times (12 left)\n"
                         "Missed,vect,no room,f,2,no room between *p and x;\n"
@@ -71,11 +81,11 @@ static void fields_map_to_those_of_a_remark(void **state) {
 
 static void only_a_measured_count_is_hotness(void **state) {
     (void)state;
-    Study *study = load_records(RECORD("note", 1, "`a`", COUNT("precise", 0)) "," RECORD(
-        "note", 2, "`a`", COUNT("guessed_local", 900)) "," RECORD("note", 3, "`a`",
-                                                                  COUNT("adjusted", 1.5e+09)));
+    Study *study = LOAD(RECORD("note", 1, "`a`", COUNT("precise", 0)),
+                        RECORD("note", 2, "`a`", COUNT("guessed_local", 900)),
+                        RECORD("note", 3, "`a`", COUNT("adjusted", 1.5e+09)));
     assert_string_equal(remarks_of(study, "line hotness records"),
-                        "3,1500000000,1\n1,0,1\n2,null,1\n");
+                        "1,0,1\n2,null,1\n3,1500000000,1\n");
     assert_value(open_view("vectorization", load_fixture("gcc-profile.json.gz"), NULL),
                  "symbol=fill", "hotness", "64");
 }
@@ -88,12 +98,10 @@ static void a_certain_zero_is_no_profile(void **state) {
 
 static void notes_and_the_steps_of_an_analysis_are_noise(void **state) {
     (void)state;
-    Study *study = load_records(NOTE "," RECORD(
-        "scope", 2, "`s`",
-        ", `children`: [" RECORD("failure", 3, "`step`", "") "," RECORD(
-            "success", 4, "`done`", "") "]") "," RECORD("failure", 5, "`stuck`",
-                                                        "") "," RECORD("note", 6,
-                                                                       "`loop vectorized`", ""));
+    Study *study =
+        LOAD(NOTE, RECORD("scope", 2, "`s`", CHILD(RECORD("failure", 3, "`step`", ""))),
+             RECORD("scope", 2, "`s`", CHILD(RECORD("success", 4, "`done`", ""))),
+             RECORD("failure", 5, "`stuck`", ""), RECORD("note", 6, "`loop vectorized`", ""));
     Query query = {view_find(TEXT("remarks")), {{.study = study}}, 1, .hide_noise = true};
     assert_string_equal(table_text(open_query(&query, NULL), "line"), "4\n5\n6\n");
 }

@@ -41,8 +41,8 @@ static void yaml_and_bitstream_of_one_compile_are_equal(void **state) {
     assert_int_equal(records_of(study), RECORDS);
     assert_string_equal(
         table_text(open_view("vectorization", study, NULL), "symbol verdict hotness reasons"),
-        "grid,vectorized,2064,null\nfill,vectorized,32,null\n"
-        "chase,missed,32,CantIdentifyArrayBounds\n");
+        "fill,vectorized,32,null\n"
+        "chase,missed,32,CantIdentifyArrayBounds\ngrid,vectorized,2064,null\n");
 }
 
 /* The messages differ, as the converter that made this file leaves YAML's quotes doubled. */
@@ -62,7 +62,7 @@ static void files_joined_end_to_end_each_use_their_own_strings(void **state) {
     Study *study = load_text(arena_keep(test_arena(), &joined));
     assert_string_equal(problems_of(study), "");
     assert_string_equal(table_text(open_view("vectorization", study, NULL), "file line"),
-                        "loops.c,24\nloops.c,14\nloops.c,19\nshapes.cpp,4\n");
+                        "loops.c,14\nloops.c,19\nloops.c,24\nshapes.cpp,4\n");
 }
 
 static void check_refused(Text bytes, const char *cause) {

@@ -65,7 +65,7 @@ static void a_second_look_at_a_vectorized_loop_is_no_miss(void **state) {
     (void)state;
     assert_string_equal(LOOPS({"Passed", "Vectorized", "f", 2}, {"Analysis", "AllDisabled", "f", 2},
                               {"Analysis", "AllDisabled", "f", 7}),
-                        "f,7,missed,AllDisabled\nf,2,vectorized,null\n");
+                        "f,2,vectorized,null\nf,7,missed,AllDisabled\n");
 }
 
 static Study *load_producer(const char *name) {
@@ -82,9 +82,10 @@ static void gcc_gives_one_row_for_a_loop_and_its_epilogue(void **state) {
                      2);
     assert_string_equal(table_text(open_view("vectorization", study, NULL),
                                    "symbol line column verdict width reasons"),
+                        "fill,14,23,vectorized,null,null\n"
                         "chase,19,23,missed,null,possible alias involving gather/scatter\n"
                         "grid,24,23,missed,null,complicated access pattern\n"
-                        "fill,14,23,vectorized,null,null\ngrid,24,51,vectorized,null,null\n");
+                        "grid,24,51,vectorized,null,null\n");
 }
 
 static void gccs_reason_is_that_of_its_first_try(void **state) {
@@ -98,8 +99,8 @@ static void clang_and_gcc_pair_by_function_and_line_and_innermost_loop(void **st
     Table *table = open_comparison("vectorization", load_producer("clang22.opt.bitstream"),
                                    load_producer("gcc-O3.json.gz"));
     assert_string_equal(table_text(table, "symbol column verdict_a verdict_b"),
-                        "grid,23,null,missed\nfill,23,vectorized,vectorized\n"
-                        "chase,23,missed,missed\ngrid,51,vectorized,vectorized\n");
+                        "fill,23,vectorized,vectorized\nchase,23,missed,missed\n"
+                        "grid,23,null,missed\ngrid,51,vectorized,vectorized\n");
 }
 
 static void a_clone_made_by_gcc_pairs_with_its_original(void **state) {
