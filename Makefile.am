@@ -310,11 +310,23 @@ check_LIBRARIES = libsupport.a
 libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) \
 	-DTEST_SOURCE_DIR='"$(abs_top_srcdir)"' -DTEST_BUILD_DIR='"$(abs_top_builddir)"'
 libsupport_a_SOURCES = \
+	tests/support/screen.c \
+	tests/support/screen.h \
+	tests/support/shell.c \
+	tests/support/shell.h \
 	tests/support/support.c \
 	tests/support/support.h
 
 LDADD = libsupport.a $(CORE_LIBS) $(CHECK_LIBS)
 check_PROGRAMS = \
+	tests/screen/compare_test \
+	tests/screen/handoff_test \
+	tests/screen/list_test \
+	tests/screen/loading_test \
+	tests/screen/random_test \
+	tests/screen/regexps_test \
+	tests/screen/tabs_test \
+	tests/screen/terminal_test \
 	tests/unit/completion_test \
 	tests/unit/demo_test \
 	tests/unit/gcc_json_test \

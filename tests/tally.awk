@@ -18,6 +18,7 @@ function read_log(    line, last) {
         last = line
         # cmocka names failed and skipped tests again at the end, with no RUN before them.
         if (index(line, "[ RUN      ]")) {
+            failed_here += running # the one before ended in an error
             running = 1
         } else if (running && match(line, /\[ +(OK|FAILED|SKIPPED) +\]/)) {
             outcome = substr(line, RSTART, RLENGTH)

@@ -1,0 +1,82 @@
+#include "tests/support/screen.h"
+
+#include <stdio.h>
+
+#define GRAPH "0123456789abcdef0123456789abcdef piped 1 7 0\n"
+
+static void a_reload_keeps_the_row_and_the_filter(void **state) {
+    (void)state;
+    BROWSE(write_graphs(30), "--view", "graphs");
+    expect_selected("g001");
+    press("&blocks>9" ENTER "Gk");
+    expect_shown(" 20/21");
+    write_graphs(50);
+    press("r");
+    expect_shown("Reloaded");
+    expect_selected("g029");
+    press("j");
+    expect_shown("&blocks>9 …  21/41");
+}
+
+static void a_failed_reload_keeps_what_was_there(void **state) {
+    (void)state;
+    BROWSE(write_graphs(3), "--view", "graphs");
+    expect_selected("g001");
+    assert_int_equal(remove(test_printf("%s/graphs.txt", scratch_folder())), 0);
+    press("r");
+    expect_shown("graphs.txt … No such file or directory");
+    press("j");
+    expect_selected("g002");
+}
+
+static void data_comes_from_a_pipe_and_keys_from_the_terminal(void **state) {
+    (void)state;
+    screen_launch((Launch){{"--view", "graphs"}, .pipes_input = true});
+    screen_feed(TEXT(GRAPH));
+    screen_end_input();
+    expect_selected("piped … 7");
+    press("r");
+    expect_shown("Reloaded");
+    expect_selected("piped … 7");
+}
+
+static void a_silent_pipe_leaves_help_and_cancel_working(void **state) {
+    (void)state;
+    screen_launch((Launch){.pipes_input = true});
+    expect_shown("Loading … Esc cancel");
+    press("?");
+    expect_shown("j Down");
+    press("?");
+    expect_gone("j Down");
+    press(ESCAPE);
+    expect_shown("Cancelled");
+    expect_shown("stdin … Loading was cancelled");
+}
+
+static void quitting_does_not_wait_for_a_silent_pipe(void **state) {
+    (void)state;
+    screen_launch((Launch){.pipes_input = true});
+    expect_shown("Loading");
+    press("Q");
+    assert_int_equal(screen_wait_for_exit(), 0);
+}
+
+static void an_error_stays_in_sight_after_the_end(void **state) {
+    (void)state;
+    BROWSE("absent.log");
+    assert_int_equal(screen_wait_for_exit(), 2);
+    assert_true(screen_is_restored());
+    expect_shown("optscope: absent.log … No such file or directory");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCREEN_TEST(a_reload_keeps_the_row_and_the_filter),
+        SCREEN_TEST(a_failed_reload_keeps_what_was_there),
+        SCREEN_TEST(data_comes_from_a_pipe_and_keys_from_the_terminal),
+        SCREEN_TEST(a_silent_pipe_leaves_help_and_cancel_working),
+        SCREEN_TEST(quitting_does_not_wait_for_a_silent_pipe),
+        SCREEN_TEST(an_error_stays_in_sight_after_the_end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

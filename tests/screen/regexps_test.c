@@ -1,0 +1,82 @@
+#include "tests/support/screen.h"
+
+static void the_hottest_path_unfolds(void **state) {
+    (void)state;
+    browse_demo("tree");
+    press("H");
+    expect_shown("▾ GoTo … 4,823");
+    expect_shown("▾ LoadCurrentCharacter … 1,371 … 28.4%");
+    expect_shown(" 7/");
+}
+
+static void a_menu_offers_every_link(void **state) {
+    (void)state;
+    browse_demo("patterns");
+    press("o");
+    expect_selected("► The pattern's loops");
+    press(ESCAPE);
+    expect_gone("Go to");
+    press("oj" ENTER);
+    expect_shown("Patterns > ^(\\w+\\s?)+$: Bytecode");
+}
+
+static void loops_are_visited_by_heat(void **state) {
+    (void)state;
+    browse_demo("patterns");
+    press(ENTER);
+    expect_selected("30 LoadCurrentCharacter … 41,450");
+    press("]");
+    expect_shown("Number 2 of 4 by heat");
+    press("[");
+    expect_shown("Number 1 of 4 by heat");
+}
+
+static void jumps_are_followed_and_retraced(void **state) {
+    (void)state;
+    browse_demo("patterns");
+    press(ENTER "v/\"label: 160\"" ENTER);
+    expect_selected(" 158 … GoTo");
+    press(ENTER);
+    expect_selected(" 160 … IfRegisterLT");
+    press("jj" ENTER);
+    expect_selected(" 194 … Backtrack");
+    press("q");
+    expect_selected(" 174 … GoTo");
+    press("q");
+    expect_selected(" 158 … GoTo");
+    press("q");
+    expect_shown("3 patterns, 48,435 steps");
+}
+
+static void the_worst_run_is_replayed(void **state) {
+    (void)state;
+    static const char *const steps[][2] = {
+        {"p", "Step 1 of 31,220"},
+        {"..", "Step 3 of"},
+        {",", "Step 2 of"},
+        {" ", "Step 102 of"},
+        {"G", "Step 31,220 of"},
+        {"g", "Step 1 of"},
+        {".]n", "Step 68 of … position 9"},
+    };
+    browse_demo("patterns");
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        press(steps[i][0]);
+        expect_shown(steps[i][1]);
+    }
+    expect_shown("Subject  abcdefghij!");
+    press("r");
+    expect_shown("Reloaded");
+    expect_shown("Step 68 of");
+    press("q");
+    expect_selected("41,494");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCREEN_TEST(the_hottest_path_unfolds),  SCREEN_TEST(a_menu_offers_every_link),
+        SCREEN_TEST(loops_are_visited_by_heat), SCREEN_TEST(jumps_are_followed_and_retraced),
+        SCREEN_TEST(the_worst_run_is_replayed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

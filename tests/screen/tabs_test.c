@@ -1,0 +1,155 @@
+#include "tests/support/screen.h"
+
+static void every_tab_of_the_demo_has_data(void **state) {
+    (void)state;
+    static const char *const tabs[][3] = {
+        {"2", "[2 Counters]", "Tracing attempts … 354"},
+        {"3", "[3 Remarks]", "licm … 44"},
+        {"4", "[4 Sequences]", "GoTo … 4,823"},
+        {"5", "[5 Loops]", "^(\\w+\\s?)+$ … 41,494"},
+        {"7", "[7 Graphs]", "before optimizations … 1,093"},
+        {"8", "[8 Inputs]", "console.log"},
+        {"1", "[1 Overview]", "Runaway backtracking"},
+    };
+    browse_demo("overview");
+    for (size_t i = 0; i < COUNT_OF(tabs); i++) {
+        press(tabs[i][0]);
+        expect_shown(tabs[i][1]);
+        expect_selected(tabs[i][2]);
+    }
+}
+
+static void v_goes_round_the_views_of_each_tab(void **state) {
+    (void)state;
+    browse_demo("overview");
+    for (const View *const *view = views; *view; view++) {
+        if ((*view)->unlisted)
+            continue;
+        bool is_first = view == views || view[-1]->tab != (*view)->tab;
+        press(is_first ? test_printf("%u", (*view)->tab + 1) : "v");
+        expect_shown(test_printf("[%u %s]", (*view)->tab + 1, tab_name((*view)->tab)));
+        expect_title((*view)->title);
+    }
+    press("7v");
+    expect_selected("before optimizations");
+}
+
+static void an_empty_tab_tells_how_to_capture(void **state) {
+    (void)state;
+    static const char *const tabs[][2] = {
+        {"2", "PYPYLOG="}, {"3", "-fsave-optimization-record"}, {"4", "--trace-regexp-bytecodes"}};
+    BROWSE(write_graphs(3));
+    expect_shown("3 flow graphs");
+    for (size_t i = 0; i < COUNT_OF(tabs); i++) {
+        press(tabs[i][0]);
+        expect_shown(tabs[i][1]);
+    }
+}
+
+static void a_finding_leads_to_its_evidence_and_back(void **state) {
+    (void)state;
+    browse_demo("overview");
+    press("/scale_counted" ENTER);
+    expect_selected("Not vectorized in scale_counted");
+    expect_shown("51 … for (int i = 0; i < *count; i++)");
+    press(ENTER);
+    expect_shown("Overview > ");
+    press(BACKSPACE);
+    expect_selected("Not vectorized in scale_counted");
+    expect_gone("Overview > ");
+}
+
+static void remarks_unfold_from_pass_to_name_to_remark(void **state) {
+    (void)state;
+    browse_demo("passes");
+    press("l");
+    expect_selected("▾ licm");
+    press(RIGHT "+");
+    expect_selected("▾ Hoisted");
+    press("j");
+    expect_selected("kernels.c:93:26 … hoisting load");
+    expect_shown("93 … for (int i = 0; i < g->n; i++)");
+    press("h-");
+    expect_selected("▸ Hoisted");
+    press(LEFT LEFT);
+    expect_selected("▸ licm");
+    press("*");
+    expect_shown("▾ Hoisted");
+    press("*");
+    expect_shown("▸ inline");
+}
+
+static void a_search_unfolds_to_its_match(void **state) {
+    (void)state;
+    browse_demo("passes");
+    press("/CantReorderFPOps" ENTER);
+    expect_selected("CantReorderFPOps");
+}
+
+static void a_loop_opens_its_source(void **state) {
+    (void)state;
+    browse_demo("vectorization");
+    press(ENTER);
+    expect_shown("Vectorization > kernels.c");
+    expect_selected("25 … for (int i = 0; i < n; i++)");
+    press("]");
+    expect_selected("vectorized loop");
+    press("]");
+    expect_selected("peeled loop");
+    press("[");
+    expect_selected("vectorized loop");
+    press("H");
+    expect_selected("100.0%");
+}
+
+static void a_tab_keeps_its_place_until_it_is_chosen_again(void **state) {
+    (void)state;
+    browse_demo("vectorization");
+    press(ENTER "2");
+    expect_selected("Tracing attempts");
+    press("3");
+    expect_shown("Vectorization > kernels.c");
+    press("3");
+    expect_shown("9 of 26 loops vectorized");
+}
+
+static void the_detail_pane_can_be_entered_and_enlarged(void **state) {
+    (void)state;
+    browse_demo("vectorization");
+    expect_shown("CantReorderFPOps");
+    press("\tO");
+    expect_gone("CantReorderFPOps");
+    press("jO\tj");
+    expect_shown(" 2/26");
+    press("O");
+    expect_gone("────");
+    press(ESCAPE);
+    expect_shown("────");
+}
+
+static void noise_can_be_hidden_and_is_counted(void **state) {
+    (void)state;
+    browse_demo("files");
+    expect_shown("/usr/include/stdlib.h");
+    press("z");
+    expect_shown("hidden as noise");
+    expect_gone("/usr/include/stdlib.h");
+    press("z");
+    expect_shown("/usr/include/stdlib.h");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCREEN_TEST(every_tab_of_the_demo_has_data),
+        SCREEN_TEST(v_goes_round_the_views_of_each_tab),
+        SCREEN_TEST(an_empty_tab_tells_how_to_capture),
+        SCREEN_TEST(a_finding_leads_to_its_evidence_and_back),
+        SCREEN_TEST(remarks_unfold_from_pass_to_name_to_remark),
+        SCREEN_TEST(a_search_unfolds_to_its_match),
+        SCREEN_TEST(a_loop_opens_its_source),
+        SCREEN_TEST(a_tab_keeps_its_place_until_it_is_chosen_again),
+        SCREEN_TEST(the_detail_pane_can_be_entered_and_enlarged),
+        SCREEN_TEST(noise_can_be_hidden_and_is_counted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
