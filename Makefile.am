@@ -15,6 +15,22 @@ liboptscope_a_SOURCES = \
 	src/analysis/function_sizes.h \
 	src/analysis/glossary.c \
 	src/analysis/glossary.h \
+	src/analysis/jit_aborts.c \
+	src/analysis/jit_aborts.h \
+	src/analysis/jit_guards.c \
+	src/analysis/jit_guards.h \
+	src/analysis/jit_listing.c \
+	src/analysis/jit_listing.h \
+	src/analysis/jit_loops.c \
+	src/analysis/jit_loops.h \
+	src/analysis/jit_phases.c \
+	src/analysis/jit_phases.h \
+	src/analysis/jit_places.c \
+	src/analysis/jit_places.h \
+	src/analysis/jit_symptoms.c \
+	src/analysis/jit_symptoms.h \
+	src/analysis/jit_walk.c \
+	src/analysis/jit_walk.h \
 	src/analysis/line_map.c \
 	src/analysis/line_map.h \
 	src/analysis/loop_nest.c \
@@ -82,9 +98,15 @@ liboptscope_a_SOURCES = \
 	src/formats/llvm_record.c \
 	src/formats/llvm_record.h \
 	src/formats/llvm_yaml.c \
+	src/formats/pypy_attempts.c \
+	src/formats/pypy_attempts.h \
+	src/formats/pypy_counts.c \
+	src/formats/pypy_counts.h \
 	src/formats/pypy_log.c \
 	src/formats/pypy_summary.c \
 	src/formats/pypy_summary.h \
+	src/formats/pypy_traces.c \
+	src/formats/pypy_traces.h \
 	src/formats/rpython_graphs.c \
 	src/formats/rpython_stages.c \
 	src/formats/sink.c \
@@ -126,6 +148,10 @@ liboptscope_a_SOURCES = \
 	src/model/graphs.h \
 	src/model/heat.c \
 	src/model/heat.h \
+	src/model/jit.c \
+	src/model/jit.h \
+	src/model/jit_location.c \
+	src/model/jit_location.h \
 	src/model/merge.h \
 	src/model/regexp_recorder.c \
 	src/model/regexp_recorder.h \
@@ -174,6 +200,18 @@ liboptscope_a_SOURCES = \
 	src/views/inlining.h \
 	src/views/inputs.c \
 	src/views/instructions.c \
+	src/views/jit_aborts.c \
+	src/views/jit_findings.c \
+	src/views/jit_guards.c \
+	src/views/jit_items.c \
+	src/views/jit_items.h \
+	src/views/jit_loops.c \
+	src/views/jit_notes.c \
+	src/views/jit_notes.h \
+	src/views/jit_ops.c \
+	src/views/jit_rows.c \
+	src/views/jit_rows.h \
+	src/views/jit_time.c \
 	src/views/loops.c \
 	src/views/overview.c \
 	src/views/overview.h \

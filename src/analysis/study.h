@@ -18,6 +18,12 @@ typedef struct {
     struct FunctionSize **function_sizes; /* function_sizes.h */
     struct RemarkPrints *remark_prints;   /* remark_prints.h */
     struct RegexpProfile *regexps;        /* regexp_profile.h */
+    struct JitPlaces *jit_places;         /* jit_places.h */
+    struct JitStart *jit_starts;          /* jit_walk.h */
+    struct JitLoops *jit_loops;           /* jit_loops.h */
+    struct JitGuards *jit_guards;         /* jit_guards.h */
+    struct JitAborts *jit_aborts;         /* jit_aborts.h */
+    struct JitSymptoms *jit_symptoms;     /* jit_symptoms.h */
 } Study;
 
 /* `search` must outlive the study. */

@@ -19,6 +19,7 @@ void run_free(Run *run) {
     remark_index_free(&run->remarks);
     regexp_index_free(&run->regexps);
     graph_index_free(&run->graphs);
+    jit_index_free(&run->jit);
     free(run);
 }
 
@@ -77,6 +78,7 @@ void run_merge(Run *run, const Run *more) {
     remark_index_merge(&run->remarks, &more->remarks, &map);
     regexp_index_merge(&run->regexps, &run->strings, &more->regexps, &map);
     graph_index_merge(&run->graphs, &more->graphs, &map);
+    jit_index_merge(&run->jit, &more->jit, &map);
     free(strings);
 }
 

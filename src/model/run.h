@@ -5,6 +5,7 @@
 
 #include "model/counters.h"
 #include "model/graphs.h"
+#include "model/jit.h"
 #include "model/regexps.h"
 #include "model/remarks.h"
 
@@ -46,6 +47,7 @@ typedef struct {
     RemarkIndex remarks;
     RegexpIndex regexps;
     GraphIndex graphs;
+    JitIndex jit;
     bool cancelled; /* loading stopped early, so every figure may be too low */
 } Run;
 

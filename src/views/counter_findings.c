@@ -1,5 +1,6 @@
 /* What stands out in PyPy summaries, and what changed between two. */
 #include "analysis/derived_counters.h"
+#include "analysis/jit_symptoms.h"
 #include "base/number.h"
 #include "views/findings.h"
 
@@ -48,6 +49,15 @@ static bool deserves_a_look(const Run *run, const Summary *summary, Text name, d
     return false;
 }
 
+/* Whether the JIT log's findings say the same with a line. */
+static bool is_said_better(Study *study, Table *table, Row row) {
+    size_t number = (size_t)findings_cell(table, row, "summary").integer;
+    const CounterIndex *counters = &study->run->counters;
+    return number <= counters->summaries.count &&
+           jit_symptoms_explain(study, counters->summaries.items[number - 1].input,
+                                findings_cell(table, row, "name").text);
+}
+
 static Finding finding_for(Findings *findings, Table *table, Row row, Buffer *words) {
     static const char *const by_name[] = {"name", NULL};
     return (Finding){.weight = WEIGHT_NOTABLE,
@@ -65,12 +75,15 @@ static void find(Findings *findings, const Scope *scope) {
         if (number > SUMMARIES_LOOKED_AT ||
             !deserves_a_look(run, &run->counters.summaries.items[number - 1],
                              findings_cell(table, row, "name").text,
-                             cell_number(findings_cell(table, row, "value"))))
+                             cell_number(findings_cell(table, row, "value"))) ||
+            is_said_better(scope->study, table, row))
             continue;
         Buffer words = {0};
         findings_add_cells(&words, table, row, "{label}: {value}. {meaning}");
         Finding finding = finding_for(findings, table, row, &words);
         finding.tone = TONE_WARM;
+        if (!run->jit.attempts.count)
+            finding.advice = TEXT("To see the lines that cause it, use " JIT_LOG_SETTING);
         findings_add(findings, finding);
     }
     table_free(table);
@@ -110,12 +123,17 @@ static const char *wording_of(Table *table, Row row, Weight *weight) {
 
 static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     Table *table = findings_open(&counters_view, scopes, SIDE_COUNT);
+    Study *a = scopes[SIDE_A].study, *b = scopes[SIDE_B].study;
+    bool aborts_are_placed = a->run->jit.attempts.count && b->run->jit.attempts.count;
     size_t listed = 0, others = 0;
     for (Row row = 0; row < table->row_count; row++) {
         if (compare_change(table, row) == CHANGE_SAME)
             continue;
         Weight weight;
         const char *wording = wording_of(table, row, &weight);
+        if (wording && aborts_are_placed &&
+            (is_said_better(a, table, row) || is_said_better(b, table, row)))
+            wording = NULL;
         if (wording && listed++ < CHANGES_LISTED)
             add_change(findings, table, row, weight, wording);
         else

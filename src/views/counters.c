@@ -3,6 +3,7 @@
 #include "base/display.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "table/filter.h"
 #include "views/counter_notes.h"
 #include "views/view.h"
 
@@ -100,6 +101,24 @@ static void describe(Table *table, Row row, Detail *detail) {
         detail_printf(detail, TONE_DIM, "%s", table->columns[column].help);
 }
 
+static void links(Table *table, Row row, Links *links) {
+    const Data *data = table->data;
+    const Entry *entry = &data->entries[row];
+    Text reason = entry->name;
+    bool has_reason = text_take(&reason, "abort.");
+    if (!has_reason && !text_starts(entry->name, "derived.abort"))
+        return;
+    Buffer where = {0};
+    if (has_reason)
+        filter_add_equal(&where, "reason", cell_text(reason));
+    if (!data->grid && data->run->counters.summaries.count > 1)
+        filter_add_equal(&where, "input", cell(table, row, INPUT));
+    links_add(links, (Link){.view = jit_aborts_view.name,
+                            .title = has_reason ? reason : TEXT("Aborts"),
+                            .offer = TEXT("Where these aborts happen"),
+                            .selection.where = arena_keep(&links->arena, &where)});
+}
+
 static Entry make_entry(uint32_t summary, Text name, Text label, Unit unit, Cell value) {
     const CounterNote *note = counter_note(name);
     return (Entry){summary, name, note ? text_of(note->label) : label, note, unit, value};
@@ -174,7 +193,8 @@ static void set_side_by_side(Table *table, Data *data, Entries *entries) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {.cell = cell, .style = style, .describe = describe};
+    static const TableOps ops = {
+        .cell = cell, .style = style, .describe = describe, .links = links};
     const Run *run = scope->study->run;
     size_t summaries = run->counters.summaries.count;
     Data *data = ARENA_NEW(&table->arena, Data, 1);

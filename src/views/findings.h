@@ -49,6 +49,7 @@ typedef struct {
 } FindingSource;
 
 extern const FindingSource counter_findings, remark_findings, regexp_findings, graph_findings;
+extern const FindingSource jit_findings;
 
 void findings_add(Findings *findings, Finding finding);
 /* Sets the finding's place, and its `where` to file:line. */

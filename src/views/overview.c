@@ -6,10 +6,7 @@
 enum { PROBLEMS_LISTED = 5 };
 
 static const FindingSource *const sources[] = {
-    &regexp_findings,
-    &counter_findings,
-    &remark_findings,
-    &graph_findings,
+    &regexp_findings, &jit_findings, &counter_findings, &remark_findings, &graph_findings,
 };
 
 enum { TOPIC, WHERE, FINDING, ADVICE, CHANGE };

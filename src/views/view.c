@@ -3,10 +3,11 @@
 #include "table/filter.h"
 
 const View *const views[] = {
-    &overview_view, &counters_view, &passes_view,        &names_view,    &functions_view,
-    &files_view,    &remarks_view,  &vectorization_view, &inlining_view, &instructions_view,
-    &source_view,   &tree_view,     &sequences_view,     &places_view,   &patterns_view,
-    &loops_view,    &bytecode_view, &stages_view,        &graphs_view,   &inputs_view,
+    &overview_view, &counters_view, &passes_view,        &names_view,      &functions_view,
+    &files_view,    &remarks_view,  &vectorization_view, &inlining_view,   &instructions_view,
+    &source_view,   &tree_view,     &sequences_view,     &places_view,     &patterns_view,
+    &loops_view,    &bytecode_view, &jit_loops_view,     &jit_guards_view, &jit_aborts_view,
+    &jit_ops_view,  &jit_time_view, &stages_view,        &graphs_view,     &inputs_view,
     NULL,
 };
 

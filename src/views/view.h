@@ -61,6 +61,7 @@ extern const View overview_view, counters_view, inputs_view;
 extern const View passes_view, names_view, functions_view, files_view, remarks_view;
 extern const View vectorization_view, inlining_view, instructions_view, source_view;
 extern const View tree_view, sequences_view, places_view, patterns_view, loops_view, bytecode_view;
+extern const View jit_loops_view, jit_guards_view, jit_aborts_view, jit_ops_view, jit_time_view;
 extern const View stages_view, graphs_view;
 
 const View *view_find(Text name);
