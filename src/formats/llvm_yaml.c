@@ -199,7 +199,9 @@ static void end_document(Reader *reader) {
 }
 
 static Writer writer_of(const Reader *reader) {
-    bool is_padded = reader->document.count < 2 || text_starts(line_text(reader, 1), "Pass:  ");
+    bool is_padded =
+        reader->document.count < 2 ||
+        text_search(TEXT("Pass:  "), text_head(line_text(reader, 1), strlen("Pass:  "))) == 0;
     return is_padded ? WRITER_LLVM : WRITER_OTHER;
 }
 

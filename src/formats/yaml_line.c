@@ -153,11 +153,18 @@ size_t yaml_line_find_start(Text line) {
     return text_take_end(&line, "--- ") || bare ? line.length : TEXT_NOT_FOUND;
 }
 
+/* Only in a block scalar does LLVM leave a control character or a "!" unquoted. */
+static bool is_overwritten(Text line) {
+    size_t start = yaml_line_find_start(line);
+    bool runs_into_another = start && text_starts(text_from(line, start), "---");
+    return (runs_into_another || damage_is_garbled(line)) && !text_starts(line, YAML_BLOCK_INDENT);
+}
+
 YamlLine yaml_line_parse(Text line, Sink *sink, Buffer *scratch) {
     line = text_trim_end(line);
     if (!line.length)
         return (YamlLine){.type = YAML_LINE_BLANK};
-    if (damage_is_garbled(line) && !text_starts(line, YAML_BLOCK_INDENT))
+    if (is_overwritten(line))
         return (YamlLine){.type = YAML_LINE_FOREIGN};
     if (text_take(&line, "  - "))
         return parse_argument(line, sink, scratch);

@@ -139,6 +139,7 @@ static void scan_text(Sink *sink, Stream *stream) {
         if (slot->reader)
             slot->format->finish(slot->reader);
     report_lines(sink, &lines);
+    scan.diagnosis.has_text |= scan.active != NULL; /* lines that a reader took, and then let go */
     /* A slice may hold nothing but the output that came before the first record. */
     if (!sink_input(sink)->format_count && !lines.too_long && !stream_error(stream) &&
         !stream_is_slice(stream))
