@@ -348,6 +348,8 @@ check_LIBRARIES = libsupport.a
 libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) \
 	-DTEST_SOURCE_DIR='"$(abs_top_srcdir)"' -DTEST_BUILD_DIR='"$(abs_top_builddir)"'
 libsupport_a_SOURCES = \
+	tests/support/samples.c \
+	tests/support/samples.h \
 	tests/support/screen.c \
 	tests/support/screen.h \
 	tests/support/shell.c \
@@ -357,6 +359,10 @@ libsupport_a_SOURCES = \
 
 LDADD = libsupport.a $(CORE_LIBS) $(CHECK_LIBS)
 check_PROGRAMS = \
+	tests/property/comparison_test \
+	tests/property/remarks_test \
+	tests/property/saved_test \
+	tests/property/trace_test \
 	tests/screen/compare_test \
 	tests/screen/handoff_test \
 	tests/screen/list_test \
@@ -365,11 +371,20 @@ check_PROGRAMS = \
 	tests/screen/regexps_test \
 	tests/screen/tabs_test \
 	tests/screen/terminal_test \
+	tests/unit/base_test \
 	tests/unit/completion_test \
 	tests/unit/demo_test \
 	tests/unit/gcc_json_test \
+	tests/unit/input_test \
 	tests/unit/llvm_bitstream_test \
+	tests/unit/llvm_yaml_test \
+	tests/unit/report_test \
 	tests/unit/rpython_test \
+	tests/unit/sources_test \
+	tests/unit/summary_test \
+	tests/unit/symbols_test \
+	tests/unit/table_test \
+	tests/unit/v8_trace_test \
 	tests/unit/verdicts_test
 TESTS = $(check_PROGRAMS)
 # The tally reads this form.
@@ -397,3 +412,31 @@ lint: $(BUILT_SOURCES) config.h
 	$(AM_V_at)(cd $(srcdir) && printf '%s\n' $(LINTED)) | sed -n '/\.c$$/p' | \
 	xargs -P $(LINT_JOBS) -I @ clang-tidy --quiet $(srcdir)/@ -- -I. $(libsupport_a_CPPFLAGS) \
 		$(AM_CFLAGS) -fno-caret-diagnostics
+
+# libFuzzer needs clang, whatever CC is, so the library is compiled again. Each .fo follows its .o,
+# and with it that object's headers. FUZZ_RUNS is for each format.
+FUZZ_CC = clang
+FUZZ_RUNS = 10000
+FUZZ_SEED = 1
+FUZZ_COMPILE = $(FUZZ_CC) $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) -O1 -g \
+	-fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_OBJECTS = $(liboptscope_a_OBJECTS:.o=.fo)
+FUZZERS = tests/fuzz/filter_fuzz tests/fuzz/readers_fuzz
+EXTRA_DIST += $(FUZZERS:=.c) tests/fuzz/run
+CLEANFILES += $(FUZZ_OBJECTS) $(FUZZERS)
+SUFFIXES = .fo
+
+.o.fo:
+	$(AM_V_GEN)$(FUZZ_COMPILE) -fsanitize=fuzzer-no-link -c -o $@ $(srcdir)/$*.c
+
+$(FUZZERS): $(FUZZERS:=.c) $(FUZZ_OBJECTS)
+	$(AM_V_GEN)$(MKDIR_P) tests/fuzz && $(FUZZ_COMPILE) -fsanitize=fuzzer $(LDFLAGS) -o $@ \
+		$(srcdir)/$@.c $(FUZZ_OBJECTS) $(REQUIRED_LIBS) $(OPTIONAL_LIBS) -lm
+
+.PHONY: fuzz
+fuzz: all
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) $(FUZZERS)
+	$(AM_V_at)$(srcdir)/tests/fuzz/run $(srcdir) -runs=$(FUZZ_RUNS) -seed=$(FUZZ_SEED)
+
+clean-local:
+	rm -rf fuzz-work

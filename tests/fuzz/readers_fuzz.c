@@ -1,0 +1,100 @@
+/* Any bytes as an input: they are read, every view of them is built and drawn, and the run is
+ * compared with itself. A new format or view is covered as soon as it is in its list. */
+#include "analysis/replay.h"
+#include "load/scan.h"
+#include "table/compare.h"
+#include "table/order.h"
+#include "views/query.h"
+
+#include <stdio.h>
+
+enum { ROWS_DRAWN = 12, ROWS_FOLLOWED = 2 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void draw_row(Table *table, Row row) {
+    Buffer text = {0};
+    for (size_t column = 0; column < table->column_count; column++)
+        table_add_readable(table, row, column, &text);
+    if (table->ops->margin)
+        table->ops->margin(table, row, 0, &text);
+    buffer_free(&text);
+    Detail detail = {0};
+    if (table->ops->describe)
+        table->ops->describe(table, row, &detail);
+    detail_free(&detail);
+}
+
+/* NULL if a limit refused the view. */
+static Table *draw(const Query *query) {
+    Error error;
+    Table *table = query_open(query, TEXT(""), NULL, &error);
+    if (!table)
+        return NULL;
+    Row *rows = order_rows(table, table->order, NULL);
+    for (Row i = 0; i < MIN(table->row_count, ROWS_DRAWN); i++)
+        draw_row(table, rows[i]);
+    free(rows);
+    return table;
+}
+
+static void replay_pattern(Study *study, Text pattern) {
+    Replay replay;
+    if (replay_open(&replay, study, pattern)) {
+        replay_seek_iteration(&replay, true);
+        replay_seek_retreat(&replay, true);
+    }
+    replay_close(&replay);
+}
+
+/* Some views are reached by links alone. */
+static void follow_links(Study *study, Table *table, Row row) {
+    Links links = {0};
+    table->ops->links(table, row, &links);
+    ARRAY_EACH(link, links.list) {
+        if (link->kind == LINK_REPLAY)
+            replay_pattern(study, link->selection.focus);
+        else if (link->kind == LINK_VIEW)
+            table_free(draw(&(Query){.view = view_find(text_of(link->view)),
+                                     .sides = {{study, link->selection}},
+                                     .side_count = 1,
+                                     .browsing = true}));
+    }
+    links_free(&links);
+}
+
+static void browse(Study *study, const View *view) {
+    Table *table = draw(&(Query){view, {{study}}, .side_count = 1, .browsing = true});
+    for (Row row = 0; table && table->ops->links && row < MIN(table->row_count, ROWS_FOLLOWED);
+         row++)
+        follow_links(study, table, row);
+    table_free(table);
+}
+
+static void compare_with_itself(Study *study, const View *view) {
+    Table *table = draw(&(Query){view, {{study}, {study}}, .side_count = 2});
+    for (Row row = 0; table && table->pairs && row < table->row_count; row++) {
+        if (compare_change(table, row) != CHANGE_SAME) {
+            fprintf(stderr, "the run differs from itself in '%s'\n", view->name);
+            abort();
+        }
+    }
+    table_free(table);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const SourceSearch nowhere_else;
+    Run *run = run_new(SEQUENCE_LENGTH_DEFAULT);
+    Stream *stream = stream_from_memory((Text){(const char *)data, size});
+    scan_stream(run, run_add_input(run, "input", true), stream);
+    stream_close(stream);
+    Study *study = study_new(run, TEXT("input"), &nowhere_else);
+    for (const View *const *view = views; *view; view++) {
+        if ((*view)->needs_focus || !(*view)->has_data(run))
+            continue;
+        browse(study, *view);
+        compare_with_itself(study, *view);
+    }
+    study_free(study);
+    return 0;
+}
