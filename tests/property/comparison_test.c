@@ -51,7 +51,8 @@ static void check_swapping(const char *view, Study *a, Study *b) {
 
 enum { REMARKS = 30, NONE_LEFT_OUT = REMARKS };
 
-/* Remarks on rising lines, of so few wordings that many look alike. */
+/* Remarks on rising lines, of so few wordings that many look alike. The first is unique, as the
+ * remark on a function's size is. */
 typedef struct {
     unsigned lines[REMARKS], wordings[REMARKS];
 } Program;
@@ -61,7 +62,7 @@ static Program make_program(Chance *chance) {
     for (unsigned i = 0, line = 0; i < REMARKS; i++) {
         line += 1 + chance_below(chance, 5);
         program.lines[i] = line;
-        program.wordings[i] = chance_below(chance, 3);
+        program.wordings[i] = i ? chance_below(chance, 3) : 3;
     }
     return program;
 }
@@ -151,7 +152,7 @@ static void among_look_alikes_the_removed_remark_is_the_one_shown(void **state) 
         unsigned added = chance_below(&chance, 6);
         for (size_t i = 0; i < REMARKS; i++)
             b.lines[i] += added;
-        size_t removed = chance_below(&chance, REMARKS);
+        size_t removed = 1 + chance_below(&chance, REMARKS - 1);
         Table *table = open_comparison("remarks", compile(&a, NONE_LEFT_OUT), compile(&b, removed));
         assert_value(table, "!change=same", "line_a", test_printf("%u", a.lines[removed]));
     }
