@@ -62,7 +62,7 @@ static Program make_program(Chance *chance) {
     for (unsigned i = 0, line = 0; i < REMARKS; i++) {
         line += 1 + chance_below(chance, 5);
         program.lines[i] = line;
-        program.wordings[i] = i ? chance_below(chance, 3) : 3;
+        program.wordings[i] = chance_below(chance, 3);
     }
     return program;
 }
@@ -81,7 +81,7 @@ static Study *compile(const Program *program, size_t left_out) {
     for (size_t i = 0; i < REMARKS; i++)
         if (i != left_out)
             buffer_add_string(&text,
-                              sample_remark("Missed", "gvn", program->lines[i],
+                              sample_remark("Missed", i ? "gvn" : "asm-printer", program->lines[i],
                                             test_printf("wording %c", 'a' + program->wordings[i])));
     return load_text(arena_keep(test_arena(), &text));
 }
