@@ -290,14 +290,19 @@ optscope_SOURCES = \
 	tui/workspace.c \
 	tui/workspace.h
 
-# The glossary is compiled in, so that the program works alone.
-BUILT_SOURCES = data/remarks.inc
-CLEANFILES = data/remarks.inc
+# The glossary and one terminal's description are compiled in, so that the program works alone.
+BUILT_SOURCES = data/remarks.inc data/terminal.inc
+CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = data/remarks.tsv data/glossary.awk
 
 data/remarks.inc: data/remarks.tsv data/glossary.awk
 	$(AM_V_GEN)$(MKDIR_P) data && \
 	$(AWK) -f $(srcdir)/data/glossary.awk $(srcdir)/data/remarks.tsv > $@.tmp && mv $@.tmp $@
+
+# The bytes of a value for TERMINFO; none where infocmp is missing or too old.
+data/terminal.inc:
+	$(AM_V_GEN)$(MKDIR_P) data && infocmp -0 -q -Q2 screen-256color 2>/dev/null | tr -d '\n' | \
+	od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
 
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before

@@ -58,19 +58,28 @@ static bool can_address_cursor(const char *name) {
     return can;
 }
 
+/* For a machine with no terminfo database. This type asks little that any emulator lacks. */
+static const char *use_built_in_type(void) {
+    static const char description[] = {
+#include "data/terminal.inc"
+        '\0'};
+    setenv("TERMINFO", description, true);
+    return can_address_cursor("screen-256color") ? "screen-256color" : NULL;
+}
+
 static const char *choose_type(Error *notice) {
     static const char *const common[] = {"xterm-256color", "xterm", "screen", "vt100", "ansi"};
     const char *asked = getenv("TERM");
     if (can_address_cursor(asked))
         return asked;
-    for (size_t i = 0; i < COUNT_OF(common); i++) {
-        if (can_address_cursor(common[i])) {
-            error_set(notice, "TERM=%.40s is unknown or too simple; using %s", asked ? asked : "",
-                      common[i]);
-            return common[i];
-        }
-    }
-    return NULL;
+    const char *type = NULL;
+    for (size_t i = 0; i < COUNT_OF(common) && !type; i++)
+        type = can_address_cursor(common[i]) ? common[i] : NULL;
+    type = type ? type : use_built_in_type();
+    if (type)
+        error_set(notice, "TERM=%.40s is unknown or too simple; using %s", asked ? asked : "",
+                  type);
+    return type;
 }
 
 /* Padding such as $<2> is for curses to interpret. */
