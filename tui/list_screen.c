@@ -169,7 +169,7 @@ static void on_filter(void *context, PromptEvent event, Text text) {
     ListScreen *screen = context;
     buffer_set(&screen->listing.wanted.filter,
                event == PROMPT_CANCELLED ? buffer_text(&screen->filter_before_prompt) : text);
-    if (event != PROMPT_ACCEPTED)
+    if (event == PROMPT_EDITED)
         return;
     update(screen, browser_briefly(screen->screen.browser));
     /* What showed while a wrong filter was typed was only some start of it. */

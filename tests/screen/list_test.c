@@ -77,9 +77,12 @@ static void a_filter_applies_while_it_is_typed(void **state) {
     expect_shown("&blocks>57 …  1/3");
     press("& absent");
     expect_shown("No row matches");
+    expect_shown("Filter: blocks>57 absent");
     press(ESCAPE);
     expect_shown("&blocks>57 … /3");
-    press(ESCAPE);
+    press("& absent");
+    expect_shown("Filter: blocks>57 absent");
+    press(ESCAPE ESCAPE);
     expect_shown("/60");
 }
 

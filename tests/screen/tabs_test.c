@@ -7,6 +7,7 @@ static void every_tab_of_the_demo_has_data(void **state) {
         {"3", "[3 Remarks]", "licm … 44"},
         {"4", "[4 Sequences]", "GoTo … 4,823"},
         {"5", "[5 Loops]", "^(\\w+\\s?)+$ … 41,494"},
+        {"6H", "[6 JIT]", "shipping … 2,398,920"},
         {"7", "[7 Graphs]", "before optimizations … 1,093"},
         {"8", "[8 Inputs]", "console.log"},
         {"1", "[1 Overview]", "Runaway backtracking"},
@@ -102,6 +103,17 @@ static void a_loop_opens_its_source(void **state) {
     expect_selected("100.0%");
 }
 
+static void a_guard_and_an_abort_show_their_source(void **state) {
+    (void)state;
+    browse_demo("jit-guards");
+    expect_selected("shipping … guard_value … 39");
+    expect_shown("65 … total += PARCELS[i % 24].weight()");
+    press(ENTER);
+    expect_shown("JIT guards > shipping");
+    press("qv");
+    expect_selected("vable_escape … audit … 192");
+}
+
 static void a_tab_keeps_its_place_until_it_is_chosen_again(void **state) {
     (void)state;
     browse_demo("vectorization");
@@ -147,6 +159,7 @@ int main(void) {
         SCREEN_TEST(remarks_unfold_from_pass_to_name_to_remark),
         SCREEN_TEST(a_search_unfolds_to_its_match),
         SCREEN_TEST(a_loop_opens_its_source),
+        SCREEN_TEST(a_guard_and_an_abort_show_their_source),
         SCREEN_TEST(a_tab_keeps_its_place_until_it_is_chosen_again),
         SCREEN_TEST(the_detail_pane_can_be_entered_and_enlarged),
         SCREEN_TEST(noise_can_be_hidden_and_is_counted),
