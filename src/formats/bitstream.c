@@ -13,17 +13,21 @@ static uint64_t bits_left(const BitBlock *block) {
     return (uint64_t)block->body.length * 8 - block->position;
 }
 
-/* At most 32 bits, the lowest first. */
+static inline uint32_t word_at(const char *place) {
+    const unsigned char *bytes = (const unsigned char *)place;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+/* From 1 to 32 bits, the lowest first. A body is whole words, so they lie in one word or two. */
 static inline uint64_t read_fixed(BitBlock *block, unsigned width) {
     if (width > bits_left(block))
         bitstream_fail(block, past_the_end);
     if (block->damage)
         return 0;
-    const unsigned char *bytes = (const unsigned char *)block->body.data + block->position / 8;
-    unsigned shift = (unsigned)(block->position % 8);
-    uint64_t bits = 0;
-    for (unsigned taken = 0; taken < shift + width; taken += 8)
-        bits |= (uint64_t)*bytes++ << taken;
+    const char *first = block->body.data + block->position / WORD_BITS * BITSTREAM_WORD;
+    unsigned shift = (unsigned)(block->position % WORD_BITS);
+    const char *last = shift + width > WORD_BITS ? first + BITSTREAM_WORD : first;
+    uint64_t bits = word_at(first) | (uint64_t)word_at(last) << WORD_BITS;
     block->position += width;
     return bits >> shift & ((UINT64_C(1) << width) - 1);
 }
@@ -44,7 +48,7 @@ static inline uint64_t read_variable(BitBlock *block, unsigned width) {
 }
 
 static void align(BitBlock *block) {
-    read_fixed(block, (unsigned)(-block->position % WORD_BITS));
+    block->position += -block->position % WORD_BITS;
 }
 
 static Text read_blob(BitBlock *block) {
@@ -108,20 +112,19 @@ bool bitstream_next(BitBlock *block, const BlockInfo *info, BitRecord *record) {
 }
 
 bool bitstream_enter(Text *rest, BitBlock *block) {
-    BitBlock header = {.body = text_head(*rest, HEADER_BYTES)};
-    if (read_fixed(&header, 2) != ENTER_BLOCK)
+    if (rest->length < HEADER_BYTES)
         return false;
     /* The id and the width are variable numbers, but ours fit their first chunk. */
-    uint64_t id = read_fixed(&header, 8), width = read_fixed(&header, 4);
-    uint64_t padding = read_fixed(&header, 18);
-    uint64_t length = read_fixed(&header, WORD_BITS) * BITSTREAM_WORD;
-    if (header.damage || id >= BITSTREAM_BLOCK_IDS || width < 2 || width > 7 || padding)
+    uint32_t start = word_at(rest->data), id = start >> 2 & 0xff, width = start >> 10;
+    if ((start & 3) != ENTER_BLOCK || id >= BITSTREAM_BLOCK_IDS || width < 2 || width > 7)
         return false;
+    size_t words = word_at(rest->data + BITSTREAM_WORD);
     *rest = text_from(*rest, HEADER_BYTES);
-    *block = (BitBlock){.id = (unsigned)id, .selector_width = (unsigned)width};
-    block->body = text_head(*rest, (size_t)MIN(length, rest->length));
-    if (length > rest->length)
+    *block = (BitBlock){.id = id, .selector_width = width};
+    if (words > rest->length / BITSTREAM_WORD)
         bitstream_fail(block, "it runs past the end of the file");
+    else
+        block->body = text_head(*rest, words * BITSTREAM_WORD);
     return true;
 }
 

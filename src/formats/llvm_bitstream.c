@@ -20,7 +20,7 @@ typedef enum {
     CODE_ARGUMENT,
 } RecordCode;
 
-/* Up to LLVM 21 the table is first or in the object file; since then it is last. */
+/* The table is first, or in the object file, for LLVM 19; it is last for LLVM 22. */
 enum { CONTAINER_TABLE_FIRST, CONTAINER_TABLE_LAST };
 enum { CONTAINER_TYPE_SEPARATE = 1 };
 
@@ -39,6 +39,7 @@ typedef struct {
     Buffer file;
     BlockInfo info;
     IdArray strings; /* by their number in the table */
+    IdArray latest;  /* by the same number: the latest argument with that value, or NO_ID */
     LlvmRecord record;
 } Reader;
 
@@ -107,13 +108,14 @@ static bool check_metadata(const Metadata *metadata, bool has_remarks, size_t en
 }
 
 static bool read_table(Reader *reader, Text table, Error *error) {
-    reader->strings.count = 0;
+    reader->strings.count = reader->latest.count = 0;
     while (table.length) {
         if (reader->strings.count == STRINGS_MOST)
             return FAIL(error, "its string table is over the limit of %s strings",
                         GROUPED(STRINGS_MOST));
         Text string = {table.data, strnlen(table.data, table.length)};
         ARRAY_PUSH(reader->strings, sink_intern(reader->sink, string));
+        ARRAY_PUSH(reader->latest, NO_ID);
         table = text_from(table, string.length + 1);
     }
     return true;
@@ -150,9 +152,15 @@ static void read_argument(Reader *reader, BitBlock *block, const uint64_t fields
                          at, ARGUMENT_MESSAGE};
     if (reader->record.arguments.count == ARGUMENTS_MOST)
         bitstream_fail(block, "it is over the limit of 1,048,576 arguments");
-    if (!block->damage)
-        ARRAY_PUSH(reader->record.arguments,
-                   remark_index_argument(&reader->sink->run->remarks, argument));
+    if (block->damage)
+        return;
+    /* A value mostly comes with the same key and place again, which saves a lookup. */
+    RemarkIndex *index = &reader->sink->run->remarks;
+    uint32_t *id = &reader->latest.items[fields[1]];
+    if (*id == NO_ID ||
+        memcmp(KEYSET_AT(&index->arguments, Argument, *id), &argument, sizeof argument) != 0)
+        *id = remark_index_argument(index, argument);
+    ARRAY_PUSH(reader->record.arguments, *id);
 }
 
 static void read_part(Reader *reader, BitBlock *block, const BitRecord *part) {
@@ -276,6 +284,7 @@ static void read_stream(Stream *stream, Sink *sink) {
         sink_refuse(sink, 0, "%s", error.message);
     buffer_free(&reader->file);
     ARRAY_FREE(reader->strings);
+    ARRAY_FREE(reader->latest);
     ARRAY_FREE(reader->record.arguments);
     free(reader);
 }
