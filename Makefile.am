@@ -201,7 +201,9 @@ liboptscope_a_SOURCES = \
 	src/views/inputs.c \
 	src/views/instructions.c \
 	src/views/jit_aborts.c \
+	src/views/jit_changes.c \
 	src/views/jit_findings.c \
+	src/views/jit_findings.h \
 	src/views/jit_guards.c \
 	src/views/jit_items.c \
 	src/views/jit_items.h \
@@ -353,6 +355,7 @@ check_LIBRARIES = libsupport.a
 libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) \
 	-DTEST_SOURCE_DIR='"$(abs_top_srcdir)"' -DTEST_BUILD_DIR='"$(abs_top_builddir)"'
 libsupport_a_SOURCES = \
+	tests/support/jit_text.h \
 	tests/support/samples.c \
 	tests/support/samples.h \
 	tests/support/screen.c \
@@ -370,6 +373,7 @@ check_PROGRAMS = \
 	tests/property/trace_test \
 	tests/screen/compare_test \
 	tests/screen/handoff_test \
+	tests/screen/jit_test \
 	tests/screen/list_test \
 	tests/screen/loading_test \
 	tests/screen/random_test \
@@ -381,6 +385,8 @@ check_PROGRAMS = \
 	tests/unit/demo_test \
 	tests/unit/gcc_json_test \
 	tests/unit/input_test \
+	tests/unit/jit_log_test \
+	tests/unit/jit_views_test \
 	tests/unit/llvm_bitstream_test \
 	tests/unit/llvm_yaml_test \
 	tests/unit/report_test \

@@ -28,26 +28,37 @@ static bool parse_pypy3(Text text, JitLocation *location) {
     return true;
 }
 
-/* Inside a trace, the commas are dots. */
-static bool parse_pypy2(Text text, JitLocation *location) {
+/* Inside a trace the commas are dots, and PyPy3 has other quotes. */
+static bool parse_code_object(Text text, JitLocation *location) {
+    static const struct {
+        const char *before_file, *after_file;
+    } forms[] = {
+        {", file '", "', line "},
+        {". file '", "'. line "},
+        {", file \"", "\", line "},
+        {". file \"", "\". line "},
+    };
     if (!text_take(&text, "<code object ") || !take_end_number(&text, &location->first_line))
         return false;
-    bool has_commas = text_take_end(&text, "', line ");
-    const char *separator = has_commas ? ", file '" : ". file '";
-    if ((!has_commas && !text_take_end(&text, "'. line ")) || !text_contains(text, separator))
-        return false;
-    location->function = text_take_field(&text, separator);
-    location->file = text;
-    return true;
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (text_take_end(&text, forms[i].after_file)) {
+            location->function = text_take_field(&text, forms[i].before_file);
+            location->file = text;
+            return text.length > 0;
+        }
+    }
+    return false;
 }
 
 static bool parse_python(Text text, JitLocation *location) {
+    if (text_take_end(&text, "> <generator>"))
+        return parse_code_object(text, location);
     location->opcode = text_take_end_while(&text, is_opcode_char);
     if (!text_take_end(&text, " ") || !take_end_number(&text, &location->offset))
         return false;
     if (text_take_end(&text, "~#"))
         return parse_pypy3(text, location);
-    return text_take_end(&text, "> #") && parse_pypy2(text, location);
+    return text_take_end(&text, "> #") && parse_code_object(text, location);
 }
 
 bool jit_location_parse(Text text, JitLocation *location) {

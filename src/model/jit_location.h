@@ -1,6 +1,7 @@
 /* How PyPy names a place in a program:
  *   PyPy3   function;file:FIRST_LINE-LINE~#OFFSET OPCODE
  *   PyPy2   <code object function, file 'file', line FIRST_LINE> #OFFSET OPCODE
+ * Where a generator resumes is its code object and "<generator>".
  * Its built-in loops and other RPython interpreters use free text. */
 #ifndef OPTSCOPE_MODEL_JIT_LOCATION_H
 #define OPTSCOPE_MODEL_JIT_LOCATION_H

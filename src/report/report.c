@@ -80,7 +80,7 @@ static void collect_warnings(const Query *query, Warnings *warnings) {
 }
 
 /* A gate never passes for lack of evidence. */
-static bool has_evidence(const Query *query, Error *error) {
+static bool has_evidence(const Query *query, bool would_pass, Error *error) {
     for (size_t side = 0; side < query->side_count; side++) {
         Study *study = query->sides[side].study;
         Query alone = {.view = query->view, .sides = {{.study = study}}, .side_count = 1};
@@ -89,6 +89,7 @@ static bool has_evidence(const Query *query, Error *error) {
             return false;
         bool has_data =
             query->view->has_data(study->run) && (table->row_count || table->empty_is_an_answer);
+        const char *gap = table->gap;
         table_free(table);
         if (!has_data)
             return FAIL(error, "--fail-if cannot judge: %s has no data for '%s'",
@@ -96,6 +97,8 @@ static bool has_evidence(const Query *query, Error *error) {
         if (run_has_problem(study->run, PROBLEM_LOSS))
             return FAIL(error, "--fail-if cannot judge: %s is cut off or damaged",
                         side_name(query, side));
+        if (gap && would_pass)
+            return FAIL(error, "--fail-if cannot judge: %s %s", side_name(query, side), gap);
     }
     return true;
 }
@@ -163,7 +166,7 @@ ExitStatus report_run(const Report *report, FILE *out, FILE *messages) {
                          &result, &error) &&
                 (!report->fail_if || evaluate(report, text_of(report->fail_if), &gate, &error)) &&
                 print(report, &result, out, messages, &error) &&
-                (!report->fail_if || has_evidence(&report->query, &error));
+                (!report->fail_if || has_evidence(&report->query, !gate.rows.count, &error));
     ExitStatus status = fine ? judge(&gate, messages) : STATUS_ERROR;
     if (!fine)
         report_message(messages, "", text_of(error.message));

@@ -70,6 +70,7 @@ struct Table {
     Text summary;            /* such as "445 distinct of 677" */
     Text if_empty;           /* why there are no rows, and how to get some */
     bool empty_is_an_answer; /* no rows says that nothing happened, not that nothing is known */
+    const char *gap;         /* a literal such as "lacks counts", if no gate may pass on this */
     Text refusal;            /* set if a limit kept the view from being built */
     uint64_t noise_hidden;
 

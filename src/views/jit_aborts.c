@@ -153,7 +153,9 @@ static void build(Table *table, const Scope *scope) {
     table->summary = arena_printf(&table->arena, "%s abort%s", COUNTED(total));
     table->if_empty = scope->facts ? TEXT("No attempt at tracing was aborted in this way.")
                                    : TEXT("No attempt at tracing was aborted.");
-    table->empty_is_an_answer = all_aborts_are_known(scope->study->run);
+    table->empty_is_an_answer = true;
+    if (!all_aborts_are_known(scope->study->run))
+        table->gap = "has a log without jit-tracing";
     jit_show_processes(table, scope->study->run, INPUT, PROCESS);
 }
 

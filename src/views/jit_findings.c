@@ -1,17 +1,17 @@
-/* What keeps PyPy's JIT from doing well, by line, and what a change did to that. */
+/* What keeps PyPy's JIT from doing well, by line. */
+#include "views/jit_findings.h"
+
 #include "analysis/derived_counters.h"
 #include "analysis/jit_aborts.h"
 #include "analysis/jit_guards.h"
 #include "analysis/jit_loops.h"
 #include "analysis/jit_phases.h"
-#include "analysis/jit_symptoms.h"
 #include "base/number.h"
 #include "table/filter.h"
-#include "views/findings.h"
 #include "views/jit_notes.h"
 #include "views/jit_rows.h"
 
-enum { LISTED_OF_A_KIND = 4, LOGS_LOOKED_AT = 4, CLEAR_CHANGE_PERCENT = 20 };
+enum { LOGS_LOOKED_AT = 4 };
 
 static const View *const symptom_views[SYMPTOM_KINDS] = {
     [SYMPTOM_ABORTS] = &jit_aborts_view,
@@ -34,11 +34,6 @@ static const View *describe(Study *study, Buffer *out) {
     if (jit_has_traces(run))
         return &jit_loops_view;
     return jit_has_attempts(run) ? &jit_aborts_view : &jit_time_view;
-}
-
-static Text function_at(Study *study, PlaceId place) {
-    Text name = jit_location_at(study, place)->function;
-    return name.data ? name : TEXT("Unknown code");
 }
 
 static void set_place(Findings *findings, Finding *finding, Study *study, uint32_t log,
@@ -71,8 +66,7 @@ static uint32_t find_assignment(Study *study, uint32_t log, PlaceId place, const
     return 0;
 }
 
-static const JitNote *word_aborts(Arena *arena, Study *study, const Symptom *symptom,
-                                  Buffer *words) {
+static const JitNote *word_aborts(Study *study, const Symptom *symptom, Buffer *words) {
     const JitAbort *abort = &jit_aborts(study)->items[symptom->source];
     const JitLoops *loops = jit_loops(study);
     uint32_t loop = jit_loop_at(loops, abort->log, abort->first);
@@ -81,15 +75,13 @@ static const JitNote *word_aborts(Arena *arena, Study *study, const Symptom *sym
                               ? jit_field_note(run_text(study->run, abort->field))
                               : jit_reason_note(reason);
     bool never = loop != NO_ID && loops->items[loop].kind == JIT_LOOP_ABORTED;
-    buffer_printf(words, "%s%s aborts (%s), as %s in %s", never ? " never compiled: " : ": ",
-                  GROUPED(symptom->count), reason.data, note->meaning,
-                  jit_place_words(arena, study, abort->last));
+    buffer_printf(words, "%s%s aborts (%s), as %s in ", never ? " never compiled: " : ": ",
+                  GROUPED(symptom->count), reason.data, note->meaning);
+    jit_add_place(words, study, abort->last);
     return note;
 }
 
-static const JitNote *word_chain(Arena *arena, Study *study, const Symptom *symptom,
-                                 Buffer *words) {
-    (void)arena;
+static const JitNote *word_chain(Study *study, const Symptom *symptom, Buffer *words) {
     const JitBridgeTally *tally = &jit_guards(study)->items[symptom->source].tally;
     Text name = run_text(study->run, symptom->detail);
     double percent = jit_fail_percent(tally->failures, tally->passes);
@@ -100,9 +92,7 @@ static const JitNote *word_chain(Arena *arena, Study *study, const Symptom *symp
     return jit_guard_note(name);
 }
 
-static const JitNote *word_recompilations(Arena *arena, Study *study, const Symptom *symptom,
-                                          Buffer *words) {
-    (void)arena;
+static const JitNote *word_recompilations(Study *study, const Symptom *symptom, Buffer *words) {
     const JitLoop *loop = &jit_loops(study)->items[symptom->source];
     const JitNote *note = jit_field_note(run_text(study->run, loop->invalidated));
     buffer_printf(words, " was compiled %s times", GROUPED(symptom->count));
@@ -118,16 +108,15 @@ static const JitNote *word_recompilations(Arena *arena, Study *study, const Symp
     return note;
 }
 
-static const JitNote *word_length(Arena *arena, Study *study, const Symptom *symptom,
-                                  Buffer *words) {
+static const JitNote *word_length(Study *study, const Symptom *symptom, Buffer *words) {
     const JitAbort *abort = &jit_aborts(study)->items[symptom->source];
-    buffer_printf(words, " is too long to trace: %s attempts were aborted or cut up, as from %s",
-                  GROUPED(symptom->count), jit_place_words(arena, study, abort->first));
+    buffer_printf(words, " is too long to trace: %s attempts were aborted or cut up, as from ",
+                  GROUPED(symptom->count));
+    jit_add_place(words, study, abort->first);
     return jit_reason_note(run_text(study->run, abort->reason));
 }
 
-/* A link to the symptom's row, and its place; code without a file is placed at its caller. */
-static Finding finding_for(Findings *findings, Study *study, const Symptom *symptom) {
+Finding jit_finding_for(Findings *findings, Study *study, const Symptom *symptom) {
     const View *view = symptom_views[symptom->kind];
     PlaceId in_row = symptom->place;
     if (view == &jit_aborts_view)
@@ -150,8 +139,8 @@ static Finding finding_for(Findings *findings, Study *study, const Symptom *symp
     return finding;
 }
 
-static void add_with_words(Findings *findings, Finding finding, const Study *study, uint32_t log,
-                           Buffer *words) {
+void jit_findings_add(Findings *findings, Finding finding, const Study *study, uint32_t log,
+                      Buffer *words) {
     if (study->run->jit.logs.count > 1)
         buffer_printf(words, " (process %u)", log + 1);
     finding.finding = arena_keep(findings->arena, words);
@@ -159,22 +148,21 @@ static void add_with_words(Findings *findings, Finding finding, const Study *stu
 }
 
 static void add_symptom(Findings *findings, Study *study, const Symptom *symptom) {
-    static const JitNote *(*const wordings[SYMPTOM_KINDS])(Arena *, Study *, const Symptom *,
-                                                           Buffer *) = {
+    static const JitNote *(*const wordings[SYMPTOM_KINDS])(Study *, const Symptom *, Buffer *) = {
         [SYMPTOM_ABORTS] = word_aborts,
         [SYMPTOM_CHAIN] = word_chain,
         [SYMPTOM_RECOMPILED] = word_recompilations,
         [SYMPTOM_TOO_LONG] = word_length,
     };
-    Finding finding = finding_for(findings, study, symptom);
+    Finding finding = jit_finding_for(findings, study, symptom);
     Buffer words = {0};
-    buffer_add(&words, function_at(study, symptom->place));
-    finding.advice =
-        text_of(wordings[symptom->kind](findings->arena, study, symptom, &words)->advice);
-    add_with_words(findings, finding, study, symptom->log, &words);
+    buffer_add(&words, jit_short_name(jit_location_at(study, symptom->place)));
+    finding.advice = text_of(wordings[symptom->kind](study, symptom, &words)->advice);
+    jit_findings_add(findings, finding, study, symptom->log, &words);
 }
 
-static void add_unlisted(Findings *findings, const Study *study, const size_t *counts) {
+void jit_findings_add_unlisted(Findings *findings, const Study *study,
+                               const size_t counts[static SYMPTOM_KINDS]) {
     static const char *const nouns[SYMPTOM_KINDS] = {
         [SYMPTOM_ABORTS] = "places where tracing aborts",
         [SYMPTOM_CHAIN] = "chains of bridges",
@@ -182,13 +170,13 @@ static void add_unlisted(Findings *findings, const Study *study, const size_t *c
         [SYMPTOM_TOO_LONG] = "functions too long to trace",
     };
     for (size_t kind = 0; kind < SYMPTOM_KINDS; kind++)
-        if (counts[kind] > LISTED_OF_A_KIND)
+        if (counts[kind] > JIT_LISTED_OF_A_KIND)
             findings_add(findings, (Finding){.weight = WEIGHT_DRIFT,
                                              .topic = "jit",
                                              .where = study->name,
                                              .finding = arena_printf(
                                                  findings->arena, "More %s: %s", nouns[kind],
-                                                 GROUPED(counts[kind] - LISTED_OF_A_KIND)),
+                                                 GROUPED(counts[kind] - JIT_LISTED_OF_A_KIND)),
                                              .change = CHANGE_CHANGED,
                                              .link.view = symptom_views[kind]->name});
 }
@@ -213,8 +201,8 @@ static void add_time(Findings *findings, const Study *study, uint32_t log) {
                           words.length ? ", " : "Of the logged time: ", jit_phase_name(phase),
                           (double)ticks[phase] * 100 /
                               (double)study->run->jit.logs.items[log].ticks);
-    add_with_words(findings, finding_for_log(study->run, log, WEIGHT_NOTABLE, &jit_time_view),
-                   study, log, &words);
+    jit_findings_add(findings, finding_for_log(study->run, log, WEIGHT_NOTABLE, &jit_time_view),
+                     study, log, &words);
 }
 
 static bool summary_denies_aborts(const Run *run, uint32_t input) {
@@ -243,10 +231,15 @@ static void add_missing(Findings *findings, const Study *study, uint32_t id) {
     else
         return;
     buffer_printf(&words, ". Use %s", JIT_LOG_SETTING);
-    add_with_words(findings,
-                   finding_for_log(run, id, WEIGHT_DRIFT,
-                                   log->trace_count ? &jit_aborts_view : &jit_loops_view),
-                   study, id, &words);
+    jit_findings_add(findings,
+                     finding_for_log(run, id, WEIGHT_DRIFT,
+                                     log->trace_count ? &jit_aborts_view : &jit_loops_view),
+                     study, id, &words);
+}
+
+void jit_findings_add_missing(Findings *findings, const Study *study) {
+    for (uint32_t log = 0; log < MIN(study->run->jit.logs.count, LOGS_LOOKED_AT); log++)
+        add_missing(findings, study, log);
 }
 
 static void find(Findings *findings, const Scope *scope) {
@@ -255,122 +248,13 @@ static void find(Findings *findings, const Scope *scope) {
     size_t counts[SYMPTOM_KINDS] = {0};
     for (size_t i = 0; i < symptoms->count; i++) {
         const Symptom *symptom = &symptoms->items[i];
-        if (symptom->notable && counts[symptom->kind]++ < LISTED_OF_A_KIND)
+        if (symptom->notable && counts[symptom->kind]++ < JIT_LISTED_OF_A_KIND)
             add_symptom(findings, study, symptom);
     }
-    add_unlisted(findings, study, counts);
-    for (uint32_t log = 0; log < MIN(study->run->jit.logs.count, LOGS_LOOKED_AT); log++) {
+    jit_findings_add_unlisted(findings, study, counts);
+    for (uint32_t log = 0; log < MIN(study->run->jit.logs.count, LOGS_LOOKED_AT); log++)
         add_time(findings, study, log);
-        add_missing(findings, study, log);
-    }
+    jit_findings_add_missing(findings, study);
 }
 
-/* A function's worst symptom of one kind on each side; NULL where it has none. */
-typedef struct {
-    const Symptom *sides[SIDE_COUNT];
-} Course;
-
-typedef ARRAY(Course) Courses;
-
-static bool would_show(const Run *run, const Symptom *symptom) {
-    if (symptom->log >= run->jit.logs.count)
-        return false;
-    const JitLog *log = &run->jit.logs.items[symptom->log];
-    return symptom_views[symptom->kind] == &jit_aborts_view ? log->has_attempts
-                                                            : log->trace_count > 0;
-}
-
-static Courses pair_symptoms(const Scope *scopes) {
-    Courses courses = {0};
-    Interner keys = {0};
-    Buffer key = {0};
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        Study *study = scopes[side].study;
-        const JitSymptoms *symptoms = jit_symptoms(study);
-        for (size_t i = 0; i < symptoms->count; i++) {
-            const Symptom *symptom = &symptoms->items[i];
-            if (!would_show(scopes[!side].study->run, symptom))
-                continue;
-            buffer_clear(&key);
-            buffer_printf(&key, "%u %d %.*s %.*s", symptom->log, (int)symptom->kind,
-                          TEXT_ARGS(run_text(study->run, symptom->detail)),
-                          TEXT_ARGS(function_at(study, symptom->place)));
-            StringId id = interner_add(&keys, buffer_text(&key));
-            ARRAY_COVER(courses, id);
-            const Symptom **worst = &courses.items[id].sides[side];
-            if (!*worst || (symptom->notable && !(*worst)->notable))
-                *worst = symptom;
-        }
-    }
-    interner_free(&keys);
-    buffer_free(&key);
-    return courses;
-}
-
-static uint64_t count_of(const Symptom *symptom) {
-    return symptom ? symptom->count : 0;
-}
-
-/* NO_ID unless it is notable on a side, and clearly differs; otherwise the worse side. */
-static uint32_t worse_side(const Course *course) {
-    uint64_t a = count_of(course->sides[SIDE_A]), b = count_of(course->sides[SIDE_B]);
-    Side worse = b > a ? SIDE_B : SIDE_A;
-    bool is_clear = (MAX(a, b) - MIN(a, b)) * 100 >= a * CLEAR_CHANGE_PERCENT;
-    return course->sides[worse] && course->sides[worse]->notable && is_clear ? worse : NO_ID;
-}
-
-static void add_course(Findings *findings, const Scope *scopes, const Course *course, Side worse) {
-    static const char *const nouns[SYMPTOM_KINDS] = {
-        [SYMPTOM_ABORTS] = "aborts for ",
-        [SYMPTOM_CHAIN] = "bridges from ",
-        [SYMPTOM_RECOMPILED] = "compilations",
-        [SYMPTOM_TOO_LONG] = "traces too long",
-    };
-    Side shown = course->sides[SIDE_B] ? SIDE_B : SIDE_A;
-    Study *study = scopes[shown].study;
-    const Symptom *symptom = course->sides[shown];
-    Finding finding = finding_for(findings, study, symptom);
-    finding.tone = worse == SIDE_B ? TONE_BAD : TONE_GOOD;
-    finding.change = worse == SIDE_B ? CHANGE_ADDED : CHANGE_REMOVED;
-    if (course->sides[!worse])
-        finding.change = CHANGE_CHANGED;
-    Buffer words = {0};
-    buffer_printf(&words, "%.*s: %s%.*s, %s to %s", TEXT_ARGS(function_at(study, symptom->place)),
-                  nouns[symptom->kind], TEXT_ARGS(run_text(study->run, symptom->detail)),
-                  GROUPED(count_of(course->sides[SIDE_A])),
-                  GROUPED(count_of(course->sides[SIDE_B])));
-    add_with_words(findings, finding, study, symptom->log, &words);
-}
-
-static void add_changed_rows(Findings *findings, const Scope *scopes, const View *view,
-                             const char *noun) {
-    if (!view->has_data(scopes[SIDE_A].study->run) || !view->has_data(scopes[SIDE_B].study->run))
-        return;
-    Table *table = findings_open(view, scopes, SIDE_COUNT);
-    size_t changed = 0;
-    for (Row row = 0; row < table->row_count; row++)
-        changed += compare_change(table, row) != CHANGE_SAME;
-    findings_add_rest(findings, view, changed, noun);
-    table_free(table);
-}
-
-static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
-    static const Side regressions_first[] = {SIDE_B, SIDE_A};
-    Courses courses = pair_symptoms(scopes);
-    size_t counts[SYMPTOM_KINDS] = {0};
-    for (size_t i = 0; i < COUNT_OF(regressions_first); i++) {
-        Side worse = regressions_first[i];
-        ARRAY_EACH(course, courses)
-            if (worse_side(course) == worse &&
-                counts[course->sides[worse]->kind]++ < LISTED_OF_A_KIND)
-                add_course(findings, scopes, course, worse);
-    }
-    ARRAY_FREE(courses);
-    add_unlisted(findings, scopes[SIDE_B].study, counts);
-    add_changed_rows(findings, scopes, &jit_loops_view, "loop");
-    add_changed_rows(findings, scopes, &jit_guards_view, "guard");
-    add_changed_rows(findings, scopes, &jit_aborts_view, "abort site");
-    add_changed_rows(findings, scopes, &jit_time_view, "timed section");
-}
-
-const FindingSource jit_findings = {"JIT logs", FAMILY_PYPY, describe, find, compare};
+const FindingSource jit_findings = {"JIT logs", FAMILY_PYPY, describe, find, jit_changes_find};

@@ -126,6 +126,7 @@ static void build(Table *table, const Scope *scope) {
                                   COUNTED(table->row_count));
     table->if_empty = TEXT("No guard failed often enough to get a bridge.");
     table->empty_is_an_answer = true;
+    jit_note_missing_counts(table, run);
     jit_show_processes(table, run, INPUT, PROCESS);
 }
 

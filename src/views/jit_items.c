@@ -64,8 +64,8 @@ static void add_field(Text descr, Buffer *out) {
     Text owner = text_take_field(&descr, " "), name = text_take_end_while(&owner, char_is_word);
     text_take_end(&owner, ".");
     text_take(&name, "inst_");
-    buffer_printf(out, " %.*s.%.*s", TEXT_ARGS(text_take_end_while(&owner, char_is_word)),
-                  TEXT_ARGS(name));
+    owner = text_take_end_while(&owner, char_is_word);
+    buffer_printf(out, " %.*s.%.*s", TEXT_ARGS(owner), TEXT_ARGS(name));
 }
 
 static void add_call(const Run *run, const JitOp *op, bool in_short, Buffer *out) {
@@ -82,18 +82,21 @@ static void add_call(const Run *run, const JitOp *op, bool in_short, Buffer *out
 }
 
 static void add_operation(Arena *arena, Study *study, const JitOp *op, Buffer *out) {
+    bool has_bridge = op->kind == JIT_OP_GUARD && op->bridge != NO_ID;
+    if (has_bridge)
+        buffer_add_string(out, "→ ");
     add_call(study->run, op, true, out);
     if (jit_op_has_descr(op))
         add_field(run_text(study->run, op->descr), out);
-    if (op->kind == JIT_OP_GUARD && op->bridge != NO_ID)
-        buffer_printf(out, " → %s", jit_trace_name(arena, study, op->bridge).data);
+    if (has_bridge)
+        buffer_printf(out, " to %s", jit_trace_name(arena, study, op->bridge).data);
 }
 
 void jit_item_label(Study *study, const JitItem *item, Buffer *out) {
     const JitLocation *at = jit_location_at(study, item->place);
     Arena arena = {0};
     switch (item->kind) {
-    case ITEM_LOOP: buffer_add_string(out, jit_place_words(&arena, study, item->place)); break;
+    case ITEM_LOOP: jit_add_place(out, study, item->place); break;
     case ITEM_BRIDGES:
         buffer_printf(out, "%s bridges", GROUPED(item->bridges));
         add_guard_place(&arena, study, item, out);
@@ -107,7 +110,7 @@ void jit_item_label(Study *study, const JitItem *item, Buffer *out) {
     case ITEM_PROLOGUE: buffer_add_string(out, "on entry"); break;
     case ITEM_LINE: add_line(&arena, study, item, out); break;
     case ITEM_BYTECODE:
-        if (at->opcode.data)
+        if (at->offset != JIT_UNKNOWN)
             buffer_printf(out, "#%d %.*s", at->offset, TEXT_ARGS(at->opcode));
         else
             buffer_add_string(out, "one step");
@@ -126,8 +129,9 @@ static void describe_guard(Study *study, const JitItem *item, const JitOp *op, D
     }
     int64_t failures = study->run->jit.traces.items[op->bridge].count;
     if (failures != JIT_UNKNOWN && item->runs != JIT_UNKNOWN)
-        detail_printf(detail, TONE_WARM, "It failed into its bridge %s of %s times.",
-                      GROUPED(failures), GROUPED(item->runs));
+        detail_printf(detail, TONE_WARM, "It left for %s in %s of %s passes.",
+                      jit_trace_name(&detail->arena, study, op->bridge).data, GROUPED(failures),
+                      GROUPED(item->runs));
 }
 
 static void describe_operation(Study *study, const JitItem *item, Detail *detail) {

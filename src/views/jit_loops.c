@@ -226,8 +226,9 @@ static void build(Table *table, const Scope *scope) {
     view_rank_by(table, ITERATIONS);
     /* A ranking by count would hide what never compiled, and hot functions that do not loop. */
     if (scope->browsing && !scope->comparing)
-        table->order.column = NO_COLUMN;
+        table->order = (SortOrder){NO_COLUMN, false};
     summarise(table);
+    jit_note_missing_counts(table, run);
     jit_show_processes(table, run, INPUT, PROCESS);
     view_show_if(table, ABORTS, jit_has_attempts(run));
     view_show_if(table, BAR, data->most_iterations > 0);

@@ -50,7 +50,7 @@ static const Column columns[] = {
     [LINE] = JIT_LINE_COLUMN(0),
     [OFFSET] = JIT_OFFSET_COLUMN(ROLE_KEY),
     [BYTECODE] = {"bytecode", "Bytecode", "The Python bytecode", UNIT_TEXT, ROLE_KEY},
-    [OPERATION] = {"operation", "Code", "The JIT's operation", UNIT_TEXT, ROLE_KEY, 1, 34},
+    [OPERATION] = {"operation", "Code", "The JIT's operation", UNIT_TEXT, ROLE_KEY, 1, 28},
     [RUNS] = {"runs", "Runs", "Times that it was reached, at most; a count, not a time", UNIT_COUNT,
               ROLE_TALLY, 1},
     [FAIL_PERCENT] = {"fail_percent", "Fails", "How often it was left for a bridge", UNIT_PERCENT,
@@ -269,24 +269,40 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     return jit_key_add_place(out, jit_location_at(study, item->place), round);
 }
 
-/* ] and [ walk the parts from the most run; H goes to the line that ran most operations. */
+/* Without counts, a loop's body is the best guess. */
+static double likely_runs(const JitItem *item) {
+    return item->runs == JIT_UNKNOWN ? item->part > 0 : (double)item->runs;
+}
+
+/* The line of this part that ran the most operations. */
+static Row busiest_line(const Table *table, Row part) {
+    Row busiest = part;
+    double most = -1;
+    for (Row row = part + 1; row < table->row_count && item_at(table, row)->kind > ITEM_PART;
+         row++) {
+        const JitItem *item = item_at(table, row);
+        double work = MAX(likely_runs(item), 1) * item->cost.operations;
+        if (item->kind == ITEM_LINE && work > most) {
+            most = work;
+            busiest = row;
+        }
+    }
+    return busiest;
+}
+
+/* ] and [ walk the parts from the most run, which is where H goes. */
 static void find_hot_rows(Table *table) {
     ARRAY(uint64_t) keys = {0};
-    double most_work = -1;
     for (Row row = 0; row < table->row_count; row++) {
-        const JitItem *item = item_at(table, row);
-        /* Without counts, a loop's body is the best guess. */
-        double runs = item->runs == JIT_UNKNOWN ? item->part > 0 : (double)item->runs;
-        if (item->kind == ITEM_PART) {
-            ARRAY_PUSH(table->stops, first_line_of(table, row));
-            ARRAY_PUSH(keys, ~sort_key_of_real(runs));
-        } else if (item->kind == ITEM_LINE && runs * item->cost.operations > most_work) {
-            most_work = runs * item->cost.operations;
-            table->hottest = row;
+        if (item_at(table, row)->kind == ITEM_PART) {
+            ARRAY_PUSH(table->stops, busiest_line(table, row));
+            ARRAY_PUSH(keys, ~sort_key_of_real(likely_runs(item_at(table, row))));
         }
     }
     sort_by_keys(table->stops.items, keys.items, keys.count);
     ARRAY_FREE(keys);
+    if (table->stops.count)
+        table->hottest = table->stops.items[0];
 }
 
 static void add_loops(Table *table, Data *data, const Scope *scope) {
@@ -337,6 +353,7 @@ static void build(Table *table, const Scope *scope) {
     find_hot_rows(table);
     if (scope->focus.length)
         table->first_cursor = table->hottest;
+    jit_note_missing_counts(table, run);
     jit_show_processes(table, run, INPUT, PROCESS);
     view_show_if(table, INPUT, !scope->focus.length);
 }

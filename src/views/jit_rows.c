@@ -23,6 +23,12 @@ Cell jit_percent_cell(double percent) {
     return percent < 0 ? CELL_UNKNOWN : cell_real(percent);
 }
 
+void jit_note_missing_counts(Table *table, const Run *run) {
+    ARRAY_EACH(log, run->jit.logs)
+        if (log->trace_count && !log->has_counts)
+            table->gap = "lacks jit-backend-counts, or ended before writing them";
+}
+
 void jit_show_processes(Table *table, const Run *run, size_t input_column, size_t process_column) {
     const JitLog *logs = run->jit.logs.items;
     bool several_inputs = false, share_an_input = false;
@@ -85,16 +91,29 @@ Text jit_source_text(Study *study, uint32_t log, PlaceId place) {
     return text_trim(source.file->lines[source.line - 1]);
 }
 
-const char *jit_place_words(Arena *arena, Study *study, PlaceId place) {
+Text jit_short_name(const JitLocation *at) {
+    enum { NAME_MOST = 40 };
+    if (!at->function.data)
+        return TEXT("an unknown place");
+    return at->file.data || at->function.length <= NAME_MOST
+               ? at->function
+               : text_head(at->function, text_find(at->function, " ["));
+}
+
+void jit_add_place(Buffer *out, Study *study, PlaceId place) {
     const JitLocation *at = jit_location_at(study, place);
+    buffer_add(out, jit_short_name(at));
     if (!at->file.data)
-        return at->function.data ? arena_copy(arena, at->function).data : "an unknown place";
+        return;
+    buffer_printf(out, " (%.*s:%u", TEXT_ARGS(path_ending(at->file, 1)), jit_best_line(at));
+    if (at->line == JIT_UNKNOWN && at->offset != JIT_UNKNOWN)
+        buffer_printf(out, ", bytecode %d", at->offset);
+    buffer_add_char(out, ')');
+}
+
+const char *jit_place_words(Arena *arena, Study *study, PlaceId place) {
     Buffer words = {0};
-    buffer_printf(&words, "%.*s (%.*s:%u", TEXT_ARGS(at->function),
-                  TEXT_ARGS(path_ending(at->file, 1)), jit_best_line(at));
-    if (at->line == JIT_UNKNOWN)
-        buffer_printf(&words, ", bytecode %d", at->offset);
-    buffer_add_char(&words, ')');
+    jit_add_place(&words, study, place);
     return arena_keep(arena, &words).data;
 }
 
@@ -102,7 +121,7 @@ Text jit_place_title(Arena *arena, Study *study, PlaceId place) {
     const JitLocation *at = jit_location_at(study, place);
     if (at->line != JIT_UNKNOWN)
         return arena_printf(arena, "%.*s:%d", TEXT_ARGS(at->function), at->line);
-    return at->function.data ? arena_copy(arena, at->function) : TEXT("unknown place");
+    return arena_copy(arena, jit_short_name(at));
 }
 
 Text jit_loop_filter(Arena *arena, Study *study, uint32_t loop_id) {

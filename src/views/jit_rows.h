@@ -33,6 +33,8 @@ bool jit_has_attempts(const Run *run);
 Cell jit_input_cell(const Run *run, uint32_t log);
 /* Null for a negative value. */
 Cell jit_percent_cell(double percent);
+/* Keeps a gate from passing on counts that are unknown. */
+void jit_note_missing_counts(Table *table, const Run *run);
 /* Shows the columns that tell the processes apart, where there are several. */
 void jit_show_processes(Table *table, const Run *run, size_t input_column, size_t process_column);
 
@@ -45,7 +47,11 @@ uint32_t jit_best_line(const JitLocation *at);
 SourcePlace jit_source_place(Study *study, uint32_t log, PlaceId place);
 /* The line's text without its indent; empty if it is not to be had. */
 Text jit_source_text(Study *study, uint32_t log, PlaceId place);
-/* "function (file.py:12)", in the arena. */
+/* The function's name, without the long lists that follow the name of a built-in loop. */
+Text jit_short_name(const JitLocation *at);
+/* Adds "function (file.py:12)". */
+void jit_add_place(Buffer *out, Study *study, PlaceId place);
+/* The same, in the arena. */
 const char *jit_place_words(Arena *arena, Study *study, PlaceId place);
 /* "function:12", in the arena. */
 Text jit_place_title(Arena *arena, Study *study, PlaceId place);
