@@ -63,7 +63,7 @@ static inline HashSlot *key_slot(const KeySet *set, const void *key, size_t size
     for (size_t at = hash & mask;; at = (at + 1) & mask) {
         HashSlot *slot = &set->slots.items[at];
         if (!slot->id_plus_one ||
-            (slot->hash == hash && memcmp(keys + (slot->id_plus_one - 1) * size, key, size) == 0))
+            (slot->hash == hash && bytes_equal(keys + (slot->id_plus_one - 1) * size, key, size)))
             return slot;
     }
 }

@@ -32,8 +32,28 @@ static inline Text text_from(Text text, size_t offset) {
     return offset < text.length ? (Text){text.data + offset, text.length - offset} : TEXT("");
 }
 
+static inline uint64_t bytes_word(const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Readers compare millions of short texts, for which a call of memcmp costs more than the work. */
+static inline bool bytes_equal(const char *a, const char *b, size_t length) {
+    if (length < sizeof(uint64_t)) {
+        while (length && a[length - 1] == b[length - 1])
+            length--;
+        return !length;
+    }
+    size_t last = length - sizeof(uint64_t);
+    uint64_t differences = bytes_word(a + last) ^ bytes_word(b + last);
+    for (size_t at = 0; at < last; at += sizeof(uint64_t))
+        differences |= bytes_word(a + at) ^ bytes_word(b + at);
+    return !differences;
+}
+
 static inline bool text_equal(Text a, Text b) {
-    return a.length == b.length && (!a.length || memcmp(a.data, b.data, a.length) == 0);
+    return a.length == b.length && bytes_equal(a.data, b.data, a.length);
 }
 
 static inline bool text_is(Text text, const char *string) {
