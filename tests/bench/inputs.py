@@ -1,0 +1,89 @@
+"""Large inputs for the benchmark, made by real producers."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+REMARK_BYTES = 100_000_000
+FUNCTION = re.compile(rb"(?m)^(Function: +['\"]?)")
+
+PROGRAM = """
+#include <map>
+#include <regex>
+#include <sstream>
+int count_words(const std::string &text) {
+    std::map<std::string, int> counts;
+    std::regex word("[a-z]+");
+    for (std::sregex_iterator at(text.begin(), text.end(), word), end; at != end; ++at)
+        counts[at->str()]++;
+    return static_cast<int>(counts.size());
+}
+"""
+
+SCRIPT = r"""
+const patterns = [/(\w+)@(\w+)\.(com|org)/, /^(\d+\.){3}\d+ .*"(GET|POST) (\S+)/, /\b[a-f]+\d{2,}\b/g];
+require('v8').setFlagsFromString('--trace-regexp-bytecodes');
+for (let i = 0; i < 1000; i++) {
+  const line = `192.0.2.${i % 250} user${i}@example.org "GET /items/${(i * 7919).toString(16)} HTTP/1.1"`;
+  for (const pattern of patterns) line.match(pattern);
+}
+"""
+
+
+def holds_remarks(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(5) == b"--- !"
+
+
+def renamed_copies(source: Path, target: Path, copies: int) -> Path:
+    """Each copy has its own function names, so that no remark merges with another copy's."""
+    text = source.read_bytes()
+    with target.open("wb") as file:
+        for copy in range(copies):
+            file.write(FUNCTION.sub(rb"\1copy%d_" % copy, text))
+    return target
+
+
+def split(source: Path, folder: Path, count: int) -> list[Path]:
+    text = source.read_bytes()
+    folder.mkdir()
+    files: list[Path] = []
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n--- !", start + len(text) // count - 300) + 1 or len(text)
+        files.append(folder / f"{len(files)}.opt.yaml")
+        files[-1].write_bytes(text[start:end])
+        start = end
+    return files
+
+
+def make_remarks(scratch: Path, level: str) -> Path | None:
+    compiler = max(Path("/usr/bin").glob("clang++-[0-9]*"), default=None) or shutil.which("clang++")
+    if not compiler:
+        return None
+    (scratch / "words.cpp").write_text(PROGRAM)
+    command = [compiler, level, "-gline-tables-only", "-fsave-optimization-record", "-c", "words.cpp"]
+    subprocess.run(command, cwd=scratch, check=True)
+    one = scratch / "words.opt.yaml"
+    return renamed_copies(one, scratch / f"words{level}.yaml", REMARK_BYTES // one.stat().st_size + 1)
+
+
+def make_trace(scratch: Path) -> Path | None:
+    if not shutil.which("node"):
+        return None
+    trace = scratch / "lines.trace"
+    with trace.open("wb") as file:
+        subprocess.run(["node", "--regexp-interpret-all", "-e", SCRIPT], stdout=file, check=True)
+    return trace if trace.stat().st_size else None
+
+
+def make(scratch: Path) -> list[Path]:
+    remarks = [make_remarks(scratch, level) for level in ("-O2", "-O3")]
+    trace = make_trace(scratch)
+    if not remarks[0]:
+        print("No clang++, so no remarks are measured.", file=sys.stderr)
+    if not trace:
+        print("No Node.js 26 or later, so no trace is measured.", file=sys.stderr)
+    return [path for path in (*remarks, trace) if path]

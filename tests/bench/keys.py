@@ -1,0 +1,77 @@
+"""How fast the browser answers keys, and in how many bytes, on a 120x40 terminal."""
+
+import fcntl
+import os
+import pty
+import select
+import statistics
+import struct
+import termios
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+QUIET_SECONDS = 0.03
+PATIENCE_SECONDS = 120
+
+
+class Browser:
+    def __init__(self, *command: str | Path) -> None:
+        self.started = time.perf_counter()
+        self.process, self.terminal = pty.fork()
+        if not self.process:
+            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
+            settings = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
+            os.execve(command[0], command, settings)
+
+    def read(self, wait: float) -> bytes:
+        ready = select.select([self.terminal], [], [], wait)[0]
+        return os.read(self.terminal, 1 << 16) if ready else b""
+
+    def wait_for(self, text: bytes) -> float:
+        """Returns the milliseconds since the start."""
+        seen = b""
+        while text not in seen:
+            seen = seen[-100:] + self.read(PATIENCE_SECONDS)
+        return (time.perf_counter() - self.started) * 1000
+
+    def drain(self, quiet: float = QUIET_SECONDS) -> int:
+        size = 0
+        while more := self.read(quiet):
+            size += len(more)
+        return size
+
+    def press(self, key: bytes) -> tuple[float, int]:
+        """Returns the milliseconds until the answer began, and its size."""
+        start = time.perf_counter()
+        os.write(self.terminal, key)
+        first = self.read(PATIENCE_SECONDS)
+        return (time.perf_counter() - start) * 1000, len(first) + self.drain()
+
+    def close(self) -> None:
+        os.close(self.terminal)
+        os.waitpid(self.process, 0)
+
+
+def spread(answers: list[tuple[float, int]]) -> str:
+    times = [milliseconds for milliseconds, _ in answers]
+    return f"{statistics.median(times):5.1f} ms, at most {max(times):.0f}"
+
+
+def measure(optscope: Path, remarks: Path) -> Iterator[tuple[str, str]]:
+    browser = Browser(optscope, "--view", "remarks", remarks)
+    yield "  the first screen", f"{browser.wait_for(b'Loading'):5.0f} ms"
+    browser.wait_for(b"distinct")
+    browser.drain(0.5)
+    moves = [browser.press(b"j") for _ in range(80)]
+    sizes = [size for _, size in moves]
+    yield "  a cursor move", f"{spread(moves)}; {statistics.median(sizes):.0f} bytes, at most {max(sizes)}"
+    yield "  while idle", f"{browser.drain(2):5} bytes"
+    browser.press(b"g")
+    yield "  a sort, by each column in turn", spread([browser.press(b">") for _ in range(13)])
+    browser.press(b"&")
+    yield "  a filter keystroke", spread([browser.press(bytes([key])) for key in b"inlined"])
+    browser.press(b"\r")
+    browser.press(b"/")
+    yield "  Esc", f"{browser.press(bytes([0x1B]))[0]:5.0f} ms"
+    browser.close()
