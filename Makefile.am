@@ -187,6 +187,8 @@ liboptscope_a_SOURCES = \
 	src/table/pairing.h \
 	src/table/table.c \
 	src/table/table.h \
+	src/table/vocabulary.c \
+	src/table/vocabulary.h \
 	src/views/bytecode.c \
 	src/views/counter_findings.c \
 	src/views/counter_notes.c \

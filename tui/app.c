@@ -9,6 +9,7 @@ enum {
     FIRST_FRAME_WAIT_MS = 25, /* a small load ends within this, and never shows its progress */
     PROGRESS_MS = 250,
     CONGESTION_RETRY_MS = 30,
+    KEY_REPEAT_MS = 90,
 };
 
 static void ensure_screen(Browser *browser) {
@@ -143,6 +144,10 @@ static void act(Browser *browser, Command command, KeyCode code) {
 
 static void take_key(Browser *browser, Key key) {
     buffer_clear(&browser->message);
+    uint64_t now = browser_clock_ms();
+    browser->key_is_held =
+        keys_command(key.code) <= COMMAND_HALF_UP && now - browser->last_key_ms < KEY_REPEAT_MS;
+    browser->last_key_ms = now;
     if (prompt_is_open(&browser->prompt)) {
         prompt_take_key(&browser->prompt, key.code);
         return;
@@ -167,15 +172,18 @@ static void take_key(Browser *browser, Key key) {
 static int show(Browser *browser) {
     if (terminal_is_congested(browser->terminal))
         return CONGESTION_RETRY_MS;
+    browser->key_is_held &= browser_clock_ms() - browser->last_key_ms < KEY_REPEAT_MS;
     ensure_screen(browser);
     Screen *top = desk_top(browser->desk);
     if (top && top->ops->prepare && !browser->help)
         top->ops->prepare(top);
     frame_draw(browser);
+    if (top && top->ops->idle)
+        top->ops->idle(top);
     /* Looking for keys during slow work may have used up the loader's wake-up. */
     if (browser->loader)
         return loader_progress(browser->loader).done ? 0 : PROGRESS_MS;
-    return -1;
+    return browser->key_is_held ? KEY_REPEAT_MS : -1;
 }
 
 static void run(Browser *browser, Warnings *errors) {

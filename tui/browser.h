@@ -21,6 +21,9 @@ struct Browser {
     bool hide_noise;
     bool quitting;
 
+    uint64_t last_key_ms;
+    bool key_is_held; /* so a frame should be light, and another will follow its release */
+
     uint64_t patient_until_ms;
     Cancel patience;
 };

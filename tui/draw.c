@@ -3,26 +3,20 @@
 #include <curses.h>
 #include <math.h>
 
-/* Mid-tones, which read on light and dark backgrounds. Of the eight basic colours, yellow and blue
- * each vanish on one of them. */
+/* The basic colours follow the person's theme and cost few bytes. Yellow and blue are not used:
+ * each vanishes on a light or a dark background. */
 static const struct {
-    short of_256, of_8;
+    short colour;
     attr_t attributes, without_colour;
 } looks[TONE_COUNT] = {
-    [TONE_PLAIN] = {-1, -1, A_NORMAL, A_NORMAL},
-    [TONE_DIM] = {244, -1, A_NORMAL, A_DIM},
-    [TONE_STRONG] = {-1, -1, A_BOLD, A_BOLD},
-    [TONE_GOOD] = {34, COLOR_GREEN, A_NORMAL, A_NORMAL},
-    [TONE_BAD] = {167, COLOR_RED, A_NORMAL, A_BOLD},
-    [TONE_WARM] = {172, COLOR_MAGENTA, A_NORMAL, A_NORMAL},
-    [TONE_HOT] = {167, COLOR_RED, A_BOLD, A_BOLD},
-    [TONE_ACCENT] = {32, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [TONE_PLAIN] = {-1, A_NORMAL, A_NORMAL},    [TONE_DIM] = {-1, A_DIM, A_DIM},
+    [TONE_STRONG] = {-1, A_BOLD, A_BOLD},       [TONE_GOOD] = {COLOR_GREEN, A_NORMAL, A_NORMAL},
+    [TONE_BAD] = {COLOR_RED, A_NORMAL, A_BOLD}, [TONE_WARM] = {COLOR_MAGENTA, A_NORMAL, A_NORMAL},
+    [TONE_HOT] = {COLOR_RED, A_BOLD, A_BOLD},   [TONE_ACCENT] = {COLOR_CYAN, A_NORMAL, A_NORMAL},
 };
 
-static short colour_of(Tone tone) {
-    if (COLORS < 8)
-        return -1;
-    return COLORS == 256 ? looks[tone].of_256 : looks[tone].of_8;
+static bool is_coloured(Tone tone) {
+    return COLORS >= 8 && looks[tone].colour >= 0;
 }
 
 void draw_choose_colours(void) {
@@ -31,18 +25,32 @@ void draw_choose_colours(void) {
         return;
     short background = use_default_colors() == OK ? -1 : COLOR_BLACK;
     for (Tone tone = 0; tone < TONE_COUNT; tone++)
-        if (colour_of(tone) >= 0)
-            init_pair((short)tone, colour_of(tone), background);
+        if (is_coloured(tone))
+            init_pair((short)tone, looks[tone].colour, background);
 }
 
 static void set_look(Tone tone, Emphasis emphasis) {
-    bool coloured = colour_of(tone) >= 0;
+    bool coloured = is_coloured(tone);
     attr_t attributes = coloured ? looks[tone].attributes : looks[tone].without_colour;
     if (emphasis == EMPHASIS_SELECTED)
         attr_set(A_REVERSE, 0, NULL);
     else
         attr_set(attributes | (emphasis == EMPHASIS_UNDERLINED ? A_UNDERLINE : 0),
                  (short)(coloured ? tone : 0), NULL);
+}
+
+void draw_scroll(Area area, int lines) {
+    WINDOW *shown = dupwin(curscr);
+    if (!shown)
+        return;
+    idlok(shown, true);
+    scrollok(shown, true);
+    leaveok(shown, true);
+    if (wsetscrreg(shown, (int)area.top, (int)(area.top + area.height) - 1) == OK &&
+        wscrl(shown, lines) == OK)
+        wrefresh(shown);
+    delwin(shown);
+    touchwin(stdscr);
 }
 
 Area draw_whole_screen(void) {

@@ -19,6 +19,9 @@ typedef struct {
 
 void draw_choose_colours(void);
 Area draw_whole_screen(void);
+/* Scrolls what the terminal shows in these lines now. Curses finds a scroll by itself only if the
+ * lines are otherwise unchanged, and would send them all again. */
+void draw_scroll(Area area, int lines);
 
 /* These cut that many lines off one edge of the area, or as many as it has, and return them. */
 Area area_take_top(Area *area, size_t lines);

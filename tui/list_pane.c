@@ -149,8 +149,13 @@ void list_pane_draw(ListPane *pane, const Listing *listing, Area area) {
     size_t heading_lines = list_pane_heading_lines(listing->table),
            lead = lead_width(pane, listing);
     Area headings = area_take_top(&area, area.height > heading_lines ? heading_lines : 0);
-    pane->rows = area;
+    size_t old_top = pane->top;
     scroll_to_cursor(pane, listing, MAX(area.height, 1));
+    int moved = (int)(pane->top - old_top);
+    if (margin_width(listing) && moved && (size_t)abs(moved) < area.height / 2 &&
+        area.height == pane->rows.height)
+        draw_scroll(area, moved);
+    pane->rows = area;
     layout_update(&pane->layout, listing, pane->top, area.height,
                   area.width - MIN(lead, area.width));
     for (size_t i = 0; i < headings.height; i++) {

@@ -37,12 +37,21 @@ static void update(ListScreen *screen, const Cancel *cancel) {
             listing_update(listing, &query, NULL, &screen->failure);
         }
     }
-    if (listing->generation != generation)
+    if (listing->generation != generation) {
         screen->jumps.count = screen->stop_rank = 0;
+        screen->detail_row = NO_ROW;
+    }
 }
 
 static void prepare(Screen *screen) {
     update((ListScreen *)screen, browser_until_next_key(screen->browser));
+}
+
+/* An open prompt means that a filter or a search is coming. */
+static void idle(Screen *screen) {
+    Table *table = ((ListScreen *)screen)->listing.table;
+    if (table && prompt_is_open(&screen->browser->prompt))
+        vocabulary_prepare(table, browser_until_next_key(screen->browser));
 }
 
 static void draw_nothing(const ListScreen *screen, Area area) {
@@ -65,7 +74,7 @@ static void draw_nothing(const ListScreen *screen, Area area) {
 
 /* The height does not depend on the row, so that the list holds still. */
 static size_t detail_height(const ListScreen *screen, size_t height) {
-    enum { NEEDED_FOR_BOTH = 12, SHORT = 4, TALL_MOST = 14 };
+    enum { NEEDED_FOR_BOTH = 12, SHORT = 4, TALL_USUAL = 10 };
     const Listing *listing = &screen->listing;
     if (screen->enlarged)
         return screen->detail.focused
@@ -75,7 +84,8 @@ static size_t detail_height(const ListScreen *screen, size_t height) {
         return 0;
     Tab tab = screen->screen.view->tab;
     bool shows_source = tab == TAB_OVERVIEW || tab == TAB_REMARKS || tab == TAB_JIT;
-    size_t wanted = shows_source ? MIN(height * 2 / 5, TALL_MOST) : SHORT + height / 16;
+    size_t wanted =
+        shows_source ? MIN(height * 2 / 5, MAX(height / 4, TALL_USUAL)) : SHORT + height / 16;
     size_t list = list_pane_heading_lines(listing->table) +
                   (listing->table->parents ? listing->outline.count : listing->visible.count);
     return MAX(wanted, height - MIN(height, list + 1));
@@ -154,15 +164,19 @@ static void draw(Screen *base, Area area, Surround *surround) {
         draw_nothing(screen, area);
         return;
     }
-    if (row != screen->detail_row)
+    /* The pane is most of a frame's bytes, and nobody reads it while the rows fly by. */
+    if (row != screen->detail_row &&
+        (!base->browser->key_is_held || screen->detail_row == NO_ROW)) {
         screen->detail.scroll = 0;
-    screen->detail_row = row;
+        screen->detail_row = row;
+    }
     Area below = area_take_bottom(&area, detail_height(screen, area.height));
     screen->list.dimmed = screen->detail.focused;
     list_pane_draw(&screen->list, listing, area);
     Query query = list_screen_query(screen);
     const Text names[] = {query.sides[SIDE_A].name, query.sides[SIDE_B].name};
-    detail_pane_draw(&screen->detail, &screen->list, listing->table, row, names, below);
+    detail_pane_draw(&screen->detail, &screen->list, listing->table, screen->detail_row, names,
+                     below);
 }
 
 static void on_filter(void *context, PromptEvent event, Text text) {
@@ -417,13 +431,14 @@ static void release(Screen *base) {
 }
 
 Screen *list_screen_new(Browser *browser, const View *view) {
-    static const ScreenOps ops = {prepare, draw, act, click, forget, swap, release};
+    static const ScreenOps ops = {prepare, draw, idle, act, click, forget, swap, release};
     ListScreen *screen = SCREEN_NEW(ListScreen, &ops, browser, view->title);
     screen->screen.view = view;
     screen->side_count = browser->desk->run_count;
     for (size_t side = 0; side < screen->side_count; side++)
         screen->sides[side].run = screen->side_count == 1 ? 0 : side ^ browser->desk->swapped;
     screen->listing.limit = SIZE_MAX;
+    screen->detail_row = NO_ROW;
     return &screen->screen;
 }
 

@@ -27,6 +27,8 @@ typedef struct {
     /* Optional: does the slow work before a frame; a key may interrupt it. */
     void (*prepare)(Screen *screen);
     void (*draw)(Screen *screen, Area area, Surround *surround);
+    /* Optional: works ahead after a frame, until a key comes. */
+    void (*idle)(Screen *screen);
     /* Returns false to leave the command to the browser. */
     bool (*act)(Screen *screen, Command command);
     /* Optional. */

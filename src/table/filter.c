@@ -1,8 +1,6 @@
 /* What filters mean for a table's rows. */
 #include "table/filter.h"
 
-enum { KNOWN_MATCH_BITS = 14 };
-
 static bool find_columns(Term *term, const Table *table, Error *error) {
     term->columns[SIDE_A] = table_find_column(table, term->column);
     term->columns[SIDE_B] = NO_COLUMN;
@@ -63,10 +61,11 @@ bool filter_bind(Filter *filter, Table *table, Error *error) {
     filter->table = table;
     filter->failure = (Error){0};
     ARRAY_EACH(term, filter->terms) {
-        if (term->regex)
-            term->known = ARENA_NEW(&filter->arena, KnownMatch, 1 << KNOWN_MATCH_BITS);
+        term->known.count = 0;
         if (!term->column.length)
             continue;
+        if (term->regex && !term->pool)
+            term->pool = ARENA_NEW(&filter->arena, TextPool, 1);
         if (!find_columns(term, table, error) ||
             (!term->regex && !set_operand(term, table->columns[term->columns[SIDE_A]].unit, error)))
             return false;
@@ -82,34 +81,25 @@ static bool run_regex(Filter *filter, const Term *term, Text text) {
     return result == REGEX_MATCH;
 }
 
-static bool text_matches(Filter *filter, const Term *term, Text text) {
-    uint64_t address = (uintptr_t)text.data;
-    KnownMatch *known = &term->known[(address * 0x9e3779b97f4a7c15U) >> (64 - KNOWN_MATCH_BITS)];
-    if (known->data != text.data || known->length != text.length)
-        *known = (KnownMatch){text.data, (uint32_t)text.length, run_regex(filter, term, text)};
-    return known->matched;
+static bool word_matches(Filter *filter, Term *term, const TextPool *pool, uint32_t word) {
+    ARRAY_COVER(term->known, word);
+    uint8_t *known = &term->known.items[word];
+    if (*known == MATCH_UNTRIED)
+        *known = run_regex(filter, term, pool->texts.items[word]) ? MATCH_YES : MATCH_NO;
+    return *known == MATCH_YES;
 }
 
-static bool any_text_matches(Filter *filter, const Term *term, Row row) {
-    Table *table = filter->table;
-    for (size_t column = 0; column < table->column_count; column++) {
-        if (!unit_is_text(table->columns[column].unit) || !table->columns[column].name)
-            continue;
-        Cell cell = table_cell(table, row, column);
-        if (cell.type == CELL_TEXT && text_matches(filter, term, cell.text))
-            return true;
-    }
-    Text texts[TABLE_EXTRA_TEXTS];
-    size_t count = table->ops->texts ? table->ops->texts(table, row, texts) : 0;
-    for (size_t i = 0; i < count; i++)
-        if (texts[i].data && text_matches(filter, term, texts[i]))
+static bool any_text_matches(Filter *filter, Term *term, Row row) {
+    const Vocabulary *vocabulary = vocabulary_through(filter->table, row);
+    for (uint32_t i = vocabulary->starts.items[row]; i < vocabulary->starts.items[row + 1]; i++)
+        if (word_matches(filter, term, &vocabulary->pool, vocabulary->words.items[i]))
             return true;
     return false;
 }
 
-static bool cell_matches(Filter *filter, const Term *term, Cell cell) {
+static bool cell_matches(Filter *filter, Term *term, Cell cell) {
     if (cell.type == CELL_TEXT)
-        return text_matches(filter, term, cell.text);
+        return word_matches(filter, term, term->pool, text_pool_add(term->pool, cell.text));
     Buffer written = {0};
     cell_add_exact(&written, cell);
     bool matched = run_regex(filter, term, buffer_text(&written));
@@ -117,7 +107,7 @@ static bool cell_matches(Filter *filter, const Term *term, Cell cell) {
     return matched;
 }
 
-static bool cell_passes(Filter *filter, const Term *term, Cell cell) {
+static bool cell_passes(Filter *filter, Term *term, Cell cell) {
     if (cell.type == CELL_NULL)
         return term->test == TEST_EQUAL && term->operand.type == CELL_NULL;
     double value = cell_number(cell), operand = cell_number(term->operand);
@@ -133,7 +123,7 @@ static bool cell_passes(Filter *filter, const Term *term, Cell cell) {
     return false;
 }
 
-static bool term_holds(Filter *filter, const Term *term, Row row) {
+static bool term_holds(Filter *filter, Term *term, Row row) {
     if (!term->column.length)
         return any_text_matches(filter, term, row);
     Table *table = filter->table;

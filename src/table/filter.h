@@ -5,7 +5,7 @@
 
 #include "base/cancel.h"
 #include "base/regex.h"
-#include "table/table.h"
+#include "table/vocabulary.h"
 
 typedef enum {
     TEST_MATCHES,
@@ -17,12 +17,7 @@ typedef enum {
     TEST_AT_LEAST,
 } Test;
 
-/* Texts repeat a great deal, so a regex's verdicts are remembered by the text's address. */
-typedef struct {
-    const char *data;
-    uint32_t length;
-    bool matched;
-} KnownMatch;
+typedef enum { MATCH_UNTRIED, MATCH_NO, MATCH_YES } KnownMatch;
 
 typedef struct {
     Text source; /* as typed */
@@ -31,7 +26,8 @@ typedef struct {
     Text value;
     bool negated, quoted;
     Regex *regex;
-    KnownMatch *known;
+    TextPool *pool;       /* the texts of its column that it has met */
+    ARRAY(uint8_t) known; /* a KnownMatch for each of those, or for each of the vocabulary's */
 
     /* Set by filter_bind. In a comparison a measure's bare name stands for either side. */
     size_t columns[SIDE_COUNT];

@@ -88,8 +88,12 @@ bool filter_parse_search(Filter *filter, Text pattern, Error *error) {
 }
 
 void filter_free(Filter *filter) {
-    ARRAY_EACH(term, filter->terms)
+    ARRAY_EACH(term, filter->terms) {
         regex_free(term->regex);
+        if (term->pool)
+            ARRAY_FREE(term->pool->texts);
+        ARRAY_FREE(term->known);
+    }
     ARRAY_FREE(filter->terms);
     arena_free(&filter->arena);
     *filter = (Filter){0};

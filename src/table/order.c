@@ -1,6 +1,7 @@
 #include "table/order.h"
 
 #include "base/sort.h"
+#include "table/vocabulary.h"
 
 SortOrder order_by(const Table *table, size_t column) {
     const Column *declared = &table->columns[column];
@@ -30,27 +31,9 @@ bool order_parse(const Table *table, Text text, SortOrder *order, Error *error) 
            FAIL(error, "sort by COLUMN:asc or COLUMN:desc, not ':%.*s'", TEXT_ARGS(text));
 }
 
-/* Gathers a column's texts. The same text mostly has the same address, which spares ranking it
- * once for each row. */
-typedef struct {
-    ARRAY(Text) texts;
-    uint32_t recent[1 << 12];
-} TextPool;
-
-static uint64_t pool_add(TextPool *pool, Text text) {
-    uint64_t address = (uintptr_t)text.data;
-    uint32_t *recent = &pool->recent[(address * 0x9e3779b97f4a7c15U) >> 52];
-    if (*recent >= pool->texts.count || pool->texts.items[*recent].data != text.data ||
-        pool->texts.items[*recent].length != text.length) {
-        *recent = (uint32_t)pool->texts.count;
-        ARRAY_PUSH(pool->texts, text);
-    }
-    return *recent;
-}
-
 static uint64_t key_of(Cell cell, TextPool *pool) {
     if (cell.type == CELL_TEXT)
-        return pool_add(pool, cell.text);
+        return text_pool_add(pool, cell.text);
     return cell.type == CELL_BOOLEAN ? cell.boolean : sort_key_of_real(cell_number(cell));
 }
 

@@ -1,6 +1,7 @@
 #include "table/table.h"
 
 #include "base/hash.h"
+#include "table/vocabulary.h"
 
 Table *table_new(const Column *columns, size_t column_count) {
     Table *table = MEMORY_NEW(Table, 1);
@@ -16,6 +17,7 @@ Table *table_new(const Column *columns, size_t column_count) {
 static void free_one(Table *table) {
     if (!table)
         return;
+    vocabulary_free(table->vocabulary);
     ARRAY_FREE(table->stops);
     arena_free(&table->arena);
     free(table);

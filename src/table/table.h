@@ -76,6 +76,8 @@ struct Table {
 
     Table *sides[SIDE_COUNT]; /* of a comparison; otherwise NULL */
     const RowPair *pairs;
+
+    struct Vocabulary *vocabulary; /* vocabulary.h */
 };
 
 Table *table_new(const Column *columns, size_t column_count);
