@@ -73,7 +73,7 @@ static bool is_nul(char c) {
 }
 
 static Text past_holes(Lines *lines, Text text) {
-    static const char hole[16];
+    static const char hole[4]; /* no producer writes a NUL, but a program may end names with one */
     size_t start = text_search(text, (Text){hole, sizeof hole});
     if (start == TEXT_NOT_FOUND)
         return text;

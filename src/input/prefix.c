@@ -1,12 +1,19 @@
 #include "input/prefix.h"
 
-static bool is_date_word(Text word) {
-    return word.length == 3 && text_search(TEXT("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec "
-                                                "Mon Tue Wed Thu Fri Sat Sun"),
-                                           word) != TEXT_NOT_FOUND;
+#include "base/memory.h"
+
+static bool is_date_or_level(Text word) {
+    static const char *const words[] = {"Jan",   "Feb",  "Mar",  "Apr",     "May",  "Jun", "Jul",
+                                        "Aug",   "Sep",  "Oct",  "Nov",     "Dec",  "Mon", "Tue",
+                                        "Wed",   "Thu",  "Fri",  "Sat",     "Sun",  "AM",  "PM",
+                                        "DEBUG", "INFO", "WARN", "WARNING", "ERROR"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text_is(word, words[i]))
+            return true;
+    return false;
 }
 
-/* A number, an id in hexadecimal or a name with a number in it, or part of a date. */
+/* A number, an id in hexadecimal or a name with a number in it, part of a date, or a log level. */
 static bool varies(Text word) {
     bool all_hex = true;
     for (size_t i = 0; i < word.length; i++) {
@@ -14,8 +21,7 @@ static bool varies(Text word) {
             return true;
         all_hex &= char_is_hex(word.data[i]);
     }
-    return word.length &&
-           (all_hex || is_date_word(word) || text_is(word, "AM") || text_is(word, "PM"));
+    return word.length && (all_hex || is_date_or_level(word));
 }
 
 /* grep puts ':' where a line matched, and '-' in the lines around it. */

@@ -1,6 +1,6 @@
 /* Drops what a log collector or a mail program put before each line. The prefix is whatever stood
  * before the first line of a record; later lines lose a prefix of the same shape, in which
- * numbers, months and weekdays may differ. A zeroed Prefix drops nothing. */
+ * numbers, dates and log levels may differ. A zeroed Prefix drops nothing. */
 #ifndef OPTSCOPE_INPUT_PREFIX_H
 #define OPTSCOPE_INPUT_PREFIX_H
 

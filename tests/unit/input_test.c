@@ -123,6 +123,7 @@ static void a_prefix_keeps_its_shape_while_its_numbers_change(void **state) {
     assert_string_equal(
         after_prefix("Mar 31 23:59:59 box a[9]: ", "Apr  1 00:00:00 box a[10]:   x"), "  x");
     assert_string_equal(after_prefix("     9\t", "    10\tx"), "x");
+    assert_string_equal(after_prefix("10:15 [INFO] ", "10:15 [ERROR] x"), "x");
     assert_string_equal(after_prefix("log:9:", "log-10-x"), "x");
     assert_string_equal(after_prefix("> > ", "> >"), "");
     assert_string_equal(after_prefix("> > ", "> x"), "(absent)");

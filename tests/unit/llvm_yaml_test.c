@@ -121,7 +121,7 @@ static void an_overwritten_record_costs_only_itself(void **state) {
                  "text:13: skipped a remark");
     check_damage(TEXT(WHOLE START "Args:\n  - Str" WHOLE), 2, "text:13: skipped a remark");
     check_damage(TEXT(WHOLE START "Name:            again\n...\n" WHOLE), 2, "it has Name twice");
-    check_damage(TEXT(WHOLE "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0" WHOLE), 2, "text:8: NUL bytes");
+    check_damage(TEXT(WHOLE "\0\0\0\0" WHOLE), 2, "text:8: NUL bytes");
 }
 
 static void nesting_and_aliases_are_refused(void **state) {
