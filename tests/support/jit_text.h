@@ -9,7 +9,7 @@
 
 #define LOOP(number, location, body)                                                               \
     SECTION("jit-log-opt-loop", "# Loop " #number " (" location ") : loop with 0 "                 \
-                                                                "ops\n[p0]\n" body)
+                                "ops\n[p0]\n" body)
 #define BRIDGE(guard, body)                                                                        \
     SECTION("jit-log-opt-bridge", "# bridge out of Guard 0x" #guard " with 0 ops\n[p0]\n" body)
 #define BYTECODE(depth, location) "debug_merge_point(" #depth ", 0, '" location "')\n"
