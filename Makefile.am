@@ -308,6 +308,9 @@ data/terminal.inc:
 	$(AM_V_GEN)$(MKDIR_P) data && infocmp -0 -q -Q2 screen-256color 2>/dev/null | tr -d '\n' | \
 	od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
 
+dist_man_MANS = man/optscope.1 man/optscope-formats.7
+EXTRA_DIST += ARCHITECTURE.md README.md
+
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before
 demo_afterdir = $(demodir)/after
@@ -391,6 +394,7 @@ check_PROGRAMS = \
 	tests/unit/jit_views_test \
 	tests/unit/llvm_bitstream_test \
 	tests/unit/llvm_yaml_test \
+	tests/unit/manual_test \
 	tests/unit/report_test \
 	tests/unit/rpython_test \
 	tests/unit/sources_test \
@@ -399,6 +403,7 @@ check_PROGRAMS = \
 	tests/unit/table_test \
 	tests/unit/v8_trace_test \
 	tests/unit/verdicts_test
+tests_unit_manual_test_SOURCES = tests/unit/manual_test.c tui/keys.c
 TESTS = $(check_PROGRAMS)
 # The tally reads this form.
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=STDOUT;
@@ -453,3 +458,9 @@ fuzz: all
 
 clean-local:
 	rm -rf fuzz-work
+
+# BENCH_INPUTS names uncompressed remark files and traces; without it, they are made.
+EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/inputs.py tests/bench/keys.py
+.PHONY: bench
+bench: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $(BENCH_INPUTS)
