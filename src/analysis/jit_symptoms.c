@@ -53,13 +53,19 @@ static bool is_costly(const JitBridgeTally *tally) {
            jit_fail_percent(tally->failures, tally->passes) >= CHAIN_FAIL_PERCENT_LEAST;
 }
 
+/* Not so a guard that joins the segments of a trace, or finds where a generator is to resume. */
+static bool is_of_the_program(Study *study, const JitGuard *guard) {
+    const JitLocation *at = jit_location_at(study, guard->place);
+    bool resumes_generator = at->file.data && at->offset == JIT_UNKNOWN;
+    return guard->name != NO_ID && !resumes_generator &&
+           !text_is(run_text(study->run, guard->name), "guard_always_fails");
+}
+
 static void add_chains(Symptoms *list, Study *study) {
     const JitGuards *guards = jit_guards(study);
     for (uint32_t i = 0; i < guards->count; i++) {
         const JitGuard *guard = &guards->items[i];
-        /* That guard only joins the segments of too long a trace. */
-        if (guard->name != NO_ID &&
-            !text_is(run_text(study->run, guard->name), "guard_always_fails"))
+        if (is_of_the_program(study, guard))
             ARRAY_PUSH(*list, (Symptom){SYMPTOM_CHAIN, guard->log, guard->place, guard->name, i,
                                         guard->tally.bridges, is_costly(&guard->tally)});
     }

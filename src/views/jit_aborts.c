@@ -89,7 +89,6 @@ static void describe(Table *table, Row row, Detail *detail) {
     bool is_length = jit_reason_is_length(reason);
     const JitNote *note =
         cause.data && !is_length ? jit_field_note(cause) : jit_reason_note(reason);
-    detail->complete = study->run->jit.logs.count == 1;
     detail_printf(detail, TONE_STRONG, "Began in %s and stopped in %s: %s.",
                   jit_place_words(&detail->arena, study, abort->first),
                   jit_place_words(&detail->arena, study, abort->last), note->meaning);
@@ -101,6 +100,7 @@ static void describe(Table *table, Row row, Detail *detail) {
         detail->place = jit_source_place(study, abort->log, abort->last);
     if (!detail->place.file)
         detail->place = jit_source_place(study, abort->log, abort->first);
+    jit_end_detail(detail, study->run, abort->log);
 }
 
 static void links(Table *table, Row row, Links *links) {
@@ -150,7 +150,8 @@ static void build(Table *table, const Scope *scope) {
     table->row_count = (Row)data->ids.count;
     table->label_column = REASON;
     view_rank_by(table, COUNT);
-    table->summary = arena_printf(&table->arena, "%s abort%s", COUNTED(total));
+    if (total)
+        table->summary = arena_printf(&table->arena, "%s abort%s", COUNTED(total));
     table->if_empty = scope->facts ? TEXT("No attempt at tracing was aborted in this way.")
                                    : TEXT("No attempt at tracing was aborted.");
     table->empty_is_an_answer = true;

@@ -71,7 +71,6 @@ static void describe(Table *table, Row row, Detail *detail) {
     Study *study = table->data;
     const JitGuard *guard = guard_at(table, row);
     const JitBridgeTally *tally = &guard->tally;
-    detail->complete = study->run->jit.logs.count == 1;
     detail->place = jit_source_place(study, guard->log, guard->place);
     if (guard->name == NO_ID) {
         detail_printf(detail, TONE_PLAIN,
@@ -94,6 +93,7 @@ static void describe(Table *table, Row row, Detail *detail) {
     buffer_free(&words);
     if (tally->longest_chain > 1)
         detail_printf(detail, TONE_ACCENT, "Try: %s", note->advice);
+    jit_end_detail(detail, study->run, guard->log);
 }
 
 static void links(Table *table, Row row, Links *links) {
@@ -122,8 +122,9 @@ static void build(Table *table, const Scope *scope) {
         is_counted |= guard_at(table, row)->tally.runs != JIT_UNKNOWN;
     }
     view_rank_by(table, is_counted ? RUNS : BRIDGES);
-    table->summary = arena_printf(&table->arena, "%s bridge%s from %s guard%s", COUNTED(bridges),
-                                  COUNTED(table->row_count));
+    if (bridges)
+        table->summary = arena_printf(&table->arena, "%s bridge%s from %s guard%s",
+                                      COUNTED(bridges), COUNTED(table->row_count));
     table->if_empty = TEXT("No guard failed often enough to get a bridge.");
     table->empty_is_an_answer = true;
     jit_note_missing_counts(table, run);

@@ -113,7 +113,7 @@ void jit_item_label(Study *study, const JitItem *item, Buffer *out) {
         if (at->offset != JIT_UNKNOWN)
             buffer_printf(out, "#%d %.*s", at->offset, TEXT_ARGS(at->opcode));
         else
-            buffer_add_string(out, "one step");
+            buffer_add_string(out, "no bytecode");
         break;
     case ITEM_OPERATION: add_operation(&arena, study, jit_item_op(study, item), out); break;
     }

@@ -38,7 +38,7 @@ static const Column columns[] = {
     [COMPILATIONS] = {"compilations", "Compiled", "Times that it was compiled", UNIT_COUNT,
                       ROLE_TALLY, 2, .better = BETTER_LOWER},
     [ENTRIES] = {"entries", "Entries", "Times that it was entered from the interpreter or called",
-                 UNIT_COUNT, ROLE_TALLY, 4},
+                 UNIT_COUNT, ROLE_TALLY, 3},
     [ITERATIONS] = {"iterations", "Iterations",
                     "Passes of the loop's header in compiled code; a count, not a time", UNIT_COUNT,
                     ROLE_TALLY, 1},
@@ -122,7 +122,6 @@ static void describe(Table *table, Row row, Detail *detail) {
     };
     Study *study = ((const Data *)table->data)->study;
     const JitLoop *loop = loop_at(table, row);
-    detail->complete = study->run->jit.logs.count == 1;
     detail->place = jit_source_place(study, loop->log, loop->place);
     detail_printf(detail, TONE_STRONG, "%s %s", openings[loop->kind],
                   jit_place_words(&detail->arena, study, loop->place));
@@ -137,6 +136,7 @@ static void describe(Table *table, Row row, Detail *detail) {
         detail_printf(detail, TONE_WARM, "Compiled %s times; again after %s (%s).",
                       GROUPED(loop->compilations), jit_field_note(field)->meaning, field.data);
     }
+    jit_end_detail(detail, study->run, loop->log);
 }
 
 static Link link_to_aborts(Table *table, Row row, Links *links) {
@@ -204,10 +204,8 @@ static void summarise(Table *table) {
     Buffer words = {0};
     if (jit_has_traces(run))
         buffer_printf(&words, "%s compiled", GROUPED(table->row_count - aborted));
-    else
-        buffer_add_string(&words, "no jit-log-opt");
     if (aborted)
-        buffer_printf(&words, ", %s never compiled", GROUPED(aborted));
+        buffer_printf(&words, "%s%s never compiled", words.length ? ", " : "", GROUPED(aborted));
     table->summary = arena_keep(&table->arena, &words);
 }
 
@@ -227,6 +225,11 @@ static void build(Table *table, const Scope *scope) {
     /* A ranking by count would hide what never compiled, and hot functions that do not loop. */
     if (scope->browsing && !scope->comparing)
         table->order = (SortOrder){NO_COLUMN, false};
+    /* A fix seldom changes the iterations, so the other differences outlast their bar. */
+    if (scope->comparing) {
+        table->columns[ITERATIONS].rank = 3;
+        table->columns[COMPILATIONS].rank = table->columns[BRIDGES].rank = 1;
+    }
     summarise(table);
     jit_note_missing_counts(table, run);
     jit_show_processes(table, run, INPUT, PROCESS);

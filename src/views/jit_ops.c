@@ -61,7 +61,7 @@ static const Column columns[] = {
                .better = BETTER_LOWER},
     [ALLOCATIONS] = {"allocations", "New", "Allocations among them", UNIT_COUNT, ROLE_TALLY, 3,
                      .better = BETTER_LOWER},
-    [GUARDS] = {"guards", "Guard", "Guards among them", UNIT_COUNT, ROLE_TALLY, 4,
+    [GUARDS] = {"guards", "Guard", "Guards among them", UNIT_COUNT, ROLE_TALLY, 3,
                 .better = BETTER_LOWER},
     [DEPTH] = {"depth", "Depth", "How deeply the function is inlined", UNIT_PLAIN,
                ROLE_DESCRIPTION},
@@ -320,9 +320,11 @@ static void add_loops(Table *table, Data *data, const Scope *scope) {
         listed++;
         traces += loop->compilations + loop->bridges;
     }
-    table->summary = left_out ? arena_printf(&table->arena, "the hottest %s of %s loops",
-                                             GROUPED(listed), GROUPED(listed + left_out))
-                              : arena_printf(&table->arena, "%s trace%s", COUNTED(traces));
+    if (left_out)
+        table->summary = arena_printf(&table->arena, "the hottest %s of %s loops", GROUPED(listed),
+                                      GROUPED(listed + left_out));
+    else if (traces)
+        table->summary = arena_printf(&table->arena, "%s trace%s", COUNTED(traces));
 }
 
 static void build(Table *table, const Scope *scope) {
@@ -348,7 +350,7 @@ static void build(Table *table, const Scope *scope) {
     table->parents = data->listing.parents.items;
     table->noise_hidden = data->listing.noise_hidden;
     table->label_column = OPERATION;
-    table->main_column = scope->comparing ? OPERATIONS : RUNS;
+    table->main_column = scope->comparing && scope->focus.length ? OPERATIONS : RUNS;
     table->if_empty = TEXT("Nothing was compiled here.");
     find_hot_rows(table);
     if (scope->focus.length)

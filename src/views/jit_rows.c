@@ -23,6 +23,13 @@ Cell jit_percent_cell(double percent) {
     return percent < 0 ? CELL_UNKNOWN : cell_real(percent);
 }
 
+void jit_end_detail(Detail *detail, const Run *run, uint32_t log) {
+    detail->complete = true;
+    if (run->jit.logs.count > 1)
+        detail_printf(detail, TONE_DIM, "Process %u, from %s", log + 1,
+                      jit_input_cell(run, log).text.data);
+}
+
 void jit_note_missing_counts(Table *table, const Run *run) {
     ARRAY_EACH(log, run->jit.logs)
         if (log->trace_count && !log->has_counts)

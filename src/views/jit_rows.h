@@ -33,6 +33,8 @@ bool jit_has_attempts(const Run *run);
 Cell jit_input_cell(const Run *run, uint32_t log);
 /* Null for a negative value. */
 Cell jit_percent_cell(double percent);
+/* Ends a row's detail, with its log if there are several. */
+void jit_end_detail(Detail *detail, const Run *run, uint32_t log);
 /* Keeps a gate from passing on counts that are unknown. */
 void jit_note_missing_counts(Table *table, const Run *run);
 /* Shows the columns that tell the processes apart, where there are several. */

@@ -2,6 +2,8 @@
 #include "analysis/jit_phases.h"
 #include "views/jit_rows.h"
 
+#define TIMING_SETTING "PYPYLOG=jit-tracing,jit-optimize,jit-backend,jit-summary,gc:run.log"
+
 enum { INPUT, PROCESS, PHASE, SECTION, COUNT, SECONDS, PERCENT, BAR, TOTAL_PERCENT };
 
 static const Column columns[] = {
@@ -82,16 +84,19 @@ static void describe(Table *table, Row row, Detail *detail) {
         [PHASE_LOGGING] = "Writing this log, which a run without PYPYLOG does not pay for.",
         [PHASE_OTHER] = "Sections of no other phase.",
     };
-    detail->complete = ((const Data *)table->data)->run->jit.logs.count == 1;
-    detail_printf(detail, TONE_PLAIN, "%s", meanings[entry_at(table, row)->phase]);
-    if (cell(table, row, SECONDS).type == CELL_NULL)
-        detail_printf(
-            detail, TONE_DIM,
-            "The log's clock has no unit. Seconds need jit-tracing and jit-summary from a "
-            "process that was not forked.");
-    detail_printf(detail, TONE_DIM,
-                  "To time every phase: PYPYLOG=jit-tracing,jit-optimize,jit-backend,jit-summary,"
-                  "gc:run.log");
+    const Run *run = ((const Data *)table->data)->run;
+    const Entry *entry = entry_at(table, row);
+    uint64_t ticks[PHASE_COUNT];
+    jit_phase_ticks(run, entry->log, ticks);
+    bool is_calibrated = cell(table, row, SECONDS).type != CELL_NULL;
+    detail_printf(detail, TONE_PLAIN, "%s", meanings[entry->phase]);
+    if (!is_calibrated)
+        detail_printf(detail, TONE_DIM,
+                      "The log's clock has no unit. Seconds need jit-tracing and jit-summary from "
+                      "a process that was not forked.");
+    if (!is_calibrated || !ticks[PHASE_OPTIMIZER] || !ticks[PHASE_BACKEND] || !ticks[PHASE_GC])
+        detail_printf(detail, TONE_DIM, "To time every phase, use " TIMING_SETTING);
+    jit_end_detail(detail, run, entry->log);
 }
 
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
@@ -145,7 +150,7 @@ static void build(Table *table, const Scope *scope) {
     table->unfolded_depth = 1;
     table->label_column = SECTION;
     view_rank_by(table, any_seconds && scope->comparing ? SECONDS : PERCENT);
-    if (!any_seconds)
+    if (table->row_count && !any_seconds)
         table->summary = TEXT("shares only: nothing calibrates the clock");
     jit_show_processes(table, run, INPUT, PROCESS);
     view_show_if(table, SECONDS, any_seconds);
@@ -168,7 +173,6 @@ const View jit_time_view = {
     .column_count = COUNT_OF(columns),
     .has_data = has_data,
     .how_to_capture = "No PyPy log with timed sections is loaded. To capture one:\n"
-                      "  PYPYLOG=jit-tracing,jit-optimize,jit-backend,jit-summary,gc:run.log pypy3 "
-                      "app.py",
+                      "  " TIMING_SETTING " pypy3 app.py",
     .build = build,
 };

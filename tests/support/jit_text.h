@@ -7,11 +7,9 @@
 /* In a function that begins on line 1 of app.py. */
 #define AT(function, line, offset) #function ";app.py:1-" #line "~#" #offset " LOAD_FAST"
 
-#define LOOP(number, location, body)                                                               \
-    SECTION("jit-log-opt-loop", "# Loop " #number " (" location ") : loop with 0 "                 \
-                                "ops\n[p0]\n" body)
-#define BRIDGE(guard, body)                                                                        \
-    SECTION("jit-log-opt-bridge", "# bridge out of Guard 0x" #guard " with 0 ops\n[p0]\n" body)
+#define TRACE(kind, header, body) SECTION("jit-log-opt-" kind, header " with 0 ops\n[p0]\n" body)
+#define LOOP(number, location, body) TRACE("loop", "# Loop " #number " (" location ") : loop", body)
+#define BRIDGE(guard, body) TRACE("bridge", "# bridge out of Guard 0x" #guard, body)
 #define BYTECODE(depth, location) "debug_merge_point(" #depth ", 0, '" location "')\n"
 #define LABEL(token) "+1: label(p0, descr=TargetToken(" #token "))\n"
 #define JUMP(token) "+1: jump(p0, descr=TargetToken(" #token "))\n"
