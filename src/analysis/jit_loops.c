@@ -7,7 +7,7 @@ typedef struct {
     Study *study;
     const JitIndex *index;
     KeySet keys;
-    ARRAY(JitLoop) list;
+    JitLoop *list;         /* by key; there is room for one of each trace and attempt */
     IdArray invalidations; /* by loop: how many there had been at its latest compilation */
     uint32_t *loop_of, *next_trace;
 } Builder;
@@ -21,14 +21,14 @@ static uint32_t find_loop(const Builder *builder, uint32_t log, JitLoopKind kind
 static uint32_t add_loop(Builder *builder, uint32_t log, JitLoopKind kind, PlaceId place,
                          uint32_t apart) {
     const uint32_t key[] = {log, kind, place, apart};
-    uint32_t id = KEYSET_ADD(&builder->keys, key);
-    if (id == builder->list.count)
-        ARRAY_PUSH(builder->list, (JitLoop){.log = log,
-                                            .kind = kind,
-                                            .place = place,
-                                            .first_trace = NO_ID,
-                                            .last_trace = NO_ID,
-                                            .invalidated = NO_ID});
+    uint32_t known = builder->keys.count, id = KEYSET_ADD(&builder->keys, key);
+    if (id == known)
+        builder->list[id] = (JitLoop){.log = log,
+                                      .kind = kind,
+                                      .place = place,
+                                      .first_trace = NO_ID,
+                                      .last_trace = NO_ID,
+                                      .invalidated = NO_ID};
     return id;
 }
 
@@ -53,7 +53,7 @@ static uint32_t add_compilation(Builder *builder, uint32_t trace_id) {
     PlaceId place = jit_starts(builder->study)[trace_id].place;
     uint32_t id = add_loop(builder, trace->log, kinds[trace->kind], place,
                            place == JIT_NOWHERE ? trace_id : NO_ID);
-    JitLoop *loop = &builder->list.items[id];
+    JitLoop *loop = &builder->list[id];
     ARRAY_COVER(builder->invalidations, id);
     if (loop->compilations++ && trace->invalidations > builder->invalidations.items[id])
         loop->invalidated = trace->invalidated;
@@ -66,7 +66,7 @@ static uint32_t add_compilation(Builder *builder, uint32_t trace_id) {
 static void add_trace(Builder *builder, uint32_t trace) {
     uint32_t parent = builder->index->traces.items[trace].parent;
     uint32_t id = parent == NO_ID ? add_compilation(builder, trace) : builder->loop_of[parent];
-    JitLoop *loop = &builder->list.items[id];
+    JitLoop *loop = &builder->list[id];
     builder->loop_of[trace] = id;
     loop->bridges += parent != NO_ID;
     if (loop->first_trace == NO_ID)
@@ -109,33 +109,33 @@ static void add_aborts(Builder *builder) {
             id = find_loop(builder, log, JIT_LOOP_ENTRY, place);
         if (id == NO_ID && compiled_in[place] != log) {
             id = add_loop(builder, log, JIT_LOOP_ABORTED, place, NO_ID);
-            builder->list.items[id].entries = builder->list.items[id].iterations = JIT_UNKNOWN;
+            builder->list[id].entries = builder->list[id].iterations = JIT_UNKNOWN;
         }
         if (id != NO_ID)
-            builder->list.items[id].aborts += attempt->count;
+            builder->list[id].aborts += attempt->count;
     }
     free(compiled_in);
 }
 
 /* A function that does not loop is as hot as its entries. Returns the loops in their new order. */
 static JitLoop *rank_loops(Builder *builder) {
-    size_t count = builder->list.count;
+    size_t count = builder->keys.count;
     uint32_t *order = MEMORY_NEW(uint32_t, count), *ranks = MEMORY_NEW(uint32_t, count);
     uint64_t *keys = MEMORY_NEW(uint64_t, count);
     for (uint32_t id = 0; id < count; id++) {
-        const JitLoop *loop = &builder->list.items[id];
+        const JitLoop *loop = &builder->list[id];
         order[id] = id;
         keys[id] = ~(loop->aborts + loop->compilations + loop->bridges);
     }
     sort_by_keys(order, keys, count);
     for (size_t i = 0; i < count; i++) {
-        const JitLoop *loop = &builder->list.items[order[i]];
+        const JitLoop *loop = &builder->list[order[i]];
         keys[i] = ~sort_key_of_integer(MAX(loop->iterations, loop->entries));
     }
     sort_by_keys(order, keys, count);
     JitLoop *ranked = ARENA_NEW(&builder->study->arena, JitLoop, count);
     for (uint32_t rank = 0; rank < count; rank++) {
-        ranked[rank] = builder->list.items[order[rank]];
+        ranked[rank] = builder->list[order[rank]];
         ranks[order[rank]] = rank;
     }
     for (size_t trace = 0; trace < builder->index->traces.count; trace++)
@@ -152,6 +152,7 @@ const JitLoops *jit_loops(Study *study) {
     const JitIndex *index = &study->run->jit;
     Builder builder = {.study = study,
                        .index = index,
+                       .list = MEMORY_NEW(JitLoop, index->traces.count + index->attempts.count),
                        .loop_of = ARENA_NEW(&study->arena, uint32_t, index->traces.count),
                        .next_trace =
                            arena_adopt(&study->arena, array_of_no_ids(index->traces.count))};
@@ -159,10 +160,10 @@ const JitLoops *jit_loops(Study *study) {
         add_trace(&builder, trace);
     add_aborts(&builder);
     study->jit_loops = ARENA_NEW(&study->arena, JitLoops, 1);
-    *study->jit_loops = (JitLoops){rank_loops(&builder), (uint32_t)builder.list.count,
-                                   builder.loop_of, builder.next_trace};
+    *study->jit_loops =
+        (JitLoops){rank_loops(&builder), builder.keys.count, builder.loop_of, builder.next_trace};
     keyset_free(&builder.keys);
-    ARRAY_FREE(builder.list);
+    free(builder.list);
     ARRAY_FREE(builder.invalidations);
     return study->jit_loops;
 }

@@ -70,7 +70,8 @@ static Namesakes *namesakes_of(Join *join, CountedKind kind, uint64_t id) {
 
 static void await(Join *join, CountedKind kind, uint64_t id, int64_t *count) {
     Namesakes *namesakes = namesakes_of(join, kind, id);
-    ARRAY_PUSH(join->counted, (Counted){count, namesakes->latest});
+    ARRAY_PUSH(join->counted, (Counted){.earlier = namesakes->latest});
+    ARRAY_LAST(join->counted).count = count;
     namesakes->latest = (uint32_t)join->counted.count - 1;
     namesakes->surplus++;
 }

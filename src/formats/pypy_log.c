@@ -190,8 +190,8 @@ static void begin_process(Reader *reader) {
 static void warn_of_missing_half(Reader *reader, const JitLog *log) {
     const char *cause = NULL;
     if (log->has_counts && !log->trace_count && !log->has_attempts)
-        cause = "its counts name traces that it does not hold: jit-log-opt was not on, or they are "
-                "in the log of a parent process";
+        cause = "its counts name traces that it does not hold: jit-log-opt was not on, or another "
+                "process logged them";
     else if (log->trace_count && !log->has_counts)
         cause = reader->process.wrote_summary
                     ? "iterations are unknown, because jit-backend-counts was not on"

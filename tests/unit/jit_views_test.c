@@ -151,6 +151,31 @@ static void aborts_are_told_once_and_by_line(void **state) {
     assert_contains(findings_of(load_string(SUMMARY)), "Aborts: frame escaped");
 }
 
+#define LINK(from, to) BRIDGE(from, GUARD(value, to))
+#define FIVE_LINKS LINK(1, 2) LINK(2, 3) LINK(3, 4) LINK(4, 5) LINK(5, 6)
+#define LINK_COUNTS "bridge 1:90000\nbridge 2:9000\nbridge 3:900\nbridge 4:90\nbridge 5:10\n"
+#define CHAIN(location)                                                                            \
+    LOOP(1, location, GUARD(value, 1)) FIVE_LINKS COUNTS("entry 1:100000\n" LINK_COUNTS)
+
+static void a_long_chain_is_a_finding_unless_it_resumes_a_generator(void **state) {
+    (void)state;
+    assert_contains(findings_of(load_string(CHAIN(HEAD))),
+                    "app.py:2,f needs 5 bridges for one guard_value, which fails 90% of the time");
+    assert_lacks(
+        findings_of(load_string(CHAIN("<code object f, file 'a.py', line 1> <generator>"))),
+        "bridges");
+}
+
+#define LONGEST                                                                                    \
+    SECTION("jit-abort-longest-function", "found new longest: big;<string>:1-2~#0 NOP 99\n")
+
+static void too_long_a_trace_is_laid_to_its_longest_function(void **state) {
+    (void)state;
+    assert_contains(
+        findings_of(load_string(THRICE(ABORT(TOO_LONG, HEAD "\n" AT(g, 9, 0) "\n" LONGEST)))),
+        "app.py:2,big is too long to trace: 3 attempts");
+}
+
 static void an_ordinary_warm_up_is_no_finding(void **state) {
     (void)state;
     Table *table = open_view("overview", load_string(ESCAPES BRANCHING), NULL);
@@ -202,6 +227,8 @@ int main(void) {
         TEST(aborts_that_only_moved_are_the_same),
         TEST(a_recompiled_loop_is_traced_to_the_assignment),
         TEST(aborts_are_told_once_and_by_line),
+        TEST(a_long_chain_is_a_finding_unless_it_resumes_a_generator),
+        TEST(too_long_a_trace_is_laid_to_its_longest_function),
         TEST(an_ordinary_warm_up_is_no_finding),
         TEST(a_missing_category_is_named),
         TEST(aborts_are_not_gone_where_they_were_not_logged),
