@@ -82,10 +82,11 @@ static bool is_an_input(const Browser *browser, const char *path) {
             const Run *run = desk->workspace.studies[i]->run;
             ARRAY_EACH(loaded, run->inputs) {
                 const char *name = run_text(run, loaded->path).data;
+                if (!name || !loaded->format_count)
+                    continue;
                 bool found = (strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &input)
                                                      : stat(name, &input)) == 0;
-                if (found && loaded->format_count && input.st_dev == target.st_dev &&
-                    input.st_ino == target.st_ino)
+                if (found && input.st_dev == target.st_dev && input.st_ino == target.st_ino)
                     return true;
             }
         }
