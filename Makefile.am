@@ -266,6 +266,7 @@ optscope_SOURCES = \
 	tui/keys.h \
 	tui/layout.c \
 	tui/layout.h \
+	tui/list_draw.c \
 	tui/list_handoff.c \
 	tui/list_links.c \
 	tui/list_pane.c \
@@ -395,6 +396,7 @@ check_PROGRAMS = \
 	tests/unit/llvm_bitstream_test \
 	tests/unit/llvm_yaml_test \
 	tests/unit/manual_test \
+	tests/unit/remark_views_test \
 	tests/unit/report_test \
 	tests/unit/rpython_test \
 	tests/unit/sources_test \

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "table/order.h"
-#include "tui/page.h"
 #include "tui/seek.h"
 
 Query list_screen_query(const ListScreen *screen) {
@@ -52,131 +51,6 @@ static void idle(Screen *screen) {
     Table *table = ((ListScreen *)screen)->listing.table;
     if (table && prompt_is_open(&screen->browser->prompt))
         vocabulary_prepare(table, browser_until_next_key(screen->browser));
-}
-
-static void draw_nothing(const ListScreen *screen, Area area) {
-    const Table *table = screen->listing.table;
-    Text words = TEXT("Working…");
-    if (table && table->row_count)
-        words = screen->listing.shown.filter.length ? TEXT("No row matches. Esc clears the filter.")
-                                                    : TEXT("No differences. d shows all rows.");
-    else if (table)
-        words = table->if_empty.length && !screen->listing.facts_filter.length ? table->if_empty
-                                                                               : TEXT("No rows.");
-    else if (error_is_set(&screen->failure))
-        words = text_of(screen->failure.message);
-    area_take_top(&area, area.height > 4);
-    Page page = {.width = area.width};
-    page_add_lines(&page, TONE_PLAIN, words);
-    page_draw(&page, area, 0);
-    page_free(&page);
-}
-
-/* The height does not depend on the row, so that the list holds still. */
-static size_t detail_height(const ListScreen *screen, size_t height) {
-    enum { NEEDED_FOR_BOTH = 12, SHORT = 4, TALL_USUAL = 10 };
-    const Listing *listing = &screen->listing;
-    if (screen->enlarged)
-        return screen->detail.focused
-                   ? height - MIN(height, 1 + list_pane_heading_lines(listing->table))
-                   : 0;
-    if (height < NEEDED_FOR_BOTH)
-        return 0;
-    Tab tab = screen->screen.view->tab;
-    bool shows_source = tab == TAB_OVERVIEW || tab == TAB_REMARKS || tab == TAB_JIT;
-    size_t wanted =
-        shows_source ? MIN(height * 2 / 5, MAX(height / 4, TALL_USUAL)) : SHORT + height / 16;
-    size_t list = list_pane_heading_lines(listing->table) +
-                  (listing->table->parents ? listing->outline.count : listing->visible.count);
-    return MAX(wanted, height - MIN(height, list + 1));
-}
-
-static void describe_state(const ListScreen *screen, Surround *surround) {
-    const Listing *listing = &screen->listing;
-    const Browser *browser = screen->screen.browser;
-    buffer_add(&surround->summary, listing->table->summary);
-    if (listing->visible.count)
-        buffer_printf(&surround->position, "%s/%s", GROUPED(listing->cursor + 1),
-                      GROUPED(listing->visible.count));
-    if (listing->shown.filter.length) {
-        buffer_add_char(&surround->state, '&');
-        display_add_cut(&surround->state, buffer_text(&listing->shown.filter), 30, CUT_END);
-    }
-    if (listing->shown.differences_only) {
-        buffer_separate(&surround->state, ", ");
-        buffer_add_string(&surround->state, "differences only");
-    }
-    if (browser->hide_noise &&
-        (listing->table->noise_hidden || screen->screen.view->tab == TAB_REMARKS)) {
-        buffer_separate(&surround->state, ", ");
-        buffer_printf(&surround->state, "%s hidden as noise",
-                      GROUPED(listing->table->noise_hidden));
-    }
-    for (size_t side = 0; side < screen->side_count; side++) {
-        const Run *run = browser->desk->workspace.studies[screen->sides[side].run]->run;
-        if (run->cancelled || run_has_problem(run, PROBLEM_LOSS)) {
-            buffer_separate(&surround->state, ", ");
-            buffer_add_string(&surround->state, "incomplete input (8)");
-            break;
-        }
-    }
-}
-
-static void add_hints(ListScreen *screen, Surround *surround) {
-    const Table *table = screen->listing.table;
-    const Desk *desk = screen->screen.browser->desk;
-    Row row = listing_row(&screen->listing);
-    if (listing_has_children(&screen->listing, row) && !screen->listing.unfolded[row])
-        surround_hint(surround, COMMAND_RIGHT, "unfold");
-    list_links_add_hints(screen, surround);
-    if (screen->side_count == SIDE_COUNT) {
-        surround_hint(surround, COMMAND_DIFFERENCES, "differences");
-        surround_hint(surround, COMMAND_NEXT_STOP, "next change");
-    } else if (screen->screen.view->tab == TAB_SEQUENCES ||
-               (table->hottest != NO_ROW && screen->screen.view != &overview_view)) {
-        surround_hint(surround, COMMAND_HOTTEST, "hottest");
-    }
-    if (screen->side_count == 1 && table->stops.count)
-        surround_hint(surround, COMMAND_NEXT_STOP, "next");
-    if (screen->screen.view == &overview_view)
-        surround_hint(surround, COMMAND_TAB, "tabs");
-    surround_hint(surround, COMMAND_FILTER, "filter");
-    if (screen->screen.view->tab == TAB_REMARKS)
-        surround_hint(surround, COMMAND_HIDE_NOISE, "noise");
-    surround_hint(surround, COMMAND_BACK,
-                  desk->stacks[desk->tab].count > 1 || desk->below || screen->jumps.count ? "back"
-                                                                                          : "quit");
-    surround_hint(surround, COMMAND_SORT_RIGHT, "sort");
-    surround_hint(surround, COMMAND_SEARCH, "search");
-    if (screen->side_count == SIDE_COUNT)
-        surround_hint(surround, COMMAND_SWAP, "swap");
-}
-
-static void draw(Screen *base, Area area, Surround *surround) {
-    ListScreen *screen = (ListScreen *)base;
-    Listing *listing = &screen->listing;
-    if (listing->table) {
-        describe_state(screen, surround);
-        add_hints(screen, surround);
-    }
-    Row row = listing_row(listing);
-    if (!listing->table || row == NO_ROW) {
-        draw_nothing(screen, area);
-        return;
-    }
-    /* The pane is most of a frame's bytes, and nobody reads it while the rows fly by. */
-    if (row != screen->detail_row &&
-        (!base->browser->key_is_held || screen->detail_row == NO_ROW)) {
-        screen->detail.scroll = 0;
-        screen->detail_row = row;
-    }
-    Area below = area_take_bottom(&area, detail_height(screen, area.height));
-    screen->list.dimmed = screen->detail.focused;
-    list_pane_draw(&screen->list, listing, area);
-    Query query = list_screen_query(screen);
-    const Text names[] = {query.sides[SIDE_A].name, query.sides[SIDE_B].name};
-    detail_pane_draw(&screen->detail, &screen->list, listing->table, screen->detail_row, names,
-                     below);
 }
 
 static void on_filter(void *context, PromptEvent event, Text text) {
@@ -431,7 +305,7 @@ static void release(Screen *base) {
 }
 
 Screen *list_screen_new(Browser *browser, const View *view) {
-    static const ScreenOps ops = {prepare, draw, idle, act, click, forget, swap, release};
+    static const ScreenOps ops = {prepare, list_draw, idle, act, click, forget, swap, release};
     ListScreen *screen = SCREEN_NEW(ListScreen, &ops, browser, view->title);
     screen->screen.view = view;
     screen->side_count = browser->desk->run_count;

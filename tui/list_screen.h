@@ -1,6 +1,6 @@
 /* The screen that shows a view: a list, and a detail pane that follows its cursor. Its keys are
- * handled by list_screen.c, and by list_links.c and list_handoff.c for those that lead elsewhere.
- */
+ * handled by list_screen.c, and by list_links.c and list_handoff.c for those that lead elsewhere;
+ * list_draw.c draws it. */
 #ifndef OPTSCOPE_TUI_LIST_SCREEN_H
 #define OPTSCOPE_TUI_LIST_SCREEN_H
 
@@ -40,6 +40,8 @@ Screen *list_screen_new(Browser *browser, const View *view);
 /* Applies --filter, --sort and --limit. */
 bool list_screen_apply_options(Screen *screen, const Options *options, Error *error);
 Query list_screen_query(const ListScreen *screen);
+
+void list_draw(Screen *base, Area area, Surround *surround);
 
 /* These return whether the command was theirs. They need a table. */
 bool list_links_act(ListScreen *screen, Command command);

@@ -70,7 +70,8 @@ typedef struct {
     uint8_t width; /* for text: the fewest cells that are worth showing, or 0 for the usual */
     Direction better;
     Visibility shown;
-    bool sided; /* when comparing, this key or description also comes as _a and _b */
+    bool sided;       /* when comparing, this key or description also comes as _a and _b */
+    const char *twin; /* another form of the same thing, which a filter on this column tries too */
     /* Set on the columns that a comparison makes from a measure. */
     const char *group;
     bool is_signed;

@@ -3,7 +3,9 @@
 
 static bool find_columns(Term *term, const Table *table, Error *error) {
     term->columns[SIDE_A] = table_find_column(table, term->column);
-    term->columns[SIDE_B] = NO_COLUMN;
+    const char *twin =
+        term->columns[SIDE_A] == NO_COLUMN ? NULL : table->columns[term->columns[SIDE_A]].twin;
+    term->columns[SIDE_B] = twin ? table_find_column(table, text_of(twin)) : NO_COLUMN;
     Buffer words = {0};
     for (size_t side = 0, found = term->columns[SIDE_A]; found == NO_COLUMN && side < SIDE_COUNT;
          side++) {

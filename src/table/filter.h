@@ -29,7 +29,7 @@ typedef struct {
     TextPool *pool;       /* the texts of its column that it has met */
     ARRAY(uint8_t) known; /* a KnownMatch for each of those, or for each of the vocabulary's */
 
-    /* Set by filter_bind. In a comparison a measure's bare name stands for either side. */
+    /* Set by filter_bind. Either may hold: a column and its twin, or both sides of a measure. */
     size_t columns[SIDE_COUNT];
     Cell operand;
 } Term;

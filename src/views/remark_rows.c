@@ -82,6 +82,18 @@ size_t remark_texts(Study *study, RemarkId id, Text texts[static TABLE_EXTRA_TEX
         texts[count] = run_text(study->run, strings[count]);
     texts[count++] = symbols_readable(study, remark->symbol);
     texts[count++] = remark_message(study, id);
+    return count + remark_mangled_arguments(study, id, texts + count, TABLE_EXTRA_TEXTS - count);
+}
+
+size_t remark_mangled_arguments(const Study *study, RemarkId id, Text *texts, size_t most) {
+    enum { LOOKED_AT = 6 }; /* a message names its functions first */
+    const RemarkIndex *index = &study->run->remarks;
+    uint32_t list = study_remark(study, id)->arguments;
+    size_t count = 0;
+    for (size_t i = 0; i < MIN(remark_list_length(index, list), LOOKED_AT) && count < most; i++) {
+        texts[count] = run_text(study->run, remark_list_at(index, list, i)->value);
+        count += symbol_is_mangled(texts[count]);
+    }
     return count;
 }
 

@@ -7,9 +7,15 @@
 #include "views/view.h"
 
 #define SYMBOL_COLUMN                                                                              \
-    { "symbol", "Symbol", "The function as the compiler names it", UNIT_TEXT, ROLE_KEY, 0 }
+    {                                                                                              \
+        "symbol", "Symbol", "The function as the compiler names it", UNIT_TEXT, ROLE_KEY, 0,       \
+            .twin = "function"                                                                     \
+    }
 #define FUNCTION_COLUMN(rank)                                                                      \
-    { "function", "Function", "The function, demangled", UNIT_SYMBOL, ROLE_DESCRIPTION, rank, 12 }
+    {                                                                                              \
+        "function", "Function", "The function, demangled", UNIT_SYMBOL, ROLE_DESCRIPTION, rank,    \
+            12, .twin = "symbol"                                                                   \
+    }
 #define FILE_COLUMN(rank)                                                                          \
     {                                                                                              \
         "file", "File", "The source file; null without a location", UNIT_PATH, ROLE_KEY, rank, 10, \
@@ -54,6 +60,9 @@ Tone remark_tone(Study *study, RemarkId id);
 /* A sign for the outcome. */
 const char *remark_mark(Study *study, RemarkId id);
 size_t remark_texts(Study *study, RemarkId id, Text texts[static TABLE_EXTRA_TEXTS]);
+
+/* The symbols that its message shows demangled; returns how many. */
+size_t remark_mangled_arguments(const Study *study, RemarkId id, Text *texts, size_t most);
 
 /* Adds its message with the lines joined. */
 void remark_add_message_line(Study *study, RemarkId id, Buffer *out);

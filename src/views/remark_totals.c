@@ -60,7 +60,8 @@ const View files_view = {
 
 static const Column function_columns[] = {
     SYMBOL_COLUMN,
-    {"function", "Function", "The function, demangled", UNIT_SYMBOL, ROLE_DESCRIPTION, 1, 26},
+    {"function", "Function", "The function, demangled", UNIT_SYMBOL, ROLE_DESCRIPTION, 1, 26,
+     .twin = "symbol"},
     GROUP_MEASURES(2),
     {"instructions", "Instrs", "Machine instructions", UNIT_COUNT, ROLE_TALLY, 1,
      .better = BETTER_LOWER},

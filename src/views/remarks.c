@@ -67,6 +67,11 @@ static void label(Table *table, Row row, Buffer *out) {
     remark_add_message_line(list_of(table)->study, list_of(table)->ids[row], out);
 }
 
+static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS]) {
+    return remark_mangled_arguments(list_of(table)->study, list_of(table)->ids[row], found,
+                                    TABLE_EXTRA_TEXTS);
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     remark_describe(list_of(table)->study, list_of(table)->ids[row], detail);
 }
@@ -93,6 +98,7 @@ static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
                                  .label = label,
+                                 .texts = texts,
                                  .describe = describe,
                                  .links = links,
                                  .match = match,
