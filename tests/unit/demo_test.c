@@ -23,6 +23,20 @@ static void both_examples_have_rows_in_every_view(void **state) {
     }
 }
 
+static void the_sources_are_those_that_were_compiled(void **state) {
+    (void)state;
+    needs_zlib();
+    static const char *const folders[] = {"data/demo/before", "data/demo/after"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        Table *table = open_view("vectorization", load_path(source_path(folders[i])), NULL);
+        Detail detail = {0};
+        table->ops->describe(table, only_row(table, "symbol=dot"), &detail);
+        assert_string_equal(detail.place.file->lines[detail.place.line - 1].data,
+                            "    s += a[i] * b[i];");
+        detail_free(&detail);
+    }
+}
+
 static void the_demo_has_findings_and_no_warnings(void **state) {
     (void)state;
     needs_zlib();
@@ -54,9 +68,8 @@ static void what_is_not_packed_shows_in_any_build(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(both_examples_have_rows_in_every_view),
-        TEST(the_demo_has_findings_and_no_warnings),
-        TEST(the_pair_shows_what_was_mended),
+        TEST(both_examples_have_rows_in_every_view), TEST(the_sources_are_those_that_were_compiled),
+        TEST(the_demo_has_findings_and_no_warnings), TEST(the_pair_shows_what_was_mended),
         TEST(what_is_not_packed_shows_in_any_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
