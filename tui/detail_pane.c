@@ -51,6 +51,20 @@ static bool is_worth_saying(Table *table, Row row, size_t column) {
     return cell.type != CELL_NULL && !cell_equal(cell, table_cell(table, row, table->label_column));
 }
 
+/* A name of many lines would push the facts out of sight, so its start stands for it, and all of it
+ * comes last. */
+static void put_off_long_name(Detail *detail, size_t width) {
+    Paragraph *name = detail->paragraphs.count > 1 ? detail->paragraphs.items : NULL;
+    if (!name || name->tone != TONE_STRONG ||
+        display_width_up_to(name->text, 2 * width) < 2 * width)
+        return;
+    Paragraph whole = {TONE_DIM, name->text};
+    Buffer start = {0};
+    display_add_cut(&start, whole.text, width, CUT_END);
+    name->text = arena_keep(&detail->arena, &start);
+    ARRAY_PUSH(detail->paragraphs, whole);
+}
+
 /* Puts the row's name first, and last the cells that `list`, if there is one, does not show. */
 static void complete(Detail *detail, const ListPane *list, Table *table, Row row) {
     if (detail->complete)
@@ -149,6 +163,7 @@ static void compose_comparison(Sheet *sheet, Table *table, Row row, const Text *
         details[side] = describe(table->sides[side], rows[side]);
         if (rows[side] != NO_ROW)
             complete(&details[side], NULL, table->sides[side], rows[side]);
+        put_off_long_name(&details[side], sheet->halves[side].width);
     }
     if (rows[SIDE_A] != NO_ROW && rows[SIDE_B] != NO_ROW) {
         compose_both(sheet, details, names, height);
@@ -216,6 +231,7 @@ void detail_pane_draw(DetailPane *pane, const ListPane *list, Table *table, Row 
     } else {
         Detail detail = describe(table, row);
         complete(&detail, list, table, row);
+        put_off_long_name(&detail, area.width);
         compose_one(&sheet, &detail, area.height - 1);
         detail_free(&detail);
     }

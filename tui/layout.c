@@ -27,7 +27,7 @@ size_t layout_indent(const Table *table, Row row, size_t label_width) {
         return 0;
     size_t depth = table_depth(table, row);
     size_t indent = MIN(depth, FULL_LEVELS) * (INDENT_STEP - 1) + depth;
-    return MIN(indent, label_width / 2) + FOLD_MARK_WIDTH;
+    return MIN(indent, MAX(label_width / 3, 12)) + FOLD_MARK_WIDTH;
 }
 
 static bool can_show(const Table *table, size_t column) {
@@ -184,15 +184,18 @@ static bool scrolls(const Table *table, size_t column) {
     return column != table->label_column && table->columns[column].shown == SHOWN_EVERYWHERE;
 }
 
-/* Scrolled, the label stays and the other columns pass by in their own order, each in full. */
+/* Scrolled, the label stays and the other columns pass by, each in full: first those that have a
+ * place on a wide screen, then the rest. */
 static void fit_in_order(Fitting *fitting, size_t scrolled) {
     const Table *table = fitting->table;
     admit(fitting, table->label_column, true);
-    for (size_t column = 0, passed = 0; column < table->column_count; column++) {
-        if (!scrolls(table, column) || ++passed < scrolled)
+    for (size_t turn = 0, passed = 0; turn < 2 * table->column_count; turn++) {
+        size_t column = turn % table->column_count;
+        bool is_its_turn = (table->columns[column].rank > 0) == (turn < table->column_count);
+        if (!is_its_turn || !scrolls(table, column) || passed++ < scrolled)
             continue;
         size_t width = MIN(full_width(fitting, column), fitting->width / 2);
-        if (passed > scrolled && width + COLUMN_GAP > room(fitting))
+        if (passed > scrolled + 1 && width + COLUMN_GAP > room(fitting))
             return;
         fitting->columns[column].width = MAX(width, least_width(fitting, column));
         fitting->used += fitting->columns[column].width + layout_gap(table, column);
@@ -227,10 +230,20 @@ bool layout_scroll(Layout *layout, const Table *table, bool right) {
     size_t count = 0;
     for (size_t column = 0; column < table->column_count; column++)
         count += scrolls(table, column);
-    if (right ? layout->scrolled >= count : !layout->scrolled)
+    if (right ? layout->scrolled + 1 >= count : !layout->scrolled)
         return false;
     layout->scrolled = right ? layout->scrolled + 1 : layout->scrolled - 1;
     return true;
+}
+
+bool layout_hides_measures(const Layout *layout, const Table *table) {
+    for (size_t column = 0; column < MIN(table->column_count, layout->columns.count); column++) {
+        const Column *declared = &table->columns[column];
+        if (scrolls(table, column) && column_is_measure(declared) && declared->rank &&
+            declared->rank <= COMFORT_RANK && !layout->columns.items[column].width)
+            return true;
+    }
+    return false;
 }
 
 void layout_free(Layout *layout) {

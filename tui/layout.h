@@ -23,6 +23,8 @@ typedef struct {
 void layout_update(Layout *layout, const Listing *listing, size_t top, size_t height, size_t width);
 /* Scrolls by one column; false if there is nothing more that way. */
 bool layout_scroll(Layout *layout, const Table *table, bool right);
+/* Whether a measure that matters was left out. */
+bool layout_hides_measures(const Layout *layout, const Table *table);
 /* The gap after a column, which is narrower after a mere mark. */
 size_t layout_gap(const Table *table, size_t column);
 /* The cells that a tree's label gives to the indent and the fold mark. */

@@ -77,6 +77,8 @@ static void add_hints(ListScreen *screen, Surround *surround) {
     Row row = listing_row(&screen->listing);
     if (listing_has_children(&screen->listing, row) && !screen->listing.unfolded[row])
         surround_hint(surround, COMMAND_RIGHT, "unfold");
+    if (!table->parents && layout_hides_measures(&screen->list.layout, table))
+        surround_hint(surround, COMMAND_RIGHT, "more columns");
     list_links_add_hints(screen, surround);
     if (screen->side_count == SIDE_COUNT) {
         surround_hint(surround, COMMAND_DIFFERENCES, "differences");
@@ -101,21 +103,12 @@ static void add_hints(ListScreen *screen, Surround *surround) {
         surround_hint(surround, COMMAND_SWAP, "swap");
 }
 
-void list_draw(Screen *base, Area area, Surround *surround) {
-    ListScreen *screen = (ListScreen *)base;
+static void draw_panes(ListScreen *screen, Area area) {
     Listing *listing = &screen->listing;
-    if (listing->table) {
-        describe_state(screen, surround);
-        add_hints(screen, surround);
-    }
     Row row = listing_row(listing);
-    if (!listing->table || row == NO_ROW) {
-        draw_nothing(screen, area);
-        return;
-    }
     /* The pane is most of a frame's bytes, and nobody reads it while the rows fly by. */
     if (row != screen->detail_row &&
-        (!base->browser->key_is_held || screen->detail_row == NO_ROW)) {
+        (!screen->screen.browser->key_is_held || screen->detail_row == NO_ROW)) {
         screen->detail.scroll = 0;
         screen->detail_row = row;
     }
@@ -126,4 +119,16 @@ void list_draw(Screen *base, Area area, Surround *surround) {
     const Text names[] = {query.sides[SIDE_A].name, query.sides[SIDE_B].name};
     detail_pane_draw(&screen->detail, &screen->list, listing->table, screen->detail_row, names,
                      below);
+}
+
+void list_draw(Screen *base, Area area, Surround *surround) {
+    ListScreen *screen = (ListScreen *)base;
+    if (screen->listing.table && listing_row(&screen->listing) != NO_ROW)
+        draw_panes(screen, area);
+    else
+        draw_nothing(screen, area);
+    if (screen->listing.table) {
+        describe_state(screen, surround);
+        add_hints(screen, surround);
+    }
 }

@@ -75,13 +75,14 @@ void listing_forget(Listing *listing) {
         return;
     keyset_free(&listing->unfolded_identities);
     listing->has_place = true;
-    /* A cursor that never left the top stays there, which spares a search of all rows. */
-    listing->cursor_identity = listing->cursor ? table_identity(table, listing_row(listing)) : 0;
+    for (Identity kind = IDENTITY_EXACT; kind <= IDENTITY_WITHOUT_NUMBERS; kind++)
+        listing->cursor_identities[kind] =
+            listing->visible.count ? table_identity(table, listing_row(listing), kind) : 0;
     ARRAY_EACH(row, listing->unfolded_by_filter)
         listing->unfolded[*row] = false;
     for (Row row = 0; table->parents && row < table->row_count; row++) {
         if (listing->unfolded[row] && listing_has_children(listing, row)) {
-            uint64_t identity = table_identity(table, row);
+            uint64_t identity = table_identity(table, row, IDENTITY_EXACT);
             KEYSET_ADD(&listing->unfolded_identities, identity);
         }
     }
@@ -106,7 +107,7 @@ static void restore_folds(Listing *listing) {
         depths[row] = parent == NO_ROW ? 0 : depths[parent] + 1;
         if (!listing_has_children(listing, row))
             continue;
-        uint64_t identity = listing->has_place ? table_identity(table, row) : 0;
+        uint64_t identity = listing->has_place ? table_identity(table, row, IDENTITY_EXACT) : 0;
         listing->unfolded[row] = listing->has_place
                                      ? KEYSET_FIND(&listing->unfolded_identities, identity) != NO_ID
                                      : depths[row] < table->unfolded_depth;
@@ -126,6 +127,23 @@ static Row first_match(Listing *listing, Text expression) {
     return found;
 }
 
+/* Looks outwards from the cursor, so that of several alike the nearest is found. */
+static bool find_identity(Listing *listing, Identity kind, const Cancel *cancel) {
+    enum { FARTHEST = 100000 }; /* in a longer list, a row that is gone is not worth the wait */
+    size_t count = listing->visible.count;
+    for (size_t i = 0;
+         listing->cursor_identities[kind] && i < MIN(count, FARTHEST) && !cancel_at_step(cancel, i);
+         i++) {
+        size_t position = (listing->cursor + (i % 2 ? count - (i + 1) / 2 : i / 2)) % count;
+        if (table_identity(listing->table, listing->visible.items[position], kind) ==
+            listing->cursor_identities[kind]) {
+            listing->cursor = position;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The row that the cursor was on was visible, and so is again unless it is gone. */
 static void restore_cursor(Listing *listing, size_t old_cursor, const Cancel *cancel) {
     if (!listing->has_place) {
@@ -136,15 +154,9 @@ static void restore_cursor(Listing *listing, size_t old_cursor, const Cancel *ca
         return;
     }
     size_t count = listing->visible.count;
-    for (size_t i = 0; listing->cursor_identity && i < count && !cancel_at_step(cancel, i); i++) {
-        size_t position = (old_cursor + i) % count;
-        if (table_identity(listing->table, listing->visible.items[position]) ==
-            listing->cursor_identity) {
-            listing->cursor = position;
-            return;
-        }
-    }
     listing->cursor = count ? MIN(old_cursor, count - 1) : 0;
+    if (!find_identity(listing, IDENTITY_EXACT, cancel))
+        find_identity(listing, IDENTITY_WITHOUT_NUMBERS, cancel);
 }
 
 /* A row that is kept only for its descendants' sake opens to show them. */
@@ -205,7 +217,10 @@ static void adopt(Listing *listing, Draft *draft, const Cancel *cancel) {
     /* From the top, a new order or filter shows its own top. */
     Row row = draft->table || !old_cursor ? NO_ROW : listing_row(listing);
     if (draft->table) {
+        bool stays_at_top = listing->table && !old_cursor;
         listing_forget(listing);
+        if (stays_at_top)
+            memset(listing->cursor_identities, 0, sizeof listing->cursor_identities);
         listing->table = draft->table;
         listing->generation++;
         buffer_set(&listing->facts_filter, buffer_text(&draft->for_facts));

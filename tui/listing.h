@@ -33,7 +33,7 @@ typedef struct {
     /* The place, kept while there is no table. */
     Buffer opening_cursor; /* a filter */
     bool has_place;
-    uint64_t cursor_identity;
+    uint64_t cursor_identities[2]; /* by Identity; 0 if there was no row */
     KeySet unfolded_identities;
 } Listing;
 

@@ -39,7 +39,8 @@ static ExitStatus print_report(const Options *options, Warnings *errors) {
                          .filter = text_of(options->filter),
                          .sort = text_of(options->sort),
                          .fail_if = options->fail_if,
-                         .limit = options->limit};
+                         .limit = options->limit,
+                         .for_terminal = isatty(STDOUT_FILENO) == 1};
         for (size_t side = 0; side < workspace.count; side++)
             report.query.sides[side].study = workspace.studies[side];
         status = report_run(&report, stdout, stderr);

@@ -100,9 +100,11 @@ static bool draw_subject(const Replay *replay, Area area) {
 
 static void draw_whole_strip(const Replay *replay, Area area) {
     const RunExtent *extent = &replay->run->extent;
-    Pen strip = labelled(area, 0, "All of it"), scale = labelled(area, 1, "");
-    pen_take(&strip, 1);
-    pen_take(&scale, 1);
+    Pen strip = labelled(area, 0, "All of it"), caret = labelled(area, 1, "");
+    pen_printf(&strip, TONE_DIM, " %s ", GROUPED(extent->lowest));
+    pen_write_right(&strip, TONE_DIM, text_of(GROUPED(extent->highest)));
+    strip.end -= pen_room(&strip) > 0;
+    caret.column = MIN(strip.column, caret.end);
     int64_t span = run_extent_characters(extent), cells = MIN((int64_t)pen_room(&strip), span);
     double most = 0;
     for (size_t drawing = 0; drawing < 2; drawing++) {
@@ -115,10 +117,6 @@ static void draw_whole_strip(const Replay *replay, Area area) {
                 write_heat(&strip, steps, most);
         }
     }
-    Pen caret = scale;
-    scale = pen_take(&scale, (size_t)cells);
-    pen_write_right(&scale, TONE_DIM, text_of(GROUPED(extent->highest)));
-    pen_write(&scale, TONE_DIM, text_of(GROUPED(extent->lowest)));
     pen_take(&caret,
              (size_t)(((int64_t)replay_step(replay)->position - extent->lowest) * cells / span));
     pen_write(&caret, TONE_STRONG, TEXT("^"));

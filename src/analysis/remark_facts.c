@@ -30,8 +30,9 @@ static RemarkFacts *facts_of(Study *study) {
     return study->remarks;
 }
 
-/* Each file's place in byte order, by its string; the caller frees the result. */
-static uint32_t *rank_files(const Run *run) {
+/* Each file's place, by its string; the caller frees the result. */
+static uint32_t *rank_files(Study *study) {
+    const Run *run = study->run;
     uint32_t *ranks = array_of_no_ids(interner_count(&run->strings));
     IdArray files = {0};
     ARRAY(Text) names = {0};
@@ -45,7 +46,8 @@ static uint32_t *rank_files(const Run *run) {
     }
     uint32_t *places = sort_rank_texts(names.items, names.count, NULL);
     for (size_t i = 0; i < files.count; i++)
-        ranks[files.items[i]] = places[i];
+        ranks[files.items[i]] =
+            places[i] + (file_is_system(study, files.items[i]) ? (uint32_t)files.count : 0);
     free(places);
     ARRAY_FREE(files);
     ARRAY_FREE(names);
@@ -57,7 +59,7 @@ const RemarkId *remarks_in_source_order(Study *study) {
     RemarkFacts *facts = facts_of(study);
     if (facts->source_order)
         return facts->source_order;
-    uint32_t count = remark_count(&study->run->remarks), *ranks = rank_files(study->run);
+    uint32_t count = remark_count(&study->run->remarks), *ranks = rank_files(study);
     uint64_t *keys = MEMORY_NEW(uint64_t, count);
     facts->source_order = ARENA_NEW(&study->arena, RemarkId, count);
     for (RemarkId id = 0; id < count; id++) {

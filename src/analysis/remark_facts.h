@@ -14,7 +14,7 @@ static inline const RemarkTally *study_tally(const Study *study, RemarkId id) {
     return &study->run->remarks.tallies.items[id];
 }
 
-/* Every remark, by file, line and column; those with no location last. */
+/* Every remark, by file, line and column; system headers and then those with no location last. */
 const RemarkId *remarks_in_source_order(Study *study);
 
 Outcome remark_outcome(Study *study, RemarkId id);

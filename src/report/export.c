@@ -87,10 +87,13 @@ void export_add_row(Buffer *out, Table *table, Row row) {
 /* Line 0 is the header. */
 static void set_text_field(Buffer *field, const Export *export, size_t line, size_t column) {
     buffer_clear(field);
-    if (line)
-        add_text_cell(field, export->table, export->rows.rows[line - 1], column);
+    Cell cell = line ? table_cell(export->table, export->rows.rows[line - 1], column)
+                     : cell_string(export->table->columns[column].name);
+    if (cell.type == CELL_TEXT)
+        display_add_cut(field, cell.text, export->cuts_long_text ? ALIGNED_WIDTH_MOST : SIZE_MAX,
+                        CUT_END);
     else
-        buffer_add_string(field, export->table->columns[column].name);
+        add_text_cell(field, export->table, export->rows.rows[line - 1], column);
 }
 
 static void write_text(FILE *out, const Export *export, const IdArray *columns) {

@@ -21,6 +21,7 @@ typedef struct {
     Table *table;
     Rows rows;
     const Warnings *warnings;
+    bool cuts_long_text; /* in the text format, for a terminal */
 } Export;
 
 /* False if the name is none of text, csv and json. */

@@ -120,6 +120,29 @@ static void name_row(FILE *messages, Table *table, Row row) {
     buffer_free(&words);
 }
 
+static bool has_any_value(Table *table, size_t column) {
+    for (Row row = 0; row < table->row_count; row++)
+        if (table_cell(table, row, column).type != CELL_NULL)
+            return true;
+    return false;
+}
+
+/* Such as hotness without a profile. It may also be that nothing has it, as with spills. */
+static void warn_of_unknown_columns(const Report *report, Table *table, FILE *messages) {
+    Filter filter = {0};
+    Error error;
+    filter_parse(&filter, text_of(report->fail_if), &error);
+    ARRAY_EACH(term, filter.terms) {
+        size_t column = table_find_column(table, term->column);
+        if (column != NO_COLUMN && table->row_count && !text_is(term->value, "null") &&
+            !has_any_value(table, column))
+            fprintf(messages,
+                    "optscope: warning: --fail-if tests '%s', which is unknown in every row\n",
+                    table->columns[column].name);
+    }
+    filter_free(&filter);
+}
+
 static ExitStatus judge(const Result *gate, FILE *messages) {
     size_t count = 0;
     ARRAY_EACH(row, gate->rows)
@@ -139,7 +162,9 @@ static bool print(const Report *report, const Result *result, FILE *out, FILE *m
     if (report->legacy)
         report->legacy->write(out, result->table, rows, report->query.sides[0].study->run);
     else
-        export_write(out, &(Export){report->query.view->name, result->table, rows, &warnings},
+        export_write(out,
+                     &(Export){report->query.view->name, result->table, rows, &warnings,
+                               report->for_terminal},
                      report->format);
     bool written = fflush(out) == 0 && !ferror(out);
     if (!written)
@@ -167,6 +192,8 @@ ExitStatus report_run(const Report *report, FILE *out, FILE *messages) {
                 (!report->fail_if || evaluate(report, text_of(report->fail_if), &gate, &error)) &&
                 print(report, &result, out, messages, &error) &&
                 (!report->fail_if || has_evidence(&report->query, !gate.rows.count, &error));
+    if (fine && report->fail_if)
+        warn_of_unknown_columns(report, gate.table, messages);
     ExitStatus status = fine ? judge(&gate, messages) : STATUS_ERROR;
     if (!fine)
         report_message(messages, "", text_of(error.message));

@@ -14,6 +14,7 @@ typedef struct {
     Text filter, sort;
     const char *fail_if; /* NULL if there is no gate */
     size_t limit;
+    bool for_terminal;
 } Report;
 
 /* Writes the report to `out`, and warnings and errors to `messages`. */

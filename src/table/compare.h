@@ -7,6 +7,8 @@
 
 typedef enum { CHANGE_SAME, CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_KINDS } Change;
 
+#define CHANGE_NAMES "same, changed, added, removed"
+
 /* Takes over both tables. The names head the sides on screen. */
 Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT]);
 

@@ -1,6 +1,7 @@
 #include "table/compare_columns.h"
 
 #include "base/display.h"
+#include "table/compare.h"
 
 enum { MOST_PER_COLUMN = 5, ADDED_COLUMNS = 3, NAME_WIDTH = 22 };
 
@@ -37,10 +38,27 @@ static Column *add_part(Builder *builder, Column column, Part part, size_t sourc
     return add(builder, column, part, source);
 }
 
+/* A narrow column shows only the start of a name, so the words that both start with are left out.
+ */
+static Text distinct_part(const Text *names, Side side) {
+    enum { SHORT_NAME = 10 };
+    size_t skipped = 0;
+    bool by_dash = false;
+    Text a = names[SIDE_A], b = names[SIDE_B];
+    for (size_t at = 0; at + 1 < MIN(a.length, b.length) && a.data[at] == b.data[at]; at++) {
+        bool is_dash = a.data[at] == '-' || a.data[at] == '_';
+        by_dash |= is_dash;
+        skipped = is_dash || (a.data[at] == '.' && !by_dash) ? at + 1 : skipped;
+    }
+    return MAX(a.length, b.length) <= SHORT_NAME || text_equal(a, b)
+               ? names[side]
+               : text_from(names[side], skipped);
+}
+
 static const char *named_heading(Builder *builder, Side side) {
     Buffer heading = {0};
     buffer_add_string(&heading, side == SIDE_A ? "A " : "B ");
-    display_add_cut(&heading, builder->names[side], NAME_WIDTH, CUT_START);
+    display_add_cut(&heading, distinct_part(builder->names, side), NAME_WIDTH, CUT_END);
     return arena_keep(&builder->table->arena, &heading).data;
 }
 
@@ -96,8 +114,13 @@ static void add_view_column(Builder *builder, size_t source) {
 const ColumnOrigin *compare_columns_make(Table *comparison, const Text names[static SIDE_COUNT]) {
     static const Column mark = {
         .heading = "", .role = ROLE_DESCRIPTION, .rank = 1, .shown = SHOWN_ON_SCREEN};
-    static const Column change = {"change",  "Row",        "same, changed, added or removed",
-                                  UNIT_TEXT, ROLE_MEASURE, .rank = 9};
+    static const Column change = {"change",
+                                  "Row",
+                                  "same, changed, added or removed",
+                                  UNIT_TEXT,
+                                  ROLE_MEASURE,
+                                  .rank = 9,
+                                  .choices = CHANGE_NAMES};
     static const Column importance = {
         .unit = UNIT_RATIO, .role = ROLE_RATE, .shown = SHOWN_NOWHERE};
     const Table *b = comparison->sides[SIDE_B];

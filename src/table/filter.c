@@ -1,6 +1,8 @@
 /* What filters mean for a table's rows. */
 #include "table/filter.h"
 
+#include <strings.h>
+
 static bool find_columns(Term *term, const Table *table, Error *error) {
     term->columns[SIDE_A] = table_find_column(table, term->column);
     const char *twin =
@@ -38,7 +40,22 @@ static bool parse_number(Text text, Cell *number) {
     return valid;
 }
 
-static bool set_operand(Term *term, Unit unit, Error *error) {
+/* A misspelt value would match nothing, and so let a gate pass. */
+static bool is_possible(const Column *column, Text value) {
+    bool differs_in_case = false;
+    for (Text rest = text_of(column->choices); rest.length;) {
+        Text choice = text_take_field(&rest, ", ");
+        if (text_equal(choice, value))
+            return true;
+        differs_in_case |=
+            choice.length == value.length && !strncasecmp(choice.data, value.data, value.length);
+    }
+    return !column->choices || (column->has_other_values && !differs_in_case);
+}
+
+static bool set_operand(Term *term, const Column *column, Error *error) {
+    Unit unit = column->unit;
+    const char *lead = "";
     bool orders = term->test >= TEST_LESS;
     Text value = term->value;
     const char *wanted = NULL;
@@ -46,6 +63,8 @@ static bool set_operand(Term *term, Unit unit, Error *error) {
         term->operand = CELL_UNKNOWN;
     } else if (unit_is_number(unit)) {
         wanted = parse_number(value, &term->operand) ? NULL : "a number";
+        if (wanted && unit == UNIT_HEX)
+            wanted = "a number; write 0x before one that the screen shows";
     } else if (orders) {
         wanted = "= or ~, since the column holds no numbers";
     } else if (unit == UNIT_FLAG) {
@@ -54,9 +73,11 @@ static bool set_operand(Term *term, Unit unit, Error *error) {
             wanted = "true or false";
     } else {
         term->operand = cell_text(value);
+        lead = "one of: ";
+        wanted = is_possible(column, value) ? NULL : column->choices;
     }
     return !wanted ||
-           FAIL(error, "'%.*s' needs %s", TEXT_ARGS(text_head(term->source, 100)), wanted);
+           FAIL(error, "'%.*s' needs %s%s", TEXT_ARGS(text_head(term->source, 100)), lead, wanted);
 }
 
 bool filter_bind(Filter *filter, Table *table, Error *error) {
@@ -69,7 +90,7 @@ bool filter_bind(Filter *filter, Table *table, Error *error) {
         if (term->regex && !term->pool)
             term->pool = ARENA_NEW(&filter->arena, TextPool, 1);
         if (!find_columns(term, table, error) ||
-            (!term->regex && !set_operand(term, table->columns[term->columns[SIDE_A]].unit, error)))
+            (!term->regex && !set_operand(term, &table->columns[term->columns[SIDE_A]], error)))
             return false;
     }
     return true;

@@ -74,9 +74,10 @@ void table_key_add(Buffer *key, Cell cell) {
     buffer_add_char(key, '\0');
 }
 
-static void add_key_cells(Table *table, Row row, Buffer *out) {
+static void add_key_cells(Table *table, Row row, Identity kind, Buffer *out) {
     for (size_t column = 0; column < table->column_count; column++)
-        if (table->columns[column].role == ROLE_KEY)
+        if (table->columns[column].role == ROLE_KEY &&
+            (kind == IDENTITY_EXACT || unit_is_text(table->columns[column].unit)))
             table_key_add(out, table_cell(table, row, column));
 }
 
@@ -84,7 +85,7 @@ bool table_key(Table *table, Row row, unsigned round, Buffer *out) {
     if (table->ops->key)
         return table->ops->key(table, row, round, out);
     if (round == 0)
-        add_key_cells(table, row, out);
+        add_key_cells(table, row, IDENTITY_EXACT, out);
     return round == 0;
 }
 
@@ -96,15 +97,20 @@ bool table_no_key(Table *table, Row row, unsigned round, Buffer *out) {
     return false;
 }
 
-uint64_t table_identity(Table *table, Row row) {
+uint64_t table_identity(Table *table, Row row, Identity kind) {
     Buffer key = {0};
-    add_key_cells(table, row, &key);
+    add_key_cells(table, row, kind, &key);
     if (table->ops->label)
         table->ops->label(table, row, &key);
+    size_t kept = 0;
     Row parent = table_parent(table, row);
     if (parent != NO_ROW)
         table_add_readable(table, parent, table->label_column, &key);
-    uint64_t hash = text_hash(buffer_text(&key));
+    for (size_t i = 0; kind == IDENTITY_WITHOUT_NUMBERS && i < key.length; i++)
+        if (!char_is_digit(key.data[i]))
+            key.data[kept++] = key.data[i];
+    uint64_t hash =
+        text_hash(text_head(buffer_text(&key), kind == IDENTITY_EXACT ? key.length : kept));
     buffer_free(&key);
     return hash;
 }

@@ -102,8 +102,11 @@ void table_key_add(Buffer *key, Cell cell);
 bool table_key(Table *table, Row row, unsigned round, Buffer *out);
 /* The `key` of a view whose matcher has the last word. */
 bool table_no_key(Table *table, Row row, unsigned round, Buffer *out);
-/* A hash that finds the row again in a rebuilt table. */
-uint64_t table_identity(Table *table, Row row);
+typedef enum { IDENTITY_EXACT, IDENTITY_WITHOUT_NUMBERS } Identity;
+
+/* A hash that finds the row again in a rebuilt table; without numbers, also after its line moved.
+ */
+uint64_t table_identity(Table *table, Row row, Identity kind);
 size_t table_depth(const Table *table, Row row);
 
 #endif

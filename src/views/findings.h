@@ -19,7 +19,8 @@ typedef enum {
 typedef struct {
     Weight weight;
     const char *topic;
-    Text where; /* file:line, a pattern or an input */
+    Text where;            /* file:line, a pattern or an input */
+    bool where_is_pattern; /* and so is not tidied as a path */
     Text finding;
     Text advice; /* what to try; may be empty */
     Tone tone;

@@ -12,26 +12,31 @@ enum {
     ENTRIES,
     ITERATIONS,
     PER_ENTRY,
+    OWN_STEPS,
     STEPS,
     PERCENT,
     BAR,
     DEPTH
 };
 
+enum { DEPTH_SHOWN_ABOVE = 4 }; /* past this, a narrow screen indents no further */
+
 static const Column columns[] = {
     [PATTERN] = PATTERN_COLUMN(0),
     [VARIANT] = VARIANT_COLUMN(2),
     [PC] = PC_COLUMN(0),
     [OPCODE] = {"opcode", "Loop", "The instruction at the loop's head, its lowest pc", UNIT_TEXT,
-                ROLE_DESCRIPTION, 1, 32},
+                ROLE_DESCRIPTION, 1, 28},
     [INSTRUCTIONS] = {"instructions", "Size", "Instructions in the loop, inner loops included",
                       UNIT_COUNT, ROLE_MEASURE, 4},
     [ENTRIES] = {"entries", "Entries", "Jumps into the loop from outside", UNIT_COUNT, ROLE_TALLY,
-                 2},
-    [ITERATIONS] = {"iterations", "Iterations", "Jumps to its head from inside", UNIT_COUNT,
-                    ROLE_TALLY, 2, .better = BETTER_LOWER},
+                 3},
+    [ITERATIONS] = {"iterations", "Iters", "Jumps to its head from inside", UNIT_COUNT, ROLE_TALLY,
+                    2, .better = BETTER_LOWER},
     [PER_ENTRY] = {"iterations_per_entry", "Each", "Iterations for each entry", UNIT_RATIO,
                    ROLE_RATE, 3},
+    [OWN_STEPS] = {"own_steps", "Own", "Steps outside its inner loops, which say how hot it is",
+                   UNIT_COUNT, ROLE_TALLY, 2, .better = BETTER_LOWER},
     [STEPS] = {"steps", "Steps", "Executions of its instructions, inner loops included", UNIT_COUNT,
                ROLE_TALLY, 1, .better = BETTER_LOWER},
     [PERCENT] = STEP_SHARE_COLUMN(2),
@@ -74,6 +79,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     case PC: return cell_count(head->pc);
     case OPCODE: return cell_text(run_text(choice->study->run, head->opcode));
     case INSTRUCTIONS: return cell_count(loop->instructions);
+    case OWN_STEPS: return cell_count(loop->own_steps);
     case ENTRIES: return cell_count(loop->entries);
     case ITERATIONS: return cell_count(loop->iterations);
     case PER_ENTRY:
@@ -100,6 +106,8 @@ static void label(Table *table, Row row, Buffer *out) {
         buffer_add_string(out, entry->pattern->superlinear ? "  (runaway)" : "");
         return;
     }
+    if (entry->loop->depth > DEPTH_SHOWN_ABOVE)
+        buffer_printf(out, "(%u) ", entry->loop->depth);
     buffer_printf(out, "%x ", study_instruction(study_of(table), entry->loop->head)->pc);
     buffer_add(out, cell(table, row, OPCODE).text);
 }

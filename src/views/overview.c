@@ -17,7 +17,8 @@ static const Column columns[] = {
                16},
     [FINDING] = {"finding", "Finding", "What was found", UNIT_TEXT, ROLE_KEY, 1, 50},
     [ADVICE] = {"advice", "Try", "What to try", UNIT_TEXT, ROLE_DESCRIPTION},
-    [CHANGE] = {"change", "Row", "same, changed, added or removed", UNIT_TEXT, ROLE_MEASURE},
+    [CHANGE] = {"change", "Row", "same, changed, added or removed", UNIT_TEXT, ROLE_MEASURE,
+                .choices = CHANGE_NAMES},
 };
 
 static const Finding *finding_at(const Table *table, Row row) {
@@ -39,7 +40,7 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     const Finding *finding = finding_at(table, row);
     if (column == TOPIC)
         style->tone = finding->weight == WEIGHT_LOADED ? TONE_DIM : finding->tone;
-    if (column == WHERE && (finding->file.data || finding->weight == WEIGHT_LOADED))
+    if (column == WHERE && !finding->where_is_pattern)
         style->unit = UNIT_PATH;
 }
 
@@ -90,7 +91,7 @@ static void add_problems(Findings *findings, const Study *study, const char *top
         count += input->unlisted_problems;
     }
     if (count > PROBLEMS_LISTED) {
-        finding.where = study->name;
+        finding.where = TEXT("Inputs");
         finding.finding =
             arena_printf(findings->arena, "%s more warning%s; the Inputs tab has them",
                          COUNTED(count - PROBLEMS_LISTED));

@@ -25,6 +25,7 @@ static Finding pattern_finding(Findings *findings, Text pattern, Buffer *words) 
     return (Finding){.weight = WEIGHT_NOTABLE,
                      .topic = "regexps",
                      .where = pattern,
+                     .where_is_pattern = true,
                      .finding = arena_keep(findings->arena, words),
                      .link = pattern_link(findings->arena, &loops_view, pattern)};
 }

@@ -9,7 +9,7 @@ const char remarks_how_to_capture[] =
     "No optimization remarks are loaded. To capture them:\n"
     "  clang -O2 -g -fsave-optimization-record -c x.c\n"
     "  gcc -O3 -fsave-optimization-record -c x.c\n"
-    "  RUSTC_BOOTSTRAP=1 rustc -O -g -Cremark=all -Zremark-dir=remarks x.rs";
+    "  RUSTC_BOOTSTRAP=1 rustc -O -g -Ccodegen-units=1 -Cremark=all -Zremark-dir=r x.rs";
 
 bool remarks_exist(const Run *run) {
     return remark_count(&run->remarks) > 0;

@@ -21,7 +21,9 @@ enum {
 
 static const Column columns[] = {
     [KIND] = {"kind", "Kind", "Passed, Missed, Failure, or one of the Analysis kinds", UNIT_TEXT,
-              ROLE_KEY, 2, 8},
+              ROLE_KEY, 2, 8,
+              .choices = "Passed, Missed, Failure, Analysis, AnalysisFPCommute, AnalysisAliasing",
+              .has_other_values = true},
     [PASS] = {"pass", "Pass", "The compiler pass that wrote it", UNIT_TEXT, ROLE_KEY, 6},
     [NAME] = {"name", "Name", "What the pass calls this remark", UNIT_TEXT, ROLE_KEY, 5, 16},
     [SYMBOL] = SYMBOL_COLUMN,

@@ -204,7 +204,8 @@ static void build(Table *table, const Scope *scope) {
     table->label_column = CONTENT;
     table->stops_follow_rows = true;
     table->main_column = study->run->remarks.has_hotness ? HEAT : NO_COLUMN;
-    table->summary = arena_printf(&table->arena, "%s remark%s", COUNTED(data->remarks.count));
+    table->summary = arena_printf(&table->arena, "%s remark%s: ✗ missed ✓ passed ● info",
+                                  COUNTED(data->remarks.count));
     table->if_empty = data->file->problem;
     view_show_if(table, HEAT, study->run->remarks.has_hotness);
 }

@@ -14,9 +14,9 @@ static const Column columns[] = {
     [LINE] = LINE_COLUMN(1),
     [COLUMN] = COLUMN_COLUMN(6),
     [VERDICT] = {"verdict", "Verdict", "vectorized, interleaved or missed", UNIT_TEXT, ROLE_MEASURE,
-                 1},
+                 1, .choices = "vectorized, interleaved, missed"},
     [WIDTH] = {"width", "Width", "Elements in one vector; null if the compiler does not say",
-               UNIT_COUNT, ROLE_MEASURE, 4, .better = BETTER_HIGHER},
+               UNIT_COUNT, ROLE_MEASURE, 2, .better = BETTER_HIGHER},
     [HOTNESS] = HOTNESS_COLUMN(7),
     [HEAT] = HEAT_COLUMN(2),
     [REASONS] = {"reasons", "Reasons", "The names of the remarks that say why", UNIT_TEXT,
@@ -183,7 +183,7 @@ static void build(Table *table, const Scope *scope) {
     table->summary = arena_printf(&table->arena, "%s of %s loop%s vectorized", GROUPED(vectorized),
                                   COUNTED(table->row_count));
     table->if_empty = TEXT("The vectorizer wrote nothing here. It runs at -O2 and above, and with "
-                           "LTO only when linking.");
+                           "LTO only when linking. For rustc, add -Ccodegen-units=1.");
     remarks_rank_by_hotness(table, scope->study);
 }
 

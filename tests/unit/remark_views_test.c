@@ -138,6 +138,26 @@ static void files_pair_across_build_folders(void **state) {
                             "/old/x/u.c,removed\n/old/y/u.c,same\n");
 }
 
+static void a_gate_refuses_a_value_that_cannot_occur(void **state) {
+    (void)state;
+    const char *path = scratch_file("a.yaml", text_of(loop(false, 10)));
+    Ran ran = RUN(path, "--report", "vectorization", "--fail-if", "verdict=mised");
+    assert_int_equal(ran.status, 2);
+    assert_contains(ran.err, "one of: vectorized, interleaved, missed");
+    assert_int_equal(RUN(path, "--report", "remarks", "--fail-if", "kind=missed").status, 2);
+    assert_int_equal(RUN(path, "--report", "remarks", "--fail-if", "kind=Novel").status, 0);
+    assert_contains(RUN(path, "--report", "remarks", "--fail-if", "hotness>1").err,
+                    "'hotness', which is unknown in every row");
+}
+
+static void own_code_comes_before_system_headers(void **state) {
+    (void)state;
+    Study *study = LOAD(remark("Missed p n", "f", "/usr/include/x.h", 1, ""),
+                        remark("Missed p n", "f", "z.c", 1, ""));
+    assert_string_equal(table_text(open_view("remarks", study, NULL), "file"),
+                        "z.c\n/usr/include/x.h\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_filter_matches_a_function_in_either_form),
@@ -149,6 +169,8 @@ int main(void) {
         TEST(sizes_are_the_highest_and_are_not_narrowed),
         TEST(noise_is_hidden_and_counted),
         TEST(files_pair_across_build_folders),
+        TEST(a_gate_refuses_a_value_that_cannot_occur),
+        TEST(own_code_comes_before_system_headers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
