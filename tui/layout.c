@@ -192,10 +192,10 @@ static void fit_in_order(Fitting *fitting, size_t scrolled) {
     for (size_t turn = 0, passed = 0; turn < 2 * table->column_count; turn++) {
         size_t column = turn % table->column_count;
         bool is_its_turn = (table->columns[column].rank > 0) == (turn < table->column_count);
-        if (!is_its_turn || !scrolls(table, column) || passed++ < scrolled)
+        if (!is_its_turn || !scrolls(table, column) || ++passed < scrolled)
             continue;
         size_t width = MIN(full_width(fitting, column), fitting->width / 2);
-        if (passed > scrolled + 1 && width + COLUMN_GAP > room(fitting))
+        if (passed > scrolled && width + COLUMN_GAP > room(fitting))
             return;
         fitting->columns[column].width = MAX(width, least_width(fitting, column));
         fitting->used += fitting->columns[column].width + layout_gap(table, column);
@@ -227,10 +227,17 @@ void layout_update(Layout *layout, const Listing *listing, size_t top, size_t he
 }
 
 bool layout_scroll(Layout *layout, const Table *table, bool right) {
-    size_t count = 0;
-    for (size_t column = 0; column < table->column_count; column++)
+    size_t count = 0, first = NO_COLUMN;
+    for (size_t column = 0; column < table->column_count; column++) {
         count += scrolls(table, column);
-    if (right ? layout->scrolled + 1 >= count : !layout->scrolled)
+        first = first == NO_COLUMN && scrolls(table, column) && table->columns[column].rank ? column
+                                                                                            : first;
+    }
+    /* The first step would only bring the first column into sight. */
+    if (right && !layout->scrolled && count > 1 && first < layout->columns.count &&
+        layout->columns.items[first].width)
+        layout->scrolled = 1;
+    if (right ? layout->scrolled >= count : !layout->scrolled)
         return false;
     layout->scrolled = right ? layout->scrolled + 1 : layout->scrolled - 1;
     return true;

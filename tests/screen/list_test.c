@@ -128,7 +128,7 @@ static void columns_that_do_not_fit_scroll_into_sight(void **state) {
     screen_resize(24, 10);
     expect_selected("g001");
     expect_gone("Mallocs");
-    press("ll" RIGHT);
+    press("l" RIGHT);
     expect_shown("Mallocs");
     press("hh" LEFT);
     expect_gone("Mallocs");

@@ -1,3 +1,4 @@
+#include "tests/support/samples.h"
 #include "tests/support/screen.h"
 
 #include <stdio.h>
@@ -16,6 +17,23 @@ static void a_reload_keeps_the_row_and_the_filter(void **state) {
     expect_selected("g029");
     press("j");
     expect_shown("&blocks>9 …  21/41");
+}
+
+static void a_reload_follows_a_row_whose_line_moved(void **state) {
+    (void)state;
+    const char *first = sample_remark("Missed", "p", 5, "alpha"),
+               *last = sample_remark("Missed", "p", 20, "omega");
+    scratch_file("r.yaml", text_of(test_printf("%s%s%s", first,
+                                               sample_remark("Missed", "p", 10, "wanted"), last)));
+    BROWSE("r.yaml", "--view", "remarks");
+    expect_selected("alpha");
+    press("j");
+    expect_selected("wanted");
+    scratch_file("r.yaml", text_of(test_printf("%s%s%s", first,
+                                               sample_remark("Missed", "p", 30, "wanted"), last)));
+    press("r");
+    expect_shown("Reloaded");
+    expect_selected("30 … wanted");
 }
 
 static void a_failed_reload_keeps_what_was_there(void **state) {
@@ -72,6 +90,7 @@ static void an_error_stays_in_sight_after_the_end(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCREEN_TEST(a_reload_keeps_the_row_and_the_filter),
+        SCREEN_TEST(a_reload_follows_a_row_whose_line_moved),
         SCREEN_TEST(a_failed_reload_keeps_what_was_there),
         SCREEN_TEST(data_comes_from_a_pipe_and_keys_from_the_terminal),
         SCREEN_TEST(a_silent_pipe_leaves_help_and_cancel_working),
