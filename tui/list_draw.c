@@ -74,19 +74,19 @@ static void describe_state(const ListScreen *screen, Surround *surround) {
 static void add_hints(ListScreen *screen, Surround *surround) {
     const Table *table = screen->listing.table;
     const Desk *desk = screen->screen.browser->desk;
+    if (screen->side_count == SIDE_COUNT)
+        surround_hint(surround, COMMAND_DIFFERENCES, "differences");
     Row row = listing_row(&screen->listing);
     if (listing_has_children(&screen->listing, row) && !screen->listing.unfolded[row])
         surround_hint(surround, COMMAND_RIGHT, "unfold");
     if (!table->parents && layout_hides_measures(&screen->list.layout, table))
         surround_hint(surround, COMMAND_RIGHT, "more columns");
     list_links_add_hints(screen, surround);
-    if (screen->side_count == SIDE_COUNT) {
-        surround_hint(surround, COMMAND_DIFFERENCES, "differences");
+    if (screen->side_count == SIDE_COUNT)
         surround_hint(surround, COMMAND_NEXT_STOP, "next change");
-    } else if (screen->screen.view->tab == TAB_SEQUENCES ||
-               (table->hottest != NO_ROW && screen->screen.view != &overview_view)) {
+    else if (screen->screen.view->tab == TAB_SEQUENCES ||
+             (table->hottest != NO_ROW && screen->screen.view != &overview_view))
         surround_hint(surround, COMMAND_HOTTEST, "hottest");
-    }
     if (screen->side_count == 1 && table->stops.count)
         surround_hint(surround, COMMAND_NEXT_STOP, "next");
     if (screen->screen.view == &overview_view)
