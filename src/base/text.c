@@ -10,25 +10,6 @@ Text text_trim(Text text) {
     return text_trim_end(text);
 }
 
-bool text_ends(Text text, const char *end) {
-    size_t length = strlen(end);
-    return text.length >= length && text_is(text_from(text, text.length - length), end);
-}
-
-bool text_take_end(Text *text, const char *end) {
-    if (!text_ends(*text, end))
-        return false;
-    text->length -= strlen(end);
-    return true;
-}
-
-Text text_take_end_while(Text *text, bool (*wanted)(char)) {
-    Text whole = *text;
-    while (text->length && wanted(text->data[text->length - 1]))
-        text->length--;
-    return text_from(whole, text->length);
-}
-
 Text text_take_field(Text *text, const char *separator) {
     Text field = text_head(*text, text_find(*text, separator));
     *text = text_from(*text, field.length + strlen(separator));

@@ -139,11 +139,27 @@ static inline Text text_trim_end(Text text) {
     return text;
 }
 
-Text text_trim(Text text);
-bool text_ends(Text text, const char *end);
+static inline bool text_ends(Text text, const char *end) {
+    size_t length = strlen(end);
+    return text.length >= length && text_is(text_from(text, text.length - length), end);
+}
+
 /* Removes `end` from the back, if it is there. */
-bool text_take_end(Text *text, const char *end);
-Text text_take_end_while(Text *text, bool (*wanted)(char));
+static inline bool text_take_end(Text *text, const char *end) {
+    if (!text_ends(*text, end))
+        return false;
+    text->length -= strlen(end);
+    return true;
+}
+
+static inline Text text_take_end_while(Text *text, bool (*wanted)(char)) {
+    Text whole = *text;
+    while (text->length && wanted(text->data[text->length - 1]))
+        text->length--;
+    return text_from(whole, text->length);
+}
+
+Text text_trim(Text text);
 /* Takes what comes before `separator`, and the separator too; takes everything if there is none. */
 Text text_take_field(Text *text, const char *separator);
 
