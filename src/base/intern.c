@@ -87,6 +87,12 @@ uint32_t keyset_find(const KeySet *set, const void *key, size_t size) {
     return key_slot(set, key, size, (uint32_t)hash_bytes(key, size))->id_plus_one - 1;
 }
 
+void keyset_expect(const KeySet *set, const void *key, size_t size) {
+    if (set->count)
+        __builtin_prefetch(
+            &set->slots.items[(uint32_t)hash_bytes(key, size) & (set->slots.capacity - 1)]);
+}
+
 void keyset_free(KeySet *set) {
     free(set->slots.items);
     free(set->keys);

@@ -56,6 +56,9 @@ typedef struct {
 uint32_t keyset_add(KeySet *set, const void *key, size_t size);
 /* NO_ID if it is not there. */
 uint32_t keyset_find(const KeySet *set, const void *key, size_t size);
+/* Starts fetching what adding the key will need. A large set is mostly waiting for memory, so a
+ * loop that adds many calls this some keys ahead. */
+void keyset_expect(const KeySet *set, const void *key, size_t size);
 void keyset_free(KeySet *set);
 
 #endif

@@ -67,13 +67,16 @@ static uint64_t find_cut(const char *path, uint64_t from) {
     return cut ? from + cut : 0;
 }
 
+/* The last slices are smaller, so that the workers finish together. */
 static void add_slices(Plan *plan, const FoundFile *file, uint64_t slice_bytes) {
     enum {
         MISSES_ALLOWED = 3
     }; /* a file of a format that cannot be cut is not probed throughout */
-    uint64_t count = file->size / slice_bytes, start = 0;
-    for (uint64_t i = 1, misses = 0; i < count && (start || misses < MISSES_ALLOWED); i++) {
-        uint64_t cut = find_cut(file->path, file->size / count * i);
+    uint64_t start = 0, least = MAX(slice_bytes / 4, 1);
+    for (uint64_t at = slice_bytes, misses = 0;
+         at + least <= file->size && (start || misses < MISSES_ALLOWED);
+         at += MAX(least, MIN(slice_bytes, (file->size - at) / 4))) {
+        uint64_t cut = find_cut(file->path, at);
         misses += !cut;
         if (cut <= start)
             continue;

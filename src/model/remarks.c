@@ -49,17 +49,26 @@ static uint32_t *merge_lists(RemarkIndex *index, const RemarkIndex *more, const 
     return lists;
 }
 
+static Remark translated(const Remark *original, const MergeMap *map, const uint32_t *lists) {
+    Remark remark = *original;
+    remark.kind = merge_string(map, remark.kind);
+    remark.pass = merge_string(map, remark.pass);
+    remark.name = merge_string(map, remark.name);
+    remark.symbol = merge_string(map, remark.symbol);
+    remark.location.file = merge_string(map, remark.location.file);
+    remark.arguments = lists[remark.arguments];
+    return remark;
+}
+
 void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map) {
+    enum { AHEAD = 8 };
     uint32_t *lists = merge_lists(index, more, map);
     RemarkId *ids = MEMORY_NEW(RemarkId, remark_count(more));
     for (RemarkId id = 0; id < remark_count(more); id++) {
-        Remark remark = *remark_at(more, id);
-        remark.kind = merge_string(map, remark.kind);
-        remark.pass = merge_string(map, remark.pass);
-        remark.name = merge_string(map, remark.name);
-        remark.symbol = merge_string(map, remark.symbol);
-        remark.location.file = merge_string(map, remark.location.file);
-        remark.arguments = lists[remark.arguments];
+        Remark coming =
+            translated(remark_at(more, MIN(id + AHEAD, remark_count(more) - 1)), map, lists);
+        keyset_expect(&index->remarks, &coming, sizeof coming);
+        Remark remark = translated(remark_at(more, id), map, lists);
         RemarkTally tally = more->tallies.items[id];
         tally.input += map->first_input;
         ids[id] = remark_index_add(index, &remark, tally);

@@ -337,10 +337,11 @@ void remark_groups_build(Table *table, const Scope *scope, Grouping outer, Group
                                  .key = key,
                                  .content = content};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
-    *data = (Data){.study = scope->study,
-                   .list = remarks_select(table, scope),
-                   .outer = outer,
-                   .fields = ARENA_NEW(&table->arena, Field, table->column_count)};
+    *data =
+        (Data){.study = scope->study,
+               .list = (scope->browsing ? remarks_select : remarks_select_unordered)(table, scope),
+               .outer = outer,
+               .fields = ARENA_NEW(&table->arena, Field, table->column_count)};
     for (size_t column = 0; column < table->column_count; column++) {
         data->fields[column] = FIELD_PERCENT; /* the bar has no name */
         for (Field field = 0; field < FIELD_COUNT; field++)

@@ -15,6 +15,16 @@ bool remarks_exist(const Run *run) {
     return remark_count(&run->remarks) > 0;
 }
 
+RemarkList remarks_select_unordered(Table *table, const Scope *scope) {
+    if (scope->facts || scope->hide_noise)
+        return remarks_select(table, scope);
+    uint32_t count = remark_count(&scope->study->run->remarks);
+    RemarkId *ids = ARENA_NEW(&table->arena, RemarkId, count);
+    for (RemarkId id = 0; id < count; id++)
+        ids[id] = id;
+    return (RemarkList){scope->study, ids, count};
+}
+
 RemarkList remarks_select(Table *table, const Scope *scope) {
     RemarkList all = {scope->study, remarks_in_source_order(scope->study),
                       remark_count(&scope->study->run->remarks)};

@@ -49,6 +49,8 @@ bool remarks_exist(const Run *run);
 
 /* The scope's remarks, in the table's arena. Hidden noise is counted in the table. */
 RemarkList remarks_select(Table *table, const Scope *scope);
+/* The same in any fixed order, which spares sorting them where they are only counted. */
+RemarkList remarks_select_unordered(Table *table, const Scope *scope);
 /* Shows the hotness columns only if there is a profile, and then opens hottest first. */
 void remarks_rank_by_hotness(Table *table, const Study *study);
 
