@@ -71,6 +71,8 @@ liboptscope_a_SOURCES = \
 	src/base/memory.h \
 	src/base/number.c \
 	src/base/number.h \
+	src/base/parallel.c \
+	src/base/parallel.h \
 	src/base/path.c \
 	src/base/path.h \
 	src/base/regex.c \

@@ -39,7 +39,7 @@ static void count_windows(Study *study, RegexpProfile *profile) {
     ARRAY(Edge) edges = {0};
     for (uint32_t id = 0; id < index->windows.count; id++) {
         const InstructionId *window = regexp_window(index, id);
-        uint64_t count = index->window_counts.items[id];
+        uint64_t count = index->window_tallies.items[id].count;
         counts[window[0]] += count;
         if (window[1] == NO_ID || study_instruction(study, window[0])->variant !=
                                       study_instruction(study, window[1])->variant)

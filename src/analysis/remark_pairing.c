@@ -4,6 +4,7 @@
 #include "analysis/remark_facts.h"
 #include "analysis/remark_prints.h"
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "base/path.h"
 
 enum { ENDING_PARTS_MOST = 32 };
@@ -110,6 +111,28 @@ static MarkSet make_marks(RemarkList list, const Files *files, Marking marking) 
     return set;
 }
 
+typedef struct {
+    RemarkList list;
+    const Files *files;
+    MarkSet *marks;
+} MarkingJob;
+
+static void mark_remarks(void *context) {
+    const MarkingJob *job = context;
+    *job->marks = make_marks(job->list, job->files, MARK_REMARKS);
+}
+
+/* Most of the time of a pairing goes here. */
+static void mark_both(RemarkList a, RemarkList b, const Files *files, MarkSet sides[static 2]) {
+    MarkingJob jobs[] = {{a, &files[0], &sides[0]}, {b, &files[1], &sides[1]}};
+    if (a.study != b.study) {
+        parallel_both(mark_remarks, &jobs[0], &jobs[1]);
+        return;
+    }
+    mark_remarks(&jobs[0]);
+    mark_remarks(&jobs[1]);
+}
+
 static void free_marks(MarkSet sides[static 2]) {
     for (size_t side = 0; side < 2; side++) {
         free(sides[side].marks);
@@ -139,8 +162,8 @@ static void swap_if(bool swapped, MarkSet sides[static 2]) {
 void remarks_pair(RemarkList a, RemarkList b, uint32_t *partners) {
     Files files[] = {{.study = a.study}, {.study = b.study}};
     name_files(files);
-    MarkSet sides[] = {make_marks(a, &files[0], MARK_REMARKS),
-                       make_marks(b, &files[1], MARK_REMARKS)};
+    MarkSet sides[2];
+    mark_both(a, b, files, sides);
     bool swapped = goes_second(sides);
     swap_if(swapped, sides);
     LineMap lines = {0};
@@ -169,8 +192,8 @@ static bool share_a_compiler(RemarkList a, RemarkList b) {
 void remarks_pair_loops(RemarkList a, RemarkList b, uint32_t *partners) {
     Files files[] = {{.study = a.study}, {.study = b.study}};
     name_files(files);
-    MarkSet everything[] = {make_marks(all_remarks(a.study), &files[0], MARK_REMARKS),
-                            make_marks(all_remarks(b.study), &files[1], MARK_REMARKS)};
+    MarkSet everything[2];
+    mark_both(all_remarks(a.study), all_remarks(b.study), files, everything);
     MarkSet loops[] = {make_marks(a, &files[0], MARK_LOOPS), make_marks(b, &files[1], MARK_LOOPS)};
 
     bool swapped = goes_second(everything);

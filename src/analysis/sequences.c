@@ -25,7 +25,7 @@ static bool read_window(Study *study, uint32_t id, SequenceStyle style, const bo
     }
     window->steps = steps;
     window->longest = style == SEQUENCES_ROTATED ? steps - 1 : MIN(steps, index->sequence_length);
-    window->count = index->window_counts.items[id];
+    window->count = index->window_tallies.items[id].count;
     return steps > 0;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-static void grow_slots(HashSlots *slots) {
+__attribute__((noinline)) static void grow_slots(HashSlots *slots) {
     HashSlots larger = {.capacity = slots->capacity ? slots->capacity * 2 : 64};
     larger.items = MEMORY_NEW(HashSlot, larger.capacity);
     for (size_t i = 0; i < slots->capacity; i++) {
@@ -33,7 +33,7 @@ static inline HashSlot *text_slot(const Interner *interner, Text text, uint32_t 
     }
 }
 
-StringId interner_add(Interner *interner, Text text) {
+__attribute__((flatten)) StringId interner_add(Interner *interner, Text text) {
     make_room(&interner->slots, interner->texts.count);
     uint32_t hash = (uint32_t)hash_bytes(text.data, text.length);
     HashSlot *slot = text_slot(interner, text, hash);
@@ -68,7 +68,7 @@ static inline HashSlot *key_slot(const KeySet *set, const void *key, size_t size
     }
 }
 
-uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
+__attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
     make_room(&set->slots, set->count);
     uint32_t hash = (uint32_t)hash_bytes(key, size);
     HashSlot *slot = key_slot(set, key, size, hash);
@@ -81,7 +81,7 @@ uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
     return slot->id_plus_one - 1;
 }
 
-uint32_t keyset_find(const KeySet *set, const void *key, size_t size) {
+__attribute__((flatten)) uint32_t keyset_find(const KeySet *set, const void *key, size_t size) {
     if (!set->count)
         return NO_ID;
     return key_slot(set, key, size, (uint32_t)hash_bytes(key, size))->id_plus_one - 1;

@@ -38,9 +38,18 @@ static inline uint64_t bytes_word(const char *bytes) {
     return word;
 }
 
+static inline uint32_t bytes_half_word(const char *bytes) {
+    uint32_t half;
+    memcpy(&half, bytes, sizeof half);
+    return half;
+}
+
 /* Readers compare millions of short texts, for which a call of memcmp costs more than the work. */
 static inline bool bytes_equal(const char *a, const char *b, size_t length) {
-    if (length < sizeof(uint64_t)) {
+    if (length >= 4 && length < sizeof(uint64_t))
+        return !((bytes_half_word(a) ^ bytes_half_word(b)) |
+                 (bytes_half_word(a + length - 4) ^ bytes_half_word(b + length - 4)));
+    if (length < 4) {
         while (length && a[length - 1] == b[length - 1])
             length--;
         return !length;
@@ -62,7 +71,7 @@ static inline bool text_is(Text text, const char *string) {
 
 static inline bool text_starts(Text text, const char *start) {
     size_t length = strlen(start);
-    return text.length >= length && (!length || memcmp(text.data, start, length) == 0);
+    return text.length >= length && bytes_equal(text.data, start, length);
 }
 
 static inline bool text_take(Text *text, const char *start) {

@@ -5,7 +5,7 @@
 #include "formats/yaml_line.h"
 #include "input/damage.h"
 
-enum { RECORD_LIMIT_MB = 16, CACHE_LIMIT = 8 << 20, CACHED_LINE_COST = 64 };
+enum { RECORD_LIMIT_MB = 16, CACHE_LIMIT = 8 << 20, CACHED_LINE_COST = 64, SUCCESSORS = 1 << 14 };
 
 #define PADDED_STRING "  - String:          "
 
@@ -20,6 +20,8 @@ typedef struct {
     Interner lines;
     ARRAY(YamlLine) meanings;
     size_t cache_size;
+    /* 1 + the line that last came after the same two lines, or 0. Mostly it comes again. */
+    uint32_t successors[SUCCESSORS];
 
     IdArray document; /* its lines so far; empty between documents */
     size_t document_size;
@@ -115,10 +117,27 @@ static inline bool apply_line(Reader *reader, const YamlLine *line, YamlLineType
     }
 }
 
+/* Most lines are arguments that follow another. Returns whether they went on to the end. */
+static inline bool add_plain_arguments(Reader *reader, size_t *position) {
+    IdArray *arguments = &reader->record.arguments;
+    ARRAY_RESERVE(*arguments, reader->document.count);
+    const uint32_t *id = reader->document.items + *position,
+                   *end = reader->document.items + reader->document.count;
+    const YamlLine *meanings = reader->meanings.items;
+    uint32_t *out = arguments->items + arguments->count;
+    for (; id < end && meanings[*id].type == YAML_LINE_ARGUMENT; id++)
+        *out++ = meanings[*id].argument;
+    arguments->count = (size_t)(out - arguments->items);
+    *position = (size_t)(id - reader->document.items);
+    return id == end;
+}
+
 static bool read_regular(Reader *reader) {
     llvm_record_reset(&reader->record);
     YamlLineType previous = YAML_LINE_END;
     for (size_t position = 0; position < reader->document.count; position++) {
+        if (previous == YAML_LINE_ARGUMENT && add_plain_arguments(reader, &position))
+            break;
         YamlLine line = *line_meaning(reader, position);
         if (line.type == YAML_LINE_BLANK)
             continue;
@@ -160,6 +179,7 @@ static void drop_document(Reader *reader) {
     if (reader->cache_size > CACHE_LIMIT) {
         interner_free(&reader->lines);
         reader->meanings.count = reader->cache_size = 0;
+        memset(reader->successors, 0, sizeof reader->successors);
     }
 }
 
@@ -286,15 +306,46 @@ static bool read_other_line(Reader *reader, const Line *line, YamlLineType type)
     return false;
 }
 
+static inline uint32_t *successor(Reader *reader) {
+    const uint32_t *last = &ARRAY_LAST(reader->document);
+    uint32_t before = reader->document.count > 1 ? last[-1] : 0;
+    return &reader->successors[(*last * 0x9e3779b1U + before * 0x85ebca6bU) /
+                               (UINT32_MAX / SUCCESSORS + 1)];
+}
+
+static inline void add_line(Reader *reader, uint32_t id, Text text) {
+    ARRAY_PUSH(reader->document, id);
+    reader->document_size += text.length + 1;
+    reader->last_line++;
+}
+
+static bool continues_document(YamlLineType type) {
+    return type > YAML_LINE_END && type != YAML_LINE_FOREIGN;
+}
+
+/* Only lines that continue a document are ever noted as successors. */
+static void add_expected_lines(Reader *reader, Lines *lines) {
+    for (uint32_t noted; (noted = *successor(reader));) {
+        Text text = reader->lines.texts.items[noted - 1];
+        if (!lines_skip_if(lines, text))
+            return;
+        add_line(reader, noted - 1, text);
+    }
+}
+
 static bool read_line(void *state, const Line *line) {
     Reader *reader = state;
     uint32_t id = cache_line(reader, line->text);
     YamlLineType type = reader->meanings.items[id].type;
-    if (type <= YAML_LINE_END || type == YAML_LINE_FOREIGN || !reader->document.count)
-        return read_other_line(reader, line, type);
-    ARRAY_PUSH(reader->document, id);
-    reader->last_line = line->number;
-    reader->document_size += line->text.length + 1;
+    if (continues_document(type) && reader->document.count) {
+        *successor(reader) = id + 1;
+        add_line(reader, id, line->text);
+        reader->last_line = line->number;
+    } else if (!read_other_line(reader, line, type)) {
+        return false;
+    }
+    if (line->source && reader->document.count)
+        add_expected_lines(reader, line->source);
     if (reader->document_size > (size_t)RECORD_LIMIT_MB << 20)
         skip_document(reader, reader->first_line, "it is over the limit of 16 MB for one record");
     return true;

@@ -5,7 +5,12 @@
 #include "model/regexp_recorder.h"
 
 /* V8 prints 64 characters of a subject, of up to four bytes each. */
-enum { HEADER_LIMIT = 16 << 20, SUBJECT_MOST = 512, HEADER_LINES_MOST = 1000 };
+enum {
+    HEADER_LIMIT = 16 << 20,
+    SUBJECT_MOST = 512,
+    HEADER_LINES_MOST = 1000,
+    RECENT_TEXTS = 1 << 13
+};
 
 /* Patterns and subjects are printed raw, so a heading goes on until the first instruction. */
 typedef enum { OUTSIDE, IN_RUN_HEADING, IN_RUN, IN_LISTING_HEADING, IN_LISTING } Phase;
@@ -26,6 +31,8 @@ typedef struct {
     uint64_t last_line;
     uint64_t other_line; /* the latest that was no step */
 
+    StringId recent_texts[RECENT_TEXTS]; /* each plus one */
+
     StringId listed_pattern;
     ARRAY(RegexpCode) listed;
     uint64_t listing_gap; /* the line of a gap since its latest instruction, or 0 */
@@ -43,9 +50,11 @@ static Text finished_heading(Reader *reader) {
     Buffer *heading = &reader->heading;
     if (reader->whole_heading)
         buffer_truncate(heading, reader->whole_heading);
+    if (!reader->heading_is_crlf)
+        return buffer_text(heading);
     size_t kept = 0;
     for (size_t at = 0; at < heading->length; at++)
-        if (!reader->heading_is_crlf || !text_starts(text_from(buffer_text(heading), at), "\r\n"))
+        if (!text_starts(text_from(buffer_text(heading), at), "\r\n"))
             heading->data[kept++] = heading->data[at];
     buffer_truncate(heading, kept);
     return buffer_text(heading);
@@ -230,9 +239,14 @@ static inline void read_step(Reader *reader, const Line *line, const V8Line *ste
         sink_skip(reader->sink, line->number, "skipped a step: the file is cut off here");
         return;
     }
-    StringId text = intern_instruction(reader, line, step->instruction);
+    /* The text at a pattern's pc is nearly always what it was, and comparing beats hashing. */
+    uint32_t place = (step->pc / 4 + reader->recorder.pattern * 0x9e3779b1U) % RECENT_TEXTS;
+    StringId text = reader->recent_texts[place] - 1;
+    if (!text_equal(run_text(reader->sink->run, text), step->instruction))
+        text = intern_instruction(reader, line, step->instruction);
     if (text == NO_ID)
         return;
+    reader->recent_texts[place] = text + 1;
     if (reader->phase != IN_RUN)
         enter_run(reader, line, step->pc);
     reader->last_text = text;

@@ -3,7 +3,13 @@
 #include "base/memory.h"
 
 bool damage_is_garbled(Text text) {
-    for (size_t i = 0; i < text.length; i++)
+    /* A byte below a space borrows from its top bit; most words have none. */
+    const uint64_t ones = UINT64_MAX / 0xff;
+    size_t i = 0;
+    while (i + sizeof ones <= text.length &&
+           !((bytes_word(text.data + i) - ones * ' ') & ~bytes_word(text.data + i) & ones << 7))
+        i += sizeof ones;
+    for (; i < text.length; i++)
         if ((unsigned char)text.data[i] < ' ' && text.data[i] != '\t')
             return true;
     return false;

@@ -107,6 +107,7 @@ bool lines_next_slowly(Lines *lines, Line *line) {
     if (text_take_end(&raw, "\r"))
         line->ending = ENDING_CRLF;
     line->number = ++lines->count;
+    line->source = NULL;
     line->text = line->raw = raw;
     if (lines->block_is_odd)
         line->text = without_escapes(&lines->plain, past_holes(lines, raw));

@@ -12,14 +12,17 @@ enum { LINE_LIMIT_MB = 64 };
 
 typedef enum { ENDING_NONE, ENDING_LF, ENDING_CRLF } LineEnding;
 
+typedef struct Lines Lines;
+
 typedef struct {
     Text text;
     Text raw;        /* with its escape sequences, for formats in which they can be data */
     uint64_t number; /* from 1 */
     LineEnding ending;
+    Lines *source; /* for lines_skip_if; NULL unless the line is exactly as it was stored */
 } Line;
 
-typedef struct {
+struct Lines {
     Decoder decoder;
     char *block;
     size_t capacity, start, end;
@@ -29,7 +32,7 @@ typedef struct {
     uint64_t count;
     uint64_t holes, first_hole_line;
     Buffer plain;
-} Lines;
+};
 
 void lines_open(Lines *lines, Stream *stream);
 void lines_close(Lines *lines);
@@ -45,7 +48,19 @@ static inline bool lines_next(Lines *lines, Line *line) {
         return lines_next_slowly(lines, line);
     Text text = {start, (size_t)(newline - start)};
     lines->start += text.length + 1;
-    *line = (Line){text, text, ++lines->count, ENDING_LF};
+    *line = (Line){text, text, ++lines->count, ENDING_LF, lines};
+    return true;
+}
+
+/* For a reader that can guess the next line, which is quicker than finding its end and looking it
+ * up. If the line is exactly this clean text, passes over it. */
+static inline bool lines_skip_if(Lines *lines, Text guess) {
+    const char *start = lines->block + lines->start;
+    if (guess.length >= lines->end - lines->start || start[guess.length] != '\n' ||
+        !bytes_equal(start, guess.data, guess.length))
+        return false;
+    lines->start += guess.length + 1;
+    lines->count++;
     return true;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
 static Line line_from(const Line *line, Text text) {
     Line rest = *line;
     rest.text = text;
+    rest.source = NULL;
     /* The prefix is the same bytes in both, unless it is coloured. */
     size_t dropped = line->text.length - text.length;
     bool same = text_equal(text_head(line->raw, dropped), text_head(line->text, dropped));

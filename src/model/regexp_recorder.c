@@ -37,9 +37,8 @@ static bool place_codes(RegexpRecorder *recorder) {
 /* Counts every window that is whole, and keeps the instructions that begin the others. */
 static void count_windows(RegexpRecorder *recorder) {
     IdArray *ids = &recorder->uncounted;
-    size_t start = 0;
-    for (; start + recorder->index->sequence_length < ids->count; start++)
-        regexp_index_count_window(recorder->index, ids->items + start, 1);
+    size_t start = ids->count - MIN(ids->count, recorder->index->sequence_length);
+    regexp_index_count_windows(recorder->index, ids->items, start);
     ids->count -= start;
     memmove(ids->items, ids->items + start, ids->count * sizeof *ids->items);
 }

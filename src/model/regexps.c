@@ -50,12 +50,20 @@ void kept_run_free(KeptRun *run) {
 
 typedef enum { ALLOW_NEW_CODE, REQUIRE_KNOWN_CODE } Strictness;
 
+static inline InstructionId find_place(RegexpIndex *index, Place place) {
+    InstructionId *recent =
+        &index->recent_places[(place.pc / 4 + place.variant * 0x9e3779b1U) % RECENT_PLACES];
+    if (*recent >= index->instructions.count || index->instructions.items[*recent].pc != place.pc ||
+        index->instructions.items[*recent].variant != place.variant)
+        *recent = KEYSET_FIND(&index->places, place);
+    return *recent;
+}
+
 /* Looks the codes up in a variant; those it does not have yet get NO_ID. */
-static bool agrees(const RegexpIndex *index, VariantId variant, Placement *placement,
+static bool agrees(RegexpIndex *index, VariantId variant, Placement *placement,
                    Strictness strictness) {
     for (size_t i = 0; i < placement->count; i++) {
-        Place place = {variant, placement->codes[i].pc};
-        InstructionId id = KEYSET_FIND(&index->places, place);
+        InstructionId id = find_place(index, (Place){variant, placement->codes[i].pc});
         if (id == NO_ID ? strictness == REQUIRE_KNOWN_CODE
                         : index->instructions.items[id].text != placement->codes[i].text)
             return false;
@@ -111,13 +119,30 @@ void regexp_index_mark_listed(RegexpIndex *index, VariantId variant) {
     index->variants.items[variant].listed = true;
 }
 
-void regexp_index_count_window(RegexpIndex *index, const InstructionId *window, uint64_t times) {
+static uint32_t add_window(RegexpIndex *index, const InstructionId *window) {
     uint32_t id =
         keyset_add(&index->windows, window, (index->sequence_length + 1) * sizeof *window);
-    if (id == index->window_counts.count)
-        ARRAY_PUSH(index->window_counts, 0);
-    index->window_counts.items[id] += times;
-    index->steps += times;
+    if (id == index->window_tallies.count)
+        ARRAY_PUSH(index->window_tallies, (WindowTally){.next = NO_ID});
+    return id;
+}
+
+void regexp_index_count_windows(RegexpIndex *index, const InstructionId *steps, size_t count) {
+    uint32_t id = NO_ID;
+    for (const InstructionId *window = steps; window < steps + count; window++) {
+        InstructionId end = window[index->sequence_length];
+        WindowTally before =
+            id == NO_ID ? (WindowTally){.next = NO_ID} : index->window_tallies.items[id];
+        if (before.next == NO_ID || before.next_end != end) {
+            before.next = add_window(index, window);
+            before.next_end = end;
+            if (id != NO_ID)
+                index->window_tallies.items[id] = before;
+        }
+        id = before.next;
+        index->window_tallies.items[id].count++;
+    }
+    index->steps += count;
 }
 
 bool regexp_index_within_limits(const RegexpIndex *index, Error *error) {
@@ -214,8 +239,10 @@ void regexp_index_merge(RegexpIndex *index, Interner *strings, const RegexpIndex
         InstructionId window[SEQUENCE_LENGTH_MOST + 1];
         for (size_t i = 0; i <= more->sequence_length; i++)
             window[i] = theirs[i] == NO_ID ? NO_ID : instructions[theirs[i]];
-        regexp_index_count_window(index, window, more->window_counts.items[id]);
+        uint32_t own = add_window(index, window);
+        index->window_tallies.items[own].count += more->window_tallies.items[id].count;
     }
+    index->steps += more->steps;
     free(variants);
     free(instructions);
 }
@@ -231,5 +258,5 @@ void regexp_index_free(RegexpIndex *index) {
     ARRAY_FREE(index->instructions);
     keyset_free(&index->opcodes);
     keyset_free(&index->windows);
-    ARRAY_FREE(index->window_counts);
+    ARRAY_FREE(index->window_tallies);
 }

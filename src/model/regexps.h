@@ -15,6 +15,7 @@ enum {
     SEQUENCE_LENGTH_DEFAULT = 7,
     SEQUENCE_LENGTH_MOST = 16,
     REPLAY_STEPS_MOST = 50000,
+    RECENT_PLACES = 1 << 13,
     LONG_RUN_STEPS = 1000, /* a shorter run is no evidence of runaway backtracking */
 };
 
@@ -66,6 +67,13 @@ typedef struct {
 } Variant;
 
 typedef struct {
+    uint64_t count;
+    /* The window that last came a step later, and the instruction that ends it. */
+    uint32_t next;
+    InstructionId next_end;
+} WindowTally;
+
+typedef struct {
     uint32_t sequence_length;
     KeySet patterns;
     IdArray first_variants; /* by pattern */
@@ -73,9 +81,10 @@ typedef struct {
     IdArray listed_variants;
     KeySet places; /* (variant, pc), numbered as `instructions` */
     ARRAY(Instruction) instructions;
+    InstructionId recent_places[RECENT_PLACES]; /* guesses that spare most looks into `places` */
     KeySet opcodes;
     KeySet windows;
-    ARRAY(uint64_t) window_counts;
+    ARRAY(WindowTally) window_tallies;
     uint64_t steps;
 } RegexpIndex;
 
@@ -92,7 +101,8 @@ typedef struct {
  * many codes were placed: fewer than all only if they disagree among themselves. */
 size_t regexp_index_place(RegexpIndex *index, Interner *strings, Placement *placement);
 void regexp_index_mark_listed(RegexpIndex *index, VariantId variant);
-void regexp_index_count_window(RegexpIndex *index, const InstructionId *window, uint64_t times);
+/* Counts the windows that start at each of the first `count` of these consecutive steps. */
+void regexp_index_count_windows(RegexpIndex *index, const InstructionId *steps, size_t count);
 /* False, with the cause, once the index has outgrown a limit. */
 bool regexp_index_within_limits(const RegexpIndex *index, Error *error);
 void regexp_index_merge(RegexpIndex *index, Interner *strings, const RegexpIndex *more,
