@@ -6,7 +6,7 @@
 #include <signal.h>
 
 enum {
-    FIRST_FRAME_WAIT_MS = 25, /* a small load ends within this, and never shows its progress */
+    FIRST_FRAME_WAIT_MS = 15, /* a small load ends within this, and never shows its progress */
     PROGRESS_MS = 250,
     CONGESTION_RETRY_MS = 30,
     KEY_REPEAT_MS = 90,

@@ -65,8 +65,13 @@ def measure(optscope: Path, remarks: Path) -> Iterator[tuple[str, str]]:
     browser.drain(0.5)
     moves = [browser.press(b"j") for _ in range(80)]
     sizes = [size for _, size in moves]
-    yield "  a cursor move", f"{spread(moves)}; {statistics.median(sizes):.0f} bytes, at most {max(sizes)}"
+    yield "  a held cursor key", f"{spread(moves)}; {statistics.median(sizes):.0f} bytes, at most {max(sizes)}"
+    browser.drain(0.5)
     yield "  while idle", f"{browser.drain(2):5} bytes"
+    single = []
+    for _ in range(20):
+        single.append(browser.press(b"j")[1] + browser.drain(0.15))
+    yield "  a single cursor move", f"{statistics.median(single):5.0f} bytes, at most {max(single)}"
     browser.press(b"g")
     yield "  a sort, by each column in turn", spread([browser.press(b">") for _ in range(13)])
     browser.press(b"&")
