@@ -58,20 +58,21 @@ def spread(answers: list[tuple[float, int]]) -> str:
     return f"{statistics.median(times):5.1f} ms, at most {max(times):.0f}"
 
 
+def sizes(frames: list[int]) -> str:
+    return f"{statistics.median(frames):.0f} bytes, at most {max(frames)}"
+
+
 def measure(optscope: Path, remarks: Path) -> Iterator[tuple[str, str]]:
     browser = Browser(optscope, "--view", "remarks", remarks)
     yield "  the first screen", f"{browser.wait_for(b'Loading'):5.0f} ms"
     browser.wait_for(b"distinct")
     browser.drain(0.5)
     moves = [browser.press(b"j") for _ in range(80)]
-    sizes = [size for _, size in moves]
-    yield "  a held cursor key", f"{spread(moves)}; {statistics.median(sizes):.0f} bytes, at most {max(sizes)}"
+    yield "  a held cursor key", f"{spread(moves)}; {sizes([size for _, size in moves])}"
     browser.drain(0.5)
     yield "  while idle", f"{browser.drain(2):5} bytes"
-    single = []
-    for _ in range(20):
-        single.append(browser.press(b"j")[1] + browser.drain(0.15))
-    yield "  a single cursor move", f"{statistics.median(single):5.0f} bytes, at most {max(single)}"
+    single = [browser.press(b"j")[1] + browser.drain(0.15) for _ in range(20)]
+    yield "  a single cursor move", f"  {sizes(single)}"
     browser.press(b"g")
     yield "  a sort, by each column in turn", spread([browser.press(b">") for _ in range(13)])
     browser.press(b"&")
