@@ -32,36 +32,36 @@ typedef struct {
     VTerm *emulator; /* NULL in the middle of a resize */
     int rows, columns;
     bool on_other_screen, cursor_hidden, reports_mouse;
-} Session;
+} Rig;
 
-static Session session;
+static Rig rig;
 
 static int on_property(VTermProp property, VTermValue *value, void *context) {
     (void)context;
     if (property == VTERM_PROP_ALTSCREEN)
-        session.on_other_screen = value->boolean;
+        rig.on_other_screen = value->boolean;
     else if (property == VTERM_PROP_CURSORVISIBLE)
-        session.cursor_hidden = !value->boolean;
+        rig.cursor_hidden = !value->boolean;
     else if (property == VTERM_PROP_MOUSE)
-        session.reports_mouse = value->number != VTERM_PROP_MOUSE_NONE;
+        rig.reports_mouse = value->number != VTERM_PROP_MOUSE_NONE;
     return 1;
 }
 
 static void start_emulator(void) {
     static const VTermScreenCallbacks callbacks = {.settermprop = on_property};
-    session.emulator = vterm_new(session.rows, session.columns);
-    vterm_set_utf8(session.emulator, true);
-    VTermScreen *screen = vterm_obtain_screen(session.emulator);
+    rig.emulator = vterm_new(rig.rows, rig.columns);
+    vterm_set_utf8(rig.emulator, true);
+    VTermScreen *screen = vterm_obtain_screen(rig.emulator);
     vterm_screen_enable_altscreen(screen, true);
     vterm_screen_set_callbacks(screen, &callbacks, NULL);
     vterm_screen_reset(screen, true);
 }
 
 static void set_size(int columns, int rows) {
-    session.columns = columns;
-    session.rows = rows;
+    rig.columns = columns;
+    rig.rows = rows;
     struct winsize size = {.ws_row = (unsigned short)rows, .ws_col = (unsigned short)columns};
-    assert_int_equal(ioctl(session.terminal, TIOCSWINSZ, &size), 0);
+    assert_int_equal(ioctl(rig.terminal, TIOCSWINSZ, &size), 0);
 }
 
 static void close_end(int *descriptor) {
@@ -76,47 +76,46 @@ static void open_pipe(int ends[static 2]) {
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
 }
 
-static void forget_session(void) {
-    if (session.emulator)
-        vterm_free(session.emulator);
-    if (session.rows) {
-        close_end(&session.terminal);
-        close_end(&session.input);
-        close_end(&session.life);
+static void clear_rig(void) {
+    if (rig.emulator)
+        vterm_free(rig.emulator);
+    if (rig.rows) {
+        close_end(&rig.terminal);
+        close_end(&rig.input);
+        close_end(&rig.life);
     }
-    buffer_free(&session.bytes);
-    session = (Session){0};
+    buffer_free(&rig.bytes);
+    rig = (Rig){0};
 }
 
 void screen_launch(Launch launch) {
-    assert_int_equal(session.shell, 0);
-    forget_session();
+    assert_int_equal(rig.shell, 0);
+    clear_rig();
     scratch_folder();
-    session.terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    assert_true(session.terminal >= 0 && grantpt(session.terminal) == 0 &&
-                unlockpt(session.terminal) == 0);
-    const char *name = test_printf("%s", ptsname(session.terminal));
+    rig.terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_true(rig.terminal >= 0 && grantpt(rig.terminal) == 0 && unlockpt(rig.terminal) == 0);
+    const char *name = test_printf("%s", ptsname(rig.terminal));
     /* Held open from the start, or a read would take the terminal for closed. */
     int far_end = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC), life[2], input[2] = {-1, -1};
-    assert_int_equal(tcgetattr(far_end, &session.first_modes), 0);
+    assert_int_equal(tcgetattr(far_end, &rig.first_modes), 0);
     set_size(80, 24);
     start_emulator();
     open_pipe(life);
     if (launch.pipes_input)
         open_pipe(input);
-    session.life = life[0];
-    session.input = input[1];
-    session.shell = fork();
-    if (!session.shell) {
-        close_end(&session.terminal);
-        close_end(&session.input);
+    rig.life = life[0];
+    rig.input = input[1];
+    rig.shell = fork();
+    if (!rig.shell) {
+        close_end(&rig.terminal);
+        close_end(&rig.input);
         shell_run(name, &launch, input[0], life[1]);
     }
     close_end(&far_end);
     close_end(&life[1]);
     close_end(&input[0]);
-    assert_true(session.shell > 0);
-    assert_int_equal(read(session.life, &session.job, sizeof session.job), sizeof session.job);
+    assert_true(rig.shell > 0);
+    assert_int_equal(read(rig.life, &rig.job, sizeof rig.job), sizeof rig.job);
 }
 
 static void browse_example(const char *option, const char *view) {
@@ -145,31 +144,31 @@ const char *write_graphs(size_t count) {
 
 /* libvterm misreads a character that comes in two parts, so an unfinished one is held back. */
 static void emulate(void) {
-    Text fresh = text_from(buffer_text(&session.bytes), session.emulated);
+    Text fresh = text_from(buffer_text(&rig.bytes), rig.emulated);
     size_t last = fresh.length;
     while (last && (fresh.data[--last] & 0xc0) == 0x80)
         continue;
     Text tail = text_from(fresh, last);
     if (tail.length && tail.length < 4 && utf8_take(&tail) == UTF8_INVALID)
         fresh.length = last;
-    if (session.emulator && fresh.length)
-        session.emulated += vterm_input_write(session.emulator, fresh.data, fresh.length);
+    if (rig.emulator && fresh.length)
+        rig.emulated += vterm_input_write(rig.emulator, fresh.data, fresh.length);
 }
 
 /* Takes in some output, or else the shell's end. False if neither came in time. */
 static bool take_event(int timeout_ms) {
-    struct pollfd watched[] = {{.fd = session.terminal, .events = POLLIN},
-                               {.fd = session.life, .events = POLLIN}};
-    if (!session.shell || poll(watched, COUNT_OF(watched), timeout_ms) <= 0)
+    struct pollfd watched[] = {{.fd = rig.terminal, .events = POLLIN},
+                               {.fd = rig.life, .events = POLLIN}};
+    if (!rig.shell || poll(watched, COUNT_OF(watched), timeout_ms) <= 0)
         return false;
     char block[4096];
-    ssize_t count = watched[0].revents ? read(session.terminal, block, sizeof block) : 0;
+    ssize_t count = watched[0].revents ? read(rig.terminal, block, sizeof block) : 0;
     if (count > 0) {
-        buffer_add(&session.bytes, (Text){block, (size_t)count});
+        buffer_add(&rig.bytes, (Text){block, (size_t)count});
         emulate();
     } else if (watched[1].revents) {
-        waitpid(session.shell, &session.status, 0);
-        session.shell = 0;
+        waitpid(rig.shell, &rig.status, 0);
+        rig.shell = 0;
     }
     return true;
 }
@@ -191,16 +190,15 @@ static bool advance(time_t deadline) {
 
 static VTermScreenCell cell_on_screen(int row, int column) {
     VTermScreenCell cell = {0};
-    if (session.emulator)
-        vterm_screen_get_cell(vterm_obtain_screen(session.emulator), (VTermPos){row, column},
-                              &cell);
+    if (rig.emulator)
+        vterm_screen_get_cell(vterm_obtain_screen(rig.emulator), (VTermPos){row, column}, &cell);
     return cell;
 }
 
 /* Adds a line from `first` on, and returns whether any of that is in reverse video. */
 static bool add_line(Buffer *out, int row, int first) {
     bool reversed = false;
-    for (int column = first; column < session.columns; column++) {
+    for (int column = first; column < rig.columns; column++) {
         VTermScreenCell cell = cell_on_screen(row, column);
         bool is_second_half = cell.chars[0] == UINT32_MAX;
         reversed |= cell.attrs.reverse;
@@ -214,7 +212,7 @@ static bool add_line(Buffer *out, int row, int first) {
 
 const char *screen_text(void) {
     Buffer all = {0};
-    for (int row = 0; row < session.rows; row++) {
+    for (int row = 0; row < rig.rows; row++) {
         add_line(&all, row, 0);
         buffer_add_char(&all, '\n');
     }
@@ -224,9 +222,9 @@ const char *screen_text(void) {
 /* A NUL is only padding for a slow terminal. */
 const char *screen_bytes(void) {
     Buffer all = {0};
-    for (size_t i = 0; i < session.bytes.length; i++)
-        if (session.bytes.data[i])
-            buffer_add_char(&all, session.bytes.data[i]);
+    for (size_t i = 0; i < rig.bytes.length; i++)
+        if (rig.bytes.data[i])
+            buffer_add_char(&all, rig.bytes.data[i]);
     return arena_keep(test_arena(), &all).data;
 }
 
@@ -245,7 +243,7 @@ static bool matches(Text line, Text wanted) {
 static int find_line(const char *text, bool must_be_selected) {
     Buffer line = {0};
     int found = -1;
-    for (int row = 0; row < session.rows && found < 0; row++) {
+    for (int row = 0; row < rig.rows && found < 0; row++) {
         buffer_clear(&line);
         bool is_selected = add_line(&line, row, 0) && row > 0;
         if ((is_selected || !must_be_selected) && matches(buffer_text(&line), text_of(text)))
@@ -268,8 +266,8 @@ int screen_column_of(const char *text) {
 }
 
 bool screen_has_colour(void) {
-    for (int i = 0; i < session.rows * session.columns; i++) {
-        VTermScreenCell cell = cell_on_screen(i / session.columns, i % session.columns);
+    for (int i = 0; i < rig.rows * rig.columns; i++) {
+        VTermScreenCell cell = cell_on_screen(i / rig.columns, i % rig.columns);
         if (!VTERM_COLOR_IS_DEFAULT_FG(&cell.fg) || !VTERM_COLOR_IS_DEFAULT_BG(&cell.bg))
             return true;
     }
@@ -278,27 +276,27 @@ bool screen_has_colour(void) {
 
 bool screen_is_restored(void) {
     struct termios modes;
-    assert_int_equal(tcgetattr(session.terminal, &modes), 0);
-    const struct termios *first = &session.first_modes;
+    assert_int_equal(tcgetattr(rig.terminal, &modes), 0);
+    const struct termios *first = &rig.first_modes;
     return modes.c_lflag == first->c_lflag && modes.c_iflag == first->c_iflag &&
-           modes.c_oflag == first->c_oflag && !session.on_other_screen && !session.cursor_hidden &&
-           !session.reports_mouse;
+           modes.c_oflag == first->c_oflag && !rig.on_other_screen && !rig.cursor_hidden &&
+           !rig.reports_mouse;
 }
 
 void screen_wipe(void) {
     screen_wait_for_silence();
-    vterm_input_write(session.emulator, CLEAR, strlen(CLEAR));
+    vterm_input_write(rig.emulator, CLEAR, strlen(CLEAR));
 }
 
 /* A sanitizer's report is longer than the screen, so after an end the last bytes are shown too. */
 static void show_failure(const char *wanted) {
     fprintf(stderr, "expected %s; the screen is:\n%s", wanted, screen_text());
-    if (session.shell)
+    if (rig.shell)
         return;
-    Text last = text_from(buffer_text(&session.bytes),
-                          session.bytes.length - MIN(session.bytes.length, BYTES_SHOWN));
+    Text last =
+        text_from(buffer_text(&rig.bytes), rig.bytes.length - MIN(rig.bytes.length, BYTES_SHOWN));
     fprintf(stderr, "the program ended with status %d, having last sent:\n",
-            WEXITSTATUS(session.status));
+            WEXITSTATUS(rig.status));
     for (size_t i = 0; i < last.length; i++)
         fputc(last.data[i] == '\033' || !last.data[i] ? '^' : last.data[i], stderr);
     fputc('\n', stderr);
@@ -324,7 +322,7 @@ static bool holds(Seen where, const char *text) {
     if (where == SEEN_AS_TITLE)
         return has_title(text);
     if (where == SEEN_IN_BYTES)
-        return text_contains(buffer_text(&session.bytes), text);
+        return text_contains(buffer_text(&rig.bytes), text);
     return (find_line(text, where == SEEN_SELECTED) >= 0) == (where != SEEN_NOWHERE);
 }
 
@@ -340,72 +338,72 @@ void screen_expect(Seen where, const char *text, const char *file, int line) {
 }
 
 void press(const char *keys) {
-    assert_int_equal(write(session.terminal, keys, strlen(keys)), strlen(keys));
+    assert_int_equal(write(rig.terminal, keys, strlen(keys)), strlen(keys));
 }
 
 /* What was drawn for the old size is passed over: it can crash libvterm at the new one. */
 void screen_resize(int columns, int rows) {
-    vterm_free(session.emulator);
-    session.emulator = NULL;
-    size_t before = session.bytes.length, at;
+    vterm_free(rig.emulator);
+    rig.emulator = NULL;
+    size_t before = rig.bytes.length, at;
     set_size(columns, rows);
     for (time_t deadline = new_deadline();
-         (at = text_find(text_from(buffer_text(&session.bytes), before), CLEAR)) == TEXT_NOT_FOUND;)
+         (at = text_find(text_from(buffer_text(&rig.bytes), before), CLEAR)) == TEXT_NOT_FOUND;)
         await(deadline, "a new frame", __FILE__, __LINE__);
     start_emulator();
-    session.emulated = before + at;
+    rig.emulated = before + at;
     emulate();
 }
 
 void screen_signal(int number) {
-    assert_true(session.shell);
-    assert_int_equal(kill(session.job, number), 0);
+    assert_true(rig.shell);
+    assert_int_equal(kill(rig.job, number), 0);
 }
 
 void screen_hang_up(void) {
-    close_end(&session.terminal);
+    close_end(&rig.terminal);
 }
 
 void screen_feed(Text data) {
-    assert_int_equal(write(session.input, data.data, data.length), data.length);
+    assert_int_equal(write(rig.input, data.data, data.length), data.length);
 }
 
 void screen_end_input(void) {
-    close_end(&session.input);
+    close_end(&rig.input);
 }
 
 int screen_wait_for_exit(void) {
-    for (time_t deadline = new_deadline(); session.shell;)
+    for (time_t deadline = new_deadline(); rig.shell;)
         await(deadline, "the program to end", __FILE__, __LINE__);
-    return WEXITSTATUS(session.status);
+    return WEXITSTATUS(rig.status);
 }
 
 void screen_wait_for_silence(void) {
     for (time_t deadline = new_deadline(); take_event(SILENCE_MS);)
         if (seconds_now() > deadline)
             fail_msg("the program never stops drawing");
-    assert_true(session.shell);
+    assert_true(rig.shell);
 }
 
 static bool quit(void) {
     static const char keys[] = ESCAPE ESCAPE "Q";
-    bool sent = write(session.terminal, keys, strlen(keys)) > 0;
+    bool sent = write(rig.terminal, keys, strlen(keys)) > 0;
     for (time_t deadline = new_deadline(); sent && advance(deadline);)
         continue;
-    if (!session.shell && session.status == 0)
+    if (!rig.shell && rig.status == 0)
         return true;
     show_failure("Q to quit with status 0");
-    if (session.shell) {
-        if (session.job > 0)
-            kill(session.job, SIGKILL);
-        waitpid(session.shell, NULL, 0);
+    if (rig.shell) {
+        if (rig.job > 0)
+            kill(rig.job, SIGKILL);
+        waitpid(rig.shell, NULL, 0);
     }
     return false;
 }
 
 int screen_teardown(void **state) {
-    bool ended_well = !session.shell || quit();
-    forget_session();
+    bool ended_well = !rig.shell || quit();
+    clear_rig();
     support_teardown(state);
     return ended_well ? 0 : -1;
 }
