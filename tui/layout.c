@@ -164,18 +164,21 @@ static bool is_side_b(const Table *table, size_t column) {
 }
 
 static void fit_by_rank(Fitting *fitting) {
-    enum { RANK_MOST = 24, COMFORT_WIDTH = 40 };
+    enum { COMFORT_WIDTH = 40 };
     const Table *table = fitting->table;
+    unsigned last_rank = 0;
+    for (size_t column = 0; column < table->column_count; column++)
+        last_rank = MAX(last_rank, table->columns[column].rank);
     if (fitting->sorted != NO_COLUMN && can_show(table, fitting->sorted))
         admit(fitting, fitting->sorted, true);
-    for (unsigned rank = 1; rank <= RANK_MOST; rank++) {
+    for (unsigned rank = 1; rank <= last_rank; rank++) {
         for (size_t column = 0; column < table->column_count; column++) {
             bool worthwhile = rank == 1 || fitting->columns[column].has_values;
             if (table->columns[column].rank == rank && can_show(table, column) && worthwhile &&
                 (rank == 1 || !is_side_b(table, column)))
                 admit(fitting, column, rank == 1);
         }
-        if (rank == COMFORT_RANK)
+        if (rank == COMFORT_RANK && rank < last_rank)
             widen(fitting, 1, MAX(COMFORT_WIDTH, fitting->width * 2 / 5), false);
     }
 }
