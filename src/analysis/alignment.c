@@ -80,16 +80,21 @@ typedef struct {
 
 #define NO_SHIFT INT32_MIN
 
-/* How well two marks go together, or 0 if they may not pair. */
+/* How well two marks go together, or 0 if they may not pair. `gained` is how many more marks the
+ * second side has above them. */
 static int32_t score_pair(const Aligner *aligner, const Mark *a, const Mark *b,
-                          const LineGuess *guess, int32_t last_shift) {
+                          const LineGuess *guess, int32_t last_shift, int64_t gained) {
     enum {
-        PAIRING = 4,
-        SAME_WORDS = 8,
-        SAME_COLUMN = 3,
-        AS_GUESSED = 2,
-        AS_LAST_PAIR = 2,
-        SAME_COPIES = 1
+        PAIRING = 8,
+        SAME_WORDS = 16,
+        SAME_WORDS_ASTRAY = 8,
+        SAME_WORDS_BY_PLACE = 2,
+        SAME_COLUMN = 6,
+        AS_GUESSED = 4,
+        AS_LAST_PAIR = 4,
+        AS_ABOVE = 2,
+        SAME_COPIES = 2,
+        MOVED_WITH_MARKS = 1, /* a mark that came or went most likely took its line along */
     };
     bool as_guessed = b->line == guess->from_above || b->line == guess->from_below;
     if (aligner->by_place && aligner->rule == PLACES_SAME_LINE && a->line != b->line)
@@ -99,11 +104,17 @@ static int32_t score_pair(const Aligner *aligner, const Mark *a, const Mark *b,
     /* Of loops nested on one line, a compiler may mention only the innermost, which is last. */
     if (aligner->by_place && aligner->rule == PLACES_SAME_LINE)
         return PAIRING + (int32_t)MIN((uint64_t)a->column + b->column, UINT16_MAX);
-    int32_t same_words = aligner->by_place ? 1 : SAME_WORDS;
+    bool astray =
+        guess->highest != UINT32_MAX && (b->line < MIN(guess->from_above, guess->from_below) ||
+                                         b->line > MAX(guess->from_above, guess->from_below));
+    int32_t same_words = astray ? SAME_WORDS_ASTRAY : SAME_WORDS;
+    if (aligner->by_place)
+        same_words = SAME_WORDS_BY_PLACE;
     return PAIRING + (a->words == b->words) * same_words + (a->column == b->column) * SAME_COLUMN +
            as_guessed * AS_GUESSED + (a->copies == b->copies) * SAME_COPIES +
-           (b->line == guess->from_above) +
-           ((int32_t)(b->line - a->line) == last_shift) * AS_LAST_PAIR;
+           (b->line == guess->from_above) * AS_ABOVE +
+           ((int32_t)(b->line - a->line) == last_shift) * AS_LAST_PAIR +
+           ((b->line - guess->from_above) * gained > 0) * MOVED_WITH_MARKS;
 }
 
 static void fill_row(const Aligner *aligner, Bucket bucket, size_t i, const Best *above,
@@ -116,7 +127,8 @@ static void fill_row(const Aligner *aligner, Bucket bucket, size_t i, const Best
         row[j] = (Best){above[j].score, above[j].shift, STEP_SKIP_A};
         if (row[j - 1].score > row[j].score)
             row[j] = (Best){row[j - 1].score, row[j - 1].shift, STEP_SKIP_B};
-        int32_t score = score_pair(aligner, a, b, &guess, above[j - 1].shift);
+        int32_t score =
+            score_pair(aligner, a, b, &guess, above[j - 1].shift, (int64_t)j - (int64_t)i);
         if (score && above[j - 1].score + score > row[j].score)
             row[j] = (Best){above[j - 1].score + score, (int32_t)(b->line - a->line), STEP_PAIR};
     }

@@ -144,6 +144,27 @@ static void inserted_lines_change_nothing_in_real_records(void **state) {
 }
 
 /* Lines are inserted only at the top: an edit beside the remark would leave two right answers. */
+/* Four calls on every other line, with the line of one of them deleted. */
+static Study *calls_without(unsigned deleted) {
+    const char *text = sample_remark("Missed", "asm-printer", 1, "size");
+    for (unsigned line = 3; line <= 9; line += 2)
+        if (line != deleted)
+            text = test_printf("%s%s", text,
+                               sample_remark("Missed", "inline", line - (line > deleted), "call"));
+    return load_text(text_of(text));
+}
+
+static void a_deleted_line_is_found_with_nothing_below_it(void **state) {
+    (void)state;
+    for (unsigned line = 3; line <= 9; line += 2) {
+        Study *all = calls_without(UINT16_MAX), *fewer = calls_without(line);
+        assert_value(open_comparison("remarks", all, fewer), "!change=same", "line_a",
+                     test_printf("%u", line));
+        assert_value(open_comparison("remarks", fewer, all), "!change=same", "line_b",
+                     test_printf("%u", line));
+    }
+}
+
 static void among_look_alikes_the_removed_remark_is_the_one_shown(void **state) {
     (void)state;
     Chance chance = {4};
@@ -164,6 +185,7 @@ int main(void) {
         TEST(swapping_the_sides_negates_every_delta),
         TEST(inserted_lines_change_nothing),
         TEST(inserted_lines_change_nothing_in_real_records),
+        TEST(a_deleted_line_is_found_with_nothing_below_it),
         TEST(among_look_alikes_the_removed_remark_is_the_one_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
