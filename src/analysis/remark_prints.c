@@ -58,6 +58,31 @@ static uint64_t value_print(Study *study, StringId value) {
     return print;
 }
 
+static bool is_gimple_word(char c) {
+    return char_is_word(c) || c == '.';
+}
+
+/* GCC numbers its temporaries through the whole file: vect__4.45_38, D.1234. */
+static uint64_t gimple_print(Text code) {
+    uint64_t print = 1;
+    while (code.length) {
+        bool in_name = !char_is_digit(*code.data);
+        Text token = text_take_while(&code, is_gimple_word);
+        if (!token.length) {
+            token = text_head(code, 1);
+            code = text_from(code, 1);
+        }
+        for (size_t at = 0; at < token.length; at++) {
+            char c = token.data[at];
+            print = hash_combine(print, (uint8_t)c);
+            while (in_name && (c == '_' || c == '.') && at + 1 < token.length &&
+                   char_is_digit(token.data[at + 1]))
+                at++;
+        }
+    }
+    return print;
+}
+
 static bool is_one_of(Text key, const char *const *keys, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (text_is(key, keys[i]))
@@ -65,13 +90,17 @@ static bool is_one_of(Text key, const char *const *keys, size_t count) {
     return false;
 }
 
-/* A zero part is left out of the list's print. */
+enum { NO_WORDS = 1 };
+
+/* A zero shape and NO_WORDS are left out of the list's print. */
 static RemarkPrint argument_print(Study *study, const Argument *argument) {
     static const char *const positions[] = {"Line", "Column", "Disc", "Location", "DebugLoc"};
-    static const char *const wording[] = {"String", "BasicBlock", "stmt", "expr"};
+    static const char *const wording[] = {"String", "BasicBlock"};
     Text key = run_text(study->run, argument->key), value = run_text(study->run, argument->value);
     if (argument->role == ARGUMENT_STRAY || is_one_of(key, positions, COUNT_OF(positions)))
-        return (RemarkPrint){0, 1, argument->location};
+        return (RemarkPrint){0, NO_WORDS, argument->location};
+    if (text_is(key, "stmt") || text_is(key, "expr"))
+        return (RemarkPrint){0, gimple_print(value), argument->location};
     Text stable = symbols_stable(study, argument->value);
     bool is_symbol = stable.length != value.length;
     uint64_t words = hash_combine(text_hash(key), is_symbol ? text_hash(stable)
@@ -97,7 +126,8 @@ static RemarkPrint list_print(Study *study, uint32_t list) {
             *part = argument_print(study, remark_list_at(index, list, i));
         if (part->shape)
             print->shape = hash_combine(print->shape, part->shape);
-        print->words = hash_combine(print->words, part->words);
+        if (part->words != NO_WORDS)
+            print->words = hash_combine(print->words, part->words);
         if (part->related.file != NO_ID)
             print->related = part->related;
     }

@@ -155,6 +155,17 @@ static void another_run_of_the_compiler_changes_nothing(void **state) {
     assert_string_equal(table_text(open_comparison("remarks", a, b), "change"), "same\n");
 }
 
+static void renumbered_temporaries_are_no_change(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {{"vect__4.16_38 = D.77 + 1.5;", "same\n"},
+                                           {"vect__4.45_38 = D.9 + 1.25;", "changed\n"}};
+    Study *a = load_records(RECORD("note", 1, "{`stmt`: `vect__4.45_38 = D.9 + 1.5;`}", ""));
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Study *b = load_records(test_printf(RECORD("note", 1, "{`stmt`: `%s`}", ""), cases[i][0]));
+        assert_string_equal(table_text(open_comparison("remarks", a, b), "change"), cases[i][1]);
+    }
+}
+
 static void layout_and_encoding_do_not_matter(void **state) {
     (void)state;
     Text plain = json(START NOTE "]]");
@@ -237,6 +248,7 @@ int main(void) {
         TEST(calls_appear_in_the_inlining_view),
         TEST(a_function_loses_its_return_type_and_its_number),
         TEST(another_run_of_the_compiler_changes_nothing),
+        TEST(renumbered_temporaries_are_no_change),
         TEST(layout_and_encoding_do_not_matter),
         TEST(other_json_in_a_folder_is_passed_over),
         TEST(damage_keeps_what_came_before_and_says_where),
