@@ -40,7 +40,9 @@ Regex *regex_compile(Text pattern, RegexSyntax syntax, Error *error) {
     if (!compiled) {
         PCRE2_UCHAR cause[160];
         pcre2_get_error_message(code, cause, sizeof cause);
-        error_set(error, "bad regex '%.*s': %s; put the term in quotes to look for that text",
+        error_set(error,
+                  "bad regex '%.*s': %s; for plain text, quote the whole term or begin the regex "
+                  "with \\Q",
                   TEXT_ARGS(text_head(pattern, 100)), (const char *)cause);
         return NULL;
     }

@@ -42,10 +42,10 @@ static void list_folder(Walk *walk, FoundFile folder, Paths *pending) {
                    last_first);
 }
 
-static bool is_first_visit(Walk *walk, const struct stat *status) {
+static bool is_first_visit(KeySet *visited, const struct stat *status) {
     const uint64_t identity[] = {(uint64_t)status->st_dev, (uint64_t)status->st_ino};
-    uint32_t known = walk->visited.count;
-    return KEYSET_ADD(&walk->visited, identity) == known;
+    uint32_t known = visited->count;
+    return KEYSET_ADD(visited, identity) == known;
 }
 
 static void visit(Walk *walk, FoundFile file, Paths *pending) {
@@ -56,7 +56,9 @@ static void visit(Walk *walk, FoundFile file, Paths *pending) {
             return;
         }
     }
-    if (!is_first_visit(walk, &status) && !(file.named && S_ISREG(status.st_mode)))
+    bool named_again =
+        file.named && S_ISREG(status.st_mode) && !is_first_visit(&walk->named, &status);
+    if (!is_first_visit(&walk->visited, &status) && !named_again)
         return;
     if (S_ISDIR(status.st_mode)) {
         list_folder(walk, file, pending);
@@ -86,5 +88,6 @@ void walk_add(Walk *walk, const char *path, const Cancel *cancel) {
 void walk_free(Walk *walk) {
     ARRAY_FREE(walk->files);
     keyset_free(&walk->visited);
+    keyset_free(&walk->named);
     arena_free(&walk->arena);
 }

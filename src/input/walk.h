@@ -25,7 +25,7 @@ typedef struct {
 /* Zero it, call walk_add for each path, and end with walk_free, which releases the strings. */
 typedef struct {
     ARRAY(FoundFile) files;
-    KeySet visited;
+    KeySet visited, named; /* a file is read again only if it is named again */
     Arena arena;
 } Walk;
 

@@ -21,7 +21,7 @@ static void tally_add(Tally *tally, Text name, uint64_t count) {
 }
 
 /* Writes the ten largest, and frees the tally. */
-static void write_top_ten(FILE *out, Tally *tally, uint64_t total) {
+static void write_top_ten(FILE *out, Tally *tally, uint64_t total, size_t limit) {
     enum { NAME_WIDTH = 30 };
     uint32_t *ids = MEMORY_NEW(uint32_t, tally->counts.count);
     for (uint32_t id = 0; id < tally->counts.count; id++) {
@@ -29,7 +29,8 @@ static void write_top_ten(FILE *out, Tally *tally, uint64_t total) {
         tally->counts.items[id] = ~tally->counts.items[id];
     }
     sort_by_keys(ids, tally->counts.items, tally->counts.count);
-    for (size_t i = 0; i < MIN(tally->counts.count, 10) && ~tally->counts.items[i]; i++) {
+    for (size_t i = 0; i < MIN(tally->counts.count, MIN(limit, 10)) && ~tally->counts.items[i];
+         i++) {
         Buffer name = {0};
         display_add(&name, interner_text(&tally->names, ids[i]));
         fprintf(out, "  %-*s %2.0f%%\n", NAME_WIDTH, buffer_string(&name),
@@ -61,7 +62,7 @@ static void tally_in_input_order(const Run *run, Tally *passes, Tally *names) {
     keyset_free(&seen);
 }
 
-static void write_opt_stats(FILE *out, Table *table, Rows rows, const Run *run) {
+static void write_opt_stats(FILE *out, Table *table, Rows rows, size_t limit, const Run *run) {
     Tally passes = {0}, names = {0};
     tally_in_input_order(run, &passes, &names);
     Buffer name = {0};
@@ -78,18 +79,21 @@ static void write_opt_stats(FILE *out, Table *table, Rows rows, const Run *run) 
     buffer_free(&name);
     fprintf(out, "%-24s %10" PRIu64 "\n\n\nTop 10 remarks by pass:\n", "Total number of remarks",
             total);
-    write_top_ten(out, &passes, total);
+    write_top_ten(out, &passes, total, limit);
     fputs("\nTop 10 remarks:\n", out);
-    write_top_ten(out, &names, total);
+    write_top_ten(out, &names, total, limit);
 }
 
-static void write_regexp_sequences(FILE *out, Table *table, Rows rows, const Run *run) {
+static void write_regexp_sequences(FILE *out, Table *table, Rows rows, size_t limit,
+                                   const Run *run) {
     for (int64_t length = 1; length <= run->regexps.sequence_length; length++) {
         fprintf(out, "\nMost common of length %" PRId64 "\n\n", length);
-        for (const Row *row = rows.rows; row < rows.rows + rows.count; row++) {
+        size_t written = 0;
+        for (const Row *row = rows.rows; row < rows.rows + rows.count && written < limit; row++) {
             double percent = cell_number(cell_named(table, *row, "percent"));
             if (percent < 1 || cell_named(table, *row, "length").integer != length)
                 continue;
+            written++;
             fprintf(out, "%s: %" PRId64 " (%.2f %%) - Loops: %" PRId64 " (%.2f %%)\n",
                     cell_named(table, *row, "sequence").text.data,
                     cell_named(table, *row, "count").integer, percent,

@@ -10,7 +10,8 @@ typedef struct {
     const char *name;
     const View *view;         /* the rows that it is made from */
     const char *facts_filter; /* what the script leaves out */
-    void (*write)(FILE *out, Table *table, Rows rows, const Run *run);
+    /* The figures are of all the rows; the limit shortens each list. */
+    void (*write)(FILE *out, Table *table, Rows rows, size_t limit, const Run *run);
 } LegacyReport;
 
 /* Ends with one that has no name. */

@@ -127,20 +127,28 @@ static bool has_any_value(Table *table, size_t column) {
     return false;
 }
 
-/* Such as hotness without a profile. It may also be that nothing has it, as with spills. */
-static void warn_of_unknown_columns(const Report *report, Table *table, FILE *messages) {
+/* A column that is unknown in every row is either missing evidence or worth a warning. */
+static bool tests_known_columns(const Report *report, const Result *gate, FILE *messages,
+                                Error *error) {
+    Table *table = gate->table;
     Filter filter = {0};
-    Error error;
-    filter_parse(&filter, text_of(report->fail_if), &error);
+    bool known = filter_parse(&filter, text_of(report->fail_if), error);
     ARRAY_EACH(term, filter.terms) {
         size_t column = table_find_column(table, term->column);
-        if (column != NO_COLUMN && table->row_count && !text_is(term->value, "null") &&
-            !has_any_value(table, column))
+        if (column == NO_COLUMN || !table->row_count || text_is(term->value, "null") ||
+            has_any_value(table, column))
+            continue;
+        const Column *declared = &table->columns[column];
+        if (declared->null == NULL_IS_UNRECORDED && !gate->rows.count)
+            known =
+                FAIL(error, "--fail-if cannot judge: '%s' is unknown in every row", declared->name);
+        else
             fprintf(messages,
                     "optscope: warning: --fail-if tests '%s', which is unknown in every row\n",
-                    table->columns[column].name);
+                    declared->name);
     }
     filter_free(&filter);
+    return known;
 }
 
 static ExitStatus judge(const Result *gate, FILE *messages) {
@@ -160,7 +168,8 @@ static bool print(const Report *report, const Result *result, FILE *out, FILE *m
     collect_warnings(&report->query, &warnings);
     Rows rows = {result->rows.items, MIN(result->rows.count, report->limit)};
     if (report->legacy)
-        report->legacy->write(out, result->table, rows, report->query.sides[0].study->run);
+        report->legacy->write(out, result->table, (Rows){result->rows.items, result->rows.count},
+                              report->limit, report->query.sides[0].study->run);
     else
         export_write(out,
                      &(Export){report->query.view->name, result->table, rows, &warnings,
@@ -193,7 +202,7 @@ ExitStatus report_run(const Report *report, FILE *out, FILE *messages) {
                 print(report, &result, out, messages, &error) &&
                 (!report->fail_if || has_evidence(&report->query, !gate.rows.count, &error));
     if (fine && report->fail_if)
-        warn_of_unknown_columns(report, gate.table, messages);
+        fine = tests_known_columns(report, &gate, messages, &error);
     ExitStatus status = fine ? judge(&gate, messages) : STATUS_ERROR;
     if (!fine)
         report_message(messages, "", text_of(error.message));

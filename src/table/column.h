@@ -42,6 +42,13 @@ typedef enum {
     ROLE_DESCRIPTION, /* only describes the row */
 } ColumnRole;
 
+/* What a null in a measure says. */
+typedef enum {
+    NULL_MAY_BE_NONE,  /* perhaps there is nothing to measure, as with spills */
+    NULL_IS_UNTOLD,    /* this producer does not say, so it is no change from a known value */
+    NULL_IS_UNRECORDED /* in every row, it means that the capture lacks it: no gate can pass */
+} NullMeaning;
+
 typedef enum { BETTER_NEITHER, BETTER_LOWER, BETTER_HIGHER } Direction;
 typedef enum { SHOWN_EVERYWHERE, SHOWN_ON_SCREEN, SHOWN_NOWHERE } Visibility;
 
@@ -70,6 +77,8 @@ typedef struct {
     uint8_t width; /* for text: the fewest cells that are worth showing, or 0 for the usual */
     Direction better;
     Visibility shown;
+    NullMeaning null;
+
     bool sided;       /* when comparing, this key or description also comes as _a and _b */
     const char *twin; /* another form of the same thing, which a filter on this column tries too */
     const char *choices; /* the usual values of a text column, separated by commas */

@@ -196,8 +196,12 @@ static Change find_change(const Table *table, RowPair pair) {
         return in_a == NO_ROW ? CHANGE_ADDED : CHANGE_REMOVED;
     for (size_t column = 0; column < b->column_count; column++) {
         ColumnRole role = b->columns[column].role;
-        if ((role == ROLE_TALLY || role == ROLE_MEASURE) &&
-            !cell_equal(table_cell(a, in_a, column), table_cell(b, in_b, column)))
+        if (role != ROLE_TALLY && role != ROLE_MEASURE)
+            continue;
+        Cell before = table_cell(a, in_a, column), after = table_cell(b, in_b, column);
+        bool untold = b->columns[column].null == NULL_IS_UNTOLD &&
+                      (before.type == CELL_NULL || after.type == CELL_NULL);
+        if (!untold && !cell_equal(before, after))
             return CHANGE_CHANGED;
     }
     bool differs = b->ops->content && a->ops->content(a, in_a) != b->ops->content(b, in_b);

@@ -46,7 +46,7 @@ static const Column columns[] = {
     [BRIDGES] = {"bridges", "Bridges", "Side paths compiled, chained ones included", UNIT_COUNT,
                  ROLE_TALLY, 3, .better = BETTER_LOWER},
     [ABORTS] = {"aborts", "Aborts", "Attempts at tracing that began here and were aborted",
-                UNIT_COUNT, ROLE_RATE, 3, .better = BETTER_LOWER},
+                UNIT_COUNT, ROLE_TALLY, 3, .better = BETTER_LOWER, .null = NULL_IS_UNTOLD},
     [FIRST_LINE] = {"first_line", "First line", "The line on which the function begins", UNIT_PLAIN,
                     ROLE_DESCRIPTION},
 };

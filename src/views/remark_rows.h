@@ -31,7 +31,7 @@
 #define HOTNESS_COLUMN(rank)                                                                       \
     {                                                                                              \
         "hotness", "Hotness", "The profile's execution count; null without a profile", UNIT_COUNT, \
-            ROLE_MEASURE, rank                                                                     \
+            ROLE_MEASURE, rank, .null = NULL_IS_UNRECORDED                                         \
     }
 #define HEAT_COLUMN(rank)                                                                          \
     {                                                                                              \

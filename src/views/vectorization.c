@@ -16,7 +16,7 @@ static const Column columns[] = {
     [VERDICT] = {"verdict", "Verdict", "vectorized, interleaved or missed", UNIT_TEXT, ROLE_MEASURE,
                  1, .choices = "vectorized, interleaved, missed"},
     [WIDTH] = {"width", "Width", "Elements in one vector; null if the compiler does not say",
-               UNIT_COUNT, ROLE_MEASURE, 2, .better = BETTER_HIGHER},
+               UNIT_COUNT, ROLE_MEASURE, 2, .better = BETTER_HIGHER, .null = NULL_IS_UNTOLD},
     [HOTNESS] = HOTNESS_COLUMN(7),
     [HEAT] = HEAT_COLUMN(2),
     [REASONS] = {"reasons", "Reasons", "The names of the remarks that say why", UNIT_TEXT,

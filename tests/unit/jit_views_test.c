@@ -190,6 +190,14 @@ static void a_missing_category_is_named(void **state) {
     assert_contains(findings_of(load_string(ESCAPES)), "No loops are known without jit-log-opt");
 }
 
+static void a_new_loop_that_only_aborts_counts_its_aborts_as_new(void **state) {
+    (void)state;
+    Study *traced =
+        load_string(SECTION("jit-tracing", "compiled new loop\n") ONE_LOOP("g;b.py:5-6~#0 NOP"));
+    assert_value(open_comparison("jit-loops", traced, load_string(ESCAPES ESCAPES)), "change=added",
+                 "aborts_delta", "6");
+}
+
 static void aborts_are_not_gone_where_they_were_not_logged(void **state) {
     (void)state;
     Study *a = load_string(ESCAPES ESCAPES),
@@ -231,6 +239,7 @@ int main(void) {
         TEST(too_long_a_trace_is_laid_to_its_longest_function),
         TEST(an_ordinary_warm_up_is_no_finding),
         TEST(a_missing_category_is_named),
+        TEST(a_new_loop_that_only_aborts_counts_its_aborts_as_new),
         TEST(aborts_are_not_gone_where_they_were_not_logged),
         TEST(a_gate_passes_only_on_evidence),
     };

@@ -146,8 +146,6 @@ static void a_gate_refuses_a_value_that_cannot_occur(void **state) {
     assert_contains(ran.err, "one of: vectorized, interleaved, missed");
     assert_int_equal(RUN(path, "--report", "remarks", "--fail-if", "kind=missed").status, 2);
     assert_int_equal(RUN(path, "--report", "remarks", "--fail-if", "kind=Novel").status, 0);
-    assert_contains(RUN(path, "--report", "remarks", "--fail-if", "hotness>1").err,
-                    "'hotness', which is unknown in every row");
 }
 
 static void own_code_comes_before_system_headers(void **state) {

@@ -1,4 +1,5 @@
 /* The program as a script sees it: reports, messages and exit statuses. */
+#include "base/path.h"
 #include "tests/support/samples.h"
 
 static const char *remarks_file(const char *name, const char *kind, const char *message) {
@@ -160,6 +161,36 @@ static void a_gate_names_its_rows_whatever_the_limit(void **state) {
                      0);
 }
 
+static void a_gate_on_what_was_not_recorded_cannot_judge(void **state) {
+    (void)state;
+    const char *path = remarks_file("a", "Passed", "m");
+    check_error(RUN(path, "--report", "remarks", "--fail-if", "hotness>0"), "unknown in every row");
+    check_error(
+        RUN(path, "--vs", path, "--report", "functions", "--fail-if", "stack_bytes_delta>0"),
+        "unknown in every row");
+    Ran ran = RUN(path, "--report", "functions", "--fail-if", "spills>0");
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.err, "warning: --fail-if tests 'spills'");
+}
+
+static void a_limit_changes_no_figure_of_a_script_layout(void **state) {
+    (void)state;
+    const char *path = source_path("data/demo/before");
+    Ran ran = RUN(path, "--report", "opt-stats", "--limit", "1");
+    assert_contains(ran.out, "358\n");
+    assert_contains(ran.out, "asm-printer                    37%\n\nTop");
+    assert_contains(RUN(path, "--report", "regexp-sequences", "--limit", "1").out,
+                    "%)\n\nMost common of length 7");
+}
+
+static void a_file_of_a_named_folder_is_read_once(void **state) {
+    (void)state;
+    const char *path = remarks_file("a", "Passed", "m");
+    const char *folder = test_printf("%.*s", TEXT_ARGS(path_folder(text_of(path))));
+    assert_string_equal(RUN(folder, path, "--report", "passes").out,
+                        RUN(path, "--report", "passes").out);
+}
+
 static void a_gate_never_passes_for_lack_of_evidence(void **state) {
     (void)state;
     const char *path = remarks_file("a", "Passed", "m");
@@ -183,6 +214,9 @@ int main(void) {
         TEST(a_named_file_must_be_usable_unless_it_is_empty),
         TEST(strict_makes_a_skipped_record_an_error),
         TEST(a_gate_names_its_rows_whatever_the_limit),
+        TEST(a_gate_on_what_was_not_recorded_cannot_judge),
+        TEST(a_limit_changes_no_figure_of_a_script_layout),
+        TEST(a_file_of_a_named_folder_is_read_once),
         TEST(a_gate_never_passes_for_lack_of_evidence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
