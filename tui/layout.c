@@ -191,10 +191,11 @@ static bool scrolls(const Table *table, size_t column) {
  * place on a wide screen, then the rest. */
 static void fit_in_order(Fitting *fitting, size_t scrolled) {
     const Table *table = fitting->table;
+    const size_t count = table->column_count;
     admit(fitting, table->label_column, true);
-    for (size_t turn = 0, passed = 0; turn < 2 * table->column_count; turn++) {
-        size_t column = turn % table->column_count;
-        bool is_its_turn = (table->columns[column].rank > 0) == (turn < table->column_count);
+    for (size_t turn = 0, passed = 0; turn < 2 * count; turn++) {
+        size_t column = turn < count ? turn : turn - count;
+        bool is_its_turn = (table->columns[column].rank > 0) == (turn < count);
         if (!is_its_turn || !scrolls(table, column) || ++passed < scrolled)
             continue;
         size_t width = MIN(full_width(fitting, column), fitting->width / 2);
