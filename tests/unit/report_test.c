@@ -175,12 +175,18 @@ static void a_gate_on_what_was_not_recorded_cannot_judge(void **state) {
 
 static void a_limit_changes_no_figure_of_a_script_layout(void **state) {
     (void)state;
-    const char *path = source_path("data/demo/before");
-    Ran ran = RUN(path, "--report", "opt-stats", "--limit", "1");
-    assert_contains(ran.out, "358\n");
-    assert_contains(ran.out, "asm-printer                    37%\n\nTop");
-    assert_contains(RUN(path, "--report", "regexp-sequences", "--limit", "1").out,
-                    "%)\n\nMost common of length 7");
+    const char *remarks =
+        test_printf("%s%s%s", sample_remark("Missed", "p", 1, "m"),
+                    sample_remark("Missed", "p", 2, "m"), sample_remark("Missed", "q", 3, "m"));
+    Ran ran =
+        RUN(scratch_file("a.yaml", text_of(remarks)), "--report", "opt-stats", "--limit", "1");
+    assert_contains(ran.out, " 3\n");
+    assert_contains(ran.out, " 67%\n\nTop");
+    Text trace = TEXT(TRACE_HEADER("a", "") TRACE_STEP("00", "A") TRACE_STEP("08", "B")
+                          TRACE_STEP("00", "A") TRACE_STEP("10", "Fail"));
+    ran = RUN(scratch_file("a.trace", trace), "--report", "regexp-sequences", "--limit", "1");
+    assert_contains(ran.out, "A --> B: 2 (50.00 %)");
+    assert_lacks(ran.out, "\nB: 1");
 }
 
 static void a_file_of_a_named_folder_is_read_once(void **state) {
