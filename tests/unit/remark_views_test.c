@@ -138,6 +138,30 @@ static void files_pair_across_build_folders(void **state) {
                             "/old/x/u.c,removed\n/old/y/u.c,same\n");
 }
 
+static void an_untold_width_is_no_change(void **state) {
+    (void)state;
+    Study *told = LOAD(remark("Passed loop-vectorize Vectorized", "f", "a.c", 4,
+                              "Args:\n" ARGUMENT("VectorizationFactor", "4")));
+    assert_string_equal(
+        table_text(open_comparison("vectorization", told, LOAD(loop(true, 4))), "width_a change"),
+        "4,same\n");
+}
+
+static const char *inlined_at(unsigned line, const char *cost) {
+    return remark("Passed inline Inlined", "f", "a.c", line,
+                  test_printf("Args:\n" ARGUMENT("Callee", "t") ARGUMENT("Cost", "%s"), cost));
+}
+
+/* The last call to a static function is the cheapest, whichever call that is. */
+static void the_last_call_hands_its_bonus_to_the_one_before(void **state) {
+    (void)state;
+    Study *a = LOAD(inlined_at(4, "-15"), inlined_at(6, "-15"), inlined_at(8, "-15015"),
+                    remark("Analysis p Size", "g", "a.c", 12, ""));
+    Study *b = LOAD(inlined_at(4, "-15"), inlined_at(6, "-15015"),
+                    remark("Analysis p Size", "g", "a.c", 11, ""));
+    assert_value(open_comparison("remarks", a, b), "change=removed", "line_a", "8");
+}
+
 static void a_gate_refuses_a_value_that_cannot_occur(void **state) {
     (void)state;
     const char *path = scratch_file("a.yaml", text_of(loop(false, 10)));
@@ -167,6 +191,8 @@ int main(void) {
         TEST(sizes_are_the_highest_and_are_not_narrowed),
         TEST(noise_is_hidden_and_counted),
         TEST(files_pair_across_build_folders),
+        TEST(an_untold_width_is_no_change),
+        TEST(the_last_call_hands_its_bonus_to_the_one_before),
         TEST(a_gate_refuses_a_value_that_cannot_occur),
         TEST(own_code_comes_before_system_headers),
     };
