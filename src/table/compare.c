@@ -31,11 +31,6 @@ static Cell side_cell(const Table *table, Row row, Side side, size_t column) {
     return own == NO_ROW ? CELL_UNKNOWN : table_cell(table->sides[side], own, column);
 }
 
-Cell compare_side_cell(Table *comparison, Row row, Side side, const char *column) {
-    return side_cell(comparison, row, side,
-                     table_find_column(comparison->sides[side], text_of(column)));
-}
-
 static CellStyle side_style(const Table *table, Row row, size_t column) {
     Side side = present_side(table, row);
     return table_style(table->sides[side], table->pairs[row].rows[side], column);

@@ -14,7 +14,5 @@ Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT]);
 
 Change compare_change(const Table *comparison, Row row);
 const char *change_name(Change change);
-/* One side's cell in the view's own column of that name; null where that side has no row. */
-Cell compare_side_cell(Table *comparison, Row row, Side side, const char *column);
 
 #endif
