@@ -102,8 +102,7 @@ static void add_variant(Study *study, const RegexpProfile *profile, PatternProfi
         pattern->matches += role == OPCODE_SUCCEED ? count : 0;
         pattern->backtracks += role == OPCODE_BACKTRACK ? count : 0;
         const uint32_t place[] = {laid_out->pattern, study_instruction(study, instruction)->pc};
-        uint32_t known = executed->count;
-        pattern->places_executed += KEYSET_ADD(executed, place) == known;
+        pattern->places_executed += KEYSET_ADD_IF_NEW(executed, place);
     }
     pattern->superlinear = run_extent_density(&pattern->densest_long) > pattern->places_executed;
 }

@@ -81,6 +81,11 @@ __attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_
     return slot->id_plus_one - 1;
 }
 
+bool keyset_add_if_new(KeySet *set, const void *key, size_t size) {
+    uint32_t known = set->count;
+    return keyset_add(set, key, size) == known;
+}
+
 __attribute__((flatten)) uint32_t keyset_find(const KeySet *set, const void *key, size_t size) {
     if (!set->count)
         return NO_ID;

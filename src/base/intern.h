@@ -50,10 +50,13 @@ typedef struct {
 } KeySet;
 
 #define KEYSET_ADD(set, key) keyset_add((set), &(key), sizeof(key))
+#define KEYSET_ADD_IF_NEW(set, key) keyset_add_if_new((set), &(key), sizeof(key))
 #define KEYSET_FIND(set, key) keyset_find((set), &(key), sizeof(key))
 #define KEYSET_AT(set, type, id) ((const type *)(set)->keys + (id))
 
 uint32_t keyset_add(KeySet *set, const void *key, size_t size);
+/* False if the set had it already. */
+bool keyset_add_if_new(KeySet *set, const void *key, size_t size);
 /* NO_ID if it is not there. */
 uint32_t keyset_find(const KeySet *set, const void *key, size_t size);
 /* Starts fetching what adding the key will need. A large set is mostly waiting for memory, so a

@@ -44,8 +44,7 @@ static void list_folder(Walk *walk, FoundFile folder, Paths *pending) {
 
 static bool is_first_visit(KeySet *visited, const struct stat *status) {
     const uint64_t identity[] = {(uint64_t)status->st_dev, (uint64_t)status->st_ino};
-    uint32_t known = visited->count;
-    return KEYSET_ADD(visited, identity) == known;
+    return KEYSET_ADD_IF_NEW(visited, identity);
 }
 
 static void visit(Walk *walk, FoundFile file, Paths *pending) {

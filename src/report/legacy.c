@@ -49,8 +49,7 @@ static void tally_in_input_order(const Run *run, Tally *passes, Tally *names) {
     for (RemarkId id = 0; id < remark_count(&run->remarks); id++) {
         const Remark *remark = remark_at(&run->remarks, id);
         const StringId key[] = {remark->pass, remark->name};
-        uint32_t known = seen.count;
-        if (remark->location.file == NO_ID || KEYSET_ADD(&seen, key) != known)
+        if (remark->location.file == NO_ID || !KEYSET_ADD_IF_NEW(&seen, key))
             continue;
         buffer_clear(&name);
         buffer_printf(&name, "%s/%s", run_text(run, remark->pass).data,
