@@ -7,52 +7,28 @@ CORE_LIBS = liboptscope.a $(REQUIRED_LIBS) $(OPTIONAL_LIBS) -lm
 
 noinst_LIBRARIES = liboptscope.a
 liboptscope_a_SOURCES = \
-	src/analysis/alignment.c \
-	src/analysis/alignment.h \
-	src/analysis/derived_counters.c \
-	src/analysis/derived_counters.h \
-	src/analysis/function_sizes.c \
-	src/analysis/function_sizes.h \
-	src/analysis/glossary.c \
-	src/analysis/glossary.h \
-	src/analysis/jit_aborts.c \
-	src/analysis/jit_aborts.h \
-	src/analysis/jit_guards.c \
-	src/analysis/jit_guards.h \
-	src/analysis/jit_listing.c \
-	src/analysis/jit_listing.h \
-	src/analysis/jit_loops.c \
-	src/analysis/jit_loops.h \
-	src/analysis/jit_phases.c \
-	src/analysis/jit_phases.h \
-	src/analysis/jit_places.c \
-	src/analysis/jit_places.h \
-	src/analysis/jit_symptoms.c \
-	src/analysis/jit_symptoms.h \
-	src/analysis/jit_walk.c \
-	src/analysis/jit_walk.h \
-	src/analysis/line_map.c \
-	src/analysis/line_map.h \
-	src/analysis/loop_nest.c \
-	src/analysis/loop_nest.h \
-	src/analysis/regexp_profile.c \
-	src/analysis/regexp_profile.h \
-	src/analysis/remark_facts.c \
-	src/analysis/remark_facts.h \
-	src/analysis/remark_pairing.c \
-	src/analysis/remark_pairing.h \
-	src/analysis/remark_prints.c \
-	src/analysis/remark_prints.h \
-	src/analysis/replay.c \
-	src/analysis/replay.h \
-	src/analysis/sequences.c \
-	src/analysis/sequences.h \
-	src/analysis/study.c \
-	src/analysis/study.h \
-	src/analysis/symbols.c \
-	src/analysis/symbols.h \
-	src/analysis/verdicts.c \
-	src/analysis/verdicts.h \
+	src/app/demo.c \
+	src/app/demo.h \
+	src/app/keys.c \
+	src/app/keys.h \
+	src/app/layout.c \
+	src/app/layout.h \
+	src/app/listing.c \
+	src/app/listing.h \
+	src/app/options.c \
+	src/app/options.h \
+	src/app/page.c \
+	src/app/page.h \
+	src/app/prompt.c \
+	src/app/prompt.h \
+	src/app/run_set.c \
+	src/app/run_set.h \
+	src/app/screen.c \
+	src/app/screen.h \
+	src/app/seek.c \
+	src/app/seek.h \
+	src/app/session.c \
+	src/app/session.h \
 	src/base/arena.c \
 	src/base/arena.h \
 	src/base/array.c \
@@ -60,6 +36,8 @@ liboptscope_a_SOURCES = \
 	src/base/buffer.c \
 	src/base/buffer.h \
 	src/base/cancel.h \
+	src/base/demangle.c \
+	src/base/demangle.h \
 	src/base/display.c \
 	src/base/display.h \
 	src/base/error.c \
@@ -83,43 +61,24 @@ liboptscope_a_SOURCES = \
 	src/base/text.h \
 	src/base/utf8.c \
 	src/base/utf8.h \
-	src/formats/bitstream.c \
-	src/formats/bitstream.h \
-	src/formats/format.c \
-	src/formats/format.h \
-	src/formats/gcc_json.c \
-	src/formats/gcc_loops.c \
-	src/formats/gcc_loops.h \
-	src/formats/gcc_message.c \
-	src/formats/gcc_message.h \
-	src/formats/gcc_record.c \
-	src/formats/gcc_record.h \
-	src/formats/gcc_tree.c \
-	src/formats/gcc_tree.h \
-	src/formats/llvm_bitstream.c \
-	src/formats/llvm_record.c \
-	src/formats/llvm_record.h \
-	src/formats/llvm_yaml.c \
-	src/formats/pypy_attempts.c \
-	src/formats/pypy_attempts.h \
-	src/formats/pypy_counts.c \
-	src/formats/pypy_counts.h \
-	src/formats/pypy_log.c \
-	src/formats/pypy_summary.c \
-	src/formats/pypy_summary.h \
-	src/formats/pypy_traces.c \
-	src/formats/pypy_traces.h \
-	src/formats/rpython_graphs.c \
-	src/formats/rpython_stages.c \
-	src/formats/sink.c \
-	src/formats/sink.h \
-	src/formats/v8_text.c \
-	src/formats/v8_text.h \
-	src/formats/v8_trace.c \
-	src/formats/yaml_document.c \
-	src/formats/yaml_document.h \
-	src/formats/yaml_line.c \
-	src/formats/yaml_line.h \
+	src/catalog/inputs.c \
+	src/catalog/overview.c \
+	src/catalog/overview.h \
+	src/core/findings.c \
+	src/core/findings.h \
+	src/core/format.c \
+	src/core/format.h \
+	src/core/merge.h \
+	src/core/query.c \
+	src/core/query.h \
+	src/core/run.c \
+	src/core/run.h \
+	src/core/sink.c \
+	src/core/sink.h \
+	src/core/study.c \
+	src/core/study.h \
+	src/core/view.c \
+	src/core/view.h \
 	src/input/damage.c \
 	src/input/damage.h \
 	src/input/decode.c \
@@ -144,31 +103,148 @@ liboptscope_a_SOURCES = \
 	src/load/plan.h \
 	src/load/scan.c \
 	src/load/scan.h \
-	src/model/counters.c \
-	src/model/counters.h \
-	src/model/graphs.c \
-	src/model/graphs.h \
-	src/model/heat.c \
-	src/model/heat.h \
-	src/model/jit.c \
-	src/model/jit.h \
-	src/model/jit_location.c \
-	src/model/jit_location.h \
-	src/model/merge.h \
-	src/model/regexp_recorder.c \
-	src/model/regexp_recorder.h \
-	src/model/regexps.c \
-	src/model/regexps.h \
-	src/model/remarks.c \
-	src/model/remarks.h \
-	src/model/run.c \
-	src/model/run.h \
+	src/pypy/analysis/derived_counters.c \
+	src/pypy/analysis/derived_counters.h \
+	src/pypy/analysis/jit_aborts.c \
+	src/pypy/analysis/jit_aborts.h \
+	src/pypy/analysis/jit_guards.c \
+	src/pypy/analysis/jit_guards.h \
+	src/pypy/analysis/jit_listing.c \
+	src/pypy/analysis/jit_listing.h \
+	src/pypy/analysis/jit_loops.c \
+	src/pypy/analysis/jit_loops.h \
+	src/pypy/analysis/jit_phases.c \
+	src/pypy/analysis/jit_phases.h \
+	src/pypy/analysis/jit_places.c \
+	src/pypy/analysis/jit_places.h \
+	src/pypy/analysis/jit_symptoms.c \
+	src/pypy/analysis/jit_symptoms.h \
+	src/pypy/analysis/jit_walk.c \
+	src/pypy/analysis/jit_walk.h \
+	src/pypy/counters.c \
+	src/pypy/counters.h \
+	src/pypy/jit.c \
+	src/pypy/jit.h \
+	src/pypy/jit_location.c \
+	src/pypy/jit_location.h \
+	src/pypy/read/attempts.c \
+	src/pypy/read/attempts.h \
+	src/pypy/read/counts.c \
+	src/pypy/read/counts.h \
+	src/pypy/read/log.c \
+	src/pypy/read/summary.c \
+	src/pypy/read/summary.h \
+	src/pypy/read/traces.c \
+	src/pypy/read/traces.h \
+	src/pypy/views/counter_findings.c \
+	src/pypy/views/counter_notes.c \
+	src/pypy/views/counter_notes.h \
+	src/pypy/views/counters.c \
+	src/pypy/views/jit_aborts.c \
+	src/pypy/views/jit_changes.c \
+	src/pypy/views/jit_findings.c \
+	src/pypy/views/jit_findings.h \
+	src/pypy/views/jit_guards.c \
+	src/pypy/views/jit_items.c \
+	src/pypy/views/jit_items.h \
+	src/pypy/views/jit_loops.c \
+	src/pypy/views/jit_notes.c \
+	src/pypy/views/jit_notes.h \
+	src/pypy/views/jit_ops.c \
+	src/pypy/views/jit_rows.c \
+	src/pypy/views/jit_rows.h \
+	src/pypy/views/jit_time.c \
+	src/regexps/analysis/loop_nest.c \
+	src/regexps/analysis/loop_nest.h \
+	src/regexps/analysis/profile.c \
+	src/regexps/analysis/profile.h \
+	src/regexps/analysis/replay.c \
+	src/regexps/analysis/replay.h \
+	src/regexps/analysis/sequences.c \
+	src/regexps/analysis/sequences.h \
+	src/regexps/heat.c \
+	src/regexps/heat.h \
+	src/regexps/index.c \
+	src/regexps/index.h \
+	src/regexps/read/recorder.c \
+	src/regexps/read/recorder.h \
+	src/regexps/read/v8_text.c \
+	src/regexps/read/v8_text.h \
+	src/regexps/read/v8_trace.c \
+	src/regexps/views/bytecode.c \
+	src/regexps/views/findings.c \
+	src/regexps/views/loops.c \
+	src/regexps/views/patterns.c \
+	src/regexps/views/places.c \
+	src/regexps/views/player.c \
+	src/regexps/views/rows.c \
+	src/regexps/views/rows.h \
+	src/regexps/views/sequences.c \
+	src/remarks/analysis/alignment.c \
+	src/remarks/analysis/alignment.h \
+	src/remarks/analysis/facts.c \
+	src/remarks/analysis/facts.h \
+	src/remarks/analysis/fingerprint.c \
+	src/remarks/analysis/fingerprint.h \
+	src/remarks/analysis/function_sizes.c \
+	src/remarks/analysis/function_sizes.h \
+	src/remarks/analysis/glossary.c \
+	src/remarks/analysis/glossary.h \
+	src/remarks/analysis/line_map.c \
+	src/remarks/analysis/line_map.h \
+	src/remarks/analysis/pairing.c \
+	src/remarks/analysis/pairing.h \
+	src/remarks/analysis/verdicts.c \
+	src/remarks/analysis/verdicts.h \
+	src/remarks/index.c \
+	src/remarks/index.h \
+	src/remarks/read/bitstream.c \
+	src/remarks/read/bitstream.h \
+	src/remarks/read/gcc_json.c \
+	src/remarks/read/gcc_loops.c \
+	src/remarks/read/gcc_loops.h \
+	src/remarks/read/gcc_message.c \
+	src/remarks/read/gcc_message.h \
+	src/remarks/read/gcc_record.c \
+	src/remarks/read/gcc_record.h \
+	src/remarks/read/gcc_tree.c \
+	src/remarks/read/gcc_tree.h \
+	src/remarks/read/llvm_bitstream.c \
+	src/remarks/read/llvm_record.c \
+	src/remarks/read/llvm_record.h \
+	src/remarks/read/llvm_yaml.c \
+	src/remarks/read/yaml_document.c \
+	src/remarks/read/yaml_document.h \
+	src/remarks/read/yaml_line.c \
+	src/remarks/read/yaml_line.h \
+	src/remarks/views/changes.c \
+	src/remarks/views/findings.c \
+	src/remarks/views/findings.h \
+	src/remarks/views/groups.c \
+	src/remarks/views/groups.h \
+	src/remarks/views/inlining.c \
+	src/remarks/views/inlining.h \
+	src/remarks/views/instructions.c \
+	src/remarks/views/remarks.c \
+	src/remarks/views/rows.c \
+	src/remarks/views/rows.h \
+	src/remarks/views/source.c \
+	src/remarks/views/totals.c \
+	src/remarks/views/vectorization.c \
+	src/remarks/views/vectorization.h \
 	src/report/export.c \
 	src/report/export.h \
 	src/report/legacy.c \
 	src/report/legacy.h \
 	src/report/report.c \
 	src/report/report.h \
+	src/rpython/findings.c \
+	src/rpython/graphs_reader.c \
+	src/rpython/graphs_view.c \
+	src/rpython/index.c \
+	src/rpython/index.h \
+	src/rpython/stages_reader.c \
+	src/rpython/stages_view.c \
 	src/table/column.c \
 	src/table/column.h \
 	src/table/compare.c \
@@ -187,63 +263,10 @@ liboptscope_a_SOURCES = \
 	src/table/outline.h \
 	src/table/pairing.c \
 	src/table/pairing.h \
+	src/table/search_index.c \
+	src/table/search_index.h \
 	src/table/table.c \
-	src/table/table.h \
-	src/table/vocabulary.c \
-	src/table/vocabulary.h \
-	src/views/bytecode.c \
-	src/views/counter_findings.c \
-	src/views/counter_notes.c \
-	src/views/counter_notes.h \
-	src/views/counters.c \
-	src/views/findings.c \
-	src/views/findings.h \
-	src/views/graph_findings.c \
-	src/views/graphs.c \
-	src/views/inlining.c \
-	src/views/inlining.h \
-	src/views/inputs.c \
-	src/views/instructions.c \
-	src/views/jit_aborts.c \
-	src/views/jit_changes.c \
-	src/views/jit_findings.c \
-	src/views/jit_findings.h \
-	src/views/jit_guards.c \
-	src/views/jit_items.c \
-	src/views/jit_items.h \
-	src/views/jit_loops.c \
-	src/views/jit_notes.c \
-	src/views/jit_notes.h \
-	src/views/jit_ops.c \
-	src/views/jit_rows.c \
-	src/views/jit_rows.h \
-	src/views/jit_time.c \
-	src/views/loops.c \
-	src/views/overview.c \
-	src/views/overview.h \
-	src/views/patterns.c \
-	src/views/places.c \
-	src/views/query.c \
-	src/views/query.h \
-	src/views/regexp_findings.c \
-	src/views/regexp_rows.c \
-	src/views/regexp_rows.h \
-	src/views/remark_changes.c \
-	src/views/remark_findings.c \
-	src/views/remark_findings.h \
-	src/views/remark_groups.c \
-	src/views/remark_groups.h \
-	src/views/remark_rows.c \
-	src/views/remark_rows.h \
-	src/views/remark_totals.c \
-	src/views/remarks.c \
-	src/views/sequences.c \
-	src/views/source.c \
-	src/views/stages.c \
-	src/views/vectorization.c \
-	src/views/vectorization.h \
-	src/views/view.c \
-	src/views/view.h
+	src/table/table.h
 
 bin_PROGRAMS = optscope
 optscope_LDFLAGS = $(STATIC_LDFLAGS)
@@ -253,10 +276,6 @@ optscope_SOURCES = \
 	tui/app.h \
 	tui/browser.c \
 	tui/browser.h \
-	tui/demo.c \
-	tui/demo.h \
-	tui/desk.c \
-	tui/desk.h \
 	tui/detail_pane.c \
 	tui/detail_pane.h \
 	tui/draw.c \
@@ -264,38 +283,19 @@ optscope_SOURCES = \
 	tui/frame.c \
 	tui/frame.h \
 	tui/help_screen.c \
-	tui/keys.c \
-	tui/keys.h \
-	tui/layout.c \
-	tui/layout.h \
 	tui/list_draw.c \
-	tui/list_handoff.c \
+	tui/list_external.c \
 	tui/list_links.c \
 	tui/list_pane.c \
 	tui/list_pane.h \
 	tui/list_screen.c \
 	tui/list_screen.h \
-	tui/listing.c \
-	tui/listing.h \
 	tui/main.c \
 	tui/menu_screen.c \
-	tui/options.c \
-	tui/options.h \
-	tui/page.c \
-	tui/page.h \
-	tui/prompt.c \
-	tui/prompt.h \
-	tui/replay_screen.c \
-	tui/rescue.c \
-	tui/rescue.h \
-	tui/screen.c \
-	tui/screen.h \
-	tui/seek.c \
-	tui/seek.h \
 	tui/terminal.c \
 	tui/terminal.h \
-	tui/workspace.c \
-	tui/workspace.h
+	tui/terminal_restore.c \
+	tui/terminal_restore.h
 
 # The glossary and one terminal's description are compiled in, so that the program works alone.
 BUILT_SOURCES = data/remarks.inc data/terminal.inc
@@ -338,7 +338,7 @@ dist_demo_after_DATA = \
 	data/demo/after/per-graph.txt
 
 # It holds the folder of the examples, which changes with the prefix.
-tui/demo.$(OBJEXT): Makefile
+src/app/demo.$(OBJEXT): Makefile
 
 # Until it is installed, the program looks for the examples beside itself.
 all-local:
@@ -375,39 +375,38 @@ libsupport_a_SOURCES = \
 
 LDADD = libsupport.a $(CORE_LIBS) $(CHECK_LIBS)
 check_PROGRAMS = \
-	tests/property/comparison_test \
-	tests/property/remarks_test \
-	tests/property/saved_test \
-	tests/property/trace_test \
-	tests/screen/compare_test \
-	tests/screen/handoff_test \
-	tests/screen/jit_test \
-	tests/screen/list_test \
-	tests/screen/loading_test \
-	tests/screen/random_test \
-	tests/screen/regexps_test \
-	tests/screen/tabs_test \
-	tests/screen/terminal_test \
-	tests/unit/base_test \
-	tests/unit/completion_test \
-	tests/unit/demo_test \
-	tests/unit/gcc_json_test \
-	tests/unit/input_test \
-	tests/unit/jit_log_test \
-	tests/unit/jit_views_test \
-	tests/unit/llvm_bitstream_test \
-	tests/unit/llvm_yaml_test \
-	tests/unit/manual_test \
-	tests/unit/remark_views_test \
-	tests/unit/report_test \
-	tests/unit/rpython_test \
-	tests/unit/sources_test \
-	tests/unit/summary_test \
-	tests/unit/symbols_test \
-	tests/unit/table_test \
-	tests/unit/v8_trace_test \
-	tests/unit/verdicts_test
-tests_unit_manual_test_SOURCES = tests/unit/manual_test.c tui/keys.c
+	tests/app/completion_test \
+	tests/app/demo_test \
+	tests/app/manual_test \
+	tests/base/base_test \
+	tests/base/demangle_test \
+	tests/input/input_test \
+	tests/input/sources_test \
+	tests/load/saved_property_test \
+	tests/pypy/jit_log_test \
+	tests/pypy/jit_views_test \
+	tests/pypy/summary_test \
+	tests/regexps/trace_property_test \
+	tests/regexps/v8_trace_test \
+	tests/remarks/gcc_json_test \
+	tests/remarks/llvm_bitstream_test \
+	tests/remarks/llvm_yaml_test \
+	tests/remarks/reader_property_test \
+	tests/remarks/verdicts_test \
+	tests/remarks/views_test \
+	tests/report/report_test \
+	tests/rpython/rpython_test \
+	tests/table/comparison_property_test \
+	tests/table/table_test \
+	tests/tui/compare_test \
+	tests/tui/external_test \
+	tests/tui/jit_test \
+	tests/tui/list_test \
+	tests/tui/loading_test \
+	tests/tui/random_test \
+	tests/tui/regexps_test \
+	tests/tui/tabs_test \
+	tests/tui/terminal_test
 TESTS = $(check_PROGRAMS)
 # The tally reads this form.
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=STDOUT;

@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([optscope], [0.1.0])
-AC_CONFIG_SRCDIR([src/model/run.h])
+AC_CONFIG_SRCDIR([src/core/run.h])
 AC_CONFIG_AUX_DIR([.autotools])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])

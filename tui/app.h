@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_TUI_APP_H
 #define OPTSCOPE_TUI_APP_H
 
-#include "tui/options.h"
+#include "app/options.h"
 
 /* Runs until the person quits. What went wrong is left in `errors`, to print on the restored
  * terminal. */

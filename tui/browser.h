@@ -2,8 +2,8 @@
 #ifndef OPTSCOPE_TUI_BROWSER_H
 #define OPTSCOPE_TUI_BROWSER_H
 
-#include "tui/desk.h"
-#include "tui/prompt.h"
+#include "app/prompt.h"
+#include "app/session.h"
 
 struct Browser {
     const Options *options;

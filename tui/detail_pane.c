@@ -1,7 +1,7 @@
 #include "tui/detail_pane.h"
 
+#include "app/page.h"
 #include "base/path.h"
-#include "tui/page.h"
 
 enum { SOURCE_BESIDE_FROM_WIDTH = 130, HALF_GAP = 3 };
 

@@ -1,7 +1,7 @@
 #include "tui/frame.h"
 
+#include "app/page.h"
 #include "base/number.h"
-#include "tui/page.h"
 
 enum { TABS_WIDTH = 79, TAB_NUMBER_WIDTH = 3 };
 

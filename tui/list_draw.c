@@ -1,7 +1,7 @@
 /* The list screen's frame: its two panes, and what it says in the lines around them. */
+#include "app/page.h"
 #include "base/number.h"
 #include "tui/list_screen.h"
-#include "tui/page.h"
 
 static void draw_nothing(const ListScreen *screen, Area area) {
     const Table *table = screen->listing.table;

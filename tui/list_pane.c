@@ -1,6 +1,6 @@
 #include "tui/list_pane.h"
 
-#include "analysis/symbols.h"
+#include "base/demangle.h"
 
 size_t list_pane_heading_lines(const Table *table) {
     return table->pairs ? 2 : 1;

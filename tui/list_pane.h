@@ -3,8 +3,8 @@
 #ifndef OPTSCOPE_TUI_LIST_PANE_H
 #define OPTSCOPE_TUI_LIST_PANE_H
 
+#include "app/layout.h"
 #include "tui/draw.h"
-#include "tui/layout.h"
 
 typedef struct {
     Layout layout;

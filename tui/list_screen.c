@@ -1,8 +1,8 @@
 #include "tui/list_screen.h"
 
+#include "app/seek.h"
 #include "base/number.h"
 #include "table/order.h"
-#include "tui/seek.h"
 
 Query list_screen_query(const ListScreen *screen) {
     const Browser *browser = screen->screen.browser;

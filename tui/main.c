@@ -1,6 +1,6 @@
+#include "app/run_set.h"
 #include "config.h"
 #include "tui/app.h"
-#include "tui/workspace.h"
 
 #include <langinfo.h>
 #include <locale.h>

@@ -1,5 +1,5 @@
 /* A choice among the places that a row leads to. */
-#include "analysis/symbols.h"
+#include "base/demangle.h"
 #include "tui/browser.h"
 
 typedef struct {

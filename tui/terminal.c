@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "tui/draw.h"
-#include "tui/rescue.h"
+#include "tui/terminal_restore.h"
 
 #include <curses.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_LOAD_DIAGNOSE_H
 #define OPTSCOPE_LOAD_DIAGNOSE_H
 
-#include "formats/sink.h"
+#include "core/sink.h"
 
 typedef struct {
     uint64_t bytes;

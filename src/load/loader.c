@@ -1,6 +1,6 @@
 #include "load/loader.h"
 
-#include "formats/sink.h"
+#include "core/sink.h"
 #include "load/plan.h"
 #include "load/scan.h"
 

@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_LOAD_LOADER_H
 #define OPTSCOPE_LOAD_LOADER_H
 
-#include "model/run.h"
+#include "core/run.h"
 
 typedef ARRAY(const char *) PathList;
 

@@ -1,6 +1,6 @@
 #include "load/plan.h"
 
-#include "formats/format.h"
+#include "core/format.h"
 #include "load/diagnose.h"
 
 enum {

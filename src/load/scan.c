@@ -1,7 +1,7 @@
 #include "load/scan.h"
 
 #include "base/number.h"
-#include "formats/format.h"
+#include "core/format.h"
 #include "input/prefix.h"
 #include "load/diagnose.h"
 

@@ -2,8 +2,8 @@
 #ifndef OPTSCOPE_LOAD_SCAN_H
 #define OPTSCOPE_LOAD_SCAN_H
 
+#include "core/run.h"
 #include "input/stream.h"
-#include "model/run.h"
 
 /* Reads the stream into the run as that input. Whatever goes wrong becomes the input's problem. */
 void scan_stream(Run *run, uint32_t input, Stream *stream);

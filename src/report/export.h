@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REPORT_EXPORT_H
 #define OPTSCOPE_REPORT_EXPORT_H
 
-#include "model/run.h"
+#include "core/run.h"
 #include "table/outline.h"
 
 #include <stdio.h>

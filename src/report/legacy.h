@@ -3,8 +3,8 @@
 #ifndef OPTSCOPE_REPORT_LEGACY_H
 #define OPTSCOPE_REPORT_LEGACY_H
 
+#include "core/view.h"
 #include "report/export.h"
-#include "views/view.h"
 
 typedef struct {
     const char *name;

@@ -2,8 +2,8 @@
 #ifndef OPTSCOPE_REPORT_REPORT_H
 #define OPTSCOPE_REPORT_REPORT_H
 
+#include "core/query.h"
 #include "report/legacy.h"
-#include "views/query.h"
 
 typedef enum { STATUS_DONE = 0, STATUS_GATE_FAILED = 1, STATUS_ERROR = 2 } ExitStatus;
 

@@ -5,7 +5,7 @@
 
 #include "base/cancel.h"
 #include "base/regex.h"
-#include "table/vocabulary.h"
+#include "table/search_index.h"
 
 typedef enum {
     TEST_MATCHES,

@@ -1,7 +1,7 @@
 #include "table/order.h"
 
 #include "base/sort.h"
-#include "table/vocabulary.h"
+#include "table/search_index.h"
 
 SortOrder order_by(const Table *table, size_t column) {
     const Column *declared = &table->columns[column];

@@ -1,7 +1,7 @@
 #include "table/table.h"
 
 #include "base/hash.h"
-#include "table/vocabulary.h"
+#include "table/search_index.h"
 
 Table *table_new(const Column *columns, size_t column_count) {
     Table *table = MEMORY_NEW(Table, 1);

@@ -1,10 +1,10 @@
 /* Any bytes as an input: they are read, every view of them is built and drawn, and the run is
  * compared with itself. A new format or view is covered as soon as it is in its list. */
-#include "analysis/replay.h"
+#include "core/query.h"
 #include "load/scan.h"
+#include "regexps/analysis/replay.h"
 #include "table/compare.h"
 #include "table/order.h"
-#include "views/query.h"
 
 #include <stdio.h>
 

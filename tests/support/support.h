@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_TESTS_SUPPORT_H
 #define OPTSCOPE_TESTS_SUPPORT_H
 
-#include "views/query.h"
+#include "core/query.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

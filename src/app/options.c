@@ -1,0 +1,257 @@
+#include "app/options.h"
+
+#include "app/demo.h"
+
+#include <unistd.h>
+
+enum { JOBS_MOST = 256, USUAL_JOBS_MOST = 16 };
+
+typedef enum {
+    OPTION_VS,
+    OPTION_DEMO,
+    OPTION_VIEW,
+    OPTION_REPORT,
+    OPTION_FORMAT,
+    OPTION_FILTER,
+    OPTION_SORT,
+    OPTION_LIMIT,
+    OPTION_FAIL_IF,
+    OPTION_HIDE_NOISE,
+    OPTION_MOUSE,
+    OPTION_LENGTH,
+    OPTION_SOURCE_DIR,
+    OPTION_PATH_MAP,
+    OPTION_JOBS,
+    OPTION_STRICT,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+} Option;
+
+/* No abbreviations are accepted: a new option would break the scripts that used one. */
+static const struct {
+    const char *name, *value, *help;
+} known[OPTION_COUNT] = {
+    [OPTION_VS] = {"--vs", NULL, "compare: the paths before are run A, those after run B"},
+    [OPTION_DEMO] = {"--demo", NULL, "open the bundled examples; --demo=compare for a pair"},
+    [OPTION_VIEW] = {"--view", "VIEW", "open the browser on that view"},
+    [OPTION_REPORT] = {"--report", "VIEW", "print that view and exit"},
+    [OPTION_FORMAT] = {"--format", "FORMAT", "text, csv or json"},
+    [OPTION_FILTER] = {"--filter", "EXPR", "keep the rows for which every term holds"},
+    [OPTION_SORT] = {"--sort", "COLUMN", "sort by it; add :asc or :desc to choose"},
+    [OPTION_LIMIT] = {"--limit", "N", "at most N rows"},
+    [OPTION_FAIL_IF] = {"--fail-if", "EXPR", "with --report, exit 1 if any row matches"},
+    [OPTION_HIDE_NOISE] = {"--hide-noise", NULL, "hide system headers and routine remarks"},
+    [OPTION_MOUSE] = {"--mouse", NULL, "use the mouse"},
+    [OPTION_LENGTH] = {"--length", "N", "the longest bytecode sequence: 1 to 16, usually 7"},
+    [OPTION_SOURCE_DIR] = {"--source-dir", "DIR", "look for sources there; may repeat"},
+    [OPTION_PATH_MAP] = {"--path-map", "OLD=NEW",
+                         "sources under OLD are now under NEW; may repeat"},
+    [OPTION_JOBS] = {"--jobs", "N", "threads for loading; usually one for each core"},
+    [OPTION_STRICT] = {"--strict", NULL, "anything skipped is an error"},
+    [OPTION_HELP] = {"--help", NULL, "print this"},
+    [OPTION_VERSION] = {"--version", NULL, "print the version"},
+};
+
+typedef struct {
+    Options *options;
+    const char *program;
+    const char *demo; /* NULL without --demo */
+    bool given[OPTION_COUNT];
+    Error *error;
+} Parser;
+
+static void add_view_names(Buffer *out, bool with_legacy) {
+    for (const View *const *view = views; *view; view++)
+        if (!(*view)->needs_focus)
+            buffer_printf(out, "%s%s", view == views ? "" : " ", (*view)->name);
+    for (const LegacyReport *report = legacy_reports; with_legacy && report->name; report++)
+        buffer_printf(out, " %s", report->name);
+}
+
+void options_write_help(FILE *out) {
+    fputs("Usage: optscope [OPTION]... PATH... [--vs PATH...]\n"
+          "Browse PyPy JIT logs, optimization remarks, V8 regexp traces and RPython\n"
+          "statistics. A PATH is a file, a folder, or - for standard input.\n\n",
+          out);
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        fprintf(out, "  %s %-*s %s\n", known[i].name, 18 - (int)strlen(known[i].name),
+                known[i].value ? known[i].value : "", known[i].help);
+    Buffer names = {0};
+    add_view_names(&names, true);
+    fputs("\nViews:", out);
+    size_t column = strlen("Views:");
+    for (Text rest = buffer_text(&names); rest.length;) {
+        Text name = text_take_field(&rest, " ");
+        bool wraps = column + name.length >= 78;
+        column = (wraps ? 0 : column) +
+                 (size_t)fprintf(out, "%s%.*s", wraps ? "\n  " : " ", TEXT_ARGS(name));
+    }
+    buffer_free(&names);
+    fputs("\n\nFilter terms: REGEX, COLUMN~REGEX, COLUMN=VALUE, COLUMN>N (also < >= <=), !TERM\n"
+          "Exit status: 0 done, 1 --fail-if matched, 2 error.\n"
+          "See optscope(1), and optscope-formats(7) for how to capture.\n",
+          out);
+}
+
+static bool parse_number(Parser *parser, Option option, const char *text, uint64_t least,
+                         uint64_t most, size_t *value) {
+    uint64_t number;
+    if (text_to_decimal(text_of(text), &number) && number >= least && number <= most) {
+        *value = (size_t)number;
+        return true;
+    }
+    if (most == SIZE_MAX)
+        return FAIL(parser->error, "%s needs a whole number, not '%s'", known[option].name, text);
+    return FAIL(parser->error, "%s needs a number from %u to %u, not '%s'", known[option].name,
+                (unsigned)least, (unsigned)most, text);
+}
+
+static bool parse_view(Parser *parser, const char *name, bool is_report) {
+    Options *options = parser->options;
+    options->legacy = is_report ? legacy_report_find(name) : NULL;
+    options->view = options->legacy ? options->legacy->view : view_find(text_of(name));
+    if (options->view && !options->view->needs_focus)
+        return true;
+    Buffer names = {0};
+    add_view_names(&names, is_report);
+    error_set(parser->error, "no view '%.60s'; there are: %s", name, buffer_string(&names));
+    buffer_free(&names);
+    return false;
+}
+
+static bool parse_filter(Parser *parser, Option option, const char *text, const char **field) {
+    Filter filter = {0};
+    Error cause;
+    bool valid = filter_parse(&filter, text_of(text), &cause) ||
+                 FAIL(parser->error, "%s: %s", known[option].name, cause.message);
+    if (valid && option == OPTION_FAIL_IF && (*field || !filter.terms.count))
+        valid = FAIL(parser->error, "--fail-if takes one expression, which cannot be empty");
+    filter_free(&filter);
+    *field = *field ? arena_printf(&parser->options->arena, "%s %s", *field, text).data : text;
+    return valid;
+}
+
+static bool apply(Parser *parser, Option option, const char *value) {
+    Options *options = parser->options;
+    size_t length = 0;
+    switch (option) {
+    case OPTION_VS:
+        return options->run_count++ == 1 || FAIL(parser->error, "--vs can stand only once");
+    case OPTION_DEMO: parser->demo = value; break;
+    case OPTION_VIEW:
+    case OPTION_REPORT: return parse_view(parser, value, option == OPTION_REPORT);
+    case OPTION_FORMAT:
+        return export_format_parse(text_of(value), &options->format) ||
+               FAIL(parser->error, "--format is text, csv or json, not '%s'", value);
+    case OPTION_FILTER: return parse_filter(parser, option, value, &options->filter);
+    case OPTION_FAIL_IF: return parse_filter(parser, option, value, &options->fail_if);
+    case OPTION_SORT: options->sort = value; break;
+    case OPTION_LIMIT: return parse_number(parser, option, value, 0, SIZE_MAX, &options->limit);
+    case OPTION_JOBS: return parse_number(parser, option, value, 1, JOBS_MOST, &options->load.jobs);
+    case OPTION_LENGTH:
+        if (!parse_number(parser, option, value, 1, SEQUENCE_LENGTH_MOST, &length))
+            return false;
+        options->load.sequence_length = (uint32_t)length;
+        break;
+    case OPTION_SOURCE_DIR: ARRAY_PUSH(options->sources.folders, value); break;
+    case OPTION_PATH_MAP:
+        ARRAY_PUSH(options->sources.mappings, value);
+        return strchr(value, '=') ||
+               FAIL(parser->error, "--path-map needs OLD=NEW, not '%s'", value);
+    default: break;
+    }
+    return true;
+}
+
+/* Consumes the option at `*index`, with its value. */
+static bool parse_option(Parser *parser, int count, char **arguments, int *index) {
+    const char *argument = strcmp(arguments[*index], "-h") == 0 ? "--help" : arguments[*index];
+    const char *equals = strchr(argument, '=');
+    Text name = text_head(text_of(argument), equals ? (size_t)(equals - argument) : SIZE_MAX);
+    Option option = 0;
+    while (option < OPTION_COUNT && !text_is(name, known[option].name))
+        option++;
+    if (option == OPTION_COUNT)
+        return FAIL(parser->error, "unknown option '%s'; see optscope --help", argument);
+    parser->given[option] = true;
+    if (equals && !known[option].value && option != OPTION_DEMO)
+        return FAIL(parser->error, "%s takes no value", known[option].name);
+    if (equals || !known[option].value)
+        return apply(parser, option, equals ? equals + 1 : "");
+    if (++*index == count)
+        return FAIL(parser->error, "%s needs a value: %s", known[option].name, known[option].value);
+    return apply(parser, option, arguments[*index]);
+}
+
+static bool choose_paths(Parser *parser, Surroundings surroundings) {
+    Options *options = parser->options;
+    if (parser->demo) {
+        if (options->paths[SIDE_A].count || options->run_count > 1)
+            return FAIL(parser->error, "--demo takes no paths");
+        return demo_add_paths(options, parser->demo, parser->program, parser->error);
+    }
+    if (!options->paths[SIDE_A].count && !surroundings.input_is_terminal)
+        ARRAY_PUSH(options->paths[SIDE_A], "-");
+    if (!options->paths[SIDE_A].count)
+        return FAIL(parser->error,
+                    "name a file or a folder, or try optscope --demo; see optscope --help");
+    if (options->run_count > 1 && !options->paths[SIDE_B].count)
+        return FAIL(parser->error, "--vs needs paths after it");
+    size_t readers_of_input = 0;
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ARRAY_EACH(path, options->paths[side])
+            readers_of_input += strcmp(*path, "-") == 0;
+    return readers_of_input <= 1 || FAIL(parser->error, "standard input can be read only once");
+}
+
+static bool choose_action(Parser *parser, Surroundings surroundings) {
+    Options *options = parser->options;
+    const bool *given = parser->given;
+    if (given[OPTION_VIEW] && given[OPTION_REPORT])
+        return FAIL(parser->error, "use --view or --report, not both");
+    if (given[OPTION_FAIL_IF] && !given[OPTION_REPORT])
+        return FAIL(parser->error, "--fail-if needs --report VIEW");
+    if (options->legacy && (options->format != EXPORT_TEXT || options->run_count > 1))
+        return FAIL(parser->error, "--report %s prints one run as text; for more, use --report %s",
+                    options->legacy->name, options->view->name);
+    bool prints = given[OPTION_REPORT] || given[OPTION_FORMAT] || !surroundings.output_is_terminal;
+    options->action = prints ? ACTION_REPORT : ACTION_BROWSE;
+    options->hide_noise = given[OPTION_HIDE_NOISE];
+    options->mouse = given[OPTION_MOUSE];
+    options->strict = given[OPTION_STRICT];
+    return true;
+}
+
+bool options_parse(Options *options, int count, char **arguments, Surroundings surroundings,
+                   Error *error) {
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    *options = (Options){.run_count = 1,
+                         .view = &overview_view,
+                         .limit = SIZE_MAX,
+                         .load = {.jobs = (size_t)MAX(1, MIN(cores, USUAL_JOBS_MOST)),
+                                  .sequence_length = SEQUENCE_LENGTH_DEFAULT}};
+    Parser parser = {.options = options, .program = count ? arguments[0] : "", .error = error};
+    bool only_paths = false;
+    for (int i = 1; i < count; i++) {
+        if (only_paths || arguments[i][0] != '-' || !arguments[i][1])
+            ARRAY_PUSH(options->paths[options->run_count - 1], arguments[i]);
+        else if (strcmp(arguments[i], "--") == 0)
+            only_paths = true;
+        else if (!parse_option(&parser, count, arguments, &i))
+            return false;
+    }
+    if (parser.given[OPTION_HELP] || parser.given[OPTION_VERSION]) {
+        options->action = parser.given[OPTION_HELP] ? ACTION_HELP : ACTION_VERSION;
+        return true;
+    }
+    return choose_paths(&parser, surroundings) && choose_action(&parser, surroundings);
+}
+
+void options_free(Options *options) {
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ARRAY_FREE(options->paths[side]);
+    ARRAY_FREE(options->sources.folders);
+    ARRAY_FREE(options->sources.mappings);
+    arena_free(&options->arena);
+}

@@ -1,0 +1,34 @@
+/* The command line. Options point into argv, and own their lists until options_free. */
+#ifndef OPTSCOPE_APP_OPTIONS_H
+#define OPTSCOPE_APP_OPTIONS_H
+
+#include "load/loader.h"
+#include "report/report.h"
+
+typedef enum { ACTION_BROWSE, ACTION_REPORT, ACTION_HELP, ACTION_VERSION } Action;
+
+typedef struct {
+    Action action;
+    PathList paths[SIDE_COUNT];
+    size_t run_count;
+    const View *view;
+    const LegacyReport *legacy;
+    ExportFormat format;
+    const char *filter, *sort, *fail_if;
+    size_t limit;
+    bool hide_noise, mouse, strict;
+    SourceSearch sources;
+    LoadOptions load;
+    Arena arena;
+} Options;
+
+typedef struct {
+    bool input_is_terminal, output_is_terminal;
+} Surroundings;
+
+bool options_parse(Options *options, int count, char **arguments, Surroundings surroundings,
+                   Error *error);
+void options_free(Options *options);
+void options_write_help(FILE *out);
+
+#endif

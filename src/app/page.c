@@ -1,0 +1,106 @@
+#include "app/page.h"
+
+/* A pattern or a name can be megabytes long; copying the row gives all of it. */
+enum { PARAGRAPH_LINES_MOST = 400 };
+
+void page_add(Page *page, Text gutter, Tone tone, Text text) {
+    size_t indent = display_width(gutter), width = MAX(page->width, indent + 12) - indent;
+    gutter = arena_copy(&page->arena, gutter);
+    size_t count = 0;
+    do {
+        Text line = ++count < PARAGRAPH_LINES_MOST ? display_head(text, width) : text;
+        size_t space =
+            line.length < text.length ? text_find_last(text_head(text, line.length + 1), " ") : 0;
+        if (space != TEXT_NOT_FOUND && space > line.length / 2)
+            line.length = space;
+        ARRAY_PUSH(
+            page->lines,
+            (PageLine){gutter, arena_copy(&page->arena, text_head(line, 8 * width)), tone, 0});
+        text = text_from(text, line.length);
+        text_take(&text, " ");
+        if (count == 1)
+            gutter = arena_printf(&page->arena, "%*s", (int)indent, "");
+    } while (text.length);
+}
+
+void page_add_lines(Page *page, Tone tone, Text text) {
+    while (text.length)
+        page_add(page, TEXT(""), tone, text_take_field(&text, "\n"));
+}
+
+static size_t expanded_length(Text start) {
+    Buffer expanded = {0};
+    display_expand_tabs(&expanded, start);
+    size_t length = expanded.length;
+    buffer_free(&expanded);
+    return length;
+}
+
+static size_t shared_indent(const SourceFile *file, uint32_t first, uint32_t last) {
+    size_t cut = SIZE_MAX;
+    for (uint32_t number = first; number <= last; number++) {
+        Text line = file->lines[number - 1], indent = text_take_while(&line, char_is_blank);
+        if (line.length)
+            cut = MIN(cut, expanded_length(indent));
+    }
+    return cut == SIZE_MAX ? 0 : cut;
+}
+
+void page_add_source(Page *page, const SourcePlace *place, size_t height) {
+    const SourceFile *file = place->file;
+    if (!file->path || place->line > file->line_count) {
+        page_add(page, TEXT(""), TONE_DIM,
+                 file->path ? TEXT("The source has no such line; has it changed since?")
+                            : file->problem);
+        return;
+    }
+    if (!place->line || !height)
+        return;
+    uint32_t first = place->line - (uint32_t)MIN((height - 1) / 2, place->line - 1);
+    uint32_t last = (uint32_t)MIN(first + height - 1, file->line_count);
+    int digits = (int)arena_printf(&page->arena, "%u", last).length;
+    size_t indent = shared_indent(file, first, last),
+           width = page->width - MIN(page->width, (size_t)digits + 3);
+    size_t marked = expanded_length(text_head(file->lines[place->line - 1], place->column));
+    size_t cut = marked > indent + width * 3 / 4 ? marked - width / 2 : indent;
+    for (uint32_t number = first; number <= last; number++) {
+        Text whole = text_head(file->lines[number - 1], cut + 8 * page->width);
+        bool is_own = number == place->line;
+        Buffer expanded = {0};
+        display_expand_tabs(&expanded, whole);
+        PageLine line = {arena_printf(&page->arena, "%*u %s%s", digits, number, is_own ? "►" : " ",
+                                      cut > indent ? "…" : " "),
+                         text_from(arena_keep(&page->arena, &expanded), cut),
+                         is_own ? TONE_STRONG : TONE_PLAIN, 0};
+        size_t column =
+            is_own && place->column ? expanded_length(text_head(whole, place->column - 1)) + 1 : 0;
+        line.mark = column > cut ? column - cut : 0;
+        ARRAY_PUSH(page->lines, line);
+    }
+}
+
+static void draw_line(Pen *pen, const PageLine *line) {
+    Text rest = line->text;
+    pen_write(pen, TONE_DIM, line->gutter);
+    if (line->mark && line->mark <= rest.length) {
+        pen_write(pen, line->tone, text_head(rest, line->mark - 1));
+        Text marked = rest = text_from(rest, line->mark - 1);
+        display_take(&rest);
+        pen->emphasis = EMPHASIS_SELECTED;
+        pen_write(pen, line->tone, text_head(marked, marked.length - rest.length));
+        pen->emphasis = EMPHASIS_NONE;
+    }
+    pen_write(pen, line->tone, rest);
+}
+
+void page_draw(const Page *page, Area area, size_t first_line) {
+    for (size_t i = 0; i < area.height && first_line + i < page->lines.count; i++) {
+        Pen pen = pen_at(area, i);
+        draw_line(&pen, &page->lines.items[first_line + i]);
+    }
+}
+
+void page_free(Page *page) {
+    ARRAY_FREE(page->lines);
+    arena_free(&page->arena);
+}

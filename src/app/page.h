@@ -1,0 +1,31 @@
+/* Lines of text laid out for a width, to be scrolled and drawn. Zero a Page and set its width;
+ * it copies what it is given, until page_free. */
+#ifndef OPTSCOPE_APP_PAGE_H
+#define OPTSCOPE_APP_PAGE_H
+
+#include "table/detail.h"
+#include "tui/draw.h"
+
+typedef struct {
+    Text gutter; /* drawn dim, before the text */
+    Text text;
+    Tone tone;
+    size_t mark; /* 1 + the offset of a character to point out, or 0 */
+} PageLine;
+
+typedef struct {
+    size_t width;
+    ARRAY(PageLine) lines;
+    Arena arena;
+} Page;
+
+/* Wraps the text at spaces. The gutter, which may be empty, goes before its first line. */
+void page_add(Page *page, Text gutter, Tone tone, Text text);
+/* Each line of the program's own text is a paragraph. */
+void page_add_lines(Page *page, Tone tone, Text text);
+/* The place's line among `height` lines of its file, or where the file was looked for. */
+void page_add_source(Page *page, const SourcePlace *place, size_t height);
+void page_draw(const Page *page, Area area, size_t first_line);
+void page_free(Page *page);
+
+#endif

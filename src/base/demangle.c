@@ -1,0 +1,171 @@
+#include "base/demangle.h"
+
+#include "base/display.h"
+#include "config.h"
+
+#ifdef HAVE_LIBIBERTY
+#define HAVE_DECL_BASENAME 1 /* or libiberty.h declares its own */
+#ifdef HAVE_LIBIBERTY_DEMANGLE_H
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
+#include <setjmp.h>
+
+enum { MANGLED_MOST = 8 * 1024, DEMANGLED_MOST = 64 * 1024 };
+
+typedef struct {
+    Buffer *out;
+    size_t start;
+    jmp_buf too_long;
+} Demangling;
+
+/* A short name can expand without bound, and the demanglers have no other way to be stopped. */
+static void collect(const char *piece, size_t length, void *context) {
+    Demangling *demangling = context;
+    if (demangling->out->length - demangling->start + length > DEMANGLED_MOST)
+        longjmp(demangling->too_long, 1);
+    buffer_add(demangling->out, (Text){piece, length});
+}
+
+static bool run_demanglers(const char *mangled, Demangling *demangling) {
+    if (setjmp(demangling->too_long))
+        return false;
+    /* Rust first: its older scheme is valid C++ too. */
+    if (rust_demangle_callback(mangled, 0, collect, demangling))
+        return true;
+    buffer_truncate(demangling->out, demangling->start);
+    return cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT,
+                                      collect, demangling);
+}
+
+static bool add_demangled(Buffer *out, Text symbol) {
+    if (symbol.length > MANGLED_MOST)
+        return false;
+    Demangling demangling = {.out = out, .start = out->length};
+    char *mangled = text_duplicate(symbol);
+    bool done = run_demanglers(mangled, &demangling);
+    free(mangled);
+    if (!done)
+        buffer_truncate(out, demangling.start);
+    return done;
+}
+
+bool symbols_can_demangle(void) {
+    return true;
+}
+#else
+static bool add_demangled(Buffer *out, Text symbol) {
+    (void)out;
+    (void)symbol;
+    return false;
+}
+
+bool symbols_can_demangle(void) {
+    return false;
+}
+#endif
+
+bool symbol_is_mangled(Text symbol) {
+    return text_starts(symbol, "_Z") || text_starts(symbol, "_R");
+}
+
+static bool is_symbol_char(char c) {
+    return char_is_word(c) || c == '$' || c == '.' || (unsigned char)c >= 0x80;
+}
+
+static bool is_other_char(char c) {
+    return !is_symbol_char(c);
+}
+
+static Text demangle_all(Arena *arena, Text text) {
+    Buffer out = {0};
+    while (text.length) {
+        buffer_add(&out, text_take_while(&text, is_other_char));
+        Text word = text_take_while(&text, is_symbol_char), symbol = word;
+        text_take_end(&symbol, "."); /* the end of a sentence */
+        if (symbol_is_mangled(symbol) && add_demangled(&out, symbol))
+            word = text_from(word, symbol.length);
+        buffer_add(&out, word);
+    }
+    return arena_keep(arena, &out);
+}
+
+Text symbols_readable(Study *study, StringId string) {
+    if (string == NO_ID)
+        return (Text){0};
+    if (!study->readable_strings)
+        study->readable_strings =
+            ARENA_NEW(&study->arena, Text, interner_count(&study->run->strings));
+    Text *readable = &study->readable_strings[string];
+    if (!readable->data) {
+        Text text = run_text(study->run, string);
+        bool has_symbol = text_contains(text, "_Z") || text_contains(text, "_R");
+        *readable = has_symbol ? demangle_all(&study->arena, text) : text;
+    }
+    return *readable;
+}
+
+/* GCC numbers the copies that it makes of a function, as in "scale.constprop.0.isra.0". */
+static Text without_clone_suffixes(Text symbol) {
+    static const char *const suffixes[] = {".constprop.", ".isra.", ".part.", ".lto_priv."};
+    Text rest = symbol;
+    if (!text_take_end_while(&rest, char_is_digit).length)
+        return symbol;
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        symbol = text_head(symbol, text_find(symbol, suffixes[i]));
+    return symbol;
+}
+
+Text symbols_stable(Study *study, StringId symbol) {
+    Text text = run_text(study->run, symbol);
+    if (text_starts(text, "_R") || (text_starts(text, "_ZN") && text_contains(text, "17h")))
+        text = symbols_readable(study, symbol);
+    text = without_clone_suffixes(text);
+    /* LTO and -funique-internal-linkage-names add a hash of the module. */
+    return text_head(text, MIN(text_find(text, ".llvm."), text_find(text, ".__uniq.")));
+}
+
+/* Where the bracket at the start of the text closes, or 0 if it does not. */
+static size_t closing(Text text, char open, char close) {
+    size_t depth = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        if (text.data[at] == open)
+            depth++;
+        else if (text.data[at] == close && text.data[at - 1] != '-' && --depth == 0)
+            return at;
+    }
+    return 0;
+}
+
+/* Folds the brackets that directly follow a name. */
+static void add_folded(Buffer *out, Text text, char open, char close) {
+    size_t unclosed = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        buffer_add_char(out, text.data[at]);
+        bool follows_name =
+            at && (is_symbol_char(text.data[at - 1]) || strchr(":>]", text.data[at - 1]));
+        if (text.data[at] != open || !follows_name || unclosed > 8 ||
+            text_ends(text_head(text, at), "operator"))
+            continue;
+        size_t length = closing(text_from(text, at), open, close);
+        unclosed += !length;
+        if (length > 4) {
+            buffer_add_string(out, "…");
+            at += length - 1;
+        }
+    }
+}
+
+void symbol_add_shortened(Buffer *out, Text name, size_t width) {
+    Buffer folded = {0};
+    if (display_width_up_to(name, width + 1) > width) {
+        add_folded(&folded, name, '<', '>');
+        name = buffer_text(&folded);
+    }
+    if (display_width_up_to(name, width + 1) > width)
+        add_folded(out, name, '(', ')');
+    else
+        buffer_add(out, name);
+    buffer_free(&folded);
+}

@@ -1,0 +1,147 @@
+/* Every file that was met: what was read from it, what was skipped, and why. */
+#include "base/number.h"
+#include "core/view.h"
+
+enum { PATH, FORMAT, BYTES, RECORDS, SKIPPED, NOTE };
+
+static const Column columns[] = {
+    [PATH] = {"path", "Path", "The file, or - for standard input", UNIT_PATH, ROLE_KEY, 1, 22},
+    [FORMAT] = {"format", "Format", "What it holds; null if it was passed over", UNIT_TEXT,
+                ROLE_MEASURE, 2, 14},
+    [BYTES] = {"bytes", "Bytes", "Its size as stored", UNIT_COUNT, ROLE_TALLY, 4},
+    [RECORDS] = {"records", "Records",
+                 "Remarks, steps, listings, log sections, stages or graphs read", UNIT_COUNT,
+                 ROLE_TALLY, 1},
+    [SKIPPED] = {"skipped", "Skipped", "Damaged records that were left out", UNIT_COUNT, ROLE_TALLY,
+                 2, .better = BETTER_LOWER},
+    [NOTE] = {"note", "Note", "Its first warning, or why it was passed over", UNIT_TEXT,
+              ROLE_DESCRIPTION, 3, 16},
+};
+
+typedef struct {
+    const Input *input;
+    Text format;
+    uint32_t ordinal; /* among the inputs that were read */
+} Entry;
+
+typedef struct {
+    const Run *run;
+    Entry *entries;
+} Data;
+
+static const Input *input_at(const Table *table, Row row) {
+    return ((const Data *)table->data)->entries[row].input;
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const Data *data = table->data;
+    const Input *input = input_at(table, row);
+    switch (column) {
+    case PATH: return cell_text(run_text(data->run, input->path));
+    case FORMAT: return cell_text(data->entries[row].format);
+    case BYTES: return cell_count(input->bytes);
+    case RECORDS: return cell_count(input->records);
+    case SKIPPED: return cell_count(input->skipped);
+    default:
+        return cell_text(run_text(data->run, input->problems.count ? input->problems.items[0].cause
+                                                                   : input->passed_over));
+    }
+}
+
+static bool has_loss(const Input *input) {
+    ARRAY_EACH(problem, input->problems)
+        if (problem->severity >= PROBLEM_LOSS)
+            return true;
+    return false;
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    const Input *input = input_at(table, row);
+    if (has_loss(input))
+        style->tone = column >= SKIPPED ? TONE_BAD : TONE_PLAIN;
+    else if (!input->format_count)
+        style->tone = TONE_DIM;
+    style->blank = column == NOTE && cell(table, row, column).type == CELL_NULL;
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    const Run *run = ((const Data *)table->data)->run;
+    const Input *input = input_at(table, row);
+    detail->complete = true;
+    detail_add(detail, TONE_STRONG, "", run_text(run, input->path));
+    if (input->passed_over != NO_ID)
+        detail_add(detail, TONE_PLAIN, "Passed over: ", run_text(run, input->passed_over));
+    else
+        detail_printf(detail, TONE_PLAIN, "%s record%s read from %s byte%s, %s skipped.",
+                      COUNTED(input->records), COUNTED(input->bytes), GROUPED(input->skipped));
+    ARRAY_EACH(problem, input->problems) {
+        const char *place =
+            problem->line
+                ? arena_printf(&detail->arena, "Line %llu: ", (unsigned long long)problem->line)
+                      .data
+                : "";
+        if (input->passed_over == NO_ID)
+            detail_add(detail, problem->severity == PROBLEM_NOTICE ? TONE_WARM : TONE_BAD, place,
+                       run_text(run, problem->cause));
+    }
+    if (input->unlisted_problems)
+        detail_printf(detail, TONE_BAD, "And %s more.", GROUPED(input->unlisted_problems));
+}
+
+/* Inputs that were read pair by order. */
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    const Entry *entry = &((const Data *)table->data)->entries[row];
+    buffer_printf(out, "%d %u", entry->format.data != NULL, entry->ordinal);
+    return round == 0;
+}
+
+static Text formats_of(Table *table, const Input *input) {
+    Buffer names = {0};
+    for (size_t i = 0; i < input->format_count; i++) {
+        buffer_separate(&names, "+");
+        buffer_add_string(&names, input->formats[i]);
+    }
+    return names.length ? arena_keep(&table->arena, &names) : (Text){0};
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {.cell = cell, .style = style, .describe = describe, .key = key};
+    enum { WITH_LOSS, READ, PASSED_OVER, KINDS };
+    const Run *run = scope->study->run;
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    *data = (Data){run, ARENA_NEW(&table->arena, Entry, run->inputs.count)};
+    uint32_t counts[2] = {0};
+    for (int kind = WITH_LOSS; kind < KINDS; kind++) {
+        counts[0] = counts[1] = 0;
+        ARRAY_EACH(input, run->inputs) {
+            bool was_read = input->format_count > 0;
+            uint32_t ordinal = counts[was_read]++;
+            if (has_loss(input) ? kind == WITH_LOSS : kind == PASSED_OVER - was_read)
+                data->entries[table->row_count++] =
+                    (Entry){input, formats_of(table, input), ordinal};
+        }
+    }
+    table->ops = &ops;
+    table->data = data;
+    table->main_column = RECORDS;
+    table->summary = arena_printf(&table->arena, "%s read, %s passed over", GROUPED(counts[1]),
+                                  GROUPED(counts[0]));
+}
+
+static bool has_data(const Run *run) {
+    return run->inputs.count > 0;
+}
+
+const View inputs_view = {
+    .name = "inputs",
+    .title = "Inputs",
+    .help = "Every file that was met, those with losses first. Mark files with A and B to compare "
+            "them.",
+    .tab = TAB_INPUTS,
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .has_data = has_data,
+    .how_to_capture = "No files were found.",
+    .build = build,
+    .marks = MARKS_INPUT,
+};

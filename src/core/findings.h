@@ -1,0 +1,75 @@
+/* The Overview's rows. Each kind of data has a source of findings, listed in overview.c. */
+#ifndef OPTSCOPE_CORE_FINDINGS_H
+#define OPTSCOPE_CORE_FINDINGS_H
+
+#include "core/view.h"
+#include "table/compare.h"
+
+/* The Overview is in this order, and within each in the order of adding. */
+typedef enum {
+    WEIGHT_LOADED,  /* what was read */
+    WEIGHT_ALARM,   /* input was lost, or something runs away */
+    WEIGHT_OUTCOME, /* an optimization that failed; when comparing, one gained or lost */
+    WEIGHT_NOTABLE, /* the largest or hottest of its kind */
+    WEIGHT_DRIFT,   /* figures that moved, and hints */
+    WEIGHT_COUNT,
+} Weight;
+
+/* Its text must last as long as the table: use the findings' arena, or the study's strings. */
+typedef struct {
+    Weight weight;
+    const char *topic;
+    Text where;            /* file:line, a pattern or an input */
+    bool where_is_pattern; /* and so is not tidied as a path */
+    Text finding;
+    Text advice; /* what to try; may be empty */
+    Tone tone;
+    Change change; /* when comparing */
+    Link link;     /* none if its kind is LINK_VIEW and it names no view */
+
+    /* For the source pane, if there is a place. */
+    Study *study;
+    Text file;
+    uint32_t line, column, input;
+} Finding;
+
+typedef struct {
+    ARRAY(Finding) list;
+    Arena *arena;
+} Findings;
+
+typedef struct {
+    const char *topic;
+    Family family;
+    /* Adds what was loaded, such as "3 summaries", if the run holds this kind of data, and
+     * returns the view that shows it. */
+    const View *(*describe)(Study *study, Buffer *out);
+    void (*find)(Findings *findings, const Scope *scope);
+    /* Called only if both runs hold this kind of data. */
+    void (*compare)(Findings *findings, const Scope scopes[static SIDE_COUNT]);
+} FindingSource;
+
+extern const FindingSource counter_findings, remark_findings, regexp_findings, graph_findings;
+extern const FindingSource jit_findings;
+
+void findings_add(Findings *findings, Finding finding);
+/* Sets the finding's place, and its `where` to file:line. */
+void finding_place(Findings *findings, Finding *finding, Study *study, Text file, uint32_t line,
+                   uint32_t column, uint32_t input);
+/* A link to a view, with the cursor on the first row that has these values. The arguments are
+ * column names and cells of `table`'s row; the list of names ends with NULL. */
+Link findings_link_to_row(Findings *findings, const View *view, Table *table, Row row,
+                          const char *const *columns);
+
+/* A view's table or comparison, from which findings can be read. The caller frees it. */
+Table *findings_open(const View *view, const Scope *scopes, size_t side_count);
+/* Its rows in the order in which it opens, or by that column from the highest. The caller frees
+ * them. */
+Row *findings_rank(Table *table, const char *column);
+Cell findings_cell(Table *table, Row row, const char *column);
+/* Adds the wording, with each {column} replaced by the row's cell as the screen has it. */
+void findings_add_cells(Buffer *out, Table *table, Row row, const char *wording);
+/* For a comparison: says that this many more of something changed, unless none did. */
+void findings_add_rest(Findings *findings, const View *view, size_t count, const char *noun);
+
+#endif

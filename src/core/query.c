@@ -1,0 +1,107 @@
+#include "core/query.h"
+
+#include "table/compare.h"
+
+static bool has_column(const View *view, Text name) {
+    return view && column_find(view->columns, view->column_count, name) != NO_COLUMN;
+}
+
+bool query_split_filter(const View *view, Text filter, Buffer *for_facts, Buffer *for_rows,
+                        Error *error) {
+    Filter parsed = {0};
+    bool valid = filter_parse(&parsed, filter, error);
+    ARRAY_EACH(term, parsed.terms) {
+        bool narrows = !has_column(view, term->column) && has_column(view->facts, term->column);
+        Buffer *part = narrows ? for_facts : for_rows;
+        buffer_separate(part, " ");
+        buffer_add(part, term->source);
+    }
+    filter_free(&parsed);
+    return valid;
+}
+
+static bool *match_rows(Table *table, const Text *filters, size_t count, const Cancel *cancel,
+                        Error *error) {
+    Filter filter = {0};
+    bool valid = true;
+    *error = (Error){0};
+    for (size_t i = 0; i < count && valid; i++)
+        valid = filter_parse(&filter, filters[i], error);
+    bool *matched =
+        valid && filter_bind(&filter, table, error) ? filter_rows(&filter, cancel, error) : NULL;
+    filter_free(&filter);
+    return matched;
+}
+
+bool *query_match_rows(Table *table, Text rows_filter, const Cancel *cancel, Error *error) {
+    return match_rows(table, &rows_filter, 1, cancel, error);
+}
+
+static Table *build(const View *view, const Scope *scope) {
+    Table *table = table_new(view->columns, view->column_count);
+    view->build(table, scope);
+    if (!view->has_data(scope->study->run))
+        table->if_empty = text_of(view->how_to_capture);
+    return table;
+}
+
+static Scope whole_scope(const Query *query, const QuerySide *side) {
+    return (Scope){.study = side->study,
+                   .focus = side->selection.focus,
+                   .hide_noise = query->hide_noise,
+                   .browsing = query->browsing,
+                   .comparing = query->side_count == SIDE_COUNT};
+}
+
+static Table *open_side(const Query *query, const QuerySide *side, Text facts_filter,
+                        const Cancel *cancel, Error *error) {
+    Scope scope = whole_scope(query, side);
+    bool *facts = NULL;
+    if (query->view->facts && (side->selection.where.length || facts_filter.length)) {
+        Table *all = build(query->view->facts, &(Scope){.study = side->study});
+        const Text filters[] = {side->selection.where, facts_filter};
+        facts = match_rows(all, filters, COUNT_OF(filters), cancel, error);
+        table_free(all);
+        if (!facts)
+            return NULL;
+    }
+    scope.facts = facts;
+    Table *table = build(query->view, &scope);
+    free(facts);
+    return table;
+}
+
+static Table *open_comparison(const Query *query, Text facts_filter, const Cancel *cancel,
+                              Error *error) {
+    const View *view = query->view;
+    const QuerySide *sides = query->sides;
+    if (view->build_comparison) {
+        const Scope scopes[] = {whole_scope(query, &sides[SIDE_A]),
+                                whole_scope(query, &sides[SIDE_B])};
+        Table *table = table_new(view->columns, view->column_count);
+        view->build_comparison(table, scopes);
+        return table;
+    }
+    Table *a = open_side(query, &sides[SIDE_A], facts_filter, cancel, error);
+    Table *b = a ? open_side(query, &sides[SIDE_B], facts_filter, cancel, error) : NULL;
+    if (!b) {
+        table_free(a);
+        return NULL;
+    }
+    Text names[SIDE_COUNT];
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        names[side] = sides[side].name.length ? sides[side].name : sides[side].study->name;
+    return compare_tables(a, b, names);
+}
+
+Table *query_open(const Query *query, Text facts_filter, const Cancel *cancel, Error *error) {
+    *error = (Error){0};
+    Table *table = query->side_count == SIDE_COUNT
+                       ? open_comparison(query, facts_filter, cancel, error)
+                       : open_side(query, &query->sides[0], facts_filter, cancel, error);
+    if (!table || !table->refusal.length)
+        return table;
+    error_set(error, "%.*s", TEXT_ARGS(table->refusal));
+    table_free(table);
+    return NULL;
+}

@@ -1,0 +1,92 @@
+/* What a view is, and the list of them. A view declares its columns and fills a table from one
+ * run; sorting, filtering, comparing, drawing and exporting need nothing more from it. */
+#ifndef OPTSCOPE_CORE_VIEW_H
+#define OPTSCOPE_CORE_VIEW_H
+
+#include "core/study.h"
+#include "table/table.h"
+
+typedef enum {
+    TAB_OVERVIEW,
+    TAB_COUNTERS,
+    TAB_REMARKS,
+    TAB_SEQUENCES,
+    TAB_LOOPS,
+    TAB_JIT,
+    TAB_GRAPHS,
+    TAB_INPUTS,
+    TAB_COUNT,
+} Tab;
+
+/* The part of a run that a view is to show. */
+typedef struct {
+    Study *study;
+    const bool *facts; /* by row of the whole `facts` view; NULL for all */
+    Text focus;        /* from the link that led here, or empty */
+    bool hide_noise;
+    bool browsing;  /* not a report: rows may get children and headings to unfold */
+    bool comparing; /* the table will be one side of a comparison */
+} Scope;
+
+/* What the A and B keys make of a row, by its label column. */
+typedef enum { MARKS_NOTHING, MARKS_INPUT, MARKS_PATTERN } Marks;
+
+typedef struct View View;
+
+struct View {
+    const char *name; /* a contract with scripts */
+    const char *title;
+    const char *help;
+    Tab tab;
+    const Column *columns;
+    size_t column_count;
+    /* The view, perhaps this one, whose rows are the facts that this one is made from. */
+    const View *facts;
+    bool (*has_data)(const Run *run);
+    const char *how_to_capture;
+    /* The table comes with the columns; the view sets its ops and rows. Only the scope's study
+     * outlives the call. */
+    void (*build)(Table *table, const Scope *scope);
+    /* For the rare view that says what changed in its own way, instead of pairing rows. */
+    void (*build_comparison)(Table *table, const Scope scopes[static SIDE_COUNT]);
+    Marks marks;
+    bool unlisted;    /* reached by links and by name, but not by the v key */
+    bool needs_focus; /* reached by links alone */
+};
+
+/* In the order in which tabs and the v key offer them. Ends with NULL. */
+extern const View *const views[];
+
+extern const View overview_view, counters_view, inputs_view;
+extern const View passes_view, names_view, functions_view, files_view, remarks_view;
+extern const View vectorization_view, inlining_view, instructions_view, source_view;
+extern const View tree_view, sequences_view, places_view, patterns_view, loops_view, bytecode_view;
+extern const View jit_loops_view, jit_guards_view, jit_aborts_view, jit_ops_view, jit_time_view;
+extern const View stages_view, graphs_view;
+
+const View *view_find(Text name);
+const char *tab_name(Tab tab);
+
+static inline bool scope_has_fact(const Scope *scope, Row fact) {
+    return !scope->facts || scope->facts[fact];
+}
+
+/* Makes that measure the main one, and opens sorted by it from the highest. */
+void view_rank_by(Table *table, size_t column);
+
+/* For views of facts that must not be added up across inputs. */
+typedef struct {
+    uint32_t *ordinals; /* by input: its place among those that the view has rows of */
+    uint32_t count;
+} InputOrder;
+
+/* The ordinal is what goes in a pairing key, since inputs pair by order. */
+uint32_t input_order_add(InputOrder *order, Table *table, const Run *run, uint32_t input);
+
+/* Keeps a column off the screen's list unless it is worth its room. */
+void view_show_if(Table *table, size_t column, bool worthwhile);
+
+/* The filter `column=value`, in the links' arena. */
+Text link_where(Links *links, const char *column, Cell value);
+
+#endif

@@ -1,0 +1,20 @@
+/* Figures that follow from a PyPy summary's counters. */
+#ifndef OPTSCOPE_PYPY_ANALYSIS_DERIVED_COUNTERS_H
+#define OPTSCOPE_PYPY_ANALYSIS_DERIVED_COUNTERS_H
+
+#include "core/run.h"
+
+typedef enum {
+    DERIVED_JIT_TIME_PERCENT,
+    DERIVED_ABORTS,
+    DERIVED_ABORT_PERCENT,
+    DERIVED_BRIDGES_PER_LOOP,
+    DERIVED_COUNT,
+} Derived;
+
+const char *derived_name(Derived figure);
+/* False if the summary lacks a counter that it needs, or it would divide by zero. */
+bool derived_value(const Run *run, const Summary *summary, Derived figure, double *value);
+bool summary_value(const Run *run, const Summary *summary, const char *name, double *value);
+
+#endif

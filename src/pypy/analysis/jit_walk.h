@@ -1,0 +1,39 @@
+/* Follows a trace, working out each operation's place and how often it ran, and from that where
+ * each trace starts. A count is that of the nearest label, entry or bridge above, less what has
+ * left by bridges since. Failures that have no bridge yet are not counted by PyPy, so it can be too
+ * high. */
+#ifndef OPTSCOPE_PYPY_ANALYSIS_JIT_WALK_H
+#define OPTSCOPE_PYPY_ANALYSIS_JIT_WALK_H
+
+#include "pypy/analysis/jit_places.h"
+
+/* Where a trace starts: a loop at its header, and a bridge at its guard. A trace whose header or
+ * guard is not in the log starts at its first bytecode. */
+typedef struct JitStart {
+    PlaceId place;
+    uint32_t depth;  /* of inlining */
+    uint32_t number; /* of a bridge among its log's, from 1 */
+    StringId guard;  /* the name of a bridge's guard, or NO_ID */
+    int64_t passes;  /* of that guard */
+} JitStart;
+
+/* By trace; the study owns them. */
+const JitStart *jit_starts(Study *study);
+
+typedef struct {
+    const JitOp *op;
+    PlaceId place;
+    uint32_t depth;
+    int64_t runs;
+
+    const JitIndex *index;
+    const JitPlaces *places;
+    uint32_t next, end;
+} JitWalk;
+
+/* Stands before the first operation. */
+JitWalk jit_walk(Study *study, uint32_t trace);
+/* False after the last. */
+bool jit_walk_next(JitWalk *walk);
+
+#endif

@@ -1,0 +1,236 @@
+/* PyPy's summary counters: a row for each, or in the browser a column for each summary. */
+#include "base/display.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "core/view.h"
+#include "pypy/analysis/derived_counters.h"
+#include "pypy/views/counter_notes.h"
+#include "table/filter.h"
+
+enum { SIDE_BY_SIDE_MOST = 64 };
+enum { SUMMARY, NAME, LABEL, VALUE, INPUT, UNIT, MEANING, COLUMN_COUNT };
+
+static const Column columns[] = {
+    [SUMMARY] = {"summary", "#", "Which summary of the run, from 1", UNIT_PLAIN, ROLE_KEY, 1},
+    [NAME] = {"name", "Name", "The counter's name in reports and filters", UNIT_TEXT, ROLE_KEY},
+    [LABEL] = {"label", "Counter", "The counter in words", UNIT_TEXT, ROLE_DESCRIPTION, 1, 24},
+    [VALUE] = {"value", "Value", "The counter's value", UNIT_COUNT, ROLE_MEASURE, 1},
+    [INPUT] = {"input", "Input", "The file that holds the summary", UNIT_PATH, ROLE_DESCRIPTION},
+    [UNIT] = {"unit", "Unit", "count, seconds, percent or ratio", UNIT_TEXT, ROLE_DESCRIPTION},
+    [MEANING] = {"meaning", "Meaning", "What it counts", UNIT_TEXT, ROLE_DESCRIPTION, 5, 36},
+};
+
+typedef struct {
+    uint32_t summary;
+    Text name, label;
+    const CounterNote *note;
+    Unit unit;
+    Cell value;
+} Entry;
+
+typedef struct {
+    const Run *run;
+    const Entry *entries;
+    /* Side by side, a row stands for a name, and the summaries' columns follow LABEL. */
+    const Cell *grid;
+    size_t grid_width;
+} Data;
+
+static size_t declared_column(const Data *data, size_t column) {
+    if (!data->grid || column < VALUE)
+        return column;
+    return column < VALUE + data->grid_width ? VALUE : column - data->grid_width + 1;
+}
+
+static const char *unit_name(Unit unit) {
+    switch (unit) {
+    case UNIT_SECONDS: return "seconds";
+    case UNIT_PERCENT: return "percent";
+    case UNIT_RATIO: return "ratio";
+    default: return "count";
+    }
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const Data *data = table->data;
+    const Entry *entry = &data->entries[row];
+    switch (declared_column(data, column)) {
+    case SUMMARY: return cell_count(entry->summary + 1);
+    case NAME: return cell_text(entry->name);
+    case LABEL: return cell_text(entry->label);
+    case VALUE:
+        return data->grid ? data->grid[row * data->grid_width + column - VALUE] : entry->value;
+    case INPUT:
+        return cell_text(
+            run_input_path(data->run, data->run->counters.summaries.items[entry->summary].input));
+    case UNIT: return cell_string(unit_name(entry->unit));
+    default: return entry->note ? cell_string(entry->note->meaning) : CELL_UNKNOWN;
+    }
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    const Data *data = table->data;
+    const Entry *entry = &data->entries[row];
+    size_t declared = declared_column(data, column);
+    if (declared == MEANING)
+        style->tone = TONE_DIM;
+    if (declared == LABEL && text_starts(entry->name, "derived."))
+        style->tone = TONE_ACCENT;
+    if (declared != VALUE)
+        return;
+    style->unit = entry->unit;
+    style->better = entry->note ? entry->note->better : BETTER_NEITHER;
+    if (text_starts(entry->name, "abort.") && cell_number(cell(table, row, column)) > 0)
+        style->tone = TONE_BAD;
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    const Data *data = table->data;
+    const Entry *entry = &data->entries[row];
+    detail->complete = true;
+    detail_printf(detail, TONE_STRONG, "%s (%s)", entry->label.data, entry->name.data);
+    detail_add(detail, TONE_PLAIN, "",
+               entry->note ? text_of(entry->note->meaning)
+                           : TEXT("A counter that this optscope does not know."));
+    if (entry->note && entry->note->better != BETTER_NEITHER)
+        detail_printf(detail, TONE_DIM, "%s is better.",
+                      entry->note->better == BETTER_LOWER ? "Less" : "More");
+    if (!data->grid)
+        detail_add(detail, TONE_DIM, "From ", cell(table, row, INPUT).text);
+    for (size_t column = VALUE; data->grid && column < VALUE + data->grid_width; column++)
+        detail_printf(detail, TONE_DIM, "%s", table->columns[column].help);
+}
+
+static void links(Table *table, Row row, Links *links) {
+    const Data *data = table->data;
+    const Entry *entry = &data->entries[row];
+    Text reason = entry->name;
+    bool has_reason = text_take(&reason, "abort.");
+    if (!has_reason && !text_starts(entry->name, "derived.abort"))
+        return;
+    Buffer where = {0};
+    if (has_reason)
+        filter_add_equal(&where, "reason", cell_text(reason));
+    if (!data->grid && data->run->counters.summaries.count > 1)
+        filter_add_equal(&where, "input", cell(table, row, INPUT));
+    links_add(links, (Link){.view = jit_aborts_view.name,
+                            .title = has_reason ? reason : TEXT("Aborts"),
+                            .offer = TEXT("Where these aborts happen"),
+                            .selection.where = arena_keep(&links->arena, &where)});
+}
+
+static Entry make_entry(uint32_t summary, Text name, Text label, Unit unit, Cell value) {
+    const CounterNote *note = counter_note(name);
+    return (Entry){summary, name, note ? text_of(note->label) : label, note, unit, value};
+}
+
+typedef ARRAY(Entry) Entries;
+
+static void add_summary(Entries *entries, const Run *run, uint32_t number) {
+    static const Unit derived_units[DERIVED_COUNT] = {UNIT_PERCENT, UNIT_COUNT, UNIT_PERCENT,
+                                                      UNIT_RATIO};
+    const Summary *summary = &run->counters.summaries.items[number];
+    for (uint32_t i = summary->first; i < summary->first + summary->count; i++) {
+        const Counter *counter = &run->counters.counters.items[i];
+        ARRAY_PUSH(*entries,
+                   make_entry(number, run_text(run, counter->name), run_text(run, counter->label),
+                              counter->is_seconds ? UNIT_SECONDS : UNIT_COUNT,
+                              counter->is_seconds ? cell_real(counter->seconds)
+                                                  : cell_integer(counter->count)));
+    }
+    for (Derived figure = 0; figure < DERIVED_COUNT; figure++) {
+        double number_value;
+        Cell value = CELL_UNKNOWN;
+        if (derived_value(run, summary, figure, &number_value))
+            value = derived_units[figure] == UNIT_COUNT && number_value < 1e18
+                        ? cell_integer((int64_t)number_value)
+                        : cell_real(number_value);
+        ARRAY_PUSH(*entries, make_entry(number, text_of(derived_name(figure)), TEXT(""),
+                                        derived_units[figure], value));
+    }
+}
+
+static void add_summary_columns(Table *table, const Run *run) {
+    enum { HEADING_WIDTH = 14 };
+    size_t width = run->counters.summaries.count;
+    table->column_count = COLUMN_COUNT + width - 1;
+    table->columns = ARENA_NEW(&table->arena, Column, table->column_count);
+    for (size_t i = 0; i < table->column_count; i++)
+        table->columns[i] = columns[declared_column(table->data, i)];
+    table->columns[SUMMARY] = table->columns[INPUT + width - 1] =
+        (Column){.role = ROLE_DESCRIPTION, .shown = SHOWN_NOWHERE};
+    for (size_t i = 0; i < width; i++) {
+        Column *column = &table->columns[VALUE + i];
+        Text path = run_input_path(run, run->counters.summaries.items[i].input);
+        Buffer heading = {0};
+        buffer_printf(&heading, "%zu ", i + 1);
+        display_add_cut(&heading, path_ending(path, 1), HEADING_WIDTH, CUT_START);
+        column->heading = arena_keep(&table->arena, &heading).data;
+        column->name = arena_printf(&table->arena, "value_%zu", i + 1).data;
+        column->help = arena_printf(&table->arena, "Summary %zu is from %s", i + 1, path.data).data;
+        column->rank = i ? 2 : 1;
+    }
+}
+
+/* Leaves one entry for each name, the derived ones last. */
+static void set_side_by_side(Table *table, Data *data, Entries *entries) {
+    Interner names = {0};
+    Entries rows = {0};
+    for (size_t derived = 0; derived < 2; derived++)
+        ARRAY_EACH(entry, *entries)
+            if (text_starts(entry->name, "derived.") == derived &&
+                interner_add(&names, entry->name) == rows.count)
+                ARRAY_PUSH(rows, *entry);
+    data->grid_width = data->run->counters.summaries.count;
+    Cell *grid = ARENA_NEW(&table->arena, Cell, rows.count * data->grid_width);
+    ARRAY_EACH(entry, *entries)
+        grid[interner_find(&names, entry->name) * data->grid_width + entry->summary] = entry->value;
+    data->grid = grid;
+    interner_free(&names);
+    ARRAY_FREE(*entries);
+    *entries = rows;
+    add_summary_columns(table, data->run);
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {
+        .cell = cell, .style = style, .describe = describe, .links = links};
+    const Run *run = scope->study->run;
+    size_t summaries = run->counters.summaries.count;
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    data->run = run;
+    table->ops = &ops;
+    table->data = data;
+    Entries entries = {0};
+    for (uint32_t number = 0; number < summaries; number++)
+        add_summary(&entries, run, number);
+    view_show_if(table, SUMMARY, summaries > 1);
+    if (scope->browsing && !scope->comparing && summaries > 1 && summaries <= SIDE_BY_SIDE_MOST)
+        set_side_by_side(table, data, &entries);
+    data->entries = arena_adopt(&table->arena, entries.items);
+    table->row_count = (Row)entries.count;
+    table->label_column = LABEL;
+    table->main_column = VALUE;
+    if (summaries > 1)
+        table->summary =
+            arena_printf(&table->arena, "%s summaries, never added up", GROUPED(summaries));
+}
+
+static bool has_data(const Run *run) {
+    return run->counters.summaries.count > 0;
+}
+
+const View counters_view = {
+    .name = "counters",
+    .title = "Counters",
+    .help = "PyPy's jit-summary. Nearly all of it measures the compiler's work, not how often "
+            "compiled code ran.",
+    .tab = TAB_COUNTERS,
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .has_data = has_data,
+    .how_to_capture =
+        "No PyPy summary is loaded; PyPy writes it only at a normal exit. To capture one:\n"
+        "  PYPYLOG=jit-summary:run.log pypy3 app.py",
+    .build = build,
+};

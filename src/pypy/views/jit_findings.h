@@ -1,0 +1,23 @@
+/* What the findings about one JIT log share with those about two. */
+#ifndef OPTSCOPE_PYPY_VIEWS_JIT_FINDINGS_H
+#define OPTSCOPE_PYPY_VIEWS_JIT_FINDINGS_H
+
+#include "core/findings.h"
+#include "pypy/analysis/jit_symptoms.h"
+
+enum { JIT_LISTED_OF_A_KIND = 4 };
+
+/* With its place and a link to its row. Code without a file is placed where tracing began. */
+Finding jit_finding_for(Findings *findings, Study *study, const Symptom *symptom);
+/* Takes over the words, and names the process if there are several. */
+void jit_findings_add(Findings *findings, Finding finding, const Study *study, uint32_t log,
+                      Buffer *words);
+/* Says how many of each kind were past those that are listed. */
+void jit_findings_add_unlisted(Findings *findings, const Study *study,
+                               const size_t counts[static SYMPTOM_KINDS]);
+/* Names the categories that a log lacks. */
+void jit_findings_add_missing(Findings *findings, const Study *study);
+
+void jit_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]);
+
+#endif

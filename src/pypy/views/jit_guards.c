@@ -1,0 +1,144 @@
+/* The guards that failed often enough to get bridges, with each chain of bridges as one row. */
+#include "pypy/analysis/jit_guards.h"
+#include "base/number.h"
+#include "pypy/views/jit_notes.h"
+#include "pypy/views/jit_rows.h"
+
+enum {
+    INPUT,
+    PROCESS,
+    FUNCTION,
+    FILE_NAME,
+    LINE,
+    GUARD,
+    BRIDGES,
+    RUNS,
+    FAIL_PERCENT,
+    CHAIN,
+    OFFSET
+};
+
+static const Column columns[] = {
+    [INPUT] = JIT_INPUT_COLUMN(2),
+    [PROCESS] = JIT_PROCESS_COLUMN(2),
+    [FUNCTION] = JIT_FUNCTION_COLUMN("The function that holds the guard, inlined or not", 1),
+    [FILE_NAME] = JIT_FILE_COLUMN(4),
+    [LINE] = JIT_LINE_COLUMN(1),
+    [GUARD] = {"guard", "Guard", "The kind of check", UNIT_TEXT, ROLE_KEY, 1, 12},
+    [BRIDGES] = {"bridges", "Bridges", "Side paths compiled, chained ones included", UNIT_COUNT,
+                 ROLE_TALLY, 2, .better = BETTER_LOWER},
+    [RUNS] = {"runs", "Runs", "The sum of the bridges' counts; one failure can run a whole chain",
+              UNIT_COUNT, ROLE_TALLY, 1, .better = BETTER_LOWER},
+    [FAIL_PERCENT] = {"fail_percent", "Fails", "How often the chains' first guards failed",
+                      UNIT_PERCENT, ROLE_RATE, 2, .better = BETTER_LOWER},
+    [CHAIN] = {"longest_chain", "Chain", "The most bridges that hang one from another", UNIT_COUNT,
+               ROLE_RATE, 5, .better = BETTER_LOWER},
+    [OFFSET] = JIT_OFFSET_COLUMN(ROLE_DESCRIPTION),
+};
+
+static const JitGuard *guard_at(const Table *table, Row row) {
+    return &jit_guards(table->data)->items[row];
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    Study *study = table->data;
+    const JitGuard *guard = guard_at(table, row);
+    const JitBridgeTally *tally = &guard->tally;
+    const JitLocation *at = jit_location_at(study, guard->place);
+    switch (column) {
+    case INPUT: return jit_input_cell(study->run, guard->log);
+    case PROCESS: return cell_count(guard->log + 1);
+    case FUNCTION: return cell_text(at->function);
+    case FILE_NAME: return cell_text(at->file);
+    case LINE: return cell_if_known(at->line);
+    case GUARD: return cell_text(run_text(study->run, guard->name));
+    case BRIDGES: return cell_count(tally->bridges);
+    case RUNS: return cell_if_known(tally->runs);
+    case FAIL_PERCENT: return jit_percent_cell(jit_fail_percent(tally->failures, tally->passes));
+    case CHAIN: return cell_count(tally->longest_chain);
+    default: return cell_if_known(at->offset);
+    }
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    if (column == FILE_NAME)
+        style->tone = TONE_DIM;
+    if (column == FAIL_PERCENT)
+        style->tone = tone_of_heat(cell_number(cell(table, row, column)));
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    Study *study = table->data;
+    const JitGuard *guard = guard_at(table, row);
+    const JitBridgeTally *tally = &guard->tally;
+    detail->place = jit_source_place(study, guard->log, guard->place);
+    if (guard->name == NO_ID) {
+        detail_printf(detail, TONE_PLAIN,
+                      "This guard is not in the log; after a fork it is in the parent's.");
+        return;
+    }
+    Text name = run_text(study->run, guard->name);
+    const JitNote *note = jit_guard_note(name);
+    detail_printf(detail, TONE_STRONG, "%s in %s: %s.", name.data,
+                  jit_place_words(&detail->arena, study, guard->place), note->meaning);
+    Buffer words = {0};
+    if (tally->failures != JIT_UNKNOWN && tally->passes != JIT_UNKNOWN)
+        buffer_printf(&words, "It failed %s of %s times. ", GROUPED(tally->failures),
+                      GROUPED(tally->passes));
+    buffer_printf(&words, "%s bridge%s", COUNTED(tally->bridges));
+    if (tally->longest_chain > 1)
+        buffer_printf(&words, " in %s chain%s, up to %s long", COUNTED(tally->chains),
+                      GROUPED(tally->longest_chain));
+    detail_printf(detail, TONE_PLAIN, "%s.", buffer_string(&words));
+    buffer_free(&words);
+    if (tally->longest_chain > 1)
+        detail_printf(detail, TONE_ACCENT, "Try: %s", note->advice);
+    jit_end_detail(detail, study->run, guard->log);
+}
+
+static void links(Table *table, Row row, Links *links) {
+    links_add(links, jit_link_to_guard(&links->arena, table->data, guard_at(table, row)->busiest));
+}
+
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    const JitGuard *guard = guard_at(table, row);
+    table_key_add(out, cell(table, row, PROCESS));
+    table_key_add(out, cell(table, row, GUARD));
+    return jit_key_add_place(out, jit_location_at(table->data, guard->place), round);
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {
+        .cell = cell, .style = style, .describe = describe, .links = links, .key = key};
+    const Run *run = scope->study->run;
+    table->ops = &ops;
+    table->data = scope->study;
+    table->row_count = jit_guards(scope->study)->count;
+    table->label_column = FUNCTION;
+    uint64_t bridges = 0;
+    bool is_counted = !table->row_count;
+    for (Row row = 0; row < table->row_count; row++) {
+        bridges += guard_at(table, row)->tally.bridges;
+        is_counted |= guard_at(table, row)->tally.runs != JIT_UNKNOWN;
+    }
+    view_rank_by(table, is_counted ? RUNS : BRIDGES);
+    if (bridges)
+        table->summary = arena_printf(&table->arena, "%s bridge%s from %s guard%s",
+                                      COUNTED(bridges), COUNTED(table->row_count));
+    table->if_empty = TEXT("No guard failed often enough to get a bridge.");
+    table->empty_is_an_answer = true;
+    jit_note_missing_counts(table, run);
+    jit_show_processes(table, run, INPUT, PROCESS);
+}
+
+const View jit_guards_view = {
+    .name = "jit-guards",
+    .title = "JIT guards",
+    .help = "Where compiled code left its path. A guard gets a bridge after 200 failures, and only "
+            "those that follow are counted.",
+    .tab = TAB_JIT,
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .build = build,
+    JIT_TRACE_VIEW,
+};

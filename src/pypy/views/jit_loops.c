@@ -1,0 +1,250 @@
+/* The compiled loops and function entries, and the loops that never compiled. */
+#include "pypy/analysis/jit_loops.h"
+#include "base/number.h"
+#include "pypy/views/jit_notes.h"
+#include "pypy/views/jit_rows.h"
+#include "table/filter.h"
+
+/* On screen, so many loops that never compiled stand first, if they aborted so often. */
+enum { PINNED_MOST = 5, PINNED_ABORTS_LEAST = 6 };
+
+enum {
+    INPUT,
+    PROCESS,
+    KIND,
+    FUNCTION,
+    FILE_NAME,
+    LINE,
+    OFFSET,
+    COMPILATIONS,
+    ENTRIES,
+    ITERATIONS,
+    BAR,
+    BRIDGES,
+    ABORTS,
+    FIRST_LINE,
+};
+
+static const Column columns[] = {
+    [INPUT] = JIT_INPUT_COLUMN(2),
+    [PROCESS] = JIT_PROCESS_COLUMN(2),
+    [KIND] = {"kind", "Kind",
+              "loop; entry, a way in that does not loop; aborted, never compiled; or fragment",
+              UNIT_TEXT, ROLE_KEY, 2, .sided = true},
+    [FUNCTION] = JIT_FUNCTION_COLUMN("The function that holds the loop", 1),
+    [FILE_NAME] = JIT_FILE_COLUMN(5),
+    [LINE] = JIT_LINE_COLUMN(1),
+    [OFFSET] = JIT_OFFSET_COLUMN(ROLE_KEY),
+    [COMPILATIONS] = {"compilations", "Compiled", "Times that it was compiled", UNIT_COUNT,
+                      ROLE_TALLY, 2, .better = BETTER_LOWER},
+    [ENTRIES] = {"entries", "Entries", "Times that it was entered from the interpreter or called",
+                 UNIT_COUNT, ROLE_TALLY, 3},
+    [ITERATIONS] = {"iterations", "Iterations",
+                    "Passes of the loop's header in compiled code; a count, not a time", UNIT_COUNT,
+                    ROLE_TALLY, 1},
+    [BAR] = {NULL, "", NULL, UNIT_BAR, ROLE_SHARE, 7, .shown = SHOWN_ON_SCREEN},
+    [BRIDGES] = {"bridges", "Bridges", "Side paths compiled, chained ones included", UNIT_COUNT,
+                 ROLE_TALLY, 3, .better = BETTER_LOWER},
+    [ABORTS] = {"aborts", "Aborts", "Attempts at tracing that began here and were aborted",
+                UNIT_COUNT, ROLE_TALLY, 3, .better = BETTER_LOWER, .null = NULL_IS_UNTOLD},
+    [FIRST_LINE] = {"first_line", "First line", "The line on which the function begins", UNIT_PLAIN,
+                    ROLE_DESCRIPTION},
+};
+
+typedef struct {
+    Study *study;
+    IdArray ids; /* by row */
+    int64_t most_iterations;
+} Data;
+
+static const JitLoop *loop_at(const Table *table, Row row) {
+    const Data *data = table->data;
+    return &jit_loops(data->study)->items[data->ids.items[row]];
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const Data *data = table->data;
+    const Run *run = data->study->run;
+    const JitLoop *loop = loop_at(table, row);
+    const JitLocation *at = jit_location_at(data->study, loop->place);
+    switch (column) {
+    case INPUT: return jit_input_cell(run, loop->log);
+    case PROCESS: return cell_count(loop->log + 1);
+    case KIND: return cell_string(jit_loop_kind_name(loop->kind));
+    case FUNCTION: return cell_text(at->function);
+    case FILE_NAME: return cell_text(at->file);
+    case LINE: return cell_if_known(at->line);
+    case OFFSET: return cell_if_known(at->offset);
+    case COMPILATIONS: return cell_count(loop->compilations);
+    case ENTRIES: return cell_if_known(loop->entries);
+    case ITERATIONS: return cell_if_known(loop->iterations);
+    case BAR:
+        return cell_percent((uint64_t)MAX(loop->iterations, 0), (uint64_t)data->most_iterations);
+    case BRIDGES: return cell_count(loop->bridges);
+    case ABORTS:
+        return run->jit.logs.items[loop->log].has_attempts ? cell_count(loop->aborts)
+                                                           : CELL_UNKNOWN;
+    default: return cell_if_known(at->first_line);
+    }
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    enum { MANY_BRIDGES = 10, MANY_COMPILATIONS = 3 };
+    const JitLoop *loop = loop_at(table, row);
+    Cell value = cell(table, row, column);
+    if (loop->kind == JIT_LOOP_ABORTED && (column == KIND || column == ABORTS))
+        style->tone = TONE_BAD;
+    else if ((column == BRIDGES && loop->bridges >= MANY_BRIDGES) ||
+             (column == COMPILATIONS && loop->compilations >= MANY_COMPILATIONS))
+        style->tone = TONE_WARM;
+    else if (column == FILE_NAME || (value.type == CELL_INTEGER && !value.integer))
+        style->tone = TONE_DIM;
+    style->blank =
+        (column == FILE_NAME || column == LINE) && cell(table, row, FILE_NAME).type == CELL_NULL;
+}
+
+static void describe_counts(const JitLoop *loop, Detail *detail) {
+    if (loop->entries == JIT_UNKNOWN)
+        detail_printf(detail, TONE_DIM, "The log has no counts for it.");
+    else if (loop->iterations > 0)
+        detail_printf(detail, TONE_PLAIN, "%s iteration%s in compiled code, entered %s time%s.",
+                      COUNTED(loop->iterations), COUNTED(loop->entries));
+    else
+        detail_printf(detail, TONE_PLAIN, "Entered %s time%s.", COUNTED(loop->entries));
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    static const char *const openings[] = {
+        [JIT_LOOP_PLAIN] = "A loop in",
+        [JIT_LOOP_ENTRY] = "A way in that does not loop, usually a whole function:",
+        [JIT_LOOP_FRAGMENT] = "A trace whose loop is not in this log, at",
+        [JIT_LOOP_ABORTED] = "Never compiled:",
+    };
+    Study *study = ((const Data *)table->data)->study;
+    const JitLoop *loop = loop_at(table, row);
+    detail->place = jit_source_place(study, loop->log, loop->place);
+    detail_printf(detail, TONE_STRONG, "%s %s", openings[loop->kind],
+                  jit_place_words(&detail->arena, study, loop->place));
+    if (loop->kind == JIT_LOOP_ABORTED)
+        detail_printf(detail, TONE_BAD,
+                      "Tracing aborted %s time%s, so it ran in the interpreter, uncounted.",
+                      COUNTED(loop->aborts));
+    else
+        describe_counts(loop, detail);
+    if (loop->invalidated != NO_ID) {
+        Text field = run_text(study->run, loop->invalidated);
+        detail_printf(detail, TONE_WARM, "Compiled %s times; again after %s (%s).",
+                      GROUPED(loop->compilations), jit_field_note(field)->meaning, field.data);
+    }
+    jit_end_detail(detail, study->run, loop->log);
+}
+
+static Link link_to_aborts(Table *table, Row row, Links *links) {
+    static const size_t shared[] = {PROCESS, FUNCTION, FILE_NAME, LINE};
+    const JitLoop *loop = loop_at(table, row);
+    Buffer where = {0};
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        filter_add_equal(&where, columns[shared[i]].name, cell(table, row, shared[i]));
+    return (Link){
+        .view = jit_aborts_view.name,
+        .title = jit_place_title(&links->arena, ((const Data *)table->data)->study, loop->place),
+        .offer = TEXT("The aborts that began here"),
+        .selection.where = arena_keep(&links->arena, &where),
+        .secondary = loop->kind != JIT_LOOP_ABORTED};
+}
+
+static void links(Table *table, Row row, Links *links) {
+    const Data *data = table->data;
+    const JitLoop *loop = loop_at(table, row);
+    if (loop->kind != JIT_LOOP_ABORTED)
+        links_add(links, jit_link_to_ops(&links->arena, data->study, data->ids.items[row]));
+    if (loop->aborts)
+        links_add(links, link_to_aborts(table, row, links));
+}
+
+/* What never compiled pairs with what it became: a function's entry, or else a loop. */
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    const JitLoop *loop = loop_at(table, row);
+    const JitLocation *at = jit_location_at(((const Data *)table->data)->study, loop->place);
+    JitLoopKind kind = loop->kind;
+    if (kind == JIT_LOOP_ABORTED)
+        kind = at->offset == 0 ? JIT_LOOP_ENTRY : JIT_LOOP_PLAIN;
+    buffer_printf(out, "%u %s ", loop->log, jit_loop_kind_name(kind));
+    return jit_key_add_place(out, at, round);
+}
+
+static void add_rows(Data *data, const Scope *scope) {
+    const JitLoops *loops = jit_loops(data->study);
+    IdArray others = {0};
+    for (uint32_t id = 0; id < loops->count; id++) {
+        const JitLoop *loop = &loops->items[id];
+        data->most_iterations = MAX(data->most_iterations, loop->iterations);
+        if (scope->browsing && loop->kind == JIT_LOOP_ABORTED &&
+            loop->aborts >= PINNED_ABORTS_LEAST && data->ids.count < PINNED_MOST)
+            ARRAY_PUSH(data->ids, id);
+        else
+            ARRAY_PUSH(others, id);
+    }
+    ARRAY_EACH(id, others)
+        ARRAY_PUSH(data->ids, *id);
+    ARRAY_FREE(others);
+}
+
+static void summarise(Table *table) {
+    const Run *run = ((const Data *)table->data)->study->run;
+    uint32_t aborted = 0;
+    for (Row row = 0; row < table->row_count; row++) {
+        if (loop_at(table, row)->kind == JIT_LOOP_ABORTED)
+            aborted++;
+        else
+            ARRAY_PUSH(table->stops, row);
+    }
+    if (table->stops.count)
+        table->hottest = table->stops.items[0];
+    Buffer words = {0};
+    if (jit_has_traces(run))
+        buffer_printf(&words, "%s compiled", GROUPED(table->row_count - aborted));
+    if (aborted)
+        buffer_printf(&words, "%s%s never compiled", words.length ? ", " : "", GROUPED(aborted));
+    table->summary = arena_keep(&table->arena, &words);
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {
+        .cell = cell, .style = style, .describe = describe, .links = links, .key = key};
+    const Run *run = scope->study->run;
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    data->study = scope->study;
+    add_rows(data, scope);
+    arena_adopt(&table->arena, data->ids.items);
+    table->ops = &ops;
+    table->data = data;
+    table->row_count = (Row)data->ids.count;
+    table->label_column = FUNCTION;
+    view_rank_by(table, ITERATIONS);
+    /* A ranking by count would hide what never compiled, and hot functions that do not loop. */
+    if (scope->browsing && !scope->comparing)
+        table->order = (SortOrder){NO_COLUMN, false};
+    /* A fix seldom changes the iterations, so the other differences outlast their bar. */
+    if (scope->comparing) {
+        table->columns[ITERATIONS].rank = 3;
+        table->columns[COMPILATIONS].rank = table->columns[BRIDGES].rank = 1;
+    }
+    summarise(table);
+    jit_note_missing_counts(table, run);
+    jit_show_processes(table, run, INPUT, PROCESS);
+    view_show_if(table, ABORTS, jit_has_attempts(run));
+    view_show_if(table, BAR, data->most_iterations > 0);
+}
+
+const View jit_loops_view = {
+    .name = "jit-loops",
+    .title = "JIT loops",
+    .help = "What PyPy compiled, with recompilations merged, and what it never could. Iterations "
+            "leave out the thousand or so that warm a loop up, and are no measure of time.",
+    .tab = TAB_JIT,
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    JIT_TRACE_VIEW,
+    .build = build,
+};

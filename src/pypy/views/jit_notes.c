@@ -1,0 +1,85 @@
+#include "pypy/views/jit_notes.h"
+
+#define SPLIT_ADVICE                                                                               \
+    "Split the function, or turn its repeated steps into a loop. pypy3 --jit trace_limit=20000 "   \
+    "raises the limit."
+#define ONE_TYPE_ADVICE                                                                            \
+    "Let fewer classes reach this line: keep what differs in attributes, or handle each class in " \
+    "its own loop."
+#define BRANCH_ADVICE                                                                              \
+    "A few bridges are normal for a branch. Replace a long series of tests by a lookup."
+
+/* In each list the first name that is a prefix fits, and the last is empty. */
+static const JitNote reasons[] = {
+    {"trace_too_long", "the trace grew past the limit", SPLIT_ADVICE},
+    {"segmenting_trace", "a trace too long for one piece was compiled in segments", SPLIT_ADVICE},
+    {"vable_escape", "a call touched the running frame",
+     "Pass values as arguments. Keep sys._getframe(), f_locals, inspect and traceback out of hot "
+     "code; logging uses them too."},
+    {"force_quasiimmut", "the code writes something that the JIT takes for constant",
+     "Do not change functions, classes or modules in hot code; keep what changes in an object."},
+    {"bad_loop", "the loop could not be closed",
+     "Keep each variable of the loop to one type from one iteration to the next."},
+    {"compiling", "the trace could not be compiled",
+     "Look for very many live variables, or deeply nested calls."},
+    {"", "tracing was given up", "Look at the line where it stopped."},
+};
+
+static const JitNote guards[] = {
+    {"guard_value", "the code is specialized to one class, function or value",
+     "Let fewer classes or functions reach this line: use one class with data in attributes, and "
+     "set attributes in one order."},
+    {"guard_class", "the code is specialized to one built-in type", ONE_TYPE_ADVICE},
+    {"guard_nonnull_class", "the code is specialized to one built-in type", ONE_TYPE_ADVICE},
+    {"guard_true", "the code follows one side of a test", BRANCH_ADVICE},
+    {"guard_false", "the code follows one side of a test", BRANCH_ADVICE},
+    {"guard_isnull", "the code expects a value to be unset", BRANCH_ADVICE},
+    {"guard_nonnull", "the code expects a value to be set", BRANCH_ADVICE},
+    {"guard_no_overflow", "the code expects the result to fit a machine integer",
+     "Mask or reduce the value earlier, so that it stays a machine integer."},
+    {"guard_no_exception", "the code expects the call not to raise",
+     "Test first where the exception is common."},
+    {"guard_exception", "the code expects the call to raise", BRANCH_ADVICE},
+    {"guard_not_invalidated", "the code relies on a function, class or global staying as it is",
+     "Do not change functions, classes or modules in hot code."},
+    {"guard_not_forced", "the code expects the call to leave its frame alone",
+     "Keep frame inspection out of hot code."},
+    {"guard_always_fails", "this only joins the segments of too long a trace", SPLIT_ADVICE},
+    {"", "the code relies on what it saw while tracing", BRANCH_ADVICE},
+};
+
+static const JitNote fields[] = {
+    {"Function.defs_w", "a function's __defaults__ is assigned",
+     "Pass the value as an argument instead of changing the default.", ".__defaults__"},
+    {"Function.w_kw_defs", "a function's __kwdefaults__ is assigned",
+     "Pass the value as an argument instead of changing the default.", ".__kwdefaults__"},
+    {"Function.code", "a function's __code__ is assigned",
+     "Choose between two functions instead of changing one.", ".__code__"},
+    {"Function.", "an attribute of a function is assigned", "Change the function once, up front."},
+    {"W_TypeObject.", "a class is changed",
+     "Do not add, replace or delete a class's attributes in hot code; keep the state in an "
+     "instance."},
+    {"ModuleDictStrategy.", "a global is added, rebound or deleted",
+     "Keep what changes in a local or in an object, and create globals up front."},
+    {"ExecutionContext.", "a trace or profile hook is set", "Set the hook once, or not at all."},
+    {"", "something that the JIT takes for constant changes",
+     "Look for changes to functions, classes or globals while this code runs."},
+};
+
+static const JitNote *find_note(const JitNote *notes, Text name) {
+    while (!text_starts(name, notes->name))
+        notes++;
+    return notes;
+}
+
+const JitNote *jit_reason_note(Text reason) {
+    return find_note(reasons, reason);
+}
+
+const JitNote *jit_guard_note(Text guard) {
+    return find_note(guards, guard);
+}
+
+const JitNote *jit_field_note(Text field) {
+    return find_note(fields, field);
+}

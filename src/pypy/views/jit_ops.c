@@ -1,0 +1,374 @@
+/* The operations of traces. The browser unfolds them from source lines and bytecodes; a report
+ * lists them one to a row. */
+#include "base/number.h"
+#include "base/sort.h"
+#include "pypy/analysis/jit_loops.h"
+#include "pypy/analysis/jit_walk.h"
+#include "pypy/views/jit_items.h"
+#include "pypy/views/jit_rows.h"
+
+/* Past this many rows the browser leaves colder loops to be opened one by one. */
+enum { BROWSED_ROWS_MOST = 300000 };
+
+enum {
+    INPUT,
+    PROCESS,
+    LOOP,
+    TRACE,
+    PART,
+    FUNCTION,
+    FILE_NAME,
+    LINE,
+    OFFSET,
+    BYTECODE,
+    OPERATION,
+    RUNS,
+    FAIL_PERCENT,
+    OPERATIONS,
+    CALLS,
+    ALLOCATIONS,
+    GUARDS,
+    DEPTH,
+    LEADS_TO,
+    RESULT,
+    ARGUMENTS,
+    DESCR,
+};
+
+static const Column columns[] = {
+    [INPUT] = JIT_INPUT_COLUMN(6),
+    [PROCESS] = JIT_PROCESS_COLUMN(6),
+    [LOOP] = {"loop", "Loop", "The function of the loop that the trace belongs to", UNIT_TEXT,
+              ROLE_KEY},
+    [TRACE] = {"trace", "Trace",
+               "loop or entry with PyPy's number, or bridge with its place in the log", UNIT_TEXT,
+               ROLE_KEY},
+    [PART] = {"part", "Part", "first pass or body, in a loop whose first iteration is peeled",
+              UNIT_TEXT, ROLE_KEY},
+    [FUNCTION] = JIT_FUNCTION_COLUMN("The function that the code comes from, inlined or not", 0),
+    [FILE_NAME] = JIT_FILE_COLUMN(0),
+    [LINE] = JIT_LINE_COLUMN(0),
+    [OFFSET] = JIT_OFFSET_COLUMN(ROLE_KEY),
+    [BYTECODE] = {"bytecode", "Bytecode", "The Python bytecode", UNIT_TEXT, ROLE_KEY},
+    [OPERATION] = {"operation", "Code", "The JIT's operation", UNIT_TEXT, ROLE_KEY, 1, 28},
+    [RUNS] = {"runs", "Runs", "Times that it was reached, at most; a count, not a time", UNIT_COUNT,
+              ROLE_TALLY, 1},
+    [FAIL_PERCENT] = {"fail_percent", "Fails", "How often it was left for a bridge", UNIT_PERCENT,
+                      ROLE_RATE, 2, .better = BETTER_LOWER},
+    [OPERATIONS] = {"operations", "Ops", "Operations in one pass, without labels and bookkeeping",
+                    UNIT_COUNT, ROLE_TALLY, 2, .better = BETTER_LOWER},
+    [CALLS] = {"calls", "Call", "Residual calls among them", UNIT_COUNT, ROLE_TALLY, 3,
+               .better = BETTER_LOWER},
+    [ALLOCATIONS] = {"allocations", "New", "Allocations among them", UNIT_COUNT, ROLE_TALLY, 3,
+                     .better = BETTER_LOWER},
+    [GUARDS] = {"guards", "Guard", "Guards among them", UNIT_COUNT, ROLE_TALLY, 3,
+                .better = BETTER_LOWER},
+    [DEPTH] = {"depth", "Depth", "How deeply the function is inlined", UNIT_PLAIN,
+               ROLE_DESCRIPTION},
+    [LEADS_TO] = {"leads_to", "Leads to", "The bridge of a guard, or the trace that a jump goes to",
+                  UNIT_TEXT, ROLE_DESCRIPTION},
+    [RESULT] = {"result", "Result", "The variable that it sets", UNIT_TEXT, ROLE_DESCRIPTION},
+    [ARGUMENTS] = {"arguments", "Arguments", "Its arguments", UNIT_TEXT, ROLE_DESCRIPTION},
+    [DESCR] = {"descr", "Descr", "The field, array or signature that it works on", UNIT_TEXT,
+               ROLE_DESCRIPTION},
+};
+
+typedef struct {
+    Study *study;
+    JitListing listing;
+    Text *trace_names; /* worded when first asked for */
+} Data;
+
+static const JitItem *item_at(const Table *table, Row row) {
+    return &((const Data *)table->data)->listing.items.items[row];
+}
+
+static Cell trace_cell(Table *table, uint32_t trace) {
+    Data *data = table->data;
+    if (trace == NO_ID)
+        return CELL_UNKNOWN;
+    if (!data->trace_names[trace].data)
+        data->trace_names[trace] = jit_trace_name(&table->arena, data->study, trace);
+    return cell_text(data->trace_names[trace]);
+}
+
+/* The trace to which a guard or a jump leads, or NO_ID. */
+static uint32_t target_of(const JitIndex *index, const JitOp *op) {
+    if (op->kind == JIT_OP_JUMP && op->label != NO_ID)
+        return index->labels.items[op->label].trace;
+    return op->kind == JIT_OP_GUARD ? op->bridge : NO_ID;
+}
+
+static Cell operation_cell(Table *table, const JitOp *op, size_t column) {
+    const Run *run = ((const Data *)table->data)->study->run;
+    switch (column) {
+    case OPERATION: return cell_text(run_text(run, op->name));
+    case LEADS_TO: return trace_cell(table, target_of(&run->jit, op));
+    case RESULT: return cell_text(run_text(run, op->result));
+    case ARGUMENTS: return cell_text(run_text(run, op->arguments));
+    default: return jit_op_has_descr(op) ? cell_text(run_text(run, op->descr)) : CELL_UNKNOWN;
+    }
+}
+
+static Cell cost_cell(const JitItem *item, uint32_t count) {
+    return item->kind < ITEM_PART ? CELL_UNKNOWN : cell_count(count);
+}
+
+static const JitLoop *loop_of(Study *study, uint32_t trace) {
+    return &jit_loops(study)->items[jit_loops(study)->loop_of[trace]];
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    Study *study = ((const Data *)table->data)->study;
+    const JitItem *item = item_at(table, row);
+    const JitLocation *at = jit_location_at(study, item->place);
+    const JitLoop *loop = loop_of(study, item->trace);
+    const JitOp *op = jit_item_op(study, item);
+    switch (column) {
+    case INPUT: return jit_input_cell(study->run, loop->log);
+    case PROCESS: return cell_count(loop->log + 1);
+    case LOOP: return cell_text(jit_location_at(study, loop->place)->function);
+    case TRACE: return trace_cell(table, item->kind < ITEM_PART ? NO_ID : item->trace);
+    case PART: return cell_string(jit_item_part(study, item));
+    case FUNCTION: return cell_text(at->function);
+    case FILE_NAME: return cell_text(at->file);
+    case LINE: return cell_if_known(at->line);
+    case OFFSET: return item->kind < ITEM_BYTECODE ? CELL_UNKNOWN : cell_if_known(at->offset);
+    case BYTECODE: return item->kind < ITEM_BYTECODE ? CELL_UNKNOWN : cell_text(at->opcode);
+    case RUNS: return cell_if_known(item->runs);
+    case FAIL_PERCENT: return jit_percent_cell(item->fail_percent);
+    case OPERATIONS: return cost_cell(item, item->cost.operations);
+    case CALLS: return cost_cell(item, item->cost.calls);
+    case ALLOCATIONS: return cost_cell(item, item->cost.allocations);
+    case GUARDS: return cost_cell(item, item->cost.guards);
+    case DEPTH: return cell_count(item->depth);
+    default: return op ? operation_cell(table, op, column) : CELL_UNKNOWN;
+    }
+}
+
+static Tone tone_of_item(const JitItem *item, const JitOp *op) {
+    static const Tone tones[] = {[JIT_OP_LABEL] = TONE_DIM,       [JIT_OP_GUARD] = TONE_ACCENT,
+                                 [JIT_OP_CALL] = TONE_HOT,        [JIT_OP_ALLOCATION] = TONE_WARM,
+                                 [JIT_OP_BOOKKEEPING] = TONE_DIM, [JIT_OP_OTHER] = TONE_PLAIN};
+    if (op)
+        return tones[op->kind];
+    if (item->kind <= ITEM_PART)
+        return TONE_STRONG;
+    return item->cost.operations && item->kind != ITEM_PROLOGUE ? TONE_PLAIN : TONE_DIM;
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    static const Tone tones[COUNT_OF(columns)] = {
+        [CALLS] = TONE_HOT, [ALLOCATIONS] = TONE_WARM, [GUARDS] = TONE_ACCENT};
+    const JitItem *item = item_at(table, row);
+    const JitOp *op = jit_item_op(((const Data *)table->data)->study, item);
+    double number = cell_number(cell(table, row, column));
+    style->tone = tones[column];
+    if (column == OPERATION)
+        style->tone = tone_of_item(item, op);
+    else if (column == RUNS && item->kind >= ITEM_BYTECODE)
+        style->tone = TONE_DIM;
+    else if (column == FAIL_PERCENT)
+        style->tone = tone_of_heat(number);
+    style->blank = (column == FAIL_PERCENT && item->fail_percent < 0) ||
+                   (column >= OPERATIONS && column <= GUARDS && number == 0) ||
+                   (column == OPERATIONS && op);
+}
+
+static void label(Table *table, Row row, Buffer *out) {
+    jit_item_label(((const Data *)table->data)->study, item_at(table, row), out);
+}
+
+static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS]) {
+    Study *study = ((const Data *)table->data)->study;
+    const JitItem *item = item_at(table, row);
+    if (item->kind != ITEM_LINE)
+        return 0;
+    found[0] = jit_source_text(study, loop_of(study, item->trace)->log, item->place);
+    return 1;
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    jit_item_describe(((const Data *)table->data)->study, item_at(table, row), detail);
+}
+
+/* Landing on a part's first line unfolds the part. */
+static Row first_line_of(const Table *table, Row part) {
+    return part + 1 < table->row_count && table_parent(table, part + 1) == part ? part + 1 : part;
+}
+
+/* `part` is NO_ROW if the trace is not in this table. */
+static void link_to_trace(Table *table, uint32_t trace, Row part, Links *links) {
+    Study *study = ((const Data *)table->data)->study;
+    if (part == NO_ROW)
+        links_add(links, jit_link_to_ops(&links->arena, study, jit_loops(study)->loop_of[trace]));
+    else
+        links_add(links, (Link){.kind = LINK_ROW,
+                                .row = first_line_of(table, part),
+                                .offer = trace_cell(table, trace).text});
+}
+
+/* The trace that a call_assembler names: the latest of that number, or else the first to come. */
+static uint32_t callee_of(const Run *run, const JitOp *op, uint32_t caller) {
+    Text descr = op->kind == JIT_OP_CALL ? run_text(run, op->descr) : TEXT("");
+    uint64_t number;
+    if (!text_take(&descr, "<Loop") || !text_take_decimal(&descr, &number))
+        return NO_ID;
+    const JitLog *log = &run->jit.logs.items[run->jit.traces.items[caller].log];
+    uint32_t callee = NO_ID;
+    for (uint32_t id = log->first_trace; id < log->first_trace + log->trace_count; id++) {
+        const JitTrace *trace = &run->jit.traces.items[id];
+        if (trace->kind <= JIT_TRACE_ENTRY && trace->id == number &&
+            (id <= caller || callee == NO_ID))
+            callee = id;
+    }
+    return callee;
+}
+
+static void link_back_to_guard(Table *table, uint32_t bridge, Links *links) {
+    const Data *data = table->data;
+    uint32_t parent = data->study->run->jit.traces.items[bridge].parent;
+    for (Row row = parent == NO_ID ? NO_ROW : data->listing.of_trace[parent];
+         row < table->row_count && item_at(table, row)->trace == parent; row++) {
+        const JitOp *op = jit_item_op(data->study, item_at(table, row));
+        if (op && op->kind == JIT_OP_GUARD && op->bridge == bridge)
+            links_add(links, (Link){.kind = LINK_ROW,
+                                    .row = row,
+                                    .offer = TEXT("The guard that leads here"),
+                                    .secondary = true});
+    }
+}
+
+static void links(Table *table, Row row, Links *links) {
+    const Data *data = table->data;
+    const Run *run = data->study->run;
+    const JitItem *item = item_at(table, row);
+    const JitOp *op = jit_item_op(data->study, item);
+    uint32_t target = op ? target_of(&run->jit, op) : NO_ID;
+    if (op && target == NO_ID)
+        target = callee_of(run, op, item->trace);
+    if (target != NO_ID)
+        link_to_trace(table, target,
+                      op->kind == JIT_OP_JUMP ? data->listing.of_label[op->label]
+                                              : data->listing.of_trace[target],
+                      links);
+    link_back_to_guard(table, item->trace, links);
+}
+
+/* Numbers of traces and variables mean nothing in another run; like things pair in order. */
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    Study *study = ((const Data *)table->data)->study;
+    const JitItem *item = item_at(table, row);
+    const JitTrace *trace = &study->run->jit.traces.items[item->trace];
+    buffer_printf(out, "%u %d %d ", trace->log, (int)item->kind, (int)trace->kind);
+    table_key_add(out, cell(table, row, PART));
+    table_key_add(out, cell(table, row, BYTECODE));
+    table_key_add(out, cell(table, row, OPERATION));
+    if (!table->parents)
+        jit_key_add_place(out, jit_location_at(study, loop_of(study, item->trace)->place), round);
+    return jit_key_add_place(out, jit_location_at(study, item->place), round);
+}
+
+/* Without counts, a loop's body is the best guess. */
+static double likely_runs(const JitItem *item) {
+    return item->runs == JIT_UNKNOWN ? item->part > 0 : (double)item->runs;
+}
+
+/* The line of this part that ran the most operations. */
+static Row busiest_line(const Table *table, Row part) {
+    Row busiest = part;
+    double most = -1;
+    for (Row row = part + 1; row < table->row_count && item_at(table, row)->kind > ITEM_PART;
+         row++) {
+        const JitItem *item = item_at(table, row);
+        double work = MAX(likely_runs(item), 1) * item->cost.operations;
+        if (item->kind == ITEM_LINE && work > most) {
+            most = work;
+            busiest = row;
+        }
+    }
+    return busiest;
+}
+
+/* ] and [ walk the parts from the most run, which is where H goes. */
+static void find_hot_rows(Table *table) {
+    ARRAY(uint64_t) keys = {0};
+    for (Row row = 0; row < table->row_count; row++) {
+        if (item_at(table, row)->kind == ITEM_PART) {
+            ARRAY_PUSH(table->stops, busiest_line(table, row));
+            ARRAY_PUSH(keys, ~sort_key_of_real(likely_runs(item_at(table, row))));
+        }
+    }
+    sort_by_keys(table->stops.items, keys.items, keys.count);
+    ARRAY_FREE(keys);
+    if (table->stops.count)
+        table->hottest = table->stops.items[0];
+}
+
+static void add_loops(Table *table, Data *data, const Scope *scope) {
+    const JitLoops *loops = jit_loops(scope->study);
+    uint64_t listed = 0, left_out = 0, traces = 0;
+    for (uint32_t id = 0; id < loops->count; id++) {
+        const JitLoop *loop = &loops->items[id];
+        if (!scope_has_fact(scope, id) || loop->kind == JIT_LOOP_ABORTED)
+            continue;
+        if (scope->browsing && data->listing.items.count > BROWSED_ROWS_MOST) {
+            left_out++;
+            continue;
+        }
+        jit_listing_add_loop(&data->listing, id);
+        listed++;
+        traces += loop->compilations + loop->bridges;
+    }
+    if (left_out)
+        table->summary = arena_printf(&table->arena, "the hottest %s of %s loops", GROUPED(listed),
+                                      GROUPED(listed + left_out));
+    else if (traces)
+        table->summary = arena_printf(&table->arena, "%s trace%s", COUNTED(traces));
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .label = label,
+                                 .texts = texts,
+                                 .describe = describe,
+                                 .links = links,
+                                 .key = key};
+    const Run *run = scope->study->run;
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    data->study = scope->study;
+    data->trace_names = ARENA_NEW(&table->arena, Text, run->jit.traces.count);
+    data->listing = jit_listing_new(scope->study, (JitLayout){.as_tree = scope->browsing,
+                                                              .with_loops = !scope->focus.length,
+                                                              .hide_noise = scope->hide_noise});
+    add_loops(table, data, scope);
+    jit_listing_keep(&data->listing, &table->arena);
+    table->ops = &ops;
+    table->data = data;
+    table->row_count = (Row)data->listing.items.count;
+    table->parents = data->listing.parents.items;
+    table->noise_hidden = data->listing.noise_hidden;
+    table->label_column = OPERATION;
+    table->main_column = scope->comparing && scope->focus.length ? OPERATIONS : RUNS;
+    table->if_empty = TEXT("Nothing was compiled here.");
+    find_hot_rows(table);
+    if (scope->focus.length)
+        table->first_cursor = table->hottest;
+    jit_note_missing_counts(table, run);
+    jit_show_processes(table, run, INPUT, PROCESS);
+    view_show_if(table, INPUT, !scope->focus.length);
+}
+
+const View jit_ops_view = {
+    .name = "jit-ops",
+    .title = "JIT operations",
+    .help = "Each trace by source line, bytecode and operation. Enter on a guard follows it into "
+            "its bridge, and q comes back; z hides bookkeeping and bytecodes that cost nothing.",
+    .tab = TAB_JIT,
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .facts = &jit_loops_view,
+    .build = build,
+    JIT_TRACE_VIEW,
+};

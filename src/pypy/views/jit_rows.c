@@ -1,0 +1,174 @@
+#include "pypy/views/jit_rows.h"
+
+#include "base/path.h"
+#include "pypy/analysis/jit_loops.h"
+#include "pypy/analysis/jit_walk.h"
+#include "table/filter.h"
+
+#include <inttypes.h>
+
+bool jit_has_traces(const Run *run) {
+    return run->jit.traces.count > 0;
+}
+
+bool jit_has_attempts(const Run *run) {
+    return run->jit.attempts.count > 0;
+}
+
+Cell jit_input_cell(const Run *run, uint32_t log) {
+    return cell_text(run_input_path(run, run->jit.logs.items[log].input));
+}
+
+Cell jit_percent_cell(double percent) {
+    return percent < 0 ? CELL_UNKNOWN : cell_real(percent);
+}
+
+void jit_end_detail(Detail *detail, const Run *run, uint32_t log) {
+    detail->complete = true;
+    if (run->jit.logs.count > 1)
+        detail_printf(detail, TONE_DIM, "Process %u, from %s", log + 1,
+                      jit_input_cell(run, log).text.data);
+}
+
+void jit_note_missing_counts(Table *table, const Run *run) {
+    ARRAY_EACH(log, run->jit.logs)
+        if (log->trace_count && !log->has_counts)
+            table->gap = "lacks jit-backend-counts, or ended before writing them";
+}
+
+void jit_show_processes(Table *table, const Run *run, size_t input_column, size_t process_column) {
+    const JitLog *logs = run->jit.logs.items;
+    bool several_inputs = false, share_an_input = false;
+    for (size_t i = 1; i < run->jit.logs.count; i++) {
+        several_inputs |= logs[i].input != logs[i - 1].input;
+        share_an_input |= logs[i].input == logs[i - 1].input;
+    }
+    view_show_if(table, input_column, several_inputs);
+    view_show_if(table, process_column, share_an_input);
+}
+
+/* The free text of some locations holds addresses, which differ from run to run. */
+static void add_name(Buffer *key, Text name) {
+    while (name.length) {
+        buffer_add(key, text_take_field(&name, "0x"));
+        text_take_while(&name, char_is_hex);
+    }
+    buffer_add_char(key, '\0');
+}
+
+bool jit_key_add_place(Buffer *key, const JitLocation *at, unsigned round) {
+    static const struct {
+        bool file, first_line, line, offset;
+    } rounds[] = {
+        {true, true, true, true},     {true, false, true, true},   {false, false, true, true},
+        {true, false, true, false},   {false, false, true, false}, {true, false, false, false},
+        {false, false, false, false},
+    };
+    if (round >= COUNT_OF(rounds))
+        return false;
+    add_name(key, at->function);
+    if (rounds[round].file)
+        add_name(key, path_ending(at->file, 1));
+    if (rounds[round].first_line)
+        table_key_add(key, cell_integer(at->first_line));
+    if (rounds[round].line && at->line != JIT_UNKNOWN)
+        table_key_add(key, cell_integer((int64_t)at->line - at->first_line));
+    if (rounds[round].offset)
+        table_key_add(key, cell_integer(at->offset));
+    return true;
+}
+
+uint32_t jit_best_line(const JitLocation *at) {
+    return (uint32_t)MAX(at->line == JIT_UNKNOWN ? at->first_line : at->line, 0);
+}
+
+SourcePlace jit_source_place(Study *study, uint32_t log, PlaceId place) {
+    const JitLocation *at = jit_location_at(study, place);
+    if (!jit_location_has_source(at))
+        return (SourcePlace){0};
+    return (SourcePlace){study_source(study, at->file, study->run->jit.logs.items[log].input),
+                         jit_best_line(at), 0};
+}
+
+Text jit_source_text(Study *study, uint32_t log, PlaceId place) {
+    SourcePlace source = jit_source_place(study, log, place);
+    if (!source.file || jit_location_at(study, place)->line < 1 ||
+        source.line > source.file->line_count)
+        return TEXT("");
+    return text_trim(source.file->lines[source.line - 1]);
+}
+
+Text jit_short_name(const JitLocation *at) {
+    enum { NAME_MOST = 40 };
+    if (!at->function.data)
+        return TEXT("an unknown place");
+    return at->file.data || at->function.length <= NAME_MOST
+               ? at->function
+               : text_head(at->function, text_find(at->function, " ["));
+}
+
+void jit_add_place(Buffer *out, Study *study, PlaceId place) {
+    const JitLocation *at = jit_location_at(study, place);
+    buffer_add(out, jit_short_name(at));
+    if (!at->file.data)
+        return;
+    buffer_printf(out, " (%.*s:%u", TEXT_ARGS(path_ending(at->file, 1)), jit_best_line(at));
+    if (at->line == JIT_UNKNOWN && at->offset != JIT_UNKNOWN)
+        buffer_printf(out, ", bytecode %d", at->offset);
+    buffer_add_char(out, ')');
+}
+
+const char *jit_place_words(Arena *arena, Study *study, PlaceId place) {
+    Buffer words = {0};
+    jit_add_place(&words, study, place);
+    return arena_keep(arena, &words).data;
+}
+
+Text jit_place_title(Arena *arena, Study *study, PlaceId place) {
+    const JitLocation *at = jit_location_at(study, place);
+    if (at->line != JIT_UNKNOWN)
+        return arena_printf(arena, "%.*s:%d", TEXT_ARGS(at->function), at->line);
+    return arena_copy(arena, jit_short_name(at));
+}
+
+Text jit_loop_filter(Arena *arena, Study *study, uint32_t loop_id) {
+    const JitLoop *loop = &jit_loops(study)->items[loop_id];
+    const JitLocation *at = jit_location_at(study, loop->place);
+    Buffer filter = {0};
+    filter_add_equal(&filter, "process", cell_count(loop->log + 1));
+    filter_add_equal(&filter, "kind", cell_string(jit_loop_kind_name(loop->kind)));
+    filter_add_equal(&filter, "function", cell_text(at->function));
+    filter_add_equal(&filter, "file", cell_text(at->file));
+    filter_add_equal(&filter, "first_line", cell_if_known(at->first_line));
+    filter_add_equal(&filter, "offset", cell_if_known(at->offset));
+    return arena_keep(arena, &filter);
+}
+
+Link jit_link_to_ops(Arena *arena, Study *study, uint32_t loop) {
+    Text title = jit_place_title(arena, study, jit_loops(study)->items[loop].place);
+    return (Link){
+        .view = jit_ops_view.name,
+        .title = title,
+        .offer = arena_printf(arena, "The operations of %s", title.data),
+        .selection = {.where = jit_loop_filter(arena, study, loop), .focus = TEXT("one loop")}};
+}
+
+Link jit_link_to_guard(Arena *arena, Study *study, uint32_t bridge) {
+    Link link = jit_link_to_ops(arena, study, jit_loops(study)->loop_of[bridge]);
+    Buffer cursor = {0};
+    if (study->run->jit.traces.items[bridge].parent != NO_ID)
+        filter_add_equal(&cursor, "leads_to", cell_text(jit_trace_name(arena, study, bridge)));
+    link.cursor = arena_keep(arena, &cursor);
+    return link;
+}
+
+Text jit_trace_name(Arena *arena, Study *study, uint32_t trace_id) {
+    const JitTrace *trace = &study->run->jit.traces.items[trace_id];
+    switch (trace->kind) {
+    case JIT_TRACE_LOOP: return arena_printf(arena, "loop %" PRIu64, trace->id);
+    case JIT_TRACE_ENTRY: return arena_printf(arena, "entry %" PRIu64, trace->id);
+    case JIT_TRACE_BRIDGE:
+        return arena_printf(arena, "bridge %u", jit_starts(study)[trace_id].number);
+    default: return TEXT("fragment");
+    }
+}

@@ -1,0 +1,70 @@
+/* What the JIT views share: their first columns, pairing by position, and links between them. */
+#ifndef OPTSCOPE_PYPY_VIEWS_JIT_ROWS_H
+#define OPTSCOPE_PYPY_VIEWS_JIT_ROWS_H
+
+#include "core/view.h"
+#include "pypy/analysis/jit_places.h"
+
+#define JIT_INPUT_COLUMN(rank)                                                                     \
+    { "input", "Input", "The log", UNIT_PATH, ROLE_KEY, rank, 10 }
+#define JIT_PROCESS_COLUMN(rank)                                                                   \
+    {                                                                                              \
+        "process", "#", "Which process of the run, from 1; they are never added up", UNIT_PLAIN,   \
+            ROLE_DESCRIPTION, rank                                                                 \
+    }
+#define JIT_FUNCTION_COLUMN(help, rank)                                                            \
+    { "function", "Function", help, UNIT_TEXT, ROLE_KEY, rank, 14 }
+#define JIT_FILE_COLUMN(rank)                                                                      \
+    { "file", "File", "The function's file", UNIT_PATH, ROLE_KEY, rank, 10, .sided = true }
+#define JIT_LINE_COLUMN(rank)                                                                      \
+    { "line", "Line", "The line; PyPy2 does not log it", UNIT_PLAIN, ROLE_KEY, rank, .sided = true }
+#define JIT_OFFSET_COLUMN(role)                                                                    \
+    { "offset", "Offset", "The bytecode's offset in its function", UNIT_PLAIN, role }
+
+#define JIT_HOW_TO_CAPTURE(missing) missing " To capture it:\n  " JIT_LOG_SETTING " pypy3 app.py"
+/* The fields of a View that is made from traces. */
+#define JIT_TRACE_VIEW                                                                             \
+    .has_data = jit_has_traces,                                                                    \
+    .how_to_capture = JIT_HOW_TO_CAPTURE("No PyPy log with jit-log-opt is loaded.")
+
+bool jit_has_traces(const Run *run);
+bool jit_has_attempts(const Run *run);
+
+Cell jit_input_cell(const Run *run, uint32_t log);
+/* Null for a negative value. */
+Cell jit_percent_cell(double percent);
+/* Ends a row's detail, with its log if there are several. */
+void jit_end_detail(Detail *detail, const Run *run, uint32_t log);
+/* Keeps a gate from passing on counts that are unknown. */
+void jit_note_missing_counts(Table *table, const Run *run);
+/* Shows the columns that tell the processes apart, where there are several. */
+void jit_show_processes(Table *table, const Run *run, size_t input_column, size_t process_column);
+
+/* Adds to a pairing key what of a place matters in this round, which is less each time, down to the
+ * function's name. Returns false after the last round. */
+bool jit_key_add_place(Buffer *key, const JitLocation *at, unsigned round);
+
+/* The place's own line, or where that is not logged its function's first; 0 if neither is. */
+uint32_t jit_best_line(const JitLocation *at);
+SourcePlace jit_source_place(Study *study, uint32_t log, PlaceId place);
+/* The line's text without its indent; empty if it is not to be had. */
+Text jit_source_text(Study *study, uint32_t log, PlaceId place);
+/* The function's name, without the long lists that follow the name of a built-in loop. */
+Text jit_short_name(const JitLocation *at);
+/* Adds "function (file.py:12)". */
+void jit_add_place(Buffer *out, Study *study, PlaceId place);
+/* The same, in the arena. */
+const char *jit_place_words(Arena *arena, Study *study, PlaceId place);
+/* "function:12", in the arena. */
+Text jit_place_title(Arena *arena, Study *study, PlaceId place);
+
+/* A filter that keeps this row of jit-loops, in the arena. */
+Text jit_loop_filter(Arena *arena, Study *study, uint32_t loop);
+/* To the loop's operations. Its text is in the arena. */
+Link jit_link_to_ops(Arena *arena, Study *study, uint32_t loop);
+/* Likewise, with the cursor on the guard from which the bridge leaves. */
+Link jit_link_to_guard(Arena *arena, Study *study, uint32_t bridge);
+/* "loop 3", "entry 4" or "bridge 12", in the arena. */
+Text jit_trace_name(Arena *arena, Study *study, uint32_t trace);
+
+#endif

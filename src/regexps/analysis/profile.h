@@ -1,0 +1,60 @@
+/* What a trace's windows say about each pattern, instruction and jump. It lasts as long as the
+ * study. Patterns are numbered in order of appearance. */
+#ifndef OPTSCOPE_REGEXPS_ANALYSIS_PROFILE_H
+#define OPTSCOPE_REGEXPS_ANALYSIS_PROFILE_H
+
+#include "core/study.h"
+
+/* A transfer that really happened. None leads out of Succeed or Fail. */
+typedef struct {
+    InstructionId from, to;
+    uint64_t count;
+} Edge;
+
+typedef struct {
+    uint32_t pattern;
+    uint32_t number;           /* from 1 within the pattern */
+    const InstructionId *code; /* by pc */
+    uint32_t length;
+    uint64_t steps;
+} VariantProfile;
+
+typedef struct {
+    Text name; /* the pattern's text, or "(code N)" where the trace does not give it */
+    uint64_t runs, steps, matches, backtracks;
+    uint32_t max_stack, variant_count;
+    uint32_t first_variant;   /* its place in `variant_order` */
+    uint32_t places_executed; /* different pcs */
+    VariantId worst;          /* has the longest run */
+    RunExtent densest, densest_long;
+    bool superlinear;
+} PatternProfile;
+
+typedef struct RegexpProfile {
+    const PatternProfile *patterns;
+    uint32_t pattern_count;
+    const VariantProfile *variants; /* by VariantId */
+    const VariantId *variant_order; /* by pattern, then number */
+    const uint64_t *counts;         /* by instruction */
+    const uint32_t *positions;      /* of each instruction in its variant's code */
+    const Edge *edges;              /* by `from`, the most taken first */
+    const uint32_t *edge_starts;    /* by instruction, and one more */
+    const struct LoopNest *loops;   /* loop_nest.h */
+} RegexpProfile;
+
+RegexpProfile *regexp_profile(Study *study);
+
+static inline const Instruction *study_instruction(const Study *study, InstructionId id) {
+    return &study->run->regexps.instructions.items[id];
+}
+
+static inline uint32_t instruction_pattern(Study *study, InstructionId id) {
+    return regexp_profile(study)->variants[study_instruction(study, id)->variant].pattern;
+}
+
+Text instruction_operands(const Study *study, InstructionId id);
+/* The places that its operands name, which need not have run; returns how many. */
+size_t instruction_labels(const Study *study, InstructionId id, InstructionId *targets,
+                          size_t most);
+
+#endif

@@ -1,0 +1,262 @@
+#include "regexps/index.h"
+
+#include "base/number.h"
+#include "base/sort.h"
+
+enum {
+    MOST_OPCODES = 4096,
+    MOST_VARIANTS = 200000,
+    MOST_FORMS = 5000, /* variants of one pattern */
+    MOST_INSTRUCTIONS = 8000000,
+    MOST_WINDOWS = 4000000,
+};
+
+typedef struct {
+    VariantId variant;
+    uint32_t pc;
+} Place;
+
+OpcodeRole opcode_role(Text opcode) {
+    static const struct {
+        const char *name;
+        OpcodeRole role;
+    } known[] = {
+        {"Succeed", OPCODE_SUCCEED}, {"SUCCEED", OPCODE_SUCCEED},  {"Fail", OPCODE_FAIL},
+        {"FAIL", OPCODE_FAIL},       {"POP_BT", OPCODE_BACKTRACK}, {"Backtrack", OPCODE_BACKTRACK},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (text_is(opcode, known[i].name))
+            return known[i].role;
+    return OPCODE_OTHER;
+}
+
+int64_t run_extent_characters(const RunExtent *extent) {
+    return (int64_t)extent->highest - extent->lowest + 1;
+}
+
+double run_extent_density(const RunExtent *extent) {
+    return (double)extent->steps / (double)run_extent_characters(extent);
+}
+
+void run_extent_keep_denser(RunExtent *best, const RunExtent *candidate) {
+    if (run_extent_density(candidate) > run_extent_density(best))
+        *best = *candidate;
+}
+
+void kept_run_free(KeptRun *run) {
+    ARRAY_FREE(run->steps);
+    heat_free(&run->heat);
+}
+
+typedef enum { ALLOW_NEW_CODE, REQUIRE_KNOWN_CODE } Strictness;
+
+static inline InstructionId find_place(RegexpIndex *index, Place place) {
+    InstructionId *recent =
+        &index->recent_places[(place.pc / 4 + place.variant * 0x9e3779b1U) % RECENT_PLACES];
+    if (*recent >= index->instructions.count || index->instructions.items[*recent].pc != place.pc ||
+        index->instructions.items[*recent].variant != place.variant)
+        *recent = KEYSET_FIND(&index->places, place);
+    return *recent;
+}
+
+/* Looks the codes up in a variant; those it does not have yet get NO_ID. */
+static bool agrees(RegexpIndex *index, VariantId variant, Placement *placement,
+                   Strictness strictness) {
+    for (size_t i = 0; i < placement->count; i++) {
+        InstructionId id = find_place(index, (Place){variant, placement->codes[i].pc});
+        if (id == NO_ID ? strictness == REQUIRE_KNOWN_CODE
+                        : index->instructions.items[id].text != placement->codes[i].text)
+            return false;
+        placement->ids[i] = id;
+    }
+    return true;
+}
+
+static VariantId choose_variant(RegexpIndex *index, Placement *placement) {
+    if (placement->pattern == NO_ID && placement->count)
+        ARRAY_EACH(listed, index->listed_variants)
+            if (agrees(index, *listed, placement, REQUIRE_KNOWN_CODE))
+                return *listed;
+    uint32_t pattern = KEYSET_ADD(&index->patterns, placement->pattern);
+    if (pattern == index->first_variants.count)
+        ARRAY_PUSH(index->first_variants, NO_ID);
+    VariantId *link = &index->first_variants.items[pattern];
+    for (; *link != NO_ID; link = &index->variants.items[*link].next_of_pattern)
+        if (agrees(index, *link, placement, ALLOW_NEW_CODE))
+            return *link;
+    *link = (VariantId)index->variants.count;
+    ARRAY_PUSH(index->variants, (Variant){.pattern = placement->pattern, .next_of_pattern = NO_ID});
+    for (size_t i = 0; i < placement->count; i++)
+        placement->ids[i] = NO_ID;
+    return (VariantId)index->variants.count - 1;
+}
+
+size_t regexp_index_place(RegexpIndex *index, Interner *strings, Placement *placement) {
+    placement->variant = choose_variant(index, placement);
+    for (size_t i = 0; i < placement->count; i++) {
+        if (placement->ids[i] != NO_ID)
+            continue;
+        RegexpCode code = placement->codes[i];
+        Place place = {placement->variant, code.pc};
+        InstructionId id = KEYSET_ADD(&index->places, place);
+        if (id == index->instructions.count) {
+            Text text = interner_text(strings, code.text);
+            StringId opcode = interner_add(strings, text_take_while(&text, char_is_word));
+            KEYSET_ADD(&index->opcodes, opcode);
+            ARRAY_PUSH(index->instructions,
+                       (Instruction){place.variant, code.pc, code.text, opcode});
+        } else if (index->instructions.items[id].text != code.text) {
+            return i;
+        }
+        placement->ids[i] = id;
+    }
+    return placement->count;
+}
+
+void regexp_index_mark_listed(RegexpIndex *index, VariantId variant) {
+    if (!index->variants.items[variant].listed)
+        ARRAY_PUSH(index->listed_variants, variant);
+    index->variants.items[variant].listed = true;
+}
+
+static uint32_t add_window(RegexpIndex *index, const InstructionId *window) {
+    uint32_t id =
+        keyset_add(&index->windows, window, (index->sequence_length + 1) * sizeof *window);
+    if (id == index->window_tallies.count)
+        ARRAY_PUSH(index->window_tallies, (WindowTally){.next = NO_ID});
+    return id;
+}
+
+void regexp_index_count_windows(RegexpIndex *index, const InstructionId *steps, size_t count) {
+    uint32_t id = NO_ID;
+    for (const InstructionId *window = steps; window < steps + count; window++) {
+        InstructionId end = window[index->sequence_length];
+        WindowTally before =
+            id == NO_ID ? (WindowTally){.next = NO_ID} : index->window_tallies.items[id];
+        if (before.next == NO_ID || before.next_end != end) {
+            before.next = add_window(index, window);
+            before.next_end = end;
+            if (id != NO_ID)
+                index->window_tallies.items[id] = before;
+        }
+        id = before.next;
+        index->window_tallies.items[id].count++;
+    }
+    index->steps += count;
+}
+
+bool regexp_index_within_limits(const RegexpIndex *index, Error *error) {
+    const struct {
+        size_t count, limit;
+        const char *what;
+    } sizes[] = {
+        {index->opcodes.count, MOST_OPCODES, "different opcodes; is it a V8 trace?"},
+        {index->variants.count, MOST_VARIANTS, "compiled patterns; trace less of the program"},
+        {index->variants.count - index->patterns.count, MOST_FORMS,
+         "further compiled forms of its patterns; trace less of the program"},
+        {index->instructions.count, MOST_INSTRUCTIONS, "instructions; trace less of the program"},
+        {index->windows.count, MOST_WINDOWS, "different instruction sequences; lower --length"},
+    };
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        if (sizes[i].count > sizes[i].limit)
+            return FAIL(error, "the trace is past the limit of %s %s", GROUPED(sizes[i].limit),
+                        sizes[i].what);
+    return true;
+}
+
+static RunExtent merged_extent(RunExtent extent, const MergeMap *map) {
+    if (extent.steps)
+        extent.subject = merge_string(map, extent.subject);
+    return extent;
+}
+
+static void merge_runs(Variant *variant, const Variant *more, const InstructionId *instructions,
+                       const MergeMap *map) {
+    variant->runs += more->runs;
+    variant->max_stack = MAX(variant->max_stack, more->max_stack);
+    RunExtent densest = merged_extent(more->densest, map);
+    RunExtent densest_long = merged_extent(more->densest_long, map);
+    run_extent_keep_denser(&variant->densest, &densest);
+    run_extent_keep_denser(&variant->densest_long, &densest_long);
+    if (more->worst.extent.steps <= variant->worst.extent.steps)
+        return;
+    kept_run_free(&variant->worst);
+    variant->worst.extent = merged_extent(more->worst.extent, map);
+    variant->worst.heat = heat_copy(&more->worst.heat);
+    ARRAY_EACH(step, more->worst.steps) {
+        ARRAY_PUSH(variant->worst.steps, *step);
+        ARRAY_LAST(variant->worst.steps).instruction = instructions[step->instruction];
+    }
+}
+
+/* Places each of the other index's variants as a whole, and fills in what its variants and
+ * instructions are called in this one. */
+static void merge_code(RegexpIndex *index, Interner *strings, const RegexpIndex *more,
+                       const MergeMap *map, VariantId *variants, InstructionId *instructions) {
+    size_t count = more->instructions.count;
+    InstructionId *order = MEMORY_NEW(InstructionId, count),
+                  *ids = MEMORY_NEW(InstructionId, count);
+    uint64_t *owners = MEMORY_NEW(uint64_t, count);
+    RegexpCode *codes = MEMORY_NEW(RegexpCode, count);
+    for (InstructionId id = 0; id < count; id++) {
+        order[id] = id;
+        owners[id] = more->instructions.items[id].variant;
+    }
+    sort_by_keys(order, owners, count);
+    for (size_t variant = 0, end = 0; variant < more->variants.count; variant++) {
+        size_t start = end;
+        for (; end < count && owners[end] == variant; end++) {
+            const Instruction *instruction = &more->instructions.items[order[end]];
+            codes[end] = (RegexpCode){instruction->pc, merge_string(map, instruction->text)};
+        }
+        Placement placement = {.pattern = merge_string(map, more->variants.items[variant].pattern),
+                               .codes = codes + start,
+                               .count = end - start,
+                               .ids = ids + start};
+        regexp_index_place(index, strings, &placement);
+        variants[variant] = placement.variant;
+        if (more->variants.items[variant].listed)
+            regexp_index_mark_listed(index, placement.variant);
+    }
+    for (size_t i = 0; i < count; i++)
+        instructions[order[i]] = ids[i];
+    free(order);
+    free(ids);
+    free(owners);
+    free(codes);
+}
+
+void regexp_index_merge(RegexpIndex *index, Interner *strings, const RegexpIndex *more,
+                        const MergeMap *map) {
+    VariantId *variants = MEMORY_NEW(VariantId, more->variants.count);
+    InstructionId *instructions = MEMORY_NEW(InstructionId, more->instructions.count);
+    merge_code(index, strings, more, map, variants, instructions);
+    for (size_t i = 0; i < more->variants.count; i++)
+        merge_runs(&index->variants.items[variants[i]], &more->variants.items[i], instructions,
+                   map);
+    for (uint32_t id = 0; id < more->windows.count; id++) {
+        const InstructionId *theirs = regexp_window(more, id);
+        InstructionId window[SEQUENCE_LENGTH_MOST + 1];
+        for (size_t i = 0; i <= more->sequence_length; i++)
+            window[i] = theirs[i] == NO_ID ? NO_ID : instructions[theirs[i]];
+        uint32_t own = add_window(index, window);
+        index->window_tallies.items[own].count += more->window_tallies.items[id].count;
+    }
+    index->steps += more->steps;
+    free(variants);
+    free(instructions);
+}
+
+void regexp_index_free(RegexpIndex *index) {
+    ARRAY_EACH(variant, index->variants)
+        kept_run_free(&variant->worst);
+    keyset_free(&index->patterns);
+    ARRAY_FREE(index->first_variants);
+    ARRAY_FREE(index->variants);
+    ARRAY_FREE(index->listed_variants);
+    keyset_free(&index->places);
+    ARRAY_FREE(index->instructions);
+    keyset_free(&index->opcodes);
+    keyset_free(&index->windows);
+    ARRAY_FREE(index->window_tallies);
+}

@@ -1,0 +1,127 @@
+/* V8 regexp bytecode traces, counted and not stored.
+ *
+ * A variant is one compiled form of a pattern, and an instruction is a pc in a variant. Every
+ * step of a trace begins one window: its instruction and the next `sequence_length` of its run,
+ * padded with NO_ID where the run ends. Instruction counts, jumps, loops and sequences all follow
+ * from how often each window occurred. Only each variant's longest run is kept, up to a bound. */
+#ifndef OPTSCOPE_REGEXPS_INDEX_H
+#define OPTSCOPE_REGEXPS_INDEX_H
+
+#include "base/error.h"
+#include "core/merge.h"
+#include "regexps/heat.h"
+
+enum {
+    SEQUENCE_LENGTH_DEFAULT = 7,
+    SEQUENCE_LENGTH_MOST = 16,
+    REPLAY_STEPS_MOST = 50000,
+    RECENT_PLACES = 1 << 13,
+    LONG_RUN_STEPS = 1000, /* a shorter run is no evidence of runaway backtracking */
+};
+
+typedef uint32_t InstructionId;
+typedef uint32_t VariantId;
+
+/* An instruction as the trace prints it; the text is the opcode and its operands. */
+typedef struct {
+    uint32_t pc;
+    StringId text;
+} RegexpCode;
+
+typedef struct {
+    VariantId variant;
+    uint32_t pc;
+    StringId text, opcode;
+} Instruction;
+
+typedef struct {
+    InstructionId instruction;
+    int32_t position;
+    uint32_t depth;     /* of the backtrack stack */
+    uint32_t character; /* V8's current-character register: up to four packed characters */
+} RegexpStep;
+
+/* The size of one run. `steps` is 0 when there was no such run. */
+typedef struct {
+    uint64_t steps;
+    int32_t lowest, highest; /* positions visited */
+    StringId subject;        /* NO_ID in the older dialect */
+    bool subject_cut;
+} RunExtent;
+
+typedef struct {
+    RunExtent extent;
+    ARRAY(RegexpStep) steps; /* the first REPLAY_STEPS_MOST */
+    Heat heat;               /* of all its steps */
+} KeptRun;
+
+typedef struct {
+    StringId pattern; /* NO_ID if neither a header nor a listing names it */
+    VariantId next_of_pattern;
+    bool listed;
+    uint32_t max_stack;
+    uint64_t runs;
+    RunExtent densest;      /* most steps per character */
+    RunExtent densest_long; /* the same, among runs of LONG_RUN_STEPS or more */
+    KeptRun worst;          /* most steps */
+} Variant;
+
+typedef struct {
+    uint64_t count;
+    /* The window that last came a step later, and the instruction that ends it. */
+    uint32_t next;
+    InstructionId next_end;
+} WindowTally;
+
+typedef struct {
+    uint32_t sequence_length;
+    KeySet patterns;
+    IdArray first_variants; /* by pattern */
+    ARRAY(Variant) variants;
+    IdArray listed_variants;
+    KeySet places; /* (variant, pc), numbered as `instructions` */
+    ARRAY(Instruction) instructions;
+    InstructionId recent_places[RECENT_PLACES]; /* guesses that spare most looks into `places` */
+    KeySet opcodes;
+    KeySet windows;
+    ARRAY(WindowTally) window_tallies;
+    uint64_t steps;
+} RegexpIndex;
+
+/* Code that ran together or was listed together, and so belongs to one variant. */
+typedef struct {
+    StringId pattern;
+    const RegexpCode *codes;
+    size_t count;
+    InstructionId *ids; /* filled by regexp_index_place */
+    VariantId variant;  /* likewise */
+} Placement;
+
+/* Puts the code in the pattern's first variant that agrees with it, or in a new one. Returns how
+ * many codes were placed: fewer than all only if they disagree among themselves. */
+size_t regexp_index_place(RegexpIndex *index, Interner *strings, Placement *placement);
+void regexp_index_mark_listed(RegexpIndex *index, VariantId variant);
+/* Counts the windows that start at each of the first `count` of these consecutive steps. */
+void regexp_index_count_windows(RegexpIndex *index, const InstructionId *steps, size_t count);
+/* False, with the cause, once the index has outgrown a limit. */
+bool regexp_index_within_limits(const RegexpIndex *index, Error *error);
+void regexp_index_merge(RegexpIndex *index, Interner *strings, const RegexpIndex *more,
+                        const MergeMap *map);
+void regexp_index_free(RegexpIndex *index);
+
+static inline const InstructionId *regexp_window(const RegexpIndex *index, uint32_t window) {
+    return KEYSET_AT(&index->windows, InstructionId, (size_t)window * (index->sequence_length + 1));
+}
+
+typedef enum { OPCODE_OTHER, OPCODE_SUCCEED, OPCODE_FAIL, OPCODE_BACKTRACK } OpcodeRole;
+
+/* Opcode names change between versions, so only these few are known. */
+OpcodeRole opcode_role(Text opcode);
+
+int64_t run_extent_characters(const RunExtent *extent);
+double run_extent_density(const RunExtent *extent);
+/* Replaces `best` if the candidate took more steps per character. */
+void run_extent_keep_denser(RunExtent *best, const RunExtent *candidate);
+void kept_run_free(KeptRun *run);
+
+#endif

@@ -1,0 +1,324 @@
+/* The annotated listing: each instruction with its count, where it went, and its loops. */
+#include "base/number.h"
+#include "base/sort.h"
+#include "regexps/views/rows.h"
+
+enum { LOOP_LANES = 3, ARROW_WIDTH = 2, LABELS_MOST = 8, BRANCHES_IN_A_CELL = 4 };
+enum { PATTERN, VARIANT, PC, COUNT, PERCENT, BAR, OPCODE, OPERANDS, BRANCHES };
+
+static const Column columns[] = {
+    [PATTERN] = PATTERN_COLUMN(4),
+    [VARIANT] = VARIANT_COLUMN(2),
+    [PC] = PC_COLUMN(1),
+    [COUNT] = {"count", "Count", "Times that it ran; 0 for one known only from a listing",
+               UNIT_COUNT, ROLE_TALLY, 1, .better = BETTER_LOWER},
+    [PERCENT] = STEP_SHARE_COLUMN(2),
+    [BAR] = {NULL, "", NULL, UNIT_BAR, ROLE_SHARE, 6, .shown = SHOWN_ON_SCREEN},
+    [OPCODE] = {"opcode", "Opcode", "The instruction", UNIT_TEXT, ROLE_DESCRIPTION, 1, 23},
+    [OPERANDS] = {"operands", "Operands", "Its operands as V8 prints them, in hexadecimal",
+                  UNIT_TEXT, ROLE_DESCRIPTION, 3, 14},
+    [BRANCHES] = {"branches", "Went to",
+                  "Where it led and how often, unless always to the next instruction", UNIT_TEXT,
+                  ROLE_DESCRIPTION, 2, 12},
+};
+
+typedef struct {
+    PatternChoice choice;
+    const LoopNest *nest;
+    IdArray ids;      /* by row */
+    uint8_t *spanned; /* by row, a bit for each lane in which a loop's bracket passes it */
+    Text *branches;   /* by row, worded when first asked for */
+    uint64_t steps, highest_count;
+} Data;
+
+/* The instructions of a variant are consecutive rows. */
+static Row row_of(const Data *data, Row neighbour, InstructionId id) {
+    const uint32_t *positions = data->choice.profile->positions;
+    return neighbour - positions[data->ids.items[neighbour]] + positions[id];
+}
+
+typedef struct {
+    const Edge *items;
+    size_t count;
+} Edges;
+
+static Edges edges_from(const Data *data, Row row) {
+    const RegexpProfile *profile = data->choice.profile;
+    const uint32_t *starts = &profile->edge_starts[data->ids.items[row]];
+    return (Edges){profile->edges + starts[0], starts[1] - starts[0]};
+}
+
+static uint32_t pc_of(const Data *data, InstructionId id) {
+    return study_instruction(data->choice.study, id)->pc;
+}
+
+/* Without a listing, the next row may still be a jump's target. */
+static bool falls_through(const Data *data, Row row, InstructionId target) {
+    const Study *study = data->choice.study;
+    InstructionId id = data->ids.items[row], labels[LABELS_MOST];
+    Text opcode = run_text(study->run, study_instruction(study, id)->opcode);
+    if (row_of(data, row, target) != row + 1 || opcode_role(opcode) == OPCODE_BACKTRACK)
+        return false;
+    size_t count =
+        text_starts(opcode, "Push") ? 0 : instruction_labels(study, id, labels, LABELS_MOST);
+    for (size_t i = 0; i < count; i++)
+        if (labels[i] == target)
+            return false;
+    return true;
+}
+
+static Text branches_of(Table *table, Row row) {
+    Data *data = table->data;
+    Edges edges = edges_from(data, row);
+    if (data->branches[row].data || !edges.count ||
+        (edges.count == 1 && falls_through(data, row, edges.items->to)))
+        return data->branches[row];
+    Buffer words = {0};
+    for (size_t i = 0; i < MIN(edges.count, BRANCHES_IN_A_CELL); i++) {
+        buffer_separate(&words, ", ");
+        buffer_printf(&words, "%x", pc_of(data, edges.items[i].to));
+        double percent = cell_number(
+            cell_percent(edges.items[i].count, data->choice.profile->counts[data->ids.items[row]]));
+        if (edges.count > 1) /* neither way is rounded to never or always */
+            buffer_printf(&words, " %.0f%%", MAX(1, MIN(percent, 99)));
+    }
+    if (edges.count > BRANCHES_IN_A_CELL)
+        buffer_printf(&words, " and %zu more", edges.count - BRANCHES_IN_A_CELL);
+    data->branches[row] = arena_keep(&table->arena, &words);
+    return data->branches[row];
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const Data *data = table->data;
+    const PatternChoice *choice = &data->choice;
+    InstructionId id = data->ids.items[row];
+    const Instruction *instruction = study_instruction(choice->study, id);
+    const VariantProfile *variant = &choice->profile->variants[instruction->variant];
+    switch (column) {
+    case PATTERN: return cell_text(choice->profile->patterns[variant->pattern].name);
+    case VARIANT: return cell_count(variant->number);
+    case PC: return cell_count(instruction->pc);
+    case COUNT: return pattern_count_cell(choice, choice->profile->counts[id]);
+    case PERCENT: return pattern_share_cell(choice, choice->profile->counts[id]);
+    case BAR: return cell_percent(choice->profile->counts[id], data->highest_count);
+    case OPCODE: return cell_text(run_text(choice->study->run, instruction->opcode));
+    case OPERANDS: return cell_text(instruction_operands(choice->study, id));
+    default: return cell_text(branches_of(table, row));
+    }
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    const Data *data = table->data;
+    uint64_t count = data->choice.profile->counts[data->ids.items[row]];
+    style->blank =
+        (column == BRANCHES && !branches_of(table, row).data) || (column == PERCENT && !count);
+    if (!count && data->choice.traced)
+        style->tone = TONE_DIM;
+    else if (column >= COUNT && column <= OPCODE)
+        style->tone = tone_of_heat(cell_number(cell_percent(count, data->steps)));
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    const Data *data = table->data;
+    const Study *study = data->choice.study;
+    InstructionId id = data->ids.items[row];
+    uint64_t count = data->choice.profile->counts[id];
+    detail->complete = true;
+    detail_printf(detail, TONE_STRONG, "%x %s", pc_of(data, id),
+                  run_text(study->run, study_instruction(study, id)->text).data);
+    if (!count)
+        detail_printf(detail, TONE_DIM, "%s",
+                      data->choice.traced ? "It never ran."
+                                          : "A listing alone does not say what ran.");
+    if (data->nest->innermost[id] != NO_ID) {
+        const Loop *loop = &data->nest->loops[data->nest->innermost[id]];
+        detail_printf(detail, TONE_DIM, "In the loop at %x, depth %u: %s iteration%s, %s step%s",
+                      pc_of(data, loop->head), loop->depth, COUNTED(loop->iterations),
+                      COUNTED(loop->steps));
+    }
+    Edges edges = edges_from(data, row);
+    for (const Edge *edge = edges.items; edge < edges.items + edges.count; edge++)
+        detail_printf(detail, TONE_PLAIN, "%5.1f%% → %x %s, %s time%s",
+                      (double)edge->count * 100 / (double)count, pc_of(data, edge->to),
+                      run_text(study->run, study_instruction(study, edge->to)->opcode).data,
+                      COUNTED(edge->count));
+    if (!data->choice.single)
+        detail_add(detail, TONE_DIM, "In ", cell(table, row, PATTERN).text);
+}
+
+/* Where the instruction jumped, the most taken first, and then where it only could have. */
+static void find_targets(const Data *data, Row row, IdArray *targets) {
+    Edges edges = edges_from(data, row);
+    for (size_t i = 0; i < edges.count; i++)
+        if (!falls_through(data, row, edges.items[i].to))
+            ARRAY_PUSH(*targets, edges.items[i].to);
+    InstructionId labels[LABELS_MOST];
+    size_t count =
+        instruction_labels(data->choice.study, data->ids.items[row], labels, LABELS_MOST);
+    for (size_t i = 0; i < count; i++) {
+        bool known = false;
+        ARRAY_EACH(target, *targets)
+            known |= *target == labels[i];
+        if (!known)
+            ARRAY_PUSH(*targets, labels[i]);
+    }
+}
+
+static void links(Table *table, Row row, Links *links) {
+    const Data *data = table->data;
+    const Study *study = data->choice.study;
+    Edges edges = edges_from(data, row);
+    IdArray targets = {0};
+    find_targets(data, row, &targets);
+    ARRAY_EACH(target, targets) {
+        uint64_t taken = 0;
+        for (size_t i = 0; i < edges.count; i++)
+            taken += edges.items[i].to == *target ? edges.items[i].count : 0;
+        Text offer = arena_printf(
+            &links->arena, "%x %s, taken %s time%s", pc_of(data, *target),
+            run_text(study->run, study_instruction(study, *target)->opcode).data, COUNTED(taken));
+        links_add(links,
+                  (Link){.kind = LINK_ROW, .row = row_of(data, row, *target), .offer = offer});
+    }
+    ARRAY_FREE(targets);
+    pattern_add_links(links, cell(table, row, PATTERN).text, &bytecode_view, NULL);
+}
+
+/* Loops are seldom one stretch of code: a dot stands where other instructions lie between. */
+static const char *bracket(const Data *data, Row row, uint32_t loop, bool spanned) {
+    InstructionId id = data->ids.items[row];
+    if (loop == NO_ID)
+        return spanned ? "·" : " ";
+    if (data->nest->loops[loop].head == id)
+        return data->nest->loops[loop].last == id ? "↺" : "┌";
+    return data->nest->loops[loop].last == id ? "└" : "│";
+}
+
+static const char *arrow(const Data *data, Row row, Row cursor) {
+    IdArray targets = {0};
+    find_targets(data, cursor, &targets);
+    Row target = targets.count ? row_of(data, cursor, targets.items[0]) : cursor;
+    ARRAY_FREE(targets);
+    if (target == cursor || row < MIN(cursor, target) || row > MAX(cursor, target))
+        return "  ";
+    if (row == target)
+        return target < cursor ? "┌►" : "└►";
+    if (row == cursor)
+        return target < cursor ? "└─" : "┌─";
+    return "│ ";
+}
+
+/* The outermost loops have a lane each; one more shows the cursor's loop if that lies deeper. */
+static void margin(Table *table, Row row, Row cursor, Buffer *out) {
+    const Data *data = table->data;
+    const LoopNest *nest = data->nest;
+    uint32_t lanes[LOOP_LANES] = {NO_ID, NO_ID, NO_ID},
+             own = nest->innermost[data->ids.items[cursor]];
+    for (uint32_t loop = nest->innermost[data->ids.items[row]]; loop != NO_ID;
+         loop = nest->loops[loop].parent)
+        if (nest->loops[loop].depth <= LOOP_LANES)
+            lanes[nest->loops[loop].depth - 1] = loop;
+    size_t lane_count = table->margin_width - ARROW_WIDTH;
+    for (size_t lane = 0; lane < MIN(lane_count, LOOP_LANES); lane++)
+        buffer_add_string(out, bracket(data, row, lanes[lane], data->spanned[row] >> lane & 1));
+    if (lane_count > LOOP_LANES) {
+        bool inside = own != NO_ID && nest->loops[own].depth > LOOP_LANES &&
+                      loop_contains(nest, own, data->ids.items[row]);
+        buffer_add_string(out, bracket(data, row, inside ? own : NO_ID, false));
+    }
+    buffer_add_string(out, arrow(data, row, cursor));
+}
+
+/* After a rewrite, the same opcodes pair in order. */
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    if (!((const Data *)table->data)->choice.single)
+        table_key_add(out, cell(table, row, PATTERN));
+    table_key_add(out, cell(table, row, OPCODE));
+    if (round <= 1) {
+        table_key_add(out, cell(table, row, PC));
+        table_key_add(out, cell(table, row, OPERANDS));
+    }
+    if (round == 0)
+        table_key_add(out, cell(table, row, VARIANT));
+    return round <= 2;
+}
+
+static void lay_out_loops(Table *table, Data *data) {
+    Row ends[LOOP_LANES] = {0};
+    uint32_t deepest = 0;
+    ARRAY(uint64_t) keys = {0};
+    data->spanned = ARENA_NEW(&table->arena, uint8_t, table->row_count);
+    for (Row row = 0; row < table->row_count; row++) {
+        uint32_t innermost = data->nest->innermost[data->ids.items[row]];
+        const Loop *loop = innermost == NO_ID ? NULL : &data->nest->loops[innermost];
+        if (loop && loop->head == data->ids.items[row]) {
+            ARRAY_PUSH(table->stops, row);
+            ARRAY_PUSH(keys, ~loop->own_steps);
+            deepest = MAX(deepest, loop->depth);
+            if (loop->depth <= LOOP_LANES)
+                ends[loop->depth - 1] = MAX(ends[loop->depth - 1], row_of(data, row, loop->last));
+        }
+        for (size_t lane = 0; lane < LOOP_LANES; lane++)
+            data->spanned[row] |= (uint8_t)((row < ends[lane]) << lane);
+    }
+    sort_by_keys(table->stops.items, keys.items, keys.count);
+    ARRAY_FREE(keys);
+    table->margin_width = MIN(deepest, LOOP_LANES + 1) + ARROW_WIDTH;
+}
+
+static void add_instructions(Table *table, Data *data) {
+    const RegexpProfile *profile = data->choice.profile;
+    for (uint32_t i = 0; i < data->choice.count; i++) {
+        const PatternProfile *pattern = &profile->patterns[data->choice.patterns[i]];
+        data->steps += pattern->steps;
+        for (uint32_t number = 0; number < pattern->variant_count; number++) {
+            const VariantProfile *variant =
+                &profile
+                     ->variants[pattern_variants(&data->choice, data->choice.patterns[i])[number]];
+            for (uint32_t position = 0; position < variant->length; position++)
+                ARRAY_PUSH(data->ids, variant->code[position]);
+        }
+    }
+    arena_adopt(&table->arena, data->ids.items);
+    table->row_count = (Row)data->ids.count;
+    for (Row row = 0; row < table->row_count; row++) {
+        if (profile->counts[data->ids.items[row]] > data->highest_count) {
+            data->highest_count = profile->counts[data->ids.items[row]];
+            table->first_cursor = table->hottest = row;
+        }
+    }
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .describe = describe,
+                                 .links = links,
+                                 .margin = margin,
+                                 .key = key};
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    data->choice = patterns_choose(table, scope);
+    data->nest = loop_nest(scope->study);
+    add_instructions(table, data);
+    lay_out_loops(table, data);
+    data->branches = ARENA_NEW(&table->arena, Text, table->row_count);
+    table->ops = &ops;
+    table->data = data;
+    table->label_column = OPCODE;
+    table->main_column = COUNT;
+    table->summary = arena_printf(&table->arena, "%s instruction%s", COUNTED(table->row_count));
+    view_show_if(table, PATTERN, data->choice.count > 1);
+    view_show_if(table, VARIANT, data->choice.has_variants);
+}
+
+const View bytecode_view = {
+    .name = "bytecode",
+    .title = "Bytecode",
+    .help = "The listing, with loop brackets and the selected jump in the margin. Enter follows a "
+            "jump, and q comes back.",
+    .tab = TAB_LOOPS,
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .build = build,
+    REGEXP_VIEW,
+};

@@ -1,0 +1,235 @@
+/* The loops of each pattern's bytecode, nested. The browser heads them with their pattern. */
+#include "base/number.h"
+#include "base/sort.h"
+#include "regexps/views/rows.h"
+
+enum {
+    PATTERN,
+    VARIANT,
+    PC,
+    OPCODE,
+    INSTRUCTIONS,
+    ENTRIES,
+    ITERATIONS,
+    PER_ENTRY,
+    OWN_STEPS,
+    STEPS,
+    PERCENT,
+    BAR,
+    DEPTH
+};
+
+enum { DEPTH_SHOWN_ABOVE = 4 }; /* past this, a narrow screen indents no further */
+
+static const Column columns[] = {
+    [PATTERN] = PATTERN_COLUMN(0),
+    [VARIANT] = VARIANT_COLUMN(2),
+    [PC] = PC_COLUMN(0),
+    [OPCODE] = {"opcode", "Loop", "The instruction at the loop's head, its lowest pc", UNIT_TEXT,
+                ROLE_DESCRIPTION, 1, 28},
+    [INSTRUCTIONS] = {"instructions", "Size", "Instructions in the loop, inner loops included",
+                      UNIT_COUNT, ROLE_MEASURE, 4},
+    [ENTRIES] = {"entries", "Entries", "Jumps into the loop from outside", UNIT_COUNT, ROLE_TALLY,
+                 3},
+    [ITERATIONS] = {"iterations", "Iters", "Jumps to its head from inside", UNIT_COUNT, ROLE_TALLY,
+                    2, .better = BETTER_LOWER},
+    [PER_ENTRY] = {"iterations_per_entry", "Each", "Iterations for each entry", UNIT_RATIO,
+                   ROLE_RATE, 3},
+    [OWN_STEPS] = {"own_steps", "Own", "Steps outside its inner loops, which say how hot it is",
+                   UNIT_COUNT, ROLE_TALLY, 2, .better = BETTER_LOWER},
+    [STEPS] = {"steps", "Steps", "Executions of its instructions, inner loops included", UNIT_COUNT,
+               ROLE_TALLY, 1, .better = BETTER_LOWER},
+    [PERCENT] = STEP_SHARE_COLUMN(2),
+    [BAR] = {NULL, "", NULL, UNIT_BAR, ROLE_SHARE, 5, .shown = SHOWN_ON_SCREEN},
+    [DEPTH] = {"depth", "Depth", "1 for an outermost loop", UNIT_PLAIN, ROLE_DESCRIPTION, 0},
+};
+
+typedef struct {
+    const PatternProfile *pattern;
+    const Loop *loop; /* NULL for a pattern's heading */
+} Entry;
+
+typedef struct {
+    PatternChoice choice;
+    ARRAY(Entry) entries;
+} Data;
+
+static const Entry *entry_at(const Table *table, Row row) {
+    return &((const Data *)table->data)->entries.items[row];
+}
+
+static Study *study_of(const Table *table) {
+    return ((const Data *)table->data)->choice.study;
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const PatternChoice *choice = &((const Data *)table->data)->choice;
+    const Entry *entry = entry_at(table, row);
+    const Loop *loop = entry->loop;
+    uint64_t steps = loop ? loop->steps : entry->pattern->steps;
+    if (column == PATTERN)
+        return cell_text(entry->pattern->name);
+    if (column >= STEPS && column <= BAR)
+        return column == STEPS ? cell_count(steps) : pattern_share_cell(choice, steps);
+    if (!loop)
+        return CELL_UNKNOWN;
+    const Instruction *head = study_instruction(choice->study, loop->head);
+    switch (column) {
+    case VARIANT: return cell_count(choice->profile->variants[head->variant].number);
+    case PC: return cell_count(head->pc);
+    case OPCODE: return cell_text(run_text(choice->study->run, head->opcode));
+    case INSTRUCTIONS: return cell_count(loop->instructions);
+    case OWN_STEPS: return cell_count(loop->own_steps);
+    case ENTRIES: return cell_count(loop->entries);
+    case ITERATIONS: return cell_count(loop->iterations);
+    case PER_ENTRY:
+        return loop->entries ? cell_real((double)loop->iterations / (double)loop->entries)
+                             : CELL_UNKNOWN;
+    default: return cell_count(loop->depth);
+    }
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    const Entry *entry = entry_at(table, row);
+    if (!entry->loop) {
+        style->blank = cell(table, row, column).type == CELL_NULL;
+        style->tone = entry->pattern->superlinear ? TONE_BAD : TONE_STRONG;
+    } else if (column == PERCENT || column == BAR) {
+        style->tone = tone_of_heat(cell_number(cell(table, row, PERCENT)));
+    }
+}
+
+static void label(Table *table, Row row, Buffer *out) {
+    const Entry *entry = entry_at(table, row);
+    if (!entry->loop) {
+        buffer_add(out, entry->pattern->name);
+        buffer_add_string(out, entry->pattern->superlinear ? "  (runaway)" : "");
+        return;
+    }
+    if (entry->loop->depth > DEPTH_SHOWN_ABOVE)
+        buffer_printf(out, "(%u) ", entry->loop->depth);
+    buffer_printf(out, "%x ", study_instruction(study_of(table), entry->loop->head)->pc);
+    buffer_add(out, cell(table, row, OPCODE).text);
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    const Entry *entry = entry_at(table, row);
+    Study *study = study_of(table);
+    detail->complete = true;
+    detail_add(detail, TONE_STRONG, "", entry->pattern->name);
+    if (entry->pattern->superlinear) {
+        Buffer words = {0};
+        pattern_add_evidence(&words, study, &entry->pattern->densest_long);
+        detail_add(detail, TONE_BAD, "Runaway backtracking: ", buffer_text(&words));
+        buffer_free(&words);
+    }
+    const Loop *loop = entry->loop;
+    if (!loop)
+        return;
+    const Instruction *hottest = study_instruction(study, loop->hottest);
+    detail_printf(
+        detail, TONE_PLAIN,
+        "%s instruction%s from %x to %x, at depth %u. Entered %s time%s for %s iteration%s; "
+        "%s of its %s steps are outside inner loops.",
+        COUNTED(loop->instructions), study_instruction(study, loop->head)->pc,
+        study_instruction(study, loop->last)->pc, loop->depth, COUNTED(loop->entries),
+        COUNTED(loop->iterations), GROUPED(loop->own_steps), GROUPED(loop->steps));
+    detail_printf(detail, TONE_PLAIN, "Hottest, %s time%s: %x %s",
+                  COUNTED(regexp_profile(study)->counts[loop->hottest]), hottest->pc,
+                  run_text(study->run, hottest->text).data);
+}
+
+static void links(Table *table, Row row, Links *links) {
+    const Entry *entry = entry_at(table, row);
+    if (entry->loop)
+        links_add(links, instruction_link(&links->arena, study_of(table), entry->loop->head));
+    pattern_add_links(links, entry->pattern->name, &loops_view,
+                      entry->loop ? NULL : &bytecode_view);
+}
+
+/* A rewritten or recompiled pattern has its loops at other offsets. */
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    if (!((const Data *)table->data)->choice.single)
+        table_key_add(out, cell(table, row, PATTERN));
+    table_key_add(out, cell(table, row, OPCODE));
+    if (round <= 1)
+        table_key_add(out, cell(table, row, PC));
+    if (round == 0)
+        table_key_add(out, cell(table, row, VARIANT));
+    return round <= 2;
+}
+
+static void rank_stops(Table *table, const Data *data) {
+    uint64_t *keys = MEMORY_NEW(uint64_t, table->row_count);
+    for (Row row = 0; row < table->row_count; row++) {
+        if (data->entries.items[row].loop) {
+            keys[table->stops.count] = ~data->entries.items[row].loop->own_steps;
+            ARRAY_PUSH(table->stops, row);
+        }
+    }
+    sort_by_keys(table->stops.items, keys, table->stops.count);
+    free(keys);
+    table->hottest = table->stops.count ? table->stops.items[0] : NO_ROW;
+    table->first_cursor = data->choice.single ? table->hottest : NO_ROW;
+}
+
+static void add_loops(Table *table, const Scope *scope, Data *data) {
+    const LoopNest *nest = loop_nest(scope->study);
+    bool has_headings = scope->browsing && !data->choice.single;
+    Row *rows = MEMORY_NEW(Row, nest->count), heading = NO_ROW;
+    IdArray parents = {0};
+    for (uint32_t i = 0; i < nest->count; i++) {
+        const Loop *loop = &nest->loops[i];
+        uint32_t owner = instruction_pattern(scope->study, loop->head);
+        const PatternProfile *pattern = &data->choice.profile->patterns[owner];
+        if (!scope_has_fact(scope, owner))
+            continue;
+        if (has_headings &&
+            (!data->entries.count || ARRAY_LAST(data->entries).pattern != pattern)) {
+            heading = (Row)data->entries.count;
+            ARRAY_PUSH(data->entries, (Entry){pattern, NULL});
+            ARRAY_PUSH(parents, NO_ROW);
+        }
+        rows[i] = (Row)data->entries.count;
+        ARRAY_PUSH(data->entries, (Entry){pattern, loop});
+        ARRAY_PUSH(parents, loop->parent == NO_ID ? heading : rows[loop->parent]);
+    }
+    free(rows);
+    arena_adopt(&table->arena, data->entries.items);
+    table->parents = arena_adopt(&table->arena, parents.items);
+    table->row_count = (Row)data->entries.count;
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .label = label,
+                                 .describe = describe,
+                                 .links = links,
+                                 .key = key};
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    data->choice = patterns_choose(table, scope);
+    add_loops(table, scope, data);
+    rank_stops(table, data);
+    table->ops = &ops;
+    table->data = data;
+    table->label_column = OPCODE;
+    table->unfolded_depth = UINT32_MAX;
+    table->empty_is_an_answer = data->choice.traced;
+    table->summary = arena_printf(&table->arena, "%s loop%s", COUNTED(table->stops.count));
+    table->if_empty = TEXT("No jump led back to an earlier instruction here. v shows the listing.");
+    view_show_if(table, VARIANT, data->choice.has_variants);
+    view_rank_by(table, STEPS);
+}
+
+const View loops_view = {
+    .name = "loops",
+    .title = "Loops",
+    .help = "Bytecode loops, from the jumps really taken. H, ] and [ rank them by their steps "
+            "outside inner loops.",
+    .tab = TAB_LOOPS,
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .build = build,
+    REGEXP_VIEW,
+};

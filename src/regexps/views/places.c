@@ -1,0 +1,77 @@
+/* Where one sequence ran. The focus is "rotated:" or "in order:", and the sequence's name. */
+#include "base/number.h"
+#include "regexps/analysis/sequences.h"
+#include "regexps/views/rows.h"
+
+enum { PATTERN, VARIANT, PC, COUNT, PERCENT, BAR, LOOPS };
+
+static const Column columns[] = {
+    [PATTERN] = PATTERN_COLUMN(1),
+    [VARIANT] = VARIANT_COLUMN(2),
+    [PC] = PC_COLUMN(1),
+    [COUNT] = {"count", "Count", "Times that the sequence started here", UNIT_COUNT, ROLE_TALLY, 1},
+    [PERCENT] = {"percent", "Share", "Its share of the sequence's count", UNIT_PERCENT, ROLE_SHARE,
+                 2},
+    [BAR] = {NULL, "", NULL, UNIT_BAR, ROLE_SHARE, 4, .shown = SHOWN_ON_SCREEN},
+    [LOOPS] = {"loops", "Looped", "Times that it led back to its start", UNIT_COUNT, ROLE_TALLY, 3},
+};
+
+typedef struct {
+    PatternChoice choice;
+    SequencePlaces places;
+    uint64_t total;
+} Data;
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const Data *data = table->data;
+    const SequencePlace *place = &data->places.items[row];
+    const Instruction *start = study_instruction(data->choice.study, place->start);
+    const VariantProfile *variant = &data->choice.profile->variants[start->variant];
+    switch (column) {
+    case PATTERN: return cell_text(data->choice.profile->patterns[variant->pattern].name);
+    case VARIANT: return cell_count(variant->number);
+    case PC: return cell_count(start->pc);
+    case COUNT: return cell_count(place->count);
+    case LOOPS: return cell_count(place->loops);
+    default: return cell_percent(place->count, data->total);
+    }
+}
+
+static void links(Table *table, Row row, Links *links) {
+    const Data *data = table->data;
+    links_add(links,
+              instruction_link(&links->arena, data->choice.study, data->places.items[row].start));
+    pattern_add_links(links, cell(table, row, PATTERN).text, &bytecode_view, NULL);
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {.cell = cell, .links = links};
+    Text name = scope->focus;
+    SequenceStyle style =
+        text_is(text_take_field(&name, ":"), "rotated") ? SEQUENCES_ROTATED : SEQUENCES_IN_ORDER;
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    data->choice = patterns_choose(table, scope);
+    data->places = sequence_places(scope->study, style, scope->facts, name);
+    arena_adopt(&table->arena, data->places.items);
+    ARRAY_EACH(place, data->places)
+        data->total += place->count;
+    table->ops = &ops;
+    table->data = data;
+    table->row_count = (Row)data->places.count;
+    table->summary = arena_printf(&table->arena, "%s place%s", COUNTED(table->row_count));
+    view_show_if(table, VARIANT, data->choice.has_variants);
+    view_rank_by(table, COUNT);
+}
+
+const View places_view = {
+    .name = "places",
+    .title = "Places",
+    .help = "The instructions at which a sequence started. Enter opens the listing there.",
+    .tab = TAB_SEQUENCES,
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .build = build,
+    .unlisted = true,
+    .needs_focus = true,
+    REGEXP_VIEW,
+};

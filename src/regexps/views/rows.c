@@ -1,0 +1,103 @@
+#include "regexps/views/rows.h"
+
+#include "base/number.h"
+#include "base/sort.h"
+#include "table/filter.h"
+
+const char regexps_how_to_capture[] =
+    "No regexp trace is loaded. To capture one, with Node.js 26 or later:\n"
+    "  node --regexp-interpret-all --trace-regexp-bytecodes app.js > app.trace\n"
+    "Add --print-regexp-bytecode to see the instructions that never ran.";
+
+bool regexps_exist(const Run *run) {
+    return run->regexps.variants.count > 0;
+}
+
+PatternChoice patterns_choose(Table *table, const Scope *scope) {
+    const RegexpProfile *profile = regexp_profile(scope->study);
+    uint32_t *patterns = ARENA_NEW(&table->arena, uint32_t, profile->pattern_count);
+    uint64_t *keys = MEMORY_NEW(uint64_t, profile->pattern_count);
+    PatternChoice choice = {scope->study, profile, patterns,
+                            .traced = scope->study->run->regexps.steps > 0};
+    for (uint32_t pattern = 0; pattern < profile->pattern_count; pattern++) {
+        if (!scope_has_fact(scope, pattern))
+            continue;
+        patterns[choice.count] = pattern;
+        keys[choice.count++] = ~profile->patterns[pattern].steps;
+        choice.has_variants |= profile->patterns[pattern].variant_count > 1;
+    }
+    sort_by_keys(patterns, keys, choice.count);
+    free(keys);
+    choice.single = scope->facts && choice.count <= 1;
+    return choice;
+}
+
+const VariantId *pattern_variants(const PatternChoice *choice, uint32_t pattern) {
+    return choice->profile->variant_order + choice->profile->patterns[pattern].first_variant;
+}
+
+Cell pattern_count_cell(const PatternChoice *choice, uint64_t count) {
+    return choice->traced ? cell_count(count) : CELL_UNKNOWN;
+}
+
+Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps) {
+    return cell_percent(steps, choice->study->run->regexps.steps);
+}
+
+void pattern_add_subject(Buffer *out, const Study *study, const RunExtent *run) {
+    if (run->subject == NO_ID) {
+        buffer_add_string(out, "a subject that the trace does not give");
+        return;
+    }
+    buffer_add_char(out, '\'');
+    buffer_add(out, run_text(study->run, run->subject));
+    buffer_add_string(out, run->subject_cut ? "' (cut short by V8)" : "'");
+}
+
+void pattern_add_evidence(Buffer *out, const Study *study, const RunExtent *run) {
+    int64_t characters = run_extent_characters(run);
+    buffer_printf(out, "%s step%s for %s character%s, on ", COUNTED(run->steps),
+                  COUNTED(characters));
+    pattern_add_subject(out, study, run);
+}
+
+Link pattern_link(Arena *arena, const View *view, Text pattern) {
+    Buffer where = {0};
+    filter_add_equal(&where, "pattern", cell_text(pattern));
+    return (Link){
+        .view = view->name, .title = pattern, .selection.where = arena_keep(arena, &where)};
+}
+
+Link instruction_link(Arena *arena, Study *study, InstructionId id) {
+    const RegexpProfile *profile = regexp_profile(study);
+    const Instruction *instruction = study_instruction(study, id);
+    const VariantProfile *variant = &profile->variants[instruction->variant];
+    Link link = pattern_link(arena, &bytecode_view, profile->patterns[variant->pattern].name);
+    link.cursor = arena_printf(arena, "variant=%u pc=%u", variant->number, instruction->pc);
+    link.offer = arena_printf(arena, "The listing at %x", instruction->pc);
+    return link;
+}
+
+void pattern_add_links(Links *links, Text pattern, const View *from, const View *first) {
+    static const struct {
+        const View *view;
+        const char *offer;
+    } ways[] = {
+        {&loops_view, "The pattern's loops"},
+        {&bytecode_view, "The pattern's listing"},
+        {&tree_view, "The sequence tree of this pattern alone"},
+    };
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        Link link = pattern_link(&links->arena, ways[i].view, pattern);
+        link.offer = text_of(ways[i].offer);
+        link.secondary = ways[i].view != first;
+        if (ways[i].view != from)
+            links_add(links, link);
+    }
+    links_add(links, (Link){.kind = LINK_REPLAY,
+                            .title = TEXT("Replay"),
+                            .offer = TEXT("Replay the pattern's worst run"),
+                            .selection.focus = pattern,
+                            .secondary = true,
+                            .one_sided = true});
+}

@@ -1,0 +1,58 @@
+/* What the views of regexp traces share. Their facts are the patterns. */
+#ifndef OPTSCOPE_REGEXPS_VIEWS_ROWS_H
+#define OPTSCOPE_REGEXPS_VIEWS_ROWS_H
+
+#include "core/view.h"
+#include "regexps/analysis/loop_nest.h"
+
+#define PATTERN_COLUMN(rank)                                                                       \
+    {                                                                                              \
+        "pattern", "Pattern", "The regexp's text; V8 does not print its flags", UNIT_TEXT,         \
+            ROLE_KEY, rank, 20                                                                     \
+    }
+#define VARIANT_COLUMN(rank)                                                                       \
+    { "variant", "Var", "Which compiled form of the pattern, from 1", UNIT_PLAIN, ROLE_KEY, rank }
+#define PC_COLUMN(rank)                                                                            \
+    {                                                                                              \
+        "pc", "pc", "The offset in the bytecode; hexadecimal on screen, so filter with 0x",        \
+            UNIT_HEX, ROLE_KEY, rank                                                               \
+    }
+#define STEP_SHARE_COLUMN(rank)                                                                    \
+    { "percent", "Of all", "Its share of all steps", UNIT_PERCENT, ROLE_SHARE, rank }
+
+#define REGEXP_VIEW                                                                                \
+    .facts = &patterns_view, .has_data = regexps_exist, .how_to_capture = regexps_how_to_capture
+
+extern const char regexps_how_to_capture[];
+bool regexps_exist(const Run *run);
+
+/* The patterns that a scope selects. */
+typedef struct {
+    Study *study;
+    const RegexpProfile *profile;
+    const uint32_t *patterns; /* most steps first */
+    uint32_t count;
+    /* One pattern was asked for. Its name then stays out of pairing keys, which is how two
+     * different patterns are compared. */
+    bool single;
+    bool has_variants;
+    bool traced; /* false for listings alone, whose counts are unknown */
+} PatternChoice;
+
+PatternChoice patterns_choose(Table *table, const Scope *scope);
+/* A pattern's variants are a stretch of the profile's `variant_order`; this is where it starts. */
+const VariantId *pattern_variants(const PatternChoice *choice, uint32_t pattern);
+Cell pattern_count_cell(const PatternChoice *choice, uint64_t count);
+Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps);
+
+/* Adds a subject in quotes, and says if V8 cut it. */
+void pattern_add_subject(Buffer *out, const Study *study, const RunExtent *run);
+/* Adds how many steps a run took for how many characters, and on what. */
+void pattern_add_evidence(Buffer *out, const Study *study, const RunExtent *run);
+
+Link pattern_link(Arena *arena, const View *view, Text pattern);
+Link instruction_link(Arena *arena, Study *study, InstructionId id);
+/* Links to the pattern in all the views but `from`; `first` is the one that Enter follows. */
+void pattern_add_links(Links *links, Text pattern, const View *from, const View *first);
+
+#endif

@@ -1,0 +1,218 @@
+/* Opcode sequences: as a tree of what ran next, and ranked as V8's own script does. */
+#include "regexps/analysis/sequences.h"
+#include "base/number.h"
+#include "base/sort.h"
+#include "regexps/views/rows.h"
+
+enum { LENGTH, SEQUENCE, COUNT, OF_PARENT, PERCENT, BAR, LOOPS, LOOP_PERCENT, SAVED };
+
+#define SEQUENCE_COLUMNS(length_rank)                                                              \
+    [LENGTH] = {"length", "Len", "Opcodes in the sequence", UNIT_PLAIN, ROLE_KEY, length_rank},    \
+    [SEQUENCE] =                                                                                   \
+        {"sequence", "Sequence", "The opcodes, joined by -->", UNIT_TEXT, ROLE_KEY, 1, 30},        \
+    [COUNT] = {"count", "Count", "Times that it ran", UNIT_COUNT, ROLE_TALLY, 1},                  \
+    [PERCENT] = STEP_SHARE_COLUMN(1), [BAR] = {NULL,                                               \
+                                               "",                                                 \
+                                               NULL,                                               \
+                                               UNIT_BAR,                                           \
+                                               ROLE_SHARE,                                         \
+                                               5,                                                  \
+                                               .shown = SHOWN_ON_SCREEN},                          \
+    [LOOPS] = {"loops",    "Looped",   "Times that the next step was its first instruction again", \
+               UNIT_COUNT, ROLE_TALLY, 6},                                                         \
+    [LOOP_PERCENT] = {"loop_percent", "Loops",   "Those times as a share of its count",            \
+                      UNIT_PERCENT,   ROLE_RATE, 2}
+
+static const Column tree_columns[] = {
+    SEQUENCE_COLUMNS(0),
+    [OF_PARENT] = {"parent_percent", "Of parent",
+                   "How often its last opcode followed the ones before", UNIT_PERCENT, ROLE_RATE,
+                   2},
+};
+
+static const Column ranking_columns[] = {
+    SEQUENCE_COLUMNS(1),
+    [OF_PARENT] = {.role = ROLE_RATE, .unit = UNIT_PERCENT, .shown = SHOWN_NOWHERE},
+    [SAVED] = {"dispatches_saved", "Saves",
+               "The most dispatches that fusing it into one bytecode would save", UNIT_COUNT,
+               ROLE_TALLY, 3},
+};
+
+typedef struct {
+    Study *study;
+    SequenceStyle style;
+    Sequences sequences;
+    uint32_t *ids; /* by row */
+    Text *names;   /* by row, joined when first asked for */
+} Data;
+
+static const Sequence *sequence_at(const Table *table, Row row) {
+    const Data *data = table->data;
+    return &data->sequences.items[data->ids[row]];
+}
+
+static Text name_of(Table *table, Row row) {
+    Data *data = table->data;
+    if (!data->names[row].data) {
+        Buffer name = {0};
+        sequence_add_name(data->study, &data->sequences, data->ids[row], &name);
+        data->names[row] = arena_keep(&table->arena, &name);
+    }
+    return data->names[row];
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const Sequences *all = &((const Data *)table->data)->sequences;
+    const Sequence *sequence = sequence_at(table, row);
+    switch (column) {
+    case LENGTH: return cell_count(sequence->length);
+    case SEQUENCE: return cell_text(name_of(table, row));
+    case COUNT: return cell_count(sequence->count);
+    case OF_PARENT:
+        return sequence->parent == NO_ID
+                   ? CELL_UNKNOWN
+                   : cell_percent(sequence->count, all->items[sequence->parent].count);
+    case LOOPS: return cell_count(sequence->loops);
+    case LOOP_PERCENT: return cell_percent(sequence->loops, sequence->count);
+    case SAVED: return cell_count(sequence->count * (sequence->length - 1));
+    default: return cell_percent(sequence->count, all->steps);
+    }
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    const Sequence *sequence = sequence_at(table, row);
+    style->blank = column == OF_PARENT && sequence->parent == NO_ID;
+    if (column == LOOPS || column == LOOP_PERCENT)
+        style->tone = sequence->loops ? TONE_ACCENT : TONE_DIM;
+    if (column == PERCENT || column == BAR)
+        style->tone = tone_of_heat(cell_number(cell(table, row, PERCENT)));
+}
+
+static void add_arrowed(Buffer *out, Text name) {
+    for (const char *arrow = ""; name.length; arrow = " → ") {
+        buffer_add_string(out, arrow);
+        buffer_add(out, text_take_field(&name, " --> "));
+    }
+}
+
+static void label(Table *table, Row row, Buffer *out) {
+    const Data *data = table->data;
+    const Sequence *sequence = sequence_at(table, row);
+    add_arrowed(out, data->style == SEQUENCES_IN_ORDER
+                         ? run_text(data->study->run, sequence->opcode)
+                         : name_of(table, row));
+    if (sequence->loops * 2 > sequence->count)
+        buffer_add_string(out, " ↺");
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    const Sequence *sequence = sequence_at(table, row);
+    Buffer words = {0};
+    add_arrowed(&words, name_of(table, row));
+    detail->complete = true;
+    detail_add(detail, TONE_STRONG, "", buffer_text(&words));
+    buffer_free(&words);
+    detail_printf(detail, TONE_PLAIN, "Ran %s time%s, and led back to its start %s time%s.",
+                  COUNTED(sequence->count), COUNTED(sequence->loops));
+    if (sequence->length > 1)
+        detail_printf(detail, TONE_DIM, "Fusing it would save at most %s dispatches.",
+                      GROUPED(sequence->count * (sequence->length - 1)));
+}
+
+static void links(Table *table, Row row, Links *links) {
+    const Data *data = table->data;
+    Buffer title = {0};
+    add_arrowed(&title, name_of(table, row));
+    links_add(links, (Link){.view = places_view.name,
+                            .title = arena_keep(&links->arena, &title),
+                            .offer = TEXT("The places where it ran"),
+                            .selection.focus = arena_printf(
+                                &links->arena, "%s:%s",
+                                data->style == SEQUENCES_ROTATED ? "rotated" : "in order",
+                                name_of(table, row).data),
+                            .narrows = true});
+}
+
+/* In the tree the parents are paired already. */
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    const Data *data = table->data;
+    buffer_add(out, table->parents ? run_text(data->study->run, sequence_at(table, row)->opcode)
+                                   : name_of(table, row));
+    return round == 0;
+}
+
+static Data *build(Table *table, const Scope *scope, SequenceStyle sequence_style) {
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .label = label,
+                                 .describe = describe,
+                                 .links = links,
+                                 .key = key};
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    *data = (Data){scope->study, sequence_style,
+                   sequences_count(scope->study, sequence_style, scope->facts, &table->arena), NULL,
+                   NULL};
+    data->ids = ARENA_NEW(&table->arena, uint32_t, data->sequences.count);
+    for (uint32_t id = 0; id < data->sequences.count; id++)
+        if (data->sequences.items[id].count)
+            data->ids[table->row_count++] = id;
+    data->names = ARENA_NEW(&table->arena, Text, table->row_count);
+    table->ops = &ops;
+    table->data = data;
+    table->label_column = SEQUENCE;
+    table->summary = arena_printf(&table->arena, "%s step%s", COUNTED(data->sequences.steps));
+    table->if_empty = TEXT("No steps were traced here; a listing alone has no sequences.");
+    if (data->sequences.too_many)
+        table->refusal = arena_printf(
+            &table->arena, "the trace is past the limit of %s different sequences; lower --length",
+            GROUPED(SEQUENCES_MOST));
+    view_rank_by(table, COUNT);
+    return data;
+}
+
+static void build_tree(Table *table, const Scope *scope) {
+    const Data *data = build(table, scope, SEQUENCES_IN_ORDER);
+    Row *parents = ARENA_NEW(&table->arena, Row, table->row_count);
+    for (Row row = 0; row < table->row_count; row++)
+        parents[row] = data->sequences.items[row].parent; /* every node has a count, and so a row */
+    table->parents = parents;
+}
+
+/* Rows are by length and then by count, so that sorting by length gives each length's ranking. */
+static void build_ranking(Table *table, const Scope *scope) {
+    Data *data = build(table, scope, SEQUENCES_ROTATED);
+    uint64_t *keys = MEMORY_NEW(uint64_t, table->row_count);
+    for (Row row = 0; row < table->row_count; row++)
+        keys[row] = (uint64_t)sequence_at(table, row)->length << 58 |
+                    (~sequence_at(table, row)->count & (UINT64_MAX >> 6));
+    sort_by_keys(data->ids, keys, table->row_count);
+    free(keys);
+    table->order = (SortOrder){LENGTH, false};
+    for (Row row = 0; row < table->row_count; row++)
+        if (!row || sequence_at(table, row)->length != sequence_at(table, row - 1)->length)
+            ARRAY_PUSH(table->stops, row);
+    table->stops_follow_rows = true;
+}
+
+const View tree_view = {
+    .name = "tree",
+    .title = "Sequences, in execution order",
+    .help = "Unfold a sequence to see what ran next. ↺ marks one that mostly loops.",
+    .tab = TAB_SEQUENCES,
+    .columns = tree_columns,
+    .column_count = COUNT_OF(tree_columns),
+    .build = build_tree,
+    REGEXP_VIEW,
+};
+
+const View sequences_view = {
+    .name = "sequences",
+    .title = "Sequences, ranked by length",
+    .help = "The commonest sequences of each length, rotated to start at their lowest pc. ] and [ "
+            "go from length to length.",
+    .tab = TAB_SEQUENCES,
+    .columns = ranking_columns,
+    .column_count = COUNT_OF(ranking_columns),
+    .build = build_ranking,
+    REGEXP_VIEW,
+};

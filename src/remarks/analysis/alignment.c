@@ -1,0 +1,245 @@
+#include "remarks/analysis/alignment.h"
+
+#include "base/hash.h"
+#include "base/sort.h"
+
+enum {
+    ALIGNED_CELLS_MOST = 16 * 1024, /* a larger bucket is first thinned by exact positions */
+    ANCHOR_BUCKET_MOST = 4,         /* a larger one may hide a removal behind an addition */
+};
+
+/* The unpaired marks of both sides that have one key, in source order. */
+typedef struct {
+    uint32_t *ids[2];
+    size_t counts[2];
+} Bucket;
+
+typedef enum { BY_SHAPE, BY_WORDS, BY_WORDS_AND_COPIES, BY_WORDS_AND_RELATED } Likeness;
+typedef enum { ANYWHERE, MOVED_AS_ABOVE, MOVED_AS_BELOW } Position;
+
+typedef struct {
+    MarkSet *sides;
+    const LineMap *lines;
+    LineMap *learned;
+    bool by_place;
+    PlaceRule rule;
+} Aligner;
+
+typedef struct {
+    Likeness likeness;
+    Position position;
+    void (*pair)(Aligner *aligner, Bucket bucket);
+} Stage;
+
+static const Mark *mark_in(const Aligner *aligner, Bucket bucket, size_t side, size_t index) {
+    return &aligner->sides[side].marks[bucket.ids[side][index]];
+}
+
+static void pair(Aligner *aligner, uint32_t a, uint32_t b) {
+    aligner->sides[0].partners[a] = b;
+    aligner->sides[1].partners[b] = a;
+}
+
+static void pair_in_order(Aligner *aligner, Bucket bucket) {
+    for (size_t i = 0; i < MIN(bucket.counts[0], bucket.counts[1]); i++)
+        pair(aligner, bucket.ids[0][i], bucket.ids[1][i]);
+}
+
+static void pair_if_unchanged(Aligner *aligner, Bucket bucket) {
+    size_t count = bucket.counts[0];
+    if (count != bucket.counts[1])
+        return;
+    uint64_t few[2 * ANCHOR_BUCKET_MOST];
+    uint64_t *words = count <= ANCHOR_BUCKET_MOST ? few : MEMORY_NEW(uint64_t, 2 * count);
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < count; i++)
+            words[side * count + i] = mark_in(aligner, bucket, side, i)->words +
+                                      mark_in(aligner, bucket, side, i)->copies;
+        sort_by_keys(bucket.ids[side], words + side * count, count);
+    }
+    if (memcmp(words, words + count, count * sizeof *words) == 0) {
+        pair_in_order(aligner, bucket);
+        for (size_t i = 0; i < count && count <= ANCHOR_BUCKET_MOST; i++) {
+            const Mark *a = mark_in(aligner, bucket, 0, i), *b = mark_in(aligner, bucket, 1, i);
+            if (a->line && b->line)
+                line_map_add(aligner->learned, a->file, a->line, b->line);
+        }
+    }
+    if (words != few)
+        free(words);
+}
+
+typedef enum { STEP_SKIP_A, STEP_SKIP_B, STEP_PAIR } Step;
+
+/* The best way to pair the first i marks of one side with the first j of the other. */
+typedef struct {
+    int32_t score;
+    int32_t shift; /* how far its last pair moved */
+    Step step;
+} Best;
+
+#define NO_SHIFT INT32_MIN
+
+/* How well two marks go together, or 0 if they may not pair. `gained` is how many more marks the
+ * second side has above them. */
+static int32_t score_pair(const Aligner *aligner, const Mark *a, const Mark *b,
+                          const LineGuess *guess, int32_t last_shift, int64_t gained) {
+    enum {
+        PAIRING = 8,
+        SAME_WORDS = 16,
+        SAME_WORDS_ASTRAY = 8,
+        SAME_WORDS_BY_PLACE = 2,
+        SAME_COLUMN = 6,
+        AS_GUESSED = 4,
+        AS_LAST_PAIR = 4,
+        AS_ABOVE = 2,
+        SAME_COPIES = 2,
+        MOVED_WITH_MARKS = 1, /* a mark that came or went most likely took its line along */
+    };
+    bool as_guessed = b->line == guess->from_above || b->line == guess->from_below;
+    if (aligner->by_place && aligner->rule == PLACES_SAME_LINE && a->line != b->line)
+        return 0;
+    if (aligner->by_place && !as_guessed && (b->line < guess->lowest || b->line > guess->highest))
+        return 0;
+    /* Of loops nested on one line, a compiler may mention only the innermost, which is last. */
+    if (aligner->by_place && aligner->rule == PLACES_SAME_LINE)
+        return PAIRING + (int32_t)MIN((uint64_t)a->column + b->column, UINT16_MAX);
+    bool astray =
+        guess->highest != UINT32_MAX && (b->line < MIN(guess->from_above, guess->from_below) ||
+                                         b->line > MAX(guess->from_above, guess->from_below));
+    int32_t same_words = astray ? SAME_WORDS_ASTRAY : SAME_WORDS;
+    if (aligner->by_place)
+        same_words = SAME_WORDS_BY_PLACE;
+    return PAIRING + (a->words == b->words) * same_words + (a->column == b->column) * SAME_COLUMN +
+           as_guessed * AS_GUESSED + (a->copies == b->copies) * SAME_COPIES +
+           (b->line == guess->from_above) * AS_ABOVE +
+           ((int32_t)(b->line - a->line) == last_shift) * AS_LAST_PAIR +
+           ((b->line - guess->from_above) * gained > 0) * MOVED_WITH_MARKS;
+}
+
+static void fill_row(const Aligner *aligner, Bucket bucket, size_t i, const Best *above,
+                     Best *row) {
+    const Mark *a = mark_in(aligner, bucket, 0, i - 1);
+    LineGuess guess = line_map_guess(aligner->lines, a->file, a->line);
+    row[0] = (Best){0, NO_SHIFT, STEP_SKIP_A};
+    for (size_t j = 1; j <= bucket.counts[1]; j++) {
+        const Mark *b = mark_in(aligner, bucket, 1, j - 1);
+        row[j] = (Best){above[j].score, above[j].shift, STEP_SKIP_A};
+        if (row[j - 1].score > row[j].score)
+            row[j] = (Best){row[j - 1].score, row[j - 1].shift, STEP_SKIP_B};
+        int32_t score =
+            score_pair(aligner, a, b, &guess, above[j - 1].shift, (int64_t)j - (int64_t)i);
+        if (score && above[j - 1].score + score > row[j].score)
+            row[j] = (Best){above[j - 1].score + score, (int32_t)(b->line - a->line), STEP_PAIR};
+    }
+}
+
+/* Finds the best pairs that keep source order. */
+static void align_if_small(Aligner *aligner, Bucket bucket) {
+    size_t rows = bucket.counts[0] + 1, width = bucket.counts[1] + 1;
+    if (rows * width > ALIGNED_CELLS_MOST)
+        return;
+    Best *best = MEMORY_NEW(Best, rows * width);
+    for (size_t j = 0; j < width; j++)
+        best[j].shift = NO_SHIFT;
+    for (size_t i = 1; i < rows; i++)
+        fill_row(aligner, bucket, i, best + (i - 1) * width, best + i * width);
+    for (size_t i = rows - 1, j = width - 1; i && j;) {
+        Step step = best[i * width + j].step;
+        i -= step != STEP_SKIP_B;
+        j -= step != STEP_SKIP_A;
+        if (step == STEP_PAIR)
+            pair(aligner, bucket.ids[0][i], bucket.ids[1][j]);
+    }
+    free(best);
+}
+
+static uint64_t line_in_second(const Aligner *aligner, const Stage *stage, size_t side,
+                               uint32_t file, uint32_t line) {
+    if (side == 1)
+        return line;
+    LineGuess guess = line_map_guess(aligner->lines, file, line);
+    return (uint64_t)(stage->position == MOVED_AS_BELOW ? guess.from_below : guess.from_above);
+}
+
+static uint64_t key_of(const Aligner *aligner, const Stage *stage, size_t side, const Mark *mark) {
+    uint64_t key = stage->likeness == BY_SHAPE ? mark->shape : mark->words;
+    if (stage->likeness == BY_WORDS_AND_COPIES)
+        key += mark->copies;
+    if (stage->likeness == BY_WORDS_AND_RELATED)
+        key += line_in_second(aligner, stage, side, mark->file, mark->related);
+    if (stage->position == ANYWHERE)
+        return key;
+    uint64_t line = line_in_second(aligner, stage, side, mark->file, mark->line);
+    return hash_combine(key, line << 20 ^ (aligner->by_place ? 0 : mark->column));
+}
+
+static void run_stage(Aligner *aligner, const Stage *stage) {
+    uint32_t *ids[2];
+    uint64_t *keys[2];
+    size_t counts[2] = {0}, at[2] = {0};
+    for (size_t side = 0; side < 2; side++) {
+        const MarkSet *set = &aligner->sides[side];
+        ids[side] = MEMORY_NEW(uint32_t, set->count);
+        keys[side] = MEMORY_NEW(uint64_t, set->count);
+        for (uint32_t id = 0; id < set->count; id++) {
+            if (set->partners[id] != NO_ID)
+                continue;
+            ids[side][counts[side]] = id;
+            keys[side][counts[side]++] = key_of(aligner, stage, side, &set->marks[id]);
+        }
+        sort_by_keys(ids[side], keys[side], counts[side]);
+    }
+    while (at[0] < counts[0] && at[1] < counts[1]) {
+        uint64_t key = MIN(keys[0][at[0]], keys[1][at[1]]);
+        Bucket bucket = {.ids = {ids[0] + at[0], ids[1] + at[1]}};
+        for (size_t side = 0; side < 2; side++)
+            for (; at[side] < counts[side] && keys[side][at[side]] == key; at[side]++)
+                bucket.counts[side]++;
+        if (bucket.counts[0] && bucket.counts[1])
+            stage->pair(aligner, bucket);
+    }
+    for (size_t side = 0; side < 2; side++) {
+        free(ids[side]);
+        free(keys[side]);
+    }
+}
+
+void alignment_pair_unchanged(MarkSet sides[static 2], LineMap *lines) {
+    Aligner aligner = {.sides = sides, .learned = lines};
+    run_stage(&aligner, &(Stage){BY_SHAPE, ANYWHERE, pair_if_unchanged});
+    line_map_sort(lines);
+}
+
+void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines) {
+    static const Stage stages[] = {
+        {BY_SHAPE, ANYWHERE, align_if_small},
+        {BY_WORDS_AND_RELATED, MOVED_AS_ABOVE, pair_in_order},
+        {BY_WORDS_AND_COPIES, MOVED_AS_ABOVE, pair_in_order},
+        {BY_WORDS, MOVED_AS_ABOVE, pair_in_order},
+        {BY_WORDS, MOVED_AS_BELOW, pair_in_order},
+        {BY_WORDS, ANYWHERE, align_if_small},
+        {BY_WORDS, ANYWHERE, pair_in_order},
+        {BY_SHAPE, MOVED_AS_ABOVE, pair_in_order},
+        {BY_SHAPE, ANYWHERE, align_if_small},
+        {BY_SHAPE, ANYWHERE, pair_in_order},
+    };
+    Aligner aligner = {.sides = sides, .lines = lines};
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        run_stage(&aligner, &stages[i]);
+}
+
+void alignment_pair_places(MarkSet sides[static 2], const LineMap *lines, PlaceRule rule) {
+    static const Stage stages[] = {
+        {BY_SHAPE, ANYWHERE, align_if_small},      {BY_WORDS, MOVED_AS_ABOVE, pair_in_order},
+        {BY_SHAPE, MOVED_AS_ABOVE, pair_in_order}, {BY_SHAPE, MOVED_AS_BELOW, pair_in_order},
+        {BY_SHAPE, ANYWHERE, align_if_small},
+    };
+    static const LineMap unmoved = {0};
+    Aligner aligner = {.sides = sides,
+                       .lines = rule == PLACES_SAME_LINE ? &unmoved : lines,
+                       .by_place = true,
+                       .rule = rule};
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        run_stage(&aligner, &stages[i]);
+}

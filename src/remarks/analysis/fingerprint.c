@@ -1,0 +1,149 @@
+#include "remarks/analysis/fingerprint.h"
+
+#include "base/demangle.h"
+#include "base/hash.h"
+#include "remarks/analysis/facts.h"
+
+/* Each is computed when first needed; 0 stands for not yet. */
+typedef struct RemarkPrints {
+    uint64_t *strings;
+    RemarkPrint *arguments, *lists;
+} RemarkPrints;
+
+static RemarkPrints *prints_of(Study *study) {
+    if (!study->remark_prints) {
+        const Run *run = study->run;
+        study->remark_prints = ARENA_NEW(&study->arena, RemarkPrints, 1);
+        *study->remark_prints = (RemarkPrints){
+            ARENA_NEW(&study->arena, uint64_t, interner_count(&run->strings)),
+            ARENA_NEW(&study->arena, RemarkPrint, run->remarks.arguments.count),
+            ARENA_NEW(&study->arena, RemarkPrint, interner_count(&run->remarks.lists)),
+        };
+    }
+    return study->remark_prints;
+}
+
+static uint64_t string_print(Study *study, StringId id) {
+    uint64_t *print = &prints_of(study)->strings[id];
+    if (!*print)
+        *print = text_hash(symbols_stable(study, id));
+    return *print;
+}
+
+static bool is_punctuation(char c) {
+    return c && strchr(".,;:)]>'\"\n", c);
+}
+
+/* Reduces a word to what does not change when code moves or is built elsewhere. */
+static Text without_position(Text word) {
+    Text stem = word;
+    text_take_end_while(&stem, is_punctuation);
+    if (!text_take_end_while(&stem, char_is_digit).length)
+        return word;
+    if (text_take_end(&stem, "/") || text_is(stem, "!"))
+        return stem; /* GCC numbers its functions, and LLVM its metadata */
+    if (!text_take_end(&stem, ":"))
+        return word;
+    bool has_column = text_take_end_while(&stem, char_is_digit).length && text_ends(stem, ":");
+    return has_column || text_contains(stem, ".") ? TEXT("position") : word;
+}
+
+static uint64_t value_print(Study *study, StringId value) {
+    Text rest = run_text(study->run, value);
+    if (symbol_is_mangled(rest))
+        return string_print(study, value);
+    uint64_t print = 1;
+    for (rest = symbols_readable(study, value); rest.length;)
+        print = hash_combine(print, text_hash(without_position(text_take_field(&rest, " "))));
+    return print;
+}
+
+static bool is_gimple_word(char c) {
+    return char_is_word(c) || c == '.';
+}
+
+/* GCC numbers its temporaries through the whole file: vect__4.45_38, D.1234. */
+static uint64_t gimple_print(Text code) {
+    uint64_t print = 1;
+    while (code.length) {
+        bool in_name = !char_is_digit(*code.data);
+        Text token = text_take_while(&code, is_gimple_word);
+        if (!token.length) {
+            token = text_head(code, 1);
+            code = text_from(code, 1);
+        }
+        for (size_t at = 0; at < token.length; at++) {
+            char c = token.data[at];
+            print = hash_combine(print, (uint8_t)c);
+            while (in_name && (c == '_' || c == '.') && at + 1 < token.length &&
+                   char_is_digit(token.data[at + 1]))
+                at++;
+        }
+    }
+    return print;
+}
+
+static bool is_one_of(Text key, const char *const *keys, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (text_is(key, keys[i]))
+            return true;
+    return false;
+}
+
+enum { NO_WORDS = 1 };
+
+/* A zero shape and NO_WORDS are left out of the list's print. */
+static RemarkPrint argument_print(Study *study, const Argument *argument) {
+    static const char *const positions[] = {"Line", "Column", "Disc", "Location", "DebugLoc"};
+    static const char *const wording[] = {"String", "BasicBlock"};
+    Text key = run_text(study->run, argument->key), value = run_text(study->run, argument->value);
+    if (argument->role == ARGUMENT_STRAY || is_one_of(key, positions, COUNT_OF(positions)))
+        return (RemarkPrint){0, NO_WORDS, argument->location};
+    if (text_is(key, "stmt") || text_is(key, "expr"))
+        return (RemarkPrint){0, gimple_print(value), argument->location};
+    Text stable = symbols_stable(study, argument->value);
+    bool is_symbol = stable.length != value.length;
+    uint64_t words = hash_combine(text_hash(key), is_symbol ? text_hash(stable)
+                                                            : value_print(study, argument->value));
+    double figure;
+    text_take(&value, "vscale x ");
+    bool names_something = argument->role == ARGUMENT_MESSAGE &&
+                           !is_one_of(key, wording, COUNT_OF(wording)) &&
+                           !text_to_real(value, &figure);
+    return (RemarkPrint){names_something ? words : 0, words, argument->location};
+}
+
+static RemarkPrint list_print(Study *study, uint32_t list) {
+    const RemarkIndex *index = &study->run->remarks;
+    RemarkPrints *prints = prints_of(study);
+    RemarkPrint *print = &prints->lists[list];
+    if (print->words)
+        return *print;
+    *print = (RemarkPrint){1, 1, NO_LOCATION};
+    for (size_t i = 0; i < remark_list_length(index, list); i++) {
+        RemarkPrint *part = &prints->arguments[remark_list_id(index, list, i)];
+        if (!part->words)
+            *part = argument_print(study, remark_list_at(index, list, i));
+        if (part->shape)
+            print->shape = hash_combine(print->shape, part->shape);
+        if (part->words != NO_WORDS)
+            print->words = hash_combine(print->words, part->words);
+        if (part->related.file != NO_ID)
+            print->related = part->related;
+    }
+    return *print;
+}
+
+uint64_t remark_function_print(Study *study, RemarkId id) {
+    return string_print(study, study_remark(study, id)->symbol);
+}
+
+RemarkPrint remark_print(Study *study, RemarkId id) {
+    const Remark *remark = study_remark(study, id);
+    RemarkPrint list = list_print(study, remark->arguments);
+    const uint64_t parts[] = {string_print(study, remark->kind), string_print(study, remark->pass),
+                              string_print(study, remark->name),
+                              string_print(study, remark->symbol), list.shape};
+    uint64_t shape = hash_bytes(parts, sizeof parts);
+    return (RemarkPrint){shape, hash_combine(shape, list.words), list.related};
+}

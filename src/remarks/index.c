@@ -1,0 +1,90 @@
+#include "remarks/index.h"
+
+_Static_assert(sizeof(Argument) == 24 && sizeof(Remark) == 32, "keys must have no padding");
+
+uint32_t remark_index_argument(RemarkIndex *index, Argument argument) {
+    return KEYSET_ADD(&index->arguments, argument);
+}
+
+uint32_t remark_index_list(RemarkIndex *index, const uint32_t *arguments, size_t count) {
+    return interner_add(&index->lists, (Text){(const char *)arguments, count * sizeof *arguments});
+}
+
+RemarkId remark_index_add(RemarkIndex *index, const Remark *remark, RemarkTally tally) {
+    RemarkId id = KEYSET_ADD(&index->remarks, *remark);
+    if (id == index->tallies.count) {
+        ARRAY_PUSH(index->tallies, tally);
+    } else {
+        RemarkTally *known = &index->tallies.items[id];
+        known->records += tally.records;
+        known->hotness = MAX(known->hotness, tally.hotness);
+        known->routine &= tally.routine;
+    }
+    index->records += tally.records;
+    index->has_hotness |= tally.hotness != HOTNESS_UNKNOWN;
+    index->highest_hotness = MAX(index->highest_hotness, tally.hotness);
+    return id;
+}
+
+/* Returns what each of the other index's lists is called in this one; the caller frees it. */
+static uint32_t *merge_lists(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map) {
+    uint32_t *arguments = MEMORY_NEW(uint32_t, more->arguments.count);
+    for (uint32_t id = 0; id < more->arguments.count; id++) {
+        Argument argument = *KEYSET_AT(&more->arguments, Argument, id);
+        argument.key = merge_string(map, argument.key);
+        argument.value = merge_string(map, argument.value);
+        argument.location.file = merge_string(map, argument.location.file);
+        arguments[id] = remark_index_argument(index, argument);
+    }
+    uint32_t *lists = MEMORY_NEW(uint32_t, interner_count(&more->lists));
+    IdArray members = {0};
+    for (uint32_t list = 0; list < interner_count(&more->lists); list++) {
+        members.count = 0;
+        for (size_t i = 0, length = remark_list_length(more, list); i < length; i++)
+            ARRAY_PUSH(members, arguments[remark_list_id(more, list, i)]);
+        lists[list] = remark_index_list(index, members.items, members.count);
+    }
+    ARRAY_FREE(members);
+    free(arguments);
+    return lists;
+}
+
+static Remark translated(const Remark *original, const MergeMap *map, const uint32_t *lists) {
+    Remark remark = *original;
+    remark.kind = merge_string(map, remark.kind);
+    remark.pass = merge_string(map, remark.pass);
+    remark.name = merge_string(map, remark.name);
+    remark.symbol = merge_string(map, remark.symbol);
+    remark.location.file = merge_string(map, remark.location.file);
+    remark.arguments = lists[remark.arguments];
+    return remark;
+}
+
+void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map) {
+    enum { AHEAD = 8 };
+    uint32_t *lists = merge_lists(index, more, map);
+    RemarkId *ids = MEMORY_NEW(RemarkId, remark_count(more));
+    for (RemarkId id = 0; id < remark_count(more); id++) {
+        Remark coming =
+            translated(remark_at(more, MIN(id + AHEAD, remark_count(more) - 1)), map, lists);
+        keyset_expect(&index->remarks, &coming, sizeof coming);
+        Remark remark = translated(remark_at(more, id), map, lists);
+        RemarkTally tally = more->tallies.items[id];
+        tally.input += map->first_input;
+        ids[id] = remark_index_add(index, &remark, tally);
+    }
+    ARRAY_EACH(record, more->vectorizer)
+        ARRAY_PUSH(
+            index->vectorizer,
+            (RemarkRecord){ids[record->remark], map->first_input + record->input, record->saying});
+    free(ids);
+    free(lists);
+}
+
+void remark_index_free(RemarkIndex *index) {
+    keyset_free(&index->arguments);
+    interner_free(&index->lists);
+    keyset_free(&index->remarks);
+    ARRAY_FREE(index->tallies);
+    ARRAY_FREE(index->vectorizer);
+}

@@ -1,0 +1,102 @@
+/* Optimization remarks, whatever compiler or encoding they came from. Equal records are one
+ * remark with a count. A reader interns each argument, then the list, then adds the record. */
+#ifndef OPTSCOPE_REMARKS_INDEX_H
+#define OPTSCOPE_REMARKS_INDEX_H
+
+#include "core/merge.h"
+
+typedef uint32_t RemarkId;
+
+typedef struct {
+    StringId file; /* NO_ID, with line and column 0, when the record gives no location */
+    uint32_t line, column;
+} Location;
+
+#define NO_LOCATION ((Location){NO_ID, 0, 0})
+
+/* The message is the values of the ARGUMENT_MESSAGE arguments; an aside is shown beside it.
+ * So is a stray, which is about something else, and so no part of a comparison. */
+typedef enum { ARGUMENT_MESSAGE, ARGUMENT_ASIDE, ARGUMENT_STRAY } ArgumentRole;
+
+typedef struct {
+    StringId key, value; /* the key is "String" for the message's fixed words */
+    Location location;
+    ArgumentRole role;
+} Argument;
+
+/* Everything that makes two records the same remark. */
+typedef struct {
+    StringId kind, pass, name, symbol;
+    Location location;
+    uint32_t arguments; /* from remark_index_list */
+} Remark;
+
+#define HOTNESS_UNKNOWN (-1)
+
+typedef struct {
+    int64_t hotness; /* the highest of its records */
+    uint32_t records;
+    uint32_t input; /* the first to hold it */
+    bool routine;   /* every record of it is of a kind that is many and says little */
+} RemarkTally;
+
+/* What a record says about vectorizing a loop. Only a reader knows its compiler's words. */
+typedef enum {
+    SAYS_NOTHING,
+    SAYS_REASON,       /* for the verdict that follows */
+    SAYS_FINAL_REASON, /* the vectorizer gives up with it, and may write no verdict */
+    SAYS_DISABLED,     /* a final reason that is also given for a loop already vectorized */
+    SAYS_MISSED,
+    SAYS_INTERLEAVED,
+    SAYS_VECTORIZED,
+} LoopSaying;
+
+typedef struct {
+    RemarkId remark;
+    uint32_t input;
+    LoopSaying saying;
+} RemarkRecord;
+
+typedef struct {
+    KeySet arguments;
+    Interner lists; /* each text is an array of argument ids */
+    KeySet remarks;
+    ARRAY(RemarkTally) tallies;
+    /* The records that say something about a loop, in input order, copies included: only their
+     * order ties a reason to its loop. Readers add to it after remark_index_add. */
+    ARRAY(RemarkRecord) vectorizer;
+    uint64_t records;
+    int64_t highest_hotness;
+    bool has_hotness;
+} RemarkIndex;
+
+uint32_t remark_index_argument(RemarkIndex *index, Argument argument);
+uint32_t remark_index_list(RemarkIndex *index, const uint32_t *arguments, size_t count);
+RemarkId remark_index_add(RemarkIndex *index, const Remark *remark, RemarkTally tally);
+void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map);
+void remark_index_free(RemarkIndex *index);
+
+static inline uint32_t remark_count(const RemarkIndex *index) {
+    return index->remarks.count;
+}
+
+static inline const Remark *remark_at(const RemarkIndex *index, RemarkId id) {
+    return KEYSET_AT(&index->remarks, Remark, id);
+}
+
+static inline size_t remark_list_length(const RemarkIndex *index, uint32_t list) {
+    return interner_text(&index->lists, list).length / sizeof(uint32_t);
+}
+
+static inline uint32_t remark_list_id(const RemarkIndex *index, uint32_t list, size_t position) {
+    uint32_t id;
+    memcpy(&id, index->lists.texts.items[list].data + position * sizeof id, sizeof id);
+    return id;
+}
+
+static inline const Argument *remark_list_at(const RemarkIndex *index, uint32_t list,
+                                             size_t position) {
+    return KEYSET_AT(&index->arguments, Argument, remark_list_id(index, list, position));
+}
+
+#endif

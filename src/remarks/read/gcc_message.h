@@ -1,0 +1,34 @@
+/* The message of one of GCC's records, turned into a remark's name and arguments. */
+#ifndef OPTSCOPE_REMARKS_READ_GCC_MESSAGE_H
+#define OPTSCOPE_REMARKS_READ_GCC_MESSAGE_H
+
+#include "core/sink.h"
+
+typedef enum { PART_WORDS, PART_EXPRESSION, PART_STATEMENT, PART_SYMBOL } GccPartKind;
+
+/* A piece of a message, or a frame of an inlining chain. It borrows its text. */
+typedef struct {
+    GccPartKind kind;
+    Text text;
+    Location location;
+} GccPart;
+
+typedef struct {
+    const GccPart *items;
+    size_t count;
+} GccParts;
+
+/* Reused from record to record. A zeroed one is ready; its owner calls gcc_message_free. */
+typedef struct {
+    StringId name;
+    IdArray arguments;
+    Buffer scratch;
+} GccMessage;
+
+/* GCC appends whatever it says next without a location, even about other code. In a message that
+ * `is_one_line`, such a tail becomes a stray. The chain starts with the innermost function. */
+void gcc_message_read(GccMessage *message, Sink *sink, GccParts parts, GccParts chain,
+                      bool is_one_line);
+void gcc_message_free(GccMessage *message);
+
+#endif

@@ -1,0 +1,153 @@
+#include "remarks/read/gcc_record.h"
+
+#include "remarks/read/gcc_loops.h"
+
+enum { WAITING_MOST = 1 << 20 };
+
+typedef struct {
+    Interner keys;
+    IdArray values; /* strings of the run */
+} Names;
+
+/* A record that only the rest of the file can complete. */
+typedef struct {
+    Remark remark;
+    RemarkTally tally;
+    bool lacks_symbol; /* `symbol` is the function's declaration, which is not mangled */
+    bool never_ran;    /* if there is a profile: GCC also counts 0 for paths that throw or abort */
+} Waiting;
+
+struct GccRecorder {
+    Sink *sink;
+    Names passes;  /* by id, which is an address */
+    Names symbols; /* by declaration */
+    ARRAY(Waiting) waiting;
+    bool has_profile;
+    GccMessage message;
+    GccLoops loops;
+};
+
+static StringId *name_slot(Names *names, Text key) {
+    uint32_t id = interner_add(&names->keys, key);
+    if (id == names->values.count)
+        ARRAY_PUSH(names->values, NO_ID);
+    return &names->values.items[id];
+}
+
+static StringId name_or(const Names *names, Text key, StringId otherwise) {
+    uint32_t id = interner_find(&names->keys, key);
+    return id == NO_ID ? otherwise : names->values.items[id];
+}
+
+static void names_free(Names *names) {
+    interner_free(&names->keys);
+    ARRAY_FREE(names->values);
+}
+
+GccRecorder *gcc_recorder_open(Sink *sink) {
+    GccRecorder *recorder = MEMORY_NEW(GccRecorder, 1);
+    recorder->sink = sink;
+    return recorder;
+}
+
+void gcc_recorder_name_pass(GccRecorder *recorder, Text id, Text name) {
+    *name_slot(&recorder->passes, id) = sink_intern(recorder->sink, name);
+}
+
+static void add_waiting(GccRecorder *recorder) {
+    Run *run = recorder->sink->run;
+    ARRAY_EACH(waiting, recorder->waiting) {
+        StringId symbol = waiting->remark.symbol;
+        if (waiting->lacks_symbol)
+            waiting->remark.symbol = name_or(&recorder->symbols, run_text(run, symbol), symbol);
+        if (waiting->never_ran && recorder->has_profile)
+            waiting->tally.hotness = 0;
+        remark_index_add(&run->remarks, &waiting->remark, waiting->tally);
+    }
+    recorder->waiting.count = 0;
+}
+
+static Text kind_of(const GccRecord *record) {
+    if (text_is(record->kind, "success"))
+        return TEXT("Passed");
+    return text_is(record->kind, "failure") ? TEXT("Missed") : TEXT("Analysis");
+}
+
+static bool is_measured(const GccRecord *record) {
+    Text quality = record->count_quality;
+    return record->count >= 0 && (text_is(quality, "precise") || text_is(quality, "adjusted") ||
+                                  text_is(quality, "afdo"));
+}
+
+/* A failure inside a scope is a step of some analysis, which -fopt-info leaves out too. */
+static bool is_routine(const GccRecord *record, Text name) {
+    if (text_is(record->kind, "failure"))
+        return record->is_inside_scope || !name.length ||
+               text_is(name, "function body not available");
+    return !text_is(record->kind, "success");
+}
+
+/* Passes over the whole program give no function, but its declaration ends their chain. */
+static StringId symbol_of(GccRecorder *recorder, const GccRecord *record) {
+    Text declaration =
+        record->chain.count ? record->chain.items[record->chain.count - 1].text : TEXT("");
+    Text function = record->function;
+    if (!function.length)
+        return sink_intern(recorder->sink, declaration);
+    text_take(&function, "*"); /* marks a name given with asm */
+    StringId symbol = sink_intern(recorder->sink, function);
+    if (declaration.length) {
+        /* The clones of a function share its declaration, and add a suffix to its symbol. */
+        StringId *known = name_slot(&recorder->symbols, declaration);
+        if (*known == NO_ID)
+            *known = sink_intern(recorder->sink, text_take_field(&function, "."));
+    }
+    return symbol;
+}
+
+static Remark remark_of(GccRecorder *recorder, const GccRecord *record) {
+    Sink *sink = recorder->sink;
+    GccMessage *message = &recorder->message;
+    Text kind = kind_of(record);
+    gcc_message_read(message, sink, record->message, record->chain, !text_is(kind, "Analysis"));
+    StringId pass = name_or(&recorder->passes, record->pass_id, NO_ID);
+    return (Remark){
+        .kind = sink_intern(sink, kind),
+        .pass = pass == NO_ID ? sink_intern(sink, TEXT("")) : pass,
+        .name = message->name,
+        .symbol = symbol_of(recorder, record),
+        .location = record->location,
+        .arguments = remark_index_list(&sink->run->remarks, message->arguments.items,
+                                       message->arguments.count),
+    };
+}
+
+void gcc_recorder_add(GccRecorder *recorder, const GccRecord *record) {
+    Sink *sink = recorder->sink;
+    Remark remark = remark_of(recorder, record);
+    bool measured = is_measured(record);
+    recorder->has_profile |= measured && record->count > 0;
+    RemarkTally tally = {measured && recorder->has_profile ? record->count : HOTNESS_UNKNOWN, 1,
+                         sink->input, is_routine(record, run_text(sink->run, remark.name))};
+    Waiting waiting = {remark, tally, !record->function.length, measured && !recorder->has_profile};
+    if (!waiting.lacks_symbol) {
+        RemarkId id = remark_index_add(&sink->run->remarks, &remark, tally);
+        waiting.tally.records = 0;
+        if (text_is(run_text(sink->run, remark.pass), "vect"))
+            gcc_loops_take(&recorder->loops, sink, id, record->is_inside_scope);
+    }
+    if (waiting.lacks_symbol || waiting.never_ran)
+        ARRAY_PUSH(recorder->waiting, waiting);
+    if (recorder->waiting.count == WAITING_MOST)
+        add_waiting(recorder);
+    sink_record(sink);
+}
+
+void gcc_recorder_finish(GccRecorder *recorder) {
+    add_waiting(recorder);
+    names_free(&recorder->passes);
+    names_free(&recorder->symbols);
+    ARRAY_FREE(recorder->waiting);
+    gcc_message_free(&recorder->message);
+    free(recorder);
+}

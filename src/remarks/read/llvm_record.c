@@ -1,0 +1,67 @@
+#include "remarks/read/llvm_record.h"
+
+void llvm_record_reset(LlvmRecord *record) {
+    record->remark = (Remark){NO_ID, NO_ID, NO_ID, NO_ID, NO_LOCATION, NO_ID};
+    record->hotness = HOTNESS_UNKNOWN;
+    record->arguments.count = 0;
+}
+
+const char *llvm_record_missing_field(const LlvmRecord *record) {
+    if (record->remark.pass == NO_ID)
+        return "Pass";
+    if (record->remark.name == NO_ID)
+        return "Name";
+    return record->remark.symbol == NO_ID ? "Function" : NULL;
+}
+
+static Text first_words(const LlvmRecord *record, const Run *run) {
+    if (!record->arguments.count)
+        return TEXT("");
+    return run_text(run, remark_list_at(&run->remarks, record->remark.arguments, 0)->value);
+}
+
+static LoopSaying saying_of(const LlvmRecord *record, const Run *run) {
+    static const struct {
+        const char *name;
+        LoopSaying saying;
+    } known[] = {
+        {"Vectorized", SAYS_VECTORIZED},
+        {"Interleaved", SAYS_INTERLEAVED},
+        {"MissedDetails", SAYS_MISSED},
+        {"PotentiallyFaultingLoadsNotSupported", SAYS_FINAL_REASON},
+        {"TooManyMemoryRuntimeChecks", SAYS_FINAL_REASON},
+        {"AllDisabled", SAYS_DISABLED},
+    };
+    /* The reasons for a loop with a pragma come under an empty pass. */
+    Text pass = run_text(run, record->remark.pass), kind = run_text(run, record->remark.kind);
+    if (pass.length && !text_is(pass, "loop-vectorize"))
+        return SAYS_NOTHING;
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (text_is(run_text(run, record->remark.name), known[i].name))
+            return known[i].saying;
+    /* The cost model's refusals are Missed records of their own. */
+    if (text_is(kind, "Missed") || text_is(kind, "Failure"))
+        return SAYS_FINAL_REASON;
+    /* Other passes write under the empty pass too. */
+    bool is_foreign = !pass.length && text_starts(first_words(record, run), "loop not distributed");
+    return is_foreign || text_is(kind, "Passed") ? SAYS_NOTHING : SAYS_REASON;
+}
+
+void llvm_record_add(LlvmRecord *record, Sink *sink) {
+    RemarkIndex *index = &sink->run->remarks;
+    record->remark.arguments =
+        remark_index_list(index, record->arguments.items, record->arguments.count);
+    Text name = run_text(sink->run, record->remark.name);
+    bool routine = text_is(name, "InstructionMix") || text_is(name, "NoDefinition");
+    RemarkId id = remark_index_add(index, &record->remark,
+                                   (RemarkTally){record->hotness, 1, sink->input, routine});
+    LoopSaying saying = saying_of(record, sink->run);
+    if (saying != SAYS_NOTHING)
+        ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, saying});
+    sink_record(sink);
+}
+
+bool llvm_is_known_kind(Text kind) {
+    return text_is(kind, "Passed") || text_is(kind, "Missed") || text_is(kind, "Failure") ||
+           text_starts(kind, "Analysis");
+}

@@ -1,0 +1,45 @@
+/* One line of a remark in the regular layout that LLVM writes. A line's meaning does not depend
+ * on its neighbours, so the reader parses each different line once. */
+#ifndef OPTSCOPE_REMARKS_READ_YAML_LINE_H
+#define OPTSCOPE_REMARKS_READ_YAML_LINE_H
+
+#include "core/sink.h"
+
+/* Before each line of a block scalar. */
+#define YAML_BLOCK_INDENT "      "
+
+typedef enum {
+    YAML_LINE_START, /* --- !Kind */
+    YAML_LINE_END,   /* ... */
+    YAML_LINE_PASS,
+    YAML_LINE_NAME,
+    YAML_LINE_FUNCTION,
+    YAML_LINE_LOCATION,
+    YAML_LINE_HOTNESS,
+    YAML_LINE_ARGS,
+    YAML_LINE_ARGUMENT,
+    YAML_LINE_ARGUMENT_LOCATION,
+    YAML_LINE_WRAPPED, /* a location that goes on in the next line */
+    YAML_LINE_BLOCK,   /* an argument whose value is the indented lines that follow */
+    YAML_LINE_BLANK,
+    YAML_LINE_IRREGULAR, /* perhaps YAML, but not this layout */
+    YAML_LINE_FOREIGN,   /* no part of a remark */
+} YamlLineType;
+
+typedef struct {
+    YamlLineType type;
+    union {
+        StringId string; /* the kind, the field's value, or a block's key */
+        uint32_t argument;
+        Location location;
+        int64_t hotness;
+    };
+} YamlLine;
+
+/* Interns what the line holds in the sink's run. `scratch` is overwritten. */
+YamlLine yaml_line_parse(Text line, Sink *sink, Buffer *scratch);
+
+/* Where "--- !Kind" starts if the line ends with it, or TEXT_NOT_FOUND. */
+size_t yaml_line_find_start(Text line);
+
+#endif

@@ -1,0 +1,149 @@
+/* What changed between two builds' remarks: outcomes first, then sizes, then drift. */
+#include "base/number.h"
+#include "remarks/views/findings.h"
+#include "remarks/views/inlining.h"
+#include "remarks/views/rows.h"
+#include "remarks/views/vectorization.h"
+
+enum { OUTCOMES_LISTED = 4, SIZES_LISTED = 4, NAMES_LISTED = 3 };
+
+/* A view whose rows have a verdict. */
+typedef struct {
+    const View *view;
+    const char *good_verdict;
+    const char *lost, *gained, *noun;
+    Finding (*place)(Findings *findings, Study *study, const Table *side, Row row, Buffer *words);
+} Outcomes;
+
+static Finding place_loop(Findings *findings, Study *study, const Table *side, Row row,
+                          Buffer *words) {
+    const LoopVerdict *loop = vectorization_loop(side, row);
+    Text advice = loop->verdict == VERDICT_VECTORIZED ? (Text){0}
+                                                      : remark_add_loop_reasons(study, loop, words);
+    Finding finding = remark_finding(findings, study, loop->remark, words);
+    finding.advice = advice;
+    return finding;
+}
+
+static Finding place_call(Findings *findings, Study *study, const Table *side, Row row,
+                          Buffer *words) {
+    int64_t cost, threshold;
+    RemarkId id = inlining_remark(side, row);
+    if (remark_number(study, id, "Cost", &cost) &&
+        remark_number(study, id, "Threshold", &threshold))
+        buffer_printf(words, " (cost %s, threshold %s)", GROUPED(cost), GROUPED(threshold));
+    return remark_finding(findings, study, id, words);
+}
+
+static void find_outcomes(Findings *findings, const Scope *scopes, const Outcomes *outcomes) {
+    static const char *const keys[] = {"symbol", "line", "column", NULL};
+    Table *table = findings_open(outcomes->view, scopes, SIDE_COUNT);
+    Row *ranked = findings_rank(table, "hotness_b");
+    size_t unlisted = 0;
+    for (size_t gains = 0; gains < 2; gains++) {
+        for (Row i = 0, count = 0; i < table->row_count; i++) {
+            Row row = ranked[i];
+            if (compare_change(table, row) != CHANGE_CHANGED ||
+                text_is(findings_cell(table, row, "verdict_a").text, outcomes->good_verdict) ==
+                    gains ||
+                text_is(findings_cell(table, row, "verdict_b").text, outcomes->good_verdict) !=
+                    gains)
+                continue;
+            if (count++ >= OUTCOMES_LISTED) {
+                unlisted++;
+                continue;
+            }
+            Buffer words = {0};
+            findings_add_cells(&words, table, row, gains ? outcomes->gained : outcomes->lost);
+            Finding finding = outcomes->place(findings, scopes[SIDE_B].study, table->sides[SIDE_B],
+                                              table->pairs[row].rows[SIDE_B], &words);
+            finding.tone = gains ? TONE_GOOD : TONE_BAD;
+            finding.change = CHANGE_CHANGED;
+            finding.link = findings_link_to_row(findings, outcomes->view, table, row, keys);
+            findings_add(findings, finding);
+        }
+    }
+    findings_add_rest(findings, outcomes->view, unlisted, outcomes->noun);
+    if (unlisted)
+        ARRAY_LAST(findings->list).weight = WEIGHT_OUTCOME;
+    free(ranked);
+    table_free(table);
+}
+
+/* The first rows of a comparison, as far as their main measure changed. */
+static void find_largest(Findings *findings, const Scope *scopes, const View *view,
+                         const char *measure, const char *const wordings[static CHANGE_KINDS],
+                         Weight weight, Row most) {
+    const char *const keys[] = {view == &names_view ? "name" : "symbol", NULL};
+    Table *table = findings_open(view, scopes, SIDE_COUNT);
+    Row *ranked = findings_rank(table, NULL);
+    size_t delta = table_find_column(table, text_of(measure));
+    for (Row i = 0;
+         i < MIN(table->row_count, most) && cell_number(table_cell(table, ranked[i], delta)) != 0;
+         i++) {
+        Change change = compare_change(table, ranked[i]);
+        Buffer words = {0}, where = {0};
+        findings_add_cells(&words, table, ranked[i], wordings[change]);
+        findings_add_cells(&where, table, ranked[i], view == &names_view ? "{pass}" : "{function}");
+        findings_add(findings, (Finding){.weight = weight,
+                                         .topic = "remarks",
+                                         .where = arena_keep(findings->arena, &where),
+                                         .finding = arena_keep(findings->arena, &words),
+                                         .tone = table_style(table, ranked[i], delta).tone,
+                                         .change = change,
+                                         .link = findings_link_to_row(findings, view, table,
+                                                                      ranked[i], keys)});
+    }
+    free(ranked);
+    table_free(table);
+}
+
+static void find_totals(Findings *findings, const Scope *scopes) {
+    Table *table = findings_open(&remarks_view, scopes, SIDE_COUNT);
+    bool differs = false;
+    for (Row row = 0; row < table->row_count; row++)
+        differs |= compare_change(table, row) != CHANGE_SAME;
+    if (differs)
+        findings_add(findings,
+                     (Finding){.weight = WEIGHT_DRIFT,
+                               .topic = "remarks",
+                               .where = TEXT("A and B"),
+                               .finding = arena_printf(findings->arena, "Remark by remark: %s",
+                                                       table->summary.data),
+                               .change = CHANGE_CHANGED,
+                               .link.view = remarks_view.name});
+    table_free(table);
+}
+
+void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
+    static const Outcomes loops = {&vectorization_view,
+                                   "vectorized",
+                                   "No longer vectorized in {function}",
+                                   "Now vectorized in {function}",
+                                   "other loop verdict",
+                                   place_loop};
+    static const Outcomes calls = {&inlining_view,
+                                   "inlined",
+                                   "{callee} is no longer inlined into {function}",
+                                   "{callee} is now inlined into {function}",
+                                   "other inlining verdict",
+                                   place_call};
+    static const char *const sizes[CHANGE_KINDS] = {
+        [CHANGE_CHANGED] =
+            "Instructions: {instructions_a} to {instructions_b} ({instructions_delta})",
+        [CHANGE_ADDED] = "A new function of {instructions_b} instructions",
+        [CHANGE_REMOVED] = "The function is gone; it had {instructions_a} instructions",
+    };
+    static const char *const names[CHANGE_KINDS] = {
+        [CHANGE_CHANGED] = "{name} remarks: {distinct_a} to {distinct_b} ({distinct_delta})",
+        [CHANGE_ADDED] = "{name} remarks are new: {distinct_b}",
+        [CHANGE_REMOVED] = "{name} remarks are gone, from {distinct_a}",
+    };
+    find_outcomes(findings, scopes, &loops);
+    find_outcomes(findings, scopes, &calls);
+    find_largest(findings, scopes, &functions_view, "instructions_delta", sizes, WEIGHT_NOTABLE,
+                 SIZES_LISTED);
+    find_largest(findings, scopes, &names_view, "distinct_delta", names, WEIGHT_DRIFT,
+                 NAMES_LISTED);
+    find_totals(findings, scopes);
+}

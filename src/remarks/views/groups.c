@@ -1,0 +1,357 @@
+#include "remarks/views/groups.h"
+
+#include "base/demangle.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "remarks/analysis/fingerprint.h"
+#include "remarks/analysis/function_sizes.h"
+#include "remarks/analysis/glossary.h"
+#include "table/filter.h"
+
+enum { TITLE_WIDTH = 32, FUNCTION_WIDTH = 24 };
+
+typedef enum {
+    FIELD_PASS,
+    FIELD_NAME,
+    FIELD_FILE,
+    FIELD_SYMBOL,
+    FIELD_FUNCTION,
+    FIELD_RECORDS,
+    FIELD_DISTINCT,
+    FIELD_PERCENT,
+    FIELD_PASSED,
+    FIELD_MISSED,
+    FIELD_ANALYSIS,
+    FIELD_HOTNESS,
+    FIELD_HEAT,
+    FIELD_INSTRUCTIONS,
+    FIELD_STACK_BYTES,
+    FIELD_SPILLS,
+    FIELD_RELOADS,
+    FIELD_COUNT,
+} Field;
+
+static const char *const field_names[FIELD_COUNT] = {
+    "pass",     "name",         "file",        "symbol", "function", "records",
+    "distinct", "percent",      "passed",      "missed", "analysis", "hotness",
+    "heat",     "instructions", "stack_bytes", "spills", "reloads"};
+
+typedef struct {
+    Grouping grouping; /* GROUP_NONE for a single remark */
+    RemarkId sample;
+    uint64_t records;
+    uint32_t distinct, outcomes[OUTCOME_COUNT];
+    int64_t hotness;
+} Group;
+
+/* The rows are the groups, then one for each remark if the groups unfold. */
+typedef struct {
+    Study *study;
+    RemarkList list;
+    Grouping outer;
+    const Group *groups;
+    Row group_count;
+    Field *fields; /* by column */
+} Data;
+
+static void count_remark(Study *study, Group *group, RemarkId id) {
+    const RemarkTally *tally = study_tally(study, id);
+    group->records += tally->records;
+    group->distinct++;
+    group->outcomes[remark_outcome(study, id)]++;
+    group->hotness = MAX(group->hotness, tally->hotness);
+}
+
+static Group group_at(const Data *data, Row row) {
+    if (row < data->group_count)
+        return data->groups[row];
+    Group single = {.sample = data->list.ids[row - data->group_count], .hotness = HOTNESS_UNKNOWN};
+    count_remark(data->study, &single, single.sample);
+    return single;
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const Data *data = table->data;
+    Study *study = data->study;
+    Group group = group_at(data, row);
+    const Remark *sample = study_remark(study, group.sample);
+    Field field = data->fields[column];
+    switch (field) {
+    case FIELD_PASS: return cell_text(run_text(study->run, sample->pass));
+    case FIELD_NAME: return cell_text(run_text(study->run, sample->name));
+    case FIELD_FILE: return remark_place_cell(study, group.sample, PLACE_FILE);
+    case FIELD_SYMBOL: return remark_place_cell(study, group.sample, PLACE_SYMBOL);
+    case FIELD_FUNCTION: return remark_place_cell(study, group.sample, PLACE_FUNCTION);
+    case FIELD_RECORDS: return cell_count(group.records);
+    case FIELD_DISTINCT: return cell_count(group.distinct);
+    case FIELD_PERCENT: return cell_percent(group.distinct, data->list.count);
+    case FIELD_PASSED:
+    case FIELD_MISSED:
+    case FIELD_ANALYSIS: return cell_count(group.outcomes[field - FIELD_PASSED]);
+    case FIELD_HOTNESS: return cell_if_known(group.hotness);
+    case FIELD_HEAT: return remark_heat_cell(study, group.hotness);
+    default: break;
+    }
+    const FunctionSize *size =
+        group.grouping == GROUP_FUNCTION ? function_size(study, sample->symbol) : NULL;
+    return size ? cell_if_known(size->figures[field - FIELD_INSTRUCTIONS]) : CELL_UNKNOWN;
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    const Data *data = table->data;
+    Field field = data->fields[column];
+    bool is_inner = table_parent(table, row) != NO_ROW;
+    style->spans_row = row >= data->group_count;
+    style->blank = is_inner && (field >= FIELD_INSTRUCTIONS || field <= FIELD_FUNCTION);
+    if (field >= FIELD_PASSED && field <= FIELD_ANALYSIS && !cell(table, row, column).integer)
+        style->tone = TONE_DIM;
+    if (column != table->label_column || !is_inner)
+        return;
+    style->unit = UNIT_SYMBOL;
+    if (style->spans_row)
+        style->tone = remark_tone(data->study, group_at(data, row).sample);
+}
+
+static Text pass_words(const Study *study, const Remark *remark) {
+    Text pass = run_text(study->run, remark->pass);
+    return pass.length ? pass : TEXT("(no pass)");
+}
+
+static void add_remark_label(Study *study, RemarkId id, Grouping outer, Buffer *out) {
+    const Remark *remark = study_remark(study, id);
+    buffer_printf(out, "%s ", remark_mark(study, id));
+    if (remark->location.file != NO_ID) {
+        buffer_add(out, path_ending(run_text(study->run, remark->location.file), 1));
+        buffer_printf(out, ":%u:%u  ", remark->location.line, remark->location.column);
+    }
+    if (outer == GROUP_PASS || outer == GROUP_NAME) {
+        symbol_add_shortened(out, symbols_readable(study, remark->symbol), FUNCTION_WIDTH);
+        buffer_add_string(out, "  ");
+    }
+    remark_add_message_line(study, id, out);
+}
+
+static void label(Table *table, Row row, Buffer *out) {
+    const Data *data = table->data;
+    Study *study = data->study;
+    Group group = group_at(data, row);
+    const Remark *sample = study_remark(study, group.sample);
+    switch (group.grouping) {
+    case GROUP_NONE: add_remark_label(study, group.sample, data->outer, out); break;
+    case GROUP_PASS: buffer_add(out, pass_words(study, sample)); break;
+    case GROUP_FUNCTION: buffer_add(out, symbols_readable(study, sample->symbol)); break;
+    case GROUP_FILE:
+        path_add_tidy(out, sample->location.file == NO_ID
+                               ? TEXT("(no location)")
+                               : run_text(study->run, sample->location.file));
+        break;
+    case GROUP_NAME:
+        if (data->outer == GROUP_FUNCTION)
+            buffer_printf(out, "%s/", pass_words(study, sample).data);
+        buffer_add(out, run_text(study->run, sample->name));
+        break;
+    }
+}
+
+static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS]) {
+    const Data *data = table->data;
+    Group group = group_at(data, row);
+    const Remark *sample = study_remark(data->study, group.sample);
+    if (group.grouping == GROUP_NONE)
+        return remark_texts(data->study, group.sample, found);
+    found[0] = group.grouping == GROUP_NAME ? run_text(data->study->run, sample->name)
+                                            : symbols_readable(data->study, sample->symbol);
+    return group.grouping == GROUP_NAME || group.grouping == GROUP_FUNCTION;
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    const Data *data = table->data;
+    Study *study = data->study;
+    Group group = group_at(data, row);
+    const GlossaryEntry *entry =
+        group.grouping == GROUP_NAME ? glossary_find(study, group.sample) : NULL;
+    if (group.grouping == GROUP_NONE)
+        remark_describe(study, group.sample, detail);
+    if (entry)
+        detail_add(detail, TONE_PLAIN, "", text_of(entry->meaning));
+    if (entry && entry->advice[0])
+        detail_add(detail, TONE_ACCENT, "Try: ", text_of(entry->advice));
+    if (group.grouping == GROUP_FUNCTION) {
+        const FunctionSize *size = function_size(study, study_remark(study, group.sample)->symbol);
+        if (size && size->figures[FIGURE_INSTRUCTIONS] >= 0)
+            remark_set_place(study, size->sources[FIGURE_INSTRUCTIONS], detail);
+    }
+}
+
+static void add_terms(Buffer *where, Study *study, RemarkId id, Grouping grouping) {
+    const Remark *remark = study_remark(study, id);
+    if (grouping == GROUP_PASS || grouping == GROUP_NAME)
+        filter_add_equal(where, "pass", cell_text(run_text(study->run, remark->pass)));
+    if (grouping == GROUP_NAME)
+        filter_add_equal(where, "name", cell_text(run_text(study->run, remark->name)));
+    if (grouping == GROUP_FILE)
+        filter_add_equal(where, "file", remark_place_cell(study, id, PLACE_FILE));
+    if (grouping == GROUP_FUNCTION)
+        filter_add_equal(where, "symbol", remark_place_cell(study, id, PLACE_SYMBOL));
+}
+
+static void links(Table *table, Row row, Links *links) {
+    static const struct {
+        Grouping from;
+        const View *view;
+        const char *offer;
+        bool secondary;
+    } ways[] = {
+        {GROUP_PASS, &names_view, "Its remarks by name", false},
+        {GROUP_PASS, &remarks_view, "Its remarks", true},
+        {GROUP_NAME, &remarks_view, "Its remarks", false},
+        {GROUP_NAME, &functions_view, "The functions that have it", true},
+        {GROUP_FILE, &functions_view, "Its functions", true},
+        {GROUP_FILE, &remarks_view, "Its remarks", false},
+        {GROUP_FUNCTION, &remarks_view, "Its remarks", false},
+        {GROUP_FUNCTION, &inlining_view, "What was and was not inlined into it", false},
+        {GROUP_FUNCTION, &instructions_view, "Its instruction mix", false},
+        {GROUP_FUNCTION, &vectorization_view, "Its loops", false},
+    };
+    const Data *data = table->data;
+    Group group = group_at(data, row);
+    if (group.grouping == GROUP_NONE) {
+        remark_add_links(data->study, group.sample, links);
+        return;
+    }
+    if (group.grouping == GROUP_FILE)
+        remark_add_place_link(data->study, group.sample, "its annotated source", links);
+    Buffer where = {0}, title = {0};
+    if (table_parent(table, row) != NO_ROW)
+        add_terms(&where, data->study, group.sample, data->outer);
+    add_terms(&where, data->study, group.sample, group.grouping);
+    label(table, row, &title);
+    Text whole = arena_keep(&links->arena, &title);
+    symbol_add_shortened(&title, whole, TITLE_WIDTH);
+    Link link = {.title = arena_keep(&links->arena, &title),
+                 .selection.where = arena_keep(&links->arena, &where),
+                 .narrows = true};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        link.view = ways[i].view->name;
+        link.offer = text_of(ways[i].offer);
+        link.secondary = ways[i].secondary;
+        if (ways[i].from == group.grouping)
+            links_add(links, link);
+    }
+}
+
+static void match(Table *a, Table *b, Row *partners) {
+    const Data *first = a->data, *second = b->data;
+    if (a->row_count == first->group_count)
+        return;
+    remarks_pair(first->list, second->list, partners + first->group_count);
+    for (Row row = first->group_count; row < a->row_count; row++)
+        if (partners[row] != NO_ROW)
+            partners[row] += second->group_count;
+}
+
+/* Files pair by ever shorter endings of their paths, since builds stand in different folders. */
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    enum { LONGEST_ENDING = 8 };
+    const Data *data = table->data;
+    if (row >= data->group_count)
+        return false;
+    Study *study = data->study;
+    const Group *group = &data->groups[row];
+    const Remark *sample = study_remark(study, group->sample);
+    if (group->grouping == GROUP_FILE) {
+        Text file = run_text(study->run, sample->location.file);
+        table_key_add(out, cell_text(round && round <= LONGEST_ENDING
+                                         ? path_ending(file, LONGEST_ENDING + 1 - round)
+                                         : file));
+        return round <= LONGEST_ENDING;
+    }
+    if (group->grouping == GROUP_FUNCTION && round == 1) {
+        buffer_add(out, symbols_stable(study, sample->symbol));
+        return true;
+    }
+    add_terms(out, study, group->sample, group->grouping);
+    return round == 0;
+}
+
+static uint64_t content(Table *table, Row row) {
+    const Data *data = table->data;
+    return row < data->group_count
+               ? 0
+               : remark_print(data->study, data->list.ids[row - data->group_count]).words;
+}
+
+typedef struct {
+    Study *study;
+    KeySet keys;
+    ARRAY(Group) groups;
+    IdArray parents;
+} Grouper;
+
+static Row add_to_group(Grouper *grouper, Row parent, Grouping grouping, RemarkId id) {
+    const Remark *remark = study_remark(grouper->study, id);
+    uint32_t key[] = {parent, remark->pass, grouping == GROUP_NAME ? remark->name : 0};
+    if (grouping == GROUP_FILE || grouping == GROUP_FUNCTION)
+        key[1] = grouping == GROUP_FILE ? remark->location.file : remark->symbol;
+    Row row = KEYSET_ADD(&grouper->keys, key);
+    if (row == grouper->groups.count) {
+        ARRAY_PUSH(grouper->groups,
+                   (Group){.grouping = grouping, .sample = id, .hotness = HOTNESS_UNKNOWN});
+        ARRAY_PUSH(grouper->parents, parent);
+    }
+    count_remark(grouper->study, &grouper->groups.items[row], id);
+    return row;
+}
+
+static void make_groups(Table *table, Data *data, Grouping inner, bool unfolds) {
+    Grouper grouper = {.study = data->study};
+    Row *owners = MEMORY_NEW(Row, data->list.count);
+    uint64_t records = 0;
+    for (size_t i = 0; i < data->list.count; i++) {
+        owners[i] = add_to_group(&grouper, NO_ROW, data->outer, data->list.ids[i]);
+        if (unfolds && inner != GROUP_NONE)
+            owners[i] = add_to_group(&grouper, owners[i], inner, data->list.ids[i]);
+        records += study_tally(data->study, data->list.ids[i])->records;
+    }
+    data->groups = arena_adopt(&table->arena, grouper.groups.items);
+    data->group_count = (Row)grouper.groups.count;
+    for (size_t i = 0; unfolds && i < data->list.count; i++)
+        ARRAY_PUSH(grouper.parents, owners[i]);
+    const Row *parents = arena_adopt(&table->arena, grouper.parents.items);
+    table->parents = unfolds ? parents : NULL;
+    table->row_count = (Row)grouper.parents.count;
+    table->summary = arena_printf(&table->arena, "%s distinct of %s", GROUPED(data->list.count),
+                                  GROUPED(records));
+    keyset_free(&grouper.keys);
+    free(owners);
+}
+
+void remark_groups_build(Table *table, const Scope *scope, Grouping outer, Grouping inner) {
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .label = label,
+                                 .texts = texts,
+                                 .describe = describe,
+                                 .links = links,
+                                 .match = match,
+                                 .key = key,
+                                 .content = content};
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    *data =
+        (Data){.study = scope->study,
+               .list = (scope->browsing ? remarks_select : remarks_select_unordered)(table, scope),
+               .outer = outer,
+               .fields = ARENA_NEW(&table->arena, Field, table->column_count)};
+    for (size_t column = 0; column < table->column_count; column++) {
+        data->fields[column] = FIELD_PERCENT; /* the bar has no name */
+        for (Field field = 0; field < FIELD_COUNT; field++)
+            if (text_is(text_of(table->columns[column].name), field_names[field]))
+                data->fields[column] = field;
+    }
+    make_groups(table, data, inner, scope->browsing);
+    table->ops = &ops;
+    table->data = data;
+    table->children_are_detail = true;
+    view_rank_by(table, table_find_column(table, TEXT("distinct")));
+    remarks_rank_by_hotness(table, scope->study);
+}

@@ -1,0 +1,144 @@
+/* The inliner's decision on each call, with its cost against the threshold. */
+#include "remarks/views/inlining.h"
+
+#include "base/demangle.h"
+#include "base/number.h"
+#include "remarks/views/rows.h"
+
+enum {
+    SYMBOL,
+    FUNCTION,
+    SOURCE_FILE,
+    LINE,
+    COLUMN,
+    CALLEE,
+    VERDICT,
+    COST,
+    THRESHOLD,
+    HOTNESS,
+    HEAT,
+    REASON
+};
+
+static const Column columns[] = {
+    [SYMBOL] = SYMBOL_COLUMN,
+    [FUNCTION] = FUNCTION_COLUMN(3),
+    [SOURCE_FILE] = FILE_COLUMN(5),
+    [LINE] = LINE_COLUMN(2),
+    [COLUMN] = COLUMN_COLUMN(7),
+    [CALLEE] = {"callee", "Callee", "The function called, demangled", UNIT_SYMBOL, ROLE_KEY, 1, 20},
+    [VERDICT] = {"verdict", "Verdict", "inlined or missed", UNIT_TEXT, ROLE_MEASURE, 1,
+                 .choices = "inlined, missed"},
+    [COST] = {"cost", "Cost", "The inliner's estimate of the growth", UNIT_COUNT, ROLE_MEASURE, 2},
+    [THRESHOLD] = {"threshold", "Limit", "The cost from which the call is not inlined", UNIT_COUNT,
+                   ROLE_MEASURE, 2},
+    [HOTNESS] = HOTNESS_COLUMN(8),
+    [HEAT] = HEAT_COLUMN(2),
+    [REASON] = {"reason", "Reason", "The remark's name", UNIT_TEXT, ROLE_DESCRIPTION, 4},
+};
+
+static Study *study_of(const Table *table) {
+    return ((const RemarkList *)table->data)->study;
+}
+
+RemarkId inlining_remark(const Table *table, Row row) {
+    return ((const RemarkList *)table->data)->ids[row];
+}
+
+static StringId callee_of(const Table *table, Row row) {
+    return remark_argument(study_of(table), inlining_remark(table, row), "Callee")->value;
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    Study *study = study_of(table);
+    RemarkId id = inlining_remark(table, row);
+    int64_t number;
+    switch (column) {
+    case CALLEE: return cell_text(symbols_readable(study, callee_of(table, row)));
+    case VERDICT:
+        return cell_string(remark_outcome(study, id) == OUTCOME_PASSED ? "inlined" : "missed");
+    case COST:
+    case THRESHOLD:
+        return remark_number(study, id, column == COST ? "Cost" : "Threshold", &number)
+                   ? cell_integer(number)
+                   : CELL_UNKNOWN;
+    case HOTNESS: return cell_if_known(study_tally(study, id)->hotness);
+    case HEAT: return remark_heat_cell(study, study_tally(study, id)->hotness);
+    case REASON: return cell_text(run_text(study->run, study_remark(study, id)->name));
+    default: return remark_place_cell(study, id, (PlacePart)(column - SYMBOL));
+    }
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    if (column == VERDICT)
+        style->tone = remark_tone(study_of(table), inlining_remark(table, row));
+}
+
+static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS]) {
+    found[0] = run_text(study_of(table)->run, callee_of(table, row));
+    return 1;
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    remark_describe(study_of(table), inlining_remark(table, row), detail);
+}
+
+static void links(Table *table, Row row, Links *links) {
+    remark_add_links(study_of(table), inlining_remark(table, row), links);
+}
+
+/* Calls that fared alike pair as remarks do; of the rest, those of one callee pair in order. */
+static void match(Table *a, Table *b, Row *partners) {
+    remarks_pair(*(const RemarkList *)a->data, *(const RemarkList *)b->data, partners);
+}
+
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    Study *study = study_of(table);
+    table_key_add(out, cell_text(symbols_stable(
+                           study, study_remark(study, inlining_remark(table, row))->symbol)));
+    table_key_add(out, cell_text(symbols_stable(study, callee_of(table, row))));
+    return round == 0;
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .texts = texts,
+                                 .describe = describe,
+                                 .links = links,
+                                 .match = match,
+                                 .key = key};
+    Study *study = scope->study;
+    RemarkList all = remarks_select(table, scope), *calls = ARENA_NEW(&table->arena, RemarkList, 1);
+    IdArray ids = {0};
+    size_t inlined = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        RemarkId id = all.ids[i];
+        if (remark_outcome(study, id) == OUTCOME_ANALYSIS ||
+            !text_contains(run_text(study->run, study_remark(study, id)->pass), "inline") ||
+            !remark_argument(study, id, "Callee"))
+            continue;
+        ARRAY_PUSH(ids, id);
+        inlined += remark_outcome(study, id) == OUTCOME_PASSED;
+    }
+    *calls = (RemarkList){study, arena_adopt(&table->arena, ids.items), ids.count};
+    table->ops = &ops;
+    table->data = calls;
+    table->row_count = (Row)calls->count;
+    table->label_column = CALLEE;
+    table->summary = arena_printf(&table->arena, "%s inlined, %s not", GROUPED(inlined),
+                                  GROUPED(calls->count - inlined));
+    table->if_empty = TEXT("The inliner wrote nothing about calls here.");
+    view_rank_by(table, VERDICT);
+    remarks_rank_by_hotness(table, study);
+}
+
+const View inlining_view = {
+    .name = "inlining",
+    .title = "Inlining",
+    .help = "What was and was not inlined. A call is inlined when its cost is below the threshold.",
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .build = build,
+    REMARK_VIEW,
+};

@@ -1,0 +1,84 @@
+/* The machine instructions of the scope's functions, summed from their InstructionMix remarks. */
+#include "base/number.h"
+#include "remarks/views/rows.h"
+
+enum { MNEMONIC, COUNT, PERCENT, BAR };
+
+static const Column columns[] = {
+    [MNEMONIC] = {"mnemonic", "Instruction", "The opcode as the code generator names it", UNIT_TEXT,
+                  ROLE_KEY, 1},
+    [COUNT] = {"count", "Count", "How many there are in the code, not how often they run",
+               UNIT_COUNT, ROLE_TALLY, 1},
+    [PERCENT] = {"percent", "Share", "Its share of the instructions", UNIT_PERCENT, ROLE_SHARE, 2},
+    [BAR] = {NULL, "", NULL, UNIT_BAR, ROLE_SHARE, 3, .shown = SHOWN_ON_SCREEN},
+};
+
+typedef struct {
+    Text mnemonic;
+    uint64_t count;
+} Entry;
+
+typedef struct {
+    ARRAY(Entry) entries;
+    KeySet keys;
+    uint64_t total;
+} Data;
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const Data *data = table->data;
+    const Entry *entry = &data->entries.items[row];
+    if (column == MNEMONIC)
+        return cell_text(entry->mnemonic);
+    return column == COUNT ? cell_count(entry->count) : cell_percent(entry->count, data->total);
+}
+
+/* Equal blocks of one function are one remark, so each record counts. */
+static void add_block(Data *data, const Study *study, RemarkId id) {
+    const RemarkIndex *index = &study->run->remarks;
+    uint32_t list = study_remark(study, id)->arguments;
+    for (size_t i = 0; i < remark_list_length(index, list); i++) {
+        const Argument *argument = remark_list_at(index, list, i);
+        Text mnemonic = run_text(study->run, argument->key);
+        uint64_t count;
+        if (!text_take(&mnemonic, "INST_") ||
+            !text_to_decimal(run_text(study->run, argument->value), &count))
+            continue;
+        Row row = KEYSET_ADD(&data->keys, argument->key);
+        if (row == data->entries.count)
+            ARRAY_PUSH(data->entries, (Entry){mnemonic.length ? mnemonic : TEXT("(unnamed)"), 0});
+        data->entries.items[row].count += count * study_tally(study, id)->records;
+        data->total += count * study_tally(study, id)->records;
+    }
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {.cell = cell};
+    Scope with_noise = *scope;
+    with_noise.hide_noise = false;
+    RemarkList list = remarks_select(table, &with_noise);
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    StringId mix = run_find(scope->study->run, "InstructionMix");
+    for (size_t i = 0; i < list.count; i++)
+        if (study_remark(scope->study, list.ids[i])->name == mix)
+            add_block(data, scope->study, list.ids[i]);
+    keyset_free(&data->keys);
+    arena_adopt(&table->arena, data->entries.items);
+    table->ops = &ops;
+    table->data = data;
+    table->row_count = (Row)data->entries.count;
+    table->summary = arena_printf(&table->arena, "%s instruction%s", COUNTED(data->total));
+    table->if_empty = TEXT(
+        "There are no InstructionMix remarks here. LLVM writes them as it emits machine code.");
+    view_rank_by(table, COUNT);
+}
+
+const View instructions_view = {
+    .name = "instructions",
+    .title = "Instruction mix",
+    .help = "Machine instructions by opcode. A function that was compiled twice counts twice.",
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .build = build,
+    .unlisted = true,
+    REMARK_VIEW,
+};

@@ -1,0 +1,133 @@
+/* One row for each distinct remark. These rows are the facts of all the other remark views. */
+#include "base/number.h"
+#include "remarks/analysis/fingerprint.h"
+#include "remarks/views/rows.h"
+
+enum {
+    KIND,
+    PASS,
+    NAME,
+    SYMBOL,
+    FUNCTION,
+    SOURCE_FILE,
+    LINE,
+    COLUMN,
+    MESSAGE,
+    RECORDS,
+    HOTNESS,
+    HEAT,
+    RELATED
+};
+
+static const Column columns[] = {
+    [KIND] = {"kind", "Kind", "Passed, Missed, Failure, or one of the Analysis kinds", UNIT_TEXT,
+              ROLE_KEY, 2, 8,
+              .choices = "Passed, Missed, Failure, Analysis, AnalysisFPCommute, AnalysisAliasing",
+              .has_other_values = true},
+    [PASS] = {"pass", "Pass", "The compiler pass that wrote it", UNIT_TEXT, ROLE_KEY, 6},
+    [NAME] = {"name", "Name", "What the pass calls this remark", UNIT_TEXT, ROLE_KEY, 5, 16},
+    [SYMBOL] = SYMBOL_COLUMN,
+    [FUNCTION] = FUNCTION_COLUMN(2),
+    [SOURCE_FILE] = FILE_COLUMN(3),
+    [LINE] = LINE_COLUMN(1),
+    [COLUMN] = COLUMN_COLUMN(8),
+    [MESSAGE] = {"message", "Message", "Its arguments joined, with symbols demangled", UNIT_SYMBOL,
+                 ROLE_KEY, 1, 34, .sided = true},
+    [RECORDS] = {"records", "Recs", "How many times it was written", UNIT_COUNT, ROLE_TALLY, 7},
+    [HOTNESS] = HOTNESS_COLUMN(9),
+    [HEAT] = HEAT_COLUMN(2),
+    [RELATED] = {"related", "Related", "The places that its arguments point to", UNIT_TEXT,
+                 ROLE_DESCRIPTION},
+};
+
+static const RemarkList *list_of(const Table *table) {
+    return table->data;
+}
+
+static Cell cell(Table *table, Row row, size_t column) {
+    Study *study = list_of(table)->study;
+    RemarkId id = list_of(table)->ids[row];
+    switch (column) {
+    case KIND: return cell_text(run_text(study->run, study_remark(study, id)->kind));
+    case PASS: return cell_text(run_text(study->run, study_remark(study, id)->pass));
+    case NAME: return cell_text(run_text(study->run, study_remark(study, id)->name));
+    case MESSAGE: return cell_text(remark_message(study, id));
+    case RECORDS: return cell_count(study_tally(study, id)->records);
+    case HOTNESS: return cell_if_known(study_tally(study, id)->hotness);
+    case HEAT: return remark_heat_cell(study, study_tally(study, id)->hotness);
+    case RELATED: return cell_text(remark_related(study, id));
+    default: return remark_place_cell(study, id, (PlacePart)(column - SYMBOL));
+    }
+}
+
+static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    if (column == KIND)
+        style->tone = remark_tone(list_of(table)->study, list_of(table)->ids[row]);
+}
+
+static void label(Table *table, Row row, Buffer *out) {
+    remark_add_message_line(list_of(table)->study, list_of(table)->ids[row], out);
+}
+
+static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS]) {
+    return remark_mangled_arguments(list_of(table)->study, list_of(table)->ids[row], found,
+                                    TABLE_EXTRA_TEXTS);
+}
+
+static void describe(Table *table, Row row, Detail *detail) {
+    remark_describe(list_of(table)->study, list_of(table)->ids[row], detail);
+}
+
+static void links(Table *table, Row row, Links *links) {
+    remark_add_links(list_of(table)->study, list_of(table)->ids[row], links);
+}
+
+static void match(Table *a, Table *b, Row *partners) {
+    remarks_pair(*list_of(a), *list_of(b), partners);
+}
+
+static uint64_t content(Table *table, Row row) {
+    return remark_print(list_of(table)->study, list_of(table)->ids[row]).words;
+}
+
+static double interest(Table *table, Row row) {
+    Study *study = list_of(table)->study;
+    RemarkId id = list_of(table)->ids[row];
+    return remark_is_noise(study, id) ? 0 : remark_outcome(study, id) == OUTCOME_ANALYSIS ? 0.5 : 1;
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .label = label,
+                                 .texts = texts,
+                                 .describe = describe,
+                                 .links = links,
+                                 .match = match,
+                                 .key = table_no_key,
+                                 .content = content,
+                                 .interest = interest};
+    RemarkList *list = ARENA_NEW(&table->arena, RemarkList, 1);
+    *list = remarks_select(table, scope);
+    table->ops = &ops;
+    table->data = list;
+    table->row_count = (Row)list->count;
+    table->label_column = MESSAGE;
+    uint64_t records = 0;
+    for (size_t i = 0; i < list->count; i++)
+        records += study_tally(scope->study, list->ids[i])->records;
+    table->summary =
+        arena_printf(&table->arena, "%s distinct of %s", GROUPED(list->count), GROUPED(records));
+    view_rank_by(table, RECORDS);
+    remarks_rank_by_hotness(table, scope->study);
+}
+
+const View remarks_view = {
+    .name = "remarks",
+    .title = "Remarks",
+    .help = "Every distinct remark. Equal records, in one file or across files, are one row.",
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .build = build,
+    REMARK_VIEW,
+};

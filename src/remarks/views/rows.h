@@ -1,0 +1,83 @@
+/* What the views of remarks share: choosing remarks by scope, and a single remark's row. */
+#ifndef OPTSCOPE_REMARKS_VIEWS_ROWS_H
+#define OPTSCOPE_REMARKS_VIEWS_ROWS_H
+
+#include "core/view.h"
+#include "remarks/analysis/facts.h"
+#include "remarks/analysis/pairing.h"
+
+#define SYMBOL_COLUMN                                                                              \
+    {                                                                                              \
+        "symbol", "Symbol", "The function as the compiler names it", UNIT_TEXT, ROLE_KEY, 0,       \
+            .twin = "function"                                                                     \
+    }
+#define FUNCTION_COLUMN(rank)                                                                      \
+    {                                                                                              \
+        "function", "Function", "The function, demangled", UNIT_SYMBOL, ROLE_DESCRIPTION, rank,    \
+            12, .twin = "symbol"                                                                   \
+    }
+#define FILE_COLUMN(rank)                                                                          \
+    {                                                                                              \
+        "file", "File", "The source file; null without a location", UNIT_PATH, ROLE_KEY, rank, 10, \
+            .sided = true                                                                          \
+    }
+#define LINE_COLUMN(rank)                                                                          \
+    {                                                                                              \
+        "line", "Line", "The source line; 0 if the compiler lost it", UNIT_PLAIN, ROLE_KEY, rank,  \
+            .sided = true                                                                          \
+    }
+#define COLUMN_COLUMN(rank)                                                                        \
+    { "column", "Col", "The source column", UNIT_PLAIN, ROLE_KEY, rank }
+#define HOTNESS_COLUMN(rank)                                                                       \
+    {                                                                                              \
+        "hotness", "Hotness", "The profile's execution count; null without a profile", UNIT_COUNT, \
+            ROLE_MEASURE, rank, .null = NULL_IS_UNRECORDED                                         \
+    }
+#define HEAT_COLUMN(rank)                                                                          \
+    {                                                                                              \
+        "heat", "Heat", "Hotness as a share of the hottest remark's", UNIT_PERCENT, ROLE_RATE,     \
+            rank, .shown = SHOWN_ON_SCREEN                                                         \
+    }
+
+/* The members of a View that all views of remarks have alike. */
+#define REMARK_VIEW                                                                                \
+    .tab = TAB_REMARKS, .facts = &remarks_view, .has_data = remarks_exist,                         \
+    .how_to_capture = remarks_how_to_capture
+
+extern const char remarks_how_to_capture[];
+bool remarks_exist(const Run *run);
+
+/* The scope's remarks, in the table's arena. Hidden noise is counted in the table. */
+RemarkList remarks_select(Table *table, const Scope *scope);
+/* The same in any fixed order, which spares sorting them where they are only counted. */
+RemarkList remarks_select_unordered(Table *table, const Scope *scope);
+/* Shows the hotness columns only if there is a profile, and then opens hottest first. */
+void remarks_rank_by_hotness(Table *table, const Study *study);
+
+typedef enum { PLACE_SYMBOL, PLACE_FUNCTION, PLACE_FILE, PLACE_LINE, PLACE_COLUMN } PlacePart;
+
+Cell remark_place_cell(Study *study, RemarkId id, PlacePart part);
+Cell remark_heat_cell(const Study *study, int64_t hotness);
+Tone remark_tone(Study *study, RemarkId id);
+/* A sign for the outcome. */
+const char *remark_mark(Study *study, RemarkId id);
+size_t remark_texts(Study *study, RemarkId id, Text texts[static TABLE_EXTRA_TEXTS]);
+
+/* The symbols that its message shows demangled; returns how many. */
+size_t remark_mangled_arguments(const Study *study, RemarkId id, Text *texts, size_t most);
+
+/* Adds its message with the lines joined. */
+void remark_add_message_line(Study *study, RemarkId id, Buffer *out);
+/* Its message, and what the glossary says of it. */
+void remark_explain(Study *study, RemarkId id, Detail *detail);
+void remark_set_place(Study *study, RemarkId id, Detail *detail);
+void remark_describe(Study *study, RemarkId id, Detail *detail);
+
+/* The annotated source at a place; it names no view if there is no place. */
+Link source_link(Arena *arena, Text file, uint32_t line, uint32_t input);
+void remark_add_place_link(Study *study, RemarkId id, const char *label, Links *links);
+/* To the places that its arguments point to, and to its function. */
+void remark_add_argument_links(Study *study, RemarkId id, Links *links);
+void remark_add_links(Study *study, RemarkId id, Links *links);
+
+#endif

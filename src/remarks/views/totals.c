@@ -1,0 +1,97 @@
+/* The views that count remarks by pass, by name, by file and by function. */
+#include "remarks/views/groups.h"
+
+static const Column pass_columns[] = {PASS_COLUMN(1), GROUP_MEASURES(1)};
+
+static void build_passes(Table *table, const Scope *scope) {
+    remark_groups_build(table, scope, GROUP_PASS, GROUP_NAME);
+}
+
+const View passes_view = {
+    .name = "passes",
+    .title = "Remarks by pass",
+    .help = "Remarks by compiler pass, then by name.",
+    .columns = pass_columns,
+    .column_count = COUNT_OF(pass_columns),
+    .build = build_passes,
+    REMARK_VIEW,
+};
+
+static const Column name_columns[] = {
+    PASS_COLUMN(2),
+    {"name", "Name", "What the pass calls the remark", UNIT_TEXT, ROLE_KEY, 1, 28},
+    GROUP_MEASURES(1),
+};
+
+static void build_names(Table *table, const Scope *scope) {
+    remark_groups_build(table, scope, GROUP_NAME, GROUP_NONE);
+    table->label_column = table_find_column(table, TEXT("name"));
+}
+
+const View names_view = {
+    .name = "names",
+    .title = "Remarks by name",
+    .help = "Remarks by what they say.",
+    .columns = name_columns,
+    .column_count = COUNT_OF(name_columns),
+    .build = build_names,
+    REMARK_VIEW,
+};
+
+static const Column file_columns[] = {
+    {"file", "File", "The source file; null for remarks without a location", UNIT_PATH, ROLE_KEY, 1,
+     24, .sided = true},
+    GROUP_MEASURES(1),
+};
+
+static void build_files(Table *table, const Scope *scope) {
+    remark_groups_build(table, scope, GROUP_FILE, GROUP_FUNCTION);
+}
+
+const View files_view = {
+    .name = "files",
+    .title = "Remarks by file",
+    .help = "Remarks by source file, then by function.",
+    .columns = file_columns,
+    .column_count = COUNT_OF(file_columns),
+    .build = build_files,
+    REMARK_VIEW,
+};
+
+static const Column function_columns[] = {
+    SYMBOL_COLUMN,
+    {"function", "Function", "The function, demangled", UNIT_SYMBOL, ROLE_DESCRIPTION, 1, 26,
+     .twin = "symbol"},
+    GROUP_MEASURES(2),
+    {"instructions", "Instrs", "Machine instructions", UNIT_COUNT, ROLE_TALLY, 1,
+     .better = BETTER_LOWER, .null = NULL_IS_UNRECORDED},
+    {"stack_bytes", "Stack", "The size of its stack frame", UNIT_COUNT, ROLE_TALLY, 2,
+     .better = BETTER_LOWER, .null = NULL_IS_UNRECORDED},
+    {"spills", "Spills", "Stores of a register to the stack; null if the allocator wrote no remark",
+     UNIT_COUNT, ROLE_TALLY, 2, .better = BETTER_LOWER},
+    {"reloads", "Reloads", "Loads of a spilled register", UNIT_COUNT, ROLE_TALLY, 3,
+     .better = BETTER_LOWER},
+};
+
+static void build_functions(Table *table, const Scope *scope) {
+    remark_groups_build(table, scope, GROUP_FUNCTION, GROUP_NAME);
+    table->label_column = table_find_column(table, TEXT("function"));
+    size_t instructions = table_find_column(table, TEXT("instructions"));
+    bool has_sizes = run_find(scope->study->run, "InstructionCount") != NO_ID;
+    for (size_t column = instructions; column < table->column_count; column++)
+        view_show_if(table, column, has_sizes);
+    if (has_sizes) {
+        view_rank_by(table, instructions);
+        remarks_rank_by_hotness(table, scope->study);
+    }
+}
+
+const View functions_view = {
+    .name = "functions",
+    .title = "Functions",
+    .help = "Each function's size beside its remarks. Filters on remarks do not narrow the sizes.",
+    .columns = function_columns,
+    .column_count = COUNT_OF(function_columns),
+    .build = build_functions,
+    REMARK_VIEW,
+};

@@ -1,0 +1,102 @@
+/* The size of each RPython flow graph, one row for each line of per-graph.txt. */
+#include "base/number.h"
+#include "core/view.h"
+
+enum { INPUT, NAME, BLOCKS, OPERATIONS, BAR, MALLOCS, HASH };
+
+static const Column columns[] = {
+    [INPUT] = {"input", "Input", "The per-graph.txt", UNIT_PATH, ROLE_KEY, 2},
+    [NAME] = {"name", "Graph", "The function; names can repeat", UNIT_TEXT, ROLE_KEY, 1, 28},
+    [BLOCKS] = {"blocks", "Blocks", "Basic blocks before optimizing", UNIT_COUNT, ROLE_TALLY, 2},
+    [OPERATIONS] = {"operations", "Ops", "Operations before optimizing", UNIT_COUNT, ROLE_TALLY, 1},
+    [BAR] = {NULL, "", NULL, UNIT_BAR, ROLE_SHARE, 4, .shown = SHOWN_ON_SCREEN},
+    [MALLOCS] = {"mallocs", "Mallocs", "Allocations before optimizing", UNIT_COUNT, ROLE_TALLY, 2},
+    [HASH] = {"hash", "Hash", "MD5 of the bytecode alone, so unrelated functions can share it",
+              UNIT_TEXT, ROLE_DESCRIPTION, 9, 32},
+};
+
+typedef struct {
+    const Run *run;
+    InputOrder inputs;
+    int64_t most_operations;
+} Data;
+
+static Cell cell(Table *table, Row row, size_t column) {
+    const Data *data = table->data;
+    const Graph *graph = &data->run->graphs.graphs.items[row];
+    switch (column) {
+    case INPUT: return cell_text(run_input_path(data->run, graph->input));
+    case NAME: return cell_text(run_text(data->run, graph->name));
+    case BLOCKS: return cell_integer(graph->sizes[SIZE_BLOCKS]);
+    case OPERATIONS: return cell_integer(graph->sizes[SIZE_OPERATIONS]);
+    case BAR:
+        return cell_percent((uint64_t)graph->sizes[SIZE_OPERATIONS],
+                            (uint64_t)data->most_operations);
+    case MALLOCS: return cell_integer(graph->sizes[SIZE_MALLOCS]);
+    default: return cell_text(run_text(data->run, graph->hash));
+    }
+}
+
+/* __vNN___ varies between runs, and its length changes where the rest of the name is cut. */
+static Text stable_name(Text name) {
+    for (Text rest = name; text_contains(rest, "__v");) {
+        size_t start = name.length - rest.length + text_find(rest, "__v");
+        text_take_field(&rest, "__v");
+        if (text_take_while(&rest, char_is_digit).length && text_starts(rest, "___"))
+            return text_head(name, start);
+    }
+    return name;
+}
+
+/* Names repeat, so those that are alike in more pair first. */
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    enum { BY_ALL, BY_SIZES, BY_HASH, BY_NAME };
+    const Data *data = table->data;
+    table_key_add(out,
+                  cell_count(data->inputs.ordinals[data->run->graphs.graphs.items[row].input]));
+    table_key_add(out, cell_text(stable_name(cell(table, row, NAME).text)));
+    if (round == BY_ALL || round == BY_HASH)
+        table_key_add(out, cell(table, row, HASH));
+    if (round <= BY_SIZES) {
+        table_key_add(out, cell(table, row, BLOCKS));
+        table_key_add(out, cell(table, row, OPERATIONS));
+        table_key_add(out, cell(table, row, MALLOCS));
+    }
+    return round <= BY_NAME;
+}
+
+static void build(Table *table, const Scope *scope) {
+    static const TableOps ops = {.cell = cell, .key = key};
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    data->run = scope->study->run;
+    ARRAY_EACH(graph, data->run->graphs.graphs) {
+        input_order_add(&data->inputs, table, data->run, graph->input);
+        data->most_operations = MAX(data->most_operations, graph->sizes[SIZE_OPERATIONS]);
+    }
+    table->ops = &ops;
+    table->data = data;
+    table->row_count = (Row)data->run->graphs.graphs.count;
+    table->label_column = NAME;
+    table->summary =
+        arena_printf(&table->arena, "%s graph%s, before optimizing", COUNTED(table->row_count));
+    view_show_if(table, INPUT, data->inputs.count > 1);
+    view_rank_by(table, OPERATIONS);
+}
+
+static bool has_data(const Run *run) {
+    return run->graphs.graphs.count > 0;
+}
+
+const View graphs_view = {
+    .name = "graphs",
+    .title = "Graphs",
+    .help =
+        "Each RPython flow graph before any optimization, so inlining settings cannot change it.",
+    .tab = TAB_GRAPHS,
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .has_data = has_data,
+    .how_to_capture = "No per-graph.txt is loaded. This writes one in the current folder:\n"
+                      "  rpython --translation-backendopt-print_statistics target.py",
+    .build = build,
+};
