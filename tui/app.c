@@ -13,47 +13,47 @@ enum {
 };
 
 static void ensure_screen(Browser *browser) {
-    Desk *desk = browser->desk;
-    if (desk_top(desk) || !desk->workspace.count)
+    Session *session = browser->session;
+    if (session_top(session) || !session->runs.count)
         return;
-    const View *view = desk_view_with_data(desk, desk->tab);
+    const View *view = session_view_with_data(session, session->tab);
     for (const View *const *first = views; !view && *first; first++)
-        view = (*first)->tab == desk->tab ? *first : NULL;
-    desk_push(desk, list_screen_new(browser, view ? view : &overview_view));
+        view = (*first)->tab == session->tab ? *first : NULL;
+    session_push(session, list_screen_new(browser, view ? view : &overview_view));
 }
 
-static void leave_desk(Browser *browser) {
-    Desk *left = browser->desk;
-    browser->desk = left->below;
-    desk_free(left);
+static void leave_session(Browser *browser) {
+    Session *left = browser->session;
+    browser->session = left->below;
+    session_free(left);
 }
 
 /* The view of the command line opens in its tab, whichever tab was chosen during the load. */
 static void open_first_view(Browser *browser, Warnings *errors) {
-    Desk *desk = browser->desk;
-    Tab chosen = desk->tab;
-    desk->tab = browser->options->view->tab;
-    desk_push(desk, list_screen_new(browser, browser->options->view));
+    Session *session = browser->session;
+    Tab chosen = session->tab;
+    session->tab = browser->options->view->tab;
+    session_push(session, list_screen_new(browser, browser->options->view));
     Error error;
-    if (!list_screen_apply_options(desk_top(desk), browser->options, &error)) {
+    if (!list_screen_apply_options(session_top(session), browser->options, &error)) {
         Buffer words = {0};
         buffer_add_string(&words, error.message);
         warnings_add(errors, &words);
     }
-    desk->tab = chosen;
+    session->tab = chosen;
 }
 
 static void finish_loading(Browser *browser, Warnings *errors) {
-    Desk *desk = browser->desk;
-    Workspace loaded =
-        workspace_from_loader(browser->loader, desk->paths, desk->run_count, browser->options);
+    Session *session = browser->session;
+    RunSet loaded =
+        run_set_from_loader(browser->loader, session->paths, session->run_count, browser->options);
     browser->loader = NULL;
-    bool is_first = !desk->workspace.count && !desk->below, is_reload = desk->workspace.count > 0;
+    bool is_first = !session->runs.count && !session->below, is_reload = session->runs.count > 0;
     bool cancelled = loaded.studies[0]->run->cancelled;
     Warnings refusals = {0};
-    if (workspace_is_usable(&loaded, browser->options, is_first ? errors : &refusals) &&
+    if (run_set_is_usable(&loaded, browser->options, is_first ? errors : &refusals) &&
         (is_first || !cancelled)) {
-        desk_replace_workspace(desk, loaded);
+        session_replace_runs(session, loaded);
         if (is_first)
             open_first_view(browser, errors);
         if (cancelled)
@@ -64,9 +64,9 @@ static void finish_loading(Browser *browser, Warnings *errors) {
                         is_reload ? "Reloaded."
                                   : "Comparing the marked inputs; q at the top level goes back.");
     } else {
-        workspace_free(&loaded);
+        run_set_free(&loaded);
         if (!is_first && !is_reload)
-            leave_desk(browser);
+            leave_session(browser);
         browser_say(browser, TONE_BAD, "%s",
                     refusals.list.count ? refusals.list.items[0].data
                                         : "Cancelled; nothing has changed.");
@@ -79,9 +79,9 @@ static void stop_loading(Browser *browser) {
     if (!browser->loader)
         return;
     loader_cancel(browser->loader);
-    Workspace unwanted = workspace_from_loader(browser->loader, browser->desk->paths,
-                                               browser->desk->run_count, browser->options);
-    workspace_free(&unwanted);
+    RunSet unwanted = run_set_from_loader(browser->loader, browser->session->paths,
+                                          browser->session->run_count, browser->options);
+    run_set_free(&unwanted);
     browser->loader = NULL;
 }
 
@@ -92,30 +92,30 @@ static void close_help(Browser *browser) {
 }
 
 static void go_to_tab(Browser *browser, Tab tab) {
-    Desk *desk = browser->desk;
-    while (desk->stacks[desk->tab].count > 1 &&
-           (desk_top(desk)->is_overlay || (tab == desk->tab && !browser->help)))
-        desk_pop(desk);
+    Session *session = browser->session;
+    while (session->stacks[session->tab].count > 1 &&
+           (session_top(session)->is_overlay || (tab == session->tab && !browser->help)))
+        session_pop(session);
     close_help(browser);
-    desk->tab = tab;
+    session->tab = tab;
 }
 
 static void go_back(Browser *browser, KeyCode code) {
-    Desk *desk = browser->desk;
+    Session *session = browser->session;
     if (browser->help) {
         close_help(browser);
-    } else if (desk->stacks[desk->tab].count > 1) {
-        desk_pop(desk);
-    } else if (desk->below) {
+    } else if (session->stacks[session->tab].count > 1) {
+        session_pop(session);
+    } else if (session->below) {
         stop_loading(browser);
-        leave_desk(browser);
+        leave_session(browser);
     } else {
         browser->quitting = code != CODE_BACKSPACE;
     }
 }
 
 static void toggle_help(Browser *browser) {
-    const Screen *top = desk_top(browser->desk);
+    const Screen *top = session_top(browser->session);
     if (browser->help)
         close_help(browser);
     else
@@ -153,7 +153,7 @@ static void take_key(Browser *browser, Key key) {
         return;
     }
     ensure_screen(browser);
-    Screen *top = browser->help ? browser->help : desk_top(browser->desk);
+    Screen *top = browser->help ? browser->help : session_top(browser->session);
     Command command = keys_command(key.code);
     if (key.code == CODE_CLICK) {
         if (key.row == 0 && frame_tab_at((size_t)key.column) < TAB_COUNT)
@@ -174,7 +174,7 @@ static int show(Browser *browser) {
         return CONGESTION_RETRY_MS;
     browser->key_is_held &= browser_clock_ms() - browser->last_key_ms < KEY_REPEAT_MS;
     ensure_screen(browser);
-    Screen *top = desk_top(browser->desk);
+    Screen *top = session_top(browser->session);
     if (top && top->ops->prepare && !browser->help)
         top->ops->prepare(top);
     frame_draw(browser);
@@ -208,15 +208,15 @@ ExitStatus app_run(const Options *options, Warnings *errors) {
         return STATUS_ERROR;
     }
     browser_say(&browser, TONE_WARM, "%s", notice.message);
-    browser.desk = desk_new(options->paths, options->run_count, NULL);
-    browser.desk->tab = options->view->tab;
+    browser.session = session_new(options->paths, options->run_count, NULL);
+    browser.session->tab = options->view->tab;
     browser_load(&browser);
     run(&browser, errors);
     stop_loading(&browser);
     terminal_close(browser.terminal);
     close_help(&browser);
-    while (browser.desk)
-        leave_desk(&browser);
+    while (browser.session)
+        leave_session(&browser);
     prompt_close(&browser.prompt);
     piped_runs_free(&browser.piped);
     buffer_free(&browser.message);

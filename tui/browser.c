@@ -54,7 +54,7 @@ void browser_load(Browser *browser) {
     options.piped = &browser->piped;
     options.done = terminal_wake;
     options.context = browser->terminal;
-    browser->loader = loader_start(browser->desk->paths, browser->desk->run_count, &options);
+    browser->loader = loader_start(browser->session->paths, browser->session->run_count, &options);
 }
 
 void browser_compare_inputs(Browser *browser, const PathList paths[static SIDE_COUNT]) {
@@ -62,6 +62,6 @@ void browser_compare_inputs(Browser *browser, const PathList paths[static SIDE_C
         browser_say(browser, TONE_WARM, "A load is under way; Esc cancels it.");
         return;
     }
-    browser->desk = desk_new(paths, SIDE_COUNT, browser->desk);
+    browser->session = session_new(paths, SIDE_COUNT, browser->session);
     browser_load(browser);
 }

@@ -8,11 +8,11 @@
 struct Browser {
     const Options *options;
     Terminal *terminal;
-    Desk *desk;
+    Session *session;
     Screen *help; /* over everything, or NULL */
     Prompt prompt;
 
-    Loader *loader; /* NULL unless the desk's paths are being loaded */
+    Loader *loader; /* NULL unless the session's paths are being loaded */
     PipedRuns piped;
 
     Buffer message; /* until the next key */
@@ -34,9 +34,9 @@ const Cancel *browser_until_next_key(Browser *browser);
 /* For work that starts now: it is cancelled once a person would notice the wait. */
 const Cancel *browser_briefly(Browser *browser);
 
-/* Starts loading the desk's paths. */
+/* Starts loading the session's paths. */
 void browser_load(Browser *browser);
-/* Lays a comparison of these inputs over the present desk. */
+/* Lays a comparison of these inputs over the present session. */
 void browser_compare_inputs(Browser *browser, const PathList paths[static SIDE_COUNT]);
 
 uint64_t browser_clock_ms(void);

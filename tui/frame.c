@@ -18,28 +18,28 @@ Tab frame_tab_at(size_t column) {
     return tab;
 }
 
-static void draw_tabs(const Desk *desk, Pen line) {
+static void draw_tabs(const Session *session, Pen line) {
     size_t spare = pen_room(&line) - MIN(pen_room(&line), TABS_WIDTH);
     for (Tab tab = 0; tab < TAB_COUNT; tab++) {
-        bool is_open = tab == desk->tab, follows_open = tab == desk->tab + 1;
+        bool is_open = tab == session->tab, follows_open = tab == session->tab + 1;
         line.emphasis = is_open ? EMPHASIS_SELECTED : EMPHASIS_NONE;
         if (!follows_open)
             pen_write(&line, TONE_PLAIN, is_open ? TEXT("[") : TEXT(" "));
-        Tone tone = desk_view_with_data(desk, tab) ? TONE_PLAIN : TONE_DIM;
+        Tone tone = session_view_with_data(session, tab) ? TONE_PLAIN : TONE_DIM;
         pen_printf(&line, tone, "%u", tab + 1);
         if (is_open || tab_width(tab) > 2)
             pen_printf(&line, tone, " %s%s", tab_name(tab), is_open ? "]" : "");
     }
     line.emphasis = EMPHASIS_NONE;
-    if (!desk->workspace.count || spare < 16)
+    if (!session->runs.count || spare < 16)
         return;
     Buffer names = {0};
-    Study *const *studies = desk->workspace.studies;
-    if (desk->workspace.count == 1)
+    Study *const *studies = session->runs.studies;
+    if (session->runs.count == 1)
         buffer_printf(&names, "  %s", studies[0]->name.data);
     else
-        buffer_printf(&names, "  A %s, B %s", studies[desk->swapped]->name.data,
-                      studies[!desk->swapped]->name.data);
+        buffer_printf(&names, "  A %s, B %s", studies[session->swapped]->name.data,
+                      studies[!session->swapped]->name.data);
     pen_write_right(&line, TONE_DIM, buffer_text(&names));
     buffer_free(&names);
 }
@@ -56,8 +56,8 @@ static void add_crumb(Buffer *crumbs, const Screen *screen, const Screen *before
         buffer_printf(crumbs, "%s%s", subject.length ? ": " : "", screen->title);
 }
 
-static void draw_breadcrumb(const Browser *browser, const Surround *surround, Pen line) {
-    const ScreenStack *stack = &browser->desk->stacks[browser->desk->tab];
+static void draw_breadcrumb(const Browser *browser, const StatusInfo *info, Pen line) {
+    const ScreenStack *stack = &browser->session->stacks[browser->session->tab];
     size_t count = stack->count - (stack->count && ARRAY_LAST(*stack)->is_overlay);
     Buffer crumbs = {0};
     for (size_t i = 0; i < count && !browser->help; i++)
@@ -65,11 +65,11 @@ static void draw_breadcrumb(const Browser *browser, const Surround *surround, Pe
     if (browser->help)
         add_crumb(&crumbs, browser->help, NULL, true);
     size_t wanted = MIN(display_width(buffer_text(&crumbs)), pen_room(&line) / 2);
-    size_t summary = display_width(buffer_text(&surround->summary)) + 2;
+    size_t summary = display_width(buffer_text(&info->summary)) + 2;
     Pen left = pen_take(&line, MAX(wanted, pen_room(&line) - MIN(summary, pen_room(&line))));
     pen_write_cut(&left, TONE_STRONG, buffer_text(&crumbs), CUT_START);
     pen_take(&line, 2);
-    pen_write_right(&line, TONE_DIM, buffer_text(&surround->summary));
+    pen_write_right(&line, TONE_DIM, buffer_text(&info->summary));
     buffer_free(&crumbs);
 }
 
@@ -93,12 +93,12 @@ static size_t hint_width(const Hint *hint, Buffer *key) {
     return key->length + strlen(hint->words) + 3;
 }
 
-static void draw_hints(const Surround *surround, Pen line) {
+static void draw_hints(const StatusInfo *info, Pen line) {
     static const Hint help = {COMMAND_HELP, "help"};
     Buffer key = {0};
     size_t reserved = hint_width(&help, &key);
-    for (size_t i = 0; i <= surround->hints.count; i++) {
-        const Hint *hint = i < surround->hints.count ? &surround->hints.items[i] : &help;
+    for (size_t i = 0; i <= info->hints.count; i++) {
+        const Hint *hint = i < info->hints.count ? &info->hints.items[i] : &help;
         if (hint_width(hint, &key) + (hint == &help ? 0 : reserved) > pen_room(&line) + 2)
             continue;
         pen_write(&line, TONE_STRONG, buffer_text(&key));
@@ -108,18 +108,18 @@ static void draw_hints(const Surround *surround, Pen line) {
     buffer_free(&key);
 }
 
-static void draw_status(const Browser *browser, const Surround *surround, Pen line) {
+static void draw_status(const Browser *browser, const StatusInfo *info, Pen line) {
     if (browser->loader) {
         draw_progress(browser, line);
         return;
     }
-    pen_write_right(&line, TONE_DIM, buffer_text(&surround->position));
+    pen_write_right(&line, TONE_DIM, buffer_text(&info->position));
     line.end -= MIN(pen_room(&line), 2);
-    if (surround->state.length) {
-        pen_write(&line, TONE_WARM, buffer_text(&surround->state));
+    if (info->state.length) {
+        pen_write(&line, TONE_WARM, buffer_text(&info->state));
         pen_take(&line, 2);
     }
-    draw_hints(surround, line);
+    draw_hints(info, line);
 }
 
 /* A message takes the lines that it needs from the bottom of the area. */
@@ -136,16 +136,16 @@ static void draw_message(const Browser *browser, Area area) {
     page_free(&page);
 }
 
-static void draw_screens(Browser *browser, Area area, Surround *surround) {
-    const ScreenStack *stack = &browser->desk->stacks[browser->desk->tab];
-    Screen *top = browser->help ? browser->help : desk_top(browser->desk);
+static void draw_screens(Browser *browser, Area area, StatusInfo *info) {
+    const ScreenStack *stack = &browser->session->stacks[browser->session->tab];
+    Screen *top = browser->help ? browser->help : session_top(browser->session);
     if (top && top->is_overlay) {
         Screen *below = stack->items[stack->count - 2];
-        below->ops->draw(below, area, surround);
-        surround->hints.count = 0;
+        below->ops->draw(below, area, info);
+        info->hints.count = 0;
     }
     if (top)
-        top->ops->draw(top, area, surround);
+        top->ops->draw(top, area, info);
 }
 
 void frame_draw(Browser *browser) {
@@ -156,19 +156,19 @@ void frame_draw(Browser *browser) {
     Pen status = pen_at(area_take_bottom(&area, whole.height > 2 || prompting), 0);
     Pen tabs = pen_at(area_take_top(&area, whole.height > 4), 0);
     Pen breadcrumb = pen_at(area_take_top(&area, whole.height > 6), 0);
-    Surround surround = {0};
-    draw_tabs(browser->desk, tabs);
-    draw_screens(browser, area, &surround);
-    draw_breadcrumb(browser, &surround, breadcrumb);
+    StatusInfo info = {0};
+    draw_tabs(browser->session, tabs);
+    draw_screens(browser, area, &info);
+    draw_breadcrumb(browser, &info, breadcrumb);
     if (!prompting)
-        draw_status(browser, &surround, status);
+        draw_status(browser, &info, status);
     if (browser->message.length)
         draw_message(browser, prompting || browser->loader ? area : whole);
     if (prompting)
         prompt_draw(&browser->prompt, status);
     terminal_end_frame(browser->terminal);
-    buffer_free(&surround.summary);
-    buffer_free(&surround.state);
-    buffer_free(&surround.position);
-    ARRAY_FREE(surround.hints);
+    buffer_free(&info.summary);
+    buffer_free(&info.state);
+    buffer_free(&info.position);
+    ARRAY_FREE(info.hints);
 }

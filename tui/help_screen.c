@@ -67,7 +67,7 @@ static void add_filters(Page *page) {
         add_entry(page, terms[i][0], NAME_WIDTH, terms[i][1]);
 }
 
-static void draw(Screen *screen, Area area, Surround *surround) {
+static void draw(Screen *screen, Area area, StatusInfo *info) {
     HelpScreen *help = (HelpScreen *)screen;
     bool beside = area.width >= TWO_COLUMNS_FROM_WIDTH;
     Area right = area;
@@ -89,10 +89,10 @@ static void draw(Screen *screen, Area area, Surround *surround) {
     page_draw(&second, right, help->scroll);
     page_free(&first);
     page_free(&second);
-    buffer_add_string(&surround->summary, "man optscope has more");
-    surround_hint(surround, COMMAND_BACK, "close");
+    buffer_add_string(&info->summary, "man optscope has more");
+    status_add_hint(info, COMMAND_BACK, "close");
     if (help->scroll + area.height < help->line_count)
-        surround_hint(surround, COMMAND_PAGE_DOWN, "more");
+        status_add_hint(info, COMMAND_PAGE_DOWN, "more");
 }
 
 static bool act(Screen *screen, Command command) {

@@ -40,67 +40,67 @@ static size_t detail_height(const ListScreen *screen, size_t height) {
     return MAX(wanted, height - MIN(height, list + 1));
 }
 
-static void describe_state(const ListScreen *screen, Surround *surround) {
+static void describe_state(const ListScreen *screen, StatusInfo *info) {
     const Listing *listing = &screen->listing;
     const Browser *browser = screen->screen.browser;
-    buffer_add(&surround->summary, listing->table->summary);
+    buffer_add(&info->summary, listing->table->summary);
     if (listing->visible.count)
-        buffer_printf(&surround->position, "%s/%s", GROUPED(listing->cursor + 1),
+        buffer_printf(&info->position, "%s/%s", GROUPED(listing->cursor + 1),
                       GROUPED(listing->visible.count));
     if (listing->shown.filter.length) {
-        buffer_add_char(&surround->state, '&');
-        display_add_cut(&surround->state, buffer_text(&listing->shown.filter), 30, CUT_END);
+        buffer_add_char(&info->state, '&');
+        display_add_cut(&info->state, buffer_text(&listing->shown.filter), 30, CUT_END);
     }
     if (listing->shown.differences_only) {
-        buffer_separate(&surround->state, ", ");
-        buffer_add_string(&surround->state, "differences only");
+        buffer_separate(&info->state, ", ");
+        buffer_add_string(&info->state, "differences only");
     }
     if (browser->hide_noise &&
         (listing->table->noise_hidden || screen->screen.view->tab == TAB_REMARKS)) {
-        buffer_separate(&surround->state, ", ");
-        buffer_printf(&surround->state, "%s hidden as noise",
-                      GROUPED(listing->table->noise_hidden));
+        buffer_separate(&info->state, ", ");
+        buffer_printf(&info->state, "%s hidden as noise", GROUPED(listing->table->noise_hidden));
     }
     for (size_t side = 0; side < screen->side_count; side++) {
-        const Run *run = browser->desk->workspace.studies[screen->sides[side].run]->run;
+        const Run *run = browser->session->runs.studies[screen->sides[side].run]->run;
         if (run->cancelled || run_has_problem(run, PROBLEM_LOSS)) {
-            buffer_separate(&surround->state, ", ");
-            buffer_add_string(&surround->state, "incomplete input (8)");
+            buffer_separate(&info->state, ", ");
+            buffer_add_string(&info->state, "incomplete input (8)");
             break;
         }
     }
 }
 
-static void add_hints(ListScreen *screen, Surround *surround) {
+static void add_hints(ListScreen *screen, StatusInfo *info) {
     const Table *table = screen->listing.table;
-    const Desk *desk = screen->screen.browser->desk;
+    const Session *session = screen->screen.browser->session;
     if (screen->side_count == SIDE_COUNT)
-        surround_hint(surround, COMMAND_DIFFERENCES, "differences");
+        status_add_hint(info, COMMAND_DIFFERENCES, "differences");
     Row row = listing_row(&screen->listing);
     if (listing_has_children(&screen->listing, row) && !screen->listing.unfolded[row])
-        surround_hint(surround, COMMAND_RIGHT, "unfold");
+        status_add_hint(info, COMMAND_RIGHT, "unfold");
     if (!table->parents && layout_hides_measures(&screen->list.layout, table))
-        surround_hint(surround, COMMAND_RIGHT, "more columns");
-    list_links_add_hints(screen, surround);
+        status_add_hint(info, COMMAND_RIGHT, "more columns");
+    list_links_add_hints(screen, info);
     if (screen->side_count == SIDE_COUNT)
-        surround_hint(surround, COMMAND_NEXT_STOP, "next change");
+        status_add_hint(info, COMMAND_NEXT_STOP, "next change");
     else if (screen->screen.view->tab == TAB_SEQUENCES ||
              (table->hottest != NO_ROW && screen->screen.view != &overview_view))
-        surround_hint(surround, COMMAND_HOTTEST, "hottest");
+        status_add_hint(info, COMMAND_HOTTEST, "hottest");
     if (screen->side_count == 1 && table->stops.count)
-        surround_hint(surround, COMMAND_NEXT_STOP, "next");
+        status_add_hint(info, COMMAND_NEXT_STOP, "next");
     if (screen->screen.view == &overview_view)
-        surround_hint(surround, COMMAND_TAB, "tabs");
-    surround_hint(surround, COMMAND_FILTER, "filter");
+        status_add_hint(info, COMMAND_TAB, "tabs");
+    status_add_hint(info, COMMAND_FILTER, "filter");
     if (screen->screen.view->tab == TAB_REMARKS)
-        surround_hint(surround, COMMAND_HIDE_NOISE, "noise");
-    surround_hint(surround, COMMAND_BACK,
-                  desk->stacks[desk->tab].count > 1 || desk->below || screen->jumps.count ? "back"
-                                                                                          : "quit");
-    surround_hint(surround, COMMAND_SORT_RIGHT, "sort");
-    surround_hint(surround, COMMAND_SEARCH, "search");
+        status_add_hint(info, COMMAND_HIDE_NOISE, "noise");
+    status_add_hint(info, COMMAND_BACK,
+                    session->stacks[session->tab].count > 1 || session->below || screen->jumps.count
+                        ? "back"
+                        : "quit");
+    status_add_hint(info, COMMAND_SORT_RIGHT, "sort");
+    status_add_hint(info, COMMAND_SEARCH, "search");
     if (screen->side_count == SIDE_COUNT)
-        surround_hint(surround, COMMAND_SWAP, "swap");
+        status_add_hint(info, COMMAND_SWAP, "swap");
 }
 
 static void draw_panes(ListScreen *screen, Area area) {
@@ -121,14 +121,14 @@ static void draw_panes(ListScreen *screen, Area area) {
                      below);
 }
 
-void list_draw(Screen *base, Area area, Surround *surround) {
+void list_draw(Screen *base, Area area, StatusInfo *info) {
     ListScreen *screen = (ListScreen *)base;
     if (screen->listing.table && listing_row(&screen->listing) != NO_ROW)
         draw_panes(screen, area);
     else
         draw_nothing(screen, area);
     if (screen->listing.table) {
-        describe_state(screen, surround);
-        add_hints(screen, surround);
+        describe_state(screen, info);
+        add_hints(screen, info);
     }
 }

@@ -77,9 +77,9 @@ static bool is_an_input(const Browser *browser, const char *path) {
     struct stat target, input;
     if (stat(path, &target) != 0)
         return false;
-    for (const Desk *desk = browser->desk; desk; desk = desk->below) {
-        for (size_t i = 0; i < desk->workspace.count; i++) {
-            const Run *run = desk->workspace.studies[i]->run;
+    for (const Session *session = browser->session; session; session = session->below) {
+        for (size_t i = 0; i < session->runs.count; i++) {
+            const Run *run = session->runs.studies[i]->run;
             ARRAY_EACH(loaded, run->inputs) {
                 const char *name = run_text(run, loaded->path).data;
                 if (!name || !loaded->format_count)
@@ -170,7 +170,7 @@ static void on_path(void *context, PromptEvent event, Text path) {
         write_file(screen, O_EXCL);
 }
 
-bool list_handoff_act(ListScreen *screen, Command command) {
+bool list_external_act(ListScreen *screen, Command command) {
     Row row = listing_row(&screen->listing);
     if (command == COMMAND_WRITE) {
         const char *hint = arena_printf(&screen->arena, "%s.csv (or a name in .json or .txt)",

@@ -46,7 +46,7 @@ static void open_view(ListScreen *from, const Link *link) {
     buffer_set(&opened->listing.opening_cursor, link->cursor);
     opened->listing.wanted.differences_only =
         from->listing.wanted.differences_only && opened->side_count > 1;
-    desk_push(browser->desk, &opened->screen);
+    session_push(browser->session, &opened->screen);
 }
 
 static void follow(Screen *base, const Link *link) {
@@ -56,10 +56,10 @@ static void follow(Screen *base, const Link *link) {
     if (link->kind == LINK_VIEW)
         open_view(screen, link);
     else if (link->kind == LINK_REPLAY)
-        desk_push(browser->desk,
-                  replay_screen_new(browser,
-                                    screen->sides[screen->side_count > 1 ? link->side : 0].run,
-                                    link->selection.focus));
+        session_push(browser->session,
+                     replay_screen_new(browser,
+                                       screen->sides[screen->side_count > 1 ? link->side : 0].run,
+                                       link->selection.focus));
     else if (listing_reveal(&screen->listing, link->row))
         ARRAY_PUSH(screen->jumps, here);
     else
@@ -82,7 +82,7 @@ static void offer_links(ListScreen *screen, Command command) {
             links.list.items[kept++] = *link;
     links.list.count = kept;
     if (kept > 1 || (kept && command == COMMAND_OTHER_LINKS)) {
-        desk_push(browser->desk, menu_screen_new(&screen->screen, &links, follow));
+        session_push(browser->session, menu_screen_new(&screen->screen, &links, follow));
         return;
     }
     if (kept)
@@ -131,8 +131,8 @@ static void show_next_view(ListScreen *screen) {
         buffer_set(&next->screen.subject, buffer_text(&screen->screen.subject));
     buffer_set(&next->listing.wanted.filter, buffer_text(&screen->listing.wanted.filter));
     next->listing.wanted.differences_only = screen->listing.wanted.differences_only;
-    desk_pop(browser->desk);
-    desk_push(browser->desk, &next->screen);
+    session_pop(browser->session);
+    session_push(browser->session, &next->screen);
 }
 
 static size_t find_mark(const PathList *marks, Text name) {
@@ -166,7 +166,7 @@ static void compare_patterns(ListScreen *screen) {
         screen->marks[side].count = 0;
     }
     buffer_add_string(&pair->screen.subject, "A against B");
-    desk_push(browser->desk, &pair->screen);
+    session_push(browser->session, &pair->screen);
 }
 
 /* In a comparison, the mark's own side if that has the row. */
@@ -226,7 +226,7 @@ bool list_links_act(ListScreen *screen, Command command) {
     return true;
 }
 
-void list_links_add_hints(ListScreen *screen, Surround *surround) {
+void list_links_add_hints(ListScreen *screen, StatusInfo *info) {
     Links links = links_of(screen);
     const Link *first = NULL;
     bool replays = false, has_others = false;
@@ -236,15 +236,15 @@ void list_links_add_hints(ListScreen *screen, Surround *surround) {
         has_others |= link->secondary;
     }
     if (first)
-        surround_hint(surround, COMMAND_OPEN, first->kind == LINK_ROW ? "follow" : "open");
+        status_add_hint(info, COMMAND_OPEN, first->kind == LINK_ROW ? "follow" : "open");
     if (next_view(screen->screen.view))
-        surround_hint(surround, COMMAND_NEXT_VIEW, "view");
+        status_add_hint(info, COMMAND_NEXT_VIEW, "view");
     if (replays)
-        surround_hint(surround, COMMAND_REPLAY, "replay");
+        status_add_hint(info, COMMAND_REPLAY, "replay");
     if (has_others)
-        surround_hint(surround, COMMAND_OTHER_LINKS, "more");
+        status_add_hint(info, COMMAND_OTHER_LINKS, "more");
     if (screen->screen.view->marks != MARKS_NOTHING)
-        surround_hint(surround, screen->marks[SIDE_A].count ? COMMAND_MARK_B : COMMAND_MARK_A,
-                      "mark");
+        status_add_hint(info, screen->marks[SIDE_A].count ? COMMAND_MARK_B : COMMAND_MARK_A,
+                        "mark");
     links_free(&links);
 }

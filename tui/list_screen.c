@@ -12,7 +12,7 @@ Query list_screen_query(const ListScreen *screen) {
                    .browsing = true};
     for (size_t i = 0; i < screen->side_count; i++) {
         const ListSide *side = &screen->sides[i];
-        Study *study = browser->desk->workspace.studies[side->run];
+        Study *study = browser->session->runs.studies[side->run];
         query.sides[i] = (QuerySide){study,
                                      {buffer_text(&side->where), buffer_text(&side->focus)},
                                      side->name.length ? buffer_text(&side->name) : study->name};
@@ -50,7 +50,7 @@ static void prepare(Screen *screen) {
 static void idle(Screen *screen) {
     Table *table = ((ListScreen *)screen)->listing.table;
     if (table && prompt_is_open(&screen->browser->prompt))
-        vocabulary_prepare(table, browser_until_next_key(screen->browser));
+        search_index_prepare(table, browser_until_next_key(screen->browser));
 }
 
 static void on_filter(void *context, PromptEvent event, Text text) {
@@ -170,7 +170,7 @@ static bool arrange(ListScreen *screen, Command command) {
         break;
     case COMMAND_SWAP:
         if (!needs_comparison(screen))
-            desk_swap_sides(browser->desk);
+            session_swap_sides(browser->session);
         break;
     case COMMAND_OTHER_PANE: screen->detail.focused = !screen->detail.focused; break;
     case COMMAND_ENLARGE: screen->enlarged = !screen->enlarged; break;
@@ -256,7 +256,7 @@ static bool act(Screen *base, Command command) {
     if (sorts)
         change_sort(screen, command);
     return sorts || move(screen, command) || list_links_act(screen, command) ||
-           list_handoff_act(screen, command);
+           list_external_act(screen, command);
 }
 
 static void click(Screen *base, size_t row) {
@@ -308,9 +308,9 @@ Screen *list_screen_new(Browser *browser, const View *view) {
     static const ScreenOps ops = {prepare, list_draw, idle, act, click, forget, swap, release};
     ListScreen *screen = SCREEN_NEW(ListScreen, &ops, browser, view->title);
     screen->screen.view = view;
-    screen->side_count = browser->desk->run_count;
+    screen->side_count = browser->session->run_count;
     for (size_t side = 0; side < screen->side_count; side++)
-        screen->sides[side].run = screen->side_count == 1 ? 0 : side ^ browser->desk->swapped;
+        screen->sides[side].run = screen->side_count == 1 ? 0 : side ^ browser->session->swapped;
     screen->listing.limit = SIZE_MAX;
     screen->detail_row = NO_ROW;
     return &screen->screen;

@@ -1,5 +1,5 @@
 /* The screen that shows a view: a list, and a detail pane that follows its cursor. Its keys are
- * handled by list_screen.c, and by list_links.c and list_handoff.c for those that lead elsewhere;
+ * handled by list_screen.c, and by list_links.c and list_external.c for those that lead elsewhere;
  * list_draw.c draws it. */
 #ifndef OPTSCOPE_TUI_LIST_SCREEN_H
 #define OPTSCOPE_TUI_LIST_SCREEN_H
@@ -35,18 +35,18 @@ typedef struct {
     Arena arena;
 } ListScreen;
 
-/* A screen on the whole of the desk's runs. */
+/* A screen on the whole of the session's runs. */
 Screen *list_screen_new(Browser *browser, const View *view);
 /* Applies --filter, --sort and --limit. */
 bool list_screen_apply_options(Screen *screen, const Options *options, Error *error);
 Query list_screen_query(const ListScreen *screen);
 
-void list_draw(Screen *base, Area area, Surround *surround);
+void list_draw(Screen *base, Area area, StatusInfo *info);
 
 /* These return whether the command was theirs. They need a table. */
 bool list_links_act(ListScreen *screen, Command command);
-bool list_handoff_act(ListScreen *screen, Command command);
+bool list_external_act(ListScreen *screen, Command command);
 
-void list_links_add_hints(ListScreen *screen, Surround *surround);
+void list_links_add_hints(ListScreen *screen, StatusInfo *info);
 
 #endif

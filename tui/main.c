@@ -27,12 +27,11 @@ static void choose_locale(bool for_terminal) {
 
 static ExitStatus print_report(const Options *options, Warnings *errors) {
     Loader *loader = loader_start(options->paths, options->run_count, &options->load);
-    Workspace workspace =
-        workspace_from_loader(loader, options->paths, options->run_count, options);
+    RunSet runs = run_set_from_loader(loader, options->paths, options->run_count, options);
     ExitStatus status = STATUS_ERROR;
-    if (workspace_is_usable(&workspace, options, errors)) {
+    if (run_set_is_usable(&runs, options, errors)) {
         Report report = {.query = {.view = options->view,
-                                   .side_count = workspace.count,
+                                   .side_count = runs.count,
                                    .hide_noise = options->hide_noise},
                          .legacy = options->legacy,
                          .format = options->format,
@@ -41,11 +40,11 @@ static ExitStatus print_report(const Options *options, Warnings *errors) {
                          .fail_if = options->fail_if,
                          .limit = options->limit,
                          .for_terminal = isatty(STDOUT_FILENO) == 1};
-        for (size_t side = 0; side < workspace.count; side++)
-            report.query.sides[side].study = workspace.studies[side];
+        for (size_t side = 0; side < runs.count; side++)
+            report.query.sides[side].study = runs.studies[side];
         status = report_run(&report, stdout, stderr);
     }
-    workspace_free(&workspace);
+    run_set_free(&runs);
     return status;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     Area rows;
 } MenuScreen;
 
-static void draw(Screen *screen, Area area, Surround *surround) {
+static void draw(Screen *screen, Area area, StatusInfo *info) {
     MenuScreen *menu = (MenuScreen *)screen;
     area = area_take_bottom(&area, MIN(menu->links.list.count, MAX(area.height / 2, 1)) + 1);
     Pen rule = pen_at(area_take_top(&area, area.height > 1), 0);
@@ -32,16 +32,16 @@ static void draw(Screen *screen, Area area, Surround *surround) {
         pen_fill(&line, TONE_PLAIN, " ");
         buffer_free(&offer);
     }
-    buffer_clear(&surround->position);
-    buffer_printf(&surround->position, "%zu/%zu", menu->cursor + 1, menu->links.list.count);
-    surround_hint(surround, COMMAND_OPEN, "go");
-    surround_hint(surround, COMMAND_CANCEL, "cancel");
+    buffer_clear(&info->position);
+    buffer_printf(&info->position, "%zu/%zu", menu->cursor + 1, menu->links.list.count);
+    status_add_hint(info, COMMAND_OPEN, "go");
+    status_add_hint(info, COMMAND_CANCEL, "cancel");
 }
 
 static void choose(MenuScreen *menu) {
     MenuScreen closed = *menu;
     menu->links = (Links){0};
-    desk_pop(closed.screen.browser->desk);
+    session_pop(closed.screen.browser->session);
     closed.choose(closed.owner, &closed.links.list.items[closed.cursor]);
     links_free(&closed.links);
 }
@@ -51,7 +51,7 @@ static bool act(Screen *screen, Command command) {
     if (command == COMMAND_OPEN)
         choose(menu);
     else if (command == COMMAND_CANCEL)
-        desk_pop(screen->browser->desk);
+        session_pop(screen->browser->session);
     else
         return keys_move(command, &menu->cursor, menu->links.list.count, menu->rows.height);
     return true;

@@ -88,15 +88,16 @@ static void add_capability(Buffer *out, const char *name) {
         buffer_add(out, text_take_field(&rest, "$<"));
 }
 
-static void arm_rescue(const Terminal *terminal, const struct termios *modes, bool mouse) {
+static void arm_restore(const Terminal *terminal, const struct termios *modes, bool mouse) {
     static const char *const endings[] = {"sgr0", "cnorm", "rmkx"};
-    Buffer farewell = {0};
-    buffer_add_string(&farewell, mouse ? "\033[?1006;1000l" : "");
+    Buffer reset_sequence = {0};
+    buffer_add_string(&reset_sequence, mouse ? "\033[?1006;1000l" : "");
     for (size_t i = 0; i < COUNT_OF(endings); i++)
-        add_capability(&farewell, endings[i]);
-    add_capability(&farewell, *capability("rmcup") ? "rmcup" : "clear");
-    rescue_arm(fileno(terminal->input), modes, buffer_text(&farewell), terminal->wake[1]);
-    buffer_free(&farewell);
+        add_capability(&reset_sequence, endings[i]);
+    add_capability(&reset_sequence, *capability("rmcup") ? "rmcup" : "clear");
+    terminal_restore_arm(fileno(terminal->input), modes, buffer_text(&reset_sequence),
+                         terminal->wake[1]);
+    buffer_free(&reset_sequence);
 }
 
 static void set_modes(Terminal *terminal, bool mouse) {
@@ -152,10 +153,10 @@ Terminal *terminal_open(bool mouse, Error *notice, Error *error) {
         fcntl(terminal->wake[end], F_SETFD, FD_CLOEXEC);
     }
     /* Armed before curses starts too, so that it leaves these signals alone. */
-    rescue_arm(fileno(terminal->input), &modes, TEXT(""), terminal->wake[1]);
+    terminal_restore_arm(fileno(terminal->input), &modes, TEXT(""), terminal->wake[1]);
     terminal->screen = memory_required(newterm(type, stdout, terminal->input));
-    rescue_disarm();
-    arm_rescue(terminal, &modes, mouse);
+    terminal_restore_disarm();
+    arm_restore(terminal, &modes, mouse);
     set_modes(terminal, mouse);
     return terminal;
 }
@@ -163,7 +164,7 @@ Terminal *terminal_open(bool mouse, Error *notice, Error *error) {
 void terminal_close(Terminal *terminal) {
     delwin(terminal->keys);
     endwin();
-    rescue_disarm();
+    terminal_restore_disarm();
     delscreen(terminal->screen);
     fclose(terminal->input);
     close(terminal->wake[0]);

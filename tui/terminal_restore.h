@@ -8,8 +8,8 @@
 
 #include <termios.h>
 
-/* `farewell` leaves the screen as a shell expects it. A resize writes a byte to `wake`. */
-void rescue_arm(int terminal, const struct termios *modes, Text farewell, int wake);
-void rescue_disarm(void);
+/* `reset_sequence` leaves the screen as a shell expects it. A resize writes a byte to `wake`. */
+void terminal_restore_arm(int terminal, const struct termios *modes, Text reset_sequence, int wake);
+void terminal_restore_disarm(void);
 
 #endif

@@ -23,24 +23,24 @@ static void add_name(Buffer *name, const PathList *paths, size_t count, size_t s
         buffer_printf(name, " +%zu", paths[side].count - 1);
 }
 
-Workspace workspace_from_loader(Loader *loader, const PathList *paths, size_t count,
-                                const Options *options) {
-    Run *runs[LOADER_RUNS_MOST];
-    loader_finish(loader, runs);
-    Workspace workspace = {.count = count};
+RunSet run_set_from_loader(Loader *loader, const PathList *paths, size_t count,
+                           const Options *options) {
+    Run *loaded[LOADER_RUNS_MOST];
+    loader_finish(loader, loaded);
+    RunSet runs = {.count = count};
     for (size_t side = 0; side < count; side++) {
         Buffer name = {0};
         add_name(&name, paths, count, side);
-        workspace.studies[side] = study_new(runs[side], buffer_text(&name), &options->sources);
+        runs.studies[side] = study_new(loaded[side], buffer_text(&name), &options->sources);
         buffer_free(&name);
     }
-    return workspace;
+    return runs;
 }
 
-void workspace_free(Workspace *workspace) {
-    for (size_t side = 0; side < workspace->count; side++)
-        study_free(workspace->studies[side]);
-    *workspace = (Workspace){0};
+void run_set_free(RunSet *runs) {
+    for (size_t side = 0; side < runs->count; side++)
+        study_free(runs->studies[side]);
+    *runs = (RunSet){0};
 }
 
 static void explain_nothing(const Study *study, Warnings *errors) {
@@ -74,11 +74,11 @@ static void check_run(const Study *study, const Options *options, Warnings *erro
     }
 }
 
-bool workspace_is_usable(const Workspace *workspace, const Options *options, Warnings *errors) {
-    Study *const *studies = workspace->studies;
-    for (size_t side = 0; side < workspace->count; side++)
+bool run_set_is_usable(const RunSet *runs, const Options *options, Warnings *errors) {
+    Study *const *studies = runs->studies;
+    for (size_t side = 0; side < runs->count; side++)
         check_run(studies[side], options, errors);
-    if (errors->list.count || workspace->count == 1 || studies[SIDE_A]->run->cancelled ||
+    if (errors->list.count || runs->count == 1 || studies[SIDE_A]->run->cancelled ||
         overview_runs_overlap(studies[SIDE_A]->run, studies[SIDE_B]->run))
         return !errors->list.count;
     Buffer words = {0};

@@ -21,12 +21,12 @@ typedef struct {
     Buffer state;   /* before the hints: what is filtered or hidden */
     Buffer position;
     ARRAY(Hint) hints; /* the most useful first */
-} Surround;
+} StatusInfo;
 
 typedef struct {
     /* Optional: does the slow work before a frame; a key may interrupt it. */
     void (*prepare)(Screen *screen);
-    void (*draw)(Screen *screen, Area area, Surround *surround);
+    void (*draw)(Screen *screen, Area area, StatusInfo *info);
     /* Optional: works ahead after a frame, until a key comes. */
     void (*idle)(Screen *screen);
     /* Returns false to leave the command to the browser. */
@@ -57,12 +57,12 @@ struct Screen {
 Screen *screen_new(size_t size, const ScreenOps *ops, Browser *browser, const char *title);
 void screen_free(Screen *screen);
 
-static inline void surround_hint(Surround *surround, Command command, const char *words) {
-    ARRAY_PUSH(surround->hints, (Hint){command, words});
+static inline void status_add_hint(StatusInfo *info, Command command, const char *words) {
+    ARRAY_PUSH(info->hints, (Hint){command, words});
 }
 
 Screen *help_screen_new(Browser *browser, const View *view);
-/* `run` is the number of a run of the workspace. */
+/* `run` is the number of a run of the run set. */
 Screen *replay_screen_new(Browser *browser, size_t run, Text pattern);
 /* Offers the links, and takes them over. `chosen` is called once the menu has closed. */
 Screen *menu_screen_new(Screen *owner, Links *links,

@@ -1,66 +1,66 @@
 #include "app/session.h"
 
-Desk *desk_new(const PathList *paths, size_t run_count, Desk *below) {
-    Desk *desk = MEMORY_NEW(Desk, 1);
-    desk->run_count = run_count;
-    desk->below = below;
+Session *session_new(const PathList *paths, size_t run_count, Session *below) {
+    Session *session = MEMORY_NEW(Session, 1);
+    session->run_count = run_count;
+    session->below = below;
     for (size_t run = 0; run < run_count; run++)
         ARRAY_EACH(path, paths[run])
-            ARRAY_PUSH(desk->paths[run], arena_copy(&desk->arena, text_of(*path)).data);
-    return desk;
+            ARRAY_PUSH(session->paths[run], arena_copy(&session->arena, text_of(*path)).data);
+    return session;
 }
 
-void desk_free(Desk *desk) {
+void session_free(Session *session) {
     for (size_t tab = 0; tab < TAB_COUNT; tab++) {
-        ARRAY_EACH(screen, desk->stacks[tab])
+        ARRAY_EACH(screen, session->stacks[tab])
             screen_free(*screen);
-        ARRAY_FREE(desk->stacks[tab]);
+        ARRAY_FREE(session->stacks[tab]);
     }
     for (size_t run = 0; run < SIDE_COUNT; run++)
-        ARRAY_FREE(desk->paths[run]);
-    workspace_free(&desk->workspace);
-    arena_free(&desk->arena);
-    free(desk);
+        ARRAY_FREE(session->paths[run]);
+    run_set_free(&session->runs);
+    arena_free(&session->arena);
+    free(session);
 }
 
-Screen *desk_top(const Desk *desk) {
-    return desk->stacks[desk->tab].count ? ARRAY_LAST(desk->stacks[desk->tab]) : NULL;
+Screen *session_top(const Session *session) {
+    return session->stacks[session->tab].count ? ARRAY_LAST(session->stacks[session->tab]) : NULL;
 }
 
-void desk_push(Desk *desk, Screen *screen) {
-    ARRAY_PUSH(desk->stacks[desk->tab], screen);
+void session_push(Session *session, Screen *screen) {
+    ARRAY_PUSH(session->stacks[session->tab], screen);
 }
 
-void desk_pop(Desk *desk) {
-    screen_free(desk_top(desk));
-    desk->stacks[desk->tab].count--;
+void session_pop(Session *session) {
+    screen_free(session_top(session));
+    session->stacks[session->tab].count--;
 }
 
-void desk_replace_workspace(Desk *desk, Workspace workspace) {
+void session_replace_runs(Session *session, RunSet runs) {
     /* A menu's links point into the old runs. */
-    while (desk_top(desk) && desk_top(desk)->is_overlay)
-        desk_pop(desk);
+    while (session_top(session) && session_top(session)->is_overlay)
+        session_pop(session);
     for (size_t tab = 0; tab < TAB_COUNT; tab++)
-        ARRAY_EACH(screen, desk->stacks[tab])
+        ARRAY_EACH(screen, session->stacks[tab])
             if ((*screen)->ops->forget)
                 (*screen)->ops->forget(*screen);
-    workspace_free(&desk->workspace);
-    desk->workspace = workspace;
+    run_set_free(&session->runs);
+    session->runs = runs;
 }
 
-void desk_swap_sides(Desk *desk) {
-    desk->swapped = !desk->swapped;
+void session_swap_sides(Session *session) {
+    session->swapped = !session->swapped;
     for (size_t tab = 0; tab < TAB_COUNT; tab++)
-        ARRAY_EACH(screen, desk->stacks[tab])
+        ARRAY_EACH(screen, session->stacks[tab])
             if ((*screen)->ops->swap)
                 (*screen)->ops->swap(*screen);
 }
 
-const View *desk_view_with_data(const Desk *desk, Tab tab) {
+const View *session_view_with_data(const Session *session, Tab tab) {
     for (const View *const *view = views; *view; view++)
-        for (size_t run = 0; run < desk->workspace.count; run++)
+        for (size_t run = 0; run < session->runs.count; run++)
             if ((*view)->tab == tab && !(*view)->unlisted &&
-                (*view)->has_data(desk->workspace.studies[run]->run))
+                (*view)->has_data(session->runs.studies[run]->run))
                 return *view;
     return NULL;
 }

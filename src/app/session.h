@@ -1,5 +1,5 @@
-/* One set of runs with the screens that are open on it. Comparing marked inputs lays a new desk
- * over the old one. A desk owns its paths, workspace and screens. */
+/* One set of runs with the screens that are open on it. Comparing marked inputs lays a new session
+ * over the old one. A session owns its paths, runs and screens. */
 #ifndef OPTSCOPE_APP_SESSION_H
 #define OPTSCOPE_APP_SESSION_H
 
@@ -8,35 +8,35 @@
 
 typedef ARRAY(Screen *) ScreenStack;
 
-typedef struct Desk Desk;
+typedef struct Session Session;
 
-struct Desk {
+struct Session {
     PathList paths[SIDE_COUNT];
     size_t run_count;
-    Workspace workspace; /* empty until the first load ends */
+    RunSet runs; /* empty until the first load ends */
     bool swapped;
 
     ScreenStack stacks[TAB_COUNT];
     Tab tab;
 
-    Desk *below;
+    Session *below;
     Arena arena;
 };
 
 /* Copies the paths. */
-Desk *desk_new(const PathList *paths, size_t run_count, Desk *below);
-void desk_free(Desk *desk);
+Session *session_new(const PathList *paths, size_t run_count, Session *below);
+void session_free(Session *session);
 
 /* NULL if the tab has no screen yet. */
-Screen *desk_top(const Desk *desk);
-void desk_push(Desk *desk, Screen *screen);
-void desk_pop(Desk *desk);
+Screen *session_top(const Session *session);
+void session_push(Session *session, Screen *screen);
+void session_pop(Session *session);
 
-/* Takes over the workspace; the screens keep their places. */
-void desk_replace_workspace(Desk *desk, Workspace workspace);
-void desk_swap_sides(Desk *desk);
+/* Takes over the run set; the screens keep their places. */
+void session_replace_runs(Session *session, RunSet runs);
+void session_swap_sides(Session *session);
 
 /* The tab's first view that has data in some run, or NULL. */
-const View *desk_view_with_data(const Desk *desk, Tab tab);
+const View *session_view_with_data(const Session *session, Tab tab);
 
 #endif

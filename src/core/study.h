@@ -16,7 +16,7 @@ typedef struct {
     struct RemarkFacts *remarks;          /* remark_facts.h */
     struct Verdicts *verdicts;            /* verdicts.h */
     struct FunctionSize **function_sizes; /* function_sizes.h */
-    struct RemarkPrints *remark_prints;   /* remark_prints.h */
+    struct Fingerprints *fingerprints;    /* fingerprints.h */
     struct RegexpProfile *regexps;        /* regexp_profile.h */
     struct JitPlaces *jit_places;         /* jit_places.h */
     struct JitStart *jit_starts;          /* jit_walk.h */

@@ -76,7 +76,7 @@ void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const Merge
     ARRAY_EACH(record, more->vectorizer)
         ARRAY_PUSH(
             index->vectorizer,
-            (RemarkRecord){ids[record->remark], map->first_input + record->input, record->saying});
+            (RemarkRecord){ids[record->remark], map->first_input + record->input, record->event});
     free(ids);
     free(lists);
 }

@@ -42,19 +42,19 @@ typedef struct {
 
 /* What a record says about vectorizing a loop. Only a reader knows its compiler's words. */
 typedef enum {
-    SAYS_NOTHING,
-    SAYS_REASON,       /* for the verdict that follows */
-    SAYS_FINAL_REASON, /* the vectorizer gives up with it, and may write no verdict */
-    SAYS_DISABLED,     /* a final reason that is also given for a loop already vectorized */
-    SAYS_MISSED,
-    SAYS_INTERLEAVED,
-    SAYS_VECTORIZED,
-} LoopSaying;
+    EVENT_NONE,
+    EVENT_REASON,       /* for the verdict that follows */
+    EVENT_FINAL_REASON, /* the vectorizer gives up with it, and may write no verdict */
+    EVENT_DISABLED,     /* a final reason that is also given for a loop already vectorized */
+    EVENT_MISSED,
+    EVENT_INTERLEAVED,
+    EVENT_VECTORIZED,
+} VectorizerEvent;
 
 typedef struct {
     RemarkId remark;
     uint32_t input;
-    LoopSaying saying;
+    VectorizerEvent event;
 } RemarkRecord;
 
 typedef struct {

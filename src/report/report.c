@@ -89,7 +89,7 @@ static bool has_evidence(const Query *query, bool would_pass, Error *error) {
             return false;
         bool has_data =
             query->view->has_data(study->run) && (table->row_count || table->empty_is_an_answer);
-        const char *gap = table->gap;
+        const char *missing_evidence = table->missing_evidence;
         table_free(table);
         if (!has_data)
             return FAIL(error, "--fail-if cannot judge: %s has no data for '%s'",
@@ -97,8 +97,9 @@ static bool has_evidence(const Query *query, bool would_pass, Error *error) {
         if (run_has_problem(study->run, PROBLEM_LOSS))
             return FAIL(error, "--fail-if cannot judge: %s is cut off or damaged",
                         side_name(query, side));
-        if (gap && would_pass)
-            return FAIL(error, "--fail-if cannot judge: %s %s", side_name(query, side), gap);
+        if (missing_evidence && would_pass)
+            return FAIL(error, "--fail-if cannot judge: %s %s", side_name(query, side),
+                        missing_evidence);
     }
     return true;
 }

@@ -3,20 +3,46 @@
 
 enum { INPUT, STAGE, HEADING, FIRST_SIZE };
 
-#define SIZE_COLUMNS(name, heading, help, size_rank, step_rank)                                    \
-    {name, heading, help, UNIT_COUNT, ROLE_MEASURE, size_rank}, {                                  \
-        name "_step", "+/-", "The change in " name " from the stage before", UNIT_COUNT,           \
-            ROLE_RATE, step_rank, .is_signed = true                                                \
+#define SIZE_COLUMN(size, title, words, priority)                                                  \
+    {                                                                                              \
+        .name = (size), .heading = (title), .help = (words), .unit = UNIT_COUNT,                   \
+        .role = ROLE_MEASURE, .rank = (priority)                                                   \
+    }
+#define STEP_COLUMN(size, priority)                                                                \
+    {                                                                                              \
+        .name = size "_step", .heading = "+/-",                                                    \
+        .help = "The change in " size " from the stage before", .unit = UNIT_COUNT,                \
+        .role = ROLE_RATE, .rank = (priority), .is_signed = true                                   \
     }
 
 static const Column columns[] = {
-    {"input", "Input", "The log", UNIT_PATH, ROLE_KEY, 2},
-    {"stage", "#", "The stage's place in its log, from 1", UNIT_PLAIN, ROLE_KEY, 1},
-    {"heading", "Stage", "What had just been done", UNIT_TEXT, ROLE_KEY, 1, 20},
-    SIZE_COLUMNS("graphs", "Graphs", "Flow graphs reachable from the entry point", 2, 4),
-    SIZE_COLUMNS("blocks", "Blocks", "Their basic blocks", 3, 5),
-    SIZE_COLUMNS("operations", "Ops", "Their operations", 1, 2),
-    SIZE_COLUMNS("mallocs", "Mallocs", "Their allocations", 2, 4),
+    {.name = "input",
+     .heading = "Input",
+     .help = "The log",
+     .unit = UNIT_PATH,
+     .role = ROLE_KEY,
+     .rank = 2},
+    {.name = "stage",
+     .heading = "#",
+     .help = "The stage's place in its log, from 1",
+     .unit = UNIT_PLAIN,
+     .role = ROLE_KEY,
+     .rank = 1},
+    {.name = "heading",
+     .heading = "Stage",
+     .help = "What had just been done",
+     .unit = UNIT_TEXT,
+     .role = ROLE_KEY,
+     .rank = 1,
+     .width = 20},
+    SIZE_COLUMN("graphs", "Graphs", "Flow graphs reachable from the entry point", 2),
+    STEP_COLUMN("graphs", 4),
+    SIZE_COLUMN("blocks", "Blocks", "Their basic blocks", 3),
+    STEP_COLUMN("blocks", 5),
+    SIZE_COLUMN("operations", "Ops", "Their operations", 1),
+    STEP_COLUMN("operations", 2),
+    SIZE_COLUMN("mallocs", "Mallocs", "Their allocations", 2),
+    STEP_COLUMN("mallocs", 4),
 };
 
 typedef struct {

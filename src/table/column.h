@@ -78,8 +78,9 @@ typedef struct {
     Direction better;
     Visibility shown;
     NullMeaning null;
-    bool sided;       /* when comparing, this key or description also comes as _a and _b */
-    const char *twin; /* another form of the same thing, which a filter on this column tries too */
+    bool show_both_sides; /* when comparing, this key or description also comes as _a and _b */
+    const char
+        *filter_alias; /* another form of the same thing, which a filter on this column tries too */
     const char *choices; /* the usual values of a text column, separated by commas */
     bool has_other_values;
     /* Set on the columns that a comparison makes from a measure. */

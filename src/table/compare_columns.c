@@ -107,18 +107,18 @@ static void add_view_column(Builder *builder, size_t source) {
         table->label_column = table->column_count;
     add(builder, column, PART_EITHER, source);
     column.role = ROLE_DESCRIPTION;
-    for (Side side = SIDE_A; column.sided && side < SIDE_COUNT; side++)
+    for (Side side = SIDE_A; column.show_both_sides && side < SIDE_COUNT; side++)
         add_part(builder, column, (Part)side, source, 0);
 }
 
 const ColumnOrigin *compare_columns_make(Table *comparison, const Text names[static SIDE_COUNT]) {
     static const Column mark = {
         .heading = "", .role = ROLE_DESCRIPTION, .rank = 1, .shown = SHOWN_ON_SCREEN};
-    static const Column change = {"change",
-                                  "Row",
-                                  "same, changed, added or removed",
-                                  UNIT_TEXT,
-                                  ROLE_MEASURE,
+    static const Column change = {.name = "change",
+                                  .heading = "Row",
+                                  .help = "same, changed, added or removed",
+                                  .unit = UNIT_TEXT,
+                                  .role = ROLE_MEASURE,
                                   .rank = 9,
                                   .choices = CHANGE_NAMES};
     static const Column importance = {

@@ -5,9 +5,10 @@
 
 static bool find_columns(Term *term, const Table *table, Error *error) {
     term->columns[SIDE_A] = table_find_column(table, term->column);
-    const char *twin =
-        term->columns[SIDE_A] == NO_COLUMN ? NULL : table->columns[term->columns[SIDE_A]].twin;
-    term->columns[SIDE_B] = twin ? table_find_column(table, text_of(twin)) : NO_COLUMN;
+    const char *alias = term->columns[SIDE_A] == NO_COLUMN
+                            ? NULL
+                            : table->columns[term->columns[SIDE_A]].filter_alias;
+    term->columns[SIDE_B] = alias ? table_find_column(table, text_of(alias)) : NO_COLUMN;
     Buffer words = {0};
     for (size_t side = 0, found = term->columns[SIDE_A]; found == NO_COLUMN && side < SIDE_COUNT;
          side++) {
@@ -113,9 +114,9 @@ static bool word_matches(Filter *filter, Term *term, const TextPool *pool, uint3
 }
 
 static bool any_text_matches(Filter *filter, Term *term, Row row) {
-    const Vocabulary *vocabulary = vocabulary_through(filter->table, row);
-    for (uint32_t i = vocabulary->starts.items[row]; i < vocabulary->starts.items[row + 1]; i++)
-        if (word_matches(filter, term, &vocabulary->pool, vocabulary->words.items[i]))
+    const SearchIndex *search_index = search_index_through(filter->table, row);
+    for (uint32_t i = search_index->starts.items[row]; i < search_index->starts.items[row + 1]; i++)
+        if (word_matches(filter, term, &search_index->pool, search_index->words.items[i]))
             return true;
     return false;
 }

@@ -27,9 +27,9 @@ typedef struct {
     bool negated, quoted;
     Regex *regex;
     TextPool *pool;       /* the texts of its column that it has met */
-    ARRAY(uint8_t) known; /* a KnownMatch for each of those, or for each of the vocabulary's */
+    ARRAY(uint8_t) known; /* a KnownMatch for each of those, or for each of the search index's */
 
-    /* Set by filter_bind. Either may hold: a column and its twin, or both sides of a measure. */
+    /* Set by filter_bind. Either may hold: a column and its alias, or both sides of a measure. */
     size_t columns[SIDE_COUNT];
     Cell operand;
 } Term;

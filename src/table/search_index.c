@@ -11,48 +11,48 @@ uint32_t text_pool_add(TextPool *pool, Text text) {
     return *recent;
 }
 
-static void add_word(Vocabulary *vocabulary, Text text) {
+static void add_word(SearchIndex *search_index, Text text) {
     if (text.data)
-        ARRAY_PUSH(vocabulary->words, text_pool_add(&vocabulary->pool, text));
+        ARRAY_PUSH(search_index->words, text_pool_add(&search_index->pool, text));
 }
 
-static void add_row(Vocabulary *vocabulary, Table *table, Row row) {
+static void add_row(SearchIndex *search_index, Table *table, Row row) {
     for (size_t column = 0; column < table->column_count; column++) {
         if (!unit_is_text(table->columns[column].unit) || !table->columns[column].name)
             continue;
         Cell cell = table_cell(table, row, column);
         if (cell.type == CELL_TEXT)
-            add_word(vocabulary, cell.text);
+            add_word(search_index, cell.text);
     }
     Text texts[TABLE_EXTRA_TEXTS];
     size_t count = table->ops->texts ? table->ops->texts(table, row, texts) : 0;
     for (size_t i = 0; i < count; i++)
-        add_word(vocabulary, texts[i]);
-    ARRAY_PUSH(vocabulary->starts, (uint32_t)vocabulary->words.count);
+        add_word(search_index, texts[i]);
+    ARRAY_PUSH(search_index->starts, (uint32_t)search_index->words.count);
 }
 
-const Vocabulary *vocabulary_through(Table *table, Row row) {
-    if (!table->vocabulary) {
-        table->vocabulary = MEMORY_NEW(Vocabulary, 1);
-        ARRAY_PUSH(table->vocabulary->starts, 0);
+const SearchIndex *search_index_through(Table *table, Row row) {
+    if (!table->search_index) {
+        table->search_index = MEMORY_NEW(SearchIndex, 1);
+        ARRAY_PUSH(table->search_index->starts, 0);
     }
-    Vocabulary *vocabulary = table->vocabulary;
-    while (vocabulary->starts.count <= (size_t)row + 1)
-        add_row(vocabulary, table, (Row)vocabulary->starts.count - 1);
-    return vocabulary;
+    SearchIndex *search_index = table->search_index;
+    while (search_index->starts.count <= (size_t)row + 1)
+        add_row(search_index, table, (Row)search_index->starts.count - 1);
+    return search_index;
 }
 
-void vocabulary_prepare(Table *table, const Cancel *cancel) {
-    Row row = table->vocabulary ? (Row)table->vocabulary->starts.count - 1 : 0;
+void search_index_prepare(Table *table, const Cancel *cancel) {
+    Row row = table->search_index ? (Row)table->search_index->starts.count - 1 : 0;
     for (; row < table->row_count && !cancel_at_step(cancel, row); row++)
-        vocabulary_through(table, row);
+        search_index_through(table, row);
 }
 
-void vocabulary_free(Vocabulary *vocabulary) {
-    if (!vocabulary)
+void search_index_free(SearchIndex *search_index) {
+    if (!search_index)
         return;
-    ARRAY_FREE(vocabulary->pool.texts);
-    ARRAY_FREE(vocabulary->words);
-    ARRAY_FREE(vocabulary->starts);
-    free(vocabulary);
+    ARRAY_FREE(search_index->pool.texts);
+    ARRAY_FREE(search_index->words);
+    ARRAY_FREE(search_index->starts);
+    free(search_index);
 }

@@ -18,16 +18,16 @@ typedef struct {
 
 uint32_t text_pool_add(TextPool *pool, Text text);
 
-typedef struct Vocabulary {
+typedef struct SearchIndex {
     TextPool pool;
     IdArray words;  /* the numbers of each row's texts */
     IdArray starts; /* by row, and one more */
-} Vocabulary;
+} SearchIndex;
 
-/* The vocabulary, made at least as far as that row. */
-const Vocabulary *vocabulary_through(Table *table, Row row);
+/* The index, made at least as far as that row. */
+const SearchIndex *search_index_through(Table *table, Row row);
 /* Makes all of it ahead of need, or as much as there is time for. */
-void vocabulary_prepare(Table *table, const Cancel *cancel);
-void vocabulary_free(Vocabulary *vocabulary);
+void search_index_prepare(Table *table, const Cancel *cancel);
+void search_index_free(SearchIndex *search_index);
 
 #endif

@@ -17,7 +17,7 @@ Table *table_new(const Column *columns, size_t column_count) {
 static void free_one(Table *table) {
     if (!table)
         return;
-    vocabulary_free(table->vocabulary);
+    search_index_free(table->search_index);
     ARRAY_FREE(table->stops);
     arena_free(&table->arena);
     free(table);

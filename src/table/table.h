@@ -70,14 +70,15 @@ struct Table {
     Text summary;            /* such as "445 distinct of 677" */
     Text if_empty;           /* why there are no rows, and how to get some */
     bool empty_is_an_answer; /* no rows says that nothing happened, not that nothing is known */
-    const char *gap;         /* a literal such as "lacks counts", if no gate may pass on this */
-    Text refusal;            /* set if a limit kept the view from being built */
+    const char
+        *missing_evidence; /* a literal such as "lacks counts", if no gate may pass on this */
+    Text refusal;          /* set if a limit kept the view from being built */
     uint64_t noise_hidden;
 
     Table *sides[SIDE_COUNT]; /* of a comparison; otherwise NULL */
     const RowPair *pairs;
 
-    struct Vocabulary *vocabulary; /* vocabulary.h */
+    struct SearchIndex *search_index; /* search_index.h */
 };
 
 Table *table_new(const Column *columns, size_t column_count);

@@ -5,8 +5,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const Column columns[] = {
-    {"name", .unit = UNIT_TEXT}, {"count", .unit = UNIT_COUNT},  {"share", .unit = UNIT_PERCENT},
-    {"flag", .unit = UNIT_FLAG}, {"size_a", .unit = UNIT_COUNT}, {"size_b", .unit = UNIT_COUNT},
+    {.name = "name", .unit = UNIT_TEXT},     {.name = "count", .unit = UNIT_COUNT},
+    {.name = "share", .unit = UNIT_PERCENT}, {.name = "flag", .unit = UNIT_FLAG},
+    {.name = "size_a", .unit = UNIT_COUNT},  {.name = "size_b", .unit = UNIT_COUNT},
 };
 
 /* Row 0 is unknown throughout. */

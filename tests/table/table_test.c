@@ -6,10 +6,10 @@
 enum { NAME, COUNT, SHARE, HOT };
 
 static const Column columns[] = {
-    [NAME] = {"name", .unit = UNIT_TEXT, .role = ROLE_KEY},
-    [COUNT] = {"count", .unit = UNIT_COUNT, .role = ROLE_TALLY},
-    [SHARE] = {"share", .unit = UNIT_PERCENT, .role = ROLE_SHARE},
-    [HOT] = {"hot", .unit = UNIT_FLAG, .role = ROLE_MEASURE},
+    [NAME] = {.name = "name", .unit = UNIT_TEXT, .role = ROLE_KEY},
+    [COUNT] = {.name = "count", .unit = UNIT_COUNT, .role = ROLE_TALLY},
+    [SHARE] = {.name = "share", .unit = UNIT_PERCENT, .role = ROLE_SHARE},
+    [HOT] = {.name = "hot", .unit = UNIT_FLAG, .role = ROLE_MEASURE},
 };
 
 static const struct {

@@ -22,22 +22,48 @@ enum {
 static const Column columns[] = {
     [INPUT] = JIT_INPUT_COLUMN(2),
     [PROCESS] = JIT_PROCESS_COLUMN(2),
-    [REASON] = {"reason", "Reason", "The name of the summary's counter, without abort.", UNIT_TEXT,
-                ROLE_KEY, 1, 16},
+    [REASON] = {.name = "reason",
+                .heading = "Reason",
+                .help = "The name of the summary's counter, without abort.",
+                .unit = UNIT_TEXT,
+                .role = ROLE_KEY,
+                .rank = 1,
+                .width = 16},
     [FUNCTION] = JIT_FUNCTION_COLUMN("The function in which tracing began", 1),
     [FILE_NAME] = JIT_FILE_COLUMN(4),
     [LINE] = JIT_LINE_COLUMN(1),
-    [LAST_FUNCTION] = {"last_function", "Stopped in", "The function in which tracing stopped",
-                       UNIT_TEXT, ROLE_KEY, 2, 12},
-    [LAST_LINE] = {"last_line", "Line", "The line on which it stopped, at or near the cause",
-                   UNIT_PLAIN, ROLE_KEY, 2},
-    [COUNT] = {"count", "Aborts", "Attempts that ended so", UNIT_COUNT, ROLE_TALLY, 1,
+    [LAST_FUNCTION] = {.name = "last_function",
+                       .heading = "Stopped in",
+                       .help = "The function in which tracing stopped",
+                       .unit = UNIT_TEXT,
+                       .role = ROLE_KEY,
+                       .rank = 2,
+                       .width = 12},
+    [LAST_LINE] = {.name = "last_line",
+                   .heading = "Line",
+                   .help = "The line on which it stopped, at or near the cause",
+                   .unit = UNIT_PLAIN,
+                   .role = ROLE_KEY,
+                   .rank = 2},
+    [COUNT] = {.name = "count",
+               .heading = "Aborts",
+               .help = "Attempts that ended so",
+               .unit = UNIT_COUNT,
+               .role = ROLE_TALLY,
+               .rank = 1,
                .better = BETTER_LOWER},
-    [LAST_FILE] = {"last_file", "Its file", "The file in which tracing stopped", UNIT_PATH,
-                   ROLE_DESCRIPTION},
-    [CAUSE] = {"cause", "Cause",
-               "The constant field that was written, or the longest function in too long a trace",
-               UNIT_TEXT, ROLE_DESCRIPTION, 5},
+    [LAST_FILE] = {.name = "last_file",
+                   .heading = "Its file",
+                   .help = "The file in which tracing stopped",
+                   .unit = UNIT_PATH,
+                   .role = ROLE_DESCRIPTION},
+    [CAUSE] =
+        {.name = "cause",
+         .heading = "Cause",
+         .help = "The constant field that was written, or the longest function in too long a trace",
+         .unit = UNIT_TEXT,
+         .role = ROLE_DESCRIPTION,
+         .rank = 5},
 };
 
 typedef struct {
@@ -156,7 +182,7 @@ static void build(Table *table, const Scope *scope) {
                                    : TEXT("No attempt at tracing was aborted.");
     table->empty_is_an_answer = true;
     if (!all_aborts_are_known(scope->study->run))
-        table->gap = "has a log without jit-tracing";
+        table->missing_evidence = "has a log without jit-tracing";
     jit_show_processes(table, scope->study->run, INPUT, PROCESS);
 }
 

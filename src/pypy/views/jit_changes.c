@@ -8,9 +8,9 @@ enum { CLEAR_CHANGE_PERCENT = 20 };
 /* A function's worst symptom of one kind on each side; NULL where it has none. */
 typedef struct {
     const Symptom *sides[SIDE_COUNT];
-} Course;
+} SymptomPair;
 
-typedef ARRAY(Course) Courses;
+typedef ARRAY(SymptomPair) SymptomPairs;
 
 static bool would_show(const Run *run, const Symptom *symptom) {
     if (symptom->log >= run->jit.logs.count)
@@ -25,8 +25,8 @@ static Text name_of(Study *study, const Symptom *symptom) {
     return jit_short_name(jit_location_at(study, symptom->place));
 }
 
-static Courses pair_symptoms(const Scope *scopes) {
-    Courses courses = {0};
+static SymptomPairs pair_symptoms(const Scope *scopes) {
+    SymptomPairs pairs = {0};
     Interner keys = {0};
     Buffer key = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -41,15 +41,15 @@ static Courses pair_symptoms(const Scope *scopes) {
                           TEXT_ARGS(run_text(study->run, symptom->detail)),
                           TEXT_ARGS(name_of(study, symptom)));
             StringId id = interner_add(&keys, buffer_text(&key));
-            ARRAY_COVER(courses, id);
-            const Symptom **worst = &courses.items[id].sides[side];
+            ARRAY_COVER(pairs, id);
+            const Symptom **worst = &pairs.items[id].sides[side];
             if (!*worst || (symptom->notable && !(*worst)->notable))
                 *worst = symptom;
         }
     }
     interner_free(&keys);
     buffer_free(&key);
-    return courses;
+    return pairs;
 }
 
 static uint64_t count_of(const Symptom *symptom) {
@@ -57,33 +57,32 @@ static uint64_t count_of(const Symptom *symptom) {
 }
 
 /* NO_ID unless it is notable on a side, and clearly differs; otherwise the worse side. */
-static uint32_t worse_side(const Course *course) {
-    uint64_t a = count_of(course->sides[SIDE_A]), b = count_of(course->sides[SIDE_B]);
+static uint32_t worse_side(const SymptomPair *pair) {
+    uint64_t a = count_of(pair->sides[SIDE_A]), b = count_of(pair->sides[SIDE_B]);
     Side worse = b > a ? SIDE_B : SIDE_A;
     bool is_clear = (MAX(a, b) - MIN(a, b)) * 100 >= a * CLEAR_CHANGE_PERCENT;
-    return course->sides[worse] && course->sides[worse]->notable && is_clear ? worse : NO_ID;
+    return pair->sides[worse] && pair->sides[worse]->notable && is_clear ? worse : NO_ID;
 }
 
-static void add_course(Findings *findings, const Scope *scopes, const Course *course, Side worse) {
+static void add_pair(Findings *findings, const Scope *scopes, const SymptomPair *pair, Side worse) {
     static const char *const nouns[SYMPTOM_KINDS] = {
         [SYMPTOM_ABORTS] = "aborts for ",
         [SYMPTOM_CHAIN] = "bridges from ",
         [SYMPTOM_RECOMPILED] = "compilations",
         [SYMPTOM_TOO_LONG] = "traces too long",
     };
-    Side shown = course->sides[SIDE_B] ? SIDE_B : SIDE_A;
+    Side shown = pair->sides[SIDE_B] ? SIDE_B : SIDE_A;
     Study *study = scopes[shown].study;
-    const Symptom *symptom = course->sides[shown];
+    const Symptom *symptom = pair->sides[shown];
     Finding finding = jit_finding_for(findings, study, symptom);
     finding.tone = worse == SIDE_B ? TONE_BAD : TONE_GOOD;
     finding.change = worse == SIDE_B ? CHANGE_ADDED : CHANGE_REMOVED;
-    if (course->sides[!worse])
+    if (pair->sides[!worse])
         finding.change = CHANGE_CHANGED;
     Buffer words = {0};
     buffer_printf(&words, "%.*s: %s%.*s, %s to %s", TEXT_ARGS(name_of(study, symptom)),
                   nouns[symptom->kind], TEXT_ARGS(run_text(study->run, symptom->detail)),
-                  GROUPED(count_of(course->sides[SIDE_A])),
-                  GROUPED(count_of(course->sides[SIDE_B])));
+                  GROUPED(count_of(pair->sides[SIDE_A])), GROUPED(count_of(pair->sides[SIDE_B])));
     jit_findings_add(findings, finding, study, symptom->log, &words);
 }
 
@@ -101,16 +100,16 @@ static void add_changed_rows(Findings *findings, const Scope *scopes, const View
 
 void jit_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     static const Side regressions_first[] = {SIDE_B, SIDE_A};
-    Courses courses = pair_symptoms(scopes);
+    SymptomPairs pairs = pair_symptoms(scopes);
     size_t counts[SYMPTOM_KINDS] = {0};
     for (size_t i = 0; i < COUNT_OF(regressions_first); i++) {
         Side worse = regressions_first[i];
-        ARRAY_EACH(course, courses)
-            if (worse_side(course) == worse &&
-                counts[course->sides[worse]->kind]++ < JIT_LISTED_OF_A_KIND)
-                add_course(findings, scopes, course, worse);
+        ARRAY_EACH(pair, pairs)
+            if (worse_side(pair) == worse &&
+                counts[pair->sides[worse]->kind]++ < JIT_LISTED_OF_A_KIND)
+                add_pair(findings, scopes, pair, worse);
     }
-    ARRAY_FREE(courses);
+    ARRAY_FREE(pairs);
     jit_findings_add_unlisted(findings, scopes[SIDE_B].study, counts);
     add_changed_rows(findings, scopes, &jit_loops_view, "loop");
     add_changed_rows(findings, scopes, &jit_guards_view, "guard");

@@ -33,7 +33,7 @@ void jit_end_detail(Detail *detail, const Run *run, uint32_t log) {
 void jit_note_missing_counts(Table *table, const Run *run) {
     ARRAY_EACH(log, run->jit.logs)
         if (log->trace_count && !log->has_counts)
-            table->gap = "lacks jit-backend-counts, or ended before writing them";
+            table->missing_evidence = "lacks jit-backend-counts, or ended before writing them";
 }
 
 void jit_show_processes(Table *table, const Run *run, size_t input_column, size_t process_column) {

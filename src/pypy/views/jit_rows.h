@@ -5,21 +5,37 @@
 #include "core/view.h"
 #include "pypy/analysis/jit_places.h"
 
-#define JIT_INPUT_COLUMN(rank)                                                                     \
-    { "input", "Input", "The log", UNIT_PATH, ROLE_KEY, rank, 10 }
-#define JIT_PROCESS_COLUMN(rank)                                                                   \
+#define JIT_INPUT_COLUMN(priority)                                                                 \
     {                                                                                              \
-        "process", "#", "Which process of the run, from 1; they are never added up", UNIT_PLAIN,   \
-            ROLE_DESCRIPTION, rank                                                                 \
+        .name = "input", .heading = "Input", .help = "The log", .unit = UNIT_PATH,                 \
+        .role = ROLE_KEY, .rank = (priority), .width = 10                                          \
     }
-#define JIT_FUNCTION_COLUMN(help, rank)                                                            \
-    { "function", "Function", help, UNIT_TEXT, ROLE_KEY, rank, 14 }
-#define JIT_FILE_COLUMN(rank)                                                                      \
-    { "file", "File", "The function's file", UNIT_PATH, ROLE_KEY, rank, 10, .sided = true }
-#define JIT_LINE_COLUMN(rank)                                                                      \
-    { "line", "Line", "The line; PyPy2 does not log it", UNIT_PLAIN, ROLE_KEY, rank, .sided = true }
-#define JIT_OFFSET_COLUMN(role)                                                                    \
-    { "offset", "Offset", "The bytecode's offset in its function", UNIT_PLAIN, role }
+#define JIT_PROCESS_COLUMN(priority)                                                               \
+    {                                                                                              \
+        .name = "process", .heading = "#",                                                         \
+        .help = "Which process of the run, from 1; they are never added up", .unit = UNIT_PLAIN,   \
+        .role = ROLE_DESCRIPTION, .rank = (priority)                                               \
+    }
+#define JIT_FUNCTION_COLUMN(words, priority)                                                       \
+    {                                                                                              \
+        .name = "function", .heading = "Function", .help = (words), .unit = UNIT_TEXT,             \
+        .role = ROLE_KEY, .rank = (priority), .width = 14                                          \
+    }
+#define JIT_FILE_COLUMN(priority)                                                                  \
+    {                                                                                              \
+        .name = "file", .heading = "File", .help = "The function's file", .unit = UNIT_PATH,       \
+        .role = ROLE_KEY, .rank = (priority), .width = 10, .show_both_sides = true                 \
+    }
+#define JIT_LINE_COLUMN(priority)                                                                  \
+    {                                                                                              \
+        .name = "line", .heading = "Line", .help = "The line; PyPy2 does not log it",              \
+        .unit = UNIT_PLAIN, .role = ROLE_KEY, .rank = (priority), .show_both_sides = true          \
+    }
+#define JIT_OFFSET_COLUMN(its_role)                                                                \
+    {                                                                                              \
+        .name = "offset", .heading = "Offset", .help = "The bytecode's offset in its function",    \
+        .unit = UNIT_PLAIN, .role = (its_role)                                                     \
+    }
 
 #define JIT_HOW_TO_CAPTURE(missing) missing " To capture it:\n  " JIT_LOG_SETTING " pypy3 app.py"
 /* The fields of a View that is made from traces. */

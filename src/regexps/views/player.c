@@ -17,7 +17,7 @@ typedef struct {
 
 static bool ensure_open(ReplayScreen *screen) {
     if (!screen->is_open) {
-        Study *study = screen->screen.browser->desk->workspace.studies[screen->run];
+        Study *study = screen->screen.browser->session->runs.studies[screen->run];
         screen->has_run = replay_open(&screen->replay, study, buffer_text(&screen->screen.subject));
         if (screen->has_run)
             replay_move(&screen->replay, (int64_t)screen->step);
@@ -155,7 +155,7 @@ static void draw_code(ReplayScreen *screen, Area area) {
     }
 }
 
-static void draw(Screen *base, Area area, Surround *surround) {
+static void draw(Screen *base, Area area, StatusInfo *info) {
     ReplayScreen *screen = (ReplayScreen *)base;
     const Replay *replay = &screen->replay;
     Pen first = pen_at(area_take_top(&area, 1), 0);
@@ -174,15 +174,14 @@ static void draw(Screen *base, Area area, Surround *surround) {
     pen_fill(&rule, TONE_DIM, "─");
     draw_code(screen, area);
     if (replay->run->steps.count < replay->run->extent.steps)
-        buffer_printf(&surround->state, "run cut after %s steps",
-                      GROUPED(replay->run->steps.count));
-    buffer_add_string(&surround->summary, "its longest run");
-    surround_hint(surround, COMMAND_STEP, "step");
-    surround_hint(surround, COMMAND_STEP_BACK, "back");
-    surround_hint(surround, COMMAND_NEXT_STOP, "iteration");
-    surround_hint(surround, COMMAND_NEXT_MATCH, "retreat");
-    surround_hint(surround, COMMAND_BACK, "leave");
-    surround_hint(surround, COMMAND_PAGE_DOWN, "100 steps");
+        buffer_printf(&info->state, "run cut after %s steps", GROUPED(replay->run->steps.count));
+    buffer_add_string(&info->summary, "its longest run");
+    status_add_hint(info, COMMAND_STEP, "step");
+    status_add_hint(info, COMMAND_STEP_BACK, "back");
+    status_add_hint(info, COMMAND_NEXT_STOP, "iteration");
+    status_add_hint(info, COMMAND_NEXT_MATCH, "retreat");
+    status_add_hint(info, COMMAND_BACK, "leave");
+    status_add_hint(info, COMMAND_PAGE_DOWN, "100 steps");
 }
 
 static bool act(Screen *base, Command command) {

@@ -5,20 +5,28 @@
 #include "core/view.h"
 #include "regexps/analysis/loop_nest.h"
 
-#define PATTERN_COLUMN(rank)                                                                       \
+#define PATTERN_COLUMN(priority)                                                                   \
     {                                                                                              \
-        "pattern", "Pattern", "The regexp's text; V8 does not print its flags", UNIT_TEXT,         \
-            ROLE_KEY, rank, 20                                                                     \
+        .name = "pattern", .heading = "Pattern",                                                   \
+        .help = "The regexp's text; V8 does not print its flags", .unit = UNIT_TEXT,               \
+        .role = ROLE_KEY, .rank = (priority), .width = 20                                          \
     }
-#define VARIANT_COLUMN(rank)                                                                       \
-    { "variant", "Var", "Which compiled form of the pattern, from 1", UNIT_PLAIN, ROLE_KEY, rank }
-#define PC_COLUMN(rank)                                                                            \
+#define VARIANT_COLUMN(priority)                                                                   \
     {                                                                                              \
-        "pc", "pc", "The offset in the bytecode; hexadecimal on screen, so filter with 0x",        \
-            UNIT_HEX, ROLE_KEY, rank                                                               \
+        .name = "variant", .heading = "Var", .help = "Which compiled form of the pattern, from 1", \
+        .unit = UNIT_PLAIN, .role = ROLE_KEY, .rank = (priority)                                   \
     }
-#define STEP_SHARE_COLUMN(rank)                                                                    \
-    { "percent", "Of all", "Its share of all steps", UNIT_PERCENT, ROLE_SHARE, rank }
+#define PC_COLUMN(priority)                                                                        \
+    {                                                                                              \
+        .name = "pc", .heading = "pc",                                                             \
+        .help = "The offset in the bytecode; hexadecimal on screen, so filter with 0x",            \
+        .unit = UNIT_HEX, .role = ROLE_KEY, .rank = (priority)                                     \
+    }
+#define STEP_SHARE_COLUMN(priority)                                                                \
+    {                                                                                              \
+        .name = "percent", .heading = "Of all", .help = "Its share of all steps",                  \
+        .unit = UNIT_PERCENT, .role = ROLE_SHARE, .rank = (priority)                               \
+    }
 
 #define REGEXP_VIEW                                                                                \
     .facts = &patterns_view, .has_data = regexps_exist, .how_to_capture = regexps_how_to_capture

@@ -7,35 +7,63 @@
 enum { LENGTH, SEQUENCE, COUNT, OF_PARENT, PERCENT, BAR, LOOPS, LOOP_PERCENT, SAVED };
 
 #define SEQUENCE_COLUMNS(length_rank)                                                              \
-    [LENGTH] = {"length", "Len", "Opcodes in the sequence", UNIT_PLAIN, ROLE_KEY, length_rank},    \
-    [SEQUENCE] =                                                                                   \
-        {"sequence", "Sequence", "The opcodes, joined by -->", UNIT_TEXT, ROLE_KEY, 1, 30},        \
-    [COUNT] = {"count", "Count", "Times that it ran", UNIT_COUNT, ROLE_TALLY, 1},                  \
-    [PERCENT] = STEP_SHARE_COLUMN(1), [BAR] = {NULL,                                               \
-                                               "",                                                 \
-                                               NULL,                                               \
-                                               UNIT_BAR,                                           \
-                                               ROLE_SHARE,                                         \
-                                               5,                                                  \
-                                               .shown = SHOWN_ON_SCREEN},                          \
-    [LOOPS] = {"loops",    "Looped",   "Times that the next step was its first instruction again", \
-               UNIT_COUNT, ROLE_TALLY, 6},                                                         \
-    [LOOP_PERCENT] = {"loop_percent", "Loops",   "Those times as a share of its count",            \
-                      UNIT_PERCENT,   ROLE_RATE, 2}
+    [LENGTH] = {.name = "length",                                                                  \
+                .heading = "Len",                                                                  \
+                .help = "Opcodes in the sequence",                                                 \
+                .unit = UNIT_PLAIN,                                                                \
+                .role = ROLE_KEY,                                                                  \
+                .rank = length_rank},                                                              \
+    [SEQUENCE] = {.name = "sequence",                                                              \
+                  .heading = "Sequence",                                                           \
+                  .help = "The opcodes, joined by -->",                                            \
+                  .unit = UNIT_TEXT,                                                               \
+                  .role = ROLE_KEY,                                                                \
+                  .rank = 1,                                                                       \
+                  .width = 30},                                                                    \
+    [COUNT] = {.name = "count",                                                                    \
+               .heading = "Count",                                                                 \
+               .help = "Times that it ran",                                                        \
+               .unit = UNIT_COUNT,                                                                 \
+               .role = ROLE_TALLY,                                                                 \
+               .rank = 1},                                                                         \
+    [PERCENT] = STEP_SHARE_COLUMN(1),                                                              \
+    [BAR] = {.heading = "",                                                                        \
+             .unit = UNIT_BAR,                                                                     \
+             .role = ROLE_SHARE,                                                                   \
+             .rank = 5,                                                                            \
+             .shown = SHOWN_ON_SCREEN},                                                            \
+    [LOOPS] = {.name = "loops",                                                                    \
+               .heading = "Looped",                                                                \
+               .help = "Times that the next step was its first instruction again",                 \
+               .unit = UNIT_COUNT,                                                                 \
+               .role = ROLE_TALLY,                                                                 \
+               .rank = 6},                                                                         \
+    [LOOP_PERCENT] = {.name = "loop_percent",                                                      \
+                      .heading = "Loops",                                                          \
+                      .help = "Those times as a share of its count",                               \
+                      .unit = UNIT_PERCENT,                                                        \
+                      .role = ROLE_RATE,                                                           \
+                      .rank = 2}
 
 static const Column tree_columns[] = {
     SEQUENCE_COLUMNS(0),
-    [OF_PARENT] = {"parent_percent", "Of parent",
-                   "How often its last opcode followed the ones before", UNIT_PERCENT, ROLE_RATE,
-                   2},
+    [OF_PARENT] = {.name = "parent_percent",
+                   .heading = "Of parent",
+                   .help = "How often its last opcode followed the ones before",
+                   .unit = UNIT_PERCENT,
+                   .role = ROLE_RATE,
+                   .rank = 2},
 };
 
 static const Column ranking_columns[] = {
     SEQUENCE_COLUMNS(1),
     [OF_PARENT] = {.role = ROLE_RATE, .unit = UNIT_PERCENT, .shown = SHOWN_NOWHERE},
-    [SAVED] = {"dispatches_saved", "Saves",
-               "The most dispatches that fusing it into one bytecode would save", UNIT_COUNT,
-               ROLE_TALLY, 3},
+    [SAVED] = {.name = "dispatches_saved",
+               .heading = "Saves",
+               .help = "The most dispatches that fusing it into one bytecode would save",
+               .unit = UNIT_COUNT,
+               .role = ROLE_TALLY,
+               .rank = 3},
 };
 
 typedef struct {

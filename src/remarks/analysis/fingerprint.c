@@ -5,29 +5,29 @@
 #include "remarks/analysis/facts.h"
 
 /* Each is computed when first needed; 0 stands for not yet. */
-typedef struct RemarkPrints {
+typedef struct Fingerprints {
     uint64_t *strings;
-    RemarkPrint *arguments, *lists;
-} RemarkPrints;
+    Fingerprint *arguments, *lists;
+} Fingerprints;
 
-static RemarkPrints *prints_of(Study *study) {
-    if (!study->remark_prints) {
+static Fingerprints *fingerprints_of(Study *study) {
+    if (!study->fingerprints) {
         const Run *run = study->run;
-        study->remark_prints = ARENA_NEW(&study->arena, RemarkPrints, 1);
-        *study->remark_prints = (RemarkPrints){
+        study->fingerprints = ARENA_NEW(&study->arena, Fingerprints, 1);
+        *study->fingerprints = (Fingerprints){
             ARENA_NEW(&study->arena, uint64_t, interner_count(&run->strings)),
-            ARENA_NEW(&study->arena, RemarkPrint, run->remarks.arguments.count),
-            ARENA_NEW(&study->arena, RemarkPrint, interner_count(&run->remarks.lists)),
+            ARENA_NEW(&study->arena, Fingerprint, run->remarks.arguments.count),
+            ARENA_NEW(&study->arena, Fingerprint, interner_count(&run->remarks.lists)),
         };
     }
-    return study->remark_prints;
+    return study->fingerprints;
 }
 
-static uint64_t string_print(Study *study, StringId id) {
-    uint64_t *print = &prints_of(study)->strings[id];
-    if (!*print)
-        *print = text_hash(symbols_stable(study, id));
-    return *print;
+static uint64_t string_fingerprint(Study *study, StringId id) {
+    uint64_t *fingerprint = &fingerprints_of(study)->strings[id];
+    if (!*fingerprint)
+        *fingerprint = text_hash(symbols_stable(study, id));
+    return *fingerprint;
 }
 
 static bool is_punctuation(char c) {
@@ -48,14 +48,15 @@ static Text without_position(Text word) {
     return has_column || text_contains(stem, ".") ? TEXT("position") : word;
 }
 
-static uint64_t value_print(Study *study, StringId value) {
+static uint64_t value_fingerprint(Study *study, StringId value) {
     Text rest = run_text(study->run, value);
     if (symbol_is_mangled(rest))
-        return string_print(study, value);
-    uint64_t print = 1;
+        return string_fingerprint(study, value);
+    uint64_t fingerprint = 1;
     for (rest = symbols_readable(study, value); rest.length;)
-        print = hash_combine(print, text_hash(without_position(text_take_field(&rest, " "))));
-    return print;
+        fingerprint =
+            hash_combine(fingerprint, text_hash(without_position(text_take_field(&rest, " "))));
+    return fingerprint;
 }
 
 static bool is_gimple_word(char c) {
@@ -63,8 +64,8 @@ static bool is_gimple_word(char c) {
 }
 
 /* GCC numbers its temporaries through the whole file: vect__4.45_38, D.1234. */
-static uint64_t gimple_print(Text code) {
-    uint64_t print = 1;
+static uint64_t gimple_fingerprint(Text code) {
+    uint64_t fingerprint = 1;
     while (code.length) {
         bool in_name = !char_is_digit(*code.data);
         Text token = text_take_while(&code, is_gimple_word);
@@ -74,13 +75,13 @@ static uint64_t gimple_print(Text code) {
         }
         for (size_t at = 0; at < token.length; at++) {
             char c = token.data[at];
-            print = hash_combine(print, (uint8_t)c);
+            fingerprint = hash_combine(fingerprint, (uint8_t)c);
             while (in_name && (c == '_' || c == '.') && at + 1 < token.length &&
                    char_is_digit(token.data[at + 1]))
                 at++;
         }
     }
-    return print;
+    return fingerprint;
 }
 
 static bool is_one_of(Text key, const char *const *keys, size_t count) {
@@ -92,58 +93,59 @@ static bool is_one_of(Text key, const char *const *keys, size_t count) {
 
 enum { NO_WORDS = 1 };
 
-/* A zero shape and NO_WORDS are left out of the list's print. */
-static RemarkPrint argument_print(Study *study, const Argument *argument) {
+/* A zero shape and NO_WORDS are left out of the list's fingerprint. */
+static Fingerprint argument_fingerprint(Study *study, const Argument *argument) {
     static const char *const positions[] = {"Line", "Column", "Disc", "Location", "DebugLoc"};
     static const char *const wording[] = {"String", "BasicBlock"};
     Text key = run_text(study->run, argument->key), value = run_text(study->run, argument->value);
     if (argument->role == ARGUMENT_STRAY || is_one_of(key, positions, COUNT_OF(positions)))
-        return (RemarkPrint){0, NO_WORDS, argument->location};
+        return (Fingerprint){0, NO_WORDS, argument->location};
     if (text_is(key, "stmt") || text_is(key, "expr"))
-        return (RemarkPrint){0, gimple_print(value), argument->location};
+        return (Fingerprint){0, gimple_fingerprint(value), argument->location};
     Text stable = symbols_stable(study, argument->value);
     bool is_symbol = stable.length != value.length;
-    uint64_t words = hash_combine(text_hash(key), is_symbol ? text_hash(stable)
-                                                            : value_print(study, argument->value));
+    uint64_t words = hash_combine(
+        text_hash(key), is_symbol ? text_hash(stable) : value_fingerprint(study, argument->value));
     double figure;
     text_take(&value, "vscale x ");
     bool names_something = argument->role == ARGUMENT_MESSAGE &&
                            !is_one_of(key, wording, COUNT_OF(wording)) &&
                            !text_to_real(value, &figure);
-    return (RemarkPrint){names_something ? words : 0, words, argument->location};
+    return (Fingerprint){names_something ? words : 0, words, argument->location};
 }
 
-static RemarkPrint list_print(Study *study, uint32_t list) {
+static Fingerprint list_fingerprint(Study *study, uint32_t list) {
     const RemarkIndex *index = &study->run->remarks;
-    RemarkPrints *prints = prints_of(study);
-    RemarkPrint *print = &prints->lists[list];
-    if (print->words)
-        return *print;
-    *print = (RemarkPrint){1, 1, NO_LOCATION};
+    Fingerprints *known = fingerprints_of(study);
+    Fingerprint *fingerprint = &known->lists[list];
+    if (fingerprint->words)
+        return *fingerprint;
+    *fingerprint = (Fingerprint){1, 1, NO_LOCATION};
     for (size_t i = 0; i < remark_list_length(index, list); i++) {
-        RemarkPrint *part = &prints->arguments[remark_list_id(index, list, i)];
+        Fingerprint *part = &known->arguments[remark_list_id(index, list, i)];
         if (!part->words)
-            *part = argument_print(study, remark_list_at(index, list, i));
+            *part = argument_fingerprint(study, remark_list_at(index, list, i));
         if (part->shape)
-            print->shape = hash_combine(print->shape, part->shape);
+            fingerprint->shape = hash_combine(fingerprint->shape, part->shape);
         if (part->words != NO_WORDS)
-            print->words = hash_combine(print->words, part->words);
+            fingerprint->words = hash_combine(fingerprint->words, part->words);
         if (part->related.file != NO_ID)
-            print->related = part->related;
+            fingerprint->related = part->related;
     }
-    return *print;
+    return *fingerprint;
 }
 
-uint64_t remark_function_print(Study *study, RemarkId id) {
-    return string_print(study, study_remark(study, id)->symbol);
+uint64_t remark_function_fingerprint(Study *study, RemarkId id) {
+    return string_fingerprint(study, study_remark(study, id)->symbol);
 }
 
-RemarkPrint remark_print(Study *study, RemarkId id) {
+Fingerprint remark_fingerprint(Study *study, RemarkId id) {
     const Remark *remark = study_remark(study, id);
-    RemarkPrint list = list_print(study, remark->arguments);
-    const uint64_t parts[] = {string_print(study, remark->kind), string_print(study, remark->pass),
-                              string_print(study, remark->name),
-                              string_print(study, remark->symbol), list.shape};
+    Fingerprint list = list_fingerprint(study, remark->arguments);
+    const uint64_t parts[] = {string_fingerprint(study, remark->kind),
+                              string_fingerprint(study, remark->pass),
+                              string_fingerprint(study, remark->name),
+                              string_fingerprint(study, remark->symbol), list.shape};
     uint64_t shape = hash_bytes(parts, sizeof parts);
-    return (RemarkPrint){shape, hash_combine(shape, list.words), list.related};
+    return (Fingerprint){shape, hash_combine(shape, list.words), list.related};
 }

@@ -9,9 +9,9 @@ typedef struct {
     uint64_t shape;   /* its kind, pass, name and function, and the things that it names */
     uint64_t words;   /* those, and its wording and figures too */
     Location related; /* the last place that its arguments point to; no part of the hashes */
-} RemarkPrint;
+} Fingerprint;
 
-RemarkPrint remark_print(Study *study, RemarkId id);
-uint64_t remark_function_print(Study *study, RemarkId id);
+Fingerprint remark_fingerprint(Study *study, RemarkId id);
+uint64_t remark_function_fingerprint(Study *study, RemarkId id);
 
 #endif

@@ -96,14 +96,14 @@ static MarkSet make_marks(RemarkList list, const Files *files, Marking marking) 
     for (size_t i = 0; i < list.count; i++) {
         Location at = study_remark(list.study, list.ids[i])->location;
         uint32_t file = at.file == NO_ID ? 0 : files->shared_names[at.file];
-        RemarkPrint print = remark_print(list.study, list.ids[i]);
+        Fingerprint fingerprint = remark_fingerprint(list.study, list.ids[i]);
         if (marking == MARK_LOOPS)
-            print.shape = remark_function_print(list.study, list.ids[i]);
-        Mark mark = {print.shape + file, print.words + file,  file, at.line,
-                     at.column,          .index = (uint32_t)i};
+            fingerprint.shape = remark_function_fingerprint(list.study, list.ids[i]);
+        Mark mark = {fingerprint.shape + file, fingerprint.words + file, file, at.line, at.column,
+                     .index = (uint32_t)i};
         if (marking == MARK_REMARKS) {
             mark.copies = study_tally(list.study, list.ids[i])->records;
-            mark.related = print.related.file == at.file ? print.related.line : 0;
+            mark.related = fingerprint.related.file == at.file ? fingerprint.related.line : 0;
         }
         set.marks[i] = mark;
     }

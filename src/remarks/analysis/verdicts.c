@@ -81,21 +81,21 @@ static bool same_place(const Study *study, RemarkId a, RemarkId b) {
 }
 
 static void take_record(Builder *builder, const RemarkRecord *record) {
-    static const Verdict verdicts[] = {[SAYS_MISSED] = VERDICT_MISSED,
-                                       [SAYS_INTERLEAVED] = VERDICT_INTERLEAVED,
-                                       [SAYS_VECTORIZED] = VERDICT_VECTORIZED};
+    static const Verdict verdicts[] = {[EVENT_MISSED] = VERDICT_MISSED,
+                                       [EVENT_INTERLEAVED] = VERDICT_INTERLEAVED,
+                                       [EVENT_VECTORIZED] = VERDICT_VECTORIZED};
     RemarkId id = record->remark;
-    if (record->saying != SAYS_REASON && builder->final_count &&
+    if (record->event != EVENT_REASON && builder->final_count &&
         !same_place(builder->study, builder->pending.items[builder->final_count - 1], id))
         close_as_missed(builder, builder->final_count);
-    if (record->saying >= SAYS_MISSED) {
-        add_loop(builder, id, verdicts[record->saying], builder->pending.count);
+    if (record->event >= EVENT_MISSED) {
+        add_loop(builder, id, verdicts[record->event], builder->pending.count);
         return;
     }
     ARRAY_PUSH(builder->pending, id);
-    if (record->saying != SAYS_REASON)
+    if (record->event != EVENT_REASON)
         builder->final_count = builder->pending.count;
-    if (record->saying == SAYS_DISABLED)
+    if (record->event == EVENT_DISABLED)
         KEYSET_ADD(&builder->disabled, id);
 }
 

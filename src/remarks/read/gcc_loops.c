@@ -27,10 +27,10 @@ static void offer(GccReason *best, RemarkId id, GccTelling telling) {
         *best = (GccReason){id, telling};
 }
 
-static void say(Sink *sink, RemarkId id, LoopSaying saying) {
+static void say(Sink *sink, RemarkId id, VectorizerEvent event) {
     RemarkIndex *index = &sink->run->remarks;
     index->tallies.items[id].routine = false;
-    ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, saying});
+    ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, event});
 }
 
 void gcc_loops_take(GccLoops *loops, Sink *sink, RemarkId id, bool is_inside_scope) {
@@ -38,12 +38,12 @@ void gcc_loops_take(GccLoops *loops, Sink *sink, RemarkId id, bool is_inside_sco
     Text name = run_text(sink->run, remark->name);
     bool is_failure = name.length && text_is(run_text(sink->run, remark->kind), "Missed");
     if (text_starts(name, "loop vectorized")) {
-        say(sink, id, SAYS_VECTORIZED);
+        say(sink, id, EVENT_VECTORIZED);
         *loops = (GccLoops){0};
     } else if (text_starts(name, "couldn't vectorize loop")) {
         if (loops->best.telling != TELLS_NOTHING)
-            say(sink, loops->best.remark, SAYS_REASON);
-        say(sink, id, SAYS_MISSED);
+            say(sink, loops->best.remark, EVENT_REASON);
+        say(sink, id, EVENT_MISSED);
         *loops = (GccLoops){0};
     } else if (is_inside_scope) {
         loops->first_try_is_over |=

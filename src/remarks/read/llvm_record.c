@@ -20,31 +20,31 @@ static Text first_words(const LlvmRecord *record, const Run *run) {
     return run_text(run, remark_list_at(&run->remarks, record->remark.arguments, 0)->value);
 }
 
-static LoopSaying saying_of(const LlvmRecord *record, const Run *run) {
+static VectorizerEvent event_of(const LlvmRecord *record, const Run *run) {
     static const struct {
         const char *name;
-        LoopSaying saying;
+        VectorizerEvent event;
     } known[] = {
-        {"Vectorized", SAYS_VECTORIZED},
-        {"Interleaved", SAYS_INTERLEAVED},
-        {"MissedDetails", SAYS_MISSED},
-        {"PotentiallyFaultingLoadsNotSupported", SAYS_FINAL_REASON},
-        {"TooManyMemoryRuntimeChecks", SAYS_FINAL_REASON},
-        {"AllDisabled", SAYS_DISABLED},
+        {"Vectorized", EVENT_VECTORIZED},
+        {"Interleaved", EVENT_INTERLEAVED},
+        {"MissedDetails", EVENT_MISSED},
+        {"PotentiallyFaultingLoadsNotSupported", EVENT_FINAL_REASON},
+        {"TooManyMemoryRuntimeChecks", EVENT_FINAL_REASON},
+        {"AllDisabled", EVENT_DISABLED},
     };
     /* The reasons for a loop with a pragma come under an empty pass. */
     Text pass = run_text(run, record->remark.pass), kind = run_text(run, record->remark.kind);
     if (pass.length && !text_is(pass, "loop-vectorize"))
-        return SAYS_NOTHING;
+        return EVENT_NONE;
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (text_is(run_text(run, record->remark.name), known[i].name))
-            return known[i].saying;
+            return known[i].event;
     /* The cost model's refusals are Missed records of their own. */
     if (text_is(kind, "Missed") || text_is(kind, "Failure"))
-        return SAYS_FINAL_REASON;
+        return EVENT_FINAL_REASON;
     /* Other passes write under the empty pass too. */
     bool is_foreign = !pass.length && text_starts(first_words(record, run), "loop not distributed");
-    return is_foreign || text_is(kind, "Passed") ? SAYS_NOTHING : SAYS_REASON;
+    return is_foreign || text_is(kind, "Passed") ? EVENT_NONE : EVENT_REASON;
 }
 
 void llvm_record_add(LlvmRecord *record, Sink *sink) {
@@ -55,9 +55,9 @@ void llvm_record_add(LlvmRecord *record, Sink *sink) {
     bool routine = text_is(name, "InstructionMix") || text_is(name, "NoDefinition");
     RemarkId id = remark_index_add(index, &record->remark,
                                    (RemarkTally){record->hotness, 1, sink->input, routine});
-    LoopSaying saying = saying_of(record, sink->run);
-    if (saying != SAYS_NOTHING)
-        ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, saying});
+    VectorizerEvent event = event_of(record, sink->run);
+    if (event != EVENT_NONE)
+        ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, event});
     sink_record(sink);
 }
 

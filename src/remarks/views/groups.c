@@ -278,7 +278,7 @@ static uint64_t content(Table *table, Row row) {
     const Data *data = table->data;
     return row < data->group_count
                ? 0
-               : remark_print(data->study, data->list.ids[row - data->group_count]).words;
+               : remark_fingerprint(data->study, data->list.ids[row - data->group_count]).words;
 }
 
 typedef struct {

@@ -5,12 +5,26 @@
 enum { MNEMONIC, COUNT, PERCENT, BAR };
 
 static const Column columns[] = {
-    [MNEMONIC] = {"mnemonic", "Instruction", "The opcode as the code generator names it", UNIT_TEXT,
-                  ROLE_KEY, 1},
-    [COUNT] = {"count", "Count", "How many there are in the code, not how often they run",
-               UNIT_COUNT, ROLE_TALLY, 1},
-    [PERCENT] = {"percent", "Share", "Its share of the instructions", UNIT_PERCENT, ROLE_SHARE, 2},
-    [BAR] = {NULL, "", NULL, UNIT_BAR, ROLE_SHARE, 3, .shown = SHOWN_ON_SCREEN},
+    [MNEMONIC] = {.name = "mnemonic",
+                  .heading = "Instruction",
+                  .help = "The opcode as the code generator names it",
+                  .unit = UNIT_TEXT,
+                  .role = ROLE_KEY,
+                  .rank = 1},
+    [COUNT] = {.name = "count",
+               .heading = "Count",
+               .help = "How many there are in the code, not how often they run",
+               .unit = UNIT_COUNT,
+               .role = ROLE_TALLY,
+               .rank = 1},
+    [PERCENT] = {.name = "percent",
+                 .heading = "Share",
+                 .help = "Its share of the instructions",
+                 .unit = UNIT_PERCENT,
+                 .role = ROLE_SHARE,
+                 .rank = 2},
+    [BAR] =
+        {.heading = "", .unit = UNIT_BAR, .role = ROLE_SHARE, .rank = 3, .shown = SHOWN_ON_SCREEN},
 };
 
 typedef struct {

@@ -20,24 +20,54 @@ enum {
 };
 
 static const Column columns[] = {
-    [KIND] = {"kind", "Kind", "Passed, Missed, Failure, or one of the Analysis kinds", UNIT_TEXT,
-              ROLE_KEY, 2, 8,
+    [KIND] = {.name = "kind",
+              .heading = "Kind",
+              .help = "Passed, Missed, Failure, or one of the Analysis kinds",
+              .unit = UNIT_TEXT,
+              .role = ROLE_KEY,
+              .rank = 2,
+              .width = 8,
               .choices = "Passed, Missed, Failure, Analysis, AnalysisFPCommute, AnalysisAliasing",
               .has_other_values = true},
-    [PASS] = {"pass", "Pass", "The compiler pass that wrote it", UNIT_TEXT, ROLE_KEY, 6},
-    [NAME] = {"name", "Name", "What the pass calls this remark", UNIT_TEXT, ROLE_KEY, 5, 16},
+    [PASS] = {.name = "pass",
+              .heading = "Pass",
+              .help = "The compiler pass that wrote it",
+              .unit = UNIT_TEXT,
+              .role = ROLE_KEY,
+              .rank = 6},
+    [NAME] = {.name = "name",
+              .heading = "Name",
+              .help = "What the pass calls this remark",
+              .unit = UNIT_TEXT,
+              .role = ROLE_KEY,
+              .rank = 5,
+              .width = 16},
     [SYMBOL] = SYMBOL_COLUMN,
     [FUNCTION] = FUNCTION_COLUMN(2),
     [SOURCE_FILE] = FILE_COLUMN(3),
     [LINE] = LINE_COLUMN(1),
     [COLUMN] = COLUMN_COLUMN(8),
-    [MESSAGE] = {"message", "Message", "Its arguments joined, with symbols demangled", UNIT_SYMBOL,
-                 ROLE_KEY, 1, 34, .sided = true},
-    [RECORDS] = {"records", "Recs", "How many times it was written", UNIT_COUNT, ROLE_TALLY, 7},
+    [MESSAGE] = {.name = "message",
+                 .heading = "Message",
+                 .help = "Its arguments joined, with symbols demangled",
+                 .unit = UNIT_SYMBOL,
+                 .role = ROLE_KEY,
+                 .rank = 1,
+                 .width = 34,
+                 .show_both_sides = true},
+    [RECORDS] = {.name = "records",
+                 .heading = "Recs",
+                 .help = "How many times it was written",
+                 .unit = UNIT_COUNT,
+                 .role = ROLE_TALLY,
+                 .rank = 7},
     [HOTNESS] = HOTNESS_COLUMN(9),
     [HEAT] = HEAT_COLUMN(2),
-    [RELATED] = {"related", "Related", "The places that its arguments point to", UNIT_TEXT,
-                 ROLE_DESCRIPTION},
+    [RELATED] = {.name = "related",
+                 .heading = "Related",
+                 .help = "The places that its arguments point to",
+                 .unit = UNIT_TEXT,
+                 .role = ROLE_DESCRIPTION},
 };
 
 static const RemarkList *list_of(const Table *table) {
@@ -87,7 +117,7 @@ static void match(Table *a, Table *b, Row *partners) {
 }
 
 static uint64_t content(Table *table, Row row) {
-    return remark_print(list_of(table)->study, list_of(table)->ids[row]).words;
+    return remark_fingerprint(list_of(table)->study, list_of(table)->ids[row]).words;
 }
 
 static double interest(Table *table, Row row) {

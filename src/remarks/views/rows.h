@@ -8,35 +8,41 @@
 
 #define SYMBOL_COLUMN                                                                              \
     {                                                                                              \
-        "symbol", "Symbol", "The function as the compiler names it", UNIT_TEXT, ROLE_KEY, 0,       \
-            .twin = "function"                                                                     \
+        .name = "symbol", .heading = "Symbol", .help = "The function as the compiler names it",    \
+        .unit = UNIT_TEXT, .role = ROLE_KEY, .filter_alias = "function"                            \
     }
-#define FUNCTION_COLUMN(rank)                                                                      \
+#define FUNCTION_COLUMN(priority)                                                                  \
     {                                                                                              \
-        "function", "Function", "The function, demangled", UNIT_SYMBOL, ROLE_DESCRIPTION, rank,    \
-            12, .twin = "symbol"                                                                   \
+        .name = "function", .heading = "Function", .help = "The function, demangled",              \
+        .unit = UNIT_SYMBOL, .role = ROLE_DESCRIPTION, .rank = (priority), .width = 12,            \
+        .filter_alias = "symbol"                                                                   \
     }
-#define FILE_COLUMN(rank)                                                                          \
+#define FILE_COLUMN(priority)                                                                      \
     {                                                                                              \
-        "file", "File", "The source file; null without a location", UNIT_PATH, ROLE_KEY, rank, 10, \
-            .sided = true                                                                          \
+        .name = "file", .heading = "File", .help = "The source file; null without a location",     \
+        .unit = UNIT_PATH, .role = ROLE_KEY, .rank = (priority), .width = 10,                      \
+        .show_both_sides = true                                                                    \
     }
-#define LINE_COLUMN(rank)                                                                          \
+#define LINE_COLUMN(priority)                                                                      \
     {                                                                                              \
-        "line", "Line", "The source line; 0 if the compiler lost it", UNIT_PLAIN, ROLE_KEY, rank,  \
-            .sided = true                                                                          \
+        .name = "line", .heading = "Line", .help = "The source line; 0 if the compiler lost it",   \
+        .unit = UNIT_PLAIN, .role = ROLE_KEY, .rank = (priority), .show_both_sides = true          \
     }
-#define COLUMN_COLUMN(rank)                                                                        \
-    { "column", "Col", "The source column", UNIT_PLAIN, ROLE_KEY, rank }
-#define HOTNESS_COLUMN(rank)                                                                       \
+#define COLUMN_COLUMN(priority)                                                                    \
     {                                                                                              \
-        "hotness", "Hotness", "The profile's execution count; null without a profile", UNIT_COUNT, \
-            ROLE_MEASURE, rank, .null = NULL_IS_UNRECORDED                                         \
+        .name = "column", .heading = "Col", .help = "The source column", .unit = UNIT_PLAIN,       \
+        .role = ROLE_KEY, .rank = (priority)                                                       \
     }
-#define HEAT_COLUMN(rank)                                                                          \
+#define HOTNESS_COLUMN(priority)                                                                   \
     {                                                                                              \
-        "heat", "Heat", "Hotness as a share of the hottest remark's", UNIT_PERCENT, ROLE_RATE,     \
-            rank, .shown = SHOWN_ON_SCREEN                                                         \
+        .name = "hotness", .heading = "Hotness",                                                   \
+        .help = "The profile's execution count; null without a profile", .unit = UNIT_COUNT,       \
+        .role = ROLE_MEASURE, .rank = (priority), .null = NULL_IS_UNRECORDED                       \
+    }
+#define HEAT_COLUMN(priority)                                                                      \
+    {                                                                                              \
+        .name = "heat", .heading = "Heat", .help = "Hotness as a share of the hottest remark's",   \
+        .unit = UNIT_PERCENT, .role = ROLE_RATE, .rank = (priority), .shown = SHOWN_ON_SCREEN      \
     }
 
 /* The members of a View that all views of remarks have alike. */

@@ -7,10 +7,26 @@
 enum { LINE, HEAT, MARKS, CONTENT };
 
 static const Column columns[] = {
-    [LINE] = {"line", "Line", "The line's number", UNIT_PLAIN, ROLE_KEY, 1},
+    [LINE] = {.name = "line",
+              .heading = "Line",
+              .help = "The line's number",
+              .unit = UNIT_PLAIN,
+              .role = ROLE_KEY,
+              .rank = 1},
     [HEAT] = HEAT_COLUMN(2),
-    [MARKS] = {"marks", "", "✗ missed, ✓ passed, ● analysis", UNIT_TEXT, ROLE_DESCRIPTION, 1},
-    [CONTENT] = {"text", "Source", "The line, or a remark's message", UNIT_TEXT, ROLE_KEY, 1, 40},
+    [MARKS] = {.name = "marks",
+               .heading = "",
+               .help = "✗ missed, ✓ passed, ● analysis",
+               .unit = UNIT_TEXT,
+               .role = ROLE_DESCRIPTION,
+               .rank = 1},
+    [CONTENT] = {.name = "text",
+                 .heading = "Source",
+                 .help = "The line, or a remark's message",
+                 .unit = UNIT_TEXT,
+                 .role = ROLE_KEY,
+                 .rank = 1,
+                 .width = 40},
 };
 
 typedef struct {
