@@ -53,26 +53,34 @@ liboptscope_a_SOURCES = \
 	src/base/parallel.h \
 	src/base/path.c \
 	src/base/path.h \
+	src/base/pen.c \
+	src/base/pen.h \
 	src/base/regex.c \
 	src/base/regex.h \
 	src/base/sort.c \
 	src/base/sort.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/base/tone.h \
 	src/base/utf8.c \
 	src/base/utf8.h \
+	src/catalog/catalog.c \
+	src/catalog/catalog.h \
 	src/catalog/inputs.c \
 	src/catalog/overview.c \
 	src/catalog/overview.h \
+	src/core/domain.h \
 	src/core/findings.c \
 	src/core/findings.h \
-	src/core/format.c \
 	src/core/format.h \
+	src/core/legacy_report.h \
 	src/core/merge.h \
+	src/core/player.h \
 	src/core/query.c \
 	src/core/query.h \
 	src/core/run.c \
 	src/core/run.h \
+	src/core/setting.h \
 	src/core/sink.c \
 	src/core/sink.h \
 	src/core/study.c \
@@ -83,6 +91,8 @@ liboptscope_a_SOURCES = \
 	src/input/damage.h \
 	src/input/decode.c \
 	src/input/decode.h \
+	src/input/language.c \
+	src/input/language.h \
 	src/input/lines.c \
 	src/input/lines.h \
 	src/input/prefix.c \
@@ -123,6 +133,8 @@ liboptscope_a_SOURCES = \
 	src/pypy/analysis/jit_walk.h \
 	src/pypy/counters.c \
 	src/pypy/counters.h \
+	src/pypy/domain.c \
+	src/pypy/domain.h \
 	src/pypy/jit.c \
 	src/pypy/jit.h \
 	src/pypy/jit_location.c \
@@ -162,6 +174,8 @@ liboptscope_a_SOURCES = \
 	src/regexps/analysis/replay.h \
 	src/regexps/analysis/sequences.c \
 	src/regexps/analysis/sequences.h \
+	src/regexps/domain.c \
+	src/regexps/domain.h \
 	src/regexps/heat.c \
 	src/regexps/heat.h \
 	src/regexps/index.c \
@@ -180,6 +194,7 @@ liboptscope_a_SOURCES = \
 	src/regexps/views/rows.c \
 	src/regexps/views/rows.h \
 	src/regexps/views/sequences.c \
+	src/regexps/views/sequences_report.c \
 	src/remarks/analysis/alignment.c \
 	src/remarks/analysis/alignment.h \
 	src/remarks/analysis/facts.c \
@@ -194,8 +209,12 @@ liboptscope_a_SOURCES = \
 	src/remarks/analysis/line_map.h \
 	src/remarks/analysis/pairing.c \
 	src/remarks/analysis/pairing.h \
+	src/remarks/analysis/symbols.c \
+	src/remarks/analysis/symbols.h \
 	src/remarks/analysis/verdicts.c \
 	src/remarks/analysis/verdicts.h \
+	src/remarks/domain.c \
+	src/remarks/domain.h \
 	src/remarks/index.c \
 	src/remarks/index.h \
 	src/remarks/read/bitstream.c \
@@ -225,6 +244,7 @@ liboptscope_a_SOURCES = \
 	src/remarks/views/inlining.c \
 	src/remarks/views/inlining.h \
 	src/remarks/views/instructions.c \
+	src/remarks/views/opt_stats.c \
 	src/remarks/views/remarks.c \
 	src/remarks/views/rows.c \
 	src/remarks/views/rows.h \
@@ -234,10 +254,10 @@ liboptscope_a_SOURCES = \
 	src/remarks/views/vectorization.h \
 	src/report/export.c \
 	src/report/export.h \
-	src/report/legacy.c \
-	src/report/legacy.h \
 	src/report/report.c \
 	src/report/report.h \
+	src/rpython/domain.c \
+	src/rpython/domain.h \
 	src/rpython/findings.c \
 	src/rpython/graphs_reader.c \
 	src/rpython/graphs_view.c \
@@ -292,6 +312,8 @@ optscope_SOURCES = \
 	tui/list_screen.h \
 	tui/main.c \
 	tui/menu_screen.c \
+	tui/player_screen.c \
+	tui/screens.h \
 	tui/terminal.c \
 	tui/terminal.h \
 	tui/terminal_restore.c \

@@ -2,6 +2,7 @@
 
 #include "tui/frame.h"
 #include "tui/list_screen.h"
+#include "tui/screens.h"
 
 #include <signal.h>
 
@@ -17,9 +18,9 @@ static void ensure_screen(Browser *browser) {
     if (session_top(session) || !session->runs.count)
         return;
     const View *view = session_view_with_data(session, session->tab);
-    for (const View *const *first = views; !view && *first; first++)
-        view = (*first)->tab == session->tab ? *first : NULL;
-    session_push(session, list_screen_new(browser, view ? view : &overview_view));
+    if (!view)
+        view = catalog_tabs().items[session->tab]->views[0];
+    session_push(session, list_screen_new(browser, view));
 }
 
 static void leave_session(Browser *browser) {
@@ -31,8 +32,8 @@ static void leave_session(Browser *browser) {
 /* The view of the command line opens in its tab, whichever tab was chosen during the load. */
 static void open_first_view(Browser *browser, Warnings *errors) {
     Session *session = browser->session;
-    Tab chosen = session->tab;
-    session->tab = browser->options->view->tab;
+    size_t chosen = session->tab;
+    session->tab = catalog_tab_of(browser->options->view)->number - 1;
     session_push(session, list_screen_new(browser, browser->options->view));
     Error error;
     if (!list_screen_apply_options(session_top(session), browser->options, &error)) {
@@ -91,7 +92,7 @@ static void close_help(Browser *browser) {
     browser->help = NULL;
 }
 
-static void go_to_tab(Browser *browser, Tab tab) {
+static void go_to_tab(Browser *browser, size_t tab) {
     Session *session = browser->session;
     while (session->stacks[session->tab].count > 1 &&
            (session_top(session)->is_overlay || (tab == session->tab && !browser->help)))
@@ -124,7 +125,7 @@ static void toggle_help(Browser *browser) {
 
 static void act(Browser *browser, Command command, KeyCode code) {
     switch (command) {
-    case COMMAND_TAB: go_to_tab(browser, (Tab)(code - '1')); break;
+    case COMMAND_TAB: go_to_tab(browser, (size_t)(code - '1')); break;
     case COMMAND_BACK: go_back(browser, code); break;
     case COMMAND_QUIT: browser->quitting = true; break;
     case COMMAND_HELP: toggle_help(browser); break;
@@ -156,7 +157,7 @@ static void take_key(Browser *browser, Key key) {
     Screen *top = browser->help ? browser->help : session_top(browser->session);
     Command command = keys_command(key.code);
     if (key.code == CODE_CLICK) {
-        if (key.row == 0 && frame_tab_at((size_t)key.column) < TAB_COUNT)
+        if (key.row == 0 && frame_tab_at((size_t)key.column) < catalog_tabs().count)
             go_to_tab(browser, frame_tab_at((size_t)key.column));
         else if (top && top->ops->click)
             top->ops->click(top, (size_t)key.row);
@@ -209,7 +210,7 @@ ExitStatus app_run(const Options *options, Warnings *errors) {
     }
     browser_say(&browser, TONE_WARM, "%s", notice.message);
     browser.session = session_new(options->paths, options->run_count, NULL);
-    browser.session->tab = options->view->tab;
+    browser.session->tab = catalog_tab_of(options->view)->number - 1;
     browser_load(&browser);
     run(&browser, errors);
     stop_loading(&browser);

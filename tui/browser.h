@@ -4,6 +4,7 @@
 
 #include "app/prompt.h"
 #include "app/session.h"
+#include "tui/terminal.h"
 
 struct Browser {
     const Options *options;

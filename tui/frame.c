@@ -2,33 +2,36 @@
 
 #include "app/page.h"
 #include "base/number.h"
+#include "tui/draw.h"
 
 enum { TABS_WIDTH = 79, TAB_NUMBER_WIDTH = 3 };
 
 /* "[N Name]", the brackets being shared with the neighbours. Where all the names do not fit, only
  * the numbers are kept in place. */
-static size_t tab_width(Tab tab) {
-    return draw_whole_screen().width < TABS_WIDTH ? 2 : strlen(tab_name(tab)) + TAB_NUMBER_WIDTH;
+static size_t tab_width(size_t tab) {
+    return draw_whole_screen().width < TABS_WIDTH
+               ? 2
+               : strlen(catalog_tabs().items[tab]->name) + TAB_NUMBER_WIDTH;
 }
 
-Tab frame_tab_at(size_t column) {
-    Tab tab = 0;
-    for (; tab < TAB_COUNT && column >= tab_width(tab); tab++)
+size_t frame_tab_at(size_t column) {
+    size_t tab = 0;
+    for (; tab < catalog_tabs().count && column >= tab_width(tab); tab++)
         column -= tab_width(tab);
     return tab;
 }
 
 static void draw_tabs(const Session *session, Pen line) {
     size_t spare = pen_room(&line) - MIN(pen_room(&line), TABS_WIDTH);
-    for (Tab tab = 0; tab < TAB_COUNT; tab++) {
+    for (size_t tab = 0; tab < catalog_tabs().count; tab++) {
         bool is_open = tab == session->tab, follows_open = tab == session->tab + 1;
         line.emphasis = is_open ? EMPHASIS_SELECTED : EMPHASIS_NONE;
         if (!follows_open)
             pen_write(&line, TONE_PLAIN, is_open ? TEXT("[") : TEXT(" "));
         Tone tone = session_view_with_data(session, tab) ? TONE_PLAIN : TONE_DIM;
-        pen_printf(&line, tone, "%u", tab + 1);
+        pen_printf(&line, tone, "%zu", tab + 1);
         if (is_open || tab_width(tab) > 2)
-            pen_printf(&line, tone, " %s%s", tab_name(tab), is_open ? "]" : "");
+            pen_printf(&line, tone, " %s%s", catalog_tabs().items[tab]->name, is_open ? "]" : "");
     }
     line.emphasis = EMPHASIS_NONE;
     if (!session->runs.count || spare < 16)

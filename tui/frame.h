@@ -6,7 +6,7 @@
 #include "tui/browser.h"
 
 void frame_draw(Browser *browser);
-/* The tab at that column of the top line, or TAB_COUNT. */
-Tab frame_tab_at(size_t column);
+/* The tab at that column of the top line, or catalog_tabs().count. */
+size_t frame_tab_at(size_t column);
 
 #endif

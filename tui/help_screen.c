@@ -1,6 +1,6 @@
 /* The keys, the filter language, and the columns of the view that help was asked on. */
 #include "app/page.h"
-#include "app/screen.h"
+#include "tui/screens.h"
 
 enum { KEY_WIDTH = 14, NAME_WIDTH = 22, TWO_COLUMNS_FROM_WIDTH = 124 };
 

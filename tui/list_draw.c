@@ -31,8 +31,7 @@ static size_t detail_height(const ListScreen *screen, size_t height) {
                    : 0;
     if (height < NEEDED_FOR_BOTH)
         return 0;
-    Tab tab = screen->screen.view->tab;
-    bool shows_source = tab == TAB_OVERVIEW || tab == TAB_REMARKS || tab == TAB_JIT;
+    bool shows_source = catalog_tab_of(screen->screen.view)->shows_source;
     size_t wanted =
         shows_source ? MIN(height * 2 / 5, MAX(height / 4, TALL_USUAL)) : SHORT + height / 16;
     size_t list = list_pane_heading_lines(listing->table) +
@@ -56,7 +55,7 @@ static void describe_state(const ListScreen *screen, StatusInfo *info) {
         buffer_add_string(&info->state, "differences only");
     }
     if (browser->hide_noise &&
-        (listing->table->noise_hidden || screen->screen.view->tab == TAB_REMARKS)) {
+        (listing->table->noise_hidden || catalog_tab_of(screen->screen.view)->has_noise)) {
         buffer_separate(&info->state, ", ");
         buffer_printf(&info->state, "%s hidden as noise", GROUPED(listing->table->noise_hidden));
     }
@@ -83,7 +82,7 @@ static void add_hints(ListScreen *screen, StatusInfo *info) {
     list_links_add_hints(screen, info);
     if (screen->side_count == SIDE_COUNT)
         status_add_hint(info, COMMAND_NEXT_STOP, "next change");
-    else if (screen->screen.view->tab == TAB_SEQUENCES ||
+    else if (catalog_tab_of(screen->screen.view)->has_hot_path ||
              (table->hottest != NO_ROW && screen->screen.view != &overview_view))
         status_add_hint(info, COMMAND_HOTTEST, "hottest");
     if (screen->side_count == 1 && table->stops.count)
@@ -91,7 +90,7 @@ static void add_hints(ListScreen *screen, StatusInfo *info) {
     if (screen->screen.view == &overview_view)
         status_add_hint(info, COMMAND_TAB, "tabs");
     status_add_hint(info, COMMAND_FILTER, "filter");
-    if (screen->screen.view->tab == TAB_REMARKS)
+    if (catalog_tab_of(screen->screen.view)->has_noise)
         status_add_hint(info, COMMAND_HIDE_NOISE, "noise");
     status_add_hint(info, COMMAND_BACK,
                     session->stacks[session->tab].count > 1 || session->below || screen->jumps.count

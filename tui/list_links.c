@@ -1,5 +1,6 @@
 /* The list screen's keys that open another screen: links, the next view, and marks to compare. */
 #include "tui/list_screen.h"
+#include "tui/screens.h"
 
 static Links links_of(ListScreen *screen) {
     Links links = {0};
@@ -30,14 +31,15 @@ static void select_for_link(ListSide *side, const ListScreen *from, const ListSi
 
 static void open_view(ListScreen *from, const Link *link) {
     Browser *browser = from->screen.browser;
-    ListScreen *opened = (ListScreen *)list_screen_new(browser, view_find(text_of(link->view)));
+    ListScreen *opened =
+        (ListScreen *)list_screen_new(browser, catalog_find_view(text_of(link->view)));
     opened->side_count = link->one_sided ? 1 : from->side_count;
     for (size_t i = 0; i < opened->side_count; i++) {
         const ListSide *own =
             &from->sides[link->one_sided && from->side_count > 1 ? link->side : i];
         Selection selection =
             i == SIDE_A && link->has_selection_a ? link->selection_a : link->selection;
-        /* Two marked patterns stay what is compared, even where a row has only one of them. */
+        /* Two marked rows stay what is compared, even where a row has only one of them. */
         if (own->name.length && !link->one_sided && !link->narrows)
             selection.where = buffer_text(&own->where);
         select_for_link(&opened->sides[i], from, own, link, selection);
@@ -55,9 +57,9 @@ static void follow(Screen *base, const Link *link) {
     Row here = listing_row(&screen->listing);
     if (link->kind == LINK_VIEW)
         open_view(screen, link);
-    else if (link->kind == LINK_REPLAY)
+    else if (link->kind == LINK_PLAYER)
         session_push(browser->session,
-                     replay_screen_new(browser,
+                     player_screen_new(browser, link->player,
                                        screen->sides[screen->side_count > 1 ? link->side : 0].run,
                                        link->selection.focus));
     else if (listing_reveal(&screen->listing, link->row))
@@ -68,7 +70,7 @@ static void follow(Screen *base, const Link *link) {
 
 static bool is_offered(const Link *link, Command command) {
     if (command == COMMAND_REPLAY)
-        return link->kind == LINK_REPLAY;
+        return link->kind == LINK_PLAYER;
     return command == COMMAND_OTHER_LINKS || !link->secondary;
 }
 
@@ -102,8 +104,8 @@ static void offer_links(ListScreen *screen, Command command) {
 static const View *next_view(const View *view) {
     const View *first = NULL;
     bool passed = false;
-    for (const View *const *other = views; *other; other++) {
-        bool is_listed = *other != view && (*other)->tab == view->tab && !(*other)->unlisted;
+    for (const View *const *other = catalog_tab_of(view)->views; *other; other++) {
+        bool is_listed = *other != view && !(*other)->unlisted;
         if (is_listed && passed)
             return *other;
         first = is_listed && !first ? *other : first;
@@ -154,15 +156,17 @@ static char mark_of(void *screen, Table *table, Row row) {
     return ' ';
 }
 
-static void compare_patterns(ListScreen *screen) {
+static void compare_rows(ListScreen *screen) {
     Browser *browser = screen->screen.browser;
     ListScreen *pair = (ListScreen *)list_screen_new(browser, screen->screen.view);
+    const Table *table = screen->listing.table;
+    const char *column = table->columns[table->label_column].name;
     pair->side_count = SIDE_COUNT;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        Text pattern = text_of(screen->marks[side].items[0]);
+        Text name = text_of(screen->marks[side].items[0]);
         pair->sides[side].run = screen->marked_runs[side];
-        buffer_set(&pair->sides[side].name, pattern);
-        filter_add_equal(&pair->sides[side].where, "pattern", cell_text(pattern));
+        buffer_set(&pair->sides[side].name, name);
+        filter_add_equal(&pair->sides[side].where, column, cell_text(name));
         screen->marks[side].count = 0;
     }
     buffer_add_string(&pair->screen.subject, "A against B");
@@ -195,7 +199,7 @@ static void mark(ListScreen *screen, Side side) {
     }
     if (was_marked)
         return;
-    if (kind == MARKS_PATTERN)
+    if (kind == MARKS_ROW)
         screen->marks[side].count = 0;
     ARRAY_PUSH(screen->marks[side], arena_copy(&screen->arena, name).data);
     screen->marked_runs[side] = run_of_row(screen, row, side);
@@ -204,8 +208,8 @@ static void mark(ListScreen *screen, Side side) {
     if (!screen->marks[1 - side].count)
         browser_say(browser, TONE_PLAIN, "Marked. Mark another with %c to compare them.",
                     "BA"[side]);
-    else if (kind == MARKS_PATTERN)
-        compare_patterns(screen);
+    else if (kind == MARKS_ROW)
+        compare_rows(screen);
     else
         browser_compare_inputs(browser, screen->marks);
 }
@@ -232,7 +236,7 @@ void list_links_add_hints(ListScreen *screen, StatusInfo *info) {
     bool replays = false, has_others = false;
     ARRAY_EACH(link, links.list) {
         first = first || link->secondary ? first : link;
-        replays |= link->kind == LINK_REPLAY;
+        replays |= link->kind == LINK_PLAYER;
         has_others |= link->secondary;
     }
     if (first)

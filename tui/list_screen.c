@@ -161,7 +161,7 @@ static bool arrange(ListScreen *screen, Command command) {
         break;
     case COMMAND_HIDE_NOISE:
         browser->hide_noise = !browser->hide_noise;
-        if (screen->screen.view->tab != TAB_REMARKS)
+        if (!catalog_tab_of(screen->screen.view)->has_noise)
             browser_say(browser, TONE_PLAIN, "Noise is now %s.",
                         browser->hide_noise ? "hidden" : "shown");
         break;

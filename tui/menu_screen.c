@@ -1,6 +1,7 @@
 /* A choice among the places that a row leads to. */
 #include "base/demangle.h"
 #include "tui/browser.h"
+#include "tui/screens.h"
 
 typedef struct {
     Screen screen;

@@ -4,32 +4,11 @@
 #ifndef OPTSCOPE_TUI_TERMINAL_H
 #define OPTSCOPE_TUI_TERMINAL_H
 
+#include "app/keys.h"
 #include "base/error.h"
 #include "base/text.h"
 
 typedef struct Terminal Terminal;
-
-/* A character, or one of the codes below. */
-typedef int32_t KeyCode;
-
-#define CONTROL(letter) ((letter) - '@')
-
-enum {
-    CODE_ENTER = '\r',
-    CODE_ESCAPE = 0x1b,
-    CODE_BACKSPACE = 0x7f,
-    CODE_UP = 0x110000,
-    CODE_DOWN,
-    CODE_LEFT,
-    CODE_RIGHT,
-    CODE_PAGE_UP,
-    CODE_PAGE_DOWN,
-    CODE_HOME,
-    CODE_END,
-    CODE_DELETE,
-    CODE_F1,
-    CODE_CLICK,
-};
 
 typedef struct {
     KeyCode code;

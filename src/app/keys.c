@@ -1,6 +1,6 @@
 #include "app/keys.h"
 
-#include "core/view.h"
+#include "catalog/catalog.h"
 
 const Binding bindings[COMMAND_COUNT] = {
     [COMMAND_DOWN] = {{'j', CODE_DOWN}, "Down", "Moving"},
@@ -58,7 +58,7 @@ const Binding bindings[COMMAND_COUNT] = {
 };
 
 Command keys_command(KeyCode code) {
-    if (code >= '1' && code < '1' + TAB_COUNT)
+    if (code >= '1' && (size_t)(code - '1') < catalog_tabs().count)
         return COMMAND_TAB;
     for (Command command = 0; code && command < COMMAND_COUNT; command++)
         for (size_t i = 0; i < KEYS_PER_COMMAND; i++)

@@ -18,7 +18,6 @@ typedef enum {
     OPTION_FAIL_IF,
     OPTION_HIDE_NOISE,
     OPTION_MOUSE,
-    OPTION_LENGTH,
     OPTION_SOURCE_DIR,
     OPTION_PATH_MAP,
     OPTION_JOBS,
@@ -43,7 +42,6 @@ static const struct {
     [OPTION_FAIL_IF] = {"--fail-if", "EXPR", "with --report, exit 1 if any row matches"},
     [OPTION_HIDE_NOISE] = {"--hide-noise", NULL, "hide system headers and routine remarks"},
     [OPTION_MOUSE] = {"--mouse", NULL, "use the mouse"},
-    [OPTION_LENGTH] = {"--length", "N", "the longest bytecode sequence: 1 to 16, usually 7"},
     [OPTION_SOURCE_DIR] = {"--source-dir", "DIR", "look for sources there; may repeat"},
     [OPTION_PATH_MAP] = {"--path-map", "OLD=NEW",
                          "sources under OLD are now under NEW; may repeat"},
@@ -62,11 +60,18 @@ typedef struct {
 } Parser;
 
 static void add_view_names(Buffer *out, bool with_legacy) {
-    for (const View *const *view = views; *view; view++)
+    ViewList views = catalog_views();
+    ARRAY_EACH(view, views)
         if (!(*view)->needs_focus)
-            buffer_printf(out, "%s%s", view == views ? "" : " ", (*view)->name);
-    for (const LegacyReport *report = legacy_reports; with_legacy && report->name; report++)
-        buffer_printf(out, " %s", report->name);
+            buffer_printf(out, "%s%s", view == views.items ? "" : " ", (*view)->name);
+    LegacyReportList reports = catalog_legacy_reports();
+    ARRAY_EACH(report, reports)
+        if (with_legacy)
+            buffer_printf(out, " %s", (*report)->name);
+}
+
+static void write_option_help(FILE *out, const char *name, const char *value, const char *help) {
+    fprintf(out, "  %s %-*s %s\n", name, 18 - (int)strlen(name), value ? value : "", help);
 }
 
 void options_write_help(FILE *out) {
@@ -74,9 +79,13 @@ void options_write_help(FILE *out) {
           "Browse PyPy JIT logs, optimization remarks, V8 regexp traces and RPython\n"
           "statistics. A PATH is a file, a folder, or - for standard input.\n\n",
           out);
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        fprintf(out, "  %s %-*s %s\n", known[i].name, 18 - (int)strlen(known[i].name),
-                known[i].value ? known[i].value : "", known[i].help);
+    SettingList settings = catalog_settings();
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        /* The domains' settings lead the options that are about loading. */
+        for (size_t i = 0; option == OPTION_SOURCE_DIR && i < settings.count; i++)
+            write_option_help(out, settings.items[i]->option, "N", settings.items[i]->help);
+        write_option_help(out, known[option].name, known[option].value, known[option].help);
+    }
     Buffer names = {0};
     add_view_names(&names, true);
     fputs("\nViews:", out);
@@ -94,7 +103,7 @@ void options_write_help(FILE *out) {
           out);
 }
 
-static bool parse_number(Parser *parser, Option option, const char *text, uint64_t least,
+static bool parse_number(Parser *parser, const char *option, const char *text, uint64_t least,
                          uint64_t most, size_t *value) {
     uint64_t number;
     if (text_to_decimal(text_of(text), &number) && number >= least && number <= most) {
@@ -102,15 +111,15 @@ static bool parse_number(Parser *parser, Option option, const char *text, uint64
         return true;
     }
     if (most == SIZE_MAX)
-        return FAIL(parser->error, "%s needs a whole number, not '%s'", known[option].name, text);
-    return FAIL(parser->error, "%s needs a number from %u to %u, not '%s'", known[option].name,
-                (unsigned)least, (unsigned)most, text);
+        return FAIL(parser->error, "%s needs a whole number, not '%s'", option, text);
+    return FAIL(parser->error, "%s needs a number from %u to %u, not '%s'", option, (unsigned)least,
+                (unsigned)most, text);
 }
 
 static bool parse_view(Parser *parser, const char *name, bool is_report) {
     Options *options = parser->options;
-    options->legacy = is_report ? legacy_report_find(name) : NULL;
-    options->view = options->legacy ? options->legacy->view : view_find(text_of(name));
+    options->legacy = is_report ? catalog_find_legacy_report(text_of(name)) : NULL;
+    options->view = options->legacy ? options->legacy->view : catalog_find_view(text_of(name));
     if (options->view && !options->view->needs_focus)
         return true;
     Buffer names = {0};
@@ -134,7 +143,6 @@ static bool parse_filter(Parser *parser, Option option, const char *text, const 
 
 static bool apply(Parser *parser, Option option, const char *value) {
     Options *options = parser->options;
-    size_t length = 0;
     switch (option) {
     case OPTION_VS:
         return options->run_count++ == 1 || FAIL(parser->error, "--vs can stand only once");
@@ -147,13 +155,10 @@ static bool apply(Parser *parser, Option option, const char *value) {
     case OPTION_FILTER: return parse_filter(parser, option, value, &options->filter);
     case OPTION_FAIL_IF: return parse_filter(parser, option, value, &options->fail_if);
     case OPTION_SORT: options->sort = value; break;
-    case OPTION_LIMIT: return parse_number(parser, option, value, 0, SIZE_MAX, &options->limit);
-    case OPTION_JOBS: return parse_number(parser, option, value, 1, JOBS_MOST, &options->load.jobs);
-    case OPTION_LENGTH:
-        if (!parse_number(parser, option, value, 1, SEQUENCE_LENGTH_MOST, &length))
-            return false;
-        options->load.sequence_length = (uint32_t)length;
-        break;
+    case OPTION_LIMIT:
+        return parse_number(parser, known[option].name, value, 0, SIZE_MAX, &options->limit);
+    case OPTION_JOBS:
+        return parse_number(parser, known[option].name, value, 1, JOBS_MOST, &options->load.jobs);
     case OPTION_SOURCE_DIR: ARRAY_PUSH(options->sources.folders, value); break;
     case OPTION_PATH_MAP:
         ARRAY_PUSH(options->sources.mappings, value);
@@ -164,6 +169,22 @@ static bool apply(Parser *parser, Option option, const char *value) {
     return true;
 }
 
+static bool apply_setting(Parser *parser, const Setting *setting, const char *text) {
+    size_t value;
+    if (!parse_number(parser, setting->option, text, setting->least, setting->most, &value))
+        return false;
+    ARRAY_PUSH(parser->options->load.settings, (SettingValue){setting, (uint32_t)value});
+    return true;
+}
+
+static const Setting *find_setting(Text name) {
+    SettingList settings = catalog_settings();
+    ARRAY_EACH(setting, settings)
+        if (text_is(name, (*setting)->option))
+            return *setting;
+    return NULL;
+}
+
 /* Consumes the option at `*index`, with its value. */
 static bool parse_option(Parser *parser, int count, char **arguments, int *index) {
     const char *argument = strcmp(arguments[*index], "-h") == 0 ? "--help" : arguments[*index];
@@ -172,16 +193,21 @@ static bool parse_option(Parser *parser, int count, char **arguments, int *index
     Option option = 0;
     while (option < OPTION_COUNT && !text_is(name, known[option].name))
         option++;
-    if (option == OPTION_COUNT)
+    const Setting *setting = find_setting(name);
+    if (option == OPTION_COUNT && !setting)
         return FAIL(parser->error, "unknown option '%s'; see optscope --help", argument);
+    const char *wanted = setting ? "N" : known[option].value, *value = equals ? equals + 1 : "";
+    if (equals && !wanted && option != OPTION_DEMO)
+        return FAIL(parser->error, "%.*s takes no value", TEXT_ARGS(name));
+    if (wanted && !equals) {
+        if (++*index == count)
+            return FAIL(parser->error, "%.*s needs a value: %s", TEXT_ARGS(name), wanted);
+        value = arguments[*index];
+    }
+    if (setting)
+        return apply_setting(parser, setting, value);
     parser->given[option] = true;
-    if (equals && !known[option].value && option != OPTION_DEMO)
-        return FAIL(parser->error, "%s takes no value", known[option].name);
-    if (equals || !known[option].value)
-        return apply(parser, option, equals ? equals + 1 : "");
-    if (++*index == count)
-        return FAIL(parser->error, "%s needs a value: %s", known[option].name, known[option].value);
-    return apply(parser, option, arguments[*index]);
+    return apply(parser, option, value);
 }
 
 static bool choose_paths(Parser *parser, Surroundings surroundings) {
@@ -229,8 +255,7 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
     *options = (Options){.run_count = 1,
                          .view = &overview_view,
                          .limit = SIZE_MAX,
-                         .load = {.jobs = (size_t)MAX(1, MIN(cores, USUAL_JOBS_MOST)),
-                                  .sequence_length = SEQUENCE_LENGTH_DEFAULT}};
+                         .load = {.jobs = (size_t)MAX(1, MIN(cores, USUAL_JOBS_MOST))}};
     Parser parser = {.options = options, .program = count ? arguments[0] : "", .error = error};
     bool only_paths = false;
     for (int i = 1; i < count; i++) {
@@ -251,6 +276,7 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
 void options_free(Options *options) {
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_FREE(options->paths[side]);
+    ARRAY_FREE(options->load.settings);
     ARRAY_FREE(options->sources.folders);
     ARRAY_FREE(options->sources.mappings);
     arena_free(&options->arena);

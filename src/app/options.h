@@ -2,6 +2,7 @@
 #ifndef OPTSCOPE_APP_OPTIONS_H
 #define OPTSCOPE_APP_OPTIONS_H
 
+#include "catalog/catalog.h"
 #include "load/loader.h"
 #include "report/report.h"
 

@@ -3,8 +3,8 @@
 #ifndef OPTSCOPE_APP_PAGE_H
 #define OPTSCOPE_APP_PAGE_H
 
+#include "base/pen.h"
 #include "table/detail.h"
-#include "tui/draw.h"
 
 typedef struct {
     Text gutter; /* drawn dim, before the text */

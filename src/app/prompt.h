@@ -2,8 +2,8 @@
 #ifndef OPTSCOPE_APP_PROMPT_H
 #define OPTSCOPE_APP_PROMPT_H
 
-#include "tui/draw.h"
-#include "tui/terminal.h"
+#include "app/keys.h"
+#include "base/pen.h"
 
 typedef enum { PROMPT_EDITED, PROMPT_ACCEPTED, PROMPT_CANCELLED } PromptEvent;
 

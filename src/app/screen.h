@@ -3,9 +3,9 @@
 #define OPTSCOPE_APP_SCREEN_H
 
 #include "app/keys.h"
+#include "base/pen.h"
 #include "core/view.h"
 #include "table/link.h"
-#include "tui/draw.h"
 
 typedef struct Browser Browser;
 typedef struct Screen Screen;
@@ -60,12 +60,5 @@ void screen_free(Screen *screen);
 static inline void status_add_hint(StatusInfo *info, Command command, const char *words) {
     ARRAY_PUSH(info->hints, (Hint){command, words});
 }
-
-Screen *help_screen_new(Browser *browser, const View *view);
-/* `run` is the number of a run of the run set. */
-Screen *replay_screen_new(Browser *browser, size_t run, Text pattern);
-/* Offers the links, and takes them over. `chosen` is called once the menu has closed. */
-Screen *menu_screen_new(Screen *owner, Links *links,
-                        void (*chosen)(Screen *owner, const Link *link));
 
 #endif

@@ -11,7 +11,7 @@ Session *session_new(const PathList *paths, size_t run_count, Session *below) {
 }
 
 void session_free(Session *session) {
-    for (size_t tab = 0; tab < TAB_COUNT; tab++) {
+    for (size_t tab = 0; tab < TABS_MOST; tab++) {
         ARRAY_EACH(screen, session->stacks[tab])
             screen_free(*screen);
         ARRAY_FREE(session->stacks[tab]);
@@ -40,7 +40,7 @@ void session_replace_runs(Session *session, RunSet runs) {
     /* A menu's links point into the old runs. */
     while (session_top(session) && session_top(session)->is_overlay)
         session_pop(session);
-    for (size_t tab = 0; tab < TAB_COUNT; tab++)
+    for (size_t tab = 0; tab < TABS_MOST; tab++)
         ARRAY_EACH(screen, session->stacks[tab])
             if ((*screen)->ops->forget)
                 (*screen)->ops->forget(*screen);
@@ -50,17 +50,16 @@ void session_replace_runs(Session *session, RunSet runs) {
 
 void session_swap_sides(Session *session) {
     session->swapped = !session->swapped;
-    for (size_t tab = 0; tab < TAB_COUNT; tab++)
+    for (size_t tab = 0; tab < TABS_MOST; tab++)
         ARRAY_EACH(screen, session->stacks[tab])
             if ((*screen)->ops->swap)
                 (*screen)->ops->swap(*screen);
 }
 
-const View *session_view_with_data(const Session *session, Tab tab) {
-    for (const View *const *view = views; *view; view++)
+const View *session_view_with_data(const Session *session, size_t tab) {
+    for (const View *const *view = catalog_tabs().items[tab]->views; *view; view++)
         for (size_t run = 0; run < session->runs.count; run++)
-            if ((*view)->tab == tab && !(*view)->unlisted &&
-                (*view)->has_data(session->runs.studies[run]->run))
+            if (!(*view)->unlisted && (*view)->has_data(session->runs.studies[run]->run))
                 return *view;
     return NULL;
 }

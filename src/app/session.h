@@ -16,8 +16,8 @@ struct Session {
     RunSet runs; /* empty until the first load ends */
     bool swapped;
 
-    ScreenStack stacks[TAB_COUNT];
-    Tab tab;
+    ScreenStack stacks[TABS_MOST];
+    size_t tab; /* the open one's position among the catalog's tabs */
 
     Session *below;
     Arena arena;
@@ -37,6 +37,6 @@ void session_replace_runs(Session *session, RunSet runs);
 void session_swap_sides(Session *session);
 
 /* The tab's first view that has data in some run, or NULL. */
-const View *session_view_with_data(const Session *session, Tab tab);
+const View *session_view_with_data(const Session *session, size_t tab);
 
 #endif

@@ -51,7 +51,7 @@ static bool add_demangled(Buffer *out, Text symbol) {
     return done;
 }
 
-bool symbols_can_demangle(void) {
+bool demangle_is_available(void) {
     return true;
 }
 #else
@@ -61,7 +61,7 @@ static bool add_demangled(Buffer *out, Text symbol) {
     return false;
 }
 
-bool symbols_can_demangle(void) {
+bool demangle_is_available(void) {
     return false;
 }
 #endif
@@ -78,7 +78,9 @@ static bool is_other_char(char c) {
     return !is_symbol_char(c);
 }
 
-static Text demangle_all(Arena *arena, Text text) {
+Text demangle_text(Arena *arena, Text text) {
+    if (!text_contains(text, "_Z") && !text_contains(text, "_R"))
+        return text;
     Buffer out = {0};
     while (text.length) {
         buffer_add(&out, text_take_while(&text, is_other_char));
@@ -89,41 +91,6 @@ static Text demangle_all(Arena *arena, Text text) {
         buffer_add(&out, word);
     }
     return arena_keep(arena, &out);
-}
-
-Text symbols_readable(Study *study, StringId string) {
-    if (string == NO_ID)
-        return (Text){0};
-    if (!study->readable_strings)
-        study->readable_strings =
-            ARENA_NEW(&study->arena, Text, interner_count(&study->run->strings));
-    Text *readable = &study->readable_strings[string];
-    if (!readable->data) {
-        Text text = run_text(study->run, string);
-        bool has_symbol = text_contains(text, "_Z") || text_contains(text, "_R");
-        *readable = has_symbol ? demangle_all(&study->arena, text) : text;
-    }
-    return *readable;
-}
-
-/* GCC numbers the copies that it makes of a function, as in "scale.constprop.0.isra.0". */
-static Text without_clone_suffixes(Text symbol) {
-    static const char *const suffixes[] = {".constprop.", ".isra.", ".part.", ".lto_priv."};
-    Text rest = symbol;
-    if (!text_take_end_while(&rest, char_is_digit).length)
-        return symbol;
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        symbol = text_head(symbol, text_find(symbol, suffixes[i]));
-    return symbol;
-}
-
-Text symbols_stable(Study *study, StringId symbol) {
-    Text text = run_text(study->run, symbol);
-    if (text_starts(text, "_R") || (text_starts(text, "_ZN") && text_contains(text, "17h")))
-        text = symbols_readable(study, symbol);
-    text = without_clone_suffixes(text);
-    /* LTO and -funique-internal-linkage-names add a hash of the module. */
-    return text_head(text, MIN(text_find(text, ".llvm."), text_find(text, ".__uniq.")));
 }
 
 /* Where the bracket at the start of the text closes, or 0 if it does not. */

@@ -2,16 +2,14 @@
 #ifndef OPTSCOPE_BASE_DEMANGLE_H
 #define OPTSCOPE_BASE_DEMANGLE_H
 
-#include "core/study.h"
+#include "base/arena.h"
 
 /* Whether this build has a demangler. */
-bool symbols_can_demangle(void);
+bool demangle_is_available(void);
 bool symbol_is_mangled(Text symbol);
 
-/* The string with every mangled name in it demangled. It lasts as long as the study. */
-Text symbols_readable(Study *study, StringId string);
-/* The symbol without what varies from build to build, such as Rust's hashes. */
-Text symbols_stable(Study *study, StringId symbol);
+/* The text with every mangled name in it demangled: in the arena, or the text itself. */
+Text demangle_text(Arena *arena, Text text);
 
 /* Adds a demangled name, or a message with such names, shortened towards `width` cells: first
  * template arguments fold, then parameter lists. */

@@ -1,6 +1,6 @@
 /* Every file that was met: what was read from it, what was skipped, and why. */
 #include "base/number.h"
-#include "core/view.h"
+#include "catalog/catalog.h"
 
 enum { PATH, FORMAT, BYTES, RECORDS, SKIPPED, NOTE };
 
@@ -166,7 +166,6 @@ const View inputs_view = {
     .title = "Inputs",
     .help = "Every file that was met, those with losses first. Mark files with A and B to compare "
             "them.",
-    .tab = TAB_INPUTS,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .has_data = has_data,

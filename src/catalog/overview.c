@@ -1,13 +1,36 @@
 #include "catalog/overview.h"
 
 #include "base/number.h"
-#include "core/findings.h"
+#include "catalog/catalog.h"
 
 enum { PROBLEMS_LISTED = 5 };
 
-static const FindingSource *const sources[] = {
-    &regexp_findings, &jit_findings, &counter_findings, &remark_findings, &graph_findings,
-};
+typedef struct {
+    const Domain *domain;
+    const FindingSource *findings;
+} Source;
+
+typedef struct {
+    Source items[CATALOG_LIST_MOST];
+    size_t count;
+} SourceList;
+
+static int by_rank(const void *first, const void *second) {
+    const Source *a = first, *b = second;
+    return ORDER(a->findings->rank, b->findings->rank);
+}
+
+static SourceList list_sources(void) {
+    SourceList list = {0};
+    for (const Domain *const *domain = catalog_domains; *domain; domain++) {
+        for (const FindingSource *const *own = (*domain)->findings; own && *own; own++) {
+            assert(list.count < CATALOG_LIST_MOST);
+            list.items[list.count++] = (Source){*domain, *own};
+        }
+    }
+    ARRAY_SORT(list, by_rank);
+    return list;
+}
 
 enum { TOPIC, WHERE, FINDING, ADVICE, CHANGE };
 
@@ -64,7 +87,7 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     const Finding *finding = finding_at(table, row);
     if (column == TOPIC)
         style->tone = finding->weight == WEIGHT_LOADED ? TONE_DIM : finding->tone;
-    if (column == WHERE && !finding->where_is_pattern)
+    if (column == WHERE && !finding->where_is_verbatim)
         style->unit = UNIT_PATH;
 }
 
@@ -123,12 +146,12 @@ static void add_problems(Findings *findings, const Study *study, const char *top
     }
 }
 
-/* The input that holds the family's data, or how many do. */
-static Text holders(Findings *findings, const Run *run, Family family) {
+/* The input that holds the domain's data, or how many do. */
+static Text holders(Findings *findings, const Run *run, const Domain *domain) {
     size_t count = 0;
     Text path = TEXT("");
     ARRAY_EACH(input, run->inputs) {
-        if (input->families & 1U << family) {
+        if (run_input_holds(run, input, domain)) {
             path = run_text(run, input->path);
             count++;
         }
@@ -137,15 +160,14 @@ static Text holders(Findings *findings, const Run *run, Family family) {
 }
 
 /* Returns whether the run holds that kind of data. */
-static bool add_loaded(Findings *findings, const FindingSource *source, Study *study,
-                       const char *topic) {
+static bool add_loaded(Findings *findings, const Source *source, Study *study, const char *topic) {
     Buffer words = {0};
-    const View *view = source->describe(study, &words);
+    const View *view = source->findings->describe(study, &words);
     Text finding = arena_keep(findings->arena, &words);
     if (view)
         findings_add(findings, (Finding){.weight = WEIGHT_LOADED,
                                          .topic = topic,
-                                         .where = holders(findings, study->run, source->family),
+                                         .where = holders(findings, study->run, source->domain),
                                          .finding = finding,
                                          .link.view = view->name});
     return view != NULL;
@@ -173,27 +195,28 @@ static void fill(Table *table, Findings *findings) {
 static void build(Table *table, const Scope *scope) {
     Findings findings = {.arena = &table->arena};
     add_problems(&findings, scope->study, "warning");
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        if (add_loaded(&findings, sources[i], scope->study, "loaded"))
-            sources[i]->find(&findings, scope);
+    SourceList sources = list_sources();
+    ARRAY_EACH(source, sources)
+        if (add_loaded(&findings, source, scope->study, "loaded"))
+            source->findings->find(&findings, scope);
     fill(table, &findings);
     table->column_count = CHANGE;
 }
 
-static void add_one_sided(Findings *findings, const FindingSource *source, const Scope *scopes,
+static void add_one_sided(Findings *findings, const Source *source, const Scope *scopes,
                           Side side) {
     findings_add(findings,
                  (Finding){.weight = WEIGHT_DRIFT,
-                           .topic = source->topic,
+                           .topic = source->findings->topic,
                            .where = scopes[side].study->name,
                            .finding = arena_printf(findings->arena,
                                                    "Only %c holds %s, so they are not compared.",
-                                                   "AB"[side], source -> topic),
+                                                   "AB"[side], source -> findings -> topic),
                            .change = side == SIDE_A ? CHANGE_REMOVED : CHANGE_ADDED});
 }
 
 /* Returns whether both runs hold that kind of data. */
-static bool add_changes(Findings *findings, const FindingSource *source, const Scope *scopes) {
+static bool add_changes(Findings *findings, const Source *source, const Scope *scopes) {
     bool in_a = add_loaded(findings, source, scopes[SIDE_A].study, "A");
     bool in_b = add_loaded(findings, source, scopes[SIDE_B].study, "B");
     if (in_a != in_b)
@@ -201,10 +224,10 @@ static bool add_changes(Findings *findings, const FindingSource *source, const S
     if (!in_a || !in_b)
         return false;
     size_t before = findings->list.count;
-    source->compare(findings, scopes);
+    source->findings->compare(findings, scopes);
     if (findings->list.count == before)
         findings_add(findings, (Finding){.weight = WEIGHT_DRIFT,
-                                         .topic = source->topic,
+                                         .topic = source->findings->topic,
                                          .where = TEXT("A and B"),
                                          .finding = TEXT("No changes."),
                                          .tone = TONE_GOOD});
@@ -213,9 +236,10 @@ static bool add_changes(Findings *findings, const FindingSource *source, const S
 
 void overview_describe_run(Study *study, Buffer *out) {
     const char *separator = "";
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+    SourceList sources = list_sources();
+    ARRAY_EACH(source, sources) {
         Buffer words = {0};
-        if (sources[i]->describe(study, &words)) {
+        if (source->findings->describe(study, &words)) {
             buffer_printf(out, "%s%s", separator, buffer_string(&words));
             separator = "; ";
         }
@@ -226,12 +250,12 @@ void overview_describe_run(Study *study, Buffer *out) {
 }
 
 bool overview_runs_overlap(const Run *a, const Run *b) {
-    unsigned families[SIDE_COUNT] = {0};
+    unsigned domains[SIDE_COUNT] = {0};
     ARRAY_EACH(input, a->inputs)
-        families[SIDE_A] |= input->families;
+        domains[SIDE_A] |= input->domains;
     ARRAY_EACH(input, b->inputs)
-        families[SIDE_B] |= input->families;
-    return (families[SIDE_A] & families[SIDE_B]) != 0;
+        domains[SIDE_B] |= input->domains;
+    return (domains[SIDE_A] & domains[SIDE_B]) != 0;
 }
 
 static void build_comparison(Table *table, const Scope scopes[static SIDE_COUNT]) {
@@ -239,8 +263,9 @@ static void build_comparison(Table *table, const Scope scopes[static SIDE_COUNT]
     add_problems(&findings, scopes[SIDE_A].study, "warning");
     add_problems(&findings, scopes[SIDE_B].study, "warning");
     bool overlap = false;
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        overlap |= add_changes(&findings, sources[i], scopes);
+    SourceList sources = list_sources();
+    ARRAY_EACH(source, sources)
+        overlap |= add_changes(&findings, source, scopes);
     if (!overlap)
         findings_add(&findings,
                      (Finding){.weight = WEIGHT_ALARM,
@@ -256,7 +281,6 @@ const View overview_view = {
     .name = "overview",
     .title = "Overview",
     .help = "What was loaded, then what deserves a look, most important first.",
-    .tab = TAB_OVERVIEW,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .has_data = run_has_records,

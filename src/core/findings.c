@@ -25,15 +25,11 @@ void finding_place(Findings *findings, Finding *finding, Study *study, Text file
     finding->input = input;
 }
 
-Cell findings_cell(Table *table, Row row, const char *column) {
-    return table_cell(table, row, table_find_column(table, text_of(column)));
-}
-
 Link findings_link_to_row(Findings *findings, const View *view, Table *table, Row row,
                           const char *const *columns) {
     Buffer cursor = {0};
     for (; *columns; columns++)
-        filter_add_equal(&cursor, *columns, findings_cell(table, row, *columns));
+        filter_add_equal(&cursor, *columns, table_named_cell(table, row, *columns));
     return (Link){.view = view->name, .cursor = arena_keep(findings->arena, &cursor)};
 }
 
@@ -70,11 +66,12 @@ void findings_add_cells(Buffer *out, Table *table, Row row, const char *wording)
     }
 }
 
-void findings_add_rest(Findings *findings, const View *view, size_t count, const char *noun) {
+void findings_add_rest(Findings *findings, const char *topic, const View *view, size_t count,
+                       const char *noun) {
     if (count)
         findings_add(findings,
                      (Finding){.weight = WEIGHT_DRIFT,
-                               .topic = view->tab == TAB_REMARKS ? "remarks" : view->name,
+                               .topic = topic,
                                .where = TEXT("A and B"),
                                .finding = arena_printf(findings->arena, "%s %s%s changed",
                                                        GROUPED(count), noun, count == 1 ? "" : "s"),

@@ -1,4 +1,4 @@
-/* The Overview's rows. Each kind of data has a source of findings, listed in overview.c. */
+/* The Overview's rows. Each domain has one or more sources of findings. */
 #ifndef OPTSCOPE_CORE_FINDINGS_H
 #define OPTSCOPE_CORE_FINDINGS_H
 
@@ -19,8 +19,8 @@ typedef enum {
 typedef struct {
     Weight weight;
     const char *topic;
-    Text where;            /* file:line, a pattern or an input */
-    bool where_is_pattern; /* and so is not tidied as a path */
+    Text where;             /* file:line, an input, or what else the finding is about */
+    bool where_is_verbatim; /* it is no path, and so is not tidied */
     Text finding;
     Text advice; /* what to try; may be empty */
     Tone tone;
@@ -40,7 +40,7 @@ typedef struct {
 
 typedef struct {
     const char *topic;
-    Family family;
+    unsigned rank; /* among findings of one weight, those of the lowest rank come first */
     /* Adds what was loaded, such as "3 summaries", if the run holds this kind of data, and
      * returns the view that shows it. */
     const View *(*describe)(Study *study, Buffer *out);
@@ -48,9 +48,6 @@ typedef struct {
     /* Called only if both runs hold this kind of data. */
     void (*compare)(Findings *findings, const Scope scopes[static SIDE_COUNT]);
 } FindingSource;
-
-extern const FindingSource counter_findings, remark_findings, regexp_findings, graph_findings;
-extern const FindingSource jit_findings;
 
 void findings_add(Findings *findings, Finding finding);
 /* Sets the finding's place, and its `where` to file:line. */
@@ -66,10 +63,10 @@ Table *findings_open(const View *view, const Scope *scopes, size_t side_count);
 /* Its rows in the order in which it opens, or by that column from the highest. The caller frees
  * them. */
 Row *findings_rank(Table *table, const char *column);
-Cell findings_cell(Table *table, Row row, const char *column);
 /* Adds the wording, with each {column} replaced by the row's cell as the screen has it. */
 void findings_add_cells(Buffer *out, Table *table, Row row, const char *wording);
 /* For a comparison: says that this many more of something changed, unless none did. */
-void findings_add_rest(Findings *findings, const View *view, size_t count, const char *noun);
+void findings_add_rest(Findings *findings, const char *topic, const View *view, size_t count,
+                       const char *noun);
 
 #endif

@@ -1,4 +1,4 @@
-/* What a reader is, and the list of them. A format is told by content alone.
+/* What a reader is. A format is told by content alone.
  *
  * A text format sees lines. A line that no reader claims is searched with each `find_start`;
  * what stands before a start is taken for a line prefix, and dropped from then on. So a reader
@@ -11,9 +11,11 @@
 #include "input/lines.h"
 #include "input/stream.h"
 
-typedef struct {
+struct Format {
     const char *name;
-    Family family;
+    const Domain *domain;
+    const Producer *producer;
+    Language language; /* if it is always the same; otherwise the reader sets the input's */
 
     /* Where in the line something of this format starts, or TEXT_NOT_FOUND. */
     size_t (*find_start)(Text line);
@@ -28,19 +30,6 @@ typedef struct {
 
     bool (*recognise)(Text head);
     void (*read_stream)(Stream *stream, Sink *sink);
-} Format;
-
-enum { FORMATS_MOST = 16 };
-
-/* Ends with NULL. */
-extern const Format *const formats[];
-
-extern const Format llvm_yaml_format;
-extern const Format llvm_bitstream_format;
-extern const Format gcc_json_format;
-extern const Format v8_trace_format;
-extern const Format pypy_log_format;
-extern const Format rpython_stages_format;
-extern const Format rpython_graphs_format;
+};
 
 #endif

@@ -1,10 +1,19 @@
 #include "core/run.h"
 
+#include "base/path.h"
+#include "core/domain.h"
+
 #include <inttypes.h>
 
-Run *run_new(uint32_t sequence_length) {
+Run *run_new(const Domain *const *domains, const Settings *settings) {
     Run *run = MEMORY_NEW(Run, 1);
-    run->regexps.sequence_length = sequence_length;
+    for (; *domains; domains++) {
+        const Domain *domain = *domains;
+        assert(run->slot_count < DOMAINS_MOST);
+        run->slots[run->slot_count++] = (RunSlot){domain, memory_zeroed(1, domain->index_size)};
+        if (domain->index_start)
+            domain->index_start(run, settings);
+    }
     return run;
 }
 
@@ -15,11 +24,10 @@ void run_free(Run *run) {
     ARRAY_EACH(input, run->inputs)
         ARRAY_FREE(input->problems);
     ARRAY_FREE(run->inputs);
-    counter_index_free(&run->counters);
-    remark_index_free(&run->remarks);
-    regexp_index_free(&run->regexps);
-    graph_index_free(&run->graphs);
-    jit_index_free(&run->jit);
+    for (size_t slot = 0; slot < run->slot_count; slot++) {
+        run->slots[slot].domain->index_free(run);
+        free(run->slots[slot].index);
+    }
     free(run);
 }
 
@@ -56,7 +64,12 @@ static void merge_input(Run *run, const Run *more, const Input *part, const Merg
                         run_text(more, problem->cause));
     for (size_t i = 0; i < part->format_count; i++)
         input_add_format(input, part->formats[i]);
-    input->families |= part->families;
+    input->domains |= part->domains;
+    if (!input->producer)
+        input->producer = part->producer;
+    if (input->language == LANGUAGE_UNKNOWN)
+        input->language = part->language;
+    input->modified = part->modified;
     input->bytes += part->bytes;
     input->lines += part->lines;
     input->records += part->records;
@@ -66,6 +79,7 @@ static void merge_input(Run *run, const Run *more, const Input *part, const Merg
 }
 
 void run_merge(Run *run, const Run *more) {
+    assert(more->slot_count == run->slot_count);
     uint32_t count = interner_count(&more->strings);
     StringId *strings = MEMORY_NEW(StringId, count);
     for (StringId id = 0; id < count; id++)
@@ -74,12 +88,22 @@ void run_merge(Run *run, const Run *more) {
     MergeMap map = {strings, (uint32_t)run->inputs.count - resumes};
     ARRAY_EACH(part, more->inputs)
         merge_input(run, more, part, &map);
-    counter_index_merge(&run->counters, &more->counters, &map);
-    remark_index_merge(&run->remarks, &more->remarks, &map);
-    regexp_index_merge(&run->regexps, &run->strings, &more->regexps, &map);
-    graph_index_merge(&run->graphs, &more->graphs, &map);
-    jit_index_merge(&run->jit, &more->jit, &map);
+    for (size_t slot = 0; slot < run->slot_count; slot++)
+        run->slots[slot].domain->index_merge(run, more, &map);
     free(strings);
+}
+
+bool run_is_within_limits(const Run *run, Error *error) {
+    for (size_t slot = 0; slot < run->slot_count; slot++) {
+        const Domain *domain = run->slots[slot].domain;
+        if (domain->index_within_limits && !domain->index_within_limits(run, error))
+            return false;
+    }
+    return true;
+}
+
+Text run_input_folder(const Run *run, uint32_t input) {
+    return path_folder(run_input_path(run, input));
 }
 
 bool run_has_problem(const Run *run, Severity at_least) {

@@ -3,11 +3,15 @@
 #ifndef OPTSCOPE_CORE_RUN_H
 #define OPTSCOPE_CORE_RUN_H
 
-#include "pypy/counters.h"
-#include "pypy/jit.h"
-#include "regexps/index.h"
-#include "remarks/index.h"
-#include "rpython/index.h"
+#include "base/error.h"
+#include "core/merge.h"
+#include "core/setting.h"
+#include "input/language.h"
+
+#include <assert.h>
+#include <time.h>
+
+typedef struct Domain Domain; /* domain.h */
 
 /* From mildest to worst. */
 typedef enum {
@@ -22,10 +26,12 @@ typedef struct {
     StringId cause;
 } Problem;
 
-/* The families of data that an input can hold. */
-typedef enum { FAMILY_REMARKS, FAMILY_REGEXPS, FAMILY_PYPY, FAMILY_RPYTHON } Family;
+/* A program whose output we read. Each is a constant of its subject, known by its address. */
+typedef struct {
+    const char *name;
+} Producer;
 
-enum { INPUT_FORMATS_MOST = 8, INPUT_PROBLEMS_MOST = 20 };
+enum { DOMAINS_MOST = 8, INPUT_FORMATS_MOST = 8, INPUT_PROBLEMS_MOST = 20 };
 
 typedef struct {
     StringId path;
@@ -33,7 +39,11 @@ typedef struct {
     bool resumes; /* a later slice of the previous input, until merged with it */
     const char *formats[INPUT_FORMATS_MOST];
     size_t format_count;
-    unsigned families; /* a bit for each Family */
+    unsigned domains; /* a bit for each of the run's slots that it added to */
+    /* As the first reader that knew them said. */
+    const Producer *producer; /* NULL if nothing was recognised */
+    Language language;
+    time_t modified; /* 0 if it is no regular file */
     uint64_t bytes, lines, records, skipped;
     StringId passed_over; /* why nothing in it was recognised, or NO_ID */
     ARRAY(Problem) problems;
@@ -41,17 +51,20 @@ typedef struct {
 } Input;
 
 typedef struct {
+    const Domain *domain;
+    void *index;
+} RunSlot;
+
+typedef struct {
     Interner strings;
     ARRAY(Input) inputs;
-    CounterIndex counters;
-    RemarkIndex remarks;
-    RegexpIndex regexps;
-    GraphIndex graphs;
-    JitIndex jit;
+    RunSlot slots[DOMAINS_MOST];
+    size_t slot_count;
     bool cancelled; /* loading stopped early, so every figure may be too low */
 } Run;
 
-Run *run_new(uint32_t sequence_length);
+/* `domains` ends with NULL. Runs that are merged or compared must be made from the same list. */
+Run *run_new(const Domain *const *domains, const Settings *settings);
 void run_free(Run *run);
 void run_merge(Run *run, const Run *more);
 
@@ -60,6 +73,8 @@ uint32_t run_add_input(Run *run, const char *path, bool named);
 void run_add_problem(Run *run, uint32_t input, Severity severity, uint64_t line, Text cause);
 void input_add_format(Input *input, const char *format);
 
+/* False, with the cause, once an index has outgrown a limit. */
+bool run_is_within_limits(const Run *run, Error *error);
 bool run_has_problem(const Run *run, Severity at_least);
 bool run_has_records(const Run *run);
 /* Adds "path:line: cause". */
@@ -76,6 +91,27 @@ static inline StringId run_find(const Run *run, const char *string) {
 
 static inline Text run_input_path(const Run *run, uint32_t input) {
     return run_text(run, run->inputs.items[input].path);
+}
+
+/* With its slash; empty for an input in the current folder. */
+Text run_input_folder(const Run *run, uint32_t input);
+
+static inline size_t run_slot_of(const Run *run, const Domain *domain) {
+    size_t slot = 0;
+    while (run->slots[slot].domain != domain) {
+        slot++;
+        assert(slot < run->slot_count);
+    }
+    return slot;
+}
+
+/* Each domain wraps this in an accessor with its index's type. */
+static inline void *run_index(const Run *run, const Domain *domain) {
+    return run->slots[run_slot_of(run, domain)].index;
+}
+
+static inline bool run_input_holds(const Run *run, const Input *input, const Domain *domain) {
+    return (input->domains & 1U << run_slot_of(run, domain)) != 0;
 }
 
 #endif

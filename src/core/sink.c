@@ -1,9 +1,16 @@
 #include "core/sink.h"
 
+#include "core/format.h"
+
 void sink_recognise(Sink *sink) {
     if (!sink->recognised && sink->format) {
-        input_add_format(sink_input(sink), sink->format);
-        sink_input(sink)->families |= 1U << sink->family;
+        Input *input = sink_input(sink);
+        input_add_format(input, sink->format->name);
+        input->domains |= 1U << run_slot_of(sink->run, sink->format->domain);
+        if (!input->producer)
+            input->producer = sink->format->producer;
+        if (input->language == LANGUAGE_UNKNOWN)
+            input->language = sink->format->language;
     }
     sink->recognised = true;
 }

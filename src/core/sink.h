@@ -6,13 +6,14 @@
 
 #include "core/run.h"
 
+typedef struct Format Format; /* format.h */
+
 typedef struct {
     Run *run;
     uint32_t input;
-    const char *format; /* NULL for the problems of the input itself */
-    Family family;
-    bool recognised; /* the format is noted in the input */
-    bool stopped;    /* by sink_refuse: no more of the input is read */
+    const Format *format; /* NULL for the problems of the input itself */
+    bool recognised;      /* the format is noted in the input */
+    bool stopped;         /* by sink_refuse: no more of the input is read */
 } Sink;
 
 /* Notes that the input holds this format. All the calls below imply it. */

@@ -1,5 +1,6 @@
 /* A run, and what has been worked out about it so far. Each analysis is made when first asked for
- * and then kept in the study's arena, so a study belongs to one thread. It owns its run. */
+ * and then kept in the study's arena, so a study belongs to one thread. It owns its run.
+ * An analysis that can be cancelled enters its result in the cache only when that is complete. */
 #ifndef OPTSCOPE_CORE_STUDY_H
 #define OPTSCOPE_CORE_STUDY_H
 
@@ -12,18 +13,8 @@ typedef struct {
     Arena arena;
     Sources sources;
 
-    Text *readable_strings;               /* symbols.h */
-    struct RemarkFacts *remarks;          /* remark_facts.h */
-    struct Verdicts *verdicts;            /* verdicts.h */
-    struct FunctionSize **function_sizes; /* function_sizes.h */
-    struct Fingerprints *fingerprints;    /* fingerprints.h */
-    struct RegexpProfile *regexps;        /* regexp_profile.h */
-    struct JitPlaces *jit_places;         /* jit_places.h */
-    struct JitStart *jit_starts;          /* jit_walk.h */
-    struct JitLoops *jit_loops;           /* jit_loops.h */
-    struct JitGuards *jit_guards;         /* jit_guards.h */
-    struct JitAborts *jit_aborts;         /* jit_aborts.h */
-    struct JitSymptoms *jit_symptoms;     /* jit_symptoms.h */
+    Text *readable_strings;     /* by string; see study_readable */
+    void *caches[DOMAINS_MOST]; /* by the run's slots */
 } Study;
 
 /* `search` must outlive the study. */
@@ -32,5 +23,13 @@ void study_free(Study *study);
 
 /* The source file that a fact of this input names. */
 const SourceFile *study_source(Study *study, Text name, uint32_t input);
+
+/* The string with every mangled name in it demangled. It lasts as long as the study. */
+Text study_readable(Study *study, StringId string);
+
+/* Each domain wraps this in an accessor with its cache's type. */
+static inline void *study_cache(const Study *study, const Domain *domain) {
+    return study->caches[run_slot_of(study->run, domain)];
+}
 
 #endif

@@ -2,28 +2,6 @@
 
 #include "table/filter.h"
 
-const View *const views[] = {
-    &overview_view, &counters_view, &passes_view,        &names_view,      &functions_view,
-    &files_view,    &remarks_view,  &vectorization_view, &inlining_view,   &instructions_view,
-    &source_view,   &tree_view,     &sequences_view,     &places_view,     &patterns_view,
-    &loops_view,    &bytecode_view, &jit_loops_view,     &jit_guards_view, &jit_aborts_view,
-    &jit_ops_view,  &jit_time_view, &stages_view,        &graphs_view,     &inputs_view,
-    NULL,
-};
-
-const View *view_find(Text name) {
-    for (const View *const *view = views; *view; view++)
-        if (text_is(name, (*view)->name))
-            return *view;
-    return NULL;
-}
-
-const char *tab_name(Tab tab) {
-    static const char *const names[TAB_COUNT] = {"Overview", "Counters", "Remarks", "Sequences",
-                                                 "Loops",    "JIT",      "Graphs",  "Inputs"};
-    return names[tab];
-}
-
 void view_rank_by(Table *table, size_t column) {
     table->main_column = column;
     table->order = (SortOrder){column, true};

@@ -1,22 +1,10 @@
-/* What a view is, and the list of them. A view declares its columns and fills a table from one
+/* What a view is. A view declares its columns and fills a table from one
  * run; sorting, filtering, comparing, drawing and exporting need nothing more from it. */
 #ifndef OPTSCOPE_CORE_VIEW_H
 #define OPTSCOPE_CORE_VIEW_H
 
 #include "core/study.h"
 #include "table/table.h"
-
-typedef enum {
-    TAB_OVERVIEW,
-    TAB_COUNTERS,
-    TAB_REMARKS,
-    TAB_SEQUENCES,
-    TAB_LOOPS,
-    TAB_JIT,
-    TAB_GRAPHS,
-    TAB_INPUTS,
-    TAB_COUNT,
-} Tab;
 
 /* The part of a run that a view is to show. */
 typedef struct {
@@ -28,8 +16,12 @@ typedef struct {
     bool comparing; /* the table will be one side of a comparison */
 } Scope;
 
-/* What the A and B keys make of a row, by its label column. */
-typedef enum { MARKS_NOTHING, MARKS_INPUT, MARKS_PATTERN } Marks;
+/* What the A and B keys compare. A row is known by its label column. */
+typedef enum {
+    MARKS_NOTHING,
+    MARKS_INPUT, /* the marked paths, loaded as two runs */
+    MARKS_ROW,   /* two rows, each as one side's selection */
+} Marks;
 
 typedef struct View View;
 
@@ -37,7 +29,6 @@ struct View {
     const char *name; /* a contract with scripts */
     const char *title;
     const char *help;
-    Tab tab;
     const Column *columns;
     size_t column_count;
     /* The view, perhaps this one, whose rows are the facts that this one is made from. */
@@ -54,18 +45,17 @@ struct View {
     bool needs_focus; /* reached by links alone */
 };
 
-/* In the order in which tabs and the v key offer them. Ends with NULL. */
-extern const View *const views[];
+enum { TABS_MOST = 9 };
 
-extern const View overview_view, counters_view, inputs_view;
-extern const View passes_view, names_view, functions_view, files_view, remarks_view;
-extern const View vectorization_view, inlining_view, instructions_view, source_view;
-extern const View tree_view, sequences_view, places_view, patterns_view, loops_view, bytecode_view;
-extern const View jit_loops_view, jit_guards_view, jit_aborts_view, jit_ops_view, jit_time_view;
-extern const View stages_view, graphs_view;
-
-const View *view_find(Text name);
-const char *tab_name(Tab tab);
+/* Views that one digit key leads to. */
+typedef struct {
+    const char *name;
+    size_t number;            /* its key, from 1; the tabs' numbers leave no holes */
+    const View *const *views; /* in the order of the v key; ends with NULL */
+    bool shows_source;        /* its rows have places, so the detail pane needs more lines */
+    bool has_noise;           /* the z key hides some of its rows */
+    bool has_hot_path;        /* the H key is worth a hint, even if no row is the hottest */
+} Tab;
 
 static inline bool scope_has_fact(const Scope *scope, Row fact) {
     return !scope->facts || scope->facts[fact];

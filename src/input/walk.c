@@ -63,10 +63,12 @@ static void visit(Walk *walk, FoundFile file, Paths *pending) {
         list_folder(walk, file, pending);
         return;
     }
-    if (S_ISREG(status.st_mode))
+    if (S_ISREG(status.st_mode)) {
         file.size = (uint64_t)status.st_size;
-    else
+        file.modified = status.st_mtime;
+    } else {
         file.kind = file.named ? FILE_PIPED : FILE_SPECIAL;
+    }
     ARRAY_PUSH(walk->files, file);
 }
 

@@ -7,6 +7,8 @@
 #include "base/cancel.h"
 #include "base/intern.h"
 
+#include <time.h>
+
 typedef enum {
     FILE_REGULAR,
     FILE_PIPED,       /* standard input, or a named FIFO or device: it can be read only once */
@@ -18,6 +20,7 @@ typedef struct {
     const char *path;
     const char *problem;
     uint64_t size;
+    time_t modified; /* of a regular file */
     FileKind kind;
     bool named; /* given by the person, not found in a folder */
 } FoundFile;

@@ -1,35 +1,37 @@
 #include "load/diagnose.h"
 
 #include "base/path.h"
+#include "catalog/catalog.h"
 #include "input/decode.h"
 
 enum { BYTES_SEARCHED = 64 * 1024, BYTES_JUDGED = 512 };
 
-static const char remarks_as_text[] =
-    "it holds remarks as the compiler prints them; compile with -fsave-optimization-record and "
-    "open the record file";
-
-static const struct {
-    const char *sign, *cause;
-} signs[] = {
-    {"[-Rpass", remarks_as_text},
-    {": optimized: ", remarks_as_text},
-    {": missed: ", remarks_as_text},
-    {"\177ELF",
-     "it is an object file or a program; open the record file that was written beside it"},
-    {"bad option: --", "node refused a flag; tracing needs Node.js 26 or later"},
+static const NearMiss archives[] = {
     {"PK\003\004", "it is a zip archive; unpack it first"},
     {"BZh91AY", "it is bzip2 data; unpack it first"},
-    {"debug_merge_point(", "it holds PyPy operations without their section markers"},
+    {NULL, NULL},
 };
+
+static const char *find_cause(const NearMiss *misses, Text line) {
+    for (const NearMiss *miss = misses; miss && miss->sign; miss++)
+        if (text_contains(line, miss->sign))
+            return miss->cause;
+    return NULL;
+}
+
+static const char *likely_cause(Text line) {
+    const char *cause = find_cause(archives, line);
+    for (const Domain *const *domain = catalog_domains; *domain && !cause; domain++)
+        cause = find_cause((*domain)->hints.near_misses, line);
+    return cause;
+}
 
 void diagnosis_add_line(Diagnosis *diagnosis, Text line) {
     if (diagnosis->bytes < BYTES_SEARCHED) {
         Text start = text_head(line, BYTES_SEARCHED);
         diagnosis->has_nul |= start.length && memchr(start.data, '\0', start.length);
-        for (size_t i = 0; i < COUNT_OF(signs) && !diagnosis->likely_cause; i++)
-            if (text_contains(start, signs[i].sign))
-                diagnosis->likely_cause = signs[i].cause;
+        if (!diagnosis->likely_cause)
+            diagnosis->likely_cause = likely_cause(start);
     }
     diagnosis->has_text |= text_trim(line).length > 0;
     diagnosis->bytes += line.length + 1;
@@ -45,22 +47,40 @@ bool diagnosis_is_binary(Text head) {
            memchr(head.data, '\0', MIN(head.length, BYTES_JUDGED));
 }
 
-static const char *cause_of(const Diagnosis *diagnosis) {
-    if (diagnosis->likely_cause)
-        return diagnosis->likely_cause;
-    if (diagnosis->has_nul)
-        return "it is binary data";
-    return "it holds no remarks, regexp trace, PyPy log or RPython statistics. A trace needs "
-           "Node.js 26 or later, as older ones take the flag and print nothing; "
-           "see optscope-formats(7)";
+static void add_unknown_cause(Buffer *out) {
+    buffer_add_string(out, "it holds no ");
+    for (size_t i = 0; catalog_domains[i]; i++) {
+        if (i)
+            buffer_add_string(out, catalog_domains[i + 1] ? ", " : " or ");
+        buffer_add_string(out, catalog_domains[i]->hints.noun);
+    }
+    for (const Domain *const *domain = catalog_domains; *domain; domain++)
+        if ((*domain)->hints.too_old_sentence)
+            buffer_printf(out, ". %s", (*domain)->hints.too_old_sentence);
+    buffer_add_string(out, "; see optscope-formats(7)");
+}
+
+static void warn_of_empty_input(Sink *sink) {
+    Buffer causes = {0};
+    for (const Domain *const *domain = catalog_domains; *domain; domain++) {
+        if ((*domain)->hints.why_empty) {
+            buffer_separate(&causes, ", ");
+            buffer_add_string(&causes, (*domain)->hints.why_empty);
+        }
+    }
+    for (const Domain *const *domain = catalog_domains; *domain; domain++)
+        if ((*domain)->hints.too_old_clause)
+            buffer_printf(&causes, ", or %s", (*domain)->hints.too_old_clause);
+    sink_warn(sink, PROBLEM_NOTICE, 0, "it is empty: %s", buffer_string(&causes));
+    buffer_free(&causes);
 }
 
 /* An empty file has only its name to tell it from the stamps and markers of a build folder. */
 static bool is_named_like_a_capture(Text path) {
-    static const char *const parts[] = {".yaml", ".bitstream", ".opt", ".log", ".trace"};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (text_contains(path_ending(path, 1), parts[i]))
-            return true;
+    for (const Domain *const *domain = catalog_domains; *domain; domain++)
+        for (const char *const *part = (*domain)->hints.name_parts; part && *part; part++)
+            if (text_contains(path_ending(path, 1), *part))
+                return true;
     return false;
 }
 
@@ -69,14 +89,20 @@ void diagnosis_report(const Diagnosis *diagnosis, Sink *sink) {
     if (!diagnosis->has_text) {
         input->passed_over = sink_intern(sink, TEXT("it is empty"));
         if (input->named)
-            sink_warn(sink, PROBLEM_NOTICE, 0,
-                      "it is empty: a compiler had no remarks, PyPy's JIT never started, or "
-                      "Node.js is older than 26 and cannot trace");
+            warn_of_empty_input(sink);
         else if (is_named_like_a_capture(run_input_path(sink->run, sink->input)))
             sink_warn(sink, PROBLEM_NOTICE, 0, "it is empty");
         return;
     }
-    input->passed_over = sink_intern(sink, text_of(cause_of(diagnosis)));
+    Buffer cause = {0};
+    if (diagnosis->likely_cause)
+        buffer_add_string(&cause, diagnosis->likely_cause);
+    else if (diagnosis->has_nul)
+        buffer_add_string(&cause, "it is binary data");
+    else
+        add_unknown_cause(&cause);
+    input->passed_over = sink_intern(sink, buffer_text(&cause));
     if (input->named)
-        sink_refuse(sink, 0, "no known format: %s", cause_of(diagnosis));
+        sink_refuse(sink, 0, "no known format: %s", buffer_string(&cause));
+    buffer_free(&cause);
 }

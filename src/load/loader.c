@@ -1,6 +1,6 @@
 #include "load/loader.h"
 
-#include "core/sink.h"
+#include "catalog/catalog.h"
 #include "load/plan.h"
 #include "load/scan.h"
 
@@ -34,6 +34,7 @@ struct Loader {
 static void read_file(Loader *loader, Run *run, const FoundFile *file, ByteRange range) {
     Sink sink = {.run = run, .input = run_add_input(run, file->path, file->named)};
     sink_input(&sink)->resumes = range.start > 0;
+    sink_input(&sink)->modified = file->modified;
     if (file->kind == FILE_SPECIAL) {
         sink_input(&sink)->passed_over = sink_intern(&sink, TEXT("it is not a regular file"));
         return;
@@ -64,7 +65,7 @@ static const Run *read_piped(Loader *loader, const Task *task) {
     const Run *known = find_piped(loader, task->files->path);
     if (known)
         return known;
-    Run *run = run_new(loader->options.sequence_length);
+    Run *run = run_new(catalog_domains, &loader->options.settings);
     read_file(loader, run, task->files, task->range);
     pthread_mutex_lock(&loader->lock);
     ARRAY_PUSH(loader->options.piped->runs, run);
@@ -78,7 +79,7 @@ static bool is_cancelled(void *context) {
 }
 
 static Run *read_task(Loader *loader, const Task *task) {
-    Run *run = run_new(loader->options.sequence_length);
+    Run *run = run_new(catalog_domains, &loader->options.settings);
     if (task->files->kind == FILE_PIPED && loader->options.piped)
         run_merge(run, read_piped(loader, task));
     else
@@ -98,9 +99,9 @@ static void merge_part(Loader *loader, size_t task, Run *part) {
     }
     /* Past a limit, the rest is not needed to say so, and would only use more memory. */
     Error error;
-    if (regexp_index_within_limits(&(*run)->regexps, &error)) {
+    if (run_is_within_limits(*run, &error)) {
         run_merge(*run, part);
-        if (!regexp_index_within_limits(&(*run)->regexps, &error))
+        if (!run_is_within_limits(*run, &error))
             run_add_problem(*run, (uint32_t)(*run)->inputs.count - 1, PROBLEM_FATAL, 0,
                             text_of(error.message));
     }
@@ -175,7 +176,7 @@ static void *load(void *context) {
     free(workers);
     for (size_t list = 0; list < loader->list_count; list++) {
         if (!loader->runs[list])
-            loader->runs[list] = run_new(loader->options.sequence_length);
+            loader->runs[list] = run_new(catalog_domains, &loader->options.settings);
         loader->runs[list]->cancelled = is_cancelled(loader);
     }
     atomic_store(&loader->done, true);

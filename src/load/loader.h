@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     size_t jobs;
-    uint32_t sequence_length;
+    Settings settings;
     uint64_t slice_bytes;        /* 0 for the usual size */
     PipedRuns *piped;            /* NULL if there will be no reload */
     void (*done)(void *context); /* optional; called on a loading thread */

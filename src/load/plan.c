@@ -1,6 +1,6 @@
 #include "load/plan.h"
 
-#include "core/format.h"
+#include "catalog/catalog.h"
 #include "load/diagnose.h"
 
 enum {
@@ -16,7 +16,8 @@ static const ByteRange whole = {0, STREAM_END};
 
 static bool can_cut_between(Text before, Text after) {
     text_take_end(&before, "\r");
-    for (const Format *const *format = formats; *format; format++)
+    FormatList formats = catalog_formats();
+    ARRAY_EACH(format, formats)
         if ((*format)->can_cut && (*format)->can_cut(before, after))
             return true;
     return false;
@@ -30,7 +31,8 @@ static bool is_plain_text(const char *path) {
     Text head = stream_peek(stream);
     bool plain = !stream_is_packed(stream) && encoding_of(head) == ENCODING_BYTES &&
                  !diagnosis_is_binary(head);
-    for (const Format *const *format = formats; *format; format++)
+    FormatList formats = catalog_formats();
+    ARRAY_EACH(format, formats)
         plain &= !(*format)->recognise || !(*format)->recognise(head);
     stream_close(stream);
     return plain;

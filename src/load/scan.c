@@ -1,7 +1,7 @@
 #include "load/scan.h"
 
 #include "base/number.h"
-#include "core/format.h"
+#include "catalog/catalog.h"
 #include "input/prefix.h"
 #include "load/diagnose.h"
 
@@ -14,7 +14,7 @@ typedef struct {
 } Slot;
 
 typedef struct {
-    Slot slots[FORMATS_MOST];
+    Slot slots[CATALOG_LIST_MOST];
     size_t slot_count;
     Slot *active; /* claimed the latest line, and so most likely claims the next */
     Diagnosis diagnosis;
@@ -102,8 +102,7 @@ static void scan_lines(Scan *scan, Lines *lines) {
 }
 
 static Sink sink_for(const Sink *input, const Format *format) {
-    return (Sink){
-        .run = input->run, .input = input->input, .format = format->name, .family = format->family};
+    return (Sink){.run = input->run, .input = input->input, .format = format};
 }
 
 static void report_lines(Sink *sink, const Lines *lines) {
@@ -129,7 +128,8 @@ static void pass_over_binary(Sink *sink, Text head) {
 
 static void scan_text(Sink *sink, Stream *stream) {
     Scan scan = {0};
-    for (const Format *const *format = formats; *format; format++)
+    FormatList formats = catalog_formats();
+    ARRAY_EACH(format, formats)
         if ((*format)->find_start)
             scan.slots[scan.slot_count++] =
                 (Slot){.format = *format, .sink = sink_for(sink, *format)};
@@ -149,7 +149,8 @@ static void scan_text(Sink *sink, Stream *stream) {
 }
 
 static const Format *find_stream_format(Text head) {
-    for (const Format *const *format = formats; *format; format++)
+    FormatList formats = catalog_formats();
+    ARRAY_EACH(format, formats)
         if ((*format)->recognise && (*format)->recognise(head))
             return *format;
     return NULL;

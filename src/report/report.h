@@ -2,8 +2,9 @@
 #ifndef OPTSCOPE_REPORT_REPORT_H
 #define OPTSCOPE_REPORT_REPORT_H
 
+#include "core/legacy_report.h"
 #include "core/query.h"
-#include "report/legacy.h"
+#include "report/export.h"
 
 typedef enum { STATUS_DONE = 0, STATUS_GATE_FAILED = 1, STATUS_ERROR = 2 } ExitStatus;
 

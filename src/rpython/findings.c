@@ -1,11 +1,11 @@
 /* What stands out in RPython's statistics, and what changed between two translations. */
-#include "core/findings.h"
 #include "base/number.h"
+#include "rpython/domain.h"
 
 enum { GRAPHS_LISTED = 4 };
 
 static const View *describe(Study *study, Buffer *out) {
-    const GraphIndex *index = &study->run->graphs;
+    const GraphIndex *index = run_graphs(study->run);
     if (index->stages.count)
         buffer_printf(out, "%s RPython stage%s", COUNTED(index->stages.count));
     if (index->graphs.count) {
@@ -25,7 +25,7 @@ static void add_row(Findings *findings, const View *view, Table *table, Row row,
     findings_add(findings,
                  (Finding){.weight = WEIGHT_NOTABLE,
                            .topic = "graphs",
-                           .where = findings_cell(table, row, "input").text,
+                           .where = table_named_cell(table, row, "input").text,
                            .finding = arena_keep(findings->arena, &words),
                            .change = table->pairs ? compare_change(table, row) : CHANGE_SAME,
                            .link = findings_link_to_row(findings, view, table, row, keys)});
@@ -55,7 +55,8 @@ static void compare_stages(Findings *findings, const Scope *scopes) {
                 "Stage {stage}, {heading}: operations {operations_a} to {operations_b}, graphs "
                 "{graphs_a} to "
                 "{graphs_b}, mallocs {mallocs_a} to {mallocs_b}");
-    findings_add_rest(findings, &stages_view, changed - (last != NO_ROW), "other stage");
+    findings_add_rest(findings, stages_view.name, &stages_view, changed - (last != NO_ROW),
+                      "other stage");
     table_free(table);
 }
 
@@ -74,9 +75,16 @@ static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
         if (count < GRAPHS_LISTED)
             add_row(findings, &graphs_view, table, ranked[count],
                     wordings[compare_change(table, ranked[count])]);
-    findings_add_rest(findings, &graphs_view, count - MIN(count, GRAPHS_LISTED), "other graph");
+    findings_add_rest(findings, graphs_view.name, &graphs_view, count - MIN(count, GRAPHS_LISTED),
+                      "other graph");
     free(ranked);
     table_free(table);
 }
 
-const FindingSource graph_findings = {"graphs", FAMILY_RPYTHON, describe, find, compare};
+const FindingSource graph_findings = {
+    .topic = "graphs",
+    .rank = 5,
+    .describe = describe,
+    .find = find,
+    .compare = compare,
+};

@@ -1,6 +1,6 @@
 /* RPython's per-graph.txt: "MD5 NAME BLOCKS OPERATIONS MALLOCS" for each flow graph. */
-#include "core/format.h"
 #include "input/damage.h"
+#include "rpython/domain.h"
 
 enum { HASH_LENGTH = 32 };
 
@@ -45,12 +45,12 @@ static void add_graph(Reader *reader, Graph graph, Text text, uint64_t line) {
     /* Lines before a graph are damage if the list, which is sorted, goes on after them. */
     const Run *run = reader->sink->run;
     if (reader->doubtful_line &&
-        text_compare(run_text(run, ARRAY_LAST(run->graphs.graphs).hash), text) <= 0)
+        text_compare(run_text(run, ARRAY_LAST(run_graphs(run)->graphs).hash), text) <= 0)
         sink_skip(reader->sink, reader->doubtful_line,
                   "skipped a line among the graphs: it is not a hash, a name and three numbers");
     graph.hash = sink_intern(reader->sink, text_head(text, HASH_LENGTH));
     graph.name = sink_intern(reader->sink, text_trim(text_from(text, HASH_LENGTH)));
-    ARRAY_PUSH(reader->sink->run->graphs.graphs, graph);
+    ARRAY_PUSH(run_graphs(reader->sink->run)->graphs, graph);
     sink_record(reader->sink);
     reader->last_line = line;
     reader->doubtful_line = 0;
@@ -87,7 +87,9 @@ static void *open_reader(Sink *sink) {
 
 const Format rpython_graphs_format = {
     .name = "rpython-graphs",
-    .family = FAMILY_RPYTHON,
+    .domain = &rpython_domain,
+    .producer = &rpython_producer,
+    .language = LANGUAGE_PYTHON,
     .find_start = find_start,
     .open = open_reader,
     .read_line = read_line,

@@ -1,6 +1,6 @@
 /* The size of each RPython flow graph, one row for each line of per-graph.txt. */
 #include "base/number.h"
-#include "core/view.h"
+#include "rpython/domain.h"
 
 enum { INPUT, NAME, BLOCKS, OPERATIONS, BAR, MALLOCS, HASH };
 
@@ -55,7 +55,7 @@ typedef struct {
 
 static Cell cell(Table *table, Row row, size_t column) {
     const Data *data = table->data;
-    const Graph *graph = &data->run->graphs.graphs.items[row];
+    const Graph *graph = &run_graphs(data->run)->graphs.items[row];
     switch (column) {
     case INPUT: return cell_text(run_input_path(data->run, graph->input));
     case NAME: return cell_text(run_text(data->run, graph->name));
@@ -84,8 +84,8 @@ static Text stable_name(Text name) {
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     enum { BY_ALL, BY_SIZES, BY_HASH, BY_NAME };
     const Data *data = table->data;
-    table_key_add(out,
-                  cell_count(data->inputs.ordinals[data->run->graphs.graphs.items[row].input]));
+    table_key_add(
+        out, cell_count(data->inputs.ordinals[run_graphs(data->run)->graphs.items[row].input]));
     table_key_add(out, cell_text(stable_name(cell(table, row, NAME).text)));
     if (round == BY_ALL || round == BY_HASH)
         table_key_add(out, cell(table, row, HASH));
@@ -101,13 +101,13 @@ static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell, .key = key};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->run = scope->study->run;
-    ARRAY_EACH(graph, data->run->graphs.graphs) {
+    ARRAY_EACH(graph, run_graphs(data->run)->graphs) {
         input_order_add(&data->inputs, table, data->run, graph->input);
         data->most_operations = MAX(data->most_operations, graph->sizes[SIZE_OPERATIONS]);
     }
     table->ops = &ops;
     table->data = data;
-    table->row_count = (Row)data->run->graphs.graphs.count;
+    table->row_count = (Row)run_graphs(data->run)->graphs.count;
     table->label_column = NAME;
     table->summary =
         arena_printf(&table->arena, "%s graph%s, before optimizing", COUNTED(table->row_count));
@@ -116,7 +116,7 @@ static void build(Table *table, const Scope *scope) {
 }
 
 static bool has_data(const Run *run) {
-    return run->graphs.graphs.count > 0;
+    return run_graphs(run)->graphs.count > 0;
 }
 
 const View graphs_view = {
@@ -124,7 +124,6 @@ const View graphs_view = {
     .title = "Graphs",
     .help =
         "Each RPython flow graph before any optimization, so inlining settings cannot change it.",
-    .tab = TAB_GRAPHS,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .has_data = has_data,

@@ -1,7 +1,7 @@
 /* The blocks that RPython's --translation-backendopt-print_statistics prints: a heading,
  * "Statistics:", and a "number of" line for each size. */
-#include "core/format.h"
 #include "input/damage.h"
+#include "rpython/domain.h"
 
 enum { HEADING_MOST = 80 };
 
@@ -70,7 +70,7 @@ static void end_block(Reader *reader) {
                   "this stage's statistics are incomplete; the missing ones are unknown");
     else if (reader->stage.heading == NO_ID)
         sink_warn(reader->sink, PROBLEM_NOTICE, reader->block_line, "this stage has no heading");
-    ARRAY_PUSH(reader->sink->run->graphs.stages, reader->stage);
+    ARRAY_PUSH(run_graphs(reader->sink->run)->stages, reader->stage);
     sink_record(reader->sink);
 }
 
@@ -150,7 +150,9 @@ static void finish(void *state) {
 
 const Format rpython_stages_format = {
     .name = "rpython-stages",
-    .family = FAMILY_RPYTHON,
+    .domain = &rpython_domain,
+    .producer = &rpython_producer,
+    .language = LANGUAGE_PYTHON,
     .find_start = find_start,
     .open = open_reader,
     .read_line = read_line,

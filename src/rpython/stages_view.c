@@ -1,5 +1,5 @@
 /* RPython's totals after each backendopt stage, and what each stage changed. */
-#include "core/view.h"
+#include "rpython/domain.h"
 
 enum { INPUT, STAGE, HEADING, FIRST_SIZE };
 
@@ -102,12 +102,12 @@ static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell, .style = style, .describe = describe, .key = key};
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
-    *data = (Data){run, ARENA_NEW(&table->arena, Entry, run->graphs.stages.count)};
+    *data = (Data){run, ARENA_NEW(&table->arena, Entry, run_graphs(run)->stages.count)};
     InputOrder inputs = {0};
     KeySet headings = {0};
     IdArray occurrences = {0};
     uint32_t number = 0;
-    ARRAY_EACH(stage, run->graphs.stages) {
+    ARRAY_EACH(stage, run_graphs(run)->stages) {
         number = table->row_count && stage[-1].input == stage->input ? number + 1 : 1;
         const uint32_t heading[] = {stage->input, stage->heading};
         uint32_t id = KEYSET_ADD(&headings, heading);
@@ -129,14 +129,13 @@ static void build(Table *table, const Scope *scope) {
 }
 
 static bool has_data(const Run *run) {
-    return run->graphs.stages.count > 0;
+    return run_graphs(run)->stages.count > 0;
 }
 
 const View stages_view = {
     .name = "stages",
     .title = "Graph stages",
     .help = "The size of an RPython program after each backend optimization.",
-    .tab = TAB_GRAPHS,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .has_data = has_data,

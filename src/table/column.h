@@ -4,6 +4,7 @@
 #define OPTSCOPE_TABLE_COLUMN_H
 
 #include "base/buffer.h"
+#include "base/tone.h"
 
 typedef enum { CELL_NULL, CELL_TEXT, CELL_INTEGER, CELL_REAL, CELL_BOOLEAN } CellType;
 
@@ -51,19 +52,6 @@ typedef enum {
 
 typedef enum { BETTER_NEITHER, BETTER_LOWER, BETTER_HIGHER } Direction;
 typedef enum { SHOWN_EVERYWHERE, SHOWN_ON_SCREEN, SHOWN_NOWHERE } Visibility;
-
-/* What a colour means. The text always says it too. */
-typedef enum {
-    TONE_PLAIN,
-    TONE_DIM,
-    TONE_STRONG,
-    TONE_GOOD,
-    TONE_BAD,
-    TONE_WARM,
-    TONE_HOT,
-    TONE_ACCENT,
-    TONE_COUNT,
-} Tone;
 
 typedef struct {
     const char *name; /* a contract with scripts */

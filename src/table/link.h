@@ -13,20 +13,21 @@ typedef enum { SIDE_A, SIDE_B, SIDE_COUNT } Side;
 typedef enum {
     LINK_VIEW,
     LINK_ROW,    /* a jump within the same table */
-    LINK_REPLAY, /* the worst run of the pattern that `focus` names */
+    LINK_PLAYER, /* opens `player` on the selection's focus */
 } LinkKind;
 
 /* Selects what a view shows of one run. */
 typedef struct {
     Text where; /* a filter on the view's facts */
-    Text focus; /* what the view makes of this is its own affair */
+    Text focus; /* names a place or an item, in a form that the view defines */
 } Selection;
 
 typedef struct {
     LinkKind kind;
     const char *view;
-    Text title; /* for the breadcrumb */
-    Text offer; /* for a menu; the title serves if this is empty */
+    const struct Player *player; /* core/player.h */
+    Text title;                  /* for the breadcrumb */
+    Text offer;                  /* for a menu; the title serves if this is empty */
     Selection selection;
     Text cursor; /* a filter; the cursor starts on the first row that it keeps */
     Row row;

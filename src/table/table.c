@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "table/search_index.h"
 
+#include <assert.h>
+
 Table *table_new(const Column *columns, size_t column_count) {
     Table *table = MEMORY_NEW(Table, 1);
     table->columns = ARENA_NEW(&table->arena, Column, column_count);
@@ -31,6 +33,16 @@ void table_free(Table *table) {
 
 size_t table_find_column(const Table *table, Text name) {
     return column_find(table->columns, table->column_count, name);
+}
+
+size_t table_column(const Table *table, const char *name) {
+    size_t column = table_find_column(table, text_of(name));
+    assert(column != NO_COLUMN);
+    return column;
+}
+
+Cell table_named_cell(Table *table, Row row, const char *column) {
+    return table_cell(table, row, table_column(table, column));
 }
 
 void table_add_column_names(const Table *table, Buffer *out) {

@@ -93,6 +93,9 @@ static inline Row table_parent(const Table *table, Row row) {
 }
 
 size_t table_find_column(const Table *table, Text name);
+/* For a column that the code knows to be there. */
+size_t table_column(const Table *table, const char *name);
+Cell table_named_cell(Table *table, Row row, const char *column);
 /* Adds the names that a person can use, separated by commas. */
 void table_add_column_names(const Table *table, Buffer *out);
 CellStyle table_style(Table *table, Row row, size_t column);

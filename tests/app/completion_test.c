@@ -1,7 +1,5 @@
 #include "tests/support/support.h"
 
-#include "report/legacy.h"
-
 static const char *const scripts[] = {"data/completion/optscope", "data/completion/_optscope"};
 
 static bool char_is_in_name(char c) {
@@ -38,11 +36,13 @@ static void every_option_is_offered(void **state) {
 
 static void every_view_and_report_is_offered(void **state) {
     (void)state;
-    for (const View *const *view = views; *view; view++)
+    ViewList views = catalog_views();
+    ARRAY_EACH(view, views)
         if (!(*view)->needs_focus)
             assert_offered(text_of((*view)->name));
-    for (const LegacyReport *report = legacy_reports; report->name; report++)
-        assert_offered(text_of(report->name));
+    LegacyReportList reports = catalog_legacy_reports();
+    ARRAY_EACH(report, reports)
+        assert_offered(text_of((*report)->name));
 }
 
 int main(void) {

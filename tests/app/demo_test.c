@@ -13,7 +13,8 @@ static void both_examples_have_rows_in_every_view(void **state) {
     static const char *const folders[] = {"data/demo/before", "data/demo/after"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         Study *study = load_path(source_path(folders[i]));
-        for (const View *const *view = views; *view; view++) {
+        ViewList views = catalog_views();
+        ARRAY_EACH(view, views) {
             if ((*view)->needs_focus)
                 continue;
             Table *table = open_view((*view)->name, study, NULL);

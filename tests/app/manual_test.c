@@ -49,12 +49,14 @@ static Text entry_of(const char *page, const View *view) {
 static void every_view_lists_its_columns(void **state) {
     (void)state;
     const char *page = manual();
-    for (const View *const *view = views; *view; view++) {
+    ViewList views = catalog_views();
+    ARRAY_EACH(view, views) {
         if ((*view)->needs_focus)
             continue;
         Text entry = entry_of(page, *view);
-        Text shared =
-            text_contains(entry, "the measures of") ? entry_of(page, &passes_view) : TEXT("");
+        Text shared = text_contains(entry, "the measures of")
+                          ? entry_of(page, catalog_find_view(TEXT("passes")))
+                          : TEXT("");
         const char *listed = test_printf("%.*s %.*s change", TEXT_ARGS(entry), TEXT_ARGS(shared));
         for (size_t i = 0; i < (*view)->column_count; i++)
             if ((*view)->columns[i].shown == SHOWN_EVERYWHERE)

@@ -1,4 +1,5 @@
 #include "base/demangle.h"
+#include "remarks/analysis/symbols.h"
 #include "tests/support/samples.h"
 
 static Study *study_of(const char *symbol) {
@@ -7,7 +8,7 @@ static Study *study_of(const char *symbol) {
 
 static const char *readable(const char *text) {
     Study *study = study_of(text);
-    return symbols_readable(study, run_find(study->run, text)).data;
+    return study_readable(study, run_find(study->run, text)).data;
 }
 
 static const char *stable(const char *symbol) {
@@ -24,7 +25,7 @@ static const char *shortened(const char *name, size_t width) {
 
 static void cxx_and_both_rust_schemes_are_demangled(void **state) {
     (void)state;
-    if (!symbols_can_demangle())
+    if (!demangle_is_available())
         skip();
     assert_string_equal(readable("_ZN2ns1fEPKci"), "ns::f(char const*, int)");
     assert_string_equal(readable("_ZN4tiny3sum17h0123456789abcdefE"), "tiny::sum");
@@ -52,7 +53,7 @@ static void what_varies_between_builds_is_dropped(void **state) {
     (void)state;
     assert_string_equal(stable("f.llvm.123456"), "f");
     assert_string_equal(stable("f.__uniq.99"), "f");
-    if (symbols_can_demangle())
+    if (demangle_is_available())
         assert_string_equal(stable("_ZN4tiny3sum17h0123456789abcdefE"),
                             stable("_ZN4tiny3sum17hfedcba9876543210E"));
 }

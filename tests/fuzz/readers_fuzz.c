@@ -1,8 +1,9 @@
 /* Any bytes as an input: they are read, every view of them is built and drawn, and the run is
  * compared with itself. A new format or view is covered as soon as it is in its list. */
+#include "catalog/catalog.h"
+#include "core/player.h"
 #include "core/query.h"
 #include "load/scan.h"
-#include "regexps/analysis/replay.h"
 #include "table/compare.h"
 #include "table/order.h"
 
@@ -38,13 +39,25 @@ static Table *draw(const Query *query) {
     return table;
 }
 
-static void replay_pattern(Study *study, Text pattern) {
-    Replay replay;
-    if (replay_open(&replay, study, pattern)) {
-        replay_seek_iteration(&replay, true);
-        replay_seek_retreat(&replay, true);
+static void put_nowhere(const Pen *pen, Tone tone, const char *text) {
+    (void)pen;
+    (void)tone;
+    (void)text;
+}
+
+static void play(const Player *player, Study *study, Text focus) {
+    static const Canvas nowhere = {.put = put_nowhere};
+    void *playback = player->open(study, focus);
+    if (!playback)
+        return;
+    size_t step = 0;
+    Buffer state = {0};
+    for (PlayerStop stop = 0; stop < PLAYER_STOP_KINDS; stop++) {
+        player->seek(playback, &step, stop, true);
+        player->draw(playback, step, (Area){&nowhere, .height = 20, .width = 80}, &state);
     }
-    replay_close(&replay);
+    buffer_free(&state);
+    player->close(playback);
 }
 
 /* Some views are reached by links alone. */
@@ -52,10 +65,10 @@ static void follow_links(Study *study, Table *table, Row row) {
     Links links = {0};
     table->ops->links(table, row, &links);
     ARRAY_EACH(link, links.list) {
-        if (link->kind == LINK_REPLAY)
-            replay_pattern(study, link->selection.focus);
+        if (link->kind == LINK_PLAYER)
+            play(link->player, study, link->selection.focus);
         else if (link->kind == LINK_VIEW)
-            table_free(draw(&(Query){.view = view_find(text_of(link->view)),
+            table_free(draw(&(Query){.view = catalog_find_view(text_of(link->view)),
                                      .sides = {{study, link->selection}},
                                      .side_count = 1,
                                      .browsing = true}));
@@ -84,12 +97,13 @@ static void compare_with_itself(Study *study, const View *view) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const SourceSearch nowhere_else;
-    Run *run = run_new(SEQUENCE_LENGTH_DEFAULT);
+    Run *run = run_new(catalog_domains, &(Settings){0});
     Stream *stream = stream_from_memory((Text){(const char *)data, size});
     scan_stream(run, run_add_input(run, "input", true), stream);
     stream_close(stream);
     Study *study = study_new(run, TEXT("input"), &nowhere_else);
-    for (const View *const *view = views; *view; view++) {
+    ViewList views = catalog_views();
+    ARRAY_EACH(view, views) {
         if ((*view)->needs_focus || !(*view)->has_data(run))
             continue;
         browse(study, *view);

@@ -2,6 +2,8 @@
 #include "config.h"
 #include "input/lines.h"
 #include "input/prefix.h"
+#include "regexps/domain.h"
+#include "remarks/domain.h"
 #include "tests/support/samples.h"
 
 #include <sys/stat.h>
@@ -167,7 +169,7 @@ static void a_folder_survives_loops_fifos_and_dangling_links(void **state) {
     assert_int_equal(symlink("self", test_printf("%s/self", folder)), 0);
     assert_int_equal(mkfifo(test_printf("%s/fifo", folder), 0600), 0);
     Study *study = load_path(folder);
-    assert_int_equal(study->run->remarks.records, 1);
+    assert_int_equal(run_remarks(study->run)->records, 1);
     assert_int_equal(count_rows(open_view("inputs", study, NULL), "note~regular"), 2);
     assert_string_equal(problems_of(study), "");
 }
@@ -203,7 +205,7 @@ static void a_large_file_may_begin_with_a_slice_of_other_output(void **state) {
     Text text = joined(repeated("the program's output\n", 100),
                        repeated(TRACE_HEADER("a", "") TRACE_STEP("00", "Fail"), 20));
     Study *study = load_sliced(scratch_file("trace", text), 2, 500);
-    assert_int_equal(study->run->regexps.steps, 20);
+    assert_int_equal(run_regexps(study->run)->steps, 20);
     assert_string_equal(problems_of(study), "");
 }
 

@@ -1,6 +1,8 @@
 /* Sequences and loops against the plainest way to count them, on traces made by chance. */
 #include "tests/support/samples.h"
 
+#include "regexps/domain.h"
+
 enum { PCS = 9, RUNS = 4, STEPS_MOST = 40, FAIL_PC = PCS - 1 };
 
 typedef struct {

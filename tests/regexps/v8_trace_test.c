@@ -1,4 +1,5 @@
 #include "regexps/analysis/replay.h"
+#include "regexps/domain.h"
 #include "tests/support/samples.h"
 
 #define PUSH TRACE_STEP("00", "PushBacktrack, label: 10")
@@ -28,7 +29,7 @@ static Study *awkward(void) {
 
 static void check_damage(Text text, uint64_t steps, const char *problem) {
     Study *study = load_text(text);
-    assert_int_equal(study->run->regexps.steps, steps);
+    assert_int_equal(run_regexps(study->run)->steps, steps);
     assert_contains(problems_of(study), problem);
 }
 
@@ -130,7 +131,7 @@ static void an_overwritten_step_makes_no_variant(void **state) {
         Study *study = load_string(test_printf(RUN_OF("a", "") TRACE_HEADER("a", "")
                                                    TRACE_STEP("00", "%s") FAIL_STEP,
                                                instructions[i]));
-        assert_int_equal(study->run->regexps.variants.count, 1);
+        assert_int_equal(run_regexps(study->run)->variants.count, 1);
         assert_contains(problems_of(study), "text:11: skipped an instruction");
     }
 }

@@ -1,4 +1,5 @@
 #include "config.h"
+#include "remarks/domain.h"
 #include "tests/support/support.h"
 
 /* Written with ` for the double quote. */
@@ -61,7 +62,7 @@ static void every_record_of_a_real_file_is_counted(void **state) {
     (void)state;
     Study *study = load_fixture("gcc-O3.json.gz");
     assert_string_equal(problems_of(study), "");
-    assert_int_equal(study->run->remarks.records, 5 + 65 + 1111 + 177);
+    assert_int_equal(run_remarks(study->run)->records, 5 + 65 + 1111 + 177);
 }
 
 static void fields_map_to_those_of_a_remark(void **state) {
@@ -93,7 +94,7 @@ static void only_a_measured_count_is_hotness(void **state) {
 static void a_certain_zero_is_no_profile(void **state) {
     (void)state;
     assert_false(
-        load_records(RECORD("note", 1, "`a`", COUNT("precise", 0)))->run->remarks.has_hotness);
+        run_remarks(load_records(RECORD("note", 1, "`a`", COUNT("precise", 0)))->run)->has_hotness);
 }
 
 static void notes_and_the_steps_of_an_analysis_are_noise(void **state) {
@@ -102,7 +103,7 @@ static void notes_and_the_steps_of_an_analysis_are_noise(void **state) {
         LOAD(NOTE, RECORD("scope", 2, "`s`", CHILD(RECORD("failure", 3, "`step`", ""))),
              RECORD("scope", 2, "`s`", CHILD(RECORD("success", 4, "`done`", ""))),
              RECORD("failure", 5, "`stuck`", ""), RECORD("note", 6, "`loop vectorized`", ""));
-    Query query = {view_find(TEXT("remarks")), {{.study = study}}, 1, .hide_noise = true};
+    Query query = {catalog_find_view(TEXT("remarks")), {{.study = study}}, 1, .hide_noise = true};
     assert_string_equal(table_text(open_query(&query, NULL), "line"), "4\n5\n6\n");
 }
 
@@ -191,7 +192,7 @@ static void other_json_in_a_folder_is_passed_over(void **state) {
 
 static void check_problem(Study *study, uint64_t records, Severity severity, const char *cause) {
     assert_contains(problems_of(study), cause);
-    assert_int_equal(study->run->remarks.records, records);
+    assert_int_equal(run_remarks(study->run)->records, records);
     assert_int_equal(run_has_problem(study->run, PROBLEM_FATAL), severity == PROBLEM_FATAL);
 }
 

@@ -1,5 +1,7 @@
 #include "tests/support/support.h"
 
+#include "remarks/domain.h"
+
 #define PLACE_COLUMNS "kind pass name symbol file line column records hotness related"
 
 enum { RECORDS = 67, HEADER_BYTES = 8 };
@@ -29,7 +31,7 @@ static size_t block_offset(Text bytes, size_t number) {
 }
 
 static uint64_t records_of(const Study *study) {
-    return study->run->remarks.records;
+    return run_remarks(study->run)->records;
 }
 
 static void yaml_and_bitstream_of_one_compile_are_equal(void **state) {

@@ -1,5 +1,7 @@
 #include "tests/support/samples.h"
 
+#include "remarks/domain.h"
+
 #define START REMARK_START("Missed", "p", "n", "f")
 #define WHOLE START "Args:\n  - String:          m\n...\n"
 #define REWRITTEN                                                                                  \
@@ -18,7 +20,7 @@ static const char *message_of(const char *value) {
 
 static void check_damage(Text text, uint64_t records, const char *problem) {
     Study *study = load_text(text);
-    assert_int_equal(study->run->remarks.records, records);
+    assert_int_equal(run_remarks(study->run)->records, records);
     assert_contains(problems_of(study), problem);
     assert_true(run_has_problem(study->run, PROBLEM_LOSS));
 }

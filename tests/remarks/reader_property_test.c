@@ -1,4 +1,5 @@
 /* Our scanner of LLVM's layout against libyaml, on remarks made by chance. */
+#include "remarks/domain.h"
 #include "remarks/read/yaml_document.h"
 #include "tests/support/samples.h"
 
@@ -79,10 +80,10 @@ static void the_scanner_reads_what_libyaml_reads(void **state) {
         uint64_t line;
         Error error;
         assert_true(yaml_document_parse(text, &sink, &record, &line, &error));
-        assert_int_equal(study->run->remarks.tallies.items[0].hotness, record.hotness);
+        assert_int_equal(run_remarks(study->run)->tallies.items[0].hotness, record.hotness);
         llvm_record_add(&record, &sink);
         ARRAY_FREE(record.arguments);
-        if (remark_count(&study->run->remarks) != 1)
+        if (remark_count(run_remarks(study->run)) != 1)
             fail_msg("the two differ on:\n%s", text.data);
         support_teardown(NULL);
     }

@@ -105,7 +105,7 @@ static Study *keep_run(Run *run) {
 }
 
 Study *load_text(Text text) {
-    Run *run = run_new(SEQUENCE_LENGTH_DEFAULT);
+    Run *run = run_new(catalog_domains, &(Settings){0});
     Stream *stream = stream_from_memory(text);
     scan_stream(run, run_add_input(run, "text", true), stream);
     stream_close(stream);
@@ -118,8 +118,7 @@ Study *load_string(const char *text) {
 
 Study *load_sliced(const char *path, size_t jobs, uint64_t slice_bytes) {
     PathList paths = {&path, 1, 1};
-    LoadOptions options = {
-        .jobs = jobs, .sequence_length = SEQUENCE_LENGTH_DEFAULT, .slice_bytes = slice_bytes};
+    LoadOptions options = {.jobs = jobs, .slice_bytes = slice_bytes};
     Run *run;
     loader_finish(loader_start(&paths, 1, &options), &run);
     return keep_run(run);
@@ -151,13 +150,14 @@ Table *open_query(const Query *query, const char *facts) {
 }
 
 Table *open_view(const char *view, Study *study, const char *facts) {
-    return open_query(
-        &(Query){.view = view_find(text_of(view)), .sides = {{.study = study}}, .side_count = 1},
-        facts);
+    return open_query(&(Query){.view = catalog_find_view(text_of(view)),
+                               .sides = {{.study = study}},
+                               .side_count = 1},
+                      facts);
 }
 
 Table *open_comparison(const char *view, Study *a, Study *b) {
-    return open_query(&(Query){.view = view_find(text_of(view)),
+    return open_query(&(Query){.view = catalog_find_view(text_of(view)),
                                .sides = {{.study = a}, {.study = b}},
                                .side_count = 2},
                       NULL);

@@ -3,6 +3,7 @@
 #ifndef OPTSCOPE_TESTS_SUPPORT_H
 #define OPTSCOPE_TESTS_SUPPORT_H
 
+#include "catalog/catalog.h"
 #include "core/query.h"
 
 #include <setjmp.h>

@@ -14,7 +14,8 @@ static bool pairs_rows(const View *view) {
 static void a_run_has_no_changes_against_itself(void **state) {
     (void)state;
     Study *a = load_demo("before"), *b = load_demo("before");
-    for (const View *const *view = views; *view; view++) {
+    ViewList views = catalog_views();
+    ARRAY_EACH(view, views) {
         if (!pairs_rows(*view))
             continue;
         Table *table = open_comparison((*view)->name, a, b);
@@ -89,7 +90,8 @@ static Study *compile(const Program *program, size_t left_out) {
 static void swapping_the_sides_negates_every_delta(void **state) {
     (void)state;
     Study *before = load_demo("before"), *after = load_demo("after");
-    for (const View *const *view = views; *view; view++)
+    ViewList views = catalog_views();
+    ARRAY_EACH(view, views)
         if (pairs_rows(*view))
             check_swapping((*view)->name, before, after);
     Chance chance = {1};

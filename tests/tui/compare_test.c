@@ -67,9 +67,10 @@ static void every_tab_compares(void **state) {
     (void)state;
     browse_demo_pair("overview");
     expect_shown("Runaway backtracking is gone");
-    for (Tab tab = TAB_OVERVIEW + 1; tab < TAB_COUNT; tab++) {
-        press(test_printf("%uG", tab + 1));
-        expect_shown(test_printf("[%u %s]", tab + 1, tab_name(tab)));
+    TabList tabs = catalog_tabs();
+    for (size_t tab = 1; tab < tabs.count; tab++) {
+        press(test_printf("%zuG", tab + 1));
+        expect_shown(test_printf("[%zu %s]", tab + 1, tabs.items[tab]->name));
         expect_shown("d differences");
     }
 }

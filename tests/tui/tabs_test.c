@@ -23,12 +23,13 @@ static void every_tab_of_the_demo_has_data(void **state) {
 static void v_goes_round_the_views_of_each_tab(void **state) {
     (void)state;
     browse_demo("overview");
-    for (const View *const *view = views; *view; view++) {
+    ViewList views = catalog_views();
+    ARRAY_EACH(view, views) {
         if ((*view)->unlisted)
             continue;
-        bool is_first = view == views || view[-1]->tab != (*view)->tab;
-        press(is_first ? test_printf("%u", (*view)->tab + 1) : "v");
-        expect_shown(test_printf("[%u %s]", (*view)->tab + 1, tab_name((*view)->tab)));
+        const Tab *tab = catalog_tab_of(*view);
+        press(*view == tab->views[0] ? test_printf("%zu", tab->number) : "v");
+        expect_shown(test_printf("[%zu %s]", tab->number, tab->name));
         expect_title((*view)->title);
     }
     press("7v");

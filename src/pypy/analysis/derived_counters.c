@@ -8,7 +8,7 @@ const char *derived_name(Derived figure) {
 }
 
 bool summary_value(const Run *run, const Summary *summary, const char *name, double *value) {
-    const Counter *counter = counter_index_find(&run->counters, summary, run_find(run, name));
+    const Counter *counter = counter_index_find(run_counters(run), summary, run_find(run, name));
     if (counter)
         *value = counter_value(counter);
     return counter != NULL;
@@ -29,7 +29,7 @@ static bool count_aborts(const Run *run, const Summary *summary, double *sum) {
     double unused;
     *sum = 0;
     for (uint32_t i = summary->first; i < summary->first + summary->count; i++) {
-        const Counter *counter = &run->counters.counters.items[i];
+        const Counter *counter = &run_counters(run)->counters.items[i];
         Text name = run_text(run, counter->name);
         if (text_starts(name, "abort.") && !text_is(name, "abort.segmenting_trace"))
             *sum += counter_value(counter);

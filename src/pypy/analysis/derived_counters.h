@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_PYPY_ANALYSIS_DERIVED_COUNTERS_H
 #define OPTSCOPE_PYPY_ANALYSIS_DERIVED_COUNTERS_H
 
-#include "core/run.h"
+#include "pypy/domain.h"
 
 typedef enum {
     DERIVED_JIT_TIME_PERCENT,

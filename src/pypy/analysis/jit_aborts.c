@@ -1,12 +1,12 @@
 #include "pypy/analysis/jit_aborts.h"
 
 const JitAborts *jit_aborts(Study *study) {
-    if (study->jit_aborts)
-        return study->jit_aborts;
+    if (jit_cache(study)->aborts)
+        return jit_cache(study)->aborts;
     const JitPlaces *places = jit_places(study);
     ARRAY(JitAbort) list = {0};
     KeySet keys = {0};
-    ARRAY_EACH(attempt, study->run->jit.attempts) {
+    ARRAY_EACH(attempt, run_jit(study->run)->attempts) {
         const JitAttemptKey *how = &attempt->key;
         if (how->reason == NO_ID)
             continue;
@@ -21,9 +21,10 @@ const JitAborts *jit_aborts(Study *study) {
         list.items[id].count += attempt->count;
     }
     keyset_free(&keys);
-    study->jit_aborts = ARENA_NEW(&study->arena, JitAborts, 1);
-    *study->jit_aborts = (JitAborts){arena_adopt(&study->arena, list.items), (uint32_t)list.count};
-    return study->jit_aborts;
+    jit_cache(study)->aborts = ARENA_NEW(&study->arena, JitAborts, 1);
+    *jit_cache(study)->aborts =
+        (JitAborts){arena_adopt(&study->arena, list.items), (uint32_t)list.count};
+    return jit_cache(study)->aborts;
 }
 
 bool jit_reason_is_length(Text reason) {

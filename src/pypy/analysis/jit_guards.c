@@ -4,7 +4,7 @@
 
 static void tally_bridge(JitBridgeTally *tally, Study *study, uint32_t bridge,
                          uint32_t place_in_chain) {
-    int64_t count = study->run->jit.traces.items[bridge].count;
+    int64_t count = run_jit(study->run)->traces.items[bridge].count;
     tally->bridges++;
     tally->longest_chain = MAX(tally->longest_chain, place_in_chain);
     tally->runs = jit_count_sum(tally->runs, count);
@@ -26,10 +26,10 @@ double jit_fail_percent(int64_t failures, int64_t passes) {
 }
 
 const JitGuards *jit_guards(Study *study) {
-    if (study->jit_guards)
-        return study->jit_guards;
-    const JitTrace *traces = study->run->jit.traces.items;
-    size_t count = study->run->jit.traces.count;
+    if (jit_cache(study)->guards)
+        return jit_cache(study)->guards;
+    const JitTrace *traces = run_jit(study->run)->traces.items;
+    size_t count = run_jit(study->run)->traces.count;
     uint32_t *guard_of = arena_adopt(&study->arena, array_of_no_ids(count));
     uint32_t *place_in_chain = ARENA_NEW(&study->arena, uint32_t, count);
     ARRAY(JitGuard) list = {0};
@@ -53,8 +53,8 @@ const JitGuards *jit_guards(Study *study) {
             guard->busiest = id;
     }
     keyset_free(&keys);
-    study->jit_guards = ARENA_NEW(&study->arena, JitGuards, 1);
-    *study->jit_guards = (JitGuards){arena_adopt(&study->arena, list.items), (uint32_t)list.count,
-                                     guard_of, place_in_chain};
-    return study->jit_guards;
+    jit_cache(study)->guards = ARENA_NEW(&study->arena, JitGuards, 1);
+    *jit_cache(study)->guards = (JitGuards){arena_adopt(&study->arena, list.items),
+                                            (uint32_t)list.count, guard_of, place_in_chain};
+    return jit_cache(study)->guards;
 }

@@ -14,7 +14,7 @@ typedef struct {
 } Cursor;
 
 JitListing jit_listing_new(Study *study, JitLayout layout) {
-    const JitIndex *index = &study->run->jit;
+    const JitIndex *index = run_jit(study->run);
     return (JitListing){.study = study,
                         .layout = layout,
                         .of_trace = array_of_no_ids(index->traces.count),
@@ -147,7 +147,7 @@ static void add_trace(JitListing *listing, uint32_t trace, uint32_t parent) {
                      .parent = parent,
                      .part = NO_ID,
                      .in_prologue =
-                         listing->study->run->jit.traces.items[trace].kind <= JIT_TRACE_ENTRY};
+                         run_jit(listing->study->run)->traces.items[trace].kind <= JIT_TRACE_ENTRY};
     open_part(&cursor);
     listing->of_trace[trace] = cursor.part;
     while (jit_walk_next(&cursor.walk)) {
@@ -200,7 +200,7 @@ static uint32_t parent_of_bridge(JitListing *listing, Bundle *bundle, uint32_t b
 
 void jit_listing_add_loop(JitListing *listing, uint32_t loop_id) {
     Study *study = listing->study;
-    const JitTrace *traces = study->run->jit.traces.items;
+    const JitTrace *traces = run_jit(study->run)->traces.items;
     const JitLoops *loops = jit_loops(study);
     const JitLoop *loop = &loops->items[loop_id];
     uint32_t root = NO_ID;

@@ -147,9 +147,9 @@ static JitLoop *rank_loops(Builder *builder) {
 }
 
 const JitLoops *jit_loops(Study *study) {
-    if (study->jit_loops)
-        return study->jit_loops;
-    const JitIndex *index = &study->run->jit;
+    if (jit_cache(study)->loops)
+        return jit_cache(study)->loops;
+    const JitIndex *index = run_jit(study->run);
     Builder builder = {.study = study,
                        .index = index,
                        .list = MEMORY_NEW(JitLoop, index->traces.count + index->attempts.count),
@@ -159,13 +159,13 @@ const JitLoops *jit_loops(Study *study) {
     for (uint32_t trace = 0; trace < index->traces.count; trace++)
         add_trace(&builder, trace);
     add_aborts(&builder);
-    study->jit_loops = ARENA_NEW(&study->arena, JitLoops, 1);
-    *study->jit_loops =
+    jit_cache(study)->loops = ARENA_NEW(&study->arena, JitLoops, 1);
+    *jit_cache(study)->loops =
         (JitLoops){rank_loops(&builder), builder.keys.count, builder.loop_of, builder.next_trace};
     keyset_free(&builder.keys);
     free(builder.list);
     ARRAY_FREE(builder.invalidations);
-    return study->jit_loops;
+    return jit_cache(study)->loops;
 }
 
 uint32_t jit_loop_at(const JitLoops *loops, uint32_t log, PlaceId place) {

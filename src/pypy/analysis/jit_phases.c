@@ -28,8 +28,8 @@ const char *jit_phase_name(JitPhase phase) {
 
 void jit_phase_ticks(const Run *run, uint32_t log, uint64_t ticks[static PHASE_COUNT]) {
     memset(ticks, 0, PHASE_COUNT * sizeof *ticks);
-    ticks[PHASE_PROGRAM] = run->jit.logs.items[log].ticks;
-    ARRAY_EACH(section, run->jit.sections) {
+    ticks[PHASE_PROGRAM] = run_jit(run)->logs.items[log].ticks;
+    ARRAY_EACH(section, run_jit(run)->sections) {
         if (section->log == log) {
             ticks[jit_phase_of(run_text(run, section->name))] += section->own_ticks;
             ticks[PHASE_PROGRAM] -= MIN(ticks[PHASE_PROGRAM], section->own_ticks);

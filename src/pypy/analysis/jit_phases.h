@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_PYPY_ANALYSIS_JIT_PHASES_H
 #define OPTSCOPE_PYPY_ANALYSIS_JIT_PHASES_H
 
-#include "core/run.h"
+#include "pypy/domain.h"
 
 typedef enum {
     PHASE_PROGRAM, /* outside every section */

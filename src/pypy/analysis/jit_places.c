@@ -49,7 +49,7 @@ static void add_string(Builder *builder, StringId location) {
 
 /* The operations come last, so that names keep their commas where the log has them. */
 static void add_all(Builder *builder) {
-    const JitIndex *index = &builder->run->jit;
+    const JitIndex *index = run_jit(builder->run);
     add_place(builder, (Text){0});
     ARRAY_EACH(trace, index->traces)
         add_string(builder, trace->location);
@@ -64,20 +64,20 @@ static void add_all(Builder *builder) {
 }
 
 const JitPlaces *jit_places(Study *study) {
-    if (study->jit_places)
-        return study->jit_places;
+    if (jit_cache(study)->places)
+        return jit_cache(study)->places;
     Builder builder = {.run = study->run,
                        .by_string =
                            ARENA_NEW(&study->arena, PlaceId, interner_count(&study->run->strings))};
     add_all(&builder);
-    study->jit_places = ARENA_NEW(&study->arena, JitPlaces, 1);
-    *study->jit_places = (JitPlaces){arena_adopt(&study->arena, builder.list.items),
-                                     (uint32_t)builder.list.count, builder.by_string};
+    jit_cache(study)->places = ARENA_NEW(&study->arena, JitPlaces, 1);
+    *jit_cache(study)->places = (JitPlaces){arena_adopt(&study->arena, builder.list.items),
+                                            (uint32_t)builder.list.count, builder.by_string};
     interner_free(&builder.names);
     ARRAY_FREE(builder.spellings);
     keyset_free(&builder.functions);
     keyset_free(&builder.lines);
     keyset_free(&builder.places);
     buffer_free(&builder.dotted);
-    return study->jit_places;
+    return jit_cache(study)->places;
 }

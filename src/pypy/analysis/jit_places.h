@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_PYPY_ANALYSIS_JIT_PLACES_H
 #define OPTSCOPE_PYPY_ANALYSIS_JIT_PLACES_H
 
-#include "core/study.h"
+#include "pypy/domain.h"
 #include "pypy/jit_location.h"
 
 typedef uint32_t PlaceId;

@@ -92,16 +92,16 @@ static int compare_symptoms(const void *left, const void *right) {
 }
 
 const JitSymptoms *jit_symptoms(Study *study) {
-    if (study->jit_symptoms)
-        return study->jit_symptoms;
+    if (jit_cache(study)->symptoms)
+        return jit_cache(study)->symptoms;
     Symptoms list = {0};
     add_aborts(&list, study);
     add_chains(&list, study);
     add_recompilations(&list, study);
     ARRAY_SORT(list, compare_symptoms);
-    study->jit_symptoms = ARENA_NEW(&study->arena, JitSymptoms, 1);
-    *study->jit_symptoms = (JitSymptoms){arena_adopt(&study->arena, list.items), list.count};
-    return study->jit_symptoms;
+    jit_cache(study)->symptoms = ARENA_NEW(&study->arena, JitSymptoms, 1);
+    *jit_cache(study)->symptoms = (JitSymptoms){arena_adopt(&study->arena, list.items), list.count};
+    return jit_cache(study)->symptoms;
 }
 
 static bool explains(const Run *run, const Symptom *symptom, Text counter) {
@@ -119,7 +119,7 @@ bool jit_symptoms_explain(Study *study, uint32_t input, Text counter) {
     const JitSymptoms *symptoms = jit_symptoms(study);
     for (size_t i = 0; i < symptoms->count; i++) {
         const Symptom *symptom = &symptoms->items[i];
-        if (symptom->notable && study->run->jit.logs.items[symptom->log].input == input &&
+        if (symptom->notable && run_jit(study->run)->logs.items[symptom->log].input == input &&
             explains(study->run, symptom, counter))
             return true;
     }

@@ -1,7 +1,7 @@
 #include "pypy/analysis/jit_walk.h"
 
 static JitWalk walk_from(Study *study, uint32_t trace, const JitStart *start) {
-    const JitIndex *index = &study->run->jit;
+    const JitIndex *index = run_jit(study->run);
     const JitTrace *walked = &index->traces.items[trace];
     return (JitWalk){.place = start->place,
                      .depth = start->depth,
@@ -40,7 +40,7 @@ bool jit_walk_next(JitWalk *walk) {
 
 static JitStart start_of_root(Study *study, uint32_t trace) {
     JitStart start = {
-        .place = jit_place_of(jit_places(study), study->run->jit.traces.items[trace].location),
+        .place = jit_place_of(jit_places(study), run_jit(study->run)->traces.items[trace].location),
         .guard = NO_ID,
         .passes = JIT_UNKNOWN};
     for (JitWalk walk = walk_from(study, trace, &start);
@@ -51,10 +51,11 @@ static JitStart start_of_root(Study *study, uint32_t trace) {
 
 /* A bridge comes after its parent, so its start is known by the time it is walked. */
 const JitStart *jit_starts(Study *study) {
-    if (study->jit_starts)
-        return study->jit_starts;
-    const JitIndex *index = &study->run->jit;
-    JitStart *starts = study->jit_starts = ARENA_NEW(&study->arena, JitStart, index->traces.count);
+    if (jit_cache(study)->starts)
+        return jit_cache(study)->starts;
+    const JitIndex *index = run_jit(study->run);
+    JitStart *starts = jit_cache(study)->starts =
+        ARENA_NEW(&study->arena, JitStart, index->traces.count);
     uint32_t bridges = 0;
     for (uint32_t id = 0; id < index->traces.count; id++) {
         const JitTrace *trace = &index->traces.items[id];

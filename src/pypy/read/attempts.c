@@ -43,7 +43,7 @@ static StringId reason_of(Sink *sink, Text logged) {
 }
 
 static void add_outcome(AttemptReader *reader, StringId reason) {
-    JitIndex *index = &reader->sink->run->jit;
+    JitIndex *index = run_jit(reader->sink->run);
     const OpenAttempt *attempt = innermost(reader);
     const JitAttemptKey key = {.log = (uint32_t)index->logs.count - 1,
                                .reason = reason,

@@ -5,8 +5,8 @@
 #ifndef OPTSCOPE_PYPY_READ_ATTEMPTS_H
 #define OPTSCOPE_PYPY_READ_ATTEMPTS_H
 
-#include "core/sink.h"
 #include "input/lines.h"
+#include "pypy/domain.h"
 
 typedef struct {
     StringId first, field, longest;

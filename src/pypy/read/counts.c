@@ -101,7 +101,7 @@ static void pass_over_uncounted(Join *join, const CountReader *reader) {
 /* Numbers and addresses repeat, so namesakes join in order. That goes from the end, because a
  * forked process first lists its parent's traces, which are not in its own log. */
 void pypy_counts_end(CountReader *reader, bool cut_off) {
-    JitIndex *index = &reader->sink->run->jit;
+    JitIndex *index = run_jit(reader->sink->run);
     JitLog *log = &ARRAY_LAST(index->logs);
     Join join = {0};
     await_log(&join, index, log);

@@ -3,8 +3,8 @@
 #ifndef OPTSCOPE_PYPY_READ_COUNTS_H
 #define OPTSCOPE_PYPY_READ_COUNTS_H
 
-#include "core/sink.h"
 #include "input/lines.h"
+#include "pypy/domain.h"
 
 typedef enum { COUNTED_ENTRY, COUNTED_LABEL, COUNTED_BRIDGE } CountedKind;
 

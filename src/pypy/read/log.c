@@ -1,6 +1,6 @@
 /* A PYPYLOG: nested sections, each "[TIME] {name" to "[TIME] name}", among other output. This file
  * follows and times the sections, and hands their lines to the readers of their contents. */
-#include "core/format.h"
+#include "pypy/domain.h"
 #include "pypy/read/attempts.h"
 #include "pypy/read/counts.h"
 #include "pypy/read/summary.h"
@@ -103,7 +103,7 @@ static Body body_of(Text name) {
 }
 
 static JitIndex *index_of(const Reader *reader) {
-    return &reader->sink->run->jit;
+    return run_jit(reader->sink->run);
 }
 
 static JitLog *log_of(const Reader *reader) {
@@ -146,10 +146,11 @@ static void calibrate(Reader *reader, uint64_t summary_time) {
     if (!reader->summary.has_counters || !process->first_attempt_time ||
         summary_time <= process->first_attempt_time)
         return;
-    const Summary *summary = &ARRAY_LAST(run->counters.summaries);
-    const Counter *total = counter_index_find(&run->counters, summary, run_find(run, "total_time"));
+    const Summary *summary = &ARRAY_LAST(run_counters(run)->summaries);
+    const Counter *total =
+        counter_index_find(run_counters(run), summary, run_find(run, "total_time"));
     const Counter *attempts =
-        counter_index_find(&run->counters, summary, run_find(run, "tracing_no"));
+        counter_index_find(run_counters(run), summary, run_find(run, "tracing_no"));
     if (total && attempts && total->seconds > 0 && (uint64_t)attempts->count == process->attempts)
         log_of(reader)->ticks_per_second =
             (double)(summary_time - process->first_attempt_time) / total->seconds;
@@ -344,7 +345,9 @@ static void finish(void *state) {
 
 const Format pypy_log_format = {
     .name = "pypy-log",
-    .family = FAMILY_PYPY,
+    .domain = &pypy_domain,
+    .producer = &pypy_producer,
+    .language = LANGUAGE_PYTHON,
     .find_start = find_start,
     .open = open_reader,
     .read_line = read_line,

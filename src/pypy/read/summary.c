@@ -117,7 +117,7 @@ size_t pypy_summary_find_start(Text line) {
 static bool has_counter(const SummaryReader *reader, const char *name) {
     const Run *run = reader->sink->run;
     return reader->has_counters &&
-           counter_index_find(&run->counters, &ARRAY_LAST(run->counters.summaries),
+           counter_index_find(run_counters(run), &ARRAY_LAST(run_counters(run)->summaries),
                               run_find(run, name));
 }
 
@@ -197,7 +197,7 @@ static void add_name(const SummaryReader *reader, const Entry *entry, const Coun
 }
 
 static void add_entry(SummaryReader *reader, const Entry *entry) {
-    CounterIndex *index = &reader->sink->run->counters;
+    CounterIndex *index = run_counters(reader->sink->run);
     Text label = text_trim(entry->label);
     Buffer name = {0};
     for (size_t i = 0; i < entry->value_count; i++) {

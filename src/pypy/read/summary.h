@@ -3,8 +3,8 @@
 #ifndef OPTSCOPE_PYPY_READ_SUMMARY_H
 #define OPTSCOPE_PYPY_READ_SUMMARY_H
 
-#include "core/sink.h"
 #include "input/lines.h"
+#include "pypy/domain.h"
 
 typedef struct {
     Sink *sink;

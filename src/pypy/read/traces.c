@@ -129,7 +129,7 @@ size_t pypy_traces_find_start(Text line) {
 }
 
 static JitIndex *index_of(const TraceReader *reader) {
-    return &reader->sink->run->jit;
+    return run_jit(reader->sink->run);
 }
 
 static StringId intern_if_any(TraceReader *reader, Text text) {

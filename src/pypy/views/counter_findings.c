@@ -1,8 +1,8 @@
 /* What stands out in PyPy summaries, and what changed between two. */
 #include "base/number.h"
-#include "core/findings.h"
 #include "pypy/analysis/derived_counters.h"
 #include "pypy/analysis/jit_symptoms.h"
+#include "pypy/domain.h"
 
 #include <math.h>
 
@@ -22,14 +22,14 @@ static const struct {
 
 static const View *describe(Study *study, Buffer *out) {
     const Run *run = study->run;
-    size_t count = run->counters.summaries.count;
+    size_t count = run_counters(run)->summaries.count;
     if (!count)
         return NULL;
     buffer_printf(out, "%s PyPy summar%s", GROUPED(count), count == 1 ? "y" : "ies");
     double loops, bridges;
     if (count == 1 &&
-        summary_value(run, run->counters.summaries.items, "total_compiled_loops", &loops) &&
-        summary_value(run, run->counters.summaries.items, "total_compiled_bridges", &bridges))
+        summary_value(run, run_counters(run)->summaries.items, "total_compiled_loops", &loops) &&
+        summary_value(run, run_counters(run)->summaries.items, "total_compiled_bridges", &bridges))
         buffer_printf(out, ": %.0f loop%s and %.0f bridge%s", loops, loops == 1 ? "" : "s", bridges,
                       bridges == 1 ? "" : "s");
     return &counters_view;
@@ -51,18 +51,18 @@ static bool deserves_a_look(const Run *run, const Summary *summary, Text name, d
 
 /* Whether the JIT log's findings say the same with a line. */
 static bool is_said_better(Study *study, Table *table, Row row) {
-    size_t number = (size_t)findings_cell(table, row, "summary").integer;
-    const CounterIndex *counters = &study->run->counters;
+    size_t number = (size_t)table_named_cell(table, row, "summary").integer;
+    const CounterIndex *counters = run_counters(study->run);
     return number <= counters->summaries.count &&
            jit_symptoms_explain(study, counters->summaries.items[number - 1].input,
-                                findings_cell(table, row, "name").text);
+                                table_named_cell(table, row, "name").text);
 }
 
 static Finding finding_for(Findings *findings, Table *table, Row row, Buffer *words) {
     static const char *const by_name[] = {"name", NULL};
     return (Finding){.weight = WEIGHT_NOTABLE,
                      .topic = "counters",
-                     .where = findings_cell(table, row, "input").text,
+                     .where = table_named_cell(table, row, "input").text,
                      .finding = arena_keep(findings->arena, words),
                      .link = findings_link_to_row(findings, &counters_view, table, row, by_name)};
 }
@@ -71,18 +71,18 @@ static void find(Findings *findings, const Scope *scope) {
     const Run *run = scope->study->run;
     Table *table = findings_open(&counters_view, scope, 1);
     for (Row row = 0; row < table->row_count; row++) {
-        int64_t number = findings_cell(table, row, "summary").integer;
+        int64_t number = table_named_cell(table, row, "summary").integer;
         if (number > SUMMARIES_LOOKED_AT ||
-            !deserves_a_look(run, &run->counters.summaries.items[number - 1],
-                             findings_cell(table, row, "name").text,
-                             cell_number(findings_cell(table, row, "value"))) ||
+            !deserves_a_look(run, &run_counters(run)->summaries.items[number - 1],
+                             table_named_cell(table, row, "name").text,
+                             cell_number(table_named_cell(table, row, "value"))) ||
             is_said_better(scope->study, table, row))
             continue;
         Buffer words = {0};
         findings_add_cells(&words, table, row, "{label}: {value}. {meaning}");
         Finding finding = finding_for(findings, table, row, &words);
         finding.tone = TONE_WARM;
-        if (!run->jit.attempts.count)
+        if (!run_jit(run)->attempts.count)
             finding.advice = TEXT("To see the lines that cause it, use " JIT_LOG_SETTING);
         findings_add(findings, finding);
     }
@@ -102,8 +102,8 @@ static void add_change(Findings *findings, Table *table, Row row, Weight weight,
 
 /* NULL for a change that is only drift. */
 static const char *wording_of(Table *table, Row row, Weight *weight) {
-    Text name = findings_cell(table, row, "name").text;
-    Cell a = findings_cell(table, row, "value_a"), b = findings_cell(table, row, "value_b");
+    Text name = table_named_cell(table, row, "name").text;
+    Cell a = table_named_cell(table, row, "value_a"), b = table_named_cell(table, row, "value_b");
     if (!cell_is_number(a) || !cell_is_number(b))
         return NULL;
     bool is_abort = text_starts(name, "abort.");
@@ -115,7 +115,7 @@ static const char *wording_of(Table *table, Row row, Weight *weight) {
     bool matters = is_abort || text_is(name, "total_time") ||
                    text_is(name, "derived.jit_time_percent") ||
                    text_starts(name, "total_compiled_");
-    return matters && fabs(cell_number(findings_cell(table, row, "value_delta_percent"))) >=
+    return matters && fabs(cell_number(table_named_cell(table, row, "value_delta_percent"))) >=
                           CLEAR_CHANGE_PERCENT
                ? "{label}: {value_a} to {value_b} ({value_delta_percent})"
                : NULL;
@@ -124,7 +124,7 @@ static const char *wording_of(Table *table, Row row, Weight *weight) {
 static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     Table *table = findings_open(&counters_view, scopes, SIDE_COUNT);
     Study *a = scopes[SIDE_A].study, *b = scopes[SIDE_B].study;
-    bool aborts_are_placed = a->run->jit.attempts.count && b->run->jit.attempts.count;
+    bool aborts_are_placed = run_jit(a->run)->attempts.count && run_jit(b->run)->attempts.count;
     size_t listed = 0, others = 0;
     for (Row row = 0; row < table->row_count; row++) {
         if (compare_change(table, row) == CHANGE_SAME)
@@ -139,8 +139,15 @@ static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
         else
             others++;
     }
-    findings_add_rest(findings, &counters_view, others, listed ? "other counter" : "counter");
+    findings_add_rest(findings, counters_view.name, &counters_view, others,
+                      listed ? "other counter" : "counter");
     table_free(table);
 }
 
-const FindingSource counter_findings = {"counters", FAMILY_PYPY, describe, find, compare};
+const FindingSource counter_findings = {
+    .topic = "counters",
+    .rank = 3,
+    .describe = describe,
+    .find = find,
+    .compare = compare,
+};

@@ -2,8 +2,8 @@
 #include "base/display.h"
 #include "base/number.h"
 #include "base/path.h"
-#include "core/view.h"
 #include "pypy/analysis/derived_counters.h"
+#include "pypy/domain.h"
 #include "pypy/views/counter_notes.h"
 #include "table/filter.h"
 
@@ -95,8 +95,8 @@ static Cell cell(Table *table, Row row, size_t column) {
     case VALUE:
         return data->grid ? data->grid[row * data->grid_width + column - VALUE] : entry->value;
     case INPUT:
-        return cell_text(
-            run_input_path(data->run, data->run->counters.summaries.items[entry->summary].input));
+        return cell_text(run_input_path(
+            data->run, run_counters(data->run)->summaries.items[entry->summary].input));
     case UNIT: return cell_string(unit_name(entry->unit));
     default: return entry->note ? cell_string(entry->note->meaning) : CELL_UNKNOWN;
     }
@@ -145,7 +145,7 @@ static void links(Table *table, Row row, Links *links) {
     Buffer where = {0};
     if (has_reason)
         filter_add_equal(&where, "reason", cell_text(reason));
-    if (!data->grid && data->run->counters.summaries.count > 1)
+    if (!data->grid && run_counters(data->run)->summaries.count > 1)
         filter_add_equal(&where, "input", cell(table, row, INPUT));
     links_add(links, (Link){.view = jit_aborts_view.name,
                             .title = has_reason ? reason : TEXT("Aborts"),
@@ -163,9 +163,9 @@ typedef ARRAY(Entry) Entries;
 static void add_summary(Entries *entries, const Run *run, uint32_t number) {
     static const Unit derived_units[DERIVED_COUNT] = {UNIT_PERCENT, UNIT_COUNT, UNIT_PERCENT,
                                                       UNIT_RATIO};
-    const Summary *summary = &run->counters.summaries.items[number];
+    const Summary *summary = &run_counters(run)->summaries.items[number];
     for (uint32_t i = summary->first; i < summary->first + summary->count; i++) {
-        const Counter *counter = &run->counters.counters.items[i];
+        const Counter *counter = &run_counters(run)->counters.items[i];
         ARRAY_PUSH(*entries,
                    make_entry(number, run_text(run, counter->name), run_text(run, counter->label),
                               counter->is_seconds ? UNIT_SECONDS : UNIT_COUNT,
@@ -186,7 +186,7 @@ static void add_summary(Entries *entries, const Run *run, uint32_t number) {
 
 static void add_summary_columns(Table *table, const Run *run) {
     enum { HEADING_WIDTH = 14 };
-    size_t width = run->counters.summaries.count;
+    size_t width = run_counters(run)->summaries.count;
     table->column_count = COLUMN_COUNT + width - 1;
     table->columns = ARENA_NEW(&table->arena, Column, table->column_count);
     for (size_t i = 0; i < table->column_count; i++)
@@ -195,7 +195,7 @@ static void add_summary_columns(Table *table, const Run *run) {
         (Column){.role = ROLE_DESCRIPTION, .shown = SHOWN_NOWHERE};
     for (size_t i = 0; i < width; i++) {
         Column *column = &table->columns[VALUE + i];
-        Text path = run_input_path(run, run->counters.summaries.items[i].input);
+        Text path = run_input_path(run, run_counters(run)->summaries.items[i].input);
         Buffer heading = {0};
         buffer_printf(&heading, "%zu ", i + 1);
         display_add_cut(&heading, path_ending(path, 1), HEADING_WIDTH, CUT_START);
@@ -215,7 +215,7 @@ static void set_side_by_side(Table *table, Data *data, Entries *entries) {
             if (text_starts(entry->name, "derived.") == derived &&
                 interner_add(&names, entry->name) == rows.count)
                 ARRAY_PUSH(rows, *entry);
-    data->grid_width = data->run->counters.summaries.count;
+    data->grid_width = run_counters(data->run)->summaries.count;
     Cell *grid = ARENA_NEW(&table->arena, Cell, rows.count * data->grid_width);
     ARRAY_EACH(entry, *entries)
         grid[interner_find(&names, entry->name) * data->grid_width + entry->summary] = entry->value;
@@ -230,7 +230,7 @@ static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {
         .cell = cell, .style = style, .describe = describe, .links = links};
     const Run *run = scope->study->run;
-    size_t summaries = run->counters.summaries.count;
+    size_t summaries = run_counters(run)->summaries.count;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->run = run;
     table->ops = &ops;
@@ -251,7 +251,7 @@ static void build(Table *table, const Scope *scope) {
 }
 
 static bool has_data(const Run *run) {
-    return run->counters.summaries.count > 0;
+    return run_counters(run)->summaries.count > 0;
 }
 
 const View counters_view = {
@@ -259,7 +259,6 @@ const View counters_view = {
     .title = "Counters",
     .help = "PyPy's jit-summary. Nearly all of it measures the compiler's work, not how often "
             "compiled code ran.",
-    .tab = TAB_COUNTERS,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .has_data = has_data,

@@ -151,7 +151,7 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
 }
 
 static bool all_aborts_are_known(const Run *run) {
-    ARRAY_EACH(log, run->jit.logs)
+    ARRAY_EACH(log, run_jit(run)->logs)
         if (log->trace_count && !log->has_attempts)
             return false;
     return true;
@@ -191,7 +191,6 @@ const View jit_aborts_view = {
     .title = "JIT aborts",
     .help = "Attempts at tracing that were given up. The place where one began is the victim; the "
             "place where it stopped is at or near the cause.",
-    .tab = TAB_JIT,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .facts = &jit_aborts_view,

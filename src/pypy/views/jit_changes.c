@@ -13,9 +13,9 @@ typedef struct {
 typedef ARRAY(SymptomPair) SymptomPairs;
 
 static bool would_show(const Run *run, const Symptom *symptom) {
-    if (symptom->log >= run->jit.logs.count)
+    if (symptom->log >= run_jit(run)->logs.count)
         return false;
-    const JitLog *log = &run->jit.logs.items[symptom->log];
+    const JitLog *log = &run_jit(run)->logs.items[symptom->log];
     return symptom->kind == SYMPTOM_ABORTS || symptom->kind == SYMPTOM_TOO_LONG
                ? log->has_attempts
                : log->trace_count > 0;
@@ -94,7 +94,7 @@ static void add_changed_rows(Findings *findings, const Scope *scopes, const View
     size_t changed = 0;
     for (Row row = 0; row < table->row_count; row++)
         changed += compare_change(table, row) != CHANGE_SAME;
-    findings_add_rest(findings, view, changed, noun);
+    findings_add_rest(findings, view->name, view, changed, noun);
     table_free(table);
 }
 

@@ -22,13 +22,13 @@ static const View *const symptom_views[SYMPTOM_KINDS] = {
 
 static const View *describe(Study *study, Buffer *out) {
     const Run *run = study->run;
-    size_t logs = run->jit.logs.count;
+    size_t logs = run_jit(run)->logs.count;
     if (!logs)
         return NULL;
     if (logs > 1)
         buffer_printf(out, "The JIT logs of %s processes, never added up", GROUPED(logs));
     else if (jit_has_traces(run))
-        buffer_printf(out, "A JIT log of %s trace%s", COUNTED(run->jit.traces.count));
+        buffer_printf(out, "A JIT log of %s trace%s", COUNTED(run_jit(run)->traces.count));
     else
         buffer_add_string(out, "A JIT log without traces");
     if (jit_has_traces(run))
@@ -41,7 +41,7 @@ static void set_place(Findings *findings, Finding *finding, Study *study, uint32
     const JitLocation *at = jit_location_at(study, place);
     if (jit_location_has_source(at))
         finding_place(findings, finding, study, at->file, jit_best_line(at), 0,
-                      study->run->jit.logs.items[log].input);
+                      run_jit(study->run)->logs.items[log].input);
     else
         finding->where = jit_place_title(findings->arena, study, place);
 }
@@ -141,7 +141,7 @@ Finding jit_finding_for(Findings *findings, Study *study, const Symptom *symptom
 
 void jit_findings_add(Findings *findings, Finding finding, const Study *study, uint32_t log,
                       Buffer *words) {
-    if (study->run->jit.logs.count > 1)
+    if (run_jit(study->run)->logs.count > 1)
         buffer_printf(words, " (process %u)", log + 1);
     finding.finding = arena_keep(findings->arena, words);
     findings_add(findings, finding);
@@ -200,14 +200,14 @@ static void add_time(Findings *findings, const Study *study, uint32_t log) {
             buffer_printf(&words, "%s%s %.1f%%",
                           words.length ? ", " : "Of the logged time: ", jit_phase_name(phase),
                           (double)ticks[phase] * 100 /
-                              (double)study->run->jit.logs.items[log].ticks);
+                              (double)run_jit(study->run)->logs.items[log].ticks);
     jit_findings_add(findings, finding_for_log(study->run, log, WEIGHT_NOTABLE, &jit_time_view),
                      study, log, &words);
 }
 
 static bool summary_denies_aborts(const Run *run, uint32_t input) {
     bool has_summary = false;
-    ARRAY_EACH(summary, run->counters.summaries) {
+    ARRAY_EACH(summary, run_counters(run)->summaries) {
         double aborts;
         if (summary->input != input)
             continue;
@@ -221,7 +221,7 @@ static bool summary_denies_aborts(const Run *run, uint32_t input) {
 /* The reader has already warned of traces without counts, and of counts alone. */
 static void add_missing(Findings *findings, const Study *study, uint32_t id) {
     const Run *run = study->run;
-    const JitLog *log = &run->jit.logs.items[id];
+    const JitLog *log = &run_jit(run)->logs.items[id];
     Buffer words = {0};
     if (!log->trace_count && (log->has_attempts || !log->has_counts))
         buffer_add_string(&words, "No loops are known without jit-log-opt");
@@ -238,7 +238,7 @@ static void add_missing(Findings *findings, const Study *study, uint32_t id) {
 }
 
 void jit_findings_add_missing(Findings *findings, const Study *study) {
-    for (uint32_t log = 0; log < MIN(study->run->jit.logs.count, LOGS_LOOKED_AT); log++)
+    for (uint32_t log = 0; log < MIN(run_jit(study->run)->logs.count, LOGS_LOOKED_AT); log++)
         add_missing(findings, study, log);
 }
 
@@ -252,9 +252,15 @@ static void find(Findings *findings, const Scope *scope) {
             add_symptom(findings, study, symptom);
     }
     jit_findings_add_unlisted(findings, study, counts);
-    for (uint32_t log = 0; log < MIN(study->run->jit.logs.count, LOGS_LOOKED_AT); log++)
+    for (uint32_t log = 0; log < MIN(run_jit(study->run)->logs.count, LOGS_LOOKED_AT); log++)
         add_time(findings, study, log);
     jit_findings_add_missing(findings, study);
 }
 
-const FindingSource jit_findings = {"JIT logs", FAMILY_PYPY, describe, find, jit_changes_find};
+const FindingSource jit_findings = {
+    .topic = "JIT logs",
+    .rank = 2,
+    .describe = describe,
+    .find = find,
+    .compare = jit_changes_find,
+};

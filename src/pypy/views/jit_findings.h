@@ -2,8 +2,8 @@
 #ifndef OPTSCOPE_PYPY_VIEWS_JIT_FINDINGS_H
 #define OPTSCOPE_PYPY_VIEWS_JIT_FINDINGS_H
 
-#include "core/findings.h"
 #include "pypy/analysis/jit_symptoms.h"
+#include "pypy/domain.h"
 
 enum { JIT_LISTED_OF_A_KIND = 4 };
 

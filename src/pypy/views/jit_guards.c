@@ -162,7 +162,6 @@ const View jit_guards_view = {
     .title = "JIT guards",
     .help = "Where compiled code left its path. A guard gets a bridge after 200 failures, and only "
             "those that follow are counted.",
-    .tab = TAB_JIT,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .build = build,

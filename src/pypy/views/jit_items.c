@@ -11,11 +11,11 @@
 enum { INDENT_DEPTH_MOST = 8 };
 
 const JitOp *jit_item_op(const Study *study, const JitItem *item) {
-    return item->kind == ITEM_OPERATION ? &study->run->jit.ops.items[item->op] : NULL;
+    return item->kind == ITEM_OPERATION ? &run_jit(study->run)->ops.items[item->op] : NULL;
 }
 
 static const JitTrace *trace_of(const Study *study, const JitItem *item) {
-    return &study->run->jit.traces.items[item->trace];
+    return &run_jit(study->run)->traces.items[item->trace];
 }
 
 static const JitLoop *loop_of(Study *study, const JitItem *item) {
@@ -127,7 +127,7 @@ static void describe_guard(Study *study, const JitItem *item, const JitOp *op, D
         detail_printf(detail, TONE_DIM, "It has no bridge, so its failures are not counted.");
         return;
     }
-    int64_t failures = study->run->jit.traces.items[op->bridge].count;
+    int64_t failures = run_jit(study->run)->traces.items[op->bridge].count;
     if (failures != JIT_UNKNOWN && item->runs != JIT_UNKNOWN)
         detail_printf(detail, TONE_WARM, "It left for %s in %s of %s passes.",
                       jit_trace_name(&detail->arena, study, op->bridge).data, GROUPED(failures),

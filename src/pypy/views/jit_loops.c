@@ -114,8 +114,8 @@ static Cell cell(Table *table, Row row, size_t column) {
         return cell_percent((uint64_t)MAX(loop->iterations, 0), (uint64_t)data->most_iterations);
     case BRIDGES: return cell_count(loop->bridges);
     case ABORTS:
-        return run->jit.logs.items[loop->log].has_attempts ? cell_count(loop->aborts)
-                                                           : CELL_UNKNOWN;
+        return run_jit(run)->logs.items[loop->log].has_attempts ? cell_count(loop->aborts)
+                                                                : CELL_UNKNOWN;
     default: return cell_if_known(at->first_line);
     }
 }
@@ -274,7 +274,6 @@ const View jit_loops_view = {
     .title = "JIT loops",
     .help = "What PyPy compiled, with recompilations merged, and what it never could. Iterations "
             "leave out the thousand or so that warm a loop up, and are no measure of time.",
-    .tab = TAB_JIT,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     JIT_TRACE_VIEW,

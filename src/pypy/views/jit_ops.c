@@ -167,7 +167,7 @@ static Cell operation_cell(Table *table, const JitOp *op, size_t column) {
     const Run *run = ((const Data *)table->data)->study->run;
     switch (column) {
     case OPERATION: return cell_text(run_text(run, op->name));
-    case LEADS_TO: return trace_cell(table, target_of(&run->jit, op));
+    case LEADS_TO: return trace_cell(table, target_of(run_jit(run), op));
     case RESULT: return cell_text(run_text(run, op->result));
     case ARGUMENTS: return cell_text(run_text(run, op->arguments));
     default: return jit_op_has_descr(op) ? cell_text(run_text(run, op->descr)) : CELL_UNKNOWN;
@@ -278,10 +278,10 @@ static uint32_t callee_of(const Run *run, const JitOp *op, uint32_t caller) {
     uint64_t number;
     if (!text_take(&descr, "<Loop") || !text_take_decimal(&descr, &number))
         return NO_ID;
-    const JitLog *log = &run->jit.logs.items[run->jit.traces.items[caller].log];
+    const JitLog *log = &run_jit(run)->logs.items[run_jit(run)->traces.items[caller].log];
     uint32_t callee = NO_ID;
     for (uint32_t id = log->first_trace; id < log->first_trace + log->trace_count; id++) {
-        const JitTrace *trace = &run->jit.traces.items[id];
+        const JitTrace *trace = &run_jit(run)->traces.items[id];
         if (trace->kind <= JIT_TRACE_ENTRY && trace->id == number &&
             (id <= caller || callee == NO_ID))
             callee = id;
@@ -291,7 +291,7 @@ static uint32_t callee_of(const Run *run, const JitOp *op, uint32_t caller) {
 
 static void link_back_to_guard(Table *table, uint32_t bridge, Links *links) {
     const Data *data = table->data;
-    uint32_t parent = data->study->run->jit.traces.items[bridge].parent;
+    uint32_t parent = run_jit(data->study->run)->traces.items[bridge].parent;
     for (Row row = parent == NO_ID ? NO_ROW : data->listing.of_trace[parent];
          row < table->row_count && item_at(table, row)->trace == parent; row++) {
         const JitOp *op = jit_item_op(data->study, item_at(table, row));
@@ -308,7 +308,7 @@ static void links(Table *table, Row row, Links *links) {
     const Run *run = data->study->run;
     const JitItem *item = item_at(table, row);
     const JitOp *op = jit_item_op(data->study, item);
-    uint32_t target = op ? target_of(&run->jit, op) : NO_ID;
+    uint32_t target = op ? target_of(run_jit(run), op) : NO_ID;
     if (op && target == NO_ID)
         target = callee_of(run, op, item->trace);
     if (target != NO_ID)
@@ -323,7 +323,7 @@ static void links(Table *table, Row row, Links *links) {
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     Study *study = ((const Data *)table->data)->study;
     const JitItem *item = item_at(table, row);
-    const JitTrace *trace = &study->run->jit.traces.items[item->trace];
+    const JitTrace *trace = &run_jit(study->run)->traces.items[item->trace];
     buffer_printf(out, "%u %d %d ", trace->log, (int)item->kind, (int)trace->kind);
     table_key_add(out, cell(table, row, PART));
     table_key_add(out, cell(table, row, BYTECODE));
@@ -402,7 +402,7 @@ static void build(Table *table, const Scope *scope) {
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->study = scope->study;
-    data->trace_names = ARENA_NEW(&table->arena, Text, run->jit.traces.count);
+    data->trace_names = ARENA_NEW(&table->arena, Text, run_jit(run)->traces.count);
     data->listing = jit_listing_new(scope->study, (JitLayout){.as_tree = scope->browsing,
                                                               .with_loops = !scope->focus.length,
                                                               .hide_noise = scope->hide_noise});
@@ -429,7 +429,6 @@ const View jit_ops_view = {
     .title = "JIT operations",
     .help = "Each trace by source line, bytecode and operation. Enter on a guard follows it into "
             "its bridge, and q comes back; z hides bookkeeping and bytecodes that cost nothing.",
-    .tab = TAB_JIT,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .facts = &jit_loops_view,

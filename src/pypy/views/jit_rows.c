@@ -8,15 +8,15 @@
 #include <inttypes.h>
 
 bool jit_has_traces(const Run *run) {
-    return run->jit.traces.count > 0;
+    return run_jit(run)->traces.count > 0;
 }
 
 bool jit_has_attempts(const Run *run) {
-    return run->jit.attempts.count > 0;
+    return run_jit(run)->attempts.count > 0;
 }
 
 Cell jit_input_cell(const Run *run, uint32_t log) {
-    return cell_text(run_input_path(run, run->jit.logs.items[log].input));
+    return cell_text(run_input_path(run, run_jit(run)->logs.items[log].input));
 }
 
 Cell jit_percent_cell(double percent) {
@@ -25,21 +25,21 @@ Cell jit_percent_cell(double percent) {
 
 void jit_end_detail(Detail *detail, const Run *run, uint32_t log) {
     detail->complete = true;
-    if (run->jit.logs.count > 1)
+    if (run_jit(run)->logs.count > 1)
         detail_printf(detail, TONE_DIM, "Process %u, from %s", log + 1,
                       jit_input_cell(run, log).text.data);
 }
 
 void jit_note_missing_counts(Table *table, const Run *run) {
-    ARRAY_EACH(log, run->jit.logs)
+    ARRAY_EACH(log, run_jit(run)->logs)
         if (log->trace_count && !log->has_counts)
             table->missing_evidence = "lacks jit-backend-counts, or ended before writing them";
 }
 
 void jit_show_processes(Table *table, const Run *run, size_t input_column, size_t process_column) {
-    const JitLog *logs = run->jit.logs.items;
+    const JitLog *logs = run_jit(run)->logs.items;
     bool several_inputs = false, share_an_input = false;
-    for (size_t i = 1; i < run->jit.logs.count; i++) {
+    for (size_t i = 1; i < run_jit(run)->logs.count; i++) {
         several_inputs |= logs[i].input != logs[i - 1].input;
         share_an_input |= logs[i].input == logs[i - 1].input;
     }
@@ -86,7 +86,7 @@ SourcePlace jit_source_place(Study *study, uint32_t log, PlaceId place) {
     const JitLocation *at = jit_location_at(study, place);
     if (!jit_location_has_source(at))
         return (SourcePlace){0};
-    return (SourcePlace){study_source(study, at->file, study->run->jit.logs.items[log].input),
+    return (SourcePlace){study_source(study, at->file, run_jit(study->run)->logs.items[log].input),
                          jit_best_line(at), 0};
 }
 
@@ -156,14 +156,14 @@ Link jit_link_to_ops(Arena *arena, Study *study, uint32_t loop) {
 Link jit_link_to_guard(Arena *arena, Study *study, uint32_t bridge) {
     Link link = jit_link_to_ops(arena, study, jit_loops(study)->loop_of[bridge]);
     Buffer cursor = {0};
-    if (study->run->jit.traces.items[bridge].parent != NO_ID)
+    if (run_jit(study->run)->traces.items[bridge].parent != NO_ID)
         filter_add_equal(&cursor, "leads_to", cell_text(jit_trace_name(arena, study, bridge)));
     link.cursor = arena_keep(arena, &cursor);
     return link;
 }
 
 Text jit_trace_name(Arena *arena, Study *study, uint32_t trace_id) {
-    const JitTrace *trace = &study->run->jit.traces.items[trace_id];
+    const JitTrace *trace = &run_jit(study->run)->traces.items[trace_id];
     switch (trace->kind) {
     case JIT_TRACE_LOOP: return arena_printf(arena, "loop %" PRIu64, trace->id);
     case JIT_TRACE_ENTRY: return arena_printf(arena, "entry %" PRIu64, trace->id);

@@ -2,8 +2,8 @@
 #ifndef OPTSCOPE_PYPY_VIEWS_JIT_ROWS_H
 #define OPTSCOPE_PYPY_VIEWS_JIT_ROWS_H
 
-#include "core/view.h"
 #include "pypy/analysis/jit_places.h"
+#include "pypy/domain.h"
 
 #define JIT_INPUT_COLUMN(priority)                                                                 \
     {                                                                                              \

@@ -71,7 +71,7 @@ static const Entry *entry_at(const Table *table, Row row) {
 static Cell cell(Table *table, Row row, size_t column) {
     const Run *run = ((const Data *)table->data)->run;
     const Entry *entry = entry_at(table, row);
-    const JitLog *log = &run->jit.logs.items[entry->log];
+    const JitLog *log = &run_jit(run)->logs.items[entry->log];
     const JitSection *section = entry->section;
     switch (column) {
     case INPUT: return jit_input_cell(run, entry->log);
@@ -148,7 +148,7 @@ static void add_log(Data *data, uint32_t log, bool with_phases) {
         phase_rows[phase] = phase == PHASE_PROGRAM || (with_phases && ticks[phase])
                                 ? add_entry(data, (Entry){log, phase, NULL, ticks[phase]}, NO_ROW)
                                 : NO_ROW;
-    ARRAY_EACH(section, run->jit.sections) {
+    ARRAY_EACH(section, run_jit(run)->sections) {
         if (section->log != log)
             continue;
         JitPhase phase = jit_phase_of(run_text(run, section->name));
@@ -163,10 +163,10 @@ static void build(Table *table, const Scope *scope) {
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->run = run;
     bool any_seconds = false;
-    for (uint32_t log = 0; log < run->jit.logs.count; log++) {
-        if (run->jit.logs.items[log].ticks)
+    for (uint32_t log = 0; log < run_jit(run)->logs.count; log++) {
+        if (run_jit(run)->logs.items[log].ticks)
             add_log(data, log, scope->browsing);
-        any_seconds |= run->jit.logs.items[log].ticks_per_second > 0;
+        any_seconds |= run_jit(run)->logs.items[log].ticks_per_second > 0;
     }
     arena_adopt(&table->arena, data->entries.items);
     arena_adopt(&table->arena, data->parents.items);
@@ -184,7 +184,7 @@ static void build(Table *table, const Scope *scope) {
 }
 
 static bool has_data(const Run *run) {
-    ARRAY_EACH(log, run->jit.logs)
+    ARRAY_EACH(log, run_jit(run)->logs)
         if (log->ticks)
             return true;
     return false;
@@ -195,7 +195,6 @@ const View jit_time_view = {
     .title = "JIT time",
     .help = "Where the time went, by log section. A section that PYPYLOG did not select counts for "
             "the one around it.",
-    .tab = TAB_JIT,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .has_data = has_data,

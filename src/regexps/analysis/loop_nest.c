@@ -230,7 +230,7 @@ const LoopNest *loop_nest(Study *study) {
     RegexpProfile *profile = regexp_profile(study);
     if (profile->loops)
         return profile->loops;
-    const RegexpIndex *index = &study->run->regexps;
+    const RegexpIndex *index = run_regexps(study->run);
     uint32_t *innermost = ARENA_NEW(&study->arena, uint32_t, index->instructions.count);
     Loops loops = {0};
     for (size_t i = 0; i < index->variants.count; i++)

@@ -7,7 +7,7 @@ static OpcodeRole role_of(const Study *study, InstructionId id) {
 }
 
 static void index_edges(Study *study, RegexpProfile *profile, const Edge *edges, size_t count) {
-    size_t instructions = study->run->regexps.instructions.count;
+    size_t instructions = run_regexps(study->run)->instructions.count;
     uint32_t *order = MEMORY_NEW(uint32_t, count),
              *starts = ARENA_NEW(&study->arena, uint32_t, instructions + 1);
     uint64_t *keys = MEMORY_NEW(uint64_t, count);
@@ -33,7 +33,7 @@ static void index_edges(Study *study, RegexpProfile *profile, const Edge *edges,
 }
 
 static void count_windows(Study *study, RegexpProfile *profile) {
-    const RegexpIndex *index = &study->run->regexps;
+    const RegexpIndex *index = run_regexps(study->run);
     uint64_t *counts = ARENA_NEW(&study->arena, uint64_t, index->instructions.count);
     KeySet pairs = {0};
     ARRAY(Edge) edges = {0};
@@ -61,7 +61,7 @@ static void count_windows(Study *study, RegexpProfile *profile) {
 }
 
 static void lay_out_code(Study *study, RegexpProfile *profile, VariantProfile *variants) {
-    size_t count = study->run->regexps.instructions.count;
+    size_t count = run_regexps(study->run)->instructions.count;
     InstructionId *code = ARENA_NEW(&study->arena, InstructionId, count);
     uint32_t *positions = ARENA_NEW(&study->arena, uint32_t, count);
     uint64_t *keys = MEMORY_NEW(uint64_t, count);
@@ -84,7 +84,7 @@ static void lay_out_code(Study *study, RegexpProfile *profile, VariantProfile *v
 
 static void add_variant(Study *study, const RegexpProfile *profile, PatternProfile *pattern,
                         VariantId id, KeySet *executed) {
-    const Variant *all = study->run->regexps.variants.items, *variant = &all[id];
+    const Variant *all = run_regexps(study->run)->variants.items, *variant = &all[id];
     const VariantProfile *laid_out = &profile->variants[id];
     pattern->runs += variant->runs;
     pattern->steps += laid_out->steps;
@@ -108,7 +108,7 @@ static void add_variant(Study *study, const RegexpProfile *profile, PatternProfi
 }
 
 static void group_variants(Study *study, RegexpProfile *profile, VariantProfile *variants) {
-    const RegexpIndex *index = &study->run->regexps;
+    const RegexpIndex *index = run_regexps(study->run);
     PatternProfile *patterns = ARENA_NEW(&study->arena, PatternProfile, index->variants.count);
     VariantId *order = ARENA_NEW(&study->arena, VariantId, index->variants.count);
     uint64_t *owners = MEMORY_NEW(uint64_t, index->variants.count);
@@ -140,16 +140,17 @@ static void group_variants(Study *study, RegexpProfile *profile, VariantProfile 
 }
 
 RegexpProfile *regexp_profile(Study *study) {
-    if (!study->regexps) {
-        RegexpProfile *profile = study->regexps = ARENA_NEW(&study->arena, RegexpProfile, 1);
+    if (!regexp_cache(study)->profile) {
+        RegexpProfile *profile = regexp_cache(study)->profile =
+            ARENA_NEW(&study->arena, RegexpProfile, 1);
         VariantProfile *variants =
-            ARENA_NEW(&study->arena, VariantProfile, study->run->regexps.variants.count);
+            ARENA_NEW(&study->arena, VariantProfile, run_regexps(study->run)->variants.count);
         profile->variants = variants;
         count_windows(study, profile);
         lay_out_code(study, profile, variants);
         group_variants(study, profile, variants);
     }
-    return study->regexps;
+    return regexp_cache(study)->profile;
 }
 
 Text instruction_operands(const Study *study, InstructionId id) {
@@ -168,7 +169,7 @@ size_t instruction_labels(const Study *study, InstructionId id, InstructionId *t
         if ((!text_starts(name, "on_") && !text_is(name, "label")) || !text_take_hex(&value, &pc))
             continue;
         const uint32_t place[] = {study_instruction(study, id)->variant, (uint32_t)pc};
-        targets[count] = KEYSET_FIND(&study->run->regexps.places, place);
+        targets[count] = KEYSET_FIND(&run_regexps(study->run)->places, place);
         count += targets[count] != NO_ID;
     }
     return count;

@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REGEXPS_ANALYSIS_PROFILE_H
 #define OPTSCOPE_REGEXPS_ANALYSIS_PROFILE_H
 
-#include "core/study.h"
+#include "regexps/domain.h"
 
 /* A transfer that really happened. None leads out of Succeed or Fail. */
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct RegexpProfile {
 RegexpProfile *regexp_profile(Study *study);
 
 static inline const Instruction *study_instruction(const Study *study, InstructionId id) {
-    return &study->run->regexps.instructions.items[id];
+    return &run_regexps(study->run)->instructions.items[id];
 }
 
 static inline uint32_t instruction_pattern(Study *study, InstructionId id) {

@@ -59,7 +59,7 @@ bool replay_open(Replay *replay, Study *study, Text pattern) {
     if (!replay->pattern)
         return false;
     replay->variant = &profile->variants[replay->pattern->worst];
-    replay->run = &study->run->regexps.variants.items[replay->pattern->worst].worst;
+    replay->run = &run_regexps(study->run)->variants.items[replay->pattern->worst].worst;
     if (!replay->run->steps.count)
         return false;
     read_printed_subject(replay);

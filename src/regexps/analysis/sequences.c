@@ -14,7 +14,7 @@ typedef struct {
 
 static bool read_window(Study *study, uint32_t id, SequenceStyle style, const bool *patterns,
                         Window *window) {
-    const RegexpIndex *index = &study->run->regexps;
+    const RegexpIndex *index = run_regexps(study->run);
     window->ids = regexp_window(index, id);
     if (patterns && !patterns[instruction_pattern(study, window->ids[0])])
         return false;
@@ -73,7 +73,8 @@ static void count_window(Trie *trie, const Window *window, SequenceStyle style) 
 Sequences sequences_count(Study *study, SequenceStyle style, const bool *patterns, Arena *arena) {
     Sequences sequences = {0};
     Trie trie = {0};
-    for (uint32_t id = 0; id < study->run->regexps.windows.count && !sequences.too_many; id++) {
+    for (uint32_t id = 0; id < run_regexps(study->run)->windows.count && !sequences.too_many;
+         id++) {
         Window window;
         if (!read_window(study, id, style, patterns, &window))
             continue;
@@ -105,7 +106,7 @@ SequencePlaces sequence_places(Study *study, SequenceStyle style, const bool *pa
         wanted[length++] = interner_find(&study->run->strings, text_take_field(&name, JOINT));
     SequencePlaces places = {0};
     KeySet starts = {0};
-    for (uint32_t id = 0; length && id < study->run->regexps.windows.count; id++) {
+    for (uint32_t id = 0; length && id < run_regexps(study->run)->windows.count; id++) {
         Window window;
         if (!read_window(study, id, style, patterns, &window) || window.longest < length)
             continue;

@@ -1,6 +1,6 @@
 /* V8's --trace-regexp-bytecodes and --print-regexp-bytecode, among the program's own output. */
-#include "core/format.h"
 #include "input/damage.h"
+#include "regexps/domain.h"
 #include "regexps/read/recorder.h"
 #include "regexps/read/v8_text.h"
 
@@ -125,15 +125,15 @@ static void end_listing(Reader *reader) {
                            .codes = reader->listed.items,
                            .count = reader->listed.count,
                            .ids = MEMORY_NEW(InstructionId, reader->listed.count)};
-    if (regexp_index_place(&run->regexps, &run->strings, &placement) < placement.count)
+    if (regexp_index_place(run_regexps(run), &run->strings, &placement) < placement.count)
         sink_skip(reader->sink, reader->heading_line,
                   "skipped the end of this listing, which has two instructions at one pc");
     if (placement.count && role_of(run_text(run, ARRAY_LAST(reader->listed).text)) == OPCODE_OTHER)
         sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line, "a listing is cut off here");
-    regexp_index_mark_listed(&run->regexps, placement.variant);
+    regexp_index_mark_listed(run_regexps(run), placement.variant);
     free(placement.ids);
     sink_record(reader->sink);
-    check_limits(reader, regexp_index_within_limits(&run->regexps, &reader->recorder.error));
+    check_limits(reader, regexp_index_within_limits(run_regexps(run), &reader->recorder.error));
 }
 
 static void end_phase(Reader *reader) {
@@ -345,7 +345,7 @@ static bool read_line(void *state, const Line *line) {
 static void *open_reader(Sink *sink) {
     Reader *reader = MEMORY_NEW(Reader, 1);
     reader->sink = sink;
-    reader->recorder.index = &sink->run->regexps;
+    reader->recorder.index = run_regexps(sink->run);
     reader->recorder.strings = &sink->run->strings;
     return reader;
 }
@@ -365,7 +365,9 @@ static bool can_cut(Text before, Text after) {
 
 const Format v8_trace_format = {
     .name = "v8-trace",
-    .family = FAMILY_REGEXPS,
+    .domain = &regexps_domain,
+    .producer = &v8_producer,
+    .language = LANGUAGE_JAVASCRIPT,
     .find_start = find_start,
     .open = open_reader,
     .read_line = read_line,

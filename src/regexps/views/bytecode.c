@@ -337,7 +337,6 @@ const View bytecode_view = {
     .title = "Bytecode",
     .help = "The listing, with loop brackets and the selected jump in the margin. Enter follows a "
             "jump, and q comes back.",
-    .tab = TAB_LOOPS,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .build = build,

@@ -1,12 +1,12 @@
 /* What stands out in a regexp trace, and what changed between two. */
-#include "core/findings.h"
 #include "base/number.h"
+#include "regexps/domain.h"
 #include "regexps/views/rows.h"
 
 enum { RUNAWAYS_LISTED = 5, PATTERNS_LISTED = 3, CLEAR_SHARE_POINTS = 2 };
 
 static const View *describe(Study *study, Buffer *out) {
-    const RegexpIndex *index = &study->run->regexps;
+    const RegexpIndex *index = run_regexps(study->run);
     if (!regexps_exist(study->run))
         return NULL;
     uint64_t runs = 0;
@@ -25,7 +25,7 @@ static Finding pattern_finding(Findings *findings, Text pattern, Buffer *words) 
     return (Finding){.weight = WEIGHT_NOTABLE,
                      .topic = "regexps",
                      .where = pattern,
-                     .where_is_pattern = true,
+                     .where_is_verbatim = true,
                      .finding = arena_keep(findings->arena, words),
                      .link = pattern_link(findings->arena, &loops_view, pattern)};
 }
@@ -108,12 +108,12 @@ static void compare_patterns(Findings *findings, const Scope *scopes) {
         Buffer words = {0};
         findings_add_cells(&words, table, ranked[i], wordings[change]);
         Finding finding =
-            pattern_finding(findings, findings_cell(table, ranked[i], "pattern").text, &words);
+            pattern_finding(findings, table_named_cell(table, ranked[i], "pattern").text, &words);
         finding.change = change;
         findings_add(findings, finding);
     }
-    findings_add_rest(findings, &patterns_view, count - MIN(count, PATTERNS_LISTED),
-                      "other pattern");
+    findings_add_rest(findings, patterns_view.name, &patterns_view,
+                      count - MIN(count, PATTERNS_LISTED), "other pattern");
     free(ranked);
     table_free(table);
 }
@@ -125,9 +125,9 @@ static void compare_sequences(Findings *findings, const Scope *scopes) {
     Row *ranked = table->row_count ? findings_rank(table, "percent_delta") : NULL;
     for (Row i = 0; i < table->row_count; i++) {
         Row row = ranked[i];
-        if (findings_cell(table, row, "length").integer < 2)
+        if (table_named_cell(table, row, "length").integer < 2)
             continue;
-        if (cell_number(findings_cell(table, row, "percent_delta")) < CLEAR_SHARE_POINTS)
+        if (cell_number(table_named_cell(table, row, "percent_delta")) < CLEAR_SHARE_POINTS)
             break;
         Buffer words = {0};
         findings_add_cells(
@@ -149,8 +149,8 @@ static void compare_sequences(Findings *findings, const Scope *scopes) {
 }
 
 static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
-    uint64_t a = scopes[SIDE_A].study->run->regexps.steps,
-             b = scopes[SIDE_B].study->run->regexps.steps;
+    uint64_t a = run_regexps(scopes[SIDE_A].study->run)->steps,
+             b = run_regexps(scopes[SIDE_B].study->run)->steps;
     compare_patterns(findings, scopes);
     if (a && b && a != b)
         findings_add(findings,
@@ -166,4 +166,10 @@ static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     compare_sequences(findings, scopes);
 }
 
-const FindingSource regexp_findings = {"regexps", FAMILY_REGEXPS, describe, find, compare};
+const FindingSource regexp_findings = {
+    .topic = "regexps",
+    .rank = 1,
+    .describe = describe,
+    .find = find,
+    .compare = compare,
+};

@@ -264,7 +264,6 @@ const View loops_view = {
     .title = "Loops",
     .help = "Bytecode loops, from the jumps really taken. H, ] and [ rank them by their steps "
             "outside inner loops.",
-    .tab = TAB_LOOPS,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .build = build,

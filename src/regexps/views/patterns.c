@@ -97,7 +97,7 @@ static const PatternProfile *pattern_at(const Table *table, Row row) {
 
 static const RunExtent *worst_run(const Table *table, Row row) {
     const Run *run = ((const Data *)table->data)->choice.study->run;
-    return &run->regexps.variants.items[pattern_at(table, row)->worst].worst.extent;
+    return &run_regexps(run)->variants.items[pattern_at(table, row)->worst].worst.extent;
 }
 
 static Cell cell(Table *table, Row row, size_t column) {
@@ -178,7 +178,7 @@ static void build(Table *table, const Scope *scope) {
     table->data = data;
     table->summary =
         arena_printf(&table->arena, "%s pattern%s, %s step%s", COUNTED(table->row_count),
-                     COUNTED(scope->study->run->regexps.steps));
+                     COUNTED(run_regexps(scope->study->run)->steps));
     view_rank_by(table, STEPS);
 }
 
@@ -186,10 +186,9 @@ const View patterns_view = {
     .name = "patterns",
     .title = "Patterns",
     .help = "Each regexp, by the steps that it took. Mark two with A and B to check a rewrite.",
-    .tab = TAB_LOOPS,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .build = build,
-    .marks = MARKS_PATTERN,
+    .marks = MARKS_ROW,
     REGEXP_VIEW,
 };

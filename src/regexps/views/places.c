@@ -82,7 +82,6 @@ const View places_view = {
     .name = "places",
     .title = "Places",
     .help = "The instructions at which a sequence started. Enter opens the listing there.",
-    .tab = TAB_SEQUENCES,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .build = build,

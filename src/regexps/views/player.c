@@ -2,29 +2,14 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "regexps/analysis/replay.h"
-#include "tui/browser.h"
+#include "regexps/domain.h"
 
-enum { PAGE_STEPS = 100, LABEL_WIDTH = 9 };
+enum { LABEL_WIDTH = 9 };
 
 typedef struct {
-    Screen screen;
-    size_t run;
     Replay replay;
-    bool is_open, has_run;
-    size_t step; /* kept over a reload */
-    size_t top;  /* the first instruction in sight */
-} ReplayScreen;
-
-static bool ensure_open(ReplayScreen *screen) {
-    if (!screen->is_open) {
-        Study *study = screen->screen.browser->session->runs.studies[screen->run];
-        screen->has_run = replay_open(&screen->replay, study, buffer_text(&screen->screen.subject));
-        if (screen->has_run)
-            replay_move(&screen->replay, (int64_t)screen->step);
-    }
-    screen->is_open = true;
-    return screen->has_run;
-}
+    size_t top; /* the first instruction in sight */
+} Playback;
 
 /* One position of the subject, in at most two cells. The second half of a pair takes none. */
 static Glyph glyph_at(const Replay *replay, int64_t position) {
@@ -132,18 +117,18 @@ static void draw_state(const Replay *replay, Pen line) {
     pen_bar(&bar, TONE_ACCENT, cell_number(cell_percent(step->depth, replay->pattern->max_stack)));
 }
 
-static void draw_code(ReplayScreen *screen, Area area) {
-    const Replay *replay = &screen->replay;
+static void draw_code(Playback *playback, Area area) {
+    const Replay *replay = &playback->replay;
     const RegexpProfile *profile = regexp_profile(replay->study);
     InstructionId current = replay_step(replay)->instruction;
     const VariantProfile *variant =
         &profile->variants[study_instruction(replay->study, current)->variant];
     size_t position = profile->positions[current];
-    if (position < screen->top || position >= screen->top + area.height)
-        screen->top = position - MIN(position, area.height / 2);
+    if (position < playback->top || position >= playback->top + area.height)
+        playback->top = position - MIN(position, area.height / 2);
     int count_width = (int)strlen(GROUPED(variant->steps));
-    for (size_t i = 0; i < area.height && screen->top + i < variant->length; i++) {
-        InstructionId id = variant->code[screen->top + i];
+    for (size_t i = 0; i < area.height && playback->top + i < variant->length; i++) {
+        InstructionId id = variant->code[playback->top + i];
         const Instruction *instruction = study_instruction(replay->study, id);
         Pen line = pen_at(area, i);
         line.emphasis = id == current ? EMPHASIS_SELECTED : EMPHASIS_NONE;
@@ -155,16 +140,11 @@ static void draw_code(ReplayScreen *screen, Area area) {
     }
 }
 
-static void draw(Screen *base, Area area, StatusInfo *info) {
-    ReplayScreen *screen = (ReplayScreen *)base;
-    const Replay *replay = &screen->replay;
-    Pen first = pen_at(area_take_top(&area, 1), 0);
-    if (!ensure_open(screen)) {
-        pen_write(&first, TONE_PLAIN,
-                  TEXT("This pattern never ran, so there is nothing to replay."));
-        return;
-    }
-    draw_state(replay, first);
+static void draw(void *context, size_t step, Area area, Buffer *state) {
+    Playback *playback = context;
+    Replay *replay = &playback->replay;
+    replay->step = step;
+    draw_state(replay, pen_at(area_take_top(&area, 1), 0));
     if (!draw_subject(replay, area_take_top(&area, 3)))
         draw_whole_strip(replay, area_take_top(&area, 2));
     Pen rule = pen_at(area_take_top(&area, 1), 0);
@@ -172,57 +152,47 @@ static void draw(Screen *base, Area area, StatusInfo *info) {
         pen_write(&rule, TONE_DIM,
                   TEXT("─ V8 cut the subject short; past that, only loaded characters are known "));
     pen_fill(&rule, TONE_DIM, "─");
-    draw_code(screen, area);
+    draw_code(playback, area);
     if (replay->run->steps.count < replay->run->extent.steps)
-        buffer_printf(&info->state, "run cut after %s steps", GROUPED(replay->run->steps.count));
-    buffer_add_string(&info->summary, "its longest run");
-    status_add_hint(info, COMMAND_STEP, "step");
-    status_add_hint(info, COMMAND_STEP_BACK, "back");
-    status_add_hint(info, COMMAND_NEXT_STOP, "iteration");
-    status_add_hint(info, COMMAND_NEXT_MATCH, "retreat");
-    status_add_hint(info, COMMAND_BACK, "leave");
-    status_add_hint(info, COMMAND_PAGE_DOWN, "100 steps");
+        buffer_printf(state, "run cut after %s steps", GROUPED(replay->run->steps.count));
 }
 
-static bool act(Screen *base, Command command) {
-    ReplayScreen *screen = (ReplayScreen *)base;
-    Replay *replay = &screen->replay;
-    if (!ensure_open(screen))
-        return false;
-    bool moved = true;
-    switch (command) {
-    case COMMAND_STEP:
-    case COMMAND_RIGHT: replay_move(replay, 1); break;
-    case COMMAND_STEP_BACK:
-    case COMMAND_LEFT: replay_move(replay, -1); break;
-    case COMMAND_NEXT_STOP:
-    case COMMAND_PREVIOUS_STOP:
-        moved = replay_seek_iteration(replay, command == COMMAND_NEXT_STOP);
-        break;
-    case COMMAND_NEXT_MATCH:
-    case COMMAND_PREVIOUS_MATCH:
-        moved = replay_seek_retreat(replay, command == COMMAND_NEXT_MATCH);
-        break;
-    default:
-        if (!keys_move(command, &replay->step, replay->run->steps.count, PAGE_STEPS))
-            return false;
-    }
-    if (!moved)
-        browser_say(base->browser, TONE_DIM, "There is no other in the steps that were kept.");
-    screen->step = replay->step;
-    return true;
+static size_t step_count(const void *context) {
+    const Playback *playback = context;
+    return playback->replay.run->steps.count;
 }
 
-static void forget(Screen *base) {
-    ReplayScreen *screen = (ReplayScreen *)base;
-    replay_close(&screen->replay);
-    screen->is_open = false;
+static bool seek(void *context, size_t *step, PlayerStop stop, bool forwards) {
+    Replay *replay = &((Playback *)context)->replay;
+    replay->step = *step;
+    bool found = stop == PLAYER_STOP_MAIN ? replay_seek_iteration(replay, forwards)
+                                          : replay_seek_retreat(replay, forwards);
+    *step = replay->step;
+    return found;
 }
 
-Screen *replay_screen_new(Browser *browser, size_t run, Text pattern) {
-    static const ScreenOps ops = {.draw = draw, .act = act, .forget = forget, .release = forget};
-    ReplayScreen *screen = SCREEN_NEW(ReplayScreen, &ops, browser, "Replay");
-    buffer_set(&screen->screen.subject, pattern);
-    screen->run = run;
-    return &screen->screen;
+static void close_playback(void *context) {
+    Playback *playback = context;
+    replay_close(&playback->replay);
+    free(playback);
 }
+
+static void *open_playback(Study *study, Text pattern) {
+    Playback *playback = MEMORY_NEW(Playback, 1);
+    if (replay_open(&playback->replay, study, pattern))
+        return playback;
+    close_playback(playback);
+    return NULL;
+}
+
+const Player replay_player = {
+    .title = "Replay",
+    .summary = "its longest run",
+    .if_empty = "This pattern never ran, so there is nothing to replay.",
+    .stop_names = {[PLAYER_STOP_MAIN] = "iteration", [PLAYER_STOP_OTHER] = "retreat"},
+    .open = open_playback,
+    .step_count = step_count,
+    .draw = draw,
+    .seek = seek,
+    .close = close_playback,
+};

@@ -10,7 +10,7 @@ const char regexps_how_to_capture[] =
     "Add --print-regexp-bytecode to see the instructions that never ran.";
 
 bool regexps_exist(const Run *run) {
-    return run->regexps.variants.count > 0;
+    return run_regexps(run)->variants.count > 0;
 }
 
 PatternChoice patterns_choose(Table *table, const Scope *scope) {
@@ -18,7 +18,7 @@ PatternChoice patterns_choose(Table *table, const Scope *scope) {
     uint32_t *patterns = ARENA_NEW(&table->arena, uint32_t, profile->pattern_count);
     uint64_t *keys = MEMORY_NEW(uint64_t, profile->pattern_count);
     PatternChoice choice = {scope->study, profile, patterns,
-                            .traced = scope->study->run->regexps.steps > 0};
+                            .traced = run_regexps(scope->study->run)->steps > 0};
     for (uint32_t pattern = 0; pattern < profile->pattern_count; pattern++) {
         if (!scope_has_fact(scope, pattern))
             continue;
@@ -41,7 +41,7 @@ Cell pattern_count_cell(const PatternChoice *choice, uint64_t count) {
 }
 
 Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps) {
-    return cell_percent(steps, choice->study->run->regexps.steps);
+    return cell_percent(steps, run_regexps(choice->study->run)->steps);
 }
 
 void pattern_add_subject(Buffer *out, const Study *study, const RunExtent *run) {
@@ -94,7 +94,8 @@ void pattern_add_links(Links *links, Text pattern, const View *from, const View 
         if (ways[i].view != from)
             links_add(links, link);
     }
-    links_add(links, (Link){.kind = LINK_REPLAY,
+    links_add(links, (Link){.kind = LINK_PLAYER,
+                            .player = &replay_player,
                             .title = TEXT("Replay"),
                             .offer = TEXT("Replay the pattern's worst run"),
                             .selection.focus = pattern,

@@ -2,8 +2,8 @@
 #ifndef OPTSCOPE_REGEXPS_VIEWS_ROWS_H
 #define OPTSCOPE_REGEXPS_VIEWS_ROWS_H
 
-#include "core/view.h"
 #include "regexps/analysis/loop_nest.h"
+#include "regexps/domain.h"
 
 #define PATTERN_COLUMN(priority)                                                                   \
     {                                                                                              \

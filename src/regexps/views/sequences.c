@@ -226,7 +226,6 @@ const View tree_view = {
     .name = "tree",
     .title = "Sequences, in execution order",
     .help = "Unfold a sequence to see what ran next. ↺ marks one that mostly loops.",
-    .tab = TAB_SEQUENCES,
     .columns = tree_columns,
     .column_count = COUNT_OF(tree_columns),
     .build = build_tree,
@@ -238,7 +237,6 @@ const View sequences_view = {
     .title = "Sequences, ranked by length",
     .help = "The commonest sequences of each length, rotated to start at their lowest pc. ] and [ "
             "go from length to length.",
-    .tab = TAB_SEQUENCES,
     .columns = ranking_columns,
     .column_count = COUNT_OF(ranking_columns),
     .build = build_ranking,

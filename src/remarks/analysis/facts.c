@@ -1,6 +1,5 @@
 #include "remarks/analysis/facts.h"
 
-#include "base/demangle.h"
 #include "base/path.h"
 #include "base/sort.h"
 
@@ -14,12 +13,12 @@ typedef struct RemarkFacts {
 } RemarkFacts;
 
 static RemarkFacts *facts_of(Study *study) {
-    if (study->remarks)
-        return study->remarks;
+    if (remark_cache(study)->facts)
+        return remark_cache(study)->facts;
     const Run *run = study->run;
-    size_t lists = interner_count(&run->remarks.lists);
-    study->remarks = ARENA_NEW(&study->arena, RemarkFacts, 1);
-    *study->remarks = (RemarkFacts){
+    size_t lists = interner_count(&run_remarks(run)->lists);
+    remark_cache(study)->facts = ARENA_NEW(&study->arena, RemarkFacts, 1);
+    *remark_cache(study)->facts = (RemarkFacts){
         .messages = ARENA_NEW(&study->arena, Text, lists),
         .related = ARENA_NEW(&study->arena, Text, lists),
         .owners = ARENA_NEW(&study->arena, uint8_t, interner_count(&run->strings)),
@@ -27,7 +26,7 @@ static RemarkFacts *facts_of(Study *study) {
         .missed = run_find(run, "Missed"),
         .failure = run_find(run, "Failure"),
     };
-    return study->remarks;
+    return remark_cache(study)->facts;
 }
 
 /* Each file's place, by its string; the caller frees the result. */
@@ -36,8 +35,8 @@ static uint32_t *rank_files(Study *study) {
     uint32_t *ranks = array_of_no_ids(interner_count(&run->strings));
     IdArray files = {0};
     ARRAY(Text) names = {0};
-    for (RemarkId id = 0; id < remark_count(&run->remarks); id++) {
-        StringId file = remark_at(&run->remarks, id)->location.file;
+    for (RemarkId id = 0; id < remark_count(run_remarks(run)); id++) {
+        StringId file = remark_at(run_remarks(run), id)->location.file;
         if (file != NO_ID && ranks[file] == NO_ID) {
             ranks[file] = 0;
             ARRAY_PUSH(files, file);
@@ -59,7 +58,7 @@ const RemarkId *remarks_in_source_order(Study *study) {
     RemarkFacts *facts = facts_of(study);
     if (facts->source_order)
         return facts->source_order;
-    uint32_t count = remark_count(&study->run->remarks), *ranks = rank_files(study);
+    uint32_t count = remark_count(run_remarks(study->run)), *ranks = rank_files(study);
     uint64_t *keys = MEMORY_NEW(uint64_t, count);
     facts->source_order = ARENA_NEW(&study->arena, RemarkId, count);
     for (RemarkId id = 0; id < count; id++) {
@@ -116,7 +115,7 @@ bool remark_is_noise(Study *study, RemarkId id) {
 }
 
 Text remark_message(Study *study, RemarkId id) {
-    const RemarkIndex *index = &study->run->remarks;
+    const RemarkIndex *index = run_remarks(study->run);
     uint32_t list = study_remark(study, id)->arguments;
     Text *message = &facts_of(study)->messages[list];
     if (message->data)
@@ -125,14 +124,14 @@ Text remark_message(Study *study, RemarkId id) {
     for (size_t i = 0; i < remark_list_length(index, list); i++) {
         const Argument *argument = remark_list_at(index, list, i);
         if (argument->role == ARGUMENT_MESSAGE)
-            buffer_add(&joined, symbols_readable(study, argument->value));
+            buffer_add(&joined, study_readable(study, argument->value));
     }
     *message = arena_keep(&study->arena, &joined);
     return *message;
 }
 
 Text remark_related(Study *study, RemarkId id) {
-    const RemarkIndex *index = &study->run->remarks;
+    const RemarkIndex *index = run_remarks(study->run);
     uint32_t list = study_remark(study, id)->arguments;
     Text *related = &facts_of(study)->related[list];
     if (!related->data) {
@@ -151,7 +150,7 @@ Text remark_related(Study *study, RemarkId id) {
 }
 
 const Argument *remark_argument(const Study *study, RemarkId id, const char *key) {
-    const RemarkIndex *index = &study->run->remarks;
+    const RemarkIndex *index = run_remarks(study->run);
     uint32_t list = study_remark(study, id)->arguments;
     for (size_t i = 0; i < remark_list_length(index, list); i++)
         if (text_is(run_text(study->run, remark_list_at(index, list, i)->key), key))

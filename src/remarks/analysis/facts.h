@@ -2,16 +2,16 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_FACTS_H
 #define OPTSCOPE_REMARKS_ANALYSIS_FACTS_H
 
-#include "core/study.h"
+#include "remarks/domain.h"
 
 typedef enum { OUTCOME_PASSED, OUTCOME_MISSED, OUTCOME_ANALYSIS, OUTCOME_COUNT } Outcome;
 
 static inline const Remark *study_remark(const Study *study, RemarkId id) {
-    return remark_at(&study->run->remarks, id);
+    return remark_at(run_remarks(study->run), id);
 }
 
 static inline const RemarkTally *study_tally(const Study *study, RemarkId id) {
-    return &study->run->remarks.tallies.items[id];
+    return &run_remarks(study->run)->tallies.items[id];
 }
 
 /* Every remark, by file, line and column; system headers and then those with no location last. */

@@ -3,6 +3,7 @@
 #include "base/demangle.h"
 #include "base/hash.h"
 #include "remarks/analysis/facts.h"
+#include "remarks/analysis/symbols.h"
 
 /* Each is computed when first needed; 0 stands for not yet. */
 typedef struct Fingerprints {
@@ -11,16 +12,16 @@ typedef struct Fingerprints {
 } Fingerprints;
 
 static Fingerprints *fingerprints_of(Study *study) {
-    if (!study->fingerprints) {
+    if (!remark_cache(study)->fingerprints) {
         const Run *run = study->run;
-        study->fingerprints = ARENA_NEW(&study->arena, Fingerprints, 1);
-        *study->fingerprints = (Fingerprints){
+        remark_cache(study)->fingerprints = ARENA_NEW(&study->arena, Fingerprints, 1);
+        *remark_cache(study)->fingerprints = (Fingerprints){
             ARENA_NEW(&study->arena, uint64_t, interner_count(&run->strings)),
-            ARENA_NEW(&study->arena, Fingerprint, run->remarks.arguments.count),
-            ARENA_NEW(&study->arena, Fingerprint, interner_count(&run->remarks.lists)),
+            ARENA_NEW(&study->arena, Fingerprint, run_remarks(run)->arguments.count),
+            ARENA_NEW(&study->arena, Fingerprint, interner_count(&run_remarks(run)->lists)),
         };
     }
-    return study->fingerprints;
+    return remark_cache(study)->fingerprints;
 }
 
 static uint64_t string_fingerprint(Study *study, StringId id) {
@@ -53,7 +54,7 @@ static uint64_t value_fingerprint(Study *study, StringId value) {
     if (symbol_is_mangled(rest))
         return string_fingerprint(study, value);
     uint64_t fingerprint = 1;
-    for (rest = symbols_readable(study, value); rest.length;)
+    for (rest = study_readable(study, value); rest.length;)
         fingerprint =
             hash_combine(fingerprint, text_hash(without_position(text_take_field(&rest, " "))));
     return fingerprint;
@@ -115,7 +116,7 @@ static Fingerprint argument_fingerprint(Study *study, const Argument *argument) 
 }
 
 static Fingerprint list_fingerprint(Study *study, uint32_t list) {
-    const RemarkIndex *index = &study->run->remarks;
+    const RemarkIndex *index = run_remarks(study->run);
     Fingerprints *known = fingerprints_of(study);
     Fingerprint *fingerprint = &known->lists[list];
     if (fingerprint->words)

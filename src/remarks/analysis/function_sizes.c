@@ -17,7 +17,7 @@ static void note_figure(Study *study, RemarkId id, Figure figure) {
     if (!remark_number(study, id, figures[figure].key, &value) &&
         !figures[figure].omitted_when_zero)
         return;
-    FunctionSize **size = &study->function_sizes[study_remark(study, id)->symbol];
+    FunctionSize **size = &remark_cache(study)->function_sizes[study_remark(study, id)->symbol];
     if (!*size) {
         *size = ARENA_NEW(&study->arena, FunctionSize, 1);
         for (size_t i = 0; i < FIGURE_COUNT; i++)
@@ -30,17 +30,17 @@ static void note_figure(Study *study, RemarkId id, Figure figure) {
 }
 
 const FunctionSize *function_size(Study *study, StringId symbol) {
-    if (!study->function_sizes) {
+    if (!remark_cache(study)->function_sizes) {
         const Run *run = study->run;
-        study->function_sizes =
+        remark_cache(study)->function_sizes =
             ARENA_NEW(&study->arena, FunctionSize *, interner_count(&run->strings));
         StringId names[FIGURE_COUNT];
         for (size_t i = 0; i < FIGURE_COUNT; i++)
             names[i] = run_find(run, figures[i].name);
-        for (RemarkId id = 0; id < remark_count(&run->remarks); id++)
+        for (RemarkId id = 0; id < remark_count(run_remarks(run)); id++)
             for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
                 if (study_remark(study, id)->name == names[figure])
                     note_figure(study, id, figure);
     }
-    return study->function_sizes[symbol];
+    return remark_cache(study)->function_sizes[symbol];
 }

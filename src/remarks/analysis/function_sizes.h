@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_FUNCTION_SIZES_H
 #define OPTSCOPE_REMARKS_ANALYSIS_FUNCTION_SIZES_H
 
-#include "core/study.h"
+#include "remarks/domain.h"
 
 typedef enum {
     FIGURE_INSTRUCTIONS,

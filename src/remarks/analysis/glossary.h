@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_GLOSSARY_H
 #define OPTSCOPE_REMARKS_ANALYSIS_GLOSSARY_H
 
-#include "core/study.h"
+#include "remarks/domain.h"
 
 typedef struct {
     const char *pass; /* "*" for any; "gcc" when `name` is how a GCC message starts */

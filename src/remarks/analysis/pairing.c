@@ -27,8 +27,8 @@ static Text tidy_path(const Files *files, StringId file, Buffer *scratch) {
 static void collect_files(Files *files, Buffer *scratch) {
     const Run *run = files->study->run;
     files->shared_names = array_of_no_ids(interner_count(&run->strings));
-    for (RemarkId id = 0; id < remark_count(&run->remarks); id++) {
-        StringId file = remark_at(&run->remarks, id)->location.file;
+    for (RemarkId id = 0; id < remark_count(run_remarks(run)); id++) {
+        StringId file = remark_at(run_remarks(run), id)->location.file;
         if (file == NO_ID || files->shared_names[file] != NO_ID)
             continue;
         files->shared_names[file] = 0;
@@ -176,7 +176,8 @@ void remarks_pair(RemarkList a, RemarkList b, uint32_t *partners) {
 }
 
 static RemarkList all_remarks(Study *study) {
-    return (RemarkList){study, remarks_in_source_order(study), remark_count(&study->run->remarks)};
+    return (RemarkList){study, remarks_in_source_order(study),
+                        remark_count(run_remarks(study->run))};
 }
 
 /* Two compilers have no pass in common. */

@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_PAIRING_H
 #define OPTSCOPE_REMARKS_ANALYSIS_PAIRING_H
 
-#include "core/study.h"
+#include "remarks/domain.h"
 
 /* Remarks of one study, in source order. */
 typedef struct {

@@ -134,11 +134,11 @@ static void keep_loops(Builder *builder, Verdicts *verdicts) {
 }
 
 const Verdicts *verdicts_of(Study *study) {
-    if (study->verdicts)
-        return study->verdicts;
+    if (remark_cache(study)->verdicts)
+        return remark_cache(study)->verdicts;
     Builder builder = {.study = study};
     const RemarkRecord *previous = NULL;
-    ARRAY_EACH(record, study->run->remarks.vectorizer) {
+    ARRAY_EACH(record, run_remarks(study->run)->vectorizer) {
         if (previous &&
             (previous->input != record->input || study_remark(study, previous->remark)->symbol !=
                                                      study_remark(study, record->remark)->symbol))
@@ -147,11 +147,11 @@ const Verdicts *verdicts_of(Study *study) {
         previous = record;
     }
     end_function(&builder);
-    study->verdicts = ARENA_NEW(&study->arena, Verdicts, 1);
-    keep_loops(&builder, study->verdicts);
+    remark_cache(study)->verdicts = ARENA_NEW(&study->arena, Verdicts, 1);
+    keep_loops(&builder, remark_cache(study)->verdicts);
     keyset_free(&builder.keys);
     keyset_free(&builder.disabled);
     ARRAY_FREE(builder.reasons);
     ARRAY_FREE(builder.pending);
-    return study->verdicts;
+    return remark_cache(study)->verdicts;
 }

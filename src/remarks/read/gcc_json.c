@@ -1,6 +1,6 @@
 /* What GCC writes with -fsave-optimization-record: JSON, streamed through yajl. */
 #include "config.h"
-#include "core/format.h"
+#include "remarks/domain.h"
 
 #ifdef HAVE_YAJL
 #include "base/number.h"
@@ -143,7 +143,8 @@ static bool recognise(Text head) {
 
 const Format gcc_json_format = {
     .name = "gcc-json",
-    .family = FAMILY_REMARKS,
+    .domain = &remarks_domain,
+    .producer = &gcc_producer,
     .recognise = recognise,
     .read_stream = read_stream,
 };

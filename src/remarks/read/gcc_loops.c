@@ -28,13 +28,13 @@ static void offer(GccReason *best, RemarkId id, GccTelling telling) {
 }
 
 static void say(Sink *sink, RemarkId id, VectorizerEvent event) {
-    RemarkIndex *index = &sink->run->remarks;
+    RemarkIndex *index = run_remarks(sink->run);
     index->tallies.items[id].routine = false;
     ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, event});
 }
 
 void gcc_loops_take(GccLoops *loops, Sink *sink, RemarkId id, bool is_inside_scope) {
-    const Remark *remark = remark_at(&sink->run->remarks, id);
+    const Remark *remark = remark_at(run_remarks(sink->run), id);
     Text name = run_text(sink->run, remark->name);
     bool is_failure = name.length && text_is(run_text(sink->run, remark->kind), "Missed");
     if (text_starts(name, "loop vectorized")) {

@@ -4,7 +4,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_GCC_LOOPS_H
 #define OPTSCOPE_REMARKS_READ_GCC_LOOPS_H
 
-#include "core/sink.h"
+#include "remarks/domain.h"
 
 typedef enum {
     TELLS_NOTHING,

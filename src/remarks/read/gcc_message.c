@@ -105,7 +105,7 @@ static Text value_of(const GccPart *part, Buffer *scratch) {
 static void add_argument(GccMessage *message, Sink *sink, const char *key, Text value, Location at,
                          ArgumentRole role) {
     Argument argument = {sink_intern(sink, text_of(key)), sink_intern(sink, value), at, role};
-    ARRAY_PUSH(message->arguments, remark_index_argument(&sink->run->remarks, argument));
+    ARRAY_PUSH(message->arguments, remark_index_argument(run_remarks(sink->run), argument));
 }
 
 /* The position of the callee, or 0 if the message is not about a call. */

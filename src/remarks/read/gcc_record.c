@@ -62,7 +62,7 @@ static void add_waiting(GccRecorder *recorder) {
             waiting->remark.symbol = name_or(&recorder->symbols, run_text(run, symbol), symbol);
         if (waiting->never_ran && recorder->has_profile)
             waiting->tally.hotness = 0;
-        remark_index_add(&run->remarks, &waiting->remark, waiting->tally);
+        remark_index_add(run_remarks(run), &waiting->remark, waiting->tally);
     }
     recorder->waiting.count = 0;
 }
@@ -117,7 +117,7 @@ static Remark remark_of(GccRecorder *recorder, const GccRecord *record) {
         .name = message->name,
         .symbol = symbol_of(recorder, record),
         .location = record->location,
-        .arguments = remark_index_list(&sink->run->remarks, message->arguments.items,
+        .arguments = remark_index_list(run_remarks(sink->run), message->arguments.items,
                                        message->arguments.count),
     };
 }
@@ -131,7 +131,7 @@ void gcc_recorder_add(GccRecorder *recorder, const GccRecord *record) {
                          sink->input, is_routine(record, run_text(sink->run, remark.name))};
     Waiting waiting = {remark, tally, !record->function.length, measured && !recorder->has_profile};
     if (!waiting.lacks_symbol) {
-        RemarkId id = remark_index_add(&sink->run->remarks, &remark, tally);
+        RemarkId id = remark_index_add(run_remarks(sink->run), &remark, tally);
         waiting.tally.records = 0;
         if (text_is(run_text(sink->run, remark.pass), "vect"))
             gcc_loops_take(&recorder->loops, sink, id, record->is_inside_scope);

@@ -1,7 +1,7 @@
 /* LLVM's optimization remarks as a bitstream. Records name their strings by number, and newer
  * versions write the string table last, so a file is held whole and the table is found first. */
 #include "base/number.h"
-#include "core/format.h"
+#include "remarks/domain.h"
 #include "remarks/read/bitstream.h"
 #include "remarks/read/llvm_record.h"
 
@@ -155,7 +155,7 @@ static void read_argument(Reader *reader, BitBlock *block, const uint64_t fields
     if (block->damage)
         return;
     /* A value mostly comes with the same key and place again, which saves a lookup. */
-    RemarkIndex *index = &reader->sink->run->remarks;
+    RemarkIndex *index = run_remarks(reader->sink->run);
     uint32_t *id = &reader->latest.items[fields[1]];
     if (*id == NO_ID ||
         memcmp(KEYSET_AT(&index->arguments, Argument, *id), &argument, sizeof argument) != 0)
@@ -295,7 +295,8 @@ static bool recognise(Text head) {
 
 const Format llvm_bitstream_format = {
     .name = "llvm-bitstream",
-    .family = FAMILY_REMARKS,
+    .domain = &remarks_domain,
+    .producer = &llvm_producer,
     .recognise = recognise,
     .read_stream = read_stream,
 };

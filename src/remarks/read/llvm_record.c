@@ -17,7 +17,7 @@ const char *llvm_record_missing_field(const LlvmRecord *record) {
 static Text first_words(const LlvmRecord *record, const Run *run) {
     if (!record->arguments.count)
         return TEXT("");
-    return run_text(run, remark_list_at(&run->remarks, record->remark.arguments, 0)->value);
+    return run_text(run, remark_list_at(run_remarks(run), record->remark.arguments, 0)->value);
 }
 
 static VectorizerEvent event_of(const LlvmRecord *record, const Run *run) {
@@ -48,7 +48,7 @@ static VectorizerEvent event_of(const LlvmRecord *record, const Run *run) {
 }
 
 void llvm_record_add(LlvmRecord *record, Sink *sink) {
-    RemarkIndex *index = &sink->run->remarks;
+    RemarkIndex *index = run_remarks(sink->run);
     record->remark.arguments =
         remark_index_list(index, record->arguments.items, record->arguments.count);
     Text name = run_text(sink->run, record->remark.name);

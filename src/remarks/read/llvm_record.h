@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_LLVM_RECORD_H
 #define OPTSCOPE_REMARKS_READ_LLVM_RECORD_H
 
-#include "core/sink.h"
+#include "remarks/domain.h"
 
 /* Reused from record to record; its owner frees `arguments`. */
 typedef struct {

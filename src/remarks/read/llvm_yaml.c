@@ -1,7 +1,7 @@
 /* LLVM's optimization remarks in YAML. Lines are gathered into a document, which is read from
  * their cached meanings if it has LLVM's layout, and by libyaml otherwise. */
-#include "core/format.h"
 #include "input/damage.h"
+#include "remarks/domain.h"
 #include "remarks/read/yaml_document.h"
 #include "remarks/read/yaml_line.h"
 
@@ -77,7 +77,7 @@ static YamlLine join_block(Reader *reader, StringId key, size_t *position) {
     Argument argument = {key, sink_intern(reader->sink, buffer_text(&reader->joined)), NO_LOCATION,
                          ARGUMENT_MESSAGE};
     return (YamlLine){.type = YAML_LINE_ARGUMENT,
-                      .argument = remark_index_argument(&reader->sink->run->remarks, argument)};
+                      .argument = remark_index_argument(run_remarks(reader->sink->run), argument)};
 }
 
 static bool set_once(StringId *field, StringId value) {
@@ -87,7 +87,7 @@ static bool set_once(StringId *field, StringId value) {
 }
 
 static bool locate_last_argument(Reader *reader, Location location) {
-    RemarkIndex *index = &reader->sink->run->remarks;
+    RemarkIndex *index = run_remarks(reader->sink->run);
     uint32_t *last = &ARRAY_LAST(reader->record.arguments);
     Argument argument = *KEYSET_AT(&index->arguments, Argument, *last);
     argument.location = location;
@@ -398,7 +398,8 @@ static void refuse_table(Stream *stream, Sink *sink) {
 
 const Format llvm_yaml_format = {
     .name = "llvm-yaml",
-    .family = FAMILY_REMARKS,
+    .domain = &remarks_domain,
+    .producer = &llvm_producer,
     .find_start = find_start,
     .open = open_reader,
     .read_line = read_line,

@@ -157,7 +157,7 @@ bool yaml_document_parse(Text document, Sink *sink, LlvmRecord *record, uint64_t
     llvm_record_reset(record);
     bool fine = read_remark(&parse);
     ARRAY_EACH(argument, parse.pending)
-        ARRAY_PUSH(record->arguments, remark_index_argument(&sink->run->remarks, *argument));
+        ARRAY_PUSH(record->arguments, remark_index_argument(run_remarks(sink->run), *argument));
     *line = parse.line;
     ARRAY_FREE(parse.pending);
     yaml_event_delete(&parse.event);

@@ -110,7 +110,7 @@ static YamlLine parse_argument(Text text, Sink *sink, Buffer *scratch) {
     if (!parse_scalar(text, sink, scratch, &argument.value))
         return irregular;
     return (YamlLine){.type = YAML_LINE_ARGUMENT,
-                      .argument = remark_index_argument(&sink->run->remarks, argument)};
+                      .argument = remark_index_argument(run_remarks(sink->run), argument)};
 }
 
 static YamlLine parse_field(Text text, Sink *sink, Buffer *scratch) {

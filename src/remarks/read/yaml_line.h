@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_YAML_LINE_H
 #define OPTSCOPE_REMARKS_READ_YAML_LINE_H
 
-#include "core/sink.h"
+#include "remarks/domain.h"
 
 /* Before each line of a block scalar. */
 #define YAML_BLOCK_INDENT "      "

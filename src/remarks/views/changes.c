@@ -44,9 +44,9 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
         for (Row i = 0, count = 0; i < table->row_count; i++) {
             Row row = ranked[i];
             if (compare_change(table, row) != CHANGE_CHANGED ||
-                text_is(findings_cell(table, row, "verdict_a").text, outcomes->good_verdict) ==
+                text_is(table_named_cell(table, row, "verdict_a").text, outcomes->good_verdict) ==
                     gains ||
-                text_is(findings_cell(table, row, "verdict_b").text, outcomes->good_verdict) !=
+                text_is(table_named_cell(table, row, "verdict_b").text, outcomes->good_verdict) !=
                     gains)
                 continue;
             if (count++ >= OUTCOMES_LISTED) {
@@ -63,7 +63,7 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
             findings_add(findings, finding);
         }
     }
-    findings_add_rest(findings, outcomes->view, unlisted, outcomes->noun);
+    findings_add_rest(findings, "remarks", outcomes->view, unlisted, outcomes->noun);
     if (unlisted)
         ARRAY_LAST(findings->list).weight = WEIGHT_OUTCOME;
     free(ranked);

@@ -12,7 +12,7 @@
 enum { LOOPS_LISTED = 5, CALLS_LISTED = 3, PRAGMAS_LISTED = 3, SIZES_LISTED = 2, NAME_WIDTH = 30 };
 
 static const View *describe(Study *study, Buffer *out) {
-    const RemarkIndex *index = &study->run->remarks;
+    const RemarkIndex *index = run_remarks(study->run);
     if (!remark_count(index))
         return NULL;
     uint64_t outcomes[OUTCOME_COUNT] = {0};
@@ -63,8 +63,7 @@ Text remark_add_loop_reasons(Study *study, const LoopVerdict *loop, Buffer *word
 }
 
 static void add_function(Buffer *words, Study *study, RemarkId id) {
-    symbol_add_shortened(words, symbols_readable(study, study_remark(study, id)->symbol),
-                         NAME_WIDTH);
+    symbol_add_shortened(words, study_readable(study, study_remark(study, id)->symbol), NAME_WIDTH);
 }
 
 static void add_heat(Buffer *words, const Study *study, int64_t hotness) {
@@ -109,7 +108,8 @@ static void find_missed_loops(Findings *findings, const Scope *scope) {
 static void find_failed_pragmas(Findings *findings, Study *study) {
     StringId failure = run_find(study->run, "Failure");
     size_t count = 0;
-    for (RemarkId id = 0; id < remark_count(&study->run->remarks) && count < PRAGMAS_LISTED; id++) {
+    for (RemarkId id = 0; id < remark_count(run_remarks(study->run)) && count < PRAGMAS_LISTED;
+         id++) {
         if (study_remark(study, id)->kind != failure || remark_is_noise(study, id))
             continue;
         Buffer words = {0};
@@ -131,7 +131,7 @@ static void find_hot_calls(Findings *findings, const Scope *scope) {
     for (Row i = 0, count = 0; i < table->row_count && count < CALLS_LISTED; i++) {
         RemarkId id = inlining_remark(table, ranked[i]);
         if (remark_outcome(study, id) != OUTCOME_MISSED ||
-            cell_number(findings_cell(table, ranked[i], "heat")) < HOT_PERCENT)
+            cell_number(table_named_cell(table, ranked[i], "heat")) < HOT_PERCENT)
             continue;
         Buffer words = {0};
         buffer_add_string(&words, "Hot call");
@@ -158,7 +158,7 @@ static void find_largest(Findings *findings, const Scope *scope, Table *function
     Study *study = scope->study;
     Row *ranked = findings_rank(functions, sizes[figure].column);
     for (Row i = 0, count = 0; i < functions->row_count && count < SIZES_LISTED; i++) {
-        Text symbol = findings_cell(functions, ranked[i], "symbol").text;
+        Text symbol = table_named_cell(functions, ranked[i], "symbol").text;
         const FunctionSize *size =
             function_size(study, interner_find(&study->run->strings, symbol));
         if (!size || size->figures[figure] < sizes[figure].least)
@@ -188,11 +188,11 @@ static void add_hint(Findings *findings, const Study *study, const char *finding
 
 static void find_hints(Findings *findings, Study *study) {
     bool located = false, mangled = false;
-    for (RemarkId id = 0; id < remark_count(&study->run->remarks); id++) {
+    for (RemarkId id = 0; id < remark_count(run_remarks(study->run)); id++) {
         located |= study_remark(study, id)->location.file != NO_ID;
         mangled |= symbol_is_mangled(run_text(study->run, study_remark(study, id)->symbol));
     }
-    if (!study->run->remarks.has_hotness)
+    if (!run_remarks(study->run)->has_hotness)
         add_hint(findings, study,
                  "No hotness, so nothing is ranked by heat: compile with -fprofile-instr-use and "
                  "-fdiagnostics-show-hotness",
@@ -202,7 +202,7 @@ static void find_hints(Findings *findings, Study *study) {
     if (!located)
         add_hint(findings, study,
                  "No remark has a source location: compile with -g or -gline-tables-only", NULL);
-    if (mangled && !symbols_can_demangle())
+    if (mangled && !demangle_is_available())
         add_hint(findings, study, "Names stay mangled: this optscope was built without libiberty",
                  NULL);
 }
@@ -212,7 +212,7 @@ static void find(Findings *findings, const Scope *scope) {
     own_code.hide_noise = true;
     find_failed_pragmas(findings, scope->study);
     find_missed_loops(findings, &own_code);
-    if (scope->study->run->remarks.has_hotness)
+    if (run_remarks(scope->study->run)->has_hotness)
         find_hot_calls(findings, &own_code);
     Table *functions = findings_open(&functions_view, &own_code, 1);
     find_largest(findings, scope, functions, FIGURE_STACK_BYTES);
@@ -221,5 +221,10 @@ static void find(Findings *findings, const Scope *scope) {
     find_hints(findings, scope->study);
 }
 
-const FindingSource remark_findings = {"remarks", FAMILY_REMARKS, describe, find,
-                                       remark_changes_find};
+const FindingSource remark_findings = {
+    .topic = "remarks",
+    .rank = 4,
+    .describe = describe,
+    .find = find,
+    .compare = remark_changes_find,
+};

@@ -2,8 +2,8 @@
 #ifndef OPTSCOPE_REMARKS_VIEWS_FINDINGS_H
 #define OPTSCOPE_REMARKS_VIEWS_FINDINGS_H
 
-#include "core/findings.h"
 #include "remarks/analysis/verdicts.h"
+#include "remarks/domain.h"
 
 /* A finding at the remark's place, which opens its source. It takes over `words`. */
 Finding remark_finding(Findings *findings, Study *study, RemarkId id, Buffer *words);

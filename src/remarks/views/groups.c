@@ -6,6 +6,7 @@
 #include "remarks/analysis/fingerprint.h"
 #include "remarks/analysis/function_sizes.h"
 #include "remarks/analysis/glossary.h"
+#include "remarks/analysis/symbols.h"
 #include "table/filter.h"
 
 enum { TITLE_WIDTH = 32, FUNCTION_WIDTH = 24 };
@@ -125,7 +126,7 @@ static void add_remark_label(Study *study, RemarkId id, Grouping outer, Buffer *
         buffer_printf(out, ":%u:%u  ", remark->location.line, remark->location.column);
     }
     if (outer == GROUP_PASS || outer == GROUP_NAME) {
-        symbol_add_shortened(out, symbols_readable(study, remark->symbol), FUNCTION_WIDTH);
+        symbol_add_shortened(out, study_readable(study, remark->symbol), FUNCTION_WIDTH);
         buffer_add_string(out, "  ");
     }
     remark_add_message_line(study, id, out);
@@ -139,7 +140,7 @@ static void label(Table *table, Row row, Buffer *out) {
     switch (group.grouping) {
     case GROUP_NONE: add_remark_label(study, group.sample, data->outer, out); break;
     case GROUP_PASS: buffer_add(out, pass_words(study, sample)); break;
-    case GROUP_FUNCTION: buffer_add(out, symbols_readable(study, sample->symbol)); break;
+    case GROUP_FUNCTION: buffer_add(out, study_readable(study, sample->symbol)); break;
     case GROUP_FILE:
         path_add_tidy(out, sample->location.file == NO_ID
                                ? TEXT("(no location)")
@@ -160,7 +161,7 @@ static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS])
     if (group.grouping == GROUP_NONE)
         return remark_texts(data->study, group.sample, found);
     found[0] = group.grouping == GROUP_NAME ? run_text(data->study->run, sample->name)
-                                            : symbols_readable(data->study, sample->symbol);
+                                            : study_readable(data->study, sample->symbol);
     return group.grouping == GROUP_NAME || group.grouping == GROUP_FUNCTION;
 }
 

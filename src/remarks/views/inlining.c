@@ -1,8 +1,8 @@
 /* The inliner's decision on each call, with its cost against the threshold. */
 #include "remarks/views/inlining.h"
 
-#include "base/demangle.h"
 #include "base/number.h"
+#include "remarks/analysis/symbols.h"
 #include "remarks/views/rows.h"
 
 enum {
@@ -79,7 +79,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     RemarkId id = inlining_remark(table, row);
     int64_t number;
     switch (column) {
-    case CALLEE: return cell_text(symbols_readable(study, callee_of(table, row)));
+    case CALLEE: return cell_text(study_readable(study, callee_of(table, row)));
     case VERDICT:
         return cell_string(remark_outcome(study, id) == OUTCOME_PASSED ? "inlined" : "missed");
     case COST:

@@ -48,7 +48,7 @@ static Cell cell(Table *table, Row row, size_t column) {
 
 /* Equal blocks of one function are one remark, so each record counts. */
 static void add_block(Data *data, const Study *study, RemarkId id) {
-    const RemarkIndex *index = &study->run->remarks;
+    const RemarkIndex *index = run_remarks(study->run);
     uint32_t list = study_remark(study, id)->arguments;
     for (size_t i = 0; i < remark_list_length(index, list); i++) {
         const Argument *argument = remark_list_at(index, list, i);

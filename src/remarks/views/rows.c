@@ -12,13 +12,13 @@ const char remarks_how_to_capture[] =
     "  RUSTC_BOOTSTRAP=1 rustc -O -g -Ccodegen-units=1 -Cremark=all -Zremark-dir=r x.rs";
 
 bool remarks_exist(const Run *run) {
-    return remark_count(&run->remarks) > 0;
+    return remark_count(run_remarks(run)) > 0;
 }
 
 RemarkList remarks_select_unordered(Table *table, const Scope *scope) {
     if (scope->facts || scope->hide_noise)
         return remarks_select(table, scope);
-    uint32_t count = remark_count(&scope->study->run->remarks);
+    uint32_t count = remark_count(run_remarks(scope->study->run));
     RemarkId *ids = ARENA_NEW(&table->arena, RemarkId, count);
     for (RemarkId id = 0; id < count; id++)
         ids[id] = id;
@@ -27,7 +27,7 @@ RemarkList remarks_select_unordered(Table *table, const Scope *scope) {
 
 RemarkList remarks_select(Table *table, const Scope *scope) {
     RemarkList all = {scope->study, remarks_in_source_order(scope->study),
-                      remark_count(&scope->study->run->remarks)};
+                      remark_count(run_remarks(scope->study->run))};
     if (!scope->facts && !scope->hide_noise)
         return all;
     RemarkId *ids = ARENA_NEW(&table->arena, RemarkId, all.count);
@@ -44,14 +44,14 @@ RemarkList remarks_select(Table *table, const Scope *scope) {
 }
 
 void remarks_rank_by_hotness(Table *table, const Study *study) {
-    bool has_profile = study->run->remarks.has_hotness;
+    bool has_profile = run_remarks(study->run)->has_hotness;
     size_t hotness = table_find_column(table, TEXT("hotness")),
            heat = table_find_column(table, TEXT("heat"));
     view_show_if(table, hotness, has_profile);
     view_show_if(table, heat, has_profile);
     if (has_profile)
         table->order = (SortOrder){heat, true};
-    if (has_profile && study->run->remarks.highest_hotness == 0)
+    if (has_profile && run_remarks(study->run)->highest_hotness == 0)
         table->order.column = hotness;
 }
 
@@ -60,7 +60,7 @@ Cell remark_place_cell(Study *study, RemarkId id, PlacePart part) {
     bool located = remark->location.file != NO_ID;
     switch (part) {
     case PLACE_SYMBOL: return cell_text(run_text(study->run, remark->symbol));
-    case PLACE_FUNCTION: return cell_text(symbols_readable(study, remark->symbol));
+    case PLACE_FUNCTION: return cell_text(study_readable(study, remark->symbol));
     case PLACE_FILE: return cell_text(run_text(study->run, remark->location.file));
     case PLACE_LINE: return located ? cell_count(remark->location.line) : CELL_UNKNOWN;
     default: return located ? cell_count(remark->location.column) : CELL_UNKNOWN;
@@ -68,9 +68,9 @@ Cell remark_place_cell(Study *study, RemarkId id, PlacePart part) {
 }
 
 Cell remark_heat_cell(const Study *study, int64_t hotness) {
-    return hotness < 0
-               ? CELL_UNKNOWN
-               : cell_percent((uint64_t)hotness, (uint64_t)study->run->remarks.highest_hotness);
+    return hotness < 0 ? CELL_UNKNOWN
+                       : cell_percent((uint64_t)hotness,
+                                      (uint64_t)run_remarks(study->run)->highest_hotness);
 }
 
 Tone remark_tone(Study *study, RemarkId id) {
@@ -90,14 +90,14 @@ size_t remark_texts(Study *study, RemarkId id, Text texts[static TABLE_EXTRA_TEX
     size_t count = 0;
     for (; count < COUNT_OF(strings); count++)
         texts[count] = run_text(study->run, strings[count]);
-    texts[count++] = symbols_readable(study, remark->symbol);
+    texts[count++] = study_readable(study, remark->symbol);
     texts[count++] = remark_message(study, id);
     return count + remark_mangled_arguments(study, id, texts + count, TABLE_EXTRA_TEXTS - count);
 }
 
 size_t remark_mangled_arguments(const Study *study, RemarkId id, Text *texts, size_t most) {
     enum { LOOKED_AT = 6 }; /* a message names its functions first */
-    const RemarkIndex *index = &study->run->remarks;
+    const RemarkIndex *index = run_remarks(study->run);
     uint32_t list = study_remark(study, id)->arguments;
     size_t count = 0;
     for (size_t i = 0; i < MIN(remark_list_length(index, list), LOOKED_AT) && count < most; i++) {
@@ -146,7 +146,7 @@ static void add_location(Buffer *out, const Study *study, Location at) {
 }
 
 static void describe_arguments(Study *study, RemarkId id, Detail *detail) {
-    const RemarkIndex *index = &study->run->remarks;
+    const RemarkIndex *index = run_remarks(study->run);
     uint32_t list = study_remark(study, id)->arguments;
     Buffer words = {0};
     for (size_t i = 0; i < remark_list_length(index, list); i++) {
@@ -155,7 +155,7 @@ static void describe_arguments(Study *study, RemarkId id, Detail *detail) {
             continue;
         buffer_set(&words, run_text(study->run, argument->key));
         buffer_add_string(&words, ": ");
-        buffer_add(&words, symbols_readable(study, argument->value));
+        buffer_add(&words, study_readable(study, argument->value));
         if (argument->location.file != NO_ID) {
             buffer_add_string(&words, " at ");
             add_location(&words, study, argument->location);
@@ -175,7 +175,7 @@ void remark_describe(Study *study, RemarkId id, Detail *detail) {
     Buffer words = {0};
     buffer_printf(&words, "%s %s/%s in ", run_text(run, remark->kind).data,
                   run_text(run, remark->pass).data, run_text(run, remark->name).data);
-    buffer_add(&words, symbols_readable(study, remark->symbol));
+    buffer_add(&words, study_readable(study, remark->symbol));
     if (remark->location.file != NO_ID) {
         buffer_add_string(&words, " at ");
         add_location(&words, study, remark->location);
@@ -218,7 +218,7 @@ void remark_add_place_link(Study *study, RemarkId id, const char *label, Links *
 }
 
 void remark_add_argument_links(Study *study, RemarkId id, Links *links) {
-    const RemarkIndex *index = &study->run->remarks;
+    const RemarkIndex *index = run_remarks(study->run);
     const Remark *remark = study_remark(study, id);
     for (size_t i = 0; i < remark_list_length(index, remark->arguments); i++) {
         const Argument *argument = remark_list_at(index, remark->arguments, i);
@@ -226,10 +226,10 @@ void remark_add_argument_links(Study *study, RemarkId id, Links *links) {
             continue;
         Buffer label = {0};
         buffer_printf(&label, "%s: ", run_text(study->run, argument->key).data);
-        buffer_add(&label, symbols_readable(study, argument->value));
+        buffer_add(&label, study_readable(study, argument->value));
         add_source_link(study, id, argument->location, &label, links);
     }
-    Text function = symbols_readable(study, remark->symbol);
+    Text function = study_readable(study, remark->symbol);
     links_add(links,
               (Link){.view = remarks_view.name,
                      .title = function,

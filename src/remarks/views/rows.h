@@ -2,9 +2,9 @@
 #ifndef OPTSCOPE_REMARKS_VIEWS_ROWS_H
 #define OPTSCOPE_REMARKS_VIEWS_ROWS_H
 
-#include "core/view.h"
 #include "remarks/analysis/facts.h"
 #include "remarks/analysis/pairing.h"
+#include "remarks/domain.h"
 
 #define SYMBOL_COLUMN                                                                              \
     {                                                                                              \
@@ -47,8 +47,7 @@
 
 /* The members of a View that all views of remarks have alike. */
 #define REMARK_VIEW                                                                                \
-    .tab = TAB_REMARKS, .facts = &remarks_view, .has_data = remarks_exist,                         \
-    .how_to_capture = remarks_how_to_capture
+    .facts = &remarks_view, .has_data = remarks_exist, .how_to_capture = remarks_how_to_capture
 
 extern const char remarks_how_to_capture[];
 bool remarks_exist(const Run *run);

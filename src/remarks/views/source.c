@@ -1,5 +1,4 @@
 /* A source file with its remarks folded under their lines. The focus is INPUT:LINE:FILE. */
-#include "base/demangle.h"
 #include "base/display.h"
 #include "base/number.h"
 #include "remarks/views/rows.h"
@@ -204,7 +203,7 @@ static void build(Table *table, const Scope *scope) {
     const RemarkId *order = remarks_in_source_order(study);
     /* Who opens a system header wants to see its remarks. */
     bool hides = scope->hide_noise && !file_is_system(study, file);
-    for (Row fact = 0; file != NO_ID && fact < remark_count(&study->run->remarks); fact++) {
+    for (Row fact = 0; file != NO_ID && fact < remark_count(run_remarks(study->run)); fact++) {
         if (study_remark(study, order[fact])->location.file != file || !scope_has_fact(scope, fact))
             continue;
         if (hides && remark_is_noise(study, order[fact]))
@@ -219,18 +218,17 @@ static void build(Table *table, const Scope *scope) {
     table->data = data;
     table->label_column = CONTENT;
     table->stops_follow_rows = true;
-    table->main_column = study->run->remarks.has_hotness ? HEAT : NO_COLUMN;
+    table->main_column = run_remarks(study->run)->has_hotness ? HEAT : NO_COLUMN;
     table->summary = arena_printf(&table->arena, "%s remark%s: ✗ missed ✓ passed ● info",
                                   COUNTED(data->remarks.count));
     table->if_empty = data->file->problem;
-    view_show_if(table, HEAT, study->run->remarks.has_hotness);
+    view_show_if(table, HEAT, run_remarks(study->run)->has_hotness);
 }
 
 const View source_view = {
     .name = "source",
     .title = "Source",
     .help = "A source file with its remarks folded under their lines. ] and [ walk the remarks.",
-    .tab = TAB_REMARKS,
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .facts = &remarks_view,

@@ -135,7 +135,7 @@ static void match(Table *a, Table *b, Row *partners) {
 
 /* Each remark's place in source order, which is its row among the facts. The caller frees it. */
 static Row *fact_rows(Study *study) {
-    uint32_t count = remark_count(&study->run->remarks);
+    uint32_t count = remark_count(run_remarks(study->run));
     const RemarkId *order = remarks_in_source_order(study);
     Row *rows = MEMORY_NEW(Row, count);
     for (Row fact = 0; fact < count; fact++)

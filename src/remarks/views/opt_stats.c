@@ -1,13 +1,9 @@
-#include "report/legacy.h"
-
+/* The layout of LLVM's opt-stats.py. */
 #include "base/display.h"
 #include "base/sort.h"
+#include "remarks/domain.h"
 
 #include <inttypes.h>
-
-static Cell cell_named(Table *table, Row row, const char *column) {
-    return table_cell(table, row, table_find_column(table, text_of(column)));
-}
 
 typedef struct {
     Interner names;
@@ -46,8 +42,8 @@ static void write_top_ten(FILE *out, Tally *tally, uint64_t total, size_t limit)
 static void tally_in_input_order(const Run *run, Tally *passes, Tally *names) {
     KeySet seen = {0};
     Buffer name = {0};
-    for (RemarkId id = 0; id < remark_count(&run->remarks); id++) {
-        const Remark *remark = remark_at(&run->remarks, id);
+    for (RemarkId id = 0; id < remark_count(run_remarks(run)); id++) {
+        const Remark *remark = remark_at(run_remarks(run), id);
         const StringId key[] = {remark->pass, remark->name};
         if (remark->location.file == NO_ID || !KEYSET_ADD_IF_NEW(&seen, key))
             continue;
@@ -67,10 +63,10 @@ static void write_opt_stats(FILE *out, Table *table, Rows rows, size_t limit, co
     Buffer name = {0};
     uint64_t total = 0;
     for (const Row *row = rows.rows; row < rows.rows + rows.count; row++) {
-        uint64_t count = (uint64_t)cell_named(table, *row, "distinct").integer;
-        Text pass = cell_named(table, *row, "pass").text;
+        uint64_t count = (uint64_t)table_named_cell(table, *row, "distinct").integer;
+        Text pass = table_named_cell(table, *row, "pass").text;
         buffer_clear(&name);
-        buffer_printf(&name, "%s/%s", pass.data, cell_named(table, *row, "name").text.data);
+        buffer_printf(&name, "%s/%s", pass.data, table_named_cell(table, *row, "name").text.data);
         tally_add(&passes, pass, count);
         tally_add(&names, buffer_text(&name), count);
         total += count;
@@ -83,34 +79,9 @@ static void write_opt_stats(FILE *out, Table *table, Rows rows, size_t limit, co
     write_top_ten(out, &names, total, limit);
 }
 
-static void write_regexp_sequences(FILE *out, Table *table, Rows rows, size_t limit,
-                                   const Run *run) {
-    for (int64_t length = 1; length <= run->regexps.sequence_length; length++) {
-        fprintf(out, "\nMost common of length %" PRId64 "\n\n", length);
-        size_t written = 0;
-        for (const Row *row = rows.rows; row < rows.rows + rows.count && written < limit; row++) {
-            double percent = cell_number(cell_named(table, *row, "percent"));
-            if (percent < 1 || cell_named(table, *row, "length").integer != length)
-                continue;
-            written++;
-            fprintf(out, "%s: %" PRId64 " (%.2f %%) - Loops: %" PRId64 " (%.2f %%)\n",
-                    cell_named(table, *row, "sequence").text.data,
-                    cell_named(table, *row, "count").integer, percent,
-                    cell_named(table, *row, "loops").integer,
-                    cell_number(cell_named(table, *row, "loop_percent")));
-        }
-    }
-}
-
-const LegacyReport legacy_reports[] = {
-    {"opt-stats", &names_view, "!file=null", write_opt_stats},
-    {"regexp-sequences", &sequences_view, "", write_regexp_sequences},
-    {0},
+const LegacyReport opt_stats_report = {
+    .name = "opt-stats",
+    .view = &names_view,
+    .facts_filter = "!file=null",
+    .write = write_opt_stats,
 };
-
-const LegacyReport *legacy_report_find(const char *name) {
-    for (const LegacyReport *report = legacy_reports; report->name; report++)
-        if (strcmp(report->name, name) == 0)
-            return report;
-    return NULL;
-}

@@ -1,0 +1,17 @@
+/* What a colour means. The text always says it too. */
+#ifndef OPTSCOPE_BASE_TONE_H
+#define OPTSCOPE_BASE_TONE_H
+
+typedef enum {
+    TONE_PLAIN,
+    TONE_DIM,
+    TONE_STRONG,
+    TONE_GOOD,
+    TONE_BAD,
+    TONE_WARM,
+    TONE_HOT,
+    TONE_ACCENT,
+    TONE_COUNT,
+} Tone;
+
+#endif

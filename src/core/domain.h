@@ -1,0 +1,46 @@
+/* A domain is one kind of input with all that optscope does with it. Each subject's folder defines
+ * one, and catalog/catalog.c lists them. Other code reaches a subject only through this descriptor.
+ * Every list of pointers ends with NULL, and a list that a domain does not need may be NULL. */
+#ifndef OPTSCOPE_CORE_DOMAIN_H
+#define OPTSCOPE_CORE_DOMAIN_H
+
+#include "core/findings.h"
+#include "core/format.h"
+#include "core/legacy_report.h"
+
+/* Text that tells why a file which is nearly ours cannot be read. */
+typedef struct {
+    const char *sign, *cause;
+} NearMiss;
+
+/* For the messages about a file in which nothing was recognised. */
+typedef struct {
+    const char *noun;              /* what such a file does not hold */
+    const NearMiss *near_misses;   /* ends with one that has no sign */
+    const char *const *name_parts; /* of which a capture's name usually holds one */
+    const char *why_empty;         /* a clause: when the producer has nothing to write */
+    /* For versions of the producer that accept its flags and write nothing. */
+    const char *too_old_clause, *too_old_sentence;
+} DomainHints;
+
+struct Domain {
+    const Format *const *formats;
+    const Setting *const *settings;
+    DomainHints hints;
+
+    /* The index is what readers fill. A run holds one, which starts zeroed. */
+    size_t index_size;
+    void (*index_start)(Run *run, const Settings *settings); /* optional */
+    void (*index_merge)(Run *run, const Run *more, const MergeMap *map);
+    bool (*index_within_limits)(const Run *run, Error *error); /* optional */
+    void (*index_free)(Run *run);
+
+    /* The cache is where analyses keep their results. A study holds one, which starts zeroed. */
+    size_t cache_size;
+
+    const Tab *const *tabs;
+    const FindingSource *const *findings;
+    const LegacyReport *const *legacy_reports;
+};
+
+#endif

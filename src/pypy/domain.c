@@ -1,0 +1,46 @@
+#include "pypy/domain.h"
+
+const Producer pypy_producer = {"PyPy"};
+
+static void merge_index(Run *run, const Run *more, const MergeMap *map) {
+    counter_index_merge(run_counters(run), run_counters(more), map);
+    jit_index_merge(run_jit(run), run_jit(more), map);
+}
+
+static void free_index(Run *run) {
+    counter_index_free(run_counters(run));
+    jit_index_free(run_jit(run));
+}
+
+static const NearMiss near_misses[] = {
+    {"debug_merge_point(", "it holds PyPy operations without their section markers"},
+    {NULL, NULL},
+};
+
+static const Tab counters_tab = {
+    .name = "Counters",
+    .number = 2,
+    .views = (const View *const[]){&counters_view, NULL},
+};
+
+static const Tab jit_tab = {
+    .name = "JIT",
+    .number = 6,
+    .views = (const View *const[]){&jit_loops_view, &jit_guards_view, &jit_aborts_view,
+                                   &jit_ops_view, &jit_time_view, NULL},
+    .shows_source = true,
+};
+
+const Domain pypy_domain = {
+    .formats = (const Format *const[]){&pypy_log_format, NULL},
+    .hints = {.noun = "PyPy log",
+              .near_misses = near_misses,
+              .name_parts = (const char *const[]){".log", NULL},
+              .why_empty = "PyPy's JIT never started"},
+    .index_size = sizeof(PypyIndex),
+    .index_merge = merge_index,
+    .index_free = free_index,
+    .cache_size = sizeof(JitCache),
+    .tabs = (const Tab *const[]){&counters_tab, &jit_tab, NULL},
+    .findings = (const FindingSource *const[]){&jit_findings, &counter_findings, NULL},
+};

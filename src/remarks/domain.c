@@ -1,0 +1,47 @@
+#include "remarks/domain.h"
+
+const Producer llvm_producer = {"LLVM"}, gcc_producer = {"GCC"};
+
+static void merge_index(Run *run, const Run *more, const MergeMap *map) {
+    remark_index_merge(run_remarks(run), run_remarks(more), map);
+}
+
+static void free_index(Run *run) {
+    remark_index_free(run_remarks(run));
+}
+
+static const char as_text[] =
+    "it holds remarks as the compiler prints them; compile with -fsave-optimization-record and "
+    "open the record file";
+
+static const NearMiss near_misses[] = {
+    {"[-Rpass", as_text},
+    {": optimized: ", as_text},
+    {": missed: ", as_text},
+    {"\177ELF",
+     "it is an object file or a program; open the record file that was written beside it"},
+    {NULL, NULL},
+};
+
+static const View *const views[] = {
+    &passes_view,        &names_view,    &functions_view,    &files_view,  &remarks_view,
+    &vectorization_view, &inlining_view, &instructions_view, &source_view, NULL};
+
+static const Tab tab = {
+    .name = "Remarks", .number = 3, .views = views, .shows_source = true, .has_noise = true};
+
+const Domain remarks_domain = {
+    .formats =
+        (const Format *const[]){&llvm_yaml_format, &llvm_bitstream_format, &gcc_json_format, NULL},
+    .hints = {.noun = "remarks",
+              .near_misses = near_misses,
+              .name_parts = (const char *const[]){".yaml", ".bitstream", ".opt", NULL},
+              .why_empty = "a compiler had no remarks"},
+    .index_size = sizeof(RemarkIndex),
+    .index_merge = merge_index,
+    .index_free = free_index,
+    .cache_size = sizeof(RemarkCache),
+    .tabs = (const Tab *const[]){&tab, NULL},
+    .findings = (const FindingSource *const[]){&remark_findings, NULL},
+    .legacy_reports = (const LegacyReport *const[]){&opt_stats_report, NULL},
+};

@@ -1,0 +1,33 @@
+/* Optimization remarks from LLVM and GCC: the parts of the domain, and its slots in a run and a
+ * study. */
+#ifndef OPTSCOPE_REMARKS_DOMAIN_H
+#define OPTSCOPE_REMARKS_DOMAIN_H
+
+#include "core/domain.h"
+#include "remarks/index.h"
+
+extern const Domain remarks_domain;
+extern const Producer llvm_producer, gcc_producer;
+extern const Format llvm_yaml_format, llvm_bitstream_format, gcc_json_format;
+extern const View passes_view, names_view, functions_view, files_view, remarks_view;
+extern const View vectorization_view, inlining_view, instructions_view, source_view;
+extern const FindingSource remark_findings;
+extern const LegacyReport opt_stats_report;
+
+/* Each belongs to the file in analysis/ of its name, and is NULL until first needed. */
+typedef struct {
+    struct RemarkFacts *facts;
+    struct Verdicts *verdicts;
+    struct FunctionSize **function_sizes;
+    struct Fingerprints *fingerprints;
+} RemarkCache;
+
+static inline RemarkIndex *run_remarks(const Run *run) {
+    return run_index(run, &remarks_domain);
+}
+
+static inline RemarkCache *remark_cache(const Study *study) {
+    return study_cache(study, &remarks_domain);
+}
+
+#endif

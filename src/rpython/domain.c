@@ -1,0 +1,27 @@
+#include "rpython/domain.h"
+
+const Producer rpython_producer = {"RPython"};
+
+static void merge_index(Run *run, const Run *more, const MergeMap *map) {
+    graph_index_merge(run_graphs(run), run_graphs(more), map);
+}
+
+static void free_index(Run *run) {
+    graph_index_free(run_graphs(run));
+}
+
+static const Tab tab = {
+    .name = "Graphs",
+    .number = 7,
+    .views = (const View *const[]){&stages_view, &graphs_view, NULL},
+};
+
+const Domain rpython_domain = {
+    .formats = (const Format *const[]){&rpython_stages_format, &rpython_graphs_format, NULL},
+    .hints.noun = "RPython statistics",
+    .index_size = sizeof(GraphIndex),
+    .index_merge = merge_index,
+    .index_free = free_index,
+    .tabs = (const Tab *const[]){&tab, NULL},
+    .findings = (const FindingSource *const[]){&graph_findings, NULL},
+};
