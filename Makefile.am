@@ -9,6 +9,8 @@ noinst_LIBRARIES = liboptscope.a
 liboptscope_a_SOURCES = \
 	src/app/demo.c \
 	src/app/demo.h \
+	src/app/editor.c \
+	src/app/editor.h \
 	src/app/keys.c \
 	src/app/keys.h \
 	src/app/layout.c \
@@ -252,10 +254,20 @@ liboptscope_a_SOURCES = \
 	src/remarks/views/totals.c \
 	src/remarks/views/vectorization.c \
 	src/remarks/views/vectorization.h \
+	src/report/csv.c \
 	src/report/export.c \
 	src/report/export.h \
+	src/report/gate.c \
+	src/report/gate.h \
+	src/report/json.c \
 	src/report/report.c \
 	src/report/report.h \
+	src/report/result.c \
+	src/report/result.h \
+	src/report/text.c \
+	src/report/warnings.c \
+	src/report/warnings.h \
+	src/report/writers.h \
 	src/rpython/domain.c \
 	src/rpython/domain.h \
 	src/rpython/findings.c \
@@ -267,6 +279,8 @@ liboptscope_a_SOURCES = \
 	src/rpython/stages_view.c \
 	src/table/column.c \
 	src/table/column.h \
+	src/table/column_names.c \
+	src/table/column_names.h \
 	src/table/compare.c \
 	src/table/compare.h \
 	src/table/compare_columns.c \
@@ -398,10 +412,13 @@ libsupport_a_SOURCES = \
 LDADD = libsupport.a $(CORE_LIBS) $(CHECK_LIBS)
 check_PROGRAMS = \
 	tests/app/completion_test \
+	tests/app/controls_test \
 	tests/app/demo_test \
+	tests/app/listing_test \
 	tests/app/manual_test \
 	tests/base/base_test \
 	tests/base/demangle_test \
+	tests/core/query_test \
 	tests/input/input_test \
 	tests/input/sources_test \
 	tests/load/saved_property_test \
@@ -444,17 +461,33 @@ check-local:
 	@echo "make check needs cmocka and libvterm; install them and run configure again" >&2; exit 1
 endif
 
-EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.awk
+EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.awk \
+	tests/includes.awk
 
 # Files are found and not listed, so that none escapes. LINTED=FILE... picks some.
 LINTED = $$(find src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*')
 LINT_JOBS = 1
-.PHONY: lint tally
+.PHONY: format lint tally
+format:
+	$(AM_V_at)cd $(srcdir) && clang-format -i $(LINTED)
+
 lint: $(BUILT_SOURCES) config.h
 	$(AM_V_at)cd $(srcdir) && clang-format --dry-run --Werror $(LINTED)
+	$(AM_V_at)cd $(srcdir) && $(AWK) -f tests/includes.awk $(LINTED)
 	$(AM_V_at)(cd $(srcdir) && printf '%s\n' $(LINTED)) | sed -n '/\.c$$/p' | \
 	xargs -P $(LINT_JOBS) -I @ clang-tidy --quiet $(srcdir)/@ -- -I. $(libsupport_a_CPPFLAGS) \
 		$(AM_CFLAGS) -fno-caret-diagnostics
+
+# For clangd, which finds it in build/. Every file has the same flags.
+.PHONY: compile_commands.json
+CLEANFILES += compile_commands.json
+compile_commands.json: $(BUILT_SOURCES) config.h
+	$(AM_V_GEN)flags=$$(printf '%s\n' $(DEFS) -I. $(libsupport_a_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) | \
+		sed 's/["\\]/\\&/g; s/.*/"&",/' | tr -d '\n'); lead='['; \
+	for file in $$(cd $(srcdir) && echo $(LINTED)); do case $$file in *.c) \
+		printf '%s{"directory": "%s", "file": "%s", "arguments": ["cc",%s"-c","%s"]}\n' "$$lead" \
+			"$(abs_builddir)" "$(srcdir)/$$file" "$$flags" "$(srcdir)/$$file"; lead=,;; \
+	esac; done > $@ && echo ']' >> $@
 
 # libFuzzer needs clang, whatever CC is, so the library is compiled again. Each .fo follows its .o,
 # and with it that object's headers. FUZZ_RUNS is for each format.

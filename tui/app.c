@@ -147,7 +147,7 @@ static void take_key(Browser *browser, Key key) {
     buffer_clear(&browser->message);
     uint64_t now = browser_clock_ms();
     browser->key_is_held =
-        keys_command(key.code) <= COMMAND_HALF_UP && now - browser->last_key_ms < KEY_REPEAT_MS;
+        keys_is_scroll(keys_command(key.code)) && now - browser->last_key_ms < KEY_REPEAT_MS;
     browser->last_key_ms = now;
     if (prompt_is_open(&browser->prompt)) {
         prompt_take_key(&browser->prompt, key.code);

@@ -13,27 +13,7 @@ typedef struct {
 } Sheet;
 
 static Detail describe(Table *table, Row row) {
-    Detail detail = {0};
-    if (row != NO_ROW && table->ops->describe)
-        table->ops->describe(table, row, &detail);
-    return detail;
-}
-
-/* The side of a comparison's row that stands for it. */
-static Table *own_table(Table *table, Row *row) {
-    if (!table->pairs)
-        return table;
-    Side side = table->pairs[*row].rows[SIDE_B] == NO_ROW ? SIDE_A : SIDE_B;
-    *row = table->pairs[*row].rows[side];
-    return table->sides[side];
-}
-
-SourcePlace detail_pane_place(Table *table, Row row) {
-    table = own_table(table, &row);
-    Detail detail = describe(table, row);
-    SourcePlace place = detail.place;
-    detail_free(&detail);
-    return place;
+    return row == NO_ROW ? (Detail){0} : table_describe(table, row);
 }
 
 static void add_field(Buffer *fields, Table *table, Row row, size_t column) {

@@ -14,7 +14,5 @@ typedef struct {
 /* The area includes the rule at its top. `names` are those of a comparison's sides. */
 void detail_pane_draw(DetailPane *pane, const ListPane *list, Table *table, Row row,
                       const Text names[static SIDE_COUNT], Area area);
-/* The row's place in its source; in a comparison, B's if it has the row. */
-SourcePlace detail_pane_place(Table *table, Row row);
 
 #endif

@@ -1,57 +1,24 @@
 /* The list screen's keys that hand something to the world outside: the editor, the clipboard, a
  * file. */
-#include "base/path.h"
+#include "app/editor.h"
 #include "tui/list_screen.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-typedef ARRAY(char *) Words;
-
-static void add_word(Words *words, Arena *arena, Text word) {
-    ARRAY_PUSH(*words, arena_adopt(arena, text_duplicate(word)));
-}
-
-/* The editor's own words are split at spaces; no shell sees them or the file's name. */
-static void add_editor_command(Words *words, Arena *arena, const SourcePlace *place) {
-    Text editor = text_trim(text_of(getenv("EDITOR")));
-    if (!editor.length)
-        editor = text_trim(text_of(getenv("VISUAL")));
-    for (Text rest = editor.length ? editor : TEXT("vi"); rest.length; rest = text_trim(rest))
-        add_word(words, arena, text_take_field(&rest, " "));
-    Text name = path_ending(text_of(words->items[0]), 1);
-    const char *path = arena_printf(arena, "%s%s", strchr("/.", place->file->path[0]) ? "" : "./",
-                                    place->file->path)
-                           .data;
-    uint32_t line = MAX(place->line, 1);
-    if (text_is(name, "code"))
-        add_word(words, arena, TEXT("--goto"));
-    if (text_is(name, "code") || text_is(name, "subl") || text_is(name, "zed")) {
-        add_word(words, arena, arena_printf(arena, "%s:%u", path, line));
-    } else {
-        add_word(words, arena, arena_printf(arena, "+%u", line));
-        add_word(words, arena, text_of(path));
-    }
-    ARRAY_PUSH(*words, NULL);
-}
 
 static void edit(ListScreen *screen, Row row) {
     Browser *browser = screen->screen.browser;
-    SourcePlace place = detail_pane_place(screen->listing.table, row);
+    SourcePlace place = table_place(screen->listing.table, row);
     if (!place.file || !place.file->path) {
         browser_say(browser, TONE_WARM, "%s",
                     place.file ? place.file->problem.data : "This row has no source line.");
         return;
     }
     Arena arena = {0};
-    Words words = {0};
-    add_editor_command(&words, &arena, &place);
     Error error;
-    if (!terminal_run(browser->terminal, words.items, &error))
+    if (!terminal_run(browser->terminal, editor_command(&arena, &place), &error))
         browser_say(browser, TONE_BAD, "%s", error.message);
-    ARRAY_FREE(words);
     arena_free(&arena);
 }
 
@@ -73,27 +40,6 @@ static void copy(ListScreen *screen, Row row) {
     browser_say(browser, TONE_PLAIN, "Copied the row, if the terminal allows OSC 52.");
 }
 
-static bool is_an_input(const Browser *browser, const char *path) {
-    struct stat target, input;
-    if (stat(path, &target) != 0)
-        return false;
-    for (const Session *session = browser->session; session; session = session->below) {
-        for (size_t i = 0; i < session->runs.count; i++) {
-            const Run *run = session->runs.studies[i]->run;
-            ARRAY_EACH(loaded, run->inputs) {
-                const char *name = run_text(run, loaded->path).data;
-                if (!name || !loaded->format_count)
-                    continue;
-                bool found = (strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &input)
-                                                     : stat(name, &input)) == 0;
-                if (found && input.st_dev == target.st_dev && input.st_ino == target.st_ino)
-                    return true;
-            }
-        }
-    }
-    return false;
-}
-
 /* Writes what --report would, with the screen's filter and order. */
 static bool write_report(const ListScreen *screen, FILE *file, Error *error) {
     const Listing *listing = &screen->listing;
@@ -103,7 +49,9 @@ static bool write_report(const ListScreen *screen, FILE *file, Error *error) {
     report.filter = arena_printf(&arena, "%s%s", buffer_string(&listing->shown.filter),
                                  listing->shown.differences_only ? " !change=same" : "");
     Text path = buffer_text(&screen->export_path);
-    export_format_parse(text_take_end_while(&path, char_is_letter), &report.format);
+    report.format = export_format_find(text_take_end_while(&path, char_is_letter));
+    if (!report.format)
+        report.format = EXPORT_TEXT;
     SortOrder order = listing->table ? listing_order(listing) : (SortOrder){NO_COLUMN, false};
     const char *sorted =
         order.column == NO_COLUMN ? NULL : listing->table->columns[order.column].name;
@@ -163,7 +111,7 @@ static void on_path(void *context, PromptEvent event, Text path) {
     buffer_add(&screen->export_path, path);
     if (!path.length)
         buffer_printf(&screen->export_path, "%s.csv", screen->screen.view->name);
-    if (is_an_input(screen->screen.browser, buffer_string(&screen->export_path)))
+    if (session_has_input(screen->screen.browser->session, buffer_string(&screen->export_path)))
         browser_say(screen->screen.browser, TONE_BAD,
                     "That is one of the inputs, which are never written to.");
     else

@@ -46,7 +46,7 @@ static void prepare(Screen *screen) {
     update((ListScreen *)screen, browser_until_next_key(screen->browser));
 }
 
-/* An open prompt means that a filter or a search is coming. */
+/* While a filter or a search is being typed, build the index that it will need. */
 static void idle(Screen *screen) {
     Table *table = ((ListScreen *)screen)->listing.table;
     if (table && prompt_is_open(&screen->browser->prompt))
@@ -60,7 +60,7 @@ static void on_filter(void *context, PromptEvent event, Text text) {
     if (event == PROMPT_EDITED)
         return;
     update(screen, browser_briefly(screen->screen.browser));
-    /* What showed while a wrong filter was typed was only some start of it. */
+    /* The rows show the last valid prefix of a wrong filter, so go back to the old filter. */
     if (error_is_set(&screen->failure))
         buffer_set(&screen->listing.wanted.filter, buffer_text(&screen->filter_before_prompt));
 }
@@ -106,9 +106,10 @@ static void change_sort(ListScreen *screen, Command command) {
                (!table->columns[column].name || table->columns[column].shown == SHOWN_NOWHERE));
         bool own_is_a_column =
             table->order.column != NO_COLUMN && table->columns[table->order.column].name;
-        order = column < own      ? order_by(table, column)
-                : own_is_a_column ? (SortOrder){NO_COLUMN, false}
-                                  : table->order;
+        if (column < own)
+            order = order_by(table, column);
+        else
+            order = own_is_a_column ? (SortOrder){NO_COLUMN, false} : table->order;
     }
     wanted->order = order;
     wanted->has_order = true;
@@ -237,18 +238,29 @@ static bool move(ListScreen *screen, Command command) {
     return true;
 }
 
+static bool is_left_to_browser(const ListScreen *screen, Command command) {
+    switch (command) {
+    case COMMAND_TAB:
+    case COMMAND_QUIT:
+    case COMMAND_RELOAD:
+    case COMMAND_HELP:
+    case COMMAND_REDRAW:
+    case COMMAND_SUSPEND:
+    case COMMAND_NONE: return true;
+    case COMMAND_BACK: return !screen->jumps.count;
+    default: return false;
+    }
+}
+
 static bool act(Screen *base, Command command) {
     ListScreen *screen = (ListScreen *)base;
-    bool is_the_browsers = command == COMMAND_TAB || command == COMMAND_QUIT ||
-                           command >= COMMAND_RELOAD ||
-                           (command == COMMAND_BACK && !screen->jumps.count);
     bool sorts =
         command == COMMAND_SORT_LEFT || command == COMMAND_SORT_RIGHT || command == COMMAND_INVERT;
-    if (is_the_browsers)
+    if (is_left_to_browser(screen, command))
         return false;
     if (arrange(screen, command))
         return true;
-    /* Keys typed ahead mean the rows that are coming, unless those are slow to come. */
+    /* A key typed before the new rows are ready should act on them, so wait for them briefly. */
     if (!screen->listing.table || !sorts)
         update(screen, screen->listing.table ? browser_briefly(base->browser) : NULL);
     if (!screen->listing.table)

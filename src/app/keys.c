@@ -94,14 +94,32 @@ void keys_add_names(Buffer *out, Command command, size_t most) {
     }
 }
 
+/* 0 if the command is no movement. */
+static size_t distance_of(Command command, size_t page) {
+    switch (command) {
+    case COMMAND_DOWN:
+    case COMMAND_UP: return 1;
+    case COMMAND_PAGE_DOWN:
+    case COMMAND_PAGE_UP: return MAX(page, 1);
+    case COMMAND_HALF_DOWN:
+    case COMMAND_HALF_UP: return MAX(page / 2, 1);
+    case COMMAND_FIRST:
+    case COMMAND_LAST: return SIZE_MAX;
+    default: return 0;
+    }
+}
+
+bool keys_is_scroll(Command command) {
+    return distance_of(command, 1) == 1;
+}
+
 bool keys_move(Command command, size_t *position, size_t count, size_t page) {
-    size_t last = count ? count - 1 : 0, whole = MAX(page, 1), half = MAX(page / 2, 1);
-    const size_t distances[] = {1, 1, whole, whole, half, half, SIZE_MAX, SIZE_MAX};
-    if (command > COMMAND_LAST)
+    size_t last = count ? count - 1 : 0, distance = distance_of(command, page);
+    if (!distance)
         return false;
     bool down = command == COMMAND_DOWN || command == COMMAND_PAGE_DOWN ||
                 command == COMMAND_HALF_DOWN || command == COMMAND_LAST;
-    size_t from = MIN(*position, last), distance = distances[command];
+    size_t from = MIN(*position, last);
     *position = down ? from + MIN(distance, last - from) : from - MIN(distance, from);
     return true;
 }

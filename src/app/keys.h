@@ -92,6 +92,8 @@ extern const Binding bindings[COMMAND_COUNT];
 Command keys_command(KeyCode code);
 /* Adds the names of at most `most` of its keys, separated by spaces. */
 void keys_add_names(Buffer *out, Command command, size_t most);
+/* Whether it moves by lines or pages, and so is a key that people hold down. */
+bool keys_is_scroll(Command command);
 /* If the command is a movement, moves a position among `count` by it. */
 bool keys_move(Command command, size_t *position, size_t count, size_t page);
 

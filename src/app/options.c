@@ -150,7 +150,8 @@ static bool apply(Parser *parser, Option option, const char *value) {
     case OPTION_VIEW:
     case OPTION_REPORT: return parse_view(parser, value, option == OPTION_REPORT);
     case OPTION_FORMAT:
-        return export_format_parse(text_of(value), &options->format) ||
+        options->format = export_format_find(text_of(value));
+        return options->format ||
                FAIL(parser->error, "--format is text, csv or json, not '%s'", value);
     case OPTION_FILTER: return parse_filter(parser, option, value, &options->filter);
     case OPTION_FAIL_IF: return parse_filter(parser, option, value, &options->fail_if);
@@ -254,6 +255,7 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     *options = (Options){.run_count = 1,
                          .view = &overview_view,
+                         .format = EXPORT_TEXT,
                          .limit = SIZE_MAX,
                          .load = {.jobs = (size_t)MAX(1, MIN(cores, USUAL_JOBS_MOST))}};
     Parser parser = {.options = options, .program = count ? arguments[0] : "", .error = error};

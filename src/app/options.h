@@ -14,7 +14,7 @@ typedef struct {
     size_t run_count;
     const View *view;
     const LegacyReport *legacy;
-    ExportFormat format;
+    const ExportFormat *format;
     const char *filter, *sort, *fail_if;
     size_t limit;
     bool hide_noise, mouse, strict;

@@ -55,7 +55,7 @@ static bool is_change(void *context, Row row) {
     Table *table = context;
     if (table->pairs)
         return compare_change(table, row) != CHANGE_SAME;
-    return !text_is(table_cell(table, row, table_find_column(table, TEXT("change"))).text,
+    return !text_is(table_cell(table, row, table_column(table, "change")).text,
                     change_name(CHANGE_SAME));
 }
 

@@ -1,5 +1,8 @@
 #include "app/session.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 Session *session_new(const PathList *paths, size_t run_count, Session *below) {
     Session *session = MEMORY_NEW(Session, 1);
     session->run_count = run_count;
@@ -62,4 +65,25 @@ const View *session_view_with_data(const Session *session, size_t tab) {
             if (!(*view)->unlisted && (*view)->has_data(session->runs.studies[run]->run))
                 return *view;
     return NULL;
+}
+
+bool session_has_input(const Session *session, const char *path) {
+    struct stat target, input;
+    if (stat(path, &target) != 0)
+        return false;
+    for (; session; session = session->below) {
+        for (size_t i = 0; i < session->runs.count; i++) {
+            const Run *run = session->runs.studies[i]->run;
+            ARRAY_EACH(loaded, run->inputs) {
+                const char *name = run_text(run, loaded->path).data;
+                if (!name || !loaded->format_count)
+                    continue;
+                bool found = (strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &input)
+                                                     : stat(name, &input)) == 0;
+                if (found && input.st_dev == target.st_dev && input.st_ino == target.st_ino)
+                    return true;
+            }
+        }
+    }
+    return false;
 }

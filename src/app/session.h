@@ -39,4 +39,7 @@ void session_swap_sides(Session *session);
 /* The tab's first view that has data in some run, or NULL. */
 const View *session_view_with_data(const Session *session, size_t tab);
 
+/* Whether that file was read by this session or one below it, under whatever name. */
+bool session_has_input(const Session *session, const char *path);
+
 #endif

@@ -19,4 +19,21 @@ static inline bool cancel_at_step(const Cancel *cancel, size_t step) {
     return step % 256 == 255 && cancel_requested(cancel);
 }
 
+/* Remembers a request, so that the caller of some work can tell whether that stopped early.
+ * Set `source`, and give the work the result of cancel_latch. */
+typedef struct {
+    const Cancel *source;
+    bool tripped;
+} CancelLatch;
+
+static inline bool cancel_latch_poll(void *context) {
+    CancelLatch *latch = context;
+    latch->tripped = latch->tripped || cancel_requested(latch->source);
+    return latch->tripped;
+}
+
+static inline Cancel cancel_latch(CancelLatch *latch) {
+    return (Cancel){cancel_latch_poll, latch};
+}
+
 #endif

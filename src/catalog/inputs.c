@@ -79,7 +79,7 @@ static Cell cell(Table *table, Row row, size_t column) {
 
 static bool has_loss(const Input *input) {
     ARRAY_EACH(problem, input->problems)
-        if (problem->severity >= PROBLEM_LOSS)
+        if (problem->severity != PROBLEM_NOTICE)
             return true;
     return false;
 }
@@ -87,7 +87,7 @@ static bool has_loss(const Input *input) {
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
     const Input *input = input_at(table, row);
     if (has_loss(input))
-        style->tone = column >= SKIPPED ? TONE_BAD : TONE_PLAIN;
+        style->tone = column == SKIPPED || column == NOTE ? TONE_BAD : TONE_PLAIN;
     else if (!input->format_count)
         style->tone = TONE_DIM;
     style->blank = column == NOTE && cell(table, row, column).type == CELL_NULL;
@@ -133,19 +133,27 @@ static Text formats_of(Table *table, const Input *input) {
     return names.length ? arena_keep(&table->arena, &names) : (Text){0};
 }
 
+/* In the order of the rows. */
+typedef enum { FATE_LOSS, FATE_READ, FATE_PASSED_OVER, FATE_COUNT } Fate;
+
+static Fate fate_of(const Input *input) {
+    if (has_loss(input))
+        return FATE_LOSS;
+    return input->format_count ? FATE_READ : FATE_PASSED_OVER;
+}
+
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell, .style = style, .describe = describe, .key = key};
-    enum { WITH_LOSS, READ, PASSED_OVER, KINDS };
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     *data = (Data){run, ARENA_NEW(&table->arena, Entry, run->inputs.count)};
     uint32_t counts[2] = {0};
-    for (int kind = WITH_LOSS; kind < KINDS; kind++) {
+    for (Fate fate = 0; fate < FATE_COUNT; fate++) {
         counts[0] = counts[1] = 0;
         ARRAY_EACH(input, run->inputs) {
             bool was_read = input->format_count > 0;
             uint32_t ordinal = counts[was_read]++;
-            if (has_loss(input) ? kind == WITH_LOSS : kind == PASSED_OVER - was_read)
+            if (fate_of(input) == fate)
                 data->entries[table->row_count++] =
                     (Entry){input, formats_of(table, input), ordinal};
         }

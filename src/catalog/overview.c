@@ -91,6 +91,18 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         style->unit = UNIT_PATH;
 }
 
+static SourcePlace place(Table *table, Row row) {
+    const Finding *finding = finding_at(table, row);
+    if (!finding->file.data)
+        return (SourcePlace){0};
+    return (SourcePlace){study_source(finding->study, finding->file, finding->input), finding->line,
+                         finding->column};
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    buffer_add_string(out, finding_at(table, row)->topic);
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     const Finding *finding = finding_at(table, row);
     detail->complete = true;
@@ -99,9 +111,6 @@ static void describe(Table *table, Row row, Detail *detail) {
     detail_add(detail, TONE_PLAIN, "", finding->finding);
     if (finding->advice.length)
         detail_add(detail, TONE_ACCENT, "Try: ", finding->advice);
-    if (finding->file.data)
-        detail->place = (SourcePlace){study_source(finding->study, finding->file, finding->input),
-                                      finding->line, finding->column};
 }
 
 static void links(Table *table, Row row, Links *links) {
@@ -174,8 +183,12 @@ static bool add_loaded(Findings *findings, const Source *source, Study *study, c
 }
 
 static void fill(Table *table, Findings *findings) {
-    static const TableOps ops = {
-        .cell = cell, .style = style, .describe = describe, .links = links};
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .describe = describe,
+                                 .place = place,
+                                 .rule = rule,
+                                 .links = links};
     Finding *rows = ARENA_NEW(&table->arena, Finding, findings->list.count);
     for (Weight weight = WEIGHT_LOADED; weight < WEIGHT_COUNT; weight++) {
         ARRAY_EACH(finding, findings->list) {

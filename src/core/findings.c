@@ -38,15 +38,16 @@ Table *findings_open(const View *view, const Scope *scopes, size_t side_count) {
     for (size_t side = 0; side < side_count; side++)
         query.sides[side].study = scopes[side].study;
     Error error;
-    Table *table = query_open(&query, TEXT(""), NULL, &error);
-    /* A view that is past a limit says so when it is opened; here it has no findings. */
+    Table *table = query_open(&query, TEXT(""), scopes->cancel, &error);
+    /* A view that is past a limit says so when it is opened; here it has no findings. Nor has
+     * one that was cancelled. */
     return table ? table : table_new(NULL, 0);
 }
 
 Row *findings_rank(Table *table, const char *column) {
     SortOrder order = table->order;
-    if (column)
-        order = (SortOrder){table_find_column(table, text_of(column)), true};
+    if (column && table->row_count)
+        order = (SortOrder){table_column(table, column), true};
     return order_rows(table, order, NULL);
 }
 
@@ -56,7 +57,8 @@ void findings_add_cells(Buffer *out, Table *table, Row row, const char *wording)
         buffer_add(out, text_take_field(&rest, "{"));
         if (!rest.length)
             break;
-        size_t column = table_find_column(table, text_take_field(&rest, "}"));
+        size_t column = table_resolve(table, text_take_field(&rest, "}")).main;
+        assert(column != NO_COLUMN);
         Cell cell = table_cell(table, row, column);
         Unit unit = table_style(table, row, column).unit;
         if (unit == UNIT_SYMBOL)

@@ -58,7 +58,8 @@ void finding_place(Findings *findings, Finding *finding, Study *study, Text file
 Link findings_link_to_row(Findings *findings, const View *view, Table *table, Row row,
                           const char *const *columns);
 
-/* A view's table or comparison, from which findings can be read. The caller frees it. */
+/* A view's table or comparison, from which findings can be read. The caller frees it.
+ * If it cannot be built, it has neither rows nor columns. */
 Table *findings_open(const View *view, const Scope *scopes, size_t side_count);
 /* Its rows in the order in which it opens, or by that column from the highest. The caller frees
  * them. */

@@ -3,7 +3,7 @@
 #include "table/compare.h"
 
 static bool has_column(const View *view, Text name) {
-    return view && column_find(view->columns, view->column_count, name) != NO_COLUMN;
+    return view && column_names_resolve(view->columns, view->column_count, name).main != NO_COLUMN;
 }
 
 bool query_split_filter(const View *view, Text filter, Buffer *for_facts, Buffer *for_rows,
@@ -37,36 +37,49 @@ bool *query_match_rows(Table *table, Text rows_filter, const Cancel *cancel, Err
     return match_rows(table, &rows_filter, 1, cancel, error);
 }
 
-static Table *build(const View *view, const Scope *scope) {
-    Table *table = table_new(view->columns, view->column_count);
-    view->build(table, scope);
-    if (!view->has_data(scope->study->run))
-        table->if_empty = text_of(view->how_to_capture);
-    return table;
+static Table *unless_cancelled(Table *table, const CancelLatch *latch) {
+    if (!latch->tripped)
+        return table;
+    table_free(table);
+    return NULL;
 }
 
-static Scope whole_scope(const Query *query, const QuerySide *side) {
+/* NULL if it was cancelled. */
+static Table *build(const View *view, Scope scope) {
+    CancelLatch latch = {.source = scope.cancel};
+    Cancel cancel = cancel_latch(&latch);
+    scope.cancel = &cancel;
+    Table *table = table_new(view->columns, view->column_count);
+    view->build(table, &scope);
+    assert(!table->row_count || (table->ops && table->label_column < table->column_count));
+    if (!view->has_data(scope.study->run))
+        table->if_empty = text_of(view->how_to_capture);
+    return unless_cancelled(table, &latch);
+}
+
+static Scope whole_scope(const Query *query, const QuerySide *side, const Cancel *cancel) {
     return (Scope){.study = side->study,
                    .focus = side->selection.focus,
                    .hide_noise = query->hide_noise,
                    .browsing = query->browsing,
-                   .comparing = query->side_count == SIDE_COUNT};
+                   .comparing = query->side_count == SIDE_COUNT,
+                   .cancel = cancel};
 }
 
 static Table *open_side(const Query *query, const QuerySide *side, Text facts_filter,
                         const Cancel *cancel, Error *error) {
-    Scope scope = whole_scope(query, side);
+    Scope scope = whole_scope(query, side, cancel);
     bool *facts = NULL;
     if (query->view->facts && (side->selection.where.length || facts_filter.length)) {
-        Table *all = build(query->view->facts, &(Scope){.study = side->study});
+        Table *all = build(query->view->facts, (Scope){.study = side->study, .cancel = cancel});
         const Text filters[] = {side->selection.where, facts_filter};
-        facts = match_rows(all, filters, COUNT_OF(filters), cancel, error);
+        facts = all ? match_rows(all, filters, COUNT_OF(filters), cancel, error) : NULL;
         table_free(all);
         if (!facts)
             return NULL;
     }
     scope.facts = facts;
-    Table *table = build(query->view, &scope);
+    Table *table = build(query->view, scope);
     free(facts);
     return table;
 }
@@ -75,12 +88,14 @@ static Table *open_comparison(const Query *query, Text facts_filter, const Cance
                               Error *error) {
     const View *view = query->view;
     const QuerySide *sides = query->sides;
+    CancelLatch latch = {.source = cancel};
+    Cancel latched = cancel_latch(&latch);
     if (view->build_comparison) {
-        const Scope scopes[] = {whole_scope(query, &sides[SIDE_A]),
-                                whole_scope(query, &sides[SIDE_B])};
+        const Scope scopes[] = {whole_scope(query, &sides[SIDE_A], &latched),
+                                whole_scope(query, &sides[SIDE_B], &latched)};
         Table *table = table_new(view->columns, view->column_count);
         view->build_comparison(table, scopes);
-        return table;
+        return unless_cancelled(table, &latch);
     }
     Table *a = open_side(query, &sides[SIDE_A], facts_filter, cancel, error);
     Table *b = a ? open_side(query, &sides[SIDE_B], facts_filter, cancel, error) : NULL;
@@ -91,10 +106,11 @@ static Table *open_comparison(const Query *query, Text facts_filter, const Cance
     Text names[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++)
         names[side] = sides[side].name.length ? sides[side].name : sides[side].study->name;
-    return compare_tables(a, b, names);
+    return unless_cancelled(compare_tables(a, b, names, &latched), &latch);
 }
 
 Table *query_open(const Query *query, Text facts_filter, const Cancel *cancel, Error *error) {
+    assert(query->side_count == 1 || query->side_count == SIDE_COUNT);
     *error = (Error){0};
     Table *table = query->side_count == SIDE_COUNT
                        ? open_comparison(query, facts_filter, cancel, error)
@@ -104,4 +120,10 @@ Table *query_open(const Query *query, Text facts_filter, const Cancel *cancel, E
     error_set(error, "%.*s", TEXT_ARGS(table->refusal));
     table_free(table);
     return NULL;
+}
+
+const char *query_side_name(const Query *query, size_t side) {
+    if (query->side_count == 1)
+        return "the input";
+    return side == SIDE_A ? "run A" : "run B";
 }

@@ -31,4 +31,7 @@ Table *query_open(const Query *query, Text facts_filter, const Cancel *cancel, E
 /* Whether each row matches; the caller frees the result. Fails as query_open does. */
 bool *query_match_rows(Table *table, Text rows_filter, const Cancel *cancel, Error *error);
 
+/* For messages: "the input", "run A" or "run B". */
+const char *query_side_name(const Query *query, size_t side);
+
 #endif

@@ -3,6 +3,7 @@
 #include "table/filter.h"
 
 void view_rank_by(Table *table, size_t column) {
+    assert(column < table->column_count);
     table->main_column = column;
     table->order = (SortOrder){column, true};
 }

@@ -14,6 +14,8 @@ typedef struct {
     bool hide_noise;
     bool browsing;  /* not a report: rows may get children and headings to unfold */
     bool comparing; /* the table will be one side of a comparison */
+    /* A view that takes long asks this, and may then stop with any table that can be freed. */
+    const Cancel *cancel;
 } Scope;
 
 /* What the A and B keys compare. A row is known by its label column. */

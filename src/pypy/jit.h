@@ -65,6 +65,11 @@ typedef enum {
     JIT_TRACE_HEADLESS, /* the log lacks its header */
 } JitTraceKind;
 
+/* Whether the interpreter enters it, and not another trace's guard. */
+static inline bool jit_trace_is_root(JitTraceKind kind) {
+    return kind == JIT_TRACE_LOOP || kind == JIT_TRACE_ENTRY;
+}
+
 typedef struct {
     JitTraceKind kind;
     uint32_t log;
@@ -116,7 +121,9 @@ void jit_index_merge(JitIndex *index, const JitIndex *more, const MergeMap *map)
 void jit_index_free(JitIndex *index);
 
 static inline bool jit_op_has_descr(const JitOp *op) {
-    return op->kind > JIT_OP_GUARD && op->descr != NO_ID;
+    bool holds_other = op->kind == JIT_OP_BYTECODE || op->kind == JIT_OP_LABEL ||
+                       op->kind == JIT_OP_JUMP || op->kind == JIT_OP_GUARD;
+    return !holds_other && op->descr != NO_ID;
 }
 
 /* Unknown if either is. */

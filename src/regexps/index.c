@@ -30,22 +30,22 @@ OpcodeRole opcode_role(Text opcode) {
     return OPCODE_OTHER;
 }
 
-int64_t run_extent_characters(const RunExtent *extent) {
+int64_t match_extent_characters(const MatchExtent *extent) {
     return (int64_t)extent->highest - extent->lowest + 1;
 }
 
-double run_extent_density(const RunExtent *extent) {
-    return (double)extent->steps / (double)run_extent_characters(extent);
+double match_extent_density(const MatchExtent *extent) {
+    return (double)extent->steps / (double)match_extent_characters(extent);
 }
 
-void run_extent_keep_denser(RunExtent *best, const RunExtent *candidate) {
-    if (run_extent_density(candidate) > run_extent_density(best))
+void match_extent_keep_denser(MatchExtent *best, const MatchExtent *candidate) {
+    if (match_extent_density(candidate) > match_extent_density(best))
         *best = *candidate;
 }
 
-void kept_run_free(KeptRun *run) {
-    ARRAY_FREE(run->steps);
-    heat_free(&run->heat);
+void kept_match_free(KeptMatch *match) {
+    ARRAY_FREE(match->steps);
+    heat_free(&match->heat);
 }
 
 typedef enum { ALLOW_NEW_CODE, REQUIRE_KNOWN_CODE } Strictness;
@@ -164,23 +164,23 @@ bool regexp_index_within_limits(const RegexpIndex *index, Error *error) {
     return true;
 }
 
-static RunExtent merged_extent(RunExtent extent, const MergeMap *map) {
+static MatchExtent merged_extent(MatchExtent extent, const MergeMap *map) {
     if (extent.steps)
         extent.subject = merge_string(map, extent.subject);
     return extent;
 }
 
-static void merge_runs(Variant *variant, const Variant *more, const InstructionId *instructions,
-                       const MergeMap *map) {
+static void merge_matches(Variant *variant, const Variant *more, const InstructionId *instructions,
+                          const MergeMap *map) {
     variant->runs += more->runs;
     variant->max_stack = MAX(variant->max_stack, more->max_stack);
-    RunExtent densest = merged_extent(more->densest, map);
-    RunExtent densest_long = merged_extent(more->densest_long, map);
-    run_extent_keep_denser(&variant->densest, &densest);
-    run_extent_keep_denser(&variant->densest_long, &densest_long);
+    MatchExtent densest = merged_extent(more->densest, map);
+    MatchExtent densest_long = merged_extent(more->densest_long, map);
+    match_extent_keep_denser(&variant->densest, &densest);
+    match_extent_keep_denser(&variant->densest_long, &densest_long);
     if (more->worst.extent.steps <= variant->worst.extent.steps)
         return;
-    kept_run_free(&variant->worst);
+    kept_match_free(&variant->worst);
     variant->worst.extent = merged_extent(more->worst.extent, map);
     variant->worst.heat = heat_copy(&more->worst.heat);
     ARRAY_EACH(step, more->worst.steps) {
@@ -232,8 +232,8 @@ void regexp_index_merge(RegexpIndex *index, Interner *strings, const RegexpIndex
     InstructionId *instructions = MEMORY_NEW(InstructionId, more->instructions.count);
     merge_code(index, strings, more, map, variants, instructions);
     for (size_t i = 0; i < more->variants.count; i++)
-        merge_runs(&index->variants.items[variants[i]], &more->variants.items[i], instructions,
-                   map);
+        merge_matches(&index->variants.items[variants[i]], &more->variants.items[i], instructions,
+                      map);
     for (uint32_t id = 0; id < more->windows.count; id++) {
         const InstructionId *theirs = regexp_window(more, id);
         InstructionId window[SEQUENCE_LENGTH_MOST + 1];
@@ -249,7 +249,7 @@ void regexp_index_merge(RegexpIndex *index, Interner *strings, const RegexpIndex
 
 void regexp_index_free(RegexpIndex *index) {
     ARRAY_EACH(variant, index->variants)
-        kept_run_free(&variant->worst);
+        kept_match_free(&variant->worst);
     keyset_free(&index->patterns);
     ARRAY_FREE(index->first_variants);
     ARRAY_FREE(index->variants);

@@ -47,13 +47,13 @@ typedef struct {
     int32_t lowest, highest; /* positions visited */
     StringId subject;        /* NO_ID in the older dialect */
     bool subject_cut;
-} RunExtent;
+} MatchExtent;
 
 typedef struct {
-    RunExtent extent;
+    MatchExtent extent;
     ARRAY(RegexpStep) steps; /* the first REPLAY_STEPS_MOST */
     Heat heat;               /* of all its steps */
-} KeptRun;
+} KeptMatch;
 
 typedef struct {
     StringId pattern; /* NO_ID if neither a header nor a listing names it */
@@ -61,9 +61,9 @@ typedef struct {
     bool listed;
     uint32_t max_stack;
     uint64_t runs;
-    RunExtent densest;      /* most steps per character */
-    RunExtent densest_long; /* the same, among runs of LONG_RUN_STEPS or more */
-    KeptRun worst;          /* most steps */
+    MatchExtent densest;      /* most steps per character */
+    MatchExtent densest_long; /* the same, among runs of LONG_RUN_STEPS or more */
+    KeptMatch worst;          /* most steps */
 } Variant;
 
 typedef struct {
@@ -118,10 +118,10 @@ typedef enum { OPCODE_OTHER, OPCODE_SUCCEED, OPCODE_FAIL, OPCODE_BACKTRACK } Opc
 /* Opcode names change between versions, so only these few are known. */
 OpcodeRole opcode_role(Text opcode);
 
-int64_t run_extent_characters(const RunExtent *extent);
-double run_extent_density(const RunExtent *extent);
+int64_t match_extent_characters(const MatchExtent *extent);
+double match_extent_density(const MatchExtent *extent);
 /* Replaces `best` if the candidate took more steps per character. */
-void run_extent_keep_denser(RunExtent *best, const RunExtent *candidate);
-void kept_run_free(KeptRun *run);
+void match_extent_keep_denser(MatchExtent *best, const MatchExtent *candidate);
+void kept_match_free(KeptMatch *match);
 
 #endif

@@ -51,6 +51,10 @@ typedef enum {
     EVENT_VECTORIZED,
 } VectorizerEvent;
 
+static inline bool event_is_verdict(VectorizerEvent event) {
+    return event == EVENT_MISSED || event == EVENT_INTERLEAVED || event == EVENT_VECTORIZED;
+}
+
 typedef struct {
     RemarkId remark;
     uint32_t input;

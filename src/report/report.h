@@ -11,7 +11,7 @@ typedef enum { STATUS_DONE = 0, STATUS_GATE_FAILED = 1, STATUS_ERROR = 2 } ExitS
 typedef struct {
     Query query;
     const LegacyReport *legacy; /* NULL for the view's own table */
-    ExportFormat format;
+    const ExportFormat *format;
     Text filter, sort;
     const char *fail_if; /* NULL if there is no gate */
     size_t limit;
@@ -23,8 +23,5 @@ ExitStatus report_run(const Report *report, FILE *out, FILE *messages);
 
 /* Only writes the report: there is no gate, and warnings go into JSON alone. */
 bool report_write(const Report *report, FILE *out, Error *error);
-
-/* Writes "optscope: ", a label, and the text made safe. */
-void report_message(FILE *messages, const char *label, Text text);
 
 #endif

@@ -82,19 +82,19 @@ static Text stable_name(Text name) {
 
 /* Names repeat, so those that are alike in more pair first. */
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
-    enum { BY_ALL, BY_SIZES, BY_HASH, BY_NAME };
+    enum { BY_ALL, BY_SIZES, BY_HASH, BY_NAME, ROUND_COUNT };
     const Data *data = table->data;
     table_key_add(
         out, cell_count(data->inputs.ordinals[run_graphs(data->run)->graphs.items[row].input]));
     table_key_add(out, cell_text(stable_name(cell(table, row, NAME).text)));
     if (round == BY_ALL || round == BY_HASH)
         table_key_add(out, cell(table, row, HASH));
-    if (round <= BY_SIZES) {
+    if (round == BY_ALL || round == BY_SIZES) {
         table_key_add(out, cell(table, row, BLOCKS));
         table_key_add(out, cell(table, row, OPERATIONS));
         table_key_add(out, cell(table, row, MALLOCS));
     }
-    return round <= BY_NAME;
+    return round < ROUND_COUNT;
 }
 
 static void build(Table *table, const Scope *scope) {

@@ -67,8 +67,8 @@ typedef struct {
     Visibility shown;
     NullMeaning null;
     bool show_both_sides; /* when comparing, this key or description also comes as _a and _b */
-    const char
-        *filter_alias; /* another form of the same thing, which a filter on this column tries too */
+    /* Another form of the same thing, which a filter on this column tries too. */
+    const char *filter_alias;
     const char *choices; /* the usual values of a text column, separated by commas */
     bool has_other_values;
     /* Set on the columns that a comparison makes from a measure. */
@@ -137,15 +137,15 @@ static inline double cell_number(Cell cell) {
 }
 
 static inline bool unit_is_text(Unit unit) {
-    return unit < UNIT_FLAG;
+    return unit == UNIT_TEXT || unit == UNIT_PATH || unit == UNIT_SYMBOL;
 }
 
 static inline bool unit_is_number(Unit unit) {
-    return unit > UNIT_FLAG;
+    return !unit_is_text(unit) && unit != UNIT_FLAG;
 }
 
 static inline bool unit_is_bar(Unit unit) {
-    return unit >= UNIT_BAR;
+    return unit == UNIT_BAR || unit == UNIT_CHANGE_BAR;
 }
 
 static inline bool column_is_measure(const Column *column) {

@@ -4,6 +4,7 @@
 #include "table/compare_columns.h"
 #include "table/pairing.h"
 
+#include <assert.h>
 #include <math.h>
 
 typedef struct {
@@ -112,20 +113,20 @@ static Tone tone_of_delta(double difference, Direction better) {
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
     ColumnOrigin origin = ((const Comparison *)table->data)->origins[column];
-    if (origin.part >= PART_MARK) {
+    if (part_is_about_row(origin.part)) {
         style->tone = compare_change(table, row) == CHANGE_SAME ? TONE_DIM : TONE_STRONG;
         return;
     }
     Unit declared = style->unit;
     *style = side_style(table, row, origin.column);
-    if (origin.part > PART_DELTA)
+    if (origin.part == PART_DELTA_PERCENT || origin.part == PART_BAR)
         style->unit = declared;
-    if (origin.part >= PART_DELTA)
+    if (part_is_difference(origin.part))
         style->tone = tone_of_delta(cell_number(delta(table, row, origin.column)), style->better);
     else if (origin.part == PART_A && table->pairs[row].rows[SIDE_A] != NO_ROW)
         style->tone =
             table_style(table->sides[SIDE_A], table->pairs[row].rows[SIDE_A], origin.column).tone;
-    if (origin.part <= PART_B && table->pairs[row].rows[origin.part] == NO_ROW)
+    if (part_is_side(origin.part) && table->pairs[row].rows[origin.part] == NO_ROW)
         style->tone = TONE_DIM;
 }
 
@@ -203,15 +204,15 @@ static Change find_change(const Table *table, RowPair pair) {
     return differs ? CHANGE_CHANGED : CHANGE_SAME;
 }
 
-static void pair_rows(Table *table, Comparison *comparison) {
+static void pair_rows(Table *table, Comparison *comparison, const Cancel *cancel) {
     Table *a = table->sides[SIDE_A], *b = table->sides[SIDE_B];
-    table->pairs = arena_adopt(&table->arena, pairing_find(a, b, &table->row_count));
+    table->pairs = arena_adopt(&table->arena, pairing_find(a, b, &table->row_count, cancel));
     comparison->changes = ARENA_NEW(&table->arena, Change, table->row_count);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         comparison->rows_of[side] = ARENA_NEW(&table->arena, Row, table->sides[side]->row_count);
     Row *parents =
         a->parents || b->parents ? ARENA_NEW(&table->arena, Row, table->row_count) : NULL;
-    for (Row row = 0; row < table->row_count; row++) {
+    for (Row row = 0; row < table->row_count && !cancel_at_step(cancel, row); row++) {
         RowPair pair = table->pairs[row];
         for (size_t side = 0; side < SIDE_COUNT; side++)
             if (pair.rows[side] != NO_ROW)
@@ -229,13 +230,14 @@ static void pair_rows(Table *table, Comparison *comparison) {
 }
 
 static Text summarise(Table *table) {
+    static const Change order[] = {CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_SAME};
     uint64_t counts[CHANGE_KINDS] = {0};
     for (Row row = 0; row < table->row_count; row++)
         if (!table->children_are_detail || table_parent(table, row) == NO_ROW)
             counts[compare_change(table, row)]++;
     Buffer words = {0};
-    for (size_t i = 1; i <= CHANGE_KINDS; i++) {
-        Change change = (Change)(i % CHANGE_KINDS);
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        Change change = order[i];
         if (counts[change]) {
             buffer_separate(&words, ", ");
             buffer_printf(&words, "%s %s", GROUPED(counts[change]), change_name(change));
@@ -244,9 +246,11 @@ static Text summarise(Table *table) {
     return arena_keep(&table->arena, &words);
 }
 
-Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT]) {
+Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT],
+                      const Cancel *cancel) {
     static const TableOps ops = {
         .cell = cell, .style = style, .label = label, .texts = texts, .links = links};
+    assert(a->column_count == b->column_count);
     Table *table = table_new(NULL, 0);
     Comparison *comparison = ARENA_NEW(&table->arena, Comparison, 1);
     table->ops = &ops;
@@ -254,7 +258,7 @@ Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT]) {
     table->sides[SIDE_A] = a;
     table->sides[SIDE_B] = b;
     comparison->origins = compare_columns_make(table, names);
-    pair_rows(table, comparison);
+    pair_rows(table, comparison, cancel);
     table->children_are_detail = b->children_are_detail;
     table->unfolded_depth = b->unfolded_depth;
     table->noise_hidden = a->noise_hidden + b->noise_hidden;

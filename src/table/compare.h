@@ -9,8 +9,10 @@ typedef enum { CHANGE_SAME, CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED, CHANGE
 
 #define CHANGE_NAMES "same, changed, added, removed"
 
-/* Takes over both tables. The names head the sides on screen. */
-Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT]);
+/* Takes over both tables. The names head the sides on screen. If cancelled, the result is
+ * good only for freeing. */
+Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT],
+                      const Cancel *cancel);
 
 Change compare_change(const Table *comparison, Row row);
 const char *change_name(Change change);

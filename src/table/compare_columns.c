@@ -31,15 +31,14 @@ static Column *add_part(Builder *builder, Column column, Part part, size_t sourc
         arena_printf(&builder->table->arena, "%s%s", column.name, parts[part].suffix).data;
     column.group = column.heading;
     column.heading = parts[part].heading;
-    column.is_signed = part > PART_B;
+    column.is_signed = part_is_difference(part);
     column.rank = column.rank ? (uint8_t)rank : 0;
     if (part == PART_DELTA_PERCENT)
         column.unit = UNIT_PERCENT;
     return add(builder, column, part, source);
 }
 
-/* A narrow column shows only the start of a name, so the words that both start with are left out.
- */
+/* A narrow column shows only the start of a name, so words that both start with are left out. */
 static Text distinct_part(const Text *names, Side side) {
     enum { SHORT_NAME = 10 };
     size_t skipped = 0;

@@ -16,6 +16,18 @@ typedef enum {
     PART_IMPORTANCE, /* orders the rows when a comparison opens */
 } Part;
 
+static inline bool part_is_side(Part part) {
+    return part == PART_A || part == PART_B;
+}
+
+static inline bool part_is_difference(Part part) {
+    return part == PART_DELTA || part == PART_DELTA_PERCENT || part == PART_BAR;
+}
+
+static inline bool part_is_about_row(Part part) {
+    return part == PART_MARK || part == PART_CHANGE || part == PART_IMPORTANCE;
+}
+
 typedef struct {
     Part part;
     size_t column; /* of the sides */

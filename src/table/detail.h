@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(Paragraph) paragraphs;
-    SourcePlace place;
+    SourcePlace place;   /* set by table_describe */
     bool place_is_shown; /* the list is that source already */
     bool complete;       /* the paragraphs say all that the cells do */
     Arena arena;

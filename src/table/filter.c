@@ -4,26 +4,15 @@
 #include <strings.h>
 
 static bool find_columns(Term *term, const Table *table, Error *error) {
-    term->columns[SIDE_A] = table_find_column(table, term->column);
-    const char *alias = term->columns[SIDE_A] == NO_COLUMN
-                            ? NULL
-                            : table->columns[term->columns[SIDE_A]].filter_alias;
-    term->columns[SIDE_B] = alias ? table_find_column(table, text_of(alias)) : NO_COLUMN;
-    Buffer words = {0};
-    for (size_t side = 0, found = term->columns[SIDE_A]; found == NO_COLUMN && side < SIDE_COUNT;
-         side++) {
-        buffer_set(&words, term->column);
-        buffer_add_string(&words, side == SIDE_A ? "_a" : "_b");
-        term->columns[side] = table_find_column(table, buffer_text(&words));
-    }
-    if (term->columns[SIDE_A] == NO_COLUMN) {
-        buffer_clear(&words);
-        table_add_column_names(table, &words);
-        error_set(error, "no column '%.*s' (put text to look for in quotes); there are: %s",
-                  TEXT_ARGS(text_head(term->column, 60)), buffer_string(&words));
-    }
-    buffer_free(&words);
-    return term->columns[SIDE_A] != NO_COLUMN;
+    term->columns = table_resolve(table, term->column);
+    if (term->columns.main != NO_COLUMN)
+        return true;
+    Buffer names = {0};
+    column_names_list(table->columns, table->column_count, &names);
+    error_set(error, "no column '%.*s' (put text to look for in quotes); there are: %s",
+              TEXT_ARGS(text_head(term->column, 60)), buffer_string(&names));
+    buffer_free(&names);
+    return false;
 }
 
 /* As the screen writes numbers, too: 1,000 and 12.5%. */
@@ -54,10 +43,14 @@ static bool is_possible(const Column *column, Text value) {
     return !column->choices || (column->has_other_values && !differs_in_case);
 }
 
+static bool test_is_ordering(Test test) {
+    return test != TEST_MATCHES && test != TEST_EQUAL && test != TEST_UNEQUAL;
+}
+
 static bool set_operand(Term *term, const Column *column, Error *error) {
     Unit unit = column->unit;
     const char *lead = "";
-    bool orders = term->test >= TEST_LESS;
+    bool orders = test_is_ordering(term->test);
     Text value = term->value;
     const char *wanted = NULL;
     if (!orders && !term->quoted && text_is(value, "null")) {
@@ -91,7 +84,7 @@ bool filter_bind(Filter *filter, Table *table, Error *error) {
         if (term->regex && !term->pool)
             term->pool = ARENA_NEW(&filter->arena, TextPool, 1);
         if (!find_columns(term, table, error) ||
-            (!term->regex && !set_operand(term, &table->columns[term->columns[SIDE_A]], error)))
+            (!term->regex && !set_operand(term, &table->columns[term->columns.main], error)))
             return false;
     }
     return true;
@@ -151,12 +144,12 @@ static bool term_holds(Filter *filter, Term *term, Row row) {
     if (!term->column.length)
         return any_text_matches(filter, term, row);
     Table *table = filter->table;
-    /* Whether a row changed is its own affair, even under a root. */
+    /* A detail row is judged by its root's cells, except for its own `change`. */
     while (table->children_are_detail && table_parent(table, row) != NO_ROW &&
            !text_is(term->column, "change"))
         row = table_parent(table, row);
-    for (size_t side = 0; side < SIDE_COUNT && term->columns[side] != NO_COLUMN; side++)
-        if (cell_passes(filter, term, table_cell(table, row, term->columns[side])))
+    for (size_t i = 0; i < COLUMNS_PER_NAME && term->columns.any[i] != NO_COLUMN; i++)
+        if (cell_passes(filter, term, table_cell(table, row, term->columns.any[i])))
             return true;
     return false;
 }

@@ -29,8 +29,8 @@ typedef struct {
     TextPool *pool;       /* the texts of its column that it has met */
     ARRAY(uint8_t) known; /* a KnownMatch for each of those, or for each of the search index's */
 
-    /* Set by filter_bind. Either may hold: a column and its alias, or both sides of a measure. */
-    size_t columns[SIDE_COUNT];
+    /* Set by filter_bind. */
+    NamedColumns columns;
     Cell operand;
 } Term;
 

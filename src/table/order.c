@@ -3,6 +3,8 @@
 #include "base/sort.h"
 #include "table/search_index.h"
 
+#include <assert.h>
+
 SortOrder order_by(const Table *table, size_t column) {
     const Column *declared = &table->columns[column];
     return (SortOrder){column, column_is_measure(declared) && !unit_is_text(declared->unit)};
@@ -10,20 +12,15 @@ SortOrder order_by(const Table *table, size_t column) {
 
 bool order_parse(const Table *table, Text text, SortOrder *order, Error *error) {
     Text name = text_take_field(&text, ":");
-    Buffer words = {0};
-    buffer_printf(&words, "%.*s_b", TEXT_ARGS(name));
-    size_t column = table_find_column(table, name);
-    if (column == NO_COLUMN)
-        column = table_find_column(table, buffer_text(&words));
+    size_t column = table_resolve(table, name).main;
     if (column == NO_COLUMN) {
-        buffer_clear(&words);
-        table_add_column_names(table, &words);
+        Buffer names = {0};
+        column_names_list(table->columns, table->column_count, &names);
         error_set(error, "no column '%.*s' to sort by; there are: %s",
-                  TEXT_ARGS(text_head(name, 60)), buffer_string(&words));
-    }
-    buffer_free(&words);
-    if (column == NO_COLUMN)
+                  TEXT_ARGS(text_head(name, 60)), buffer_string(&names));
+        buffer_free(&names);
         return false;
+    }
     *order = order_by(table, column);
     if (text.length)
         order->descending = text_is(text, "desc");
@@ -79,6 +76,7 @@ static bool sort_rows(Table *table, SortOrder order, Row *rows, const Cancel *ca
 }
 
 Row *order_rows(Table *table, SortOrder order, const Cancel *cancel) {
+    assert(order.column == NO_COLUMN || order.column < table->column_count);
     Row *rows = MEMORY_NEW(Row, table->row_count);
     if (order.column == NO_COLUMN) {
         for (Row row = 0; row < table->row_count; row++)

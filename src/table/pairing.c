@@ -2,12 +2,15 @@
 
 #include "base/intern.h"
 
+#include <assert.h>
+
 typedef struct {
     Table *tables[SIDE_COUNT];
     Row *partners[SIDE_COUNT];
     IdArray waiting[SIDE_COUNT]; /* the unpaired rows of one depth */
     Row *next_alike;             /* chains A's waiting rows that have one key */
     Buffer key;
+    const Cancel *cancel;
 } Pairing;
 
 /* The parent's row in A, or for one without a partner a number that no row of A has. */
@@ -64,6 +67,7 @@ static Levels levels_of(const Table *table) {
     uint32_t *depths = MEMORY_NEW(uint32_t, table->row_count);
     for (Row row = 0; row < table->row_count; row++) {
         Row parent = table_parent(table, row);
+        assert(parent == NO_ROW || parent < row);
         depths[row] = parent == NO_ROW ? 0 : depths[parent] + 1;
         ARRAY_COVER(levels, depths[row]);
         ARRAY_PUSH(levels.items[depths[row]], row);
@@ -72,7 +76,7 @@ static Levels levels_of(const Table *table) {
     return levels;
 }
 
-static void part_children_of_strangers(Pairing *pairing, const IdArray *level_of_b) {
+static void unpair_under_unpaired_parents(Pairing *pairing, const IdArray *level_of_b) {
     ARRAY_EACH(row, *level_of_b) {
         Row partner = pairing->partners[SIDE_B][*row];
         if (partner != NO_ROW &&
@@ -84,12 +88,12 @@ static void part_children_of_strangers(Pairing *pairing, const IdArray *level_of
 static void pair_by_keys(Pairing *pairing) {
     Levels levels[] = {levels_of(pairing->tables[SIDE_A]), levels_of(pairing->tables[SIDE_B])};
     for (size_t depth = 0; depth < levels[SIDE_B].count; depth++) {
-        part_children_of_strangers(pairing, &levels[SIDE_B].items[depth]);
+        unpair_under_unpaired_parents(pairing, &levels[SIDE_B].items[depth]);
         if (depth >= levels[SIDE_A].count)
             continue;
         for (size_t side = 0; side < SIDE_COUNT; side++)
             pairing->waiting[side] = levels[side].items[depth];
-        for (unsigned round = 0; pair_round(pairing, round);)
+        for (unsigned round = 0; pair_round(pairing, round) && !cancel_requested(pairing->cancel);)
             round++;
     }
     for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -122,13 +126,14 @@ static RowPair *list_pairs(const Pairing *pairing, Row *count) {
     return pairs;
 }
 
-RowPair *pairing_find(Table *a, Table *b, Row *count) {
+RowPair *pairing_find(Table *a, Table *b, Row *count, const Cancel *cancel) {
     Pairing pairing = {.tables = {a, b},
+                       .cancel = cancel,
                        .partners = {array_of_no_ids(a->row_count), array_of_no_ids(b->row_count)},
                        .next_alike = array_of_no_ids(a->row_count)};
     if (a->row_count && b->row_count) {
         if (a->ops->match)
-            a->ops->match(a, b, pairing.partners[SIDE_A]);
+            a->ops->match(a, b, pairing.partners[SIDE_A], cancel);
         for (Row row = 0; row < a->row_count; row++)
             if (pairing.partners[SIDE_A][row] != NO_ROW)
                 pairing.partners[SIDE_B][pairing.partners[SIDE_A][row]] = row;

@@ -6,7 +6,7 @@
 #include "table/table.h"
 
 /* Every row of both tables once, in B's order with what was removed in its old place; in a tree,
- * parents first. The caller frees the result. */
-RowPair *pairing_find(Table *a, Table *b, Row *count);
+ * parents first. The caller frees the result. If cancelled, fewer rows are paired. */
+RowPair *pairing_find(Table *a, Table *b, Row *count, const Cancel *cancel);
 
 #endif

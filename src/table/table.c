@@ -31,28 +31,18 @@ void table_free(Table *table) {
     free_one(table);
 }
 
-size_t table_find_column(const Table *table, Text name) {
-    return column_find(table->columns, table->column_count, name);
+NamedColumns table_resolve(const Table *table, Text name) {
+    return column_names_resolve(table->columns, table->column_count, name);
 }
 
 size_t table_column(const Table *table, const char *name) {
-    size_t column = table_find_column(table, text_of(name));
+    size_t column = column_find(table->columns, table->column_count, text_of(name));
     assert(column != NO_COLUMN);
     return column;
 }
 
 Cell table_named_cell(Table *table, Row row, const char *column) {
     return table_cell(table, row, table_column(table, column));
-}
-
-void table_add_column_names(const Table *table, Buffer *out) {
-    const char *separator = "";
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (table->columns[i].shown == SHOWN_EVERYWHERE) {
-            buffer_printf(out, "%s%s", separator, table->columns[i].name);
-            separator = ", ";
-        }
-    }
 }
 
 CellStyle table_style(Table *table, Row row, size_t column) {
@@ -75,6 +65,34 @@ void table_add_readable(Table *table, Row row, size_t column, Buffer *out) {
     if (!style.blank)
         cell_add_readable(out, table_cell(table, row, column), style.unit,
                           table->columns[column].is_signed);
+}
+
+/* The table that has the row itself: for a comparison, one of its sides. */
+static Table *own_table(Table *table, Row *row) {
+    if (!table->pairs)
+        return table;
+    Side side = table->pairs[*row].rows[SIDE_B] == NO_ROW ? SIDE_A : SIDE_B;
+    *row = table->pairs[*row].rows[side];
+    return table->sides[side];
+}
+
+SourcePlace table_place(Table *table, Row row) {
+    table = own_table(table, &row);
+    return table->ops->place ? table->ops->place(table, row) : (SourcePlace){0};
+}
+
+void table_add_rule(Table *table, Row row, Buffer *out) {
+    table = own_table(table, &row);
+    if (table->ops->rule)
+        table->ops->rule(table, row, out);
+}
+
+Detail table_describe(Table *table, Row row) {
+    table = own_table(table, &row);
+    Detail detail = {.place = table_place(table, row)};
+    if (table->ops->describe)
+        table->ops->describe(table, row, &detail);
+    return detail;
 }
 
 void table_key_add(Buffer *key, Cell cell) {

@@ -4,7 +4,8 @@
 #ifndef OPTSCOPE_TABLE_TABLE_H
 #define OPTSCOPE_TABLE_TABLE_H
 
-#include "table/column.h"
+#include "base/cancel.h"
+#include "table/column_names.h"
 #include "table/detail.h"
 #include "table/link.h"
 
@@ -21,6 +22,10 @@ typedef struct {
     /* Text outside the cells that a search should find too; returns how many. */
     size_t (*texts)(Table *table, Row row, Text texts[static TABLE_EXTRA_TEXTS]);
     void (*describe)(Table *table, Row row, Detail *detail);
+    /* Where in the sources the row is; its file is NULL if nowhere. */
+    SourcePlace (*place)(Table *table, Row row);
+    /* Adds the id of the row's kind, such as "inline/TooCostly". It is the same in every run. */
+    void (*rule)(Table *table, Row row, Buffer *out);
     void (*links)(Table *table, Row row, Links *links);
     /* Draws `margin_width` cells before a row, while the rows are in their own order. */
     void (*margin)(Table *table, Row row, Row cursor, Buffer *out);
@@ -28,7 +33,7 @@ typedef struct {
     /* Pairing with another run. First `match` may set partners for rows of `a`. The other rows
      * pair in order by equal keys, in rounds 0, 1... that grow looser; `key` returns false when
      * a row has no more. Without `key` there is one round, on the key columns. */
-    void (*match)(Table *a, Table *b, Row *partners);
+    void (*match)(Table *a, Table *b, Row *partners, const Cancel *cancel);
     bool (*key)(Table *table, Row row, unsigned round, Buffer *out);
     /* A hash of what makes paired rows `changed` besides their measures. */
     uint64_t (*content)(Table *table, Row row);
@@ -70,9 +75,9 @@ struct Table {
     Text summary;            /* such as "445 distinct of 677" */
     Text if_empty;           /* why there are no rows, and how to get some */
     bool empty_is_an_answer; /* no rows says that nothing happened, not that nothing is known */
-    const char
-        *missing_evidence; /* a literal such as "lacks counts", if no gate may pass on this */
-    Text refusal;          /* set if a limit kept the view from being built */
+    /* A literal such as "lacks counts", if no gate may pass on this. */
+    const char *missing_evidence;
+    Text refusal; /* set if a limit kept the view from being built */
     uint64_t noise_hidden;
 
     Table *sides[SIDE_COUNT]; /* of a comparison; otherwise NULL */
@@ -92,15 +97,20 @@ static inline Row table_parent(const Table *table, Row row) {
     return table->parents ? table->parents[row] : NO_ROW;
 }
 
-size_t table_find_column(const Table *table, Text name);
+/* For a name that a person typed. */
+NamedColumns table_resolve(const Table *table, Text name);
 /* For a column that the code knows to be there. */
 size_t table_column(const Table *table, const char *name);
 Cell table_named_cell(Table *table, Row row, const char *column);
-/* Adds the names that a person can use, separated by commas. */
-void table_add_column_names(const Table *table, Buffer *out);
 CellStyle table_style(Table *table, Row row, size_t column);
 /* A cell as the screen words it, the label included. */
 void table_add_readable(Table *table, Row row, size_t column, Buffer *out);
+/* These three answer for any table; in a comparison, for B's row or else A's. */
+SourcePlace table_place(Table *table, Row row);
+/* Adds nothing if the view's rows are all of one kind. */
+void table_add_rule(Table *table, Row row, Buffer *out);
+/* The caller frees the result. */
+Detail table_describe(Table *table, Row row);
 /* Adds one field of a pairing key. */
 void table_key_add(Buffer *key, Cell cell);
 bool table_key(Table *table, Row row, unsigned round, Buffer *out);
@@ -108,8 +118,7 @@ bool table_key(Table *table, Row row, unsigned round, Buffer *out);
 bool table_no_key(Table *table, Row row, unsigned round, Buffer *out);
 typedef enum { IDENTITY_EXACT, IDENTITY_WITHOUT_NUMBERS } Identity;
 
-/* A hash that finds the row again in a rebuilt table; without numbers, also after its line moved.
- */
+/* A hash that finds the row in a rebuilt table; without numbers, also after its line moved. */
 uint64_t table_identity(Table *table, Row row, Identity kind);
 size_t table_depth(const Table *table, Row row);
 

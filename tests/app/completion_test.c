@@ -50,5 +50,5 @@ int main(void) {
         TEST(every_option_is_offered),
         TEST(every_view_and_report_is_offered),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

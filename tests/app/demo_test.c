@@ -30,8 +30,7 @@ static void the_sources_are_those_that_were_compiled(void **state) {
     static const char *const folders[] = {"data/demo/before", "data/demo/after"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         Table *table = open_view("vectorization", load_path(source_path(folders[i])), NULL);
-        Detail detail = {0};
-        table->ops->describe(table, only_row(table, "symbol=dot"), &detail);
+        Detail detail = table_describe(table, only_row(table, "symbol=dot"));
         assert_string_equal(detail.place.file->lines[detail.place.line - 1].data,
                             "    s += a[i] * b[i];");
         detail_free(&detail);
@@ -73,5 +72,5 @@ int main(void) {
         TEST(the_demo_has_findings_and_no_warnings), TEST(the_pair_shows_what_was_mended),
         TEST(what_is_not_packed_shows_in_any_build),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -70,5 +70,5 @@ int main(void) {
         TEST(every_option_is_described),
         TEST(every_view_lists_its_columns),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

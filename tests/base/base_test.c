@@ -176,5 +176,5 @@ int main(void) {
         TEST(texts_rank_in_byte_order),
         TEST(a_regex_ignores_case_unless_it_has_a_capital),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

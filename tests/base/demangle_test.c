@@ -74,5 +74,5 @@ int main(void) {
         TEST(what_varies_between_builds_is_dropped),
         TEST(template_arguments_fold_before_parameters),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -20,9 +20,7 @@ static void draw_row(Table *table, Row row) {
     if (table->ops->margin)
         table->ops->margin(table, row, 0, &text);
     buffer_free(&text);
-    Detail detail = {0};
-    if (table->ops->describe)
-        table->ops->describe(table, row, &detail);
+    Detail detail = table_describe(table, row);
     detail_free(&detail);
 }
 

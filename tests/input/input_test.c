@@ -225,5 +225,5 @@ int main(void) {
         TEST(the_rest_of_a_build_folder_draws_no_warning),
         TEST(a_large_file_may_begin_with_a_slice_of_other_output),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

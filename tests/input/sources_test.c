@@ -59,5 +59,5 @@ int main(void) {
         TEST(a_missing_source_says_where_we_looked),
         TEST(only_regular_files_are_opened),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

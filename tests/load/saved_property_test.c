@@ -144,5 +144,5 @@ int main(void) {
         TEST(a_hole_anywhere_is_reported),
         TEST(jobs_and_slices_make_no_difference),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

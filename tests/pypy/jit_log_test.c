@@ -194,5 +194,5 @@ int main(void) {
         TEST(a_summary_turns_ticks_into_seconds),
         TEST(the_summary_of_a_forked_child_calibrates_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

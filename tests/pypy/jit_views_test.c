@@ -244,5 +244,5 @@ int main(void) {
         TEST(aborts_are_not_gone_where_they_were_not_logged),
         TEST(a_gate_passes_only_on_evidence),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -114,5 +114,5 @@ int main(void) {
         TEST(a_number_that_may_be_cut_is_not_shown),
         TEST(elided_and_overwritten_lines_are_reported),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

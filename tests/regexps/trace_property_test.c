@@ -166,5 +166,5 @@ int main(void) {
         TEST(sequences_equal_a_naive_count),
         TEST(loops_equal_a_naive_nest),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -220,5 +220,5 @@ int main(void) {
         TEST(replay_seeks_iterations_and_retreats),
         TEST(replay_learns_the_text_past_the_cut),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

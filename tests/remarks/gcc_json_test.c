@@ -114,8 +114,7 @@ static void the_inlining_chain_is_in_the_detail_and_not_in_the_message(void **st
                ", `inlining_chain`: [{`fndecl`: `g`}, {`site`: " AT(7) ", `fndecl`: `f`}]"));
     assert_string_equal(remarks_of(study, "message related"), "stuck,a.c:7:3\n");
     Table *table = open_view("remarks", study, NULL);
-    Detail detail = {0};
-    table->ops->describe(table, 0, &detail);
+    Detail detail = table_describe(table, 0);
     const char *shown = "";
     ARRAY_EACH(paragraph, detail.paragraphs)
         shown = test_printf("%s%.*s\n", shown, TEXT_ARGS(paragraph->text));
@@ -259,5 +258,5 @@ int main(void) {
         TEST(the_missing_library_is_named),
 #endif
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

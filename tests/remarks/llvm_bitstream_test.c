@@ -164,5 +164,5 @@ int main(void) {
         TEST(a_cut_off_file_gives_the_remarks_before_the_cut),
         TEST(no_changed_byte_loses_a_remark_silently),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

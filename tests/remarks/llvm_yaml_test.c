@@ -169,5 +169,5 @@ int main(void) {
         TEST(a_record_over_the_limit_is_skipped),
         TEST(numbers_for_strings_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -93,5 +93,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_scanner_reads_what_libyaml_reads),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

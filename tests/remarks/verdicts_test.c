@@ -124,5 +124,5 @@ int main(void) {
         TEST(clang_and_gcc_pair_by_function_and_line_and_innermost_loop),
         TEST(a_clone_made_by_gcc_pairs_with_its_original),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

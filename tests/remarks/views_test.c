@@ -197,5 +197,5 @@ int main(void) {
         TEST(a_gate_refuses_a_value_that_cannot_occur),
         TEST(own_code_comes_before_system_headers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

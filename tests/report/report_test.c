@@ -225,5 +225,5 @@ int main(void) {
         TEST(a_file_of_a_named_folder_is_read_once),
         TEST(a_gate_never_passes_for_lack_of_evidence),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -54,5 +54,5 @@ int main(void) {
         TEST(a_graph_name_can_end_in_numbers),
         TEST(graphs_pair_as_multisets_without_their_variable_suffix),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -193,7 +193,7 @@ Row only_row(Table *table, const char *filter) {
 }
 
 Cell cell_at(Table *table, Row row, const char *column) {
-    size_t index = table_find_column(table, text_of(column));
+    size_t index = table_resolve(table, text_of(column)).main;
     if (index == NO_COLUMN)
         fail_msg("no column '%s'", column);
     return table_cell(table, row, index);

@@ -16,6 +16,10 @@
 int support_teardown(void **state);
 #define TEST(function) cmocka_unit_test_teardown(function, support_teardown)
 
+/* Runs them all, or those whose names match TEST_CASE in the environment; * is a wildcard. */
+#define RUN_TESTS(tests)                                                                           \
+    (cmocka_set_test_filter(getenv("TEST_CASE")), cmocka_run_group_tests(tests, NULL, NULL))
+
 Arena *test_arena(void);
 const char *test_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 

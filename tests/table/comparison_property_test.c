@@ -190,5 +190,5 @@ int main(void) {
         TEST(a_deleted_line_is_found_with_nothing_below_it),
         TEST(among_look_alikes_the_removed_remark_is_the_one_shown),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -143,5 +143,5 @@ int main(void) {
         TEST(sorting_keeps_ties_in_order_and_nulls_last),
         TEST(a_tree_sorts_siblings_and_keeps_ancestors),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -81,5 +81,5 @@ int main(void) {
         SCREEN_TEST(brackets_go_from_change_to_change),    SCREEN_TEST(marked_inputs_are_compared),
         SCREEN_TEST(marked_patterns_are_compared),         SCREEN_TEST(every_tab_compares),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

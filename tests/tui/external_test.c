@@ -115,5 +115,5 @@ int main(void) {
         SCREEN_TEST(the_editor_gets_the_line_and_no_shell_sees_the_name),
         SCREEN_TEST(a_missing_editor_is_reported),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

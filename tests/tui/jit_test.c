@@ -38,5 +38,5 @@ int main(void) {
         SCREEN_TEST(a_guard_is_followed_into_its_bridge),
         SCREEN_TEST(an_abort_counter_leads_to_its_lines),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -187,5 +187,5 @@ int main(void) {
         SCREEN_TEST(help_lists_the_keys_and_the_columns),
         SCREEN_TEST(only_q_quits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -97,5 +97,5 @@ int main(void) {
         SCREEN_TEST(quitting_does_not_wait_for_a_silent_pipe),
         SCREEN_TEST(an_error_stays_in_sight_after_the_end),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -70,5 +70,5 @@ int main(void) {
         SCREEN_TEST(a_comparison_survives_random_keys_and_sizes),
         SCREEN_TEST(empty_tabs_and_the_mouse_survive_random_keys_and_sizes),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

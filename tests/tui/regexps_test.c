@@ -78,5 +78,5 @@ int main(void) {
         SCREEN_TEST(loops_are_visited_by_heat), SCREEN_TEST(jumps_are_followed_and_retraced),
         SCREEN_TEST(the_worst_run_is_replayed),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -165,5 +165,5 @@ int main(void) {
         SCREEN_TEST(the_detail_pane_can_be_entered_and_enlarged),
         SCREEN_TEST(noise_can_be_hidden_and_is_counted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

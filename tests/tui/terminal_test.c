@@ -207,5 +207,5 @@ int main(void) {
         SCREEN_TEST(a_hang_up_ends_it_even_if_the_signal_is_ignored),
         SCREEN_TEST(a_hang_up_ends_a_load),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -147,7 +147,7 @@ static void add_trace(JitListing *listing, uint32_t trace, uint32_t parent) {
                      .parent = parent,
                      .part = NO_ID,
                      .in_prologue =
-                         run_jit(listing->study->run)->traces.items[trace].kind <= JIT_TRACE_ENTRY};
+                         jit_trace_is_root(run_jit(listing->study->run)->traces.items[trace].kind)};
     open_part(&cursor);
     listing->of_trace[trace] = cursor.part;
     while (jit_walk_next(&cursor.walk)) {

@@ -16,6 +16,19 @@ typedef enum {
     ITEM_OPERATION,
 } JitItemKind;
 
+/* It gathers whole traces. */
+static inline bool jit_item_is_group(JitItemKind kind) {
+    return kind == ITEM_LOOP || kind == ITEM_BRIDGES;
+}
+
+static inline bool jit_item_is_inside_part(JitItemKind kind) {
+    return !jit_item_is_group(kind) && kind != ITEM_PART;
+}
+
+static inline bool jit_item_has_bytecode(JitItemKind kind) {
+    return kind == ITEM_BYTECODE || kind == ITEM_OPERATION;
+}
+
 /* In one pass. */
 typedef struct {
     uint32_t operations, calls, allocations, guards;

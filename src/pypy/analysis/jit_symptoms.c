@@ -76,7 +76,7 @@ static void add_recompilations(Symptoms *list, Study *study) {
     const JitLoops *loops = jit_loops(study);
     for (uint32_t i = 0; i < loops->count; i++) {
         const JitLoop *loop = &loops->items[i];
-        if (loop->kind <= JIT_LOOP_ENTRY &&
+        if ((loop->kind == JIT_LOOP_PLAIN || loop->kind == JIT_LOOP_ENTRY) &&
             jit_location_has_source(jit_location_at(study, loop->place)))
             ARRAY_PUSH(*list,
                        (Symptom){SYMPTOM_RECOMPILED, loop->log, loop->place, NO_ID, i,

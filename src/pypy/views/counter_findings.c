@@ -96,7 +96,7 @@ static void add_change(Findings *findings, Table *table, Row row, Weight weight,
     Finding finding = finding_for(findings, table, row, &words);
     finding.weight = weight;
     finding.change = compare_change(table, row);
-    finding.tone = table_style(table, row, table_find_column(table, TEXT("value_delta"))).tone;
+    finding.tone = table_style(table, row, table_column(table, "value_delta")).tone;
     findings_add(findings, finding);
 }
 

@@ -108,6 +108,21 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     style->blank = column == CAUSE && cell(table, row, column).type == CELL_NULL;
 }
 
+static SourcePlace place(Table *table, Row row) {
+    Study *study = ((const Data *)table->data)->study;
+    const JitAbort *abort = abort_at(table, row);
+    SourcePlace end = jit_source_place(study, abort->log, abort->last);
+    /* Too long a trace stops wherever it happens to be. */
+    if (end.file && !jit_reason_is_length(run_text(study->run, abort->reason)))
+        return end;
+    return jit_source_place(study, abort->log, abort->first);
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    const Study *study = ((const Data *)table->data)->study;
+    buffer_add(out, run_text(study->run, abort_at(table, row)->reason));
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     Study *study = ((const Data *)table->data)->study;
     const JitAbort *abort = abort_at(table, row);
@@ -121,11 +136,6 @@ static void describe(Table *table, Row row, Detail *detail) {
     if (cause.data && is_length)
         detail_add(detail, TONE_PLAIN, "The longest function in it is ", cause);
     detail_printf(detail, TONE_ACCENT, "Try: %s", note->advice);
-    /* Too long a trace stops wherever it happens to be. */
-    if (!is_length)
-        detail->place = jit_source_place(study, abort->log, abort->last);
-    if (!detail->place.file)
-        detail->place = jit_source_place(study, abort->log, abort->first);
     jit_end_detail(detail, study->run, abort->log);
 }
 
@@ -158,8 +168,13 @@ static bool all_aborts_are_known(const Run *run) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {
-        .cell = cell, .style = style, .describe = describe, .links = links, .key = key};
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .describe = describe,
+                                 .place = place,
+                                 .rule = rule,
+                                 .links = links,
+                                 .key = key};
     const JitAborts *aborts = jit_aborts(scope->study);
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->study = scope->study;

@@ -93,11 +93,15 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         style->tone = tone_of_heat(cell_number(cell(table, row, column)));
 }
 
+static SourcePlace place(Table *table, Row row) {
+    const JitGuard *guard = guard_at(table, row);
+    return jit_source_place(table->data, guard->log, guard->place);
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     Study *study = table->data;
     const JitGuard *guard = guard_at(table, row);
     const JitBridgeTally *tally = &guard->tally;
-    detail->place = jit_source_place(study, guard->log, guard->place);
     if (guard->name == NO_ID) {
         detail_printf(detail, TONE_PLAIN,
                       "This guard is not in the log; after a fork it is in the parent's.");
@@ -134,8 +138,12 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {
-        .cell = cell, .style = style, .describe = describe, .links = links, .key = key};
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .describe = describe,
+                                 .place = place,
+                                 .links = links,
+                                 .key = key};
     const Run *run = scope->study->run;
     table->ops = &ops;
     table->data = scope->study;

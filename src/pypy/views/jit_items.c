@@ -24,7 +24,7 @@ static const JitLoop *loop_of(Study *study, const JitItem *item) {
 }
 
 const char *jit_item_part(const Study *study, const JitItem *item) {
-    if (item->kind < ITEM_PART || (!item->part && trace_of(study, item)->label_count < 2))
+    if (jit_item_is_group(item->kind) || (!item->part && trace_of(study, item)->label_count < 2))
         return NULL;
     return item->part ? "body" : "first pass";
 }
@@ -177,10 +177,13 @@ static void describe_part(Study *study, const JitItem *item, Detail *detail) {
                   trace->damaged ? ", where some of it is missing" : "");
 }
 
+SourcePlace jit_item_place(Study *study, const JitItem *item) {
+    return jit_source_place(study, trace_of(study, item)->log, item->place);
+}
+
 void jit_item_describe(Study *study, const JitItem *item, Detail *detail) {
     const JitCost *cost = &item->cost;
     detail->complete = true;
-    detail->place = jit_source_place(study, trace_of(study, item)->log, item->place);
     switch (item->kind) {
     case ITEM_OPERATION: describe_operation(study, item, detail); break;
     case ITEM_PART: describe_part(study, item, detail); break;

@@ -12,5 +12,6 @@ const char *jit_item_part(const Study *study, const JitItem *item);
 
 void jit_item_label(Study *study, const JitItem *item, Buffer *out);
 void jit_item_describe(Study *study, const JitItem *item, Detail *detail);
+SourcePlace jit_item_place(Study *study, const JitItem *item);
 
 #endif

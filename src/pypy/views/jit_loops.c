@@ -145,6 +145,11 @@ static void describe_counts(const JitLoop *loop, Detail *detail) {
         detail_printf(detail, TONE_PLAIN, "Entered %s time%s.", COUNTED(loop->entries));
 }
 
+static SourcePlace place(Table *table, Row row) {
+    const JitLoop *loop = loop_at(table, row);
+    return jit_source_place(((const Data *)table->data)->study, loop->log, loop->place);
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     static const char *const openings[] = {
         [JIT_LOOP_PLAIN] = "A loop in",
@@ -154,7 +159,6 @@ static void describe(Table *table, Row row, Detail *detail) {
     };
     Study *study = ((const Data *)table->data)->study;
     const JitLoop *loop = loop_at(table, row);
-    detail->place = jit_source_place(study, loop->log, loop->place);
     detail_printf(detail, TONE_STRONG, "%s %s", openings[loop->kind],
                   jit_place_words(&detail->arena, study, loop->place));
     if (loop->kind == JIT_LOOP_ABORTED)
@@ -242,8 +246,12 @@ static void summarise(Table *table) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {
-        .cell = cell, .style = style, .describe = describe, .links = links, .key = key};
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .describe = describe,
+                                 .place = place,
+                                 .links = links,
+                                 .key = key};
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->study = scope->study;

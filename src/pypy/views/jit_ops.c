@@ -175,7 +175,7 @@ static Cell operation_cell(Table *table, const JitOp *op, size_t column) {
 }
 
 static Cell cost_cell(const JitItem *item, uint32_t count) {
-    return item->kind < ITEM_PART ? CELL_UNKNOWN : cell_count(count);
+    return jit_item_is_group(item->kind) ? CELL_UNKNOWN : cell_count(count);
 }
 
 static const JitLoop *loop_of(Study *study, uint32_t trace) {
@@ -192,13 +192,14 @@ static Cell cell(Table *table, Row row, size_t column) {
     case INPUT: return jit_input_cell(study->run, loop->log);
     case PROCESS: return cell_count(loop->log + 1);
     case LOOP: return cell_text(jit_location_at(study, loop->place)->function);
-    case TRACE: return trace_cell(table, item->kind < ITEM_PART ? NO_ID : item->trace);
+    case TRACE: return trace_cell(table, jit_item_is_group(item->kind) ? NO_ID : item->trace);
     case PART: return cell_string(jit_item_part(study, item));
     case FUNCTION: return cell_text(at->function);
     case FILE_NAME: return cell_text(at->file);
     case LINE: return cell_if_known(at->line);
-    case OFFSET: return item->kind < ITEM_BYTECODE ? CELL_UNKNOWN : cell_if_known(at->offset);
-    case BYTECODE: return item->kind < ITEM_BYTECODE ? CELL_UNKNOWN : cell_text(at->opcode);
+    case OFFSET:
+        return !jit_item_has_bytecode(item->kind) ? CELL_UNKNOWN : cell_if_known(at->offset);
+    case BYTECODE: return !jit_item_has_bytecode(item->kind) ? CELL_UNKNOWN : cell_text(at->opcode);
     case RUNS: return cell_if_known(item->runs);
     case FAIL_PERCENT: return jit_percent_cell(item->fail_percent);
     case OPERATIONS: return cost_cell(item, item->cost.operations);
@@ -216,9 +217,13 @@ static Tone tone_of_item(const JitItem *item, const JitOp *op) {
                                  [JIT_OP_BOOKKEEPING] = TONE_DIM, [JIT_OP_OTHER] = TONE_PLAIN};
     if (op)
         return tones[op->kind];
-    if (item->kind <= ITEM_PART)
+    if (!jit_item_is_inside_part(item->kind))
         return TONE_STRONG;
     return item->cost.operations && item->kind != ITEM_PROLOGUE ? TONE_PLAIN : TONE_DIM;
+}
+
+static bool is_cost_column(size_t column) {
+    return column == OPERATIONS || column == CALLS || column == ALLOCATIONS || column == GUARDS;
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
@@ -230,13 +235,12 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     style->tone = tones[column];
     if (column == OPERATION)
         style->tone = tone_of_item(item, op);
-    else if (column == RUNS && item->kind >= ITEM_BYTECODE)
+    else if (column == RUNS && jit_item_has_bytecode(item->kind))
         style->tone = TONE_DIM;
     else if (column == FAIL_PERCENT)
         style->tone = tone_of_heat(number);
     style->blank = (column == FAIL_PERCENT && item->fail_percent < 0) ||
-                   (column >= OPERATIONS && column <= GUARDS && number == 0) ||
-                   (column == OPERATIONS && op);
+                   (is_cost_column(column) && number == 0) || (column == OPERATIONS && op);
 }
 
 static void label(Table *table, Row row, Buffer *out) {
@@ -250,6 +254,10 @@ static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS])
         return 0;
     found[0] = jit_source_text(study, loop_of(study, item->trace)->log, item->place);
     return 1;
+}
+
+static SourcePlace place(Table *table, Row row) {
+    return jit_item_place(((const Data *)table->data)->study, item_at(table, row));
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
@@ -282,7 +290,7 @@ static uint32_t callee_of(const Run *run, const JitOp *op, uint32_t caller) {
     uint32_t callee = NO_ID;
     for (uint32_t id = log->first_trace; id < log->first_trace + log->trace_count; id++) {
         const JitTrace *trace = &run_jit(run)->traces.items[id];
-        if (trace->kind <= JIT_TRACE_ENTRY && trace->id == number &&
+        if (jit_trace_is_root(trace->kind) && trace->id == number &&
             (id <= caller || callee == NO_ID))
             callee = id;
     }
@@ -342,8 +350,8 @@ static double likely_runs(const JitItem *item) {
 static Row busiest_line(const Table *table, Row part) {
     Row busiest = part;
     double most = -1;
-    for (Row row = part + 1; row < table->row_count && item_at(table, row)->kind > ITEM_PART;
-         row++) {
+    for (Row row = part + 1;
+         row < table->row_count && jit_item_is_inside_part(item_at(table, row)->kind); row++) {
         const JitItem *item = item_at(table, row);
         double work = MAX(likely_runs(item), 1) * item->cost.operations;
         if (item->kind == ITEM_LINE && work > most) {
@@ -397,6 +405,7 @@ static void build(Table *table, const Scope *scope) {
                                  .label = label,
                                  .texts = texts,
                                  .describe = describe,
+                                 .place = place,
                                  .links = links,
                                  .key = key};
     const Run *run = scope->study->run;

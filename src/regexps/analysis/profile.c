@@ -91,8 +91,8 @@ static void add_variant(Study *study, const RegexpProfile *profile, PatternProfi
     pattern->max_stack = MAX(pattern->max_stack, variant->max_stack);
     if (variant->worst.extent.steps > all[pattern->worst].worst.extent.steps)
         pattern->worst = id;
-    run_extent_keep_denser(&pattern->densest, &variant->densest);
-    run_extent_keep_denser(&pattern->densest_long, &variant->densest_long);
+    match_extent_keep_denser(&pattern->densest, &variant->densest);
+    match_extent_keep_denser(&pattern->densest_long, &variant->densest_long);
     for (uint32_t i = 0; i < laid_out->length; i++) {
         InstructionId instruction = laid_out->code[i];
         uint64_t count = profile->counts[instruction];
@@ -104,7 +104,7 @@ static void add_variant(Study *study, const RegexpProfile *profile, PatternProfi
         const uint32_t place[] = {laid_out->pattern, study_instruction(study, instruction)->pc};
         pattern->places_executed += KEYSET_ADD_IF_NEW(executed, place);
     }
-    pattern->superlinear = run_extent_density(&pattern->densest_long) > pattern->places_executed;
+    pattern->superlinear = match_extent_density(&pattern->densest_long) > pattern->places_executed;
 }
 
 static void group_variants(Study *study, RegexpProfile *profile, VariantProfile *variants) {

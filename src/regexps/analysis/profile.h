@@ -26,7 +26,7 @@ typedef struct {
     uint32_t first_variant;   /* its place in `variant_order` */
     uint32_t places_executed; /* different pcs */
     VariantId worst;          /* has the longest run */
-    RunExtent densest, densest_long;
+    MatchExtent densest, densest_long;
     bool superlinear;
 } PatternProfile;
 

@@ -5,7 +5,7 @@
 enum { SUBJECT_MOST = 1 << 20 };
 
 static void read_printed_subject(Replay *replay) {
-    for (Text rest = run_text(replay->study->run, replay->run->extent.subject); rest.length;) {
+    for (Text rest = run_text(replay->study->run, replay->match->extent.subject); rest.length;) {
         uint32_t character = utf8_take(&rest);
         ARRAY_PUSH(replay->subject, character == UTF8_INVALID ? UTF8_REPLACEMENT : character);
         if (character != UTF8_INVALID && character > 0xffff)
@@ -30,8 +30,8 @@ static bool loads_one_character(const Study *study, InstructionId id, int64_t *o
  * next instruction in the code sees the character. */
 static void learn_loaded_characters(Replay *replay) {
     const uint32_t *positions = regexp_profile(replay->study)->positions;
-    for (size_t i = 0; i + 1 < replay->run->steps.count; i++) {
-        const RegexpStep *load = &replay->run->steps.items[i], *next = load + 1;
+    for (size_t i = 0; i + 1 < replay->match->steps.count; i++) {
+        const RegexpStep *load = &replay->match->steps.items[i], *next = load + 1;
         int64_t offset;
         if (positions[next->instruction] != positions[load->instruction] + 1 ||
             !loads_one_character(replay->study, load->instruction, &offset))
@@ -59,11 +59,11 @@ bool replay_open(Replay *replay, Study *study, Text pattern) {
     if (!replay->pattern)
         return false;
     replay->variant = &profile->variants[replay->pattern->worst];
-    replay->run = &run_regexps(study->run)->variants.items[replay->pattern->worst].worst;
-    if (!replay->run->steps.count)
+    replay->match = &run_regexps(study->run)->variants.items[replay->pattern->worst].worst;
+    if (!replay->match->steps.count)
         return false;
     read_printed_subject(replay);
-    if (replay->run->extent.subject == NO_ID || replay->run->extent.subject_cut)
+    if (replay->match->extent.subject == NO_ID || replay->match->extent.subject_cut)
         learn_loaded_characters(replay);
     return true;
 }
@@ -79,14 +79,14 @@ uint32_t replay_character(const Replay *replay, int64_t position) {
 }
 
 void replay_move(Replay *replay, int64_t steps) {
-    int64_t last = (int64_t)replay->run->steps.count - 1, step = (int64_t)replay->step + steps;
+    int64_t last = (int64_t)replay->match->steps.count - 1, step = (int64_t)replay->step + steps;
     replay->step = (size_t)MAX(0, MIN(step, last));
 }
 
 /* Steps on, unless that leaves the kept steps. */
 static bool advance(const Replay *replay, size_t *step, bool forwards) {
     *step = forwards ? *step + 1 : *step - 1;
-    return *step < replay->run->steps.count;
+    return *step < replay->match->steps.count;
 }
 
 bool replay_seek_iteration(Replay *replay, bool forwards) {
@@ -94,7 +94,7 @@ bool replay_seek_iteration(Replay *replay, bool forwards) {
     uint32_t loop = nest->innermost[replay_step(replay)->instruction];
     size_t fallback = SIZE_MAX;
     for (size_t step = replay->step; advance(replay, &step, forwards);) {
-        InstructionId id = replay->run->steps.items[step].instruction;
+        InstructionId id = replay->match->steps.items[step].instruction;
         uint32_t reached = nest->innermost[id];
         if (reached == NO_ID || nest->loops[reached].head != id)
             continue;
@@ -109,7 +109,7 @@ bool replay_seek_iteration(Replay *replay, bool forwards) {
 }
 
 bool replay_seek_retreat(Replay *replay, bool forwards) {
-    const RegexpStep *steps = replay->run->steps.items;
+    const RegexpStep *steps = replay->match->steps.items;
     for (size_t step = replay->step; advance(replay, &step, forwards);) {
         if (step && steps[step].position < steps[step - 1].position) {
             replay->step = step;

@@ -11,7 +11,7 @@ typedef struct {
     Study *study;
     const PatternProfile *pattern;
     const VariantProfile *variant;
-    const KeptRun *run;
+    const KeptMatch *match;
     size_t step;
     /* By position, which counts UTF-16 units: the second unit of a character is 0xdc00. */
     IdArray subject;
@@ -23,7 +23,7 @@ bool replay_open(Replay *replay, Study *study, Text pattern);
 void replay_close(Replay *replay);
 
 static inline const RegexpStep *replay_step(const Replay *replay) {
-    return &replay->run->steps.items[replay->step];
+    return &replay->match->steps.items[replay->step];
 }
 
 uint32_t replay_character(const Replay *replay, int64_t position);

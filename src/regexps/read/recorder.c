@@ -8,7 +8,7 @@ void regexp_recorder_begin(RegexpRecorder *recorder, StringId pattern, Text subj
     recorder->variant = NO_ID;
     recorder->is_mixed = false;
     recorder->max_stack = 0;
-    recorder->run.extent = (RunExtent){0, INT32_MAX, INT32_MIN, NO_ID, subject_cut};
+    recorder->match.extent = (MatchExtent){0, INT32_MAX, INT32_MIN, NO_ID, subject_cut};
 }
 
 /* Turns the waiting codes into instructions, at the end of `uncounted`. */
@@ -44,7 +44,7 @@ static void count_windows(RegexpRecorder *recorder) {
 }
 
 static void measure_steps(RegexpRecorder *recorder) {
-    RunExtent *extent = &recorder->run.extent;
+    MatchExtent *extent = &recorder->match.extent;
     extent->steps += recorder->steps.count;
     ARRAY_EACH(step, recorder->steps) {
         extent->lowest = MIN(extent->lowest, step->position);
@@ -53,12 +53,12 @@ static void measure_steps(RegexpRecorder *recorder) {
     }
 }
 
-static void keep_steps(KeptRun *run, const RegexpStep *steps, size_t count) {
-    heat_cover(&run->heat, run->extent.lowest, run->extent.highest);
+static void keep_steps(KeptMatch *match, const RegexpStep *steps, size_t count) {
+    heat_cover(&match->heat, match->extent.lowest, match->extent.highest);
     for (size_t i = 0; i < count; i++) {
-        heat_add(&run->heat, steps[i].position, 1);
-        if (run->steps.count < REPLAY_STEPS_MOST)
-            ARRAY_PUSH(run->steps, steps[i]);
+        heat_add(&match->heat, steps[i].position, 1);
+        if (match->steps.count < REPLAY_STEPS_MOST)
+            ARRAY_PUSH(match->steps, steps[i]);
     }
 }
 
@@ -69,28 +69,28 @@ bool regexp_recorder_flush(RegexpRecorder *recorder) {
     measure_steps(recorder);
     const Variant *variant = &recorder->index->variants.items[recorder->variant];
     bool may_go_on = recorder->steps.count == REPLAY_STEPS_MOST;
-    if (may_go_on || recorder->run.extent.steps > variant->worst.extent.steps)
-        keep_steps(&recorder->run, recorder->steps.items, recorder->steps.count);
+    if (may_go_on || recorder->match.extent.steps > variant->worst.extent.steps)
+        keep_steps(&recorder->match, recorder->steps.items, recorder->steps.count);
     recorder->codes.count = recorder->steps.count = 0;
     return true;
 }
 
 static void keep_records(RegexpRecorder *recorder, Variant *variant) {
-    RunExtent *extent = &recorder->run.extent;
+    MatchExtent *extent = &recorder->match.extent;
     bool is_long = extent->steps >= LONG_RUN_STEPS;
     bool is_worst = extent->steps > variant->worst.extent.steps;
-    const RunExtent *to_beat = is_long ? &variant->densest_long : &variant->densest;
-    if (!is_worst && run_extent_density(extent) <= run_extent_density(to_beat))
+    const MatchExtent *to_beat = is_long ? &variant->densest_long : &variant->densest;
+    if (!is_worst && match_extent_density(extent) <= match_extent_density(to_beat))
         return;
     if (recorder->has_subject)
         extent->subject = interner_add(recorder->strings, buffer_text(&recorder->subject));
-    run_extent_keep_denser(&variant->densest, extent);
+    match_extent_keep_denser(&variant->densest, extent);
     if (is_long)
-        run_extent_keep_denser(&variant->densest_long, extent);
+        match_extent_keep_denser(&variant->densest_long, extent);
     if (is_worst) {
-        kept_run_free(&variant->worst);
-        variant->worst = recorder->run;
-        recorder->run = (KeptRun){0};
+        kept_match_free(&variant->worst);
+        variant->worst = recorder->match;
+        recorder->match = (KeptMatch){0};
     }
 }
 
@@ -105,15 +105,15 @@ bool regexp_recorder_end(RegexpRecorder *recorder) {
     Variant *variant = &recorder->index->variants.items[recorder->variant];
     variant->runs++;
     variant->max_stack = MAX(variant->max_stack, recorder->max_stack);
-    if (recorder->run.extent.steps)
+    if (recorder->match.extent.steps)
         keep_records(recorder, variant);
-    kept_run_free(&recorder->run);
+    kept_match_free(&recorder->match);
     return true;
 }
 
 void regexp_recorder_free(RegexpRecorder *recorder) {
     buffer_free(&recorder->subject);
-    kept_run_free(&recorder->run);
+    kept_match_free(&recorder->match);
     ARRAY_FREE(recorder->codes);
     ARRAY_FREE(recorder->steps);
     ARRAY_FREE(recorder->uncounted);

@@ -17,7 +17,7 @@ typedef struct {
     VariantId variant;
     bool is_mixed; /* the run has two instructions at one pc, so it is really several */
     uint32_t max_stack;
-    KeptRun run;
+    KeptMatch match;
 
     /* Steps whose variant is not chosen yet. */
     ARRAY(RegexpCode) codes;

@@ -60,7 +60,7 @@ static Text finished_heading(Reader *reader) {
     return buffer_text(heading);
 }
 
-static void begin_run(Reader *reader, const V8Header *header) {
+static void begin_match(Reader *reader, const V8Header *header) {
     StringId pattern = header->pattern.data ? sink_intern(reader->sink, header->pattern) : NO_ID;
     regexp_recorder_begin(&reader->recorder, pattern, header->subject, header->subject_cut);
     reader->phase = IN_RUN;
@@ -68,7 +68,7 @@ static void begin_run(Reader *reader, const V8Header *header) {
     sink_recognise(reader->sink);
 }
 
-static void end_run_heading(Reader *reader) {
+static void end_match_heading(Reader *reader) {
     V8Header header;
     if (!v8_parse_header(finished_heading(reader), &header)) {
         sink_warn(reader->sink, PROBLEM_LOSS, reader->heading_line,
@@ -76,7 +76,7 @@ static void end_run_heading(Reader *reader) {
                   header.pattern.data ? "subject" : "pattern");
         header.subject = (Text){0};
     }
-    begin_run(reader, &header);
+    begin_match(reader, &header);
 }
 
 static OpcodeRole role_of(Text instruction) {
@@ -92,14 +92,14 @@ static Text last_instruction(const Reader *reader) {
 }
 
 /* Backtrack ends a run that V8 gives up or starts again, and then more output follows. */
-static bool run_is_cut_off(const Reader *reader) {
+static bool match_is_cut_off(const Reader *reader) {
     Text last = last_instruction(reader);
     return role_of(last) == OPCODE_OTHER ||
            (text_is(last, "Backtrack, return_code: 00") && reader->other_line < reader->last_line);
 }
 
-static void end_run(Reader *reader) {
-    if (run_is_cut_off(reader))
+static void end_match(Reader *reader) {
+    if (match_is_cut_off(reader))
         sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
                   "a run is cut off here, so steps are missing; redirect node's output to a file, "
                   "since a pipe can lose it");
@@ -138,9 +138,9 @@ static void end_listing(Reader *reader) {
 
 static void end_phase(Reader *reader) {
     if (reader->phase == IN_RUN_HEADING)
-        end_run_heading(reader);
+        end_match_heading(reader);
     if (reader->phase == IN_RUN)
-        end_run(reader);
+        end_match(reader);
     else if (reader->phase == IN_LISTING)
         end_listing(reader);
     else if (reader->phase == IN_LISTING_HEADING && reader->whole_heading)
@@ -164,7 +164,7 @@ static Text without_final_colours(Text raw) {
 }
 
 /* Searches each part of a pattern once, however many lines it has. */
-static bool run_heading_is_whole(Reader *reader) {
+static bool match_heading_is_whole(Reader *reader) {
     V8Header header;
     bool whole =
         v8_parse_header(text_from(buffer_text(&reader->heading), reader->pattern_length), &header);
@@ -187,7 +187,7 @@ static void add_heading_line(Reader *reader, const Line *line, Text raw) {
     Text bare = without_final_colours(raw);
     buffer_add(&reader->heading, bare);
     if (reader->phase == IN_LISTING_HEADING ? text_ends(bare, "']")
-                                            : bare.length && run_heading_is_whole(reader)) {
+                                            : bare.length && match_heading_is_whole(reader)) {
         reader->whole_heading = reader->heading.length;
         reader->heading_is_crlf = line->ending == ENDING_CRLF;
     }
@@ -210,9 +210,9 @@ static void begin_heading(Reader *reader, const Line *line, Phase phase, const c
     add_heading_line(reader, line, raw);
 }
 
-static void enter_run(Reader *reader, const Line *line, uint32_t pc) {
+static void enter_match(Reader *reader, const Line *line, uint32_t pc) {
     if (reader->phase == IN_RUN_HEADING) {
-        end_run_heading(reader);
+        end_match_heading(reader);
         if (pc)
             sink_skip(reader->sink, line->number, "this run's first steps are missing");
         return;
@@ -220,7 +220,7 @@ static void enter_run(Reader *reader, const Line *line, uint32_t pc) {
     end_phase(reader);
     sink_warn(reader->sink, PROBLEM_LOSS, line->number,
               "these steps have no header, so their pattern is not known; is the start missing?");
-    begin_run(reader, &(V8Header){0});
+    begin_match(reader, &(V8Header){0});
 }
 
 /* NO_ID for an instruction that was overwritten. Only a new text needs looking at. */
@@ -248,7 +248,7 @@ static inline void read_step(Reader *reader, const Line *line, const V8Line *ste
         return;
     reader->recent_texts[place] = text + 1;
     if (reader->phase != IN_RUN)
-        enter_run(reader, line, step->pc);
+        enter_match(reader, line, step->pc);
     reader->last_text = text;
     reader->last_line = line->number;
     sink_input(reader->sink)->records++;
@@ -314,7 +314,7 @@ static bool read_other_line(Reader *reader, const Line *line) {
     } else if (text_is(text_trim_end(text), V8_RUN_START)) {
         end_phase(reader);
         reader->last_line = line->number;
-        begin_run(reader, &(V8Header){0});
+        begin_match(reader, &(V8Header){0});
     } else if (text_starts(text, V8_LISTING_START)) {
         begin_heading(reader, line, IN_LISTING_HEADING, V8_LISTING_START);
     } else if (read_listed(reader, line)) {

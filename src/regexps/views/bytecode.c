@@ -135,7 +135,7 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         (column == BRANCHES && !branches_of(table, row).data) || (column == PERCENT && !count);
     if (!count && data->choice.traced)
         style->tone = TONE_DIM;
-    else if (column >= COUNT && column <= OPCODE)
+    else if (column == COUNT || column == PERCENT || column == BAR || column == OPCODE)
         style->tone = tone_of_heat(cell_number(cell_percent(count, data->steps)));
 }
 

@@ -106,7 +106,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     uint64_t steps = loop ? loop->steps : entry->pattern->steps;
     if (column == PATTERN)
         return cell_text(entry->pattern->name);
-    if (column >= STEPS && column <= BAR)
+    if (column == STEPS || column == PERCENT || column == BAR)
         return column == STEPS ? cell_count(steps) : pattern_share_cell(choice, steps);
     if (!loop)
         return CELL_UNKNOWN;

@@ -95,7 +95,7 @@ static const PatternProfile *pattern_at(const Table *table, Row row) {
     return &data->choice.profile->patterns[data->patterns[row]];
 }
 
-static const RunExtent *worst_run(const Table *table, Row row) {
+static const MatchExtent *worst_match(const Table *table, Row row) {
     const Run *run = ((const Data *)table->data)->choice.study->run;
     return &run_regexps(run)->variants.items[pattern_at(table, row)->worst].worst.extent;
 }
@@ -103,7 +103,7 @@ static const RunExtent *worst_run(const Table *table, Row row) {
 static Cell cell(Table *table, Row row, size_t column) {
     const PatternChoice *choice = &((const Data *)table->data)->choice;
     const PatternProfile *pattern = pattern_at(table, row);
-    const RunExtent *worst = worst_run(table, row);
+    const MatchExtent *worst = worst_match(table, row);
     switch (column) {
     case PATTERN: return cell_text(pattern->name);
     case RUNS: return pattern_count_cell(choice, pattern->runs);
@@ -113,7 +113,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     case MAX_STACK: return worst->steps ? cell_count(pattern->max_stack) : CELL_UNKNOWN;
     case WORST_STEPS: return pattern_count_cell(choice, worst->steps);
     case STEPS_PER_CHAR:
-        return worst->steps ? cell_real(run_extent_density(&pattern->densest)) : CELL_UNKNOWN;
+        return worst->steps ? cell_real(match_extent_density(&pattern->densest)) : CELL_UNKNOWN;
     case SUPERLINEAR: return choice->traced ? cell_boolean(pattern->superlinear) : CELL_UNKNOWN;
     case WORST_SUBJECT:
         return worst->steps ? cell_text(run_text(choice->study->run, worst->subject))
@@ -138,10 +138,10 @@ static void describe(Table *table, Row row, Detail *detail) {
         pattern_add_evidence(&words, study, &pattern->densest_long);
         detail_add(detail, TONE_BAD, "Runaway backtracking: ", buffer_text(&words));
     }
-    if (worst_run(table, row)->steps &&
-        (!pattern->superlinear || worst_run(table, row)->steps != pattern->densest_long.steps)) {
+    if (worst_match(table, row)->steps &&
+        (!pattern->superlinear || worst_match(table, row)->steps != pattern->densest_long.steps)) {
         buffer_clear(&words);
-        pattern_add_evidence(&words, study, worst_run(table, row));
+        pattern_add_evidence(&words, study, worst_match(table, row));
         detail_add(detail, TONE_PLAIN, "Longest run: ", buffer_text(&words));
     }
     if (pattern->variant_count > 1)
@@ -155,7 +155,7 @@ static void describe(Table *table, Row row, Detail *detail) {
 static void links(Table *table, Row row, Links *links) {
     const PatternProfile *pattern = pattern_at(table, row);
     /* A pattern that ran no instruction twice in a run has no loop to show. */
-    bool loops = worst_run(table, row)->steps > pattern->places_executed;
+    bool loops = worst_match(table, row)->steps > pattern->places_executed;
     pattern_add_links(links, pattern->name, &patterns_view, loops ? &loops_view : &bytecode_view);
 }
 

@@ -22,9 +22,12 @@ static Glyph glyph_at(const Replay *replay, int64_t position) {
     if (character != CHARACTER_UNKNOWN &&
         (glyph.width == 1 || (glyph.width == 2 && glyph.bytes[0] != '\\')))
         return glyph;
-    bool past_end =
-        position < 0 || (!replay->run->extent.subject_cut && replay->run->extent.subject != NO_ID);
-    text = character != CHARACTER_UNKNOWN ? TEXT("·") : past_end ? TEXT(" ") : TEXT("?");
+    bool past_end = position < 0 ||
+                    (!replay->match->extent.subject_cut && replay->match->extent.subject != NO_ID);
+    if (character != CHARACTER_UNKNOWN)
+        text = TEXT("·");
+    else
+        text = past_end ? TEXT(" ") : TEXT("?");
     return display_take(&text);
 }
 
@@ -56,7 +59,7 @@ static Pen labelled(Area area, size_t line, const char *label) {
 
 /* Returns whether every position visited is in sight. */
 static bool draw_subject(const Replay *replay, Area area) {
-    const RunExtent *extent = &replay->run->extent;
+    const MatchExtent *extent = &replay->match->extent;
     Pen text = labelled(area, 0, "Subject"), heat = labelled(area, 1, "Heat"),
         caret = labelled(area, 2, "");
     int64_t position = replay_step(replay)->position, room = (int64_t)pen_room(&text);
@@ -67,7 +70,7 @@ static bool draw_subject(const Replay *replay, Area area) {
         first = MAX(first, (position / (room / 2) * 2 - 1) * (room / 4));
     double most = 0;
     for (int64_t at = first; at < MIN(end, first + room); at++)
-        most = MAX(most, heat_between(&replay->run->heat, at, at + 1));
+        most = MAX(most, heat_between(&replay->match->heat, at, at + 1));
     int64_t at = first;
     for (; at < end && pen_room(&text) >= 2; at++) {
         Glyph glyph = glyph_at(replay, at);
@@ -77,26 +80,26 @@ static bool draw_subject(const Replay *replay, Area area) {
         pen_write(&text, at < (int64_t)replay->printed ? TONE_PLAIN : TONE_ACCENT,
                   (Text){glyph.bytes, glyph.length});
         for (size_t cell = 0; cell < glyph.width; cell++)
-            write_heat(&heat, heat_between(&replay->run->heat, at, at + 1), most);
+            write_heat(&heat, heat_between(&replay->match->heat, at, at + 1), most);
     }
     pen_write(&caret, TONE_STRONG, TEXT("^"));
     return first <= extent->lowest && at > extent->highest;
 }
 
 static void draw_whole_strip(const Replay *replay, Area area) {
-    const RunExtent *extent = &replay->run->extent;
+    const MatchExtent *extent = &replay->match->extent;
     Pen strip = labelled(area, 0, "All of it"), caret = labelled(area, 1, "");
     pen_printf(&strip, TONE_DIM, " %s ", GROUPED(extent->lowest));
     pen_write_right(&strip, TONE_DIM, text_of(GROUPED(extent->highest)));
     strip.end -= pen_room(&strip) > 0;
     caret.column = MIN(strip.column, caret.end);
-    int64_t span = run_extent_characters(extent), cells = MIN((int64_t)pen_room(&strip), span);
+    int64_t span = match_extent_characters(extent), cells = MIN((int64_t)pen_room(&strip), span);
     double most = 0;
     for (size_t drawing = 0; drawing < 2; drawing++) {
         for (int64_t cell = 0; cell < cells; cell++) {
             int64_t first = extent->lowest + cell * span / cells,
                     end = extent->lowest + (cell + 1) * span / cells;
-            double steps = heat_between(&replay->run->heat, first, end) / (double)(end - first);
+            double steps = heat_between(&replay->match->heat, first, end) / (double)(end - first);
             most = MAX(most, steps);
             if (drawing)
                 write_heat(&strip, steps, most);
@@ -112,7 +115,7 @@ static void draw_state(const Replay *replay, Pen line) {
     const RegexpStep *step = replay_step(replay);
     pen_printf(&line, TONE_STRONG, "Step %s", GROUPED(replay->step + 1));
     pen_printf(&line, TONE_PLAIN, " of %s   position %s   stack depth %s ",
-               GROUPED(replay->run->extent.steps), GROUPED(step->position), GROUPED(step->depth));
+               GROUPED(replay->match->extent.steps), GROUPED(step->position), GROUPED(step->depth));
     Pen bar = pen_take(&line, DEPTH_BAR_WIDTH);
     pen_bar(&bar, TONE_ACCENT, cell_number(cell_percent(step->depth, replay->pattern->max_stack)));
 }
@@ -148,18 +151,18 @@ static void draw(void *context, size_t step, Area area, Buffer *state) {
     if (!draw_subject(replay, area_take_top(&area, 3)))
         draw_whole_strip(replay, area_take_top(&area, 2));
     Pen rule = pen_at(area_take_top(&area, 1), 0);
-    if (replay->run->extent.subject_cut)
+    if (replay->match->extent.subject_cut)
         pen_write(&rule, TONE_DIM,
                   TEXT("─ V8 cut the subject short; past that, only loaded characters are known "));
     pen_fill(&rule, TONE_DIM, "─");
     draw_code(playback, area);
-    if (replay->run->steps.count < replay->run->extent.steps)
-        buffer_printf(state, "run cut after %s steps", GROUPED(replay->run->steps.count));
+    if (replay->match->steps.count < replay->match->extent.steps)
+        buffer_printf(state, "run cut after %s steps", GROUPED(replay->match->steps.count));
 }
 
 static size_t step_count(const void *context) {
     const Playback *playback = context;
-    return playback->replay.run->steps.count;
+    return playback->replay.match->steps.count;
 }
 
 static bool seek(void *context, size_t *step, PlayerStop stop, bool forwards) {

@@ -44,21 +44,21 @@ Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps) {
     return cell_percent(steps, run_regexps(choice->study->run)->steps);
 }
 
-void pattern_add_subject(Buffer *out, const Study *study, const RunExtent *run) {
-    if (run->subject == NO_ID) {
+void pattern_add_subject(Buffer *out, const Study *study, const MatchExtent *match) {
+    if (match->subject == NO_ID) {
         buffer_add_string(out, "a subject that the trace does not give");
         return;
     }
     buffer_add_char(out, '\'');
-    buffer_add(out, run_text(study->run, run->subject));
-    buffer_add_string(out, run->subject_cut ? "' (cut short by V8)" : "'");
+    buffer_add(out, run_text(study->run, match->subject));
+    buffer_add_string(out, match->subject_cut ? "' (cut short by V8)" : "'");
 }
 
-void pattern_add_evidence(Buffer *out, const Study *study, const RunExtent *run) {
-    int64_t characters = run_extent_characters(run);
-    buffer_printf(out, "%s step%s for %s character%s, on ", COUNTED(run->steps),
+void pattern_add_evidence(Buffer *out, const Study *study, const MatchExtent *match) {
+    int64_t characters = match_extent_characters(match);
+    buffer_printf(out, "%s step%s for %s character%s, on ", COUNTED(match->steps),
                   COUNTED(characters));
-    pattern_add_subject(out, study, run);
+    pattern_add_subject(out, study, match);
 }
 
 Link pattern_link(Arena *arena, const View *view, Text pattern) {

@@ -54,9 +54,9 @@ Cell pattern_count_cell(const PatternChoice *choice, uint64_t count);
 Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps);
 
 /* Adds a subject in quotes, and says if V8 cut it. */
-void pattern_add_subject(Buffer *out, const Study *study, const RunExtent *run);
+void pattern_add_subject(Buffer *out, const Study *study, const MatchExtent *match);
 /* Adds how many steps a run took for how many characters, and on what. */
-void pattern_add_evidence(Buffer *out, const Study *study, const RunExtent *run);
+void pattern_add_evidence(Buffer *out, const Study *study, const MatchExtent *match);
 
 Link pattern_link(Arena *arena, const View *view, Text pattern);
 Link instruction_link(Arena *arena, Study *study, InstructionId id);

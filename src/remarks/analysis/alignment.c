@@ -211,7 +211,7 @@ void alignment_pair_unchanged(MarkSet sides[static 2], LineMap *lines) {
     line_map_sort(lines);
 }
 
-void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines) {
+void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines, const Cancel *cancel) {
     static const Stage stages[] = {
         {BY_SHAPE, ANYWHERE, align_if_small},
         {BY_WORDS_AND_RELATED, MOVED_AS_ABOVE, pair_in_order},
@@ -225,7 +225,7 @@ void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines) {
         {BY_SHAPE, ANYWHERE, pair_in_order},
     };
     Aligner aligner = {.sides = sides, .lines = lines};
-    for (size_t i = 0; i < COUNT_OF(stages); i++)
+    for (size_t i = 0; i < COUNT_OF(stages) && !cancel_requested(cancel); i++)
         run_stage(&aligner, &stages[i]);
 }
 

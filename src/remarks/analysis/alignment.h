@@ -4,6 +4,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_ALIGNMENT_H
 #define OPTSCOPE_REMARKS_ANALYSIS_ALIGNMENT_H
 
+#include "base/cancel.h"
 #include "remarks/analysis/line_map.h"
 
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
 /* Pairs the shapes in which nothing came, went or changed, and learns from them how lines moved. */
 void alignment_pair_unchanged(MarkSet sides[static 2], LineMap *lines);
 /* Pairs all that is left, as far as the counts of each shape go. */
-void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines);
+void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines, const Cancel *cancel);
 
 typedef enum {
     PLACES_NEARBY,    /* anywhere between the known lines around it */

@@ -159,7 +159,7 @@ static void swap_if(bool swapped, MarkSet sides[static 2]) {
     sides[0] = first;
 }
 
-void remarks_pair(RemarkList a, RemarkList b, uint32_t *partners) {
+void remarks_pair(RemarkList a, RemarkList b, uint32_t *partners, const Cancel *cancel) {
     Files files[] = {{.study = a.study}, {.study = b.study}};
     name_files(files);
     MarkSet sides[2];
@@ -168,7 +168,7 @@ void remarks_pair(RemarkList a, RemarkList b, uint32_t *partners) {
     swap_if(swapped, sides);
     LineMap lines = {0};
     alignment_pair_unchanged(sides, &lines);
-    alignment_pair_rest(sides, &lines);
+    alignment_pair_rest(sides, &lines, cancel);
     report_partners(&sides[swapped], &sides[!swapped], partners);
     line_map_free(&lines);
     free_marks(sides);
@@ -190,7 +190,7 @@ static bool share_a_compiler(RemarkList a, RemarkList b) {
     return false;
 }
 
-void remarks_pair_loops(RemarkList a, RemarkList b, uint32_t *partners) {
+void remarks_pair_loops(RemarkList a, RemarkList b, uint32_t *partners, const Cancel *cancel) {
     Files files[] = {{.study = a.study}, {.study = b.study}};
     name_files(files);
     MarkSet everything[2];
@@ -201,7 +201,8 @@ void remarks_pair_loops(RemarkList a, RemarkList b, uint32_t *partners) {
     swap_if(swapped, everything);
     swap_if(swapped, loops);
     LineMap lines = {0};
-    alignment_pair_unchanged(everything, &lines);
+    if (!cancel_requested(cancel))
+        alignment_pair_unchanged(everything, &lines);
     alignment_pair_places(loops, &lines, share_a_compiler(a, b) ? PLACES_NEARBY : PLACES_SAME_LINE);
     report_partners(&loops[swapped], &loops[!swapped], partners);
     line_map_free(&lines);

@@ -12,9 +12,9 @@ typedef struct {
     size_t count;
 } RemarkList;
 
-/* For each remark of `a`, sets its partner's index in `b`, or NO_ID. */
-void remarks_pair(RemarkList a, RemarkList b, uint32_t *partners);
+/* For each remark of `a`, sets its partner's index in `b`, or NO_ID. If cancelled, fewer pair. */
+void remarks_pair(RemarkList a, RemarkList b, uint32_t *partners, const Cancel *cancel);
 /* The same for remarks that stand for loops, which pair by function and place whatever they say. */
-void remarks_pair_loops(RemarkList a, RemarkList b, uint32_t *partners);
+void remarks_pair_loops(RemarkList a, RemarkList b, uint32_t *partners, const Cancel *cancel);
 
 #endif

@@ -88,7 +88,7 @@ static void take_record(Builder *builder, const RemarkRecord *record) {
     if (record->event != EVENT_REASON && builder->final_count &&
         !same_place(builder->study, builder->pending.items[builder->final_count - 1], id))
         close_as_missed(builder, builder->final_count);
-    if (record->event >= EVENT_MISSED) {
+    if (event_is_verdict(record->event)) {
         add_loop(builder, id, verdicts[record->event], builder->pending.count);
         return;
     }

@@ -9,6 +9,7 @@ typedef enum {
     IN_FILE,
     IN_DOCUMENT,
     IN_METADATA,
+    IN_GENERATOR,
     IN_PASSES,
     IN_PASS,
     IN_RECORDS,
@@ -43,6 +44,7 @@ typedef enum {
     KEY_ID,
     KEY_NAME,
     KEY_FORMAT,
+    KEY_GENERATOR,
 } Key;
 
 static const char *const key_names[] = {
@@ -67,6 +69,7 @@ static const char *const key_names[] = {
     [KEY_ID] = "id",
     [KEY_NAME] = "name",
     [KEY_FORMAT] = "format",
+    [KEY_GENERATOR] = "generator",
 };
 
 /* The key is KEY_OTHER inside an array. */
@@ -88,6 +91,7 @@ static const struct {
     {IN_FRAME, KEY_SITE, JSON_OBJECT, IN_LOCATION},
     {IN_PASSES, KEY_OTHER, JSON_OBJECT, IN_PASS},
     {IN_PASS, KEY_CHILDREN, JSON_ARRAY, IN_PASSES},
+    {IN_METADATA, KEY_GENERATOR, JSON_OBJECT, IN_GENERATOR},
     {IN_FILE, KEY_OTHER, JSON_ARRAY, IN_DOCUMENT},
     {IN_DOCUMENT, KEY_OTHER, JSON_OBJECT, IN_METADATA},
     {IN_DOCUMENT, KEY_OTHER, JSON_ARRAY, IN_PASSES}, /* or, after those, the records */
@@ -325,12 +329,24 @@ static void read_member(GccTree *tree, Level level, Text value) {
         open->record.count = (int64_t)read_number(open, value, INT64_MAX);
 }
 
+/* The generator is a front end, such as "GNU C++17". When linking it is "GNU GIMPLE". */
+static Language language_of_generator(Text name) {
+    if (text_starts(name, "GNU C++"))
+        return LANGUAGE_CXX;
+    if (text_starts(name, "GNU Fortran"))
+        return LANGUAGE_FORTRAN;
+    text_take_end_while(&name, char_is_digit);
+    return text_is(name, "GNU C") || text_starts(name, "GNU C2") ? LANGUAGE_C : LANGUAGE_UNKNOWN;
+}
+
 bool gcc_tree_value(GccTree *tree, Text value) {
     Level level = tree->levels[tree->depth];
     if (level.place == IN_METADATA && level.key == KEY_FORMAT && !text_is(value, "1"))
         return FAIL(&tree->refusal, "its format version is %.*s, and only 1 is known",
                     TEXT_ARGS(text_head(value, 20)));
-    if (level.place == IN_RECORDS)
+    if (level.place == IN_GENERATOR && level.key == KEY_NAME)
+        sink_input(tree->sink)->language = language_of_generator(value);
+    else if (level.place == IN_RECORDS)
         skip_record(tree, "it is not an object");
     else if (tree->open.count)
         read_member(tree, level, value);

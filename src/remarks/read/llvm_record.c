@@ -55,10 +55,15 @@ void llvm_record_add(LlvmRecord *record, Sink *sink) {
     bool routine = text_is(name, "InstructionMix") || text_is(name, "NoDefinition");
     RemarkId id = remark_index_add(index, &record->remark,
                                    (RemarkTally){record->hotness, 1, sink->input, routine});
+    bool is_new = index->tallies.items[id].records == 1;
     VectorizerEvent event = event_of(record, sink->run);
     if (event != EVENT_NONE)
         ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, event});
     sink_record(sink);
+    if (sink_input(sink)->language == LANGUAGE_UNKNOWN && is_new &&
+        record->remark.location.file != NO_ID)
+        sink_input(sink)->language =
+            language_of_file(run_text(sink->run, record->remark.location.file));
 }
 
 bool llvm_is_known_kind(Text kind) {

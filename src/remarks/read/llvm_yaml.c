@@ -100,7 +100,7 @@ static inline bool apply_line(Reader *reader, const YamlLine *line, YamlLineType
     switch (line->type) {
     case YAML_LINE_ARGUMENT:
         ARRAY_PUSH(record->arguments, line->argument);
-        return previous >= YAML_LINE_ARGS && previous <= YAML_LINE_ARGUMENT_LOCATION;
+        return yaml_line_is_in_arguments(previous);
     case YAML_LINE_ARGUMENT_LOCATION:
         return previous == YAML_LINE_ARGUMENT && locate_last_argument(reader, line->location);
     case YAML_LINE_START: return set_once(&record->remark.kind, line->string);
@@ -254,7 +254,7 @@ static void note_end_marker(Reader *reader) {
 static bool is_stray(Text text, YamlLineType type) {
     if (type == YAML_LINE_ARGUMENT)
         return text_starts(text, PADDED_STRING);
-    bool is_padded_field = type >= YAML_LINE_PASS && type <= YAML_LINE_FUNCTION &&
+    bool is_padded_field = yaml_line_is_name_field(type) &&
                            text_ends(text_head(text, strlen("Function:        ")), "    ");
     return is_padded_field || type == YAML_LINE_LOCATION || type == YAML_LINE_ARGUMENT_LOCATION ||
            type == YAML_LINE_WRAPPED;
@@ -262,7 +262,7 @@ static bool is_stray(Text text, YamlLineType type) {
 
 static const char *loss_between_documents(const Reader *reader, const Line *line,
                                           YamlLineType type) {
-    if (is_stray(line->text, type) && (reader->sink->recognised || type > YAML_LINE_FUNCTION))
+    if (is_stray(line->text, type) && (reader->sink->recognised || !yaml_line_is_name_field(type)))
         return "skipped part of a remark whose start is missing";
     if (!reader->sink->recognised || line->number != reader->last_line + 1 || !line->text.length)
         return NULL;
@@ -320,7 +320,7 @@ static inline void add_line(Reader *reader, uint32_t id, Text text) {
 }
 
 static bool continues_document(YamlLineType type) {
-    return type > YAML_LINE_END && type != YAML_LINE_FOREIGN;
+    return type != YAML_LINE_START && type != YAML_LINE_END && type != YAML_LINE_FOREIGN;
 }
 
 /* Only lines that continue a document are ever noted as successors. */

@@ -26,6 +26,15 @@ typedef enum {
     YAML_LINE_FOREIGN,   /* no part of a remark */
 } YamlLineType;
 
+static inline bool yaml_line_is_name_field(YamlLineType type) {
+    return type == YAML_LINE_PASS || type == YAML_LINE_NAME || type == YAML_LINE_FUNCTION;
+}
+
+static inline bool yaml_line_is_in_arguments(YamlLineType type) {
+    return type == YAML_LINE_ARGS || type == YAML_LINE_ARGUMENT ||
+           type == YAML_LINE_ARGUMENT_LOCATION;
+}
+
 typedef struct {
     YamlLineType type;
     union {

@@ -77,7 +77,7 @@ static void find_largest(Findings *findings, const Scope *scopes, const View *vi
     const char *const keys[] = {view == &names_view ? "name" : "symbol", NULL};
     Table *table = findings_open(view, scopes, SIDE_COUNT);
     Row *ranked = findings_rank(table, NULL);
-    size_t delta = table_find_column(table, text_of(measure));
+    size_t delta = table->row_count ? table_column(table, measure) : NO_COLUMN;
     for (Row i = 0;
          i < MIN(table->row_count, most) && cell_number(table_cell(table, ranked[i], delta)) != 0;
          i++) {

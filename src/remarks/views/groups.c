@@ -71,6 +71,13 @@ static Group group_at(const Data *data, Row row) {
     return single;
 }
 
+static Cell size_cell(Study *study, const Group *group, Figure figure) {
+    if (group->grouping != GROUP_FUNCTION)
+        return CELL_UNKNOWN;
+    const FunctionSize *size = function_size(study, study_remark(study, group->sample)->symbol);
+    return size ? cell_if_known(size->figures[figure]) : CELL_UNKNOWN;
+}
+
 static Cell cell(Table *table, Row row, size_t column) {
     const Data *data = table->data;
     Study *study = data->study;
@@ -86,16 +93,26 @@ static Cell cell(Table *table, Row row, size_t column) {
     case FIELD_RECORDS: return cell_count(group.records);
     case FIELD_DISTINCT: return cell_count(group.distinct);
     case FIELD_PERCENT: return cell_percent(group.distinct, data->list.count);
-    case FIELD_PASSED:
-    case FIELD_MISSED:
-    case FIELD_ANALYSIS: return cell_count(group.outcomes[field - FIELD_PASSED]);
+    case FIELD_PASSED: return cell_count(group.outcomes[OUTCOME_PASSED]);
+    case FIELD_MISSED: return cell_count(group.outcomes[OUTCOME_MISSED]);
+    case FIELD_ANALYSIS: return cell_count(group.outcomes[OUTCOME_ANALYSIS]);
     case FIELD_HOTNESS: return cell_if_known(group.hotness);
     case FIELD_HEAT: return remark_heat_cell(study, group.hotness);
-    default: break;
+    case FIELD_INSTRUCTIONS: return size_cell(study, &group, FIGURE_INSTRUCTIONS);
+    case FIELD_STACK_BYTES: return size_cell(study, &group, FIGURE_STACK_BYTES);
+    case FIELD_SPILLS: return size_cell(study, &group, FIGURE_SPILLS);
+    default: return size_cell(study, &group, FIGURE_RELOADS);
     }
-    const FunctionSize *size =
-        group.grouping == GROUP_FUNCTION ? function_size(study, sample->symbol) : NULL;
-    return size ? cell_if_known(size->figures[field - FIELD_INSTRUCTIONS]) : CELL_UNKNOWN;
+}
+
+static bool field_is_outcome(Field field) {
+    return field == FIELD_PASSED || field == FIELD_MISSED || field == FIELD_ANALYSIS;
+}
+
+/* Whether it follows from the remarks counted, and so applies to an inner group too. */
+static bool field_is_of_remarks(Field field) {
+    return field_is_outcome(field) || field == FIELD_RECORDS || field == FIELD_DISTINCT ||
+           field == FIELD_PERCENT || field == FIELD_HOTNESS || field == FIELD_HEAT;
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
@@ -103,8 +120,8 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     Field field = data->fields[column];
     bool is_inner = table_parent(table, row) != NO_ROW;
     style->spans_row = row >= data->group_count;
-    style->blank = is_inner && (field >= FIELD_INSTRUCTIONS || field <= FIELD_FUNCTION);
-    if (field >= FIELD_PASSED && field <= FIELD_ANALYSIS && !cell(table, row, column).integer)
+    style->blank = is_inner && !field_is_of_remarks(field);
+    if (field_is_outcome(field) && !cell(table, row, column).integer)
         style->tone = TONE_DIM;
     if (column != table->label_column || !is_inner)
         return;
@@ -165,6 +182,20 @@ static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS])
     return group.grouping == GROUP_NAME || group.grouping == GROUP_FUNCTION;
 }
 
+static SourcePlace place(Table *table, Row row) {
+    const Data *data = table->data;
+    Study *study = data->study;
+    Group group = group_at(data, row);
+    if (group.grouping == GROUP_NONE)
+        return remark_place(study, group.sample);
+    if (group.grouping != GROUP_FUNCTION)
+        return (SourcePlace){0};
+    const FunctionSize *size = function_size(study, study_remark(study, group.sample)->symbol);
+    return size && size->figures[FIGURE_INSTRUCTIONS] >= 0
+               ? remark_place(study, size->sources[FIGURE_INSTRUCTIONS])
+               : (SourcePlace){0};
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     const Data *data = table->data;
     Study *study = data->study;
@@ -177,11 +208,6 @@ static void describe(Table *table, Row row, Detail *detail) {
         detail_add(detail, TONE_PLAIN, "", text_of(entry->meaning));
     if (entry && entry->advice[0])
         detail_add(detail, TONE_ACCENT, "Try: ", text_of(entry->advice));
-    if (group.grouping == GROUP_FUNCTION) {
-        const FunctionSize *size = function_size(study, study_remark(study, group.sample)->symbol);
-        if (size && size->figures[FIGURE_INSTRUCTIONS] >= 0)
-            remark_set_place(study, size->sources[FIGURE_INSTRUCTIONS], detail);
-    }
 }
 
 static void add_terms(Buffer *where, Study *study, RemarkId id, Grouping grouping) {
@@ -241,11 +267,11 @@ static void links(Table *table, Row row, Links *links) {
     }
 }
 
-static void match(Table *a, Table *b, Row *partners) {
+static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
     const Data *first = a->data, *second = b->data;
     if (a->row_count == first->group_count)
         return;
-    remarks_pair(first->list, second->list, partners + first->group_count);
+    remarks_pair(first->list, second->list, partners + first->group_count, cancel);
     for (Row row = first->group_count; row < a->row_count; row++)
         if (partners[row] != NO_ROW)
             partners[row] += second->group_count;
@@ -304,11 +330,12 @@ static Row add_to_group(Grouper *grouper, Row parent, Grouping grouping, RemarkI
     return row;
 }
 
-static void make_groups(Table *table, Data *data, Grouping inner, bool unfolds) {
+static void make_groups(Table *table, Data *data, Grouping inner, const Scope *scope) {
+    bool unfolds = scope->browsing;
     Grouper grouper = {.study = data->study};
     Row *owners = MEMORY_NEW(Row, data->list.count);
     uint64_t records = 0;
-    for (size_t i = 0; i < data->list.count; i++) {
+    for (size_t i = 0; i < data->list.count && !cancel_at_step(scope->cancel, i); i++) {
         owners[i] = add_to_group(&grouper, NO_ROW, data->outer, data->list.ids[i]);
         if (unfolds && inner != GROUP_NONE)
             owners[i] = add_to_group(&grouper, owners[i], inner, data->list.ids[i]);
@@ -333,6 +360,7 @@ void remark_groups_build(Table *table, const Scope *scope, Grouping outer, Group
                                  .label = label,
                                  .texts = texts,
                                  .describe = describe,
+                                 .place = place,
                                  .links = links,
                                  .match = match,
                                  .key = key,
@@ -349,10 +377,10 @@ void remark_groups_build(Table *table, const Scope *scope, Grouping outer, Group
             if (text_is(text_of(table->columns[column].name), field_names[field]))
                 data->fields[column] = field;
     }
-    make_groups(table, data, inner, scope->browsing);
+    make_groups(table, data, inner, scope);
     table->ops = &ops;
     table->data = data;
     table->children_are_detail = true;
-    view_rank_by(table, table_find_column(table, TEXT("distinct")));
+    view_rank_by(table, table_column(table, "distinct"));
     remarks_rank_by_hotness(table, scope->study);
 }

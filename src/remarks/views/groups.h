@@ -14,49 +14,30 @@ typedef enum { GROUP_NONE, GROUP_PASS, GROUP_NAME, GROUP_FILE, GROUP_FUNCTION } 
         .role = ROLE_KEY, .rank = (priority), .width = 16                                          \
     }
 
+#define COUNT_COLUMN(id, title, explanation, priority)                                             \
+    {                                                                                              \
+        .name = (id), .heading = (title), .help = (explanation), .unit = UNIT_COUNT,               \
+        .role = ROLE_TALLY, .rank = (priority)                                                     \
+    }
+#define SHARE_COLUMN(priority)                                                                     \
+    {                                                                                              \
+        .name = "percent", .heading = "Share", .help = "Its share of the distinct remarks",        \
+        .unit = UNIT_PERCENT, .role = ROLE_SHARE, .rank = (priority)                               \
+    }
+#define SHARE_BAR_COLUMN(priority)                                                                 \
+    {                                                                                              \
+        .heading = "", .unit = UNIT_BAR, .role = ROLE_SHARE, .rank = (priority),                   \
+        .shown = SHOWN_ON_SCREEN                                                                   \
+    }
+
 /* `first` is the rank of the most telling of them. */
 #define GROUP_MEASURES(first)                                                                      \
-    {.name = "records",                                                                            \
-     .heading = "Records",                                                                         \
-     .help = "Records, every copy counted",                                                        \
-     .unit = UNIT_COUNT,                                                                           \
-     .role = ROLE_TALLY,                                                                           \
-     .rank = (first) + 4},                                                                         \
-        {.name = "distinct",                                                                       \
-         .heading = "Distinct",                                                                    \
-         .help = "Different remarks",                                                              \
-         .unit = UNIT_COUNT,                                                                       \
-         .role = ROLE_TALLY,                                                                       \
-         .rank = (first)},                                                                         \
-        {.name = "percent",                                                                        \
-         .heading = "Share",                                                                       \
-         .help = "Its share of the distinct remarks",                                              \
-         .unit = UNIT_PERCENT,                                                                     \
-         .role = ROLE_SHARE,                                                                       \
-         .rank = (first) + 2},                                                                     \
-        {.heading = "",                                                                            \
-         .unit = UNIT_BAR,                                                                         \
-         .role = ROLE_SHARE,                                                                       \
-         .rank = (first) + 3,                                                                      \
-         .shown = SHOWN_ON_SCREEN},                                                                \
-        {.name = "passed",                                                                         \
-         .heading = "Passed",                                                                      \
-         .help = "Distinct remarks of optimizations made",                                         \
-         .unit = UNIT_COUNT,                                                                       \
-         .role = ROLE_TALLY,                                                                       \
-         .rank = (first) + 1},                                                                     \
-        {.name = "missed",                                                                         \
-         .heading = "Missed",                                                                      \
-         .help = "Distinct Missed and Failure remarks",                                            \
-         .unit = UNIT_COUNT,                                                                       \
-         .role = ROLE_TALLY,                                                                       \
-         .rank = (first) + 1},                                                                     \
-        {.name = "analysis",                                                                       \
-         .heading = "Analysis",                                                                    \
-         .help = "Distinct remarks that only inform",                                              \
-         .unit = UNIT_COUNT,                                                                       \
-         .role = ROLE_TALLY,                                                                       \
-         .rank = (first) + 2},                                                                     \
+    COUNT_COLUMN("records", "Records", "Records, every copy counted", (first) + 4),                \
+        COUNT_COLUMN("distinct", "Distinct", "Different remarks", (first)),                        \
+        SHARE_COLUMN((first) + 2), SHARE_BAR_COLUMN((first) + 3),                                  \
+        COUNT_COLUMN("passed", "Passed", "Distinct remarks of optimizations made", (first) + 1),   \
+        COUNT_COLUMN("missed", "Missed", "Distinct Missed and Failure remarks", (first) + 1),      \
+        COUNT_COLUMN("analysis", "Analysis", "Distinct remarks that only inform", (first) + 2),    \
         HOTNESS_COLUMN(9), HEAT_COLUMN(2)
 
 /* The table's columns are told by their names. */

@@ -90,7 +90,11 @@ static Cell cell(Table *table, Row row, size_t column) {
     case HOTNESS: return cell_if_known(study_tally(study, id)->hotness);
     case HEAT: return remark_heat_cell(study, study_tally(study, id)->hotness);
     case REASON: return cell_text(run_text(study->run, study_remark(study, id)->name));
-    default: return remark_place_cell(study, id, (PlacePart)(column - SYMBOL));
+    case SYMBOL: return remark_place_cell(study, id, PLACE_SYMBOL);
+    case FUNCTION: return remark_place_cell(study, id, PLACE_FUNCTION);
+    case SOURCE_FILE: return remark_place_cell(study, id, PLACE_FILE);
+    case LINE: return remark_place_cell(study, id, PLACE_LINE);
+    default: return remark_place_cell(study, id, PLACE_COLUMN);
     }
 }
 
@@ -104,6 +108,14 @@ static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS])
     return 1;
 }
 
+static SourcePlace place(Table *table, Row row) {
+    return remark_place(study_of(table), inlining_remark(table, row));
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    remark_add_rule(study_of(table), inlining_remark(table, row), out);
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     remark_describe(study_of(table), inlining_remark(table, row), detail);
 }
@@ -113,8 +125,8 @@ static void links(Table *table, Row row, Links *links) {
 }
 
 /* Calls that fared alike pair as remarks do; of the rest, those of one callee pair in order. */
-static void match(Table *a, Table *b, Row *partners) {
-    remarks_pair(*(const RemarkList *)a->data, *(const RemarkList *)b->data, partners);
+static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
+    remarks_pair(*(const RemarkList *)a->data, *(const RemarkList *)b->data, partners, cancel);
 }
 
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
@@ -130,6 +142,8 @@ static void build(Table *table, const Scope *scope) {
                                  .style = style,
                                  .texts = texts,
                                  .describe = describe,
+                                 .place = place,
+                                 .rule = rule,
                                  .links = links,
                                  .match = match,
                                  .key = key};
@@ -137,7 +151,7 @@ static void build(Table *table, const Scope *scope) {
     RemarkList all = remarks_select(table, scope), *calls = ARENA_NEW(&table->arena, RemarkList, 1);
     IdArray ids = {0};
     size_t inlined = 0;
-    for (size_t i = 0; i < all.count; i++) {
+    for (size_t i = 0; i < all.count && !cancel_at_step(scope->cancel, i); i++) {
         RemarkId id = all.ids[i];
         if (remark_outcome(study, id) == OUTCOME_ANALYSIS ||
             !text_contains(run_text(study->run, study_remark(study, id)->pass), "inline") ||

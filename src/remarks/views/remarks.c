@@ -86,7 +86,11 @@ static Cell cell(Table *table, Row row, size_t column) {
     case HOTNESS: return cell_if_known(study_tally(study, id)->hotness);
     case HEAT: return remark_heat_cell(study, study_tally(study, id)->hotness);
     case RELATED: return cell_text(remark_related(study, id));
-    default: return remark_place_cell(study, id, (PlacePart)(column - SYMBOL));
+    case SYMBOL: return remark_place_cell(study, id, PLACE_SYMBOL);
+    case FUNCTION: return remark_place_cell(study, id, PLACE_FUNCTION);
+    case SOURCE_FILE: return remark_place_cell(study, id, PLACE_FILE);
+    case LINE: return remark_place_cell(study, id, PLACE_LINE);
+    default: return remark_place_cell(study, id, PLACE_COLUMN);
     }
 }
 
@@ -104,6 +108,14 @@ static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS])
                                     TABLE_EXTRA_TEXTS);
 }
 
+static SourcePlace place(Table *table, Row row) {
+    return remark_place(list_of(table)->study, list_of(table)->ids[row]);
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    remark_add_rule(list_of(table)->study, list_of(table)->ids[row], out);
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     remark_describe(list_of(table)->study, list_of(table)->ids[row], detail);
 }
@@ -112,8 +124,8 @@ static void links(Table *table, Row row, Links *links) {
     remark_add_links(list_of(table)->study, list_of(table)->ids[row], links);
 }
 
-static void match(Table *a, Table *b, Row *partners) {
-    remarks_pair(*list_of(a), *list_of(b), partners);
+static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
+    remarks_pair(*list_of(a), *list_of(b), partners, cancel);
 }
 
 static uint64_t content(Table *table, Row row) {
@@ -123,7 +135,9 @@ static uint64_t content(Table *table, Row row) {
 static double interest(Table *table, Row row) {
     Study *study = list_of(table)->study;
     RemarkId id = list_of(table)->ids[row];
-    return remark_is_noise(study, id) ? 0 : remark_outcome(study, id) == OUTCOME_ANALYSIS ? 0.5 : 1;
+    if (remark_is_noise(study, id))
+        return 0;
+    return remark_outcome(study, id) == OUTCOME_ANALYSIS ? 0.5 : 1;
 }
 
 static void build(Table *table, const Scope *scope) {
@@ -132,6 +146,8 @@ static void build(Table *table, const Scope *scope) {
                                  .label = label,
                                  .texts = texts,
                                  .describe = describe,
+                                 .place = place,
+                                 .rule = rule,
                                  .links = links,
                                  .match = match,
                                  .key = table_no_key,

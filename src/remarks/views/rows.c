@@ -32,7 +32,7 @@ RemarkList remarks_select(Table *table, const Scope *scope) {
         return all;
     RemarkId *ids = ARENA_NEW(&table->arena, RemarkId, all.count);
     size_t count = 0;
-    for (Row fact = 0; fact < all.count; fact++) {
+    for (Row fact = 0; fact < all.count && !cancel_at_step(scope->cancel, fact); fact++) {
         if (!scope_has_fact(scope, fact))
             continue;
         if (scope->hide_noise && remark_is_noise(scope->study, all.ids[fact]))
@@ -45,8 +45,7 @@ RemarkList remarks_select(Table *table, const Scope *scope) {
 
 void remarks_rank_by_hotness(Table *table, const Study *study) {
     bool has_profile = run_remarks(study->run)->has_hotness;
-    size_t hotness = table_find_column(table, TEXT("hotness")),
-           heat = table_find_column(table, TEXT("heat"));
+    size_t hotness = table_column(table, "hotness"), heat = table_column(table, "heat");
     view_show_if(table, hotness, has_profile);
     view_show_if(table, heat, has_profile);
     if (has_profile)
@@ -132,12 +131,19 @@ void remark_explain(Study *study, RemarkId id, Detail *detail) {
         detail_add(detail, TONE_ACCENT, "Try: ", text_of(entry->advice));
 }
 
-void remark_set_place(Study *study, RemarkId id, Detail *detail) {
+SourcePlace remark_place(Study *study, RemarkId id) {
     Location at = study_remark(study, id)->location;
-    if (at.file != NO_ID)
-        detail->place = (SourcePlace){
-            study_source(study, run_text(study->run, at.file), study_tally(study, id)->input),
-            at.line, at.column};
+    if (at.file == NO_ID)
+        return (SourcePlace){0};
+    return (SourcePlace){
+        study_source(study, run_text(study->run, at.file), study_tally(study, id)->input), at.line,
+        at.column};
+}
+
+void remark_add_rule(const Study *study, RemarkId id, Buffer *out) {
+    const Remark *remark = study_remark(study, id);
+    buffer_printf(out, "%s/%s", run_text(study->run, remark->pass).data,
+                  run_text(study->run, remark->name).data);
 }
 
 static void add_location(Buffer *out, const Study *study, Location at) {
@@ -171,7 +177,6 @@ void remark_describe(Study *study, RemarkId id, Detail *detail) {
     const RemarkTally *tally = study_tally(study, id);
     detail->complete = true;
     remark_explain(study, id, detail);
-    remark_set_place(study, id, detail);
     Buffer words = {0};
     buffer_printf(&words, "%s %s/%s in ", run_text(run, remark->kind).data,
                   run_text(run, remark->pass).data, run_text(run, remark->name).data);

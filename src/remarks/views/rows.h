@@ -75,7 +75,8 @@ size_t remark_mangled_arguments(const Study *study, RemarkId id, Text *texts, si
 void remark_add_message_line(Study *study, RemarkId id, Buffer *out);
 /* Its message, and what the glossary says of it. */
 void remark_explain(Study *study, RemarkId id, Detail *detail);
-void remark_set_place(Study *study, RemarkId id, Detail *detail);
+SourcePlace remark_place(Study *study, RemarkId id);
+void remark_add_rule(const Study *study, RemarkId id, Buffer *out);
 void remark_describe(Study *study, RemarkId id, Detail *detail);
 
 /* The annotated source at a place; it names no view if there is no place. */

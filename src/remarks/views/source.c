@@ -121,6 +121,13 @@ static void list_remarks(Table *table, const SourceLine *line, Outcome outcome, 
     }
 }
 
+static SourcePlace place(Table *table, Row row) {
+    const Data *data = table->data;
+    if (remark_of(data, row) != NO_ID)
+        return remark_place(data->study, remark_of(data, row));
+    return (SourcePlace){data->file, data->lines.items[row].number, 0};
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     const Data *data = table->data;
     detail->complete = true;
@@ -131,7 +138,6 @@ static void describe(Table *table, Row row, Detail *detail) {
         list_remarks(table, line, OUTCOME_MISSED, detail);
         list_remarks(table, line, OUTCOME_PASSED, detail);
         list_remarks(table, line, OUTCOME_ANALYSIS, detail);
-        detail->place = (SourcePlace){data->file, line->number, 0};
     }
     detail->place_is_shown = data->file->path != NULL;
 }
@@ -190,6 +196,7 @@ static void build(Table *table, const Scope *scope) {
                                  .label = label,
                                  .texts = texts,
                                  .describe = describe,
+                                 .place = place,
                                  .links = links};
     Study *study = scope->study;
     table->ops = &ops;

@@ -31,7 +31,7 @@ static const Column name_columns[] = {
 
 static void build_names(Table *table, const Scope *scope) {
     remark_groups_build(table, scope, GROUP_NAME, GROUP_NONE);
-    table->label_column = table_find_column(table, TEXT("name"));
+    table->label_column = table_column(table, "name");
 }
 
 const View names_view = {
@@ -115,8 +115,8 @@ static const Column function_columns[] = {
 
 static void build_functions(Table *table, const Scope *scope) {
     remark_groups_build(table, scope, GROUP_FUNCTION, GROUP_NAME);
-    table->label_column = table_find_column(table, TEXT("function"));
-    size_t instructions = table_find_column(table, TEXT("instructions"));
+    table->label_column = table_column(table, "function");
+    size_t instructions = table_column(table, "instructions");
     bool has_sizes = run_find(scope->study->run, "InstructionCount") != NO_ID;
     for (size_t column = instructions; column < table->column_count; column++)
         view_show_if(table, column, has_sizes);

@@ -83,7 +83,11 @@ static Cell cell(Table *table, Row row, size_t column) {
     case HOTNESS: return cell_if_known(loop->hotness);
     case HEAT: return remark_heat_cell(study_of(table), loop->hotness);
     case REASONS: return cell_text(reasons_of(table, row));
-    default: return remark_place_cell(study_of(table), loop->remark, (PlacePart)(column - SYMBOL));
+    case SYMBOL: return remark_place_cell(study_of(table), loop->remark, PLACE_SYMBOL);
+    case FUNCTION: return remark_place_cell(study_of(table), loop->remark, PLACE_FUNCTION);
+    case SOURCE_FILE: return remark_place_cell(study_of(table), loop->remark, PLACE_FILE);
+    case LINE: return remark_place_cell(study_of(table), loop->remark, PLACE_LINE);
+    default: return remark_place_cell(study_of(table), loop->remark, PLACE_COLUMN);
     }
 }
 
@@ -96,6 +100,23 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
                    (column == WIDTH && loop->verdict == VERDICT_MISSED);
 }
 
+/* The first reason's place is more telling than the loop's, if it is in sight of that. */
+static SourcePlace place(Table *table, Row row) {
+    enum { IN_SIGHT = 2 };
+    const LoopVerdict *loop = vectorization_loop(table, row);
+    Study *study = study_of(table);
+    if (loop->verdict != VERDICT_MISSED || !loop->reason_count)
+        return remark_place(study, loop->remark);
+    Location at = study_remark(study, loop->remark)->location;
+    Location why = study_remark(study, loop->reasons[0])->location;
+    bool is_near = why.file == at.file && why.line >= at.line && why.line <= at.line + IN_SIGHT;
+    return remark_place(study, is_near ? loop->reasons[0] : loop->remark);
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    buffer_add_string(out, verdict_name(vectorization_loop(table, row)->verdict));
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     const LoopVerdict *loop = vectorization_loop(table, row);
     Study *study = study_of(table);
@@ -106,12 +127,6 @@ static void describe(Table *table, Row row, Detail *detail) {
     for (size_t i = 0; i < loop->reason_count; i++)
         remark_explain(study, loop->reasons[i], detail);
     detail_add(detail, TONE_DIM, "In ", cell(table, row, FUNCTION).text);
-    /* The reason's own place is more telling, if it is in sight of the loop's. */
-    enum { IN_SIGHT = 2 };
-    Location at = study_remark(study, loop->remark)->location;
-    Location why = explained ? study_remark(study, loop->reasons[0])->location : at;
-    bool is_near = why.file == at.file && why.line >= at.line && why.line <= at.line + IN_SIGHT;
-    remark_set_place(study, explained && is_near ? loop->reasons[0] : loop->remark, detail);
 }
 
 static void links(Table *table, Row row, Links *links) {
@@ -129,8 +144,9 @@ static void links(Table *table, Row row, Links *links) {
     remark_add_argument_links(study, loop->remark, links);
 }
 
-static void match(Table *a, Table *b, Row *partners) {
-    remarks_pair_loops(((const Data *)a->data)->list, ((const Data *)b->data)->list, partners);
+static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
+    remarks_pair_loops(((const Data *)a->data)->list, ((const Data *)b->data)->list, partners,
+                       cancel);
 }
 
 /* Each remark's place in source order, which is its row among the facts. The caller frees it. */
@@ -183,6 +199,8 @@ static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
                                  .describe = describe,
+                                 .place = place,
+                                 .rule = rule,
                                  .links = links,
                                  .match = match,
                                  .key = table_no_key};

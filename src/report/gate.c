@@ -1,0 +1,91 @@
+#include "report/gate.h"
+
+#include "base/number.h"
+
+enum { GATE_ROWS_NAMED = 50 };
+
+static bool has_evidence(const Query *query, bool would_pass, Error *error) {
+    for (size_t side = 0; side < query->side_count; side++) {
+        Study *study = query->sides[side].study;
+        Query alone = {.view = query->view, .sides = {{.study = study}}, .side_count = 1};
+        Table *table = query_open(&alone, TEXT(""), NULL, error);
+        if (!table)
+            return false;
+        bool has_data =
+            query->view->has_data(study->run) && (table->row_count || table->empty_is_an_answer);
+        const char *missing_evidence = table->missing_evidence;
+        table_free(table);
+        if (!has_data)
+            return FAIL(error, "--fail-if cannot judge: %s has no data for '%s'",
+                        query_side_name(query, side), query->view->name);
+        if (run_has_problem(study->run, PROBLEM_LOSS))
+            return FAIL(error, "--fail-if cannot judge: %s is cut off or damaged",
+                        query_side_name(query, side));
+        if (missing_evidence && would_pass)
+            return FAIL(error, "--fail-if cannot judge: %s %s", query_side_name(query, side),
+                        missing_evidence);
+    }
+    return true;
+}
+
+static void name_row(FILE *messages, Table *table, Row row) {
+    Buffer words = {0};
+    for (size_t column = 0; column < table->column_count; column++) {
+        const Column *declared = &table->columns[column];
+        Cell cell = table_cell(table, row, column);
+        bool telling = declared->role == ROLE_KEY ||
+                       (column_is_measure(declared) && (declared->rank == 1 || !declared->group));
+        if (!telling || declared->shown != SHOWN_EVERYWHERE || cell.type == CELL_NULL)
+            continue;
+        buffer_separate(&words, " ");
+        buffer_printf(&words, "%s=", declared->name);
+        cell_add_exact(&words, cell);
+    }
+    report_message(messages, "--fail-if: ", buffer_text(&words));
+    buffer_free(&words);
+}
+
+static bool has_any_value(Table *table, size_t column) {
+    for (Row row = 0; row < table->row_count; row++)
+        if (table_cell(table, row, column).type != CELL_NULL)
+            return true;
+    return false;
+}
+
+/* A column that is unknown in every row is either missing evidence or worth a warning. */
+static bool tests_known_columns(const Report *report, const Result *gate, FILE *messages,
+                                Error *error) {
+    Table *table = gate->table;
+    Filter filter = {0};
+    bool known = filter_parse(&filter, text_of(report->fail_if), error);
+    ARRAY_EACH(term, filter.terms) {
+        size_t column = table_resolve(table, term->column).main;
+        if (column == NO_COLUMN || !table->row_count || text_is(term->value, "null") ||
+            has_any_value(table, column))
+            continue;
+        const Column *declared = &table->columns[column];
+        if (declared->null == NULL_IS_UNRECORDED && !gate->rows.count)
+            known =
+                FAIL(error, "--fail-if cannot judge: '%s' is unknown in every row", declared->name);
+        else
+            fprintf(messages,
+                    "optscope: warning: --fail-if tests '%s', which is unknown in every row\n",
+                    declared->name);
+    }
+    filter_free(&filter);
+    return known;
+}
+
+ExitStatus gate_judge(const Report *report, const Result *gate, FILE *messages, Error *error) {
+    if (!has_evidence(&report->query, !gate->rows.count, error) ||
+        !tests_known_columns(report, gate, messages, error))
+        return STATUS_ERROR;
+    size_t count = 0;
+    ARRAY_EACH(row, gate->rows)
+        if (gate->matched[*row] && count++ < GATE_ROWS_NAMED)
+            name_row(messages, gate->table, *row);
+    if (count)
+        fprintf(messages, "optscope: --fail-if matched %s row%s%s\n", COUNTED(count),
+                count > GATE_ROWS_NAMED ? "; use it as --filter to list them all" : "");
+    return count ? STATUS_GATE_FAILED : STATUS_DONE;
+}

@@ -1,0 +1,17 @@
+/* A report's table, and its rows after filtering and sorting. Zero it; end with result_free. */
+#ifndef OPTSCOPE_REPORT_RESULT_H
+#define OPTSCOPE_REPORT_RESULT_H
+
+#include "report/report.h"
+
+typedef struct {
+    Table *table;
+    bool *matched;
+    IdArray rows; /* with the ancestors of those that matched */
+} Result;
+
+/* `more` is a second filter that must hold too. */
+bool result_evaluate(Result *result, const Report *report, Text more, Error *error);
+void result_free(Result *result);
+
+#endif

@@ -1,0 +1,20 @@
+/* The report formats' writers, and what they share. export.c has the table of them. */
+#ifndef OPTSCOPE_REPORT_WRITERS_H
+#define OPTSCOPE_REPORT_WRITERS_H
+
+#include "report/export.h"
+
+void export_write_text(FILE *out, const Export *export, const IdArray *columns);
+void export_write_csv(FILE *out, const Export *export, const IdArray *columns);
+void export_write_json(FILE *out, const Export *export, const IdArray *columns);
+
+/* Writes the buffer and empties it. */
+void export_flush(FILE *out, Buffer *text);
+/* Adds a cell as the text format has it, made safe for a terminal. */
+void export_add_text_cell(Buffer *out, Table *table, Row row, size_t column);
+
+static inline bool character_is_control(uint32_t character) {
+    return character < ' ' || (character >= 0x7f && character < 0xa0);
+}
+
+#endif
