@@ -80,6 +80,7 @@ liboptscope_a_SOURCES = \
 	src/core/player.h \
 	src/core/query.c \
 	src/core/query.h \
+	src/core/query_filter.c \
 	src/core/run.c \
 	src/core/run.h \
 	src/core/setting.h \

@@ -2,41 +2,6 @@
 
 #include "table/compare.h"
 
-static bool has_column(const View *view, Text name) {
-    return view && column_names_resolve(view->columns, view->column_count, name).main != NO_COLUMN;
-}
-
-bool query_split_filter(const View *view, Text filter, Buffer *for_facts, Buffer *for_rows,
-                        Error *error) {
-    Filter parsed = {0};
-    bool valid = filter_parse(&parsed, filter, error);
-    ARRAY_EACH(term, parsed.terms) {
-        bool narrows = !has_column(view, term->column) && has_column(view->facts, term->column);
-        Buffer *part = narrows ? for_facts : for_rows;
-        buffer_separate(part, " ");
-        buffer_add(part, term->source);
-    }
-    filter_free(&parsed);
-    return valid;
-}
-
-static bool *match_rows(Table *table, const Text *filters, size_t count, const Cancel *cancel,
-                        Error *error) {
-    Filter filter = {0};
-    bool valid = true;
-    *error = (Error){0};
-    for (size_t i = 0; i < count && valid; i++)
-        valid = filter_parse(&filter, filters[i], error);
-    bool *matched =
-        valid && filter_bind(&filter, table, error) ? filter_rows(&filter, cancel, error) : NULL;
-    filter_free(&filter);
-    return matched;
-}
-
-bool *query_match_rows(Table *table, Text rows_filter, const Cancel *cancel, Error *error) {
-    return match_rows(table, &rows_filter, 1, cancel, error);
-}
-
 static Table *unless_cancelled(Table *table, const CancelLatch *latch) {
     if (!latch->tripped)
         return table;
@@ -73,7 +38,7 @@ static Table *open_side(const Query *query, const QuerySide *side, Text facts_fi
     if (query->view->facts && (side->selection.where.length || facts_filter.length)) {
         Table *all = build(query->view->facts, (Scope){.study = side->study, .cancel = cancel});
         const Text filters[] = {side->selection.where, facts_filter};
-        facts = all ? match_rows(all, filters, COUNT_OF(filters), cancel, error) : NULL;
+        facts = all ? query_match_all(all, filters, COUNT_OF(filters), cancel, error) : NULL;
         table_free(all);
         if (!facts)
             return NULL;

@@ -30,6 +30,9 @@ Table *query_open(const Query *query, Text facts_filter, const Cancel *cancel, E
 
 /* Whether each row matches; the caller frees the result. Fails as query_open does. */
 bool *query_match_rows(Table *table, Text rows_filter, const Cancel *cancel, Error *error);
+/* The same for several filters, which must all hold. */
+bool *query_match_all(Table *table, const Text *filters, size_t count, const Cancel *cancel,
+                      Error *error);
 
 /* For messages: "the input", "run A" or "run B". */
 const char *query_side_name(const Query *query, size_t side);

@@ -16,14 +16,24 @@ const ExportFormat *export_format_find(Text name) {
     return NULL;
 }
 
-/* What a row is and its measures, then what describes it. The caller frees the array. */
+typedef enum { COLUMNS_KEYS_AND_MEASURES, COLUMNS_DESCRIPTIONS } ColumnSet;
+
+static void add_columns(IdArray *columns, const Table *table, Edition edition, ColumnSet set) {
+    for (uint32_t i = 0; i < table->column_count; i++) {
+        const Column *column = &table->columns[i];
+        if (column->shown == SHOWN_EVERYWHERE && column->edition == edition &&
+            (column->role == ROLE_DESCRIPTION) == (set == COLUMNS_DESCRIPTIONS))
+            ARRAY_PUSH(*columns, i);
+    }
+}
+
+/* The caller frees the array. */
 static IdArray exported_columns(const Table *table) {
     IdArray columns = {0};
-    for (size_t describes = 0; describes < 2; describes++)
-        for (uint32_t i = 0; i < table->column_count; i++)
-            if (table->columns[i].shown == SHOWN_EVERYWHERE &&
-                (table->columns[i].role == ROLE_DESCRIPTION) == describes)
-                ARRAY_PUSH(columns, i);
+    for (Edition edition = EDITION_FIRST; edition < EDITION_COUNT; edition++) {
+        add_columns(&columns, table, edition, COLUMNS_KEYS_AND_MEASURES);
+        add_columns(&columns, table, edition, COLUMNS_DESCRIPTIONS);
+    }
     return columns;
 }
 
