@@ -54,6 +54,7 @@ AC_DEFUN([OPTIONAL_PACKAGE],
 OPTIONAL_PACKAGE([zlib], [ZLIB], [gzip input], [zlib])
 OPTIONAL_PACKAGE([zstd], [ZSTD], [zstd input], [libzstd])
 OPTIONAL_PACKAGE([lzma], [LZMA], [xz input], [liblzma])
+OPTIONAL_PACKAGE([libarchive], [LIBARCHIVE], [tar, zip and bzip2 input], [libarchive])
 OPTIONAL_PACKAGE([yajl], [YAJL], [GCC's records], [yajl >= 2])
 OPTIONAL_LIBRARY([libiberty], [LIBIBERTY], [demangling], [
   AC_CHECK_HEADERS([libiberty/demangle.h demangle.h],
@@ -63,6 +64,9 @@ dnl Debian calls yajl's archive libyajl_s.a.
 AS_IF([test "x$enable_static" = xyes],
   [AC_CHECK_LIB([yajl_s], [yajl_alloc],
     [OPTIONAL_LIBS=`echo "$OPTIONAL_LIBS" | sed 's/-lyajl/-lyajl_s/'`])])
+dnl libarchive names libraries for parts of it that we do not link, and its packages do not bring them.
+AS_IF([test "x$enable_static" = xyes],
+  [OPTIONAL_LIBS=`echo "$OPTIONAL_LIBS" | sed 's/ -lacl//; s/ -llz4//; s/ -lxml2//'`])
 AC_SUBST([OPTIONAL_CFLAGS])
 AC_SUBST([OPTIONAL_LIBS])
 

@@ -11,13 +11,16 @@
 /* Text that tells why a file which is nearly ours cannot be read. */
 typedef struct {
     const char *sign, *cause;
+    bool starts_file; /* the sign counts only as the file's first bytes */
 } NearMiss;
 
 /* For the messages about a file in which nothing was recognised. */
 typedef struct {
-    const char *noun;              /* what such a file does not hold */
-    const NearMiss *near_misses;   /* ends with one that has no sign */
-    const char *const *name_parts; /* of which a capture's name usually holds one */
+    const char *noun;            /* what such a file does not hold */
+    const NearMiss *near_misses; /* ends with one that has no sign */
+    /* A file of a folder that cannot be read is a loss if its name says that it was a capture. */
+    const char *const *name_parts; /* usual endings of a name, which other files have too */
+    const char *const *own_names;  /* shell patterns that only captures match */
     const char *why_empty;         /* a clause: when the producer has nothing to write */
     /* For versions of the producer that accept its flags and write nothing. */
     const char *too_old_clause, *too_old_sentence;

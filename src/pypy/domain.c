@@ -14,6 +14,8 @@ static void free_index(Run *run) {
 
 static const NearMiss near_misses[] = {
     {"debug_merge_point(", "it holds PyPy operations without their section markers"},
+    {"\x1e\x04", "it is PyPy's binary JITLOG, which optscope does not read; capture with PYPYLOG",
+     true},
     {NULL, NULL},
 };
 

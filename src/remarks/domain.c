@@ -14,12 +14,21 @@ static const char as_text[] =
     "it holds remarks as the compiler prints them; compile with -fsave-optimization-record and "
     "open the record file";
 
+static const char from_msvc[] = "it is a report of MSVC's optimizer, which optscope does not read";
+static const char from_intel[] = "it is a report of Intel's compiler, which optscope does not read";
+
 static const NearMiss near_misses[] = {
     {"[-Rpass", as_text},
     {": optimized: ", as_text},
     {": missed: ", as_text},
     {"\177ELF",
-     "it is an object file or a program; open the record file that was written beside it"},
+     "it is an object file or a program; open the record file that was written beside it", true},
+    {": info C500", from_msvc},
+    {"--- Analyzing function: ", from_msvc},
+    {"Begin optimization report for", from_intel},
+    {"Global optimization report for", from_intel},
+    {"LOOP BEGIN at ", from_intel},
+    {" remark #15", from_intel},
     {NULL, NULL},
 };
 
@@ -35,7 +44,9 @@ const Domain remarks_domain = {
         (const Format *const[]){&llvm_yaml_format, &llvm_bitstream_format, &gcc_json_format, NULL},
     .hints = {.noun = "remarks",
               .near_misses = near_misses,
-              .name_parts = (const char *const[]){".yaml", ".bitstream", ".opt", NULL},
+              .name_parts = (const char *const[]){".yaml", ".bitstream", NULL},
+              .own_names = (const char *const[]){"*[.-]opt.yaml", "*[.-]opt.*.yaml",
+                                                 "*[.-]opt.bitstream", "*.opt-record.json", NULL},
               .why_empty = "a compiler had no remarks"},
     .index_size = sizeof(RemarkIndex),
     .index_merge = merge_index,
