@@ -37,10 +37,16 @@ static Glyph escape_glyph(uint32_t value, bool is_byte) {
     return glyph;
 }
 
-/* C1 controls, and characters that reorder, break or hide the text around them. */
-static bool is_control(uint32_t c) {
-    return c < 0xa0 || c == 0xad || c == 0x61c || (c >= 0x200b && c <= 0x200f) ||
-           (c >= 0x2028 && c <= 0x202e) || (c >= 0x2060 && c <= 0x206f) || c == 0xfeff;
+bool display_is_control(uint32_t character) {
+    static const uint32_t ranges[][2] = {
+        {0, 0x1f},        {0x7f, 0x9f},     {0xad, 0xad},       {0x61c, 0x61c},
+        {0x180e, 0x180e}, {0x200b, 0x200f}, {0x2028, 0x202e},   {0x2060, 0x206f},
+        {0xfeff, 0xfeff}, {0xfff9, 0xfffb}, {0xe0000, 0xe007f},
+    };
+    for (size_t i = 0; i < COUNT_OF(ranges) && character >= ranges[i][0]; i++)
+        if (character <= ranges[i][1])
+            return true;
+    return false;
 }
 
 Glyph display_take(Text *text) {
@@ -53,7 +59,7 @@ Glyph display_take(Text *text) {
     if (character == UTF8_INVALID || character < 0x80)
         return escape_glyph(first, true);
     bool unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    int width = unicode && !is_control(character) ? wcwidth((wchar_t)character) : -1;
+    int width = unicode && !display_is_control(character) ? wcwidth((wchar_t)character) : -1;
     if (width >= 0) {
         Glyph glyph = {.width = (size_t)width};
         glyph.length = utf8_encode(character, glyph.bytes);

@@ -15,6 +15,9 @@ typedef struct {
 
 typedef enum { CUT_END, CUT_START } CutSide;
 
+/* Control characters, and those that reorder, break or hide the text around them. */
+bool display_is_control(uint32_t character);
+
 /* Takes one character from a text that is not empty. */
 Glyph display_take(Text *text);
 
