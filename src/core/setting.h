@@ -1,13 +1,16 @@
-/* A number on the command line that changes how a domain reads its input. */
+/* A number or a flag on the command line that changes how a domain reads its input. */
 #ifndef OPTSCOPE_CORE_SETTING_H
 #define OPTSCOPE_CORE_SETTING_H
 
 #include "base/array.h"
 
+#include <stdbool.h>
+
 typedef struct {
     const char *option; /* such as "--length" */
     const char *help;
     uint32_t least, most, usual;
+    bool is_flag; /* it takes no value, and is 1 when given */
 } Setting;
 
 typedef struct {

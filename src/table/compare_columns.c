@@ -97,6 +97,7 @@ static void add_view_column(Builder *builder, size_t source) {
     const Table *a = table->sides[SIDE_A], *b = table->sides[SIDE_B];
     Column column = b->columns[source];
     column.rank = MAX(column.rank, a->columns[source].rank);
+    column.has_other_values |= a->columns[source].has_other_values;
     if (column_is_measure(&column)) {
         if (column.shown == SHOWN_EVERYWHERE)
             add_measure(builder, column, source, source == b->main_column);

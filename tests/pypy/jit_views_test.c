@@ -224,6 +224,21 @@ static void a_gate_passes_only_on_evidence(void **state) {
     assert_int_equal(gate(BRANCHING_LOOP BRANCHING_BRIDGES, "jit-guards", "bridges>1"), 1);
 }
 
+static void a_misspelt_value_is_an_error(void **state) {
+    (void)state;
+    const char *log = ESCAPES BRANCHING;
+    assert_int_equal(gate(log, "jit-loops", "kind=aborted"), 0);
+    assert_int_equal(gate(log, "jit-loops", "kind=abortd"), 2);
+    assert_int_equal(gate(log, "jit-time", "phase=tracng"), 2);
+    assert_int_equal(gate(log, "jit-ops", "part=bdy"), 2);
+    assert_int_equal(gate(log, "jit-guards", "guard=guard_valu"), 2);
+    assert_int_equal(gate(log, "jit-aborts", "reason=vable_escap"), 2);
+    assert_int_equal(gate(ABORT(NEW, HEAD "\n"), "jit-aborts", "reason=ABORT_NEW"), 1);
+    const char *summary = fixture("plain/summary.log");
+    assert_int_equal(RUN("--report", "counters", "--fail-if", "name=guard", summary).status, 2);
+    assert_int_equal(RUN("--report", "counters", "--fail-if", "name=guards", summary).status, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(iterations_are_the_labels_alone),
@@ -243,6 +258,7 @@ int main(void) {
         TEST(a_new_loop_that_only_aborts_counts_its_aborts_as_new),
         TEST(aborts_are_not_gone_where_they_were_not_logged),
         TEST(a_gate_passes_only_on_evidence),
+        TEST(a_misspelt_value_is_an_error),
     };
     return RUN_TESTS(tests);
 }

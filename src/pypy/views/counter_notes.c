@@ -100,3 +100,12 @@ const CounterNote *counter_note(Text name) {
             return &notes[i];
     return NULL;
 }
+
+const char *counter_note_names(Arena *arena) {
+    Buffer names = {0};
+    for (size_t i = 0; i < COUNT_OF(notes); i++) {
+        buffer_separate(&names, ", ");
+        buffer_add_string(&names, notes[i].name);
+    }
+    return arena_keep(arena, &names).data;
+}

@@ -5,6 +5,7 @@
 #include "pypy/analysis/derived_counters.h"
 #include "pypy/domain.h"
 #include "pypy/views/counter_notes.h"
+#include "pypy/views/jit_rows.h"
 #include "table/filter.h"
 
 enum { SIDE_BY_SIDE_MOST = 64 };
@@ -44,7 +45,8 @@ static const Column columns[] = {
               .heading = "Unit",
               .help = "count, seconds, percent or ratio",
               .unit = UNIT_TEXT,
-              .role = ROLE_DESCRIPTION},
+              .role = ROLE_DESCRIPTION,
+              .choices = "count, seconds, percent, ratio"},
     [MEANING] = {.name = "meaning",
                  .heading = "Meaning",
                  .help = "What it counts",
@@ -245,6 +247,8 @@ static void build(Table *table, const Scope *scope) {
     table->row_count = (Row)entries.count;
     table->label_column = LABEL;
     table->main_column = VALUE;
+    table->columns[NAME].choices = counter_note_names(&table->arena);
+    jit_extend_choices(table, NAME);
     if (summaries > 1)
         table->summary =
             arena_printf(&table->arena, "%s summaries, never added up", GROUPED(summaries));

@@ -28,7 +28,9 @@ static const Column columns[] = {
                 .unit = UNIT_TEXT,
                 .role = ROLE_KEY,
                 .rank = 1,
-                .width = 16},
+                .width = 16,
+                .choices = "trace_too_long, compiling, vable_escape, bad_loop, force_quasiimmut, "
+                           "segmenting_trace, unknown"},
     [FUNCTION] = JIT_FUNCTION_COLUMN("The function in which tracing began", 1),
     [FILE_NAME] = JIT_FILE_COLUMN(4),
     [LINE] = JIT_LINE_COLUMN(1),
@@ -191,6 +193,7 @@ static void build(Table *table, const Scope *scope) {
     table->row_count = (Row)data->ids.count;
     table->label_column = REASON;
     view_rank_by(table, COUNT);
+    jit_extend_choices(table, REASON);
     if (total)
         table->summary = arena_printf(&table->arena, "%s abort%s", COUNTED(total));
     table->if_empty = scope->facts ? TEXT("No attempt at tracing was aborted in this way.")

@@ -30,7 +30,12 @@ static const Column columns[] = {
                .unit = UNIT_TEXT,
                .role = ROLE_KEY,
                .rank = 1,
-               .width = 12},
+               .width = 12,
+               .choices = "guard_true, guard_false, guard_value, guard_class, guard_nonnull, "
+                          "guard_isnull, guard_nonnull_class, guard_gc_type, guard_is_object, "
+                          "guard_subclass, guard_no_exception, guard_exception, guard_no_overflow, "
+                          "guard_overflow, guard_not_forced, guard_not_forced_2, "
+                          "guard_not_invalidated, guard_always_fails"},
     [BRIDGES] = {.name = "bridges",
                  .heading = "Bridges",
                  .help = "Side paths compiled, chained ones included",
@@ -156,6 +161,7 @@ static void build(Table *table, const Scope *scope) {
         is_counted |= guard_at(table, row)->tally.runs != JIT_UNKNOWN;
     }
     view_rank_by(table, is_counted ? RUNS : BRIDGES);
+    jit_extend_choices(table, GUARD);
     if (bridges)
         table->summary = arena_printf(&table->arena, "%s bridge%s from %s guard%s",
                                       COUNTED(bridges), COUNTED(table->row_count));

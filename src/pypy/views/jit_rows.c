@@ -36,6 +36,18 @@ void jit_note_missing_counts(Table *table, const Run *run) {
             table->missing_evidence = "lacks jit-backend-counts, or ended before writing them";
 }
 
+void jit_extend_choices(Table *table, size_t column) {
+    Interner known = {0};
+    for (Text rest = text_of(table->columns[column].choices); rest.length;)
+        interner_add(&known, text_take_field(&rest, ", "));
+    for (Row row = 0; row < table->row_count; row++) {
+        Cell value = table_cell(table, row, column);
+        if (value.type == CELL_TEXT && interner_find(&known, value.text) == NO_ID)
+            table->columns[column].has_other_values = true;
+    }
+    interner_free(&known);
+}
+
 void jit_show_processes(Table *table, const Run *run, size_t input_column, size_t process_column) {
     const JitLog *logs = run_jit(run)->logs.items;
     bool several_inputs = false, share_an_input = false;

@@ -53,6 +53,8 @@ Cell jit_percent_cell(double percent);
 void jit_end_detail(Detail *detail, const Run *run, uint32_t log);
 /* Keeps a gate from passing on counts that are unknown. */
 void jit_note_missing_counts(Table *table, const Run *run);
+/* Lets a filter name other values than the column's choices, if this PyPy wrote any. */
+void jit_extend_choices(Table *table, size_t column);
 /* Shows the columns that tell the processes apart, where there are several. */
 void jit_show_processes(Table *table, const Run *run, size_t input_column, size_t process_column);
 
