@@ -67,6 +67,11 @@ static const Run *read_piped(Loader *loader, const Task *task) {
         return known;
     Run *run = run_new(catalog_domains, &loader->options.settings);
     read_file(loader, run, task->files, task->range);
+    /* A reload gets this same run, and must still say that it is incomplete. */
+    if (atomic_load(&loader->watch.cancelled))
+        run_add_problem(run, 0, PROBLEM_LOSS, 0,
+                        TEXT("reading was cancelled, so figures may be too low; a pipe cannot be "
+                             "read again"));
     pthread_mutex_lock(&loader->lock);
     ARRAY_PUSH(loader->options.piped->runs, run);
     pthread_mutex_unlock(&loader->lock);
