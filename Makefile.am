@@ -108,6 +108,8 @@ liboptscope_a_SOURCES = \
 	src/input/unpack.h \
 	src/input/walk.c \
 	src/input/walk.h \
+	src/load/capture_name.c \
+	src/load/capture_name.h \
 	src/load/diagnose.c \
 	src/load/diagnose.h \
 	src/load/loader.c \
@@ -423,6 +425,7 @@ check_PROGRAMS = \
 	tests/input/input_test \
 	tests/input/sources_test \
 	tests/load/saved_property_test \
+	tests/load/unreadable_test \
 	tests/pypy/jit_log_test \
 	tests/pypy/jit_views_test \
 	tests/pypy/summary_test \

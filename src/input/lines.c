@@ -114,3 +114,7 @@ bool lines_next_slowly(Lines *lines, Line *line) {
     text_take_end_while(&line->text, is_return);
     return true;
 }
+
+bool lines_end_in_bare_returns(const Lines *lines, const Line *line) {
+    return line->number == 1 && lines->start == lines->end && text_contains(line->text, "\r");
+}

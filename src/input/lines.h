@@ -52,6 +52,9 @@ static inline bool lines_next(Lines *lines, Line *line) {
     return true;
 }
 
+/* Whether the line is a whole file in which CR alone ends the lines. */
+bool lines_end_in_bare_returns(const Lines *lines, const Line *line);
+
 /* For a reader that can guess the next line, which is quicker than finding its end and looking it
  * up. If the line is exactly this clean text, passes over it. */
 static inline bool lines_skip_if(Lines *lines, Text guess) {

@@ -123,3 +123,16 @@ PrefixMatch prefix_drop(Prefix *prefix, Text *line) {
     prefix->in_use = prefix->fresh.length || prefix->proven.length;
     return result;
 }
+
+bool prefix_opens_json_string(Text prefix) {
+    size_t opening = TEXT_NOT_FOUND;
+    for (size_t i = 0; i < prefix.length; i++) {
+        if (prefix.data[i] == '\\')
+            i++;
+        else if (prefix.data[i] == '"')
+            opening = opening == TEXT_NOT_FOUND ? i : TEXT_NOT_FOUND;
+    }
+    Text before = text_trim_end(text_head(prefix, opening));
+    return opening != TEXT_NOT_FOUND && text_take_end(&before, ":") &&
+           text_ends(text_trim_end(before), "\"");
+}

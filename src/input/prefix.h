@@ -28,5 +28,7 @@ typedef enum {
 void prefix_learn(Prefix *prefix, Text sample);
 /* Shortens the line only if the result is PREFIX_DROPPED. */
 PrefixMatch prefix_drop(Prefix *prefix, Text *line);
+/* Whether it ends inside a field of JSON, where the text that follows is escaped. */
+bool prefix_opens_json_string(Text prefix);
 
 #endif

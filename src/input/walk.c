@@ -66,8 +66,12 @@ static void visit(Walk *walk, FoundFile file, Paths *pending) {
     if (S_ISREG(status.st_mode)) {
         file.size = (uint64_t)status.st_size;
         file.modified = status.st_mtime;
+    } else if (file.named) {
+        file.kind = FILE_PIPED;
     } else {
-        file.kind = file.named ? FILE_PIPED : FILE_SPECIAL;
+        file.kind = FILE_SPECIAL;
+        file.problem = S_ISLNK(status.st_mode) ? "it is a link that leads nowhere"
+                                               : "it is not a regular file";
     }
     ARRAY_PUSH(walk->files, file);
 }

@@ -11,14 +11,14 @@
 
 typedef enum {
     FILE_REGULAR,
-    FILE_PIPED,       /* standard input, or a named FIFO or device: it can be read only once */
-    FILE_SPECIAL,     /* a FIFO, socket, device or dangling link met in a folder: never opened */
-    FILE_UNREACHABLE, /* see `problem` */
+    FILE_PIPED,   /* standard input, or a named FIFO or device: it can be read only once */
+    FILE_SPECIAL, /* a FIFO, socket, device or dangling link met in a folder: never opened */
+    FILE_UNREACHABLE,
 } FileKind;
 
 typedef struct {
     const char *path;
-    const char *problem;
+    const char *problem; /* why it cannot be read */
     uint64_t size;
     time_t modified; /* of a regular file */
     FileKind kind;

@@ -1,6 +1,7 @@
 #include "load/loader.h"
 
 #include "catalog/catalog.h"
+#include "load/diagnose.h"
 #include "load/plan.h"
 #include "load/scan.h"
 
@@ -36,7 +37,7 @@ static void read_file(Loader *loader, Run *run, const FoundFile *file, ByteRange
     sink_input(&sink)->resumes = range.start > 0;
     sink_input(&sink)->modified = file->modified;
     if (file->kind == FILE_SPECIAL) {
-        sink_input(&sink)->passed_over = sink_intern(&sink, TEXT("it is not a regular file"));
+        diagnosis_pass_over(&sink, file->problem);
         return;
     }
     Error error;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "catalog/catalog.h"
 #include "input/prefix.h"
+#include "load/capture_name.h"
 #include "load/diagnose.h"
 
 typedef struct {
@@ -64,6 +65,10 @@ static Slot *search_line(Scan *scan, const Line *whole) {
         size_t start = slot->format->find_start(whole->text);
         if (start == TEXT_NOT_FOUND)
             continue;
+        if (prefix_opens_json_string(text_head(whole->text, start))) {
+            diagnosis_add_wrapped(&scan->diagnosis, whole, diagnosis_json_lines);
+            return NULL;
+        }
         Line rest = line_from(whole, text_from(whole->text, start));
         if (!slot->reader)
             slot->reader = slot->format->open(&slot->sink);
@@ -89,12 +94,27 @@ static void place_line(Scan *scan, const Line *line) {
     if (started)
         scan->active = started;
     else
-        diagnosis_add_line(&scan->diagnosis, line->text);
+        diagnosis_add_line(&scan->diagnosis, line);
+}
+
+/* No reader is given such a file, as each would take the rest of it for part of one line. */
+static void note_bare_returns(Scan *scan, const Line *file) {
+    diagnosis_add_line(&scan->diagnosis, file);
+    if (!scan->diagnosis.has_nul)
+        scan->diagnosis.likely_cause = diagnosis_bare_returns;
+    for (Text rest = file->text; rest.length && !scan->diagnosis.wrapping;) {
+        Text line = text_take_field(&rest, "\r");
+        for (Slot *slot = scan->slots; slot < scan->slots + scan->slot_count; slot++)
+            if (slot->format->find_start(line) != TEXT_NOT_FOUND)
+                diagnosis_add_wrapped(&scan->diagnosis, file, diagnosis_bare_returns);
+    }
 }
 
 static void scan_lines(Scan *scan, Lines *lines) {
     for (Line line; lines_next(lines, &line);) {
-        if (!scan->active || !offer(scan->active, &line))
+        if (!scan->active && lines_end_in_bare_returns(lines, &line))
+            note_bare_returns(scan, &line);
+        else if (!scan->active || !offer(scan->active, &line))
             place_line(scan, &line);
         if (scan->active && scan->active->sink.stopped)
             return;
@@ -105,24 +125,24 @@ static Sink sink_for(const Sink *input, const Format *format) {
     return (Sink){.run = input->run, .input = input->input, .format = format};
 }
 
-static void report_lines(Sink *sink, const Lines *lines) {
+static void report_lines(Sink *sink, const Lines *lines, bool is_slice) {
     Input *input = sink_input(sink);
     input->lines = lines->count;
-    if (lines->holes && input->format_count)
+    if (lines->holes && (input->format_count || is_slice))
         sink_warn(sink, PROBLEM_LOSS, lines->first_hole_line,
                   "NUL bytes stand for text in %s place%s, first here; did two programs write it?",
                   COUNTED(lines->holes));
-    if (lines->too_long && (input->named || input->format_count))
+    if (lines->too_long && (input->named || input->format_count || is_slice))
         sink_refuse(sink, lines->count + 1, "this line is over the limit of %d MB; reading stopped",
                     LINE_LIMIT_MB);
     else if (lines->too_long)
-        input->passed_over = sink_intern(sink, TEXT("it has a line over the limit"));
+        diagnosis_pass_over(sink, "it has a line over the limit");
 }
 
 /* A build folder is mostly object files, and text inside those is not ours. */
 static void pass_over_binary(Sink *sink, Text head) {
     Diagnosis diagnosis = {0};
-    diagnosis_add_line(&diagnosis, head);
+    diagnosis_add_line(&diagnosis, &(Line){.text = head, .raw = head, .number = 1});
     diagnosis_report(&diagnosis, sink);
 }
 
@@ -139,11 +159,13 @@ static void scan_text(Sink *sink, Stream *stream) {
     for (Slot *slot = scan.slots; slot < scan.slots + scan.slot_count; slot++)
         if (slot->reader)
             slot->format->finish(slot->reader);
-    report_lines(sink, &lines);
+    report_lines(sink, &lines, stream_is_slice(stream));
+    sink_input(sink)->bytes = stream_stored_bytes(stream);
     scan.diagnosis.has_text |= scan.active != NULL; /* lines that a reader took, and then let go */
     /* A slice may hold nothing but the output that came before the first record. */
-    if (!sink_input(sink)->format_count && !lines.too_long && !stream_error(stream) &&
-        !stream_is_slice(stream))
+    if (sink_input(sink)->format_count || stream_is_slice(stream))
+        diagnosis_report_rest(&scan.diagnosis, sink);
+    else if (!lines.too_long && !stream_error(stream))
         diagnosis_report(&scan.diagnosis, sink);
     lines_close(&lines);
 }
@@ -164,7 +186,8 @@ void scan_stream(Run *run, uint32_t input, Stream *stream) {
         sink_recognise(&sink);
         format->read_stream(stream, &sink);
     } else if (!sink_input(&sink)->named && !stream_is_slice(stream) &&
-               diagnosis_is_binary(stream_peek(stream))) {
+               diagnosis_is_binary(stream_peek(stream)) &&
+               capture_name_of(run_input_path(run, input)).kind == NAME_OTHER) {
         pass_over_binary(&sink, stream_peek(stream));
     } else {
         scan_text(&sink, stream);

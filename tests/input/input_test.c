@@ -170,7 +170,7 @@ static void a_folder_survives_loops_fifos_and_dangling_links(void **state) {
     assert_int_equal(mkfifo(test_printf("%s/fifo", folder), 0600), 0);
     Study *study = load_path(folder);
     assert_int_equal(run_remarks(study->run)->records, 1);
-    assert_int_equal(count_rows(open_view("inputs", study, NULL), "note~regular"), 2);
+    assert_int_equal(count_rows(open_view("inputs", study, NULL), "note~regular|nowhere"), 2);
     assert_string_equal(problems_of(study), "");
 }
 
