@@ -1,4 +1,5 @@
 /* CSV as in RFC 4180, with no text that a spreadsheet would take for a formula. */
+#include "base/display.h"
 #include "base/utf8.h"
 #include "report/writers.h"
 
@@ -25,10 +26,12 @@ static void add_csv_text(Buffer *out, Text text) {
         uint32_t character = utf8_take(&text);
         if (character == '"')
             buffer_add_string(out, "\"\"");
-        else if (character_is_control(character) && character != '\n' && character != '\t')
+        else if (!display_is_control(character) || character == '\n' || character == '\t')
+            utf8_add(out, character);
+        else if (character < 0xa0)
             buffer_printf(out, "\\x%02x", character);
         else
-            utf8_add(out, character);
+            buffer_printf(out, character > 0xffff ? "\\U%08x" : "\\u%04x", character);
     }
     buffer_add_string(out, quoted ? "\"" : "");
 }

@@ -1,4 +1,5 @@
 /* The JSON format: one object, with a line for each row. */
+#include "base/display.h"
 #include "base/utf8.h"
 #include "report/writers.h"
 
@@ -6,7 +7,15 @@ static bool is_plain_json(char c) {
     return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
 }
 
-static void add_json_string(Buffer *out, Text text) {
+static void add_json_escape(Buffer *out, uint32_t character) {
+    if (character > 0xffff)
+        buffer_printf(out, "\\u%04x\\u%04x", 0xd800 + ((character - 0x10000) >> 10),
+                      0xdc00 + (character & 0x3ff));
+    else
+        buffer_printf(out, "\\u%04x", character);
+}
+
+void export_add_json_string(Buffer *out, Text text) {
     buffer_add_char(out, '"');
     for (;;) {
         buffer_add(out, text_take_while(&text, is_plain_json));
@@ -17,8 +26,8 @@ static void add_json_string(Buffer *out, Text text) {
             buffer_printf(out, "\\%c", (char)character);
         else if (character == '\n')
             buffer_add_string(out, "\\n");
-        else if (character_is_control(character) || (character >= 0x2028 && character <= 0x202e))
-            buffer_printf(out, "\\u%04x", character);
+        else if (display_is_control(character))
+            add_json_escape(out, character);
         else
             utf8_add(out, character);
     }
@@ -32,7 +41,7 @@ static void add_json_row(Buffer *out, Table *table, Row row, const IdArray *colu
         buffer_add_string(out, "\": ");
         Cell cell = table_cell(table, row, columns->items[i]);
         if (cell.type == CELL_TEXT)
-            add_json_string(out, cell.text);
+            export_add_json_string(out, cell.text);
         else if (cell.type == CELL_NULL)
             buffer_add_string(out, "null");
         else
@@ -52,7 +61,7 @@ void export_write_json(FILE *out, const Export *export, const IdArray *columns) 
     buffer_add_string(&text, "\n], \"warnings\": [");
     for (size_t i = 0; i < export->warnings->list.count; i++) {
         buffer_add_string(&text, i ? ",\n" : "\n");
-        add_json_string(&text, export->warnings->list.items[i]);
+        export_add_json_string(&text, export->warnings->list.items[i]);
     }
     buffer_add_string(&text, "]}\n");
     export_flush(out, &text);

@@ -13,8 +13,7 @@ void export_flush(FILE *out, Buffer *text);
 /* Adds a cell as the text format has it, made safe for a terminal. */
 void export_add_text_cell(Buffer *out, Table *table, Row row, size_t column);
 
-static inline bool character_is_control(uint32_t character) {
-    return character < ' ' || (character >= 0x7f && character < 0xa0);
-}
+/* Adds the text as a JSON string, with its quotes. */
+void export_add_json_string(Buffer *out, Text text);
 
 #endif

@@ -206,6 +206,16 @@ static void a_gate_never_passes_for_lack_of_evidence(void **state) {
     check_error(RUN(path, "--report", "passes", "--fail-if", "mised>0"), "no column 'mised'");
 }
 
+static void no_format_lets_a_direction_control_through(void **state) {
+    (void)state;
+    const char *message =
+        "\"a\\u202e\\u2066\\u200f\\u061c\\u2028\\u2029\\ufeff\\U000e0041\\u05d0\"";
+    const char *escaped = "a\\u202e\\u2066\\u200f\\u061c\\u2028\\u2029\\ufeff";
+    assert_contains(exported("text", message), test_printf("%s\\U000e0041\u05d0", escaped));
+    assert_contains(exported("csv", message), test_printf("%s\\U000e0041\u05d0", escaped));
+    assert_contains(exported("json", message), test_printf("%s\\udb40\\udc41\u05d0", escaped));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(text_is_aligned_and_marks_what_is_unknown),
@@ -224,6 +234,7 @@ int main(void) {
         TEST(a_limit_changes_no_figure_of_a_script_layout),
         TEST(a_file_of_a_named_folder_is_read_once),
         TEST(a_gate_never_passes_for_lack_of_evidence),
+        TEST(no_format_lets_a_direction_control_through),
     };
     return RUN_TESTS(tests);
 }
