@@ -133,6 +133,24 @@ static Text formats_of(Table *table, const Input *input) {
     return names.length ? arena_keep(&table->arena, &names) : (Text){0};
 }
 
+/* Every format, and the mixtures that some input has. */
+static const char *format_choices(Table *table, const Entry *entries) {
+    Interner names = {0};
+    FormatList formats = catalog_formats();
+    ARRAY_EACH(format, formats)
+        interner_add(&names, text_of((*format)->name));
+    for (Row row = 0; row < table->row_count; row++)
+        if (entries[row].format.data)
+            interner_add(&names, entries[row].format);
+    Buffer choices = {0};
+    ARRAY_EACH(name, names.texts) {
+        buffer_separate(&choices, ", ");
+        buffer_add(&choices, *name);
+    }
+    interner_free(&names);
+    return arena_keep(&table->arena, &choices).data;
+}
+
 /* In the order of the rows. */
 typedef enum { FATE_LOSS, FATE_READ, FATE_PASSED_OVER, FATE_COUNT } Fate;
 
@@ -158,6 +176,7 @@ static void build(Table *table, const Scope *scope) {
                     (Entry){input, formats_of(table, input), ordinal};
         }
     }
+    table->columns[FORMAT].choices = format_choices(table, data->entries);
     table->ops = &ops;
     table->data = data;
     table->main_column = RECORDS;

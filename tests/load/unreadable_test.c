@@ -144,6 +144,15 @@ static void the_reports_of_other_tools_are_named(void **state) {
     check_refusal(TEXT("\x1e\4\0\0\6\0\0\0x86_64\x12\xe0\0\1\0\4\0\0\0jump\n"), "binary JITLOG");
 }
 
+static void a_misspelt_format_is_an_error(void **state) {
+    (void)state;
+    const char *folder = folder_with("both", joined(remark(2), text_of(trace)));
+    assert_int_equal(RUN("--report", "inputs", "--fail-if", "format=llvm-yml", folder).status, 2);
+    assert_int_equal(RUN("--report", "inputs", "--fail-if", "format=gcc-json", folder).status, 0);
+    assert_int_equal(
+        RUN("--report", "inputs", "--fail-if", "format=llvm-yaml+v8-trace", folder).status, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(text_with_a_hole_at_its_start_is_read_whatever_its_name),
@@ -155,6 +164,7 @@ int main(void) {
         TEST(json_before_a_line_is_only_a_prefix),
         TEST(a_file_whose_lines_end_in_cr_is_refused),
         TEST(the_reports_of_other_tools_are_named),
+        TEST(a_misspelt_format_is_an_error),
     };
     return RUN_TESTS(tests);
 }
