@@ -175,6 +175,45 @@ static void the_summary_of_a_forked_child_calibrates_nothing(void **state) {
     assert_value(table, "phase=program", "percent", "75");
 }
 
+static void a_recursive_call_is_in_its_function(void **state) {
+    (void)state;
+    Study *study = load_string(
+        ABORT(ESCAPE, AT(down, 5, 44) "\nrecursive function (not inlined): " AT(down, 3, 0) "\n"));
+    assert_string_equal(rows_of("jit-aborts", study, "last_function last_line"), "down,3\n");
+}
+
+static void a_loop_pasted_after_an_open_section_is_read(void **state) {
+    (void)state;
+    static const char *const sections[] = {"gc-minor", "jit-tracing", "jit-backend-counts"};
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        Study *study =
+            load_string(test_printf("[1] {%s\n\nand the loop:\n\n%s", sections[i],
+                                    LABEL(1) BYTECODE(0, AT(f, 2, 0)) GUARD(true, a) JUMP(1)));
+        assert_string_equal(rows_of("jit-ops", study, "operation"), "label\nguard_true\njump\n");
+        assert_string_equal(rows_of("jit-loops", study, "function"), "f\n");
+    }
+}
+
+static void empty_counts_at_the_start_are_no_exit(void **state) {
+    (void)state;
+    Study *study = load_string(
+        SECTION("jit-tracing", COUNTS("") LOOP(1, AT(f, 2, 0), LABEL(10)) "compiled new loop\n")
+            COUNTS("entry 1:1\nTargetToken(10):70\n"));
+    assert_string_equal(rows_of("jit-loops", study, "process iterations"), "1,70\n");
+    assert_string_equal(problems_of(study), "");
+}
+
+static void the_limit_on_nesting_is_named(void **state) {
+    (void)state;
+    Buffer log = {0};
+    for (int i = 0; i < 257; i++)
+        buffer_printf(&log, "[1] {jit-%d\n", i);
+    buffer_add_string(&log, "[2] jit-256}\n");
+    const char *problems = problems_of(load_text(arena_keep(test_arena(), &log)));
+    assert_contains(problems, "257: sections are nested past the limit of 256");
+    assert_lacks(problems, "cut off");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(locations_are_read_from_the_right),
@@ -193,6 +232,10 @@ int main(void) {
         TEST(a_trace_that_lost_its_labels_has_unknown_iterations),
         TEST(a_summary_turns_ticks_into_seconds),
         TEST(the_summary_of_a_forked_child_calibrates_nothing),
+        TEST(a_recursive_call_is_in_its_function),
+        TEST(a_loop_pasted_after_an_open_section_is_read),
+        TEST(empty_counts_at_the_start_are_no_exit),
+        TEST(the_limit_on_nesting_is_named),
     };
     return RUN_TESTS(tests);
 }

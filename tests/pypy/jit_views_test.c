@@ -186,7 +186,7 @@ static void an_ordinary_warm_up_is_no_finding(void **state) {
 static void a_missing_category_is_named(void **state) {
     (void)state;
     const char *findings = findings_of(load_string(BRANCHING_LOOP));
-    assert_contains(findings, "jit-backend-counts was not on, or the process died");
+    assert_contains(findings, "still running, was killed, or had no jit-backend-counts");
     assert_contains(findings, "not seen without jit-tracing. Use " JIT_LOG_SETTING);
     assert_contains(findings_of(load_string(ESCAPES)), "No loops are known without jit-log-opt");
 }

@@ -104,6 +104,23 @@ static void elided_and_overwritten_lines_are_reported(void **state) {
     }
 }
 
+static void a_note_after_a_counter_is_passed_over(void **state) {
+    (void)state;
+    Buffer noted = {0}, quoted = {0};
+    for (Text rest = modern(); rest.length;) {
+        Text line = text_take_field(&rest, "\n");
+        bool is_marker = text_starts(line, "[");
+        buffer_printf(&noted, "%.*s%s\n", TEXT_ARGS(line), is_marker ? "" : "  <-- was: 7");
+        if (!is_marker)
+            buffer_printf(&quoted, "> %.*s (hm)\n", TEXT_ARGS(line));
+    }
+    const char *clean = table_text(read_cleanly(modern()), "name value");
+    assert_string_equal(table_text(read_cleanly(arena_keep(test_arena(), &noted)), "name value"),
+                        clean);
+    assert_string_equal(table_text(read_cleanly(arena_keep(test_arena(), &quoted)), "name value"),
+                        clean);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_release_since_2011_has_its_own_counters),
@@ -113,6 +130,7 @@ int main(void) {
         TEST(a_cut_after_any_line_is_reported),
         TEST(a_number_that_may_be_cut_is_not_shown),
         TEST(elided_and_overwritten_lines_are_reported),
+        TEST(a_note_after_a_counter_is_passed_over),
     };
     return RUN_TESTS(tests);
 }

@@ -92,6 +92,7 @@ bool pypy_attempts_read_line(AttemptReader *reader, const Line *line) {
     JitLocation location;
     if (line->ending == ENDING_NONE || !text.length)
         return false;
+    text_take(&text, "recursive function (not inlined): ");
     if (jit_location_parse(text, &location)) {
         innermost(reader)->in_python = true;
         add_location(reader, text);

@@ -162,7 +162,11 @@ static void close_section(Reader *reader, bool cut_off) {
     charge_time(reader, &section);
     switch (section.body) {
     case BODY_SUMMARY: calibrate(reader, section.time); break;
-    case BODY_COUNTS: pypy_counts_end(&reader->counts, cut_off); break;
+    case BODY_COUNTS:
+        /* Until 2013, an empty section was also written as the JIT started. */
+        reader->process.wrote_counts = reader->counts.lines.count || log_of(reader)->trace_count;
+        pypy_counts_end(&reader->counts, cut_off);
+        break;
     case BODY_TRACE:
         pypy_traces_end(&reader->traces, cut_off);
         reader->traces.in_section = false;
@@ -194,10 +198,12 @@ static void warn_of_missing_half(Reader *reader, const JitLog *log) {
         cause = "its counts name traces that it does not hold: jit-log-opt was not on, or another "
                 "process logged them";
     else if (log->trace_count && !log->has_counts)
-        cause = reader->process.wrote_summary
-                    ? "iterations are unknown, because jit-backend-counts was not on"
-                    : "iterations are unknown: jit-backend-counts was not on, or the process died "
-                      "before writing them, which takes a normal exit";
+        cause =
+            reader->process.wrote_summary
+                ? "iterations are unknown, because jit-backend-counts was not on"
+                : "iterations are unknown: PyPy writes them at a normal exit, and the process is "
+                  "still running, was killed, or had no jit-backend-counts. To stop a server, "
+                  "let its SIGTERM handler call sys.exit()";
     if (cause)
         sink_warn(reader->sink, PROBLEM_NOTICE, 0, "%s. Use %s", cause, JIT_LOG_SETTING);
 }
@@ -241,10 +247,15 @@ static uint64_t advance_clock(Process *process, uint64_t time) {
 static void open_section(Reader *reader, const Marker *marker, StringId name, uint64_t line) {
     Process *process = &reader->process;
     Body body = body_of(marker->name);
-    if (reader->open.count == NESTING_MOST)
-        abandon_sections(reader, 0);
-    else if (body != BODY_ATTEMPT)
+    if (reader->open.count == NESTING_MOST) {
+        sink_warn(reader->sink, PROBLEM_LOSS, line,
+                  "sections are nested past the limit of %d, so those around this one end here",
+                  NESTING_MOST);
+        while (reader->open.count)
+            close_section(reader, true);
+    } else if (body != BODY_ATTEMPT) {
         abandon_sections(reader, depth_of(reader, name));
+    }
     if (is_of_next_process(process, marker, body)) {
         end_process(reader);
         begin_process(reader);
@@ -252,7 +263,6 @@ static void open_section(Reader *reader, const Marker *marker, StringId name, ui
     uint64_t time = advance_clock(process, marker->time);
     ARRAY_PUSH(reader->open, (Section){.name = name, .body = body, .line = line, .time = time});
     process->wrote_summary |= body == BODY_SUMMARY;
-    process->wrote_counts |= body == BODY_COUNTS;
     if (body == BODY_SUMMARY) {
         pypy_summary_open_section(&reader->summary, line);
         return;
@@ -304,7 +314,11 @@ static bool read_invalidation(Reader *reader, Text line) {
 static bool read_body(Reader *reader, const Line *line) {
     if (!reader->open.count)
         return pypy_traces_read_line(&reader->traces, line);
-    switch (ARRAY_LAST(reader->open).body) {
+    Body body = ARRAY_LAST(reader->open).body;
+    if (body != BODY_DRAFT && pypy_traces_may_claim(&reader->traces, line->text) &&
+        pypy_traces_read_line(&reader->traces, line))
+        return true;
+    switch (body) {
     case BODY_COUNTS: return pypy_counts_read_line(&reader->counts, line);
     case BODY_TRACE: return pypy_traces_read_line(&reader->traces, line);
     case BODY_DRAFT: return pypy_traces_is_line(line->text);

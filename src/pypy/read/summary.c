@@ -64,7 +64,7 @@ static bool is_not_blank(char c) {
     return !char_is_blank(c);
 }
 
-static bool parse_entry(Text line, Entry *entry) {
+static bool parse_bare_entry(Text line, Entry *entry) {
     line = text_trim_end(line);
     size_t colon = line.length && char_is_digit(line.data[line.length - 1])
                        ? text_find_last(line, ":")
@@ -88,11 +88,40 @@ static bool parse_entry(Text line, Entry *entry) {
     return entry->value_count == 1 || (!entry->values[0].is_seconds && entry->values[1].is_seconds);
 }
 
+/* The line up to a note that someone typed after its numbers; empty if it has none. */
+static Text before_note(Text line, size_t colon) {
+    Text rest = text_trim(text_from(line, colon + 1));
+    size_t numbers = 0;
+    for (; rest.length && char_is_digit(rest.data[0]); numbers++) {
+        text_take_while(&rest, is_not_blank);
+        text_take_while(&rest, char_is_blank);
+    }
+    /* A tab follows every label, so this would be two lines run together. */
+    if (!numbers || !rest.length || text_contains(rest, ":\t"))
+        return TEXT("");
+    return text_head(line, (size_t)(rest.data - line.data));
+}
+
 static const KnownLabel *find_label(Text label) {
     for (size_t i = 0; i < COUNT_OF(known_labels); i++)
         if (text_is(label, known_labels[i].label))
             return &known_labels[i];
     return NULL;
+}
+
+static bool is_child(Text label) {
+    return text_is(label, "calls") || text_is(label, "pure calls");
+}
+
+/* Only a known label may have a note, or any line with a colon and a number would be a counter. */
+static bool parse_entry(Text line, Entry *entry) {
+    size_t colon = text_find(line, ":");
+    if (colon != TEXT_NOT_FOUND && text_is(text_trim(text_head(line, colon)), "abort"))
+        colon += 1 + MIN(text_find(text_from(line, colon + 1), ":"), line.length);
+    Text label = text_trim(text_head(line, colon));
+    bool is_known = colon < line.length && (find_label(label) || is_child(label));
+    return (is_known && parse_bare_entry(before_note(line, colon), entry)) ||
+           parse_bare_entry(line, entry);
 }
 
 static bool can_start(const KnownLabel *known, const Entry *entry) {
@@ -103,7 +132,10 @@ static bool can_start(const KnownLabel *known, const Entry *entry) {
 
 size_t pypy_summary_find_start(Text line) {
     Entry entry;
-    if (!parse_entry(line, &entry))
+    size_t first = text_find(line, "Tracing:");
+    bool has_note = first != TEXT_NOT_FOUND &&
+                    parse_bare_entry(before_note(line, first + strlen("Tracing")), &entry);
+    if (!has_note && !parse_bare_entry(line, &entry))
         return TEXT_NOT_FOUND;
     for (size_t i = 0; i < COUNT_OF(known_labels); i++) {
         Text before = entry.label;
@@ -173,10 +205,6 @@ static void add_slug(Buffer *name, Text label) {
         else if (!text_ends(buffer_text(name), "_"))
             buffer_add_char(name, '_');
     }
-}
-
-static bool is_child(Text label) {
-    return text_is(label, "calls") || text_is(label, "pure calls");
 }
 
 static void add_name(const SummaryReader *reader, const Entry *entry, const Counter *value,

@@ -270,6 +270,13 @@ static bool read_known_line(TraceReader *reader, Text text, uint64_t line) {
     return (reader->in_trace || reader->in_section) && is_inputs(text);
 }
 
+bool pypy_traces_may_claim(const TraceReader *reader, Text line) {
+    if (reader->in_section)
+        return false;
+    text_take_while(&line, char_is_blank);
+    return reader->in_trace || text_starts(line, "# ") || take_offset(&line);
+}
+
 bool pypy_traces_read_line(TraceReader *reader, const Line *line) {
     Text text = text_trim(line->text);
     if (read_known_line(reader, text, line->number))

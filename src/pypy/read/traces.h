@@ -33,6 +33,9 @@ size_t pypy_traces_find_start(Text line);
 /* Whether the line is one of an optimized trace or of a trace at another stage. */
 bool pypy_traces_is_line(Text line);
 
+/* Whether a line that stands in a section of another kind may be a trace's all the same, as when
+ * a trace is pasted after a section that was never closed. */
+bool pypy_traces_may_claim(const TraceReader *reader, Text line);
 /* Returns whether the line was a trace's. */
 bool pypy_traces_read_line(TraceReader *reader, const Line *line);
 /* At the end of a trace's section. `warned` says that its being cut off has been reported. */
