@@ -8,16 +8,17 @@ static void write_regexp_sequences(FILE *out, Table *table, Rows rows, size_t li
     for (int64_t length = 1; length <= run_regexps(run)->sequence_length; length++) {
         fprintf(out, "\nMost common of length %" PRId64 "\n\n", length);
         size_t written = 0;
-        for (const Row *row = rows.rows; row < rows.rows + rows.count && written < limit; row++) {
-            double percent = cell_number(table_named_cell(table, *row, "percent"));
-            if (percent < 1 || table_named_cell(table, *row, "length").integer != length)
+        for (size_t i = 0; i < rows.count && written < limit; i++) {
+            Row row = rows.rows[i];
+            double percent = cell_number(table_named_cell(table, row, "percent"));
+            if (percent < 1 || table_named_cell(table, row, "length").integer != length)
                 continue;
             written++;
             fprintf(out, "%s: %" PRId64 " (%.2f %%) - Loops: %" PRId64 " (%.2f %%)\n",
-                    table_named_cell(table, *row, "sequence").text.data,
-                    table_named_cell(table, *row, "count").integer, percent,
-                    table_named_cell(table, *row, "loops").integer,
-                    cell_number(table_named_cell(table, *row, "loop_percent")));
+                    table_named_cell(table, row, "sequence").text.data,
+                    table_named_cell(table, row, "count").integer, percent,
+                    table_named_cell(table, row, "loops").integer,
+                    cell_number(table_named_cell(table, row, "loop_percent")));
         }
     }
 }
