@@ -203,6 +203,40 @@ static void replay_learns_the_text_past_the_cut(void **state) {
     replay_close(&replay);
 }
 
+static void a_listing_alone_has_no_sequences_and_passes_no_gate(void **state) {
+    (void)state;
+    const char *path = scratch_file("listing.txt", TEXT(OLD_LISTING));
+    Ran ranking = RUN("--report", "regexp-sequences", path);
+    assert_int_equal(ranking.status, 0);
+    assert_lacks(ranking.out, "Loops:");
+    Ran gate = RUN("--report", "patterns", "--fail-if", "superlinear=true", path);
+    assert_int_equal(gate.status, 2);
+    assert_contains(gate.err, "cannot judge");
+    assert_int_equal(RUN("--report", "bytecode", "--fail-if", "count>9", path).status, 2);
+    assert_int_equal(RUN("--report", "bytecode", "--fail-if", "opcode=GOTO", path).status, 0);
+}
+
+static const char *long_pattern(void) {
+    Buffer pattern = {0};
+    buffer_repeat(&pattern, "\n?", 3000);
+    return arena_keep(test_arena(), &pattern).data;
+}
+
+static void a_pattern_can_have_any_number_of_lines(void **state) {
+    (void)state;
+    assert_string_equal(patterns_of(test_printf(RUN_OF("%s", "a"), long_pattern()), "runs pattern"),
+                        test_printf("1,%s\n", long_pattern()));
+}
+
+static void a_pairing_key_does_not_copy_the_pattern(void **state) {
+    (void)state;
+    Study *study = load_string(test_printf(RUN_OF("%s", "a"), long_pattern()));
+    Buffer key = {0};
+    assert_true(table_key(open_view("bytecode", study, NULL), 0, 0, &key));
+    assert_in_range(key.length, 1, 100);
+    buffer_free(&key);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(patterns_and_subjects_are_raw),
@@ -219,6 +253,9 @@ int main(void) {
         TEST(a_run_longer_than_the_replay_bound_is_counted_in_full),
         TEST(replay_seeks_iterations_and_retreats),
         TEST(replay_learns_the_text_past_the_cut),
+        TEST(a_listing_alone_has_no_sequences_and_passes_no_gate),
+        TEST(a_pattern_can_have_any_number_of_lines),
+        TEST(a_pairing_key_does_not_copy_the_pattern),
     };
     return RUN_TESTS(tests);
 }

@@ -121,6 +121,7 @@ static void group_variants(Study *study, RegexpProfile *profile, VariantProfile 
         if (!pattern->variant_count) {
             pattern->name = text == NO_ID ? arena_printf(&study->arena, "(code %u)", ++unnamed)
                                           : run_text(study->run, text);
+            pattern->hash = text_hash(pattern->name);
             pattern->worst = id;
         }
         variants[id].number = ++pattern->variant_count;

@@ -20,7 +20,8 @@ typedef struct {
 } VariantProfile;
 
 typedef struct {
-    Text name; /* the pattern's text, or "(code N)" where the trace does not give it */
+    Text name;     /* the pattern's text, or "(code N)" where the trace does not give it */
+    uint64_t hash; /* of the name */
     uint64_t runs, steps, matches, backtracks;
     uint32_t max_stack, variant_count;
     uint32_t first_variant;   /* its place in `variant_order` */

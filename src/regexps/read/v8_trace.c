@@ -21,7 +21,7 @@ typedef struct {
     RegexpRecorder recorder;
 
     Buffer heading;
-    size_t heading_lines;
+    size_t heading_lines;  /* since it first made a whole header */
     size_t pattern_length; /* as far as it has been searched for its end */
     size_t whole_heading;  /* its length when it last made a whole header, or 0 */
     bool heading_is_crlf;
@@ -195,7 +195,8 @@ static void add_heading_line(Reader *reader, const Line *line, Text raw) {
     buffer_add(&reader->heading, raw);
     buffer_add_string(&reader->heading, line->ending == ENDING_CRLF ? "\r\n" : "\n");
     reader->last_line = line->number;
-    if (++reader->heading_lines > HEADER_LINES_MOST || reader->heading.length > HEADER_LIMIT)
+    reader->heading_lines += reader->whole_heading > 0;
+    if (reader->heading_lines > HEADER_LINES_MOST || reader->heading.length > HEADER_LIMIT)
         end_phase(reader);
 }
 

@@ -252,8 +252,9 @@ static void margin(Table *table, Row row, Row cursor, Buffer *out) {
 
 /* After a rewrite, the same opcodes pair in order. */
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
-    if (!((const Data *)table->data)->choice.single)
-        table_key_add(out, cell(table, row, PATTERN));
+    const Data *data = table->data;
+    uint32_t pattern = instruction_pattern(data->choice.study, data->ids.items[row]);
+    pattern_add_key(out, &data->choice, &data->choice.profile->patterns[pattern]);
     table_key_add(out, cell(table, row, OPCODE));
     if (round <= 1) {
         table_key_add(out, cell(table, row, PC));

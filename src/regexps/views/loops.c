@@ -186,8 +186,7 @@ static void links(Table *table, Row row, Links *links) {
 
 /* A rewritten or recompiled pattern has its loops at other offsets. */
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
-    if (!((const Data *)table->data)->choice.single)
-        table_key_add(out, cell(table, row, PATTERN));
+    pattern_add_key(out, &((const Data *)table->data)->choice, entry_at(table, row)->pattern);
     table_key_add(out, cell(table, row, OPCODE));
     if (round <= 1)
         table_key_add(out, cell(table, row, PC));

@@ -59,8 +59,17 @@ static void links(Table *table, Row row, Links *links) {
     pattern_add_links(links, cell(table, row, PATTERN).text, &bytecode_view, NULL);
 }
 
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    const Data *data = table->data;
+    uint32_t pattern = instruction_pattern(data->choice.study, data->places.items[row].start);
+    pattern_add_key(out, &data->choice, &data->choice.profile->patterns[pattern]);
+    table_key_add(out, cell(table, row, VARIANT));
+    table_key_add(out, cell(table, row, PC));
+    return round == 0;
+}
+
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {.cell = cell, .links = links};
+    static const TableOps ops = {.cell = cell, .links = links, .key = key};
     Text name = scope->focus;
     SequenceStyle style =
         text_is(text_take_field(&name, ":"), "rotated") ? SEQUENCES_ROTATED : SEQUENCES_IN_ORDER;

@@ -28,12 +28,21 @@ PatternChoice patterns_choose(Table *table, const Scope *scope) {
     }
     sort_by_keys(patterns, keys, choice.count);
     free(keys);
+    for (size_t column = 0; column < table->column_count && !choice.traced; column++)
+        if (column_is_measure(&table->columns[column]))
+            table->columns[column].null = NULL_IS_UNRECORDED;
     choice.single = scope->facts && choice.count <= 1;
     return choice;
 }
 
 const VariantId *pattern_variants(const PatternChoice *choice, uint32_t pattern) {
     return choice->profile->variant_order + choice->profile->patterns[pattern].first_variant;
+}
+
+/* By its hash, since a pattern can be as long as all its rows together. */
+void pattern_add_key(Buffer *key, const PatternChoice *choice, const PatternProfile *pattern) {
+    if (!choice->single)
+        table_key_add(key, cell_integer((int64_t)pattern->hash));
 }
 
 Cell pattern_count_cell(const PatternChoice *choice, uint64_t count) {

@@ -47,9 +47,12 @@ typedef struct {
     bool traced; /* false for listings alone, whose counts are unknown */
 } PatternChoice;
 
+/* With listings alone, also keeps a gate from passing on the measures of the table. */
 PatternChoice patterns_choose(Table *table, const Scope *scope);
 /* A pattern's variants are a stretch of the profile's `variant_order`; this is where it starts. */
 const VariantId *pattern_variants(const PatternChoice *choice, uint32_t pattern);
+/* Adds the pattern to a pairing key, unless one pattern was asked for. */
+void pattern_add_key(Buffer *key, const PatternChoice *choice, const PatternProfile *pattern);
 Cell pattern_count_cell(const PatternChoice *choice, uint64_t count);
 Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps);
 
