@@ -19,6 +19,8 @@ liboptscope_a_SOURCES = \
 	src/app/listing.h \
 	src/app/options.c \
 	src/app/options.h \
+	src/app/output_file.c \
+	src/app/output_file.h \
 	src/app/page.c \
 	src/app/page.h \
 	src/app/prompt.c \
@@ -419,6 +421,7 @@ check_PROGRAMS = \
 	tests/app/demo_test \
 	tests/app/listing_test \
 	tests/app/manual_test \
+	tests/app/output_file_test \
 	tests/base/base_test \
 	tests/base/demangle_test \
 	tests/core/query_test \

@@ -58,8 +58,8 @@ static void finish_loading(Browser *browser, Warnings *errors) {
         if (is_first)
             open_first_view(browser, errors);
         if (cancelled)
-            browser_say(browser, TONE_WARM,
-                        "Cancelled: this is only what was read so far. r loads again.");
+            browser_say(browser, TONE_WARM, "Cancelled: this is only what was read so far.%s",
+                        browser->piped.runs.count ? "" : " r loads again.");
         else if (!is_first)
             browser_say(browser, TONE_PLAIN,
                         is_reload ? "Reloaded."

@@ -38,7 +38,7 @@ static void put_off_long_name(Detail *detail, size_t width) {
     if (!name || name->tone != TONE_STRONG ||
         display_width_up_to(name->text, 2 * width) < 2 * width)
         return;
-    Paragraph whole = {TONE_DIM, name->text};
+    Paragraph whole = {TONE_DIM, name->text, 0};
     Buffer start = {0};
     display_add_cut(&start, whole.text, width, CUT_END);
     name->text = arena_keep(&detail->arena, &start);

@@ -16,6 +16,7 @@ static void draw_nothing(const ListScreen *screen, Area area) {
         words = text_of(screen->failure.message);
     area_take_top(&area, area.height > 4);
     Page page = {.width = area.width};
+    page_add_lines(&page, TONE_STRONG, table ? table->caption : TEXT(""));
     page_add_lines(&page, TONE_PLAIN, words);
     page_draw(&page, area, 0);
     page_free(&page);

@@ -1,11 +1,10 @@
 /* The list screen's keys that hand something to the world outside: the editor, the clipboard, a
  * file. */
 #include "app/editor.h"
+#include "app/output_file.h"
 #include "tui/list_screen.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 static void edit(ListScreen *screen, Row row) {
     Browser *browser = screen->screen.browser;
@@ -41,7 +40,8 @@ static void copy(ListScreen *screen, Row row) {
 }
 
 /* Writes what --report would, with the screen's filter and order. */
-static bool write_report(const ListScreen *screen, FILE *file, Error *error) {
+static bool write_report(void *context, FILE *file, Error *error) {
+    const ListScreen *screen = context;
     const Listing *listing = &screen->listing;
     Arena arena = {0};
     Report report = {.query = list_screen_query(screen), .limit = listing->limit};
@@ -64,39 +64,21 @@ static bool write_report(const ListScreen *screen, FILE *file, Error *error) {
     return written;
 }
 
-static void on_overwrite(void *context, PromptEvent event, Text text);
-
-static void write_file(ListScreen *screen, int how) {
+static void write_file(ListScreen *screen) {
     Browser *browser = screen->screen.browser;
     const char *path = buffer_string(&screen->export_path);
-    /* Opening a FIFO that nobody reads would otherwise never return. */
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK | how, 0666);
-    if (descriptor < 0 && errno == EEXIST) {
-        prompt_open(
-            &browser->prompt,
-            (PromptPurpose){"It exists. Overwrite it? (y/n) ", NULL, true, on_overwrite, screen},
-            TEXT(""));
-        return;
-    }
     Error error = {0};
-    FILE *file =
-        descriptor < 0 || fcntl(descriptor, F_SETFL, 0) != 0 ? NULL : fdopen(descriptor, "w");
-    if (!file)
-        error_from_errno(&error, "cannot open it");
-    bool written = file && write_report(screen, file, &error);
-    if (file && fclose(file) != 0 && written)
-        error_from_errno(&error, "cannot write it");
-    if (error_is_set(&error))
-        browser_say(browser, TONE_BAD, "%s: %s", path, error.message);
-    else
+    if (output_file_write(path, write_report, screen, &error))
         browser_say(browser, TONE_GOOD, "Wrote %s.", path);
+    else
+        browser_say(browser, TONE_BAD, "%s: %s", path, error.message);
 }
 
 static void on_overwrite(void *context, PromptEvent event, Text text) {
     ListScreen *screen = context;
     (void)text;
     if (event == PROMPT_ACCEPTED)
-        write_file(screen, O_TRUNC);
+        write_file(screen);
     else
         browser_say(screen->screen.browser, TONE_PLAIN, "Nothing was written.");
 }
@@ -114,8 +96,15 @@ static void on_path(void *context, PromptEvent event, Text path) {
     if (session_has_input(screen->screen.browser->session, buffer_string(&screen->export_path)))
         browser_say(screen->screen.browser, TONE_BAD,
                     "That is one of the inputs, which are never written to.");
+    else if (lstat(buffer_string(&screen->export_path), &(struct stat){0}) == 0)
+        prompt_open(&screen->screen.browser->prompt,
+                    (PromptPurpose){.label = "It exists. Overwrite it? (y/n) ",
+                                    .is_question = true,
+                                    .listener = on_overwrite,
+                                    .context = screen},
+                    TEXT(""));
     else
-        write_file(screen, O_EXCL);
+        write_file(screen);
 }
 
 bool list_external_act(ListScreen *screen, Command command) {

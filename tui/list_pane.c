@@ -161,7 +161,9 @@ void list_pane_draw(ListPane *pane, const Listing *listing, Area area) {
     for (size_t i = 0; i < headings.height; i++) {
         Pen line = pen_at(headings, i);
         pen_take(&line, lead);
-        if (i + 1 < heading_lines)
+        if (listing->table->caption.length)
+            pen_write(&line, TONE_STRONG, listing->table->caption);
+        else if (i + 1 < heading_lines)
             draw_groups(pane, listing->table, line);
         else
             draw_headings(pane, listing, line);

@@ -16,11 +16,27 @@ Area area_take_bottom(Area *area, size_t lines) {
     return taken;
 }
 
+Area area_take_left(Area *area, size_t columns) {
+    Area taken = *area;
+    taken.width = MIN(columns, area->width);
+    area->left += taken.width;
+    area->width -= taken.width;
+    return taken;
+}
+
 Pen pen_at(Area area, size_t line) {
     return (Pen){.canvas = area.canvas,
                  .row = area.top + line,
                  .column = area.left,
                  .end = area.left + (line < area.height ? area.width : 0)};
+}
+
+Pen pen_on_band(Area area, size_t line, Emphasis emphasis) {
+    Pen pen = pen_at(area, line);
+    pen.emphasis = emphasis;
+    Pen background = pen;
+    pen_fill(&background, TONE_PLAIN, " ");
+    return pen;
 }
 
 Pen pen_take(Pen *pen, size_t width) {

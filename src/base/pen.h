@@ -20,7 +20,17 @@ typedef struct {
     size_t top, left, height, width;
 } Area;
 
-typedef enum { EMPHASIS_NONE, EMPHASIS_SELECTED, EMPHASIS_UNDERLINED } Emphasis;
+/* What text stands on. */
+typedef enum {
+    EMPHASIS_NONE,
+    EMPHASIS_SELECTED,
+    EMPHASIS_BAR,     /* the lines of tabs and of status */
+    EMPHASIS_HEADING, /* the line of a list's headings */
+    EMPHASIS_RESTING, /* the cursor of a pane that does not have the keys */
+    EMPHASIS_CHANGED, /* words that differ between two runs, or that a search found */
+    EMPHASIS_UNDERLINED,
+    EMPHASIS_COUNT,
+} Emphasis;
 
 /* Writes along one line, from `column` up to `end`. */
 struct Pen {
@@ -32,9 +42,16 @@ struct Pen {
 /* These cut that many lines off one edge of the area, or as many as it has, and return them. */
 Area area_take_top(Area *area, size_t lines);
 Area area_take_bottom(Area *area, size_t lines);
+Area area_take_left(Area *area, size_t columns);
+
+static inline bool area_holds(Area area, size_t row, size_t column) {
+    return row - area.top < area.height && column - area.left < area.width;
+}
 
 /* A pen on a line that the area does not have draws nothing. */
 Pen pen_at(Area area, size_t line);
+/* The same, having filled the line with that background. */
+Pen pen_on_band(Area area, size_t line, Emphasis emphasis);
 /* Splits off the next `width` cells, for a pen of their own. */
 Pen pen_take(Pen *pen, size_t width);
 

@@ -7,10 +7,14 @@ typedef enum {
     TONE_DIM,
     TONE_STRONG,
     TONE_GOOD,
-    TONE_BAD,
+    TONE_BAD, /* for problems only */
     TONE_WARM,
     TONE_HOT,
     TONE_ACCENT,
+    /* For source code. */
+    TONE_KEYWORD,
+    TONE_LITERAL,
+    TONE_COMMENT,
     TONE_COUNT,
 } Tone;
 

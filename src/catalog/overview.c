@@ -5,6 +5,8 @@
 
 enum { PROBLEMS_LISTED = 5 };
 
+#define WARNING_TOPIC "warning"
+
 typedef struct {
     const Domain *domain;
     const FindingSource *findings;
@@ -32,15 +34,30 @@ static SourceList list_sources(void) {
     return list;
 }
 
-enum { TOPIC, WHERE, FINDING, ADVICE, CHANGE };
+enum { MARK, SEVERITY, TIME, TOPIC, WHERE, FINDING, ADVICE, CHANGE };
 
 static const Column columns[] = {
+    [MARK] = {.heading = "", .role = ROLE_DESCRIPTION, .rank = 1, .shown = SHOWN_ON_SCREEN},
+    [SEVERITY] = {.name = "severity",
+                  .heading = "Severity",
+                  .help = "problem (✗), good (✓) or note",
+                  .unit = UNIT_TEXT,
+                  .role = ROLE_DESCRIPTION,
+                  .edition = EDITION_SECOND,
+                  .choices = "problem, good, note"},
+    [TIME] = {.name = "time_percent",
+              .heading = "Time",
+              .help = "Its share of the measured time",
+              .unit = UNIT_PERCENT,
+              .role = ROLE_DESCRIPTION,
+              .rank = 2,
+              .edition = EDITION_SECOND},
     [TOPIC] = {.name = "topic",
                .heading = "Topic",
                .help = "What the finding is about",
                .unit = UNIT_TEXT,
                .role = ROLE_KEY,
-               .rank = 2},
+               .rank = 4},
     [WHERE] = {.name = "where",
                .heading = "Where",
                .help = "A source line, a pattern or an input",
@@ -72,9 +89,29 @@ static const Finding *finding_at(const Table *table, Row row) {
     return (const Finding *)table->data + row;
 }
 
+typedef enum { GRADE_PROBLEM, GRADE_GOOD, GRADE_NOTE, GRADE_COUNT } Grade;
+
+static const struct {
+    const char *name, *mark;
+    Tone tone;
+} grades[GRADE_COUNT] = {
+    [GRADE_PROBLEM] = {"problem", "✗", TONE_BAD},
+    [GRADE_GOOD] = {"good", "✓", TONE_GOOD},
+    [GRADE_NOTE] = {"note", "·", TONE_DIM},
+};
+
+static Grade grade_of(const Finding *finding) {
+    if (finding->tone == TONE_BAD)
+        return GRADE_PROBLEM;
+    return finding->tone == TONE_GOOD ? GRADE_GOOD : GRADE_NOTE;
+}
+
 static Cell cell(Table *table, Row row, size_t column) {
     const Finding *finding = finding_at(table, row);
     switch (column) {
+    case MARK: return cell_string(grades[grade_of(finding)].mark);
+    case SEVERITY: return cell_string(grades[grade_of(finding)].name);
+    case TIME: return finding->time_percent;
     case TOPIC: return cell_string(finding->topic);
     case WHERE: return cell_text(finding->where);
     case FINDING: return cell_text(finding->finding);
@@ -85,8 +122,15 @@ static Cell cell(Table *table, Row row, size_t column) {
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
     const Finding *finding = finding_at(table, row);
-    if (column == TOPIC)
-        style->tone = finding->weight == WEIGHT_LOADED ? TONE_DIM : finding->tone;
+    style->blank = column != FINDING && cell(table, row, column).type == CELL_NULL;
+    if (column == MARK)
+        style->tone = grades[grade_of(finding)].tone;
+    else if (column == TIME)
+        style->tone = tone_of_heat(cell_number(finding->time_percent));
+    else if (column == TOPIC)
+        style->tone = TONE_DIM;
+    else if (column == WHERE)
+        style->tone = TONE_ACCENT;
     if (column == WHERE && !finding->where_is_verbatim)
         style->unit = UNIT_PATH;
 }
@@ -106,7 +150,7 @@ static void rule(Table *table, Row row, Buffer *out) {
 static void describe(Table *table, Row row, Detail *detail) {
     const Finding *finding = finding_at(table, row);
     detail->complete = true;
-    if (!finding->file.data)
+    if (!finding->file.data && finding->where.length)
         detail_add(detail, TONE_STRONG, "", finding->where);
     detail_add(detail, TONE_PLAIN, "", finding->finding);
     if (finding->advice.length)
@@ -119,14 +163,24 @@ static void links(Table *table, Row row, Links *links) {
         links_add(links, *link);
 }
 
-static void add_problems(Findings *findings, const Study *study, const char *topic) {
+bool overview_can_load_again(const Run *run) {
+    ARRAY_EACH(input, run->inputs)
+        if (!input->modified)
+            return false;
+    return true;
+}
+
+static void add_problems(Findings *findings, const Study *study) {
     const Run *run = study->run;
-    Finding finding = {
-        .weight = WEIGHT_ALARM, .topic = topic, .tone = TONE_BAD, .link.view = inputs_view.name};
+    Finding finding = {.weight = WEIGHT_ALARM,
+                       .topic = WARNING_TOPIC,
+                       .tone = TONE_BAD,
+                       .link.view = inputs_view.name};
     if (run->cancelled) {
         finding.where = study->name;
-        finding.finding =
-            TEXT("Loading was cancelled, so every figure may be too low; r loads again.");
+        finding.finding = arena_printf(findings->arena,
+                                       "Loading was cancelled, so every figure may be too low%s.",
+                                       overview_can_load_again(run) ? "; r loads again" : "");
         findings_add(findings, finding);
     }
     uint64_t count = 0;
@@ -142,6 +196,7 @@ static void add_problems(Findings *findings, const Study *study, const char *top
                                              (unsigned long long)problem->line);
             finding.finding = run_text(run, problem->cause);
             finding.weight = problem->severity == PROBLEM_NOTICE ? WEIGHT_DRIFT : WEIGHT_ALARM;
+            finding.tone = problem->severity == PROBLEM_NOTICE ? TONE_PLAIN : TONE_BAD;
             findings_add(findings, finding);
         }
         count += input->unlisted_problems;
@@ -182,7 +237,14 @@ static bool add_loaded(Findings *findings, const Source *source, Study *study, c
     return view != NULL;
 }
 
-static void fill(Table *table, Findings *findings) {
+static bool stands_before(const Finding *a, const Finding *b) {
+    if (a->weight != b->weight)
+        return a->weight < b->weight;
+    return cell_number(a->time_percent) > cell_number(b->time_percent);
+}
+
+/* The browser has one line for what was loaded, where a report has rows. */
+static void fill(Table *table, Findings *findings, bool browsing) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
                                  .describe = describe,
@@ -190,29 +252,56 @@ static void fill(Table *table, Findings *findings) {
                                  .rule = rule,
                                  .links = links};
     Finding *rows = ARENA_NEW(&table->arena, Finding, findings->list.count);
-    for (Weight weight = WEIGHT_LOADED; weight < WEIGHT_COUNT; weight++) {
-        ARRAY_EACH(finding, findings->list) {
-            if (finding->weight != weight)
-                continue;
-            if (weight != WEIGHT_LOADED && table->first_cursor == NO_ROW)
-                table->first_cursor = table->hottest = table->row_count;
-            rows[table->row_count++] = *finding;
+    Buffer loaded = {0};
+    ARRAY_EACH(finding, findings->list) {
+        if (browsing && finding->weight == WEIGHT_LOADED) {
+            buffer_separate(&loaded, " · ");
+            buffer_add(&loaded, finding->finding);
+            continue;
         }
+        Row row = table->row_count++;
+        for (; row && stands_before(finding, &rows[row - 1]); row--)
+            rows[row] = rows[row - 1];
+        rows[row] = *finding;
     }
     ARRAY_FREE(findings->list);
     table->ops = &ops;
     table->data = rows;
-    table->label_column = TOPIC;
+    table->label_column = browsing ? FINDING : TOPIC;
+    table->wraps_label = true;
+    table->caption = arena_keep(&table->arena, &loaded);
+    table->if_empty = TEXT("Nothing stands out. The other tabs have the figures.");
+}
+
+/* Damaged input is a problem, but nothing that got worse. */
+static Text count_outcomes(Table *table) {
+    size_t counts[GRADE_COUNT] = {0}, warnings = 0;
+    for (Row row = 0; row < table->row_count; row++) {
+        const Finding *finding = finding_at(table, row);
+        if (strcmp(finding->topic, WARNING_TOPIC) == 0)
+            warnings++;
+        else if (finding->change != CHANGE_SAME)
+            counts[grade_of(finding)] += MAX(finding->stands_for, 1);
+    }
+    Buffer words = {0};
+    buffer_printf(&words, "%s%s better   %s%s worse", counts[GRADE_GOOD] ? "✓ " : "",
+                  GROUPED(counts[GRADE_GOOD]), counts[GRADE_PROBLEM] ? "✗ " : "",
+                  GROUPED(counts[GRADE_PROBLEM]));
+    if (counts[GRADE_NOTE])
+        buffer_printf(&words, "   · %s other finding%s", COUNTED(counts[GRADE_NOTE]));
+    if (warnings)
+        buffer_printf(&words, "   ✗ %s warning%s", COUNTED(warnings));
+    return arena_keep(&table->arena, &words);
 }
 
 static void build(Table *table, const Scope *scope) {
     Findings findings = {.arena = &table->arena};
-    add_problems(&findings, scope->study, "warning");
+    add_problems(&findings, scope->study);
     SourceList sources = list_sources();
     ARRAY_EACH(source, sources)
         if (add_loaded(&findings, source, scope->study, "loaded"))
             source->findings->find(&findings, scope);
-    fill(table, &findings);
+    fill(table, &findings, scope->browsing);
     table->column_count = CHANGE;
 }
 
@@ -273,8 +362,8 @@ bool overview_runs_overlap(const Run *a, const Run *b) {
 
 static void build_comparison(Table *table, const Scope scopes[static SIDE_COUNT]) {
     Findings findings = {.arena = &table->arena};
-    add_problems(&findings, scopes[SIDE_A].study, "warning");
-    add_problems(&findings, scopes[SIDE_B].study, "warning");
+    add_problems(&findings, scopes[SIDE_A].study);
+    add_problems(&findings, scopes[SIDE_B].study);
     bool overlap = false;
     SourceList sources = list_sources();
     ARRAY_EACH(source, sources)
@@ -282,12 +371,13 @@ static void build_comparison(Table *table, const Scope scopes[static SIDE_COUNT]
     if (!overlap)
         findings_add(&findings,
                      (Finding){.weight = WEIGHT_ALARM,
-                               .topic = "warning",
+                               .topic = WARNING_TOPIC,
                                .where = TEXT("A and B"),
                                .finding = TEXT("The runs have nothing in common to compare."),
                                .tone = TONE_BAD,
                                .change = CHANGE_CHANGED});
-    fill(table, &findings);
+    fill(table, &findings, scopes->browsing);
+    table->caption = count_outcomes(table);
 }
 
 const View overview_view = {

@@ -16,7 +16,8 @@ void finding_place(Findings *findings, Finding *finding, Study *study, Text file
         return;
     Buffer where = {0};
     path_add_tidy(&where, file);
-    buffer_printf(&where, ":%u", line);
+    if (line)
+        buffer_printf(&where, ":%u", line);
     finding->where = arena_keep(findings->arena, &where);
     finding->study = study;
     finding->file = file;

@@ -5,7 +5,8 @@
 #include "core/view.h"
 #include "table/compare.h"
 
-/* The Overview is in this order, and within each in the order of adding. */
+/* The Overview is in this order. Within each, findings with a share of time come first, from the
+ * largest, and the rest stay in the order of adding. */
 typedef enum {
     WEIGHT_LOADED,  /* what was read */
     WEIGHT_ALARM,   /* input was lost, or something runs away */
@@ -19,13 +20,17 @@ typedef enum {
 typedef struct {
     Weight weight;
     const char *topic;
-    Text where;             /* file:line, an input, or what else the finding is about */
+    Text where;             /* file:line, an input, or what else it is about; may be empty */
     bool where_is_verbatim; /* it is no path, and so is not tidied */
     Text finding;
     Text advice; /* what to try; may be empty */
+    /* The severity. TONE_BAD is a problem, marked ✗; TONE_GOOD is marked ✓; any other is a note.
+     * When comparing, the first two count as worse and better. */
     Tone tone;
-    Change change; /* when comparing */
-    Link link;     /* none if its kind is LINK_VIEW and it names no view */
+    size_t stands_for; /* in that count, if it sums up several things */
+    Cell time_percent; /* its share of the measured time, or null */
+    Change change;     /* when comparing */
+    Link link;         /* none if its kind is LINK_VIEW and it names no view */
 
     /* For the source pane, if there is a place. */
     Study *study;

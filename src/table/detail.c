@@ -4,7 +4,8 @@ void detail_add(Detail *detail, Tone tone, const char *label, Text text) {
     Buffer words = {0};
     buffer_add_string(&words, label);
     buffer_add(&words, text);
-    ARRAY_PUSH(detail->paragraphs, (Paragraph){tone, arena_keep(&detail->arena, &words)});
+    ARRAY_PUSH(detail->paragraphs,
+               (Paragraph){tone, arena_keep(&detail->arena, &words), strlen(label)});
 }
 
 void detail_printf(Detail *detail, Tone tone, const char *format, ...) {
@@ -13,7 +14,7 @@ void detail_printf(Detail *detail, Tone tone, const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&words, format, arguments);
     va_end(arguments);
-    ARRAY_PUSH(detail->paragraphs, (Paragraph){tone, arena_keep(&detail->arena, &words)});
+    ARRAY_PUSH(detail->paragraphs, (Paragraph){tone, arena_keep(&detail->arena, &words), 0});
 }
 
 void detail_free(Detail *detail) {

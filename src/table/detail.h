@@ -9,6 +9,7 @@
 typedef struct {
     Tone tone;
     Text text;
+    size_t label_length; /* of the label that the text starts with, such as "Try: " */
 } Paragraph;
 
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     Arena arena;
 } Detail;
 
-/* Adds a label, which may be empty, and text that came from an input. */
+/* Adds a label, which may be empty, and text that came from an input. Short labels that end in
+ * ": " are drawn in a column of their own. */
 void detail_add(Detail *detail, Tone tone, const char *label, Text text);
 void detail_printf(Detail *detail, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
 void detail_free(Detail *detail);

@@ -71,6 +71,8 @@ struct Table {
     IdArray stops;          /* the rows that ] and [ walk */
     bool stops_follow_rows; /* from the cursor's place; otherwise they are a ranking */
     size_t margin_width;
+    bool wraps_label; /* a long label takes several lines */
+    Text caption;     /* if set, the screen shows it in place of the headings */
 
     Text summary;            /* such as "445 distinct of 677" */
     Text if_empty;           /* why there are no rows, and how to get some */

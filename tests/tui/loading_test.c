@@ -71,6 +71,20 @@ static void a_silent_pipe_leaves_help_and_cancel_working(void **state) {
     expect_shown("stdin … Loading was cancelled");
 }
 
+static void a_cancelled_pipe_promises_no_reload_and_stays_incomplete(void **state) {
+    (void)state;
+    screen_launch((Launch){.pipes_input = true});
+    for (size_t i = 0; i < 10000; i++)
+        screen_feed(TEXT(GRAPH));
+    expect_shown("Loading");
+    press(ESCAPE);
+    expect_shown("Cancelled: this is only");
+    expect_gone("loads again");
+    press("r");
+    expect_shown("Reloaded");
+    expect_shown("figures may be too low");
+}
+
 static void quitting_does_not_wait_for_a_silent_pipe(void **state) {
     (void)state;
     screen_launch((Launch){.pipes_input = true});
@@ -94,6 +108,7 @@ int main(void) {
         SCREEN_TEST(a_failed_reload_keeps_what_was_there),
         SCREEN_TEST(data_comes_from_a_pipe_and_keys_from_the_terminal),
         SCREEN_TEST(a_silent_pipe_leaves_help_and_cancel_working),
+        SCREEN_TEST(a_cancelled_pipe_promises_no_reload_and_stays_incomplete),
         SCREEN_TEST(quitting_does_not_wait_for_a_silent_pipe),
         SCREEN_TEST(an_error_stays_in_sight_after_the_end),
     };

@@ -1,5 +1,13 @@
 #include "tests/support/screen.h"
 
+static void the_overview_marks_findings_under_one_line_for_what_was_loaded(void **state) {
+    (void)state;
+    browse_demo("overview");
+    expect_selected("✗ … Runaway backtracking");
+    expect_shown("regexp steps …  · ");
+    expect_gone("loaded  ");
+}
+
 static void every_tab_of_the_demo_has_data(void **state) {
     (void)state;
     static const char *const tabs[][3] = {
@@ -153,6 +161,7 @@ static void noise_can_be_hidden_and_is_counted(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SCREEN_TEST(the_overview_marks_findings_under_one_line_for_what_was_loaded),
         SCREEN_TEST(every_tab_of_the_demo_has_data),
         SCREEN_TEST(v_goes_round_the_views_of_each_tab),
         SCREEN_TEST(an_empty_tab_tells_how_to_capture),
