@@ -90,6 +90,8 @@ liboptscope_a_SOURCES = \
 	src/core/sink.h \
 	src/core/study.c \
 	src/core/study.h \
+	src/core/timing.c \
+	src/core/timing.h \
 	src/core/view.c \
 	src/core/view.h \
 	src/input/damage.c \
@@ -120,6 +122,40 @@ liboptscope_a_SOURCES = \
 	src/load/plan.h \
 	src/load/scan.c \
 	src/load/scan.h \
+	src/profile/clones.c \
+	src/profile/clones.h \
+	src/profile/code/debug_info.c \
+	src/profile/code/debug_info.h \
+	src/profile/code/elf_file.c \
+	src/profile/code/elf_file.h \
+	src/profile/code/flow.c \
+	src/profile/code/flow.h \
+	src/profile/code/instructions.c \
+	src/profile/code/instructions.h \
+	src/profile/code/locate.c \
+	src/profile/code/locate.h \
+	src/profile/code/resolve.c \
+	src/profile/code/resolve.h \
+	src/profile/code/routines.c \
+	src/profile/code/routines.h \
+	src/profile/code/totals.c \
+	src/profile/code/totals.h \
+	src/profile/domain.c \
+	src/profile/domain.h \
+	src/profile/findings.c \
+	src/profile/frames.h \
+	src/profile/index.c \
+	src/profile/index.h \
+	src/profile/loops.c \
+	src/profile/loops.h \
+	src/profile/measure.c \
+	src/profile/measure.h \
+	src/profile/read/perf_data.c \
+	src/profile/read/records.c \
+	src/profile/read/records.h \
+	src/profile/read/timeline.c \
+	src/profile/read/timeline.h \
+	src/profile/views.c \
 	src/pypy/analysis/derived_counters.c \
 	src/pypy/analysis/derived_counters.h \
 	src/pypy/analysis/jit_aborts.c \
@@ -364,19 +400,23 @@ dist_demo_before_DATA = \
 	data/demo/before/console.log \
 	data/demo/before/jit.log.gz \
 	data/demo/before/kernels.c \
+	data/demo/before/kernels.debug \
 	data/demo/before/kernels.opt.yaml.gz \
 	data/demo/before/logscan.js \
 	data/demo/before/logscan.trace.gz \
-	data/demo/before/per-graph.txt
+	data/demo/before/per-graph.txt \
+	data/demo/before/perf.data.gz
 dist_demo_after_DATA = \
 	data/demo/after/after.py \
 	data/demo/after/console.log \
 	data/demo/after/jit.log.gz \
 	data/demo/after/kernels.c \
+	data/demo/after/kernels.debug \
 	data/demo/after/kernels.opt.yaml.gz \
 	data/demo/after/logscan.js \
 	data/demo/after/logscan.trace.gz \
-	data/demo/after/per-graph.txt
+	data/demo/after/per-graph.txt \
+	data/demo/after/perf.data.gz
 
 # It holds the folder of the examples, which changes with the prefix.
 src/app/demo.$(OBJEXT): Makefile
@@ -405,6 +445,8 @@ libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) \
 	-DTEST_SOURCE_DIR='"$(abs_top_srcdir)"' -DTEST_BUILD_DIR='"$(abs_top_builddir)"'
 libsupport_a_SOURCES = \
 	tests/support/jit_text.h \
+	tests/support/profiles.c \
+	tests/support/profiles.h \
 	tests/support/samples.c \
 	tests/support/samples.h \
 	tests/support/screen.c \
@@ -429,6 +471,8 @@ check_PROGRAMS = \
 	tests/input/sources_test \
 	tests/load/saved_property_test \
 	tests/load/unreadable_test \
+	tests/profile/perf_data_test \
+	tests/profile/recordings_test \
 	tests/pypy/jit_log_test \
 	tests/pypy/jit_views_test \
 	tests/pypy/summary_test \

@@ -56,6 +56,7 @@ OPTIONAL_PACKAGE([zstd], [ZSTD], [zstd input], [libzstd])
 OPTIONAL_PACKAGE([lzma], [LZMA], [xz input], [liblzma])
 OPTIONAL_PACKAGE([libarchive], [LIBARCHIVE], [tar, zip and bzip2 input], [libarchive])
 OPTIONAL_PACKAGE([yajl], [YAJL], [GCC's records], [yajl >= 2])
+OPTIONAL_PACKAGE([libdw], [LIBDW], [functions and lines in profiles], [libdw >= 0.171 libelf zlib])
 OPTIONAL_LIBRARY([libiberty], [LIBIBERTY], [demangling], [
   AC_CHECK_HEADERS([libiberty/demangle.h demangle.h],
     [AC_CHECK_LIB([iberty], [rust_demangle_callback], [found=yes; LIBIBERTY_LIBS=-liberty])

@@ -1,12 +1,13 @@
 # Fails on an include that goes against the order of the folders, or that brings curses into src.
 # A folder may include itself and those on earlier levels; folders on one level stand apart.
 BEGIN {
-    levels = split("base input table core profile remarks,regexps,pypy,rpython " \
+    levels = split("base input table core profile,remarks,regexps,pypy,rpython " \
                    "catalog load report app tui tests", names, " ")
     for (i = 1; i <= levels; i++)
         for (j = split(names[i], folders, ","); j > 0; j--)
             level[folders[j]] = i
-    is_subject["remarks"] = is_subject["regexps"] = is_subject["pypy"] = is_subject["rpython"] = 1
+    is_subject["profile"] = is_subject["remarks"] = 1
+    is_subject["regexps"] = is_subject["pypy"] = is_subject["rpython"] = 1
 }
 
 function refuse(why) {
@@ -32,7 +33,7 @@ FNR == 1 {
         next
     if (!(other in level) || level[other] >= level[own])
         refuse(own " may not include " other)
-    else if (other in is_subject || (other == "profile" && own != "remarks"))
+    else if (other in is_subject)
         refuse(own " may reach " other " only through its descriptor")
 }
 

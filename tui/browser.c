@@ -52,6 +52,7 @@ const Cancel *browser_briefly(Browser *browser) {
 void browser_load(Browser *browser) {
     LoadOptions options = browser->options->load;
     options.piped = &browser->piped;
+    options.sources = &browser->options->sources;
     options.done = terminal_wake;
     options.context = browser->terminal;
     browser->loader = loader_start(browser->session->paths, browser->session->run_count, &options);

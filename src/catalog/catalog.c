@@ -1,10 +1,10 @@
 #include "catalog/catalog.h"
 
-extern const Domain remarks_domain, regexps_domain, pypy_domain, rpython_domain;
+extern const Domain remarks_domain, regexps_domain, pypy_domain, rpython_domain, profile_domain;
 
 /* Readers are offered a line in this order. */
 const Domain *const catalog_domains[] = {
-    &remarks_domain, &regexps_domain, &pypy_domain, &rpython_domain, NULL,
+    &remarks_domain, &regexps_domain, &pypy_domain, &rpython_domain, &profile_domain, NULL,
 };
 
 static const Tab overview_tab = {

@@ -7,6 +7,7 @@
 #include "core/findings.h"
 #include "core/format.h"
 #include "core/legacy_report.h"
+#include "core/timing.h"
 
 /* Text that tells why a file which is nearly ours cannot be read. */
 typedef struct {
@@ -36,13 +37,17 @@ struct Domain {
     void (*index_start)(Run *run, const Settings *settings); /* optional */
     void (*index_merge)(Run *run, const Run *more, const MergeMap *map);
     bool (*index_within_limits)(const Run *run, Error *error); /* optional */
+    /* Optional: called once all is merged, for work that needs other files or other domains. */
+    void (*index_finish)(Run *run, const SourceSearch *search, const Cancel *cancel);
     void (*index_free)(Run *run);
 
     /* The cache is where analyses keep their results. A study holds one, which starts zeroed. */
     size_t cache_size;
+    void (*cache_free)(Study *study); /* optional: for what is not in the study's arena */
 
     const Tab *const *tabs;
     const FindingSource *const *findings;
+    const Commentary *commentary; /* optional */
     const LegacyReport *const *legacy_reports;
 };
 

@@ -93,6 +93,13 @@ void run_merge(Run *run, const Run *more) {
     free(strings);
 }
 
+void run_finish(Run *run, const SourceSearch *search, const Cancel *cancel) {
+    for (size_t slot = 0; slot < run->slot_count && !run->finished; slot++)
+        if (run->slots[slot].domain->index_finish)
+            run->slots[slot].domain->index_finish(run, search, cancel);
+    run->finished = true;
+}
+
 bool run_is_within_limits(const Run *run, Error *error) {
     for (size_t slot = 0; slot < run->slot_count; slot++) {
         const Domain *domain = run->slots[slot].domain;

@@ -3,10 +3,12 @@
 #ifndef OPTSCOPE_CORE_RUN_H
 #define OPTSCOPE_CORE_RUN_H
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "core/merge.h"
 #include "core/setting.h"
 #include "input/language.h"
+#include "input/sources.h"
 
 #include <assert.h>
 #include <time.h>
@@ -60,6 +62,8 @@ typedef struct {
     ARRAY(Input) inputs;
     RunSlot slots[DOMAINS_MOST];
     size_t slot_count;
+    const struct Timing *timing; /* timing.h; NULL without a profile */
+    bool finished;
     bool cancelled; /* loading stopped early, so every figure may be too low */
 } Run;
 
@@ -67,6 +71,8 @@ typedef struct {
 Run *run_new(const Domain *const *domains, const Settings *settings);
 void run_free(Run *run);
 void run_merge(Run *run, const Run *more);
+/* Completes the indexes after the last merge. A second call does nothing. */
+void run_finish(Run *run, const SourceSearch *search, const Cancel *cancel);
 
 /* Returns the new input's number. */
 uint32_t run_add_input(Run *run, const char *path, bool named);

@@ -4,6 +4,7 @@
 #include "core/domain.h"
 
 Study *study_new(Run *run, Text name, const SourceSearch *search) {
+    run_finish(run, search, NULL);
     Study *study = MEMORY_NEW(Study, 1);
     study->run = run;
     study->name = arena_copy(&study->arena, name);
@@ -18,6 +19,9 @@ Study *study_new(Run *run, Text name, const SourceSearch *search) {
 void study_free(Study *study) {
     if (!study)
         return;
+    for (size_t slot = 0; slot < study->run->slot_count; slot++)
+        if (study->run->slots[slot].domain->cache_free)
+            study->run->slots[slot].domain->cache_free(study);
     sources_free(&study->sources);
     arena_free(&study->arena);
     run_free(study->run);

@@ -17,7 +17,7 @@ typedef struct {
     void *caches[DOMAINS_MOST]; /* by the run's slots */
 } Study;
 
-/* `search` must outlive the study. */
+/* Finishes the run, if the loader has not. `search` must outlive the study. */
 Study *study_new(Run *run, Text name, const SourceSearch *search);
 void study_free(Study *study);
 

@@ -183,6 +183,9 @@ static void *load(void *context) {
     for (size_t list = 0; list < loader->list_count; list++) {
         if (!loader->runs[list])
             loader->runs[list] = run_new(catalog_domains, &loader->options.settings);
+        if (loader->options.sources)
+            run_finish(loader->runs[list], loader->options.sources,
+                       &(Cancel){is_cancelled, loader});
         loader->runs[list]->cancelled = is_cancelled(loader);
     }
     atomic_store(&loader->done, true);

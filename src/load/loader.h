@@ -17,6 +17,7 @@ typedef struct {
     Settings settings;
     uint64_t slice_bytes;        /* 0 for the usual size */
     PipedRuns *piped;            /* NULL if there will be no reload */
+    const SourceSearch *sources; /* for run_finish; if NULL, that is left to the study */
     void (*done)(void *context); /* optional; called on a loading thread */
     void *context;
 } LoadOptions;

@@ -32,9 +32,13 @@ static const NearMiss near_misses[] = {
     {NULL, NULL},
 };
 
-static const View *const views[] = {
-    &passes_view,        &names_view,    &functions_view,    &files_view,  &remarks_view,
-    &vectorization_view, &inlining_view, &instructions_view, &source_view, NULL};
+/* The profile has no tab of its own. */
+extern const View profile_view, lines_view;
+
+static const View *const views[] = {&passes_view,   &names_view,        &functions_view,
+                                    &files_view,    &remarks_view,      &vectorization_view,
+                                    &inlining_view, &instructions_view, &profile_view,
+                                    &lines_view,    &source_view,       NULL};
 
 static const Tab tab = {
     .name = "Remarks", .number = 3, .views = views, .shows_source = true, .has_noise = true};

@@ -1,0 +1,27 @@
+/* Reads the lines and inlined calls of some routines with libdw. Only the compilation units that
+ * hold one of them are read. libdw's session layer is not used, so nothing is ever downloaded. */
+#ifndef OPTSCOPE_PROFILE_CODE_DEBUG_INFO_H
+#define OPTSCOPE_PROFILE_CODE_DEBUG_INFO_H
+
+#include "base/cancel.h"
+#include "profile/code/elf_file.h"
+#include "profile/index.h"
+
+/* A routine while it is being described. */
+typedef struct {
+    uint64_t start, end;
+    size_t first_symbol, symbol_count;
+    bool is_decoded;
+    Instructions instructions; /* if it is not decoded, one for each row of the line table */
+    Stretch *stretches;        /* one for each instruction; NULL until its lines are found */
+    uint32_t unit;             /* the number of the compilation unit that gave them */
+    ARRAY(InlinedCall) calls;
+} RoutineDraft;
+
+/* In the order of their addresses; none overlap. */
+typedef ARRAY(RoutineDraft) RoutineDrafts;
+
+void debug_info_describe(const ElfFile *file, RoutineDrafts *drafts, Run *run,
+                         const Cancel *cancel);
+
+#endif

@@ -1,0 +1,37 @@
+#include "profile/domain.h"
+
+#include "base/number.h"
+#include "profile/code/resolve.h"
+
+static void merge_index(Run *run, const Run *more, const MergeMap *map) {
+    profile_index_merge(run_profile(run), run_profile(more), map);
+}
+
+static bool is_within_limits(const Run *run, Error *error) {
+    if (run_profile(run)->addresses.count <= PROFILE_ADDRESSES_MOST)
+        return true;
+    return FAIL(error, "the profiles are over the limit of %s different addresses",
+                GROUPED(PROFILE_ADDRESSES_MOST));
+}
+
+static void free_index(Run *run) {
+    profile_index_free(run_profile(run));
+}
+
+static void free_cache(Study *study) {
+    keyset_free(&profile_cache(study)->asked_files);
+    ARRAY_FREE(profile_cache(study)->files);
+}
+
+const Domain profile_domain = {
+    .formats = (const Format *const[]){&perf_data_format, NULL},
+    .hints = {.noun = "perf samples", .name_parts = (const char *const[]){"perf.data", NULL}},
+    .index_size = sizeof(ProfileIndex),
+    .index_merge = merge_index,
+    .index_within_limits = is_within_limits,
+    .index_finish = profile_resolve,
+    .index_free = free_index,
+    .cache_size = sizeof(ProfileCache),
+    .cache_free = free_cache,
+    .findings = (const FindingSource *const[]){&profile_findings, NULL},
+};

@@ -1,0 +1,112 @@
+/* A sampled profile. The reader counts samples by address. When the run is complete,
+ * code/resolve.c turns the addresses into functions, inlined calls, lines and loops. Only code in a
+ * function that has samples is described. */
+#ifndef OPTSCOPE_PROFILE_INDEX_H
+#define OPTSCOPE_PROFILE_INDEX_H
+
+#include "core/timing.h"
+
+enum { PROFILE_ADDRESSES_MOST = 10 * 1000 * 1000 };
+
+/* A program or library; or a name in brackets, such as [kernel], for code that has no file. */
+typedef struct {
+    StringId path;
+    StringId build_id; /* in hex; NO_ID if the profile has none */
+    uint32_t input;
+    uint64_t map_offset, map_length; /* the largest mapping of its code */
+    bool is_system;                  /* not of the person's own build; set by resolving */
+} Binary;
+
+typedef struct {
+    uint64_t offset; /* in the binary's file */
+    uint32_t binary;
+    StringId event;
+} SampledAddress;
+
+/* One inlined copy of a function. */
+typedef struct {
+    uint32_t caller; /* another inlined call, or NO_ID for the routine itself */
+    StringId callee; /* mangled, if the debug information has that form */
+    CodePlace place; /* of the call */
+} InlinedCall;
+
+/* What a stretch does for its innermost loop, from least to most telling. */
+typedef enum {
+    LOOP_PART_BODY,
+    LOOP_PART_END_BLOCK, /* lies in the block that starts an iteration, or in one that ends it */
+    LOOP_PART_BRANCH,    /* leaves the loop or repeats it */
+} LoopPart;
+
+/* Consecutive instructions that are alike in all of this. */
+typedef struct {
+    CodePlace place;
+    uint32_t call; /* the innermost inlined call, or NO_ID */
+    uint32_t loop; /* the innermost loop of the machine code, or NO_ID */
+    LoopPart part;
+    Time time;
+} Stretch;
+
+/* The machine code of one symbol. Its calls, loops and stretches are numbered within it. */
+typedef struct {
+    uint32_t function;
+    const StringId *symbols; /* those at its address, the preferred one first */
+    size_t symbol_count;
+    bool has_namesake;     /* another function of its binary has the same symbol */
+    uint32_t instructions; /* 0 if they were not read, and so its loops are not known */
+    Time time;
+
+    const Stretch *stretches; /* in the order of addresses; none without debug information */
+    size_t stretch_count;
+    const InlinedCall *calls;
+    const StringId *files; /* all that the stretches and calls name */
+    size_t file_count;
+    const uint32_t *loop_parents; /* an inner loop comes before the one around it */
+    size_t loop_count;
+} Routine;
+
+typedef struct RoutineLink {
+    uint32_t routine;
+    const struct RoutineLink *next;
+} RoutineLink;
+
+/* A line, without a column, or the place of an inlined call. */
+typedef struct {
+    uint32_t routine;
+    Extent extent;
+    CodePlace place;
+} RoutinePlace;
+
+typedef struct {
+    KeySet binary_keys;
+    ARRAY(Binary) binaries;
+    KeySet addresses;
+    ARRAY(Time) address_times;
+
+    /* The rest is made by resolving, and is of one event alone. */
+    Timing timing;
+    KeySet function_keys, line_keys; /* number the timing's */
+    ARRAY(Routine) routines;
+    KeySet names; /* of the routines, and of what they are clones of */
+    ARRAY(const RoutineLink *) named_routines;
+    KeySet files;
+    IdArray file_names; /* by those: from the folder in which it was compiled, if it lies there */
+    KeySet places;      /* of RoutinePlace */
+    ARRAY(Time) place_times;
+    KeySet defined;      /* the run's strings that name a function of some binary */
+    bool lacks_own_code; /* a binary of the person's own has samples, and could not be used */
+    Arena arena;
+} ProfileIndex;
+
+/* Returns its number. Binaries of one path and build id are one. */
+uint32_t profile_index_binary(ProfileIndex *index, Binary binary);
+void profile_index_add(ProfileIndex *index, SampledAddress address, Time time);
+/* Among the timing's lines, or NO_ID. */
+uint32_t profile_index_find_line(const ProfileIndex *index, uint32_t function, CodePlace place);
+void profile_index_merge(ProfileIndex *index, const ProfileIndex *more, const MergeMap *map);
+void profile_index_free(ProfileIndex *index);
+
+static inline const SampledAddress *profile_address(const ProfileIndex *index, uint32_t id) {
+    return KEYSET_AT(&index->addresses, SampledAddress, id);
+}
+
+#endif

@@ -1,0 +1,205 @@
+#include "profile/measure.h"
+
+#include "profile/clones.h"
+#include "profile/domain.h"
+#include "profile/loops.h"
+
+/* Those of that name, and their clones. */
+static const RoutineLink *routines_named(const Study *study, StringId symbol) {
+    const ProfileIndex *index = run_profile(study->run);
+    uint32_t name = KEYSET_FIND(&index->names, symbol);
+    return name == NO_ID ? NULL : index->named_routines.items[name];
+}
+
+/* Code without samples took no time, unless it may be in a binary that could not be read. */
+static MaybeTime no_time(const Study *study, StringId symbol) {
+    const ProfileIndex *index = run_profile(study->run);
+    return (MaybeTime){
+        .is_known = symbol != NO_ID &&
+                    (!index->lacks_own_code || KEYSET_FIND(&index->defined, symbol) != NO_ID)};
+}
+
+uint32_t profile_find_function(Study *study, StringId symbol) {
+    const ProfileIndex *index = run_profile(study->run);
+    const Routine *hottest = NULL;
+    for (const RoutineLink *link = routines_named(study, symbol); link; link = link->next) {
+        const Routine *routine = &index->routines.items[link->routine];
+        if (!hottest || routine->time.weight > hottest->time.weight)
+            hottest = routine;
+    }
+    return hottest ? hottest->function : NO_ID;
+}
+
+/* The routine's file that a compiler would call by this name, or NO_ID. Folders may differ, as
+ * with -fdebug-prefix-map, unless the routine has a namesake: then they tell the two apart. */
+static StringId find_file(const Run *run, const Routine *routine, StringId name) {
+    StringId best = NO_ID;
+    size_t best_fit = routine->has_namesake ? TIMING_SAME_FILE - 1 : 0;
+    for (size_t i = 0; i < routine->file_count && name != NO_ID; i++) {
+        size_t fit = timing_path_fit(run_text(run, routine->files[i]), run_text(run, name));
+        if (fit > best_fit) {
+            best_fit = fit;
+            best = routine->files[i];
+        }
+    }
+    return best;
+}
+
+/* A run has many remarks for each routine and file. */
+static StringId file_in(Study *study, uint32_t routine, StringId name) {
+    ProfileCache *cache = profile_cache(study);
+    const uint32_t key[] = {routine, name};
+    uint32_t id = KEYSET_ADD(&cache->asked_files, key);
+    if (id == cache->files.count)
+        ARRAY_PUSH(cache->files,
+                   find_file(study->run, &run_profile(study->run)->routines.items[routine], name));
+    return cache->files.items[id];
+}
+
+static Time time_at(const ProfileIndex *index, RoutinePlace key) {
+    uint32_t id = KEYSET_FIND(&index->places, key);
+    return id == NO_ID ? (Time){0} : index->place_times.items[id];
+}
+
+static MaybeTime measure_routine(Study *study, uint32_t id, CodePlace place, Extent extent) {
+    const ProfileIndex *index = run_profile(study->run);
+    const Routine *routine = &index->routines.items[id];
+    if (!routine->stretch_count)
+        return (MaybeTime){routine->time, extent == EXTENT_FUNCTION};
+    StringId file = file_in(study, id, place.file);
+    if (extent == EXTENT_FUNCTION)
+        return (MaybeTime){file == NO_ID && place.file != NO_ID ? (Time){0} : routine->time, true};
+    if (place.file == NO_ID)
+        return (MaybeTime){0};
+    RoutinePlace key = {id, extent, {file, place.line, extent == EXTENT_CALL ? place.column : 0}};
+    return (MaybeTime){time_at(index, key), true};
+}
+
+MaybeTime profile_measure(Study *study, CodeSpot spot, Extent extent) {
+    const RoutineLink *link = routines_named(study, spot.symbol);
+    if (!link)
+        return no_time(study, spot.symbol);
+    MaybeTime sum = {.is_known = true};
+    for (; link; link = link->next) {
+        MaybeTime part = measure_routine(study, link->routine, spot.place, extent);
+        time_add(&sum.time, part.time);
+        sum.is_known &= part.is_known;
+    }
+    return sum;
+}
+
+typedef struct {
+    Study *study;
+    TimedLoop *loops;
+    KeySet symbols; /* of the loops */
+    IdArray firsts; /* by those: one of its loops */
+    uint32_t *next; /* by loop: another of its symbol */
+    KeySet shares;  /* a line and a loop */
+    ARRAY(double) share_weights;
+} LoopQuery;
+
+static void group_by_symbol(LoopQuery *query, size_t count) {
+    for (uint32_t id = (uint32_t)count; id-- > 0;) {
+        TimedLoop *loop = &query->loops[id];
+        StringId symbol = loop->spot.symbol;
+        *loop = (TimedLoop){loop->spot, .outer = NO_ID, .function = NO_ID, .inlined = NO_ID};
+        loop->whole = routines_named(query->study, symbol) ? (MaybeTime){.is_known = true}
+                                                           : no_time(query->study, symbol);
+        uint32_t group = KEYSET_ADD(&query->symbols, symbol);
+        if (group == query->firsts.count)
+            ARRAY_PUSH(query->firsts, NO_ID);
+        query->next[id] = query->firsts.items[group];
+        query->firsts.items[group] = id;
+    }
+}
+
+/* Each clone is optimized apart, so a routine's loops are those of the name that is most like its
+ * own. Returns the first of them, or NO_ID. */
+static uint32_t first_loop_of(const LoopQuery *query, const Routine *routine) {
+    const Run *run = query->study->run;
+    for (size_t i = 0; i < routine->symbol_count; i++) {
+        Text name = run_text(run, routine->symbols[i]);
+        do {
+            StringId symbol = interner_find(&run->strings, name);
+            uint32_t group = symbol == NO_ID ? NO_ID : KEYSET_FIND(&query->symbols, symbol);
+            if (group != NO_ID)
+                return query->firsts.items[group];
+        } while (clone_take_suffix(&name));
+    }
+    return NO_ID;
+}
+
+static void add_share(LoopQuery *query, const Routine *routine, const Stretch *stretch,
+                      uint32_t loop) {
+    const uint32_t key[] = {
+        profile_index_find_line(run_profile(query->study->run), routine->function, stretch->place),
+        loop};
+    uint32_t id = KEYSET_ADD(&query->shares, key);
+    ARRAY_COVER(query->share_weights, id);
+    query->share_weights.items[id] += stretch->time.weight;
+    if (loop != NO_ID)
+        time_add(&query->loops[loop].own, stretch->time);
+}
+
+static void take_result(TimedLoop *loop, const SourceLoop *found, const Routine *routine,
+                        const IdArray *ids) {
+    if (found->time.weight > loop->whole.time.weight) {
+        loop->function = routine->function;
+        loop->outer = found->outer == NO_ID ? NO_ID : ids->items[found->outer];
+        loop->inlined = found->call == NO_ID ? NO_ID : routine->calls[found->call].callee;
+    }
+    time_add(&loop->whole.time, found->time);
+    loop->whole.is_known &= routine->stretch_count && loop->spot.place.line;
+}
+
+static void measure_loops_in(LoopQuery *query, uint32_t id) {
+    const Routine *routine = &run_profile(query->study->run)->routines.items[id];
+    IdArray ids = {0};
+    ARRAY(SourceLoop) found = {0};
+    for (uint32_t loop = first_loop_of(query, routine); loop != NO_ID; loop = query->next[loop]) {
+        CodePlace place = query->loops[loop].spot.place;
+        place.file = file_in(query->study, id, place.file);
+        ARRAY_PUSH(ids, loop);
+        ARRAY_PUSH(found, (SourceLoop){.place = place});
+    }
+    if (!ids.count)
+        return;
+    uint32_t *innermost = loops_measure(routine, found.items, found.count);
+    for (size_t i = 0; i < ids.count; i++)
+        take_result(&query->loops[ids.items[i]], &found.items[i], routine, &ids);
+    for (size_t i = 0; i < routine->stretch_count; i++)
+        if (routine->stretches[i].time.samples)
+            add_share(query, routine, &routine->stretches[i],
+                      innermost[i] == NO_ID ? NO_ID : ids.items[innermost[i]]);
+    free(innermost);
+    ARRAY_FREE(found);
+    ARRAY_FREE(ids);
+}
+
+static void choose_line_loops(const LoopQuery *query, uint32_t *line_loops, size_t line_count) {
+    double *most = MEMORY_NEW(double, line_count);
+    for (size_t line = 0; line < line_count; line++)
+        line_loops[line] = NO_ID;
+    for (size_t id = 0; id < query->share_weights.count; id++) {
+        const uint32_t *key = KEYSET_AT(&query->shares, uint32_t, 2 * id);
+        if (query->share_weights.items[id] > most[key[0]]) {
+            most[key[0]] = query->share_weights.items[id];
+            line_loops[key[0]] = key[1];
+        }
+    }
+    free(most);
+}
+
+void profile_measure_loops(Study *study, TimedLoop *loops, size_t count, uint32_t *line_loops) {
+    const ProfileIndex *index = run_profile(study->run);
+    LoopQuery query = {.study = study, .loops = loops, .next = array_of_no_ids(count)};
+    group_by_symbol(&query, count);
+    for (uint32_t routine = 0; routine < index->routines.count; routine++)
+        measure_loops_in(&query, routine);
+    choose_line_loops(&query, line_loops, index->timing.lines.count);
+    keyset_free(&query.symbols);
+    ARRAY_FREE(query.firsts);
+    free(query.next);
+    keyset_free(&query.shares);
+    ARRAY_FREE(query.share_weights);
+}

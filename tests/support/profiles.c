@@ -1,0 +1,20 @@
+#include "config.h"
+
+#include "base/path.h"
+#include "tests/support/profiles.h"
+
+void needs_profiles(void) {
+#if !defined(HAVE_LIBDW) || !defined(HAVE_ZLIB)
+    skip();
+#endif
+}
+
+const char *copy_profile_files(const char *const *names) {
+    for (; *names; names++) {
+        Text name = path_ending(text_of(*names), 1);
+        text_take_end(&name, ".gz");
+        scratch_file(arena_copy(test_arena(), name).data,
+                     read_whole(fixture(test_printf("perf/%s", *names))));
+    }
+    return scratch_folder();
+}
