@@ -170,6 +170,8 @@ liboptscope_a_SOURCES = \
 	src/pypy/analysis/jit_phases.h \
 	src/pypy/analysis/jit_places.c \
 	src/pypy/analysis/jit_places.h \
+	src/pypy/analysis/jit_regexps.c \
+	src/pypy/analysis/jit_regexps.h \
 	src/pypy/analysis/jit_symptoms.c \
 	src/pypy/analysis/jit_symptoms.h \
 	src/pypy/analysis/jit_walk.c \
@@ -191,6 +193,8 @@ liboptscope_a_SOURCES = \
 	src/pypy/read/summary.h \
 	src/pypy/read/traces.c \
 	src/pypy/read/traces.h \
+	src/pypy/sre_code.c \
+	src/pypy/sre_code.h \
 	src/pypy/views/counter_findings.c \
 	src/pypy/views/counter_notes.c \
 	src/pypy/views/counter_notes.h \
@@ -338,8 +342,14 @@ liboptscope_a_SOURCES = \
 	src/table/outline.h \
 	src/table/pairing.c \
 	src/table/pairing.h \
+	src/table/repeats.c \
+	src/table/repeats.h \
+	src/table/repeats_columns.c \
+	src/table/repeats_columns.h \
 	src/table/search_index.c \
 	src/table/search_index.h \
+	src/table/spread.c \
+	src/table/spread.h \
 	src/table/table.c \
 	src/table/table.h
 

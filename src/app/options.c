@@ -83,7 +83,8 @@ void options_write_help(FILE *out) {
     for (Option option = 0; option < OPTION_COUNT; option++) {
         /* The domains' settings lead the options that are about loading. */
         for (size_t i = 0; option == OPTION_SOURCE_DIR && i < settings.count; i++)
-            write_option_help(out, settings.items[i]->option, "N", settings.items[i]->help);
+            write_option_help(out, settings.items[i]->option,
+                              settings.items[i]->is_flag ? NULL : "N", settings.items[i]->help);
         write_option_help(out, known[option].name, known[option].value, known[option].help);
     }
     Buffer names = {0};
@@ -171,8 +172,9 @@ static bool apply(Parser *parser, Option option, const char *value) {
 }
 
 static bool apply_setting(Parser *parser, const Setting *setting, const char *text) {
-    size_t value;
-    if (!parse_number(parser, setting->option, text, setting->least, setting->most, &value))
+    size_t value = 1;
+    if (!setting->is_flag &&
+        !parse_number(parser, setting->option, text, setting->least, setting->most, &value))
         return false;
     ARRAY_PUSH(parser->options->load.settings, (SettingValue){setting, (uint32_t)value});
     return true;
@@ -197,7 +199,9 @@ static bool parse_option(Parser *parser, int count, char **arguments, int *index
     const Setting *setting = find_setting(name);
     if (option == OPTION_COUNT && !setting)
         return FAIL(parser->error, "unknown option '%s'; see optscope --help", argument);
-    const char *wanted = setting ? "N" : known[option].value, *value = equals ? equals + 1 : "";
+    const char *wanted = setting ? NULL : known[option].value, *value = equals ? equals + 1 : "";
+    if (setting && !setting->is_flag)
+        wanted = "N";
     if (equals && !wanted && option != OPTION_DEMO)
         return FAIL(parser->error, "%.*s takes no value", TEXT_ARGS(name));
     if (wanted && !equals) {

@@ -1,6 +1,7 @@
 #include "core/query.h"
 
 #include "table/compare.h"
+#include "table/repeats.h"
 
 static Table *unless_cancelled(Table *table, const CancelLatch *latch) {
     if (!latch->tripped)
@@ -20,6 +21,28 @@ static Table *build(const View *view, Scope scope) {
     if (!view->has_data(scope.study->run))
         table->if_empty = text_of(view->how_to_capture);
     return unless_cancelled(table, &latch);
+}
+
+/* One table for the scope, or one made from a table for each of its repeats. */
+static Table *build_merged(const View *view, Scope scope) {
+    size_t count = view->count_repeats ? view->count_repeats(&scope) : 0, built = 0;
+    if (!count)
+        return build(view, scope);
+    Table **tables = MEMORY_NEW(Table *, count), *merged = NULL;
+    for (; built < count; built++) {
+        scope.repeat = built + 1;
+        tables[built] = build(view, scope);
+        if (!tables[built])
+            break;
+    }
+    CancelLatch latch = {.source = scope.cancel};
+    Cancel cancel = cancel_latch(&latch);
+    if (built == count)
+        merged = unless_cancelled(repeats_merge(tables, count, &cancel), &latch);
+    for (size_t i = 0; built < count && i < built; i++)
+        table_free(tables[i]);
+    free(tables);
+    return merged;
 }
 
 static Scope whole_scope(const Query *query, const QuerySide *side, const Cancel *cancel) {
@@ -44,7 +67,7 @@ static Table *open_side(const Query *query, const QuerySide *side, Text facts_fi
             return NULL;
     }
     scope.facts = facts;
-    Table *table = build(query->view, scope);
+    Table *table = build_merged(query->view, scope);
     free(facts);
     return table;
 }

@@ -14,6 +14,7 @@ typedef struct {
     bool hide_noise;
     bool browsing;  /* not a report: rows may get children and headings to unfold */
     bool comparing; /* the table will be one side of a comparison */
+    size_t repeat;  /* the one of the view's repeats to show, from 1; 0 if there are none */
     /* A view that takes long asks this, and may then stop with any table that can be freed. */
     const Cancel *cancel;
 } Scope;
@@ -42,6 +43,9 @@ struct View {
     void (*build)(Table *table, const Scope *scope);
     /* For the rare view that says what changed in its own way, instead of pairing rows. */
     void (*build_comparison)(Table *table, const Scope scopes[static SIDE_COUNT]);
+    /* Optional: how many repeats of one experiment the scope holds. Unless that is 0, each is built
+     * alone and the tables are merged (table/repeats.h). */
+    size_t (*count_repeats)(const Scope *scope);
     Marks marks;
     bool unlisted;    /* reached by links and by name, but not by the v key */
     bool needs_focus; /* reached by links alone */

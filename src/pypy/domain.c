@@ -2,6 +2,16 @@
 
 const Producer pypy_producer = {"PyPy"};
 
+static const Setting repeats = {
+    .option = "--repeats",
+    .help = "a run's PyPy processes are repeats: show medians, ranges",
+    .is_flag = true,
+};
+
+static void start_index(Run *run, const Settings *settings) {
+    ((PypyIndex *)run_index(run, &pypy_domain))->has_repeats = settings_value(settings, &repeats);
+}
+
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     counter_index_merge(run_counters(run), run_counters(more), map);
     jit_index_merge(run_jit(run), run_jit(more), map);
@@ -35,11 +45,13 @@ static const Tab jit_tab = {
 
 const Domain pypy_domain = {
     .formats = (const Format *const[]){&pypy_log_format, NULL},
+    .settings = (const Setting *const[]){&repeats, NULL},
     .hints = {.noun = "PyPy log",
               .near_misses = near_misses,
               .name_parts = (const char *const[]){".log", NULL},
               .why_empty = "PyPy's JIT never started"},
     .index_size = sizeof(PypyIndex),
+    .index_start = start_index,
     .index_merge = merge_index,
     .index_free = free_index,
     .cache_size = sizeof(JitCache),

@@ -16,6 +16,7 @@ extern const FindingSource counter_findings, jit_findings;
 typedef struct {
     CounterIndex counters;
     JitIndex jit;
+    bool has_repeats; /* the processes are repeats of one experiment */
 } PypyIndex;
 
 /* Each belongs to a file in analysis/, and is NULL until first needed. */
@@ -34,6 +35,15 @@ static inline CounterIndex *run_counters(const Run *run) {
 
 static inline JitIndex *run_jit(const Run *run) {
     return &((PypyIndex *)run_index(run, &pypy_domain))->jit;
+}
+
+static inline bool run_has_repeats(const Run *run) {
+    return ((const PypyIndex *)run_index(run, &pypy_domain))->has_repeats;
+}
+
+/* Whether a log or a summary, numbered from 0, is one that the view is to show. */
+static inline bool scope_has_process(const Scope *scope, uint32_t process) {
+    return !scope->repeat || scope->repeat == (size_t)process + 1;
 }
 
 static inline JitCache *jit_cache(const Study *study) {

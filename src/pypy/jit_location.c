@@ -70,3 +70,20 @@ bool jit_location_parse(Text text, JitLocation *location) {
     *location = free_text;
     return false;
 }
+
+bool jit_location_parse_regexp(Text text, JitLocation *location) {
+    uint64_t position = 0;
+    if (!text_take(&text, "re "))
+        return false;
+    Text loop = text_take_while(&text, char_is_word);
+    if (text_take(&text, " at ") && (!text_take_decimal(&text, &position) || position > INT32_MAX))
+        return false;
+    if (text_take(&text, "/"))
+        text_take_while(&text, char_is_digit);
+    if (!loop.length || !text_take(&text, " ") || !text_starts(text, "["))
+        return false;
+    location->opcode = loop;
+    location->offset = (int32_t)position;
+    location->code = text;
+    return true;
+}

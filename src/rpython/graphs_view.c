@@ -97,8 +97,14 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     return round < ROUND_COUNT;
 }
 
+static void rule(Table *table, Row row, Buffer *out) {
+    (void)table;
+    (void)row;
+    buffer_add_string(out, "graph");
+}
+
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {.cell = cell, .key = key};
+    static const TableOps ops = {.cell = cell, .rule = rule, .key = key};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->run = scope->study->run;
     ARRAY_EACH(graph, run_graphs(data->run)->graphs) {

@@ -10,7 +10,7 @@ enum { INPUT, STAGE, HEADING, FIRST_SIZE };
     }
 #define STEP_COLUMN(size, priority)                                                                \
     {                                                                                              \
-        .name = size "_step", .heading = "+/-",                                                    \
+        .name = size "_step", .heading = "Step",                                                   \
         .help = "The change in " size " from the stage before", .unit = UNIT_COUNT,                \
         .role = ROLE_RATE, .rank = (priority), .is_signed = true                                   \
     }
@@ -91,6 +91,14 @@ static void describe(Table *table, Row row, Detail *detail) {
                   "Inlining lowers graphs and raises operations; neither is good or bad alone.");
 }
 
+/* "after inlining" is "after-inlining". */
+static void rule(Table *table, Row row, Buffer *out) {
+    for (Text rest = cell(table, row, HEADING).text; rest.length;) {
+        buffer_add(out, text_take_field(&rest, " "));
+        buffer_add_string(out, rest.length ? "-" : "");
+    }
+}
+
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     const Entry *entry = &((const Data *)table->data)->entries[row];
     buffer_printf(out, "%u %u ", entry->ordinal, entry->occurrence);
@@ -99,7 +107,8 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {.cell = cell, .style = style, .describe = describe, .key = key};
+    static const TableOps ops = {
+        .cell = cell, .style = style, .describe = describe, .rule = rule, .key = key};
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     *data = (Data){run, ARENA_NEW(&table->arena, Entry, run_graphs(run)->stages.count)};

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "table/compare_columns.h"
 #include "table/pairing.h"
+#include "table/repeats.h"
 
 #include <assert.h>
 #include <math.h>
@@ -12,6 +13,7 @@ typedef struct {
     Change *changes;
     Row *rows_of[SIDE_COUNT]; /* a side's row to ours */
     double largest_delta;
+    Interner drawings; /* keeps the text of ranges in place */
 } Comparison;
 
 const char *change_name(Change change) {
@@ -42,6 +44,33 @@ static Cell operand(const Table *table, Row row, Side side, size_t column) {
     if (table->pairs[row].rows[side] != NO_ROW)
         return side_cell(table, row, side, column);
     return side_style(table, row, column).absent_is_zero ? cell_integer(0) : CELL_UNKNOWN;
+}
+
+static Spread side_spread(const Table *table, Row row, Side side, size_t column) {
+    Row own = table->pairs[row].rows[side];
+    return own == NO_ROW ? spread_of_one(operand(table, row, side, column))
+                         : repeats_spread(table->sides[side], own, column);
+}
+
+Spread compare_spread(const Table *comparison, Row row, Side side, const char *measure) {
+    return side_spread(comparison, row, side, table_column(comparison->sides[side], measure));
+}
+
+static Cell ranges(Table *table, Row row, ColumnOrigin origin) {
+    Spread a = side_spread(table, row, SIDE_A, origin.column),
+           b = side_spread(table, row, SIDE_B, origin.column);
+    Buffer out = {0};
+    if (origin.part == PART_RANGES_DRAWN) {
+        spread_add_pair(&out, a, b);
+    } else if (!cell_equal(a.low, a.high) || !cell_equal(b.low, b.high)) {
+        spread_add_range(&out, a, side_style(table, row, origin.column).unit);
+        buffer_add_string(&out, " → ");
+        spread_add_range(&out, b, side_style(table, row, origin.column).unit);
+    }
+    Interner *drawings = &((Comparison *)table->data)->drawings;
+    Text kept = interner_text(drawings, interner_add(drawings, buffer_text(&out)));
+    buffer_free(&out);
+    return cell_text(kept);
 }
 
 static Cell delta(const Table *table, Row row, size_t column) {
@@ -96,6 +125,8 @@ static Cell cell(Table *table, Row row, size_t column) {
     case PART_DELTA: return delta(table, row, origin.column);
     case PART_DELTA_PERCENT: return delta_percent(table, row, origin.column);
     case PART_BAR: return bar(table, row, origin.column);
+    case PART_RANGES:
+    case PART_RANGES_DRAWN: return ranges(table, row, origin);
     case PART_MARK: return cell_string(marks[compare_change(table, row)]);
     case PART_CHANGE: return cell_string(change_name(compare_change(table, row)));
     case PART_IMPORTANCE: return importance(table, row, origin.column);
@@ -103,12 +134,24 @@ static Cell cell(Table *table, Row row, size_t column) {
     return CELL_UNKNOWN;
 }
 
-static Tone tone_of_delta(double difference, Direction better) {
-    if (difference == 0)
+/* Where the two rows disagree on what is better, B's has the say, unless it has no opinion. */
+static Direction better_direction(const Table *table, Row row, size_t column) {
+    Direction better = side_style(table, row, column).better;
+    Row in_a = table->pairs[row].rows[SIDE_A];
+    return better == BETTER_NEITHER && in_a != NO_ROW
+               ? table_style(table->sides[SIDE_A], in_a, column).better
+               : better;
+}
+
+static Tone tone_of_change(const Table *table, Row row, size_t column) {
+    double gap = spread_gap(side_spread(table, row, SIDE_A, column),
+                            side_spread(table, row, SIDE_B, column));
+    if (gap == 0)
         return TONE_DIM;
+    Direction better = better_direction(table, row, column);
     if (better == BETTER_NEITHER)
         return TONE_PLAIN;
-    return (difference > 0) == (better == BETTER_HIGHER) ? TONE_GOOD : TONE_BAD;
+    return (gap > 0) == (better == BETTER_HIGHER) ? TONE_GOOD : TONE_BAD;
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
@@ -117,12 +160,16 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         style->tone = compare_change(table, row) == CHANGE_SAME ? TONE_DIM : TONE_STRONG;
         return;
     }
+    if (origin.part == PART_RANGES || origin.part == PART_RANGES_DRAWN) {
+        style->tone = tone_of_change(table, row, origin.column);
+        return;
+    }
     Unit declared = style->unit;
     *style = side_style(table, row, origin.column);
     if (origin.part == PART_DELTA_PERCENT || origin.part == PART_BAR)
         style->unit = declared;
     if (part_is_difference(origin.part))
-        style->tone = tone_of_delta(cell_number(delta(table, row, origin.column)), style->better);
+        style->tone = tone_of_change(table, row, origin.column);
     else if (origin.part == PART_A && table->pairs[row].rows[SIDE_A] != NO_ROW)
         style->tone =
             table_style(table->sides[SIDE_A], table->pairs[row].rows[SIDE_A], origin.column).tone;
@@ -185,19 +232,32 @@ static void links(Table *table, Row row, Links *links) {
     links->list.count = kept;
 }
 
+static bool measure_differs(const Table *table, RowPair pair, size_t column) {
+    Table *b = table->sides[SIDE_B];
+    Spread before = repeats_spread(table->sides[SIDE_A], pair.rows[SIDE_A], column),
+           after = repeats_spread(b, pair.rows[SIDE_B], column);
+    if (before.median.type == CELL_NULL || after.median.type == CELL_NULL)
+        return b->columns[column].null != NULL_IS_UNTOLD && before.median.type != after.median.type;
+    return repeats_is_median(b, column) ? spread_gap(before, after) != 0
+                                        : !cell_equal(before.median, after.median);
+}
+
+/* A row that some repeats of its own side lack may be missing from the other by chance. */
+static Change change_of_single(const Table *table, RowPair pair) {
+    Side side = pair.rows[SIDE_B] == NO_ROW ? SIDE_A : SIDE_B;
+    if (repeats_holding(table->sides[side], pair.rows[side]) < repeats_count(table->sides[side]))
+        return CHANGE_SAME;
+    return side == SIDE_B ? CHANGE_ADDED : CHANGE_REMOVED;
+}
+
 static Change find_change(const Table *table, RowPair pair) {
     Table *a = table->sides[SIDE_A], *b = table->sides[SIDE_B];
     Row in_a = pair.rows[SIDE_A], in_b = pair.rows[SIDE_B];
     if (in_a == NO_ROW || in_b == NO_ROW)
-        return in_a == NO_ROW ? CHANGE_ADDED : CHANGE_REMOVED;
+        return change_of_single(table, pair);
     for (size_t column = 0; column < b->column_count; column++) {
         ColumnRole role = b->columns[column].role;
-        if (role != ROLE_TALLY && role != ROLE_MEASURE)
-            continue;
-        Cell before = table_cell(a, in_a, column), after = table_cell(b, in_b, column);
-        bool untold = b->columns[column].null == NULL_IS_UNTOLD &&
-                      (before.type == CELL_NULL || after.type == CELL_NULL);
-        if (!untold && !cell_equal(before, after))
+        if ((role == ROLE_TALLY || role == ROLE_MEASURE) && measure_differs(table, pair, column))
             return CHANGE_CHANGED;
     }
     bool differs = b->ops->content && a->ops->content(a, in_a) != b->ops->content(b, in_b);
@@ -229,11 +289,25 @@ static void pair_rows(Table *table, Comparison *comparison, const Cancel *cancel
     table->parents = parents;
 }
 
+/* Not so the details of a row, nor the heading of a group. */
+static bool is_counted(Table *table, Row row) {
+    if (table_parent(table, row) != NO_ROW)
+        return !table->children_are_detail;
+    return !table->parents || !table_style(table, row, table->label_column).spans_row;
+}
+
+static void add_repeats(Buffer *words, const Table *table) {
+    size_t a = repeats_count(table->sides[SIDE_A]), b = repeats_count(table->sides[SIDE_B]);
+    buffer_separate(words, "; ");
+    buffer_printf(words, "%zu against %zu repeats%s", a, b,
+                  spread_odds(a, b) < REPEATS_ODDS_LEAST ? ", too few to tell noise" : "");
+}
+
 static Text summarise(Table *table) {
     static const Change order[] = {CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_SAME};
     uint64_t counts[CHANGE_KINDS] = {0};
     for (Row row = 0; row < table->row_count; row++)
-        if (!table->children_are_detail || table_parent(table, row) == NO_ROW)
+        if (is_counted(table, row))
             counts[compare_change(table, row)]++;
     Buffer words = {0};
     for (size_t i = 0; i < COUNT_OF(order); i++) {
@@ -243,13 +317,23 @@ static Text summarise(Table *table) {
             buffer_printf(&words, "%s %s", GROUPED(counts[change]), change_name(change));
         }
     }
+    if (table_is_repeats(table->sides[SIDE_B]))
+        add_repeats(&words, table);
     return arena_keep(&table->arena, &words);
+}
+
+static void release(Table *table) {
+    interner_free(&((Comparison *)table->data)->drawings);
 }
 
 Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT],
                       const Cancel *cancel) {
-    static const TableOps ops = {
-        .cell = cell, .style = style, .label = label, .texts = texts, .links = links};
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .label = label,
+                                 .texts = texts,
+                                 .links = links,
+                                 .release = release};
     assert(a->column_count == b->column_count);
     Table *table = table_new(NULL, 0);
     Comparison *comparison = ARENA_NEW(&table->arena, Comparison, 1);
@@ -265,5 +349,7 @@ Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT],
     table->if_empty = b->if_empty;
     table->refusal = a->refusal.length ? a->refusal : b->refusal;
     table->summary = summarise(table);
+    if (table->row_count > 1 && !is_counted(table, 0) && table_parent(table, 1) == 0)
+        table->first_cursor = 1;
     return table;
 }

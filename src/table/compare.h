@@ -1,8 +1,10 @@
 /* A comparison is a table made from two tables of one view: paired rows, and for each measure
- * both sides, the difference and its percentage. */
+ * both sides, the difference and its percentage. Between tables of repeats, only what lies outside
+ * the other side's range is a change. */
 #ifndef OPTSCOPE_TABLE_COMPARE_H
 #define OPTSCOPE_TABLE_COMPARE_H
 
+#include "table/spread.h"
 #include "table/table.h"
 
 typedef enum { CHANGE_SAME, CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_KINDS } Change;
@@ -15,6 +17,8 @@ Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT],
                       const Cancel *cancel);
 
 Change compare_change(const Table *comparison, Row row);
+/* The values on one side of a measure, which goes by its name in the view. */
+Spread compare_spread(const Table *comparison, Row row, Side side, const char *measure);
 const char *change_name(Change change);
 
 #endif

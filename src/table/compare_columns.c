@@ -2,6 +2,7 @@
 
 #include "base/display.h"
 #include "table/compare.h"
+#include "table/repeats.h"
 
 enum { MOST_PER_COLUMN = 5, ADDED_COLUMNS = 3, NAME_WIDTH = 22 };
 
@@ -61,6 +62,38 @@ static const char *named_heading(Builder *builder, Side side) {
     return arena_keep(&builder->table->arena, &heading).data;
 }
 
+/* A median is followed by its lowest and its highest value, so `m_low` becomes `m_a_low`. */
+static void add_range_ends(Builder *builder, const Column *median, size_t source) {
+    Table *table = builder->table;
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        for (size_t end = source + 1; end <= source + 2; end++) {
+            Column column = table->sides[SIDE_B]->columns[end];
+            const char *suffix = column.name + strlen(median->name);
+            column.name =
+                arena_printf(&table->arena, "%s_%c%s", median->name, "ab"[side], suffix).data;
+            column.heading = arena_printf(&table->arena, "%c %s", "AB"[side], suffix + 1).data;
+            column.group = median->heading;
+            add(builder, column, (Part)side, end);
+        }
+    }
+}
+
+static void add_ranges(Builder *builder, const Column *median, size_t source, bool is_main) {
+    Column drawn = {.heading = "A▀ B▄",
+                    .role = ROLE_DESCRIPTION,
+                    .shown = SHOWN_ON_SCREEN,
+                    .rank = median->rank,
+                    .width = UINT8_MAX,
+                    .group = median->heading,
+                    .is_signed = true};
+    if (is_main)
+        add(builder, drawn, PART_RANGES_DRAWN, source);
+    drawn.heading = "Ranges";
+    drawn.rank = median->rank ? (uint8_t)(median->rank + (is_main ? 4 : 14)) : 0;
+    add(builder, drawn, PART_RANGES, source);
+    add_range_ends(builder, median, source);
+}
+
 /* The main measure shows in full. Of the others a narrow screen shows the difference, and of
  * shares both sides, since runs differ in length. */
 static void add_measure(Builder *builder, Column column, size_t source, bool is_main) {
@@ -81,7 +114,9 @@ static void add_measure(Builder *builder, Column column, size_t source, bool is_
         return;
     add_part(builder, column, PART_DELTA, source, delta_rank);
     add_part(builder, column, PART_DELTA_PERCENT, source, is_main ? column.rank + 1 : 0);
-    if (is_main)
+    if (repeats_is_median(table->sides[SIDE_B], source))
+        add_ranges(builder, &column, source, is_main);
+    else if (is_main)
         add(builder,
             (Column){.heading = "",
                      .unit = UNIT_CHANGE_BAR,
@@ -95,6 +130,8 @@ static void add_measure(Builder *builder, Column column, size_t source, bool is_
 static void add_view_column(Builder *builder, size_t source) {
     Table *table = builder->table;
     const Table *a = table->sides[SIDE_A], *b = table->sides[SIDE_B];
+    if (repeats_is_range(b, source))
+        return;
     Column column = b->columns[source];
     column.rank = MAX(column.rank, a->columns[source].rank);
     column.has_other_values |= a->columns[source].has_other_values;

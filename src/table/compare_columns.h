@@ -11,6 +11,8 @@ typedef enum {
     PART_DELTA,
     PART_DELTA_PERCENT,
     PART_BAR,
+    PART_RANGES, /* of repeats, in words */
+    PART_RANGES_DRAWN,
     PART_MARK,
     PART_CHANGE,
     PART_IMPORTANCE, /* orders the rows when a comparison opens */

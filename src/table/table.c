@@ -19,6 +19,8 @@ Table *table_new(const Column *columns, size_t column_count) {
 static void free_one(Table *table) {
     if (!table)
         return;
+    if (table->ops && table->ops->release)
+        table->ops->release(table);
     search_index_free(table->search_index);
     ARRAY_FREE(table->stops);
     arena_free(&table->arena);

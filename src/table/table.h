@@ -39,6 +39,9 @@ typedef struct {
     uint64_t (*content)(Table *table, Row row);
     /* From 0 to 1: orders the rows whose main measure changed by the same amount. */
     double (*interest)(Table *table, Row row);
+
+    /* Frees what the table owns outside its arena. */
+    void (*release)(Table *table);
 } TableOps;
 
 typedef struct {

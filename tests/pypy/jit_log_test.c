@@ -116,12 +116,13 @@ static void names_get_their_commas_back(void **state) {
 
 static void attempts_nest_and_ignore_other_output(void **state) {
     (void)state;
-    Study *study = load_string(
-        ABORT(ESCAPE, "JIT starting (x86)\n" AT(f, 2, 0) "\n" AT(g, 5, 0) "\nhello\n" ABORT(
-                          NOVEL, "re Match [1]\n") "vable escaped during a call in f to 0x1\n"));
+    Study *study = load_string(ABORT(
+        ESCAPE, "JIT starting (x86)\n" AT(f, 2, 0) "\n" AT(g, 5, 0) "\nhello\n" ABORT(
+                    NOVEL, "unpackiterable [list]\n") "vable escaped during a call in f to 0x1\n"));
     assert_string_equal(
         rows_of("jit-aborts", study, "reason function line last_function last_line"),
-        "ABORT_NOVEL,re Match [1],null,re Match [1],null\nvable_escape,f,2,g,5\n");
+        "ABORT_NOVEL,unpackiterable [list],null,unpackiterable [list],null\n"
+        "vable_escape,f,2,g,5\n");
     assert_string_equal(problems_of(study), "");
 }
 

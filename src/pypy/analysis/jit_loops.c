@@ -1,6 +1,7 @@
 #include "pypy/analysis/jit_loops.h"
 
 #include "base/sort.h"
+#include "pypy/analysis/jit_regexps.h"
 #include "pypy/analysis/jit_walk.h"
 
 typedef struct {
@@ -10,6 +11,8 @@ typedef struct {
     JitLoop *list;         /* by key; there is room for one of each trace and attempt */
     IdArray invalidations; /* by loop: how many there had been at its latest compilation */
     uint32_t *loop_of, *next_trace;
+    uint32_t *ordinals;  /* by trace, from jit_regexps.h */
+    bool *has_outermost; /* by loop of a regexp: a trace that begins a match or a search */
 } Builder;
 
 static uint32_t find_loop(const Builder *builder, uint32_t log, JitLoopKind kind, PlaceId place) {
@@ -26,6 +29,8 @@ static uint32_t add_loop(Builder *builder, uint32_t log, JitLoopKind kind, Place
         builder->list[id] = (JitLoop){.log = log,
                                       .kind = kind,
                                       .place = place,
+                                      .name = jit_location_at(builder->study, place)->function,
+                                      .alike = 1,
                                       .first_trace = NO_ID,
                                       .last_trace = NO_ID,
                                       .invalidated = NO_ID};
@@ -63,9 +68,56 @@ static uint32_t add_compilation(Builder *builder, uint32_t trace_id) {
     return id;
 }
 
+/* The first of the regexps that are alike is the one that find_loop finds. */
+static uint32_t add_regexp(Builder *builder, uint32_t log, PlaceId regexp, uint32_t ordinal) {
+    uint32_t first = add_loop(builder, log, JIT_LOOP_PLAIN, regexp, NO_ID);
+    builder->list[first].alike = MAX(builder->list[first].alike, ordinal + 1);
+    uint32_t id = ordinal ? add_loop(builder, log, JIT_LOOP_PLAIN, regexp, ordinal) : first;
+    builder->list[id].ordinal = ordinal;
+    return id;
+}
+
+/* A regexp's traces call one another, so its entries are those of the outermost, if it has any. */
+static uint32_t add_part_of_regexp(Builder *builder, uint32_t trace_id, const JitPlace *start) {
+    const JitTrace *trace = &builder->index->traces.items[trace_id];
+    uint32_t id = add_regexp(builder, trace->log, start->regexp, builder->ordinals[trace_id]);
+    JitLoop *loop = &builder->list[id];
+    bool is_outermost = text_is(start->at.opcode, "Match") || text_ends(start->at.opcode, "Search");
+    if (is_outermost && !builder->has_outermost[id])
+        loop->entries = 0;
+    builder->has_outermost[id] |= is_outermost;
+    if (is_outermost == builder->has_outermost[id])
+        loop->entries = jit_count_sum(loop->entries, trace->count);
+    if (!loop->compilations || trace->kind == JIT_TRACE_LOOP)
+        loop->kind = trace->kind == JIT_TRACE_LOOP ? JIT_LOOP_PLAIN : JIT_LOOP_ENTRY;
+    loop->compilations = 1;
+    loop->iterations = jit_count_sum(loop->iterations, iterations_of(builder->index, trace));
+    return id;
+}
+
+static uint32_t add_root(Builder *builder, uint32_t trace) {
+    const JitPlace *start =
+        &jit_places(builder->study)->items[jit_starts(builder->study)[trace].place];
+    if (start->regexp != JIT_NOWHERE && jit_trace_is_root(builder->index->traces.items[trace].kind))
+        return add_part_of_regexp(builder, trace, start);
+    return add_compilation(builder, trace);
+}
+
+static void number_regexps(Builder *builder) {
+    for (uint32_t id = 0; id < builder->keys.count; id++) {
+        JitLoop *loop = &builder->list[id];
+        if (loop->ordinal)
+            loop->alike =
+                builder->list[find_loop(builder, loop->log, JIT_LOOP_PLAIN, loop->place)].alike;
+        if (loop->alike > 1)
+            loop->name =
+                arena_printf(&builder->study->arena, "%s (%u)", loop->name.data, loop->ordinal + 1);
+    }
+}
+
 static void add_trace(Builder *builder, uint32_t trace) {
     uint32_t parent = builder->index->traces.items[trace].parent;
-    uint32_t id = parent == NO_ID ? add_compilation(builder, trace) : builder->loop_of[parent];
+    uint32_t id = parent == NO_ID ? add_root(builder, trace) : builder->loop_of[parent];
     JitLoop *loop = &builder->list[id];
     builder->loop_of[trace] = id;
     loop->bridges += parent != NO_ID;
@@ -104,11 +156,12 @@ static void add_aborts(Builder *builder) {
         PlaceId place = jit_place_of(places, attempt->key.first);
         if (attempt->key.reason == NO_ID || place == JIT_NOWHERE)
             continue;
-        uint32_t id = find_loop(builder, log, JIT_LOOP_PLAIN, place);
+        uint32_t id = find_loop(builder, log, JIT_LOOP_PLAIN, jit_place_or_regexp(places, place));
         if (id == NO_ID)
             id = find_loop(builder, log, JIT_LOOP_ENTRY, place);
         if (id == NO_ID && compiled_in[place] != log) {
-            id = add_loop(builder, log, JIT_LOOP_ABORTED, place, NO_ID);
+            id =
+                add_loop(builder, log, JIT_LOOP_ABORTED, jit_place_or_regexp(places, place), NO_ID);
             builder->list[id].entries = builder->list[id].iterations = JIT_UNKNOWN;
         }
         if (id != NO_ID)
@@ -153,22 +206,29 @@ const JitLoops *jit_loops(Study *study) {
     Builder builder = {.study = study,
                        .index = index,
                        .list = MEMORY_NEW(JitLoop, index->traces.count + index->attempts.count),
+                       .ordinals = jit_regexps_tell_apart(study),
+                       .has_outermost = MEMORY_NEW(bool, index->traces.count),
                        .loop_of = ARENA_NEW(&study->arena, uint32_t, index->traces.count),
                        .next_trace =
                            arena_adopt(&study->arena, array_of_no_ids(index->traces.count))};
     for (uint32_t trace = 0; trace < index->traces.count; trace++)
         add_trace(&builder, trace);
+    number_regexps(&builder);
     add_aborts(&builder);
     jit_cache(study)->loops = ARENA_NEW(&study->arena, JitLoops, 1);
     *jit_cache(study)->loops =
         (JitLoops){rank_loops(&builder), builder.keys.count, builder.loop_of, builder.next_trace};
     keyset_free(&builder.keys);
     free(builder.list);
+    free(builder.ordinals);
+    free(builder.has_outermost);
     ARRAY_FREE(builder.invalidations);
     return jit_cache(study)->loops;
 }
 
-uint32_t jit_loop_at(const JitLoops *loops, uint32_t log, PlaceId place) {
+uint32_t jit_loop_at(Study *study, uint32_t log, PlaceId place) {
+    const JitLoops *loops = jit_loops(study);
+    place = jit_place_or_regexp(jit_places(study), place);
     for (uint32_t id = 0; id < loops->count; id++)
         if (loops->items[id].log == log && loops->items[id].place == place)
             return id;

@@ -1,5 +1,6 @@
 /* A JIT log's traces by the place where they start: recompilations are merged, and bridges belong
- * to the loop from which they descend. The study owns the result. */
+ * to the loop from which they descend. All the traces of a regexp are one loop. The study owns the
+ * result. */
 #ifndef OPTSCOPE_PYPY_ANALYSIS_JIT_LOOPS_H
 #define OPTSCOPE_PYPY_ANALYSIS_JIT_LOOPS_H
 
@@ -16,6 +17,8 @@ typedef struct {
     uint32_t log;
     JitLoopKind kind;
     PlaceId place;
+    Text name;
+    uint32_t ordinal, alike; /* of regexps that the log names the same: which, of how many */
     uint32_t compilations, bridges;
     int64_t entries, iterations;
     uint64_t aborts;                  /* of attempts that began here */
@@ -34,6 +37,6 @@ const JitLoops *jit_loops(Study *study);
 
 const char *jit_loop_kind_name(JitLoopKind kind);
 /* The loop that starts at this place, or NO_ID. */
-uint32_t jit_loop_at(const JitLoops *loops, uint32_t log, PlaceId place);
+uint32_t jit_loop_at(Study *study, uint32_t log, PlaceId place);
 
 #endif

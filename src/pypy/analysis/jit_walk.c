@@ -70,7 +70,44 @@ const JitStart *jit_starts(Study *study) {
                 starts[walk.op->bridge] = (JitStart){.place = walk.place,
                                                      .depth = walk.depth,
                                                      .guard = walk.op->name,
+                                                     .op = walk.next - 1,
                                                      .passes = walk.runs};
     }
     return starts;
+}
+
+/* The trace that a call_assembler names: the latest of that number, or else the first to come. */
+static uint32_t callee_of(const Run *run, const JitOp *op, uint32_t caller) {
+    Text descr = op->kind == JIT_OP_CALL ? run_text(run, op->descr) : TEXT("");
+    uint64_t number;
+    if (!text_take(&descr, "<Loop") || !text_take_decimal(&descr, &number))
+        return NO_ID;
+    const JitLog *log = &run_jit(run)->logs.items[run_jit(run)->traces.items[caller].log];
+    uint32_t callee = NO_ID;
+    for (uint32_t id = log->first_trace; id < log->first_trace + log->trace_count; id++) {
+        const JitTrace *trace = &run_jit(run)->traces.items[id];
+        if (jit_trace_is_root(trace->kind) && trace->id == number &&
+            (id <= caller || callee == NO_ID))
+            callee = id;
+    }
+    return callee;
+}
+
+uint32_t jit_target_of(const Run *run, const JitOp *op, uint32_t trace) {
+    if (op->kind == JIT_OP_JUMP && op->label != NO_ID)
+        return run_jit(run)->labels.items[op->label].trace;
+    return op->kind == JIT_OP_GUARD ? op->bridge : callee_of(run, op, trace);
+}
+
+bool jit_op_field(const Run *run, const JitOp *op, Text *owner, Text *name) {
+    Text descr = jit_op_has_descr(op) ? run_text(run, op->descr) : TEXT("");
+    if (!text_starts(descr, "<Field"))
+        return false;
+    text_take_field(&descr, " ");
+    Text path = text_take_field(&descr, " ");
+    *name = text_take_end_while(&path, char_is_word);
+    text_take(name, "inst_");
+    text_take_end(&path, ".");
+    *owner = text_take_end_while(&path, char_is_word);
+    return true;
 }

@@ -14,6 +14,7 @@ typedef struct JitStart {
     uint32_t depth;  /* of inlining */
     uint32_t number; /* of a bridge among its log's, from 1 */
     StringId guard;  /* the name of a bridge's guard, or NO_ID */
+    uint32_t op;     /* that guard among the operations */
     int64_t passes;  /* of that guard */
 } JitStart;
 
@@ -35,5 +36,11 @@ typedef struct {
 JitWalk jit_walk(Study *study, uint32_t trace);
 /* False after the last. */
 bool jit_walk_next(JitWalk *walk);
+
+/* The trace to which an operation of this trace leads: a guard's bridge, or where a jump or a
+ * call_assembler goes. NO_ID if there is none in the log. */
+uint32_t jit_target_of(const Run *run, const JitOp *op, uint32_t trace);
+/* Of an operation on "<FieldS module.Class.inst_name 8>", "Class" and "name". False for others. */
+bool jit_op_field(const Run *run, const JitOp *op, Text *owner, Text *name);
 
 #endif

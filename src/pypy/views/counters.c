@@ -1,7 +1,9 @@
-/* PyPy's summary counters: a row for each, or in the browser a column for each summary. */
+/* PyPy's summary counters: a row for each. The browser groups them under headings, and has a column
+ * for each summary. */
 #include "base/display.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "base/sort.h"
 #include "pypy/analysis/derived_counters.h"
 #include "pypy/domain.h"
 #include "pypy/views/counter_notes.h"
@@ -62,6 +64,8 @@ typedef struct {
     const CounterNote *note;
     Unit unit;
     Cell value;
+    uint32_t grid_row;
+    bool is_heading; /* of a group; it has only a label */
 } Entry;
 
 typedef struct {
@@ -90,12 +94,16 @@ static const char *unit_name(Unit unit) {
 static Cell cell(Table *table, Row row, size_t column) {
     const Data *data = table->data;
     const Entry *entry = &data->entries[row];
-    switch (declared_column(data, column)) {
+    size_t declared = declared_column(data, column);
+    if (entry->is_heading && declared > LABEL)
+        return CELL_UNKNOWN;
+    switch (declared) {
     case SUMMARY: return cell_count(entry->summary + 1);
     case NAME: return cell_text(entry->name);
     case LABEL: return cell_text(entry->label);
     case VALUE:
-        return data->grid ? data->grid[row * data->grid_width + column - VALUE] : entry->value;
+        return data->grid ? data->grid[entry->grid_row * data->grid_width + column - VALUE]
+                          : entry->value;
     case INPUT:
         return cell_text(run_input_path(
             data->run, run_counters(data->run)->summaries.items[entry->summary].input));
@@ -108,10 +116,15 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     const Data *data = table->data;
     const Entry *entry = &data->entries[row];
     size_t declared = declared_column(data, column);
+    if (entry->is_heading) {
+        *style = (CellStyle){.unit = style->unit,
+                             .tone = TONE_STRONG,
+                             .spans_row = true,
+                             .blank = declared != LABEL};
+        return;
+    }
     if (declared == MEANING)
         style->tone = TONE_DIM;
-    if (declared == LABEL && text_starts(entry->name, "derived."))
-        style->tone = TONE_ACCENT;
     if (declared != VALUE)
         return;
     style->unit = entry->unit;
@@ -124,6 +137,8 @@ static void describe(Table *table, Row row, Detail *detail) {
     const Data *data = table->data;
     const Entry *entry = &data->entries[row];
     detail->complete = true;
+    if (entry->is_heading)
+        return;
     detail_printf(detail, TONE_STRONG, "%s (%s)", entry->label.data, entry->name.data);
     detail_add(detail, TONE_PLAIN, "",
                entry->note ? text_of(entry->note->meaning)
@@ -131,10 +146,25 @@ static void describe(Table *table, Row row, Detail *detail) {
     if (entry->note && entry->note->better != BETTER_NEITHER)
         detail_printf(detail, TONE_DIM, "%s is better.",
                       entry->note->better == BETTER_LOWER ? "Less" : "More");
-    if (!data->grid)
+    if (!data->grid && !run_has_repeats(data->run))
         detail_add(detail, TONE_DIM, "From ", cell(table, row, INPUT).text);
     for (size_t column = VALUE; data->grid && column < VALUE + data->grid_width; column++)
         detail_printf(detail, TONE_DIM, "%s", table->columns[column].help);
+}
+
+static bool tells_summaries_apart(const Run *run) {
+    return run_counters(run)->summaries.count > 1 && !run_has_repeats(run);
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    buffer_add(out, cell(table, row, NAME).text);
+}
+
+static bool key(Table *table, Row row, unsigned round, Buffer *out) {
+    const Data *data = table->data;
+    jit_key_add_process(out, data->run, data->entries[row].summary);
+    table_key_add(out, cell(table, row, NAME));
+    return round == 0;
 }
 
 static void links(Table *table, Row row, Links *links) {
@@ -147,7 +177,7 @@ static void links(Table *table, Row row, Links *links) {
     Buffer where = {0};
     if (has_reason)
         filter_add_equal(&where, "reason", cell_text(reason));
-    if (!data->grid && run_counters(data->run)->summaries.count > 1)
+    if (!data->grid && tells_summaries_apart(data->run))
         filter_add_equal(&where, "input", cell(table, row, INPUT));
     links_add(links, (Link){.view = jit_aborts_view.name,
                             .title = has_reason ? reason : TEXT("Aborts"),
@@ -157,7 +187,12 @@ static void links(Table *table, Row row, Links *links) {
 
 static Entry make_entry(uint32_t summary, Text name, Text label, Unit unit, Cell value) {
     const CounterNote *note = counter_note(name);
-    return (Entry){summary, name, note ? text_of(note->label) : label, note, unit, value};
+    return (Entry){.summary = summary,
+                   .name = name,
+                   .label = note ? text_of(note->label) : label,
+                   .note = note,
+                   .unit = unit,
+                   .value = value};
 }
 
 typedef ARRAY(Entry) Entries;
@@ -208,17 +243,19 @@ static void add_summary_columns(Table *table, const Run *run) {
     }
 }
 
-/* Leaves one entry for each name, the derived ones last. */
+/* Leaves one entry for each name. */
 static void set_side_by_side(Table *table, Data *data, Entries *entries) {
     Interner names = {0};
     Entries rows = {0};
-    for (size_t derived = 0; derived < 2; derived++)
-        ARRAY_EACH(entry, *entries)
-            if (text_starts(entry->name, "derived.") == derived &&
-                interner_add(&names, entry->name) == rows.count)
-                ARRAY_PUSH(rows, *entry);
+    ARRAY_EACH(entry, *entries)
+        if (interner_add(&names, entry->name) == rows.count)
+            ARRAY_PUSH(rows, *entry);
     data->grid_width = run_counters(data->run)->summaries.count;
     Cell *grid = ARENA_NEW(&table->arena, Cell, rows.count * data->grid_width);
+    for (uint32_t row = 0; row < rows.count; row++) {
+        rows.items[row].grid_row = row;
+        rows.items[row].summary = 0;
+    }
     ARRAY_EACH(entry, *entries)
         grid[interner_find(&names, entry->name) * data->grid_width + entry->summary] = entry->value;
     data->grid = grid;
@@ -228,20 +265,72 @@ static void set_side_by_side(Table *table, Data *data, Entries *entries) {
     add_summary_columns(table, data->run);
 }
 
+static Entry make_heading(Table *table, uint32_t summary, CounterGroup group) {
+    const Data *data = table->data;
+    Text title = text_of(counter_group_title(group));
+    if (!data->grid && tells_summaries_apart(data->run))
+        title = arena_printf(&table->arena, "%s, in summary %u", title.data, summary + 1);
+    return (Entry){.summary = summary,
+                   .name = arena_printf(&table->arena, "group.%u", group),
+                   .label = title,
+                   .is_heading = true};
+}
+
+static void put_under_headings(Table *table, Data *data) {
+    uint32_t *order = MEMORY_NEW(uint32_t, table->row_count);
+    uint64_t *keys = MEMORY_NEW(uint64_t, table->row_count);
+    for (Row row = 0; row < table->row_count; row++) {
+        const Entry *entry = &data->entries[row];
+        order[row] = row;
+        keys[row] = (uint64_t)entry->summary << 32 | counter_note_rank(entry->note);
+    }
+    sort_by_keys(order, keys, table->row_count);
+    Entries rows = {0};
+    IdArray parents = {0};
+    Row heading = NO_ROW;
+    CounterGroup open = COUNTER_GROUP_COUNT;
+    for (Row i = 0; i < table->row_count; i++) {
+        const Entry *entry = &data->entries[order[i]];
+        CounterGroup group = entry->note ? entry->note->group : COUNTER_GROUP_UNKNOWN;
+        if (!rows.count || group != open || entry->summary != ARRAY_LAST(rows).summary) {
+            open = group;
+            heading = (Row)rows.count;
+            ARRAY_PUSH(rows, make_heading(table, entry->summary, group));
+            ARRAY_PUSH(parents, NO_ROW);
+        }
+        ARRAY_PUSH(rows, *entry);
+        ARRAY_PUSH(parents, heading);
+    }
+    data->entries = arena_adopt(&table->arena, rows.items);
+    table->parents = arena_adopt(&table->arena, parents.items);
+    table->row_count = (Row)rows.count;
+    table->unfolded_depth = 1;
+    table->first_cursor = 1;
+    free(order);
+    free(keys);
+}
+
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {
-        .cell = cell, .style = style, .describe = describe, .links = links};
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .describe = describe,
+                                 .rule = rule,
+                                 .links = links,
+                                 .key = key};
     const Run *run = scope->study->run;
     size_t summaries = run_counters(run)->summaries.count;
+    bool several = tells_summaries_apart(run);
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->run = run;
     table->ops = &ops;
     table->data = data;
     Entries entries = {0};
-    for (uint32_t number = 0; number < summaries; number++)
-        add_summary(&entries, run, number);
-    view_show_if(table, SUMMARY, summaries > 1);
-    if (scope->browsing && !scope->comparing && summaries > 1 && summaries <= SIDE_BY_SIDE_MOST)
+    for (uint32_t number = 0; number < summaries && !cancel_at_step(scope->cancel, number);
+         number++)
+        if (scope_has_process(scope, number))
+            add_summary(&entries, run, number);
+    view_show_if(table, SUMMARY, several);
+    if (scope->browsing && !scope->comparing && several && summaries <= SIDE_BY_SIDE_MOST)
         set_side_by_side(table, data, &entries);
     data->entries = arena_adopt(&table->arena, entries.items);
     table->row_count = (Row)entries.count;
@@ -249,9 +338,16 @@ static void build(Table *table, const Scope *scope) {
     table->main_column = VALUE;
     table->columns[NAME].choices = counter_note_names(&table->arena);
     jit_extend_choices(table, NAME);
-    if (summaries > 1)
+    if (scope->browsing && table->row_count)
+        put_under_headings(table, data);
+    if (several)
         table->summary =
             arena_printf(&table->arena, "%s summaries, never added up", GROUPED(summaries));
+}
+
+static size_t count_repeats(const Scope *scope) {
+    const Run *run = scope->study->run;
+    return run_has_repeats(run) ? MAX(run_counters(run)->summaries.count, 1) : 0;
 }
 
 static bool has_data(const Run *run) {
@@ -270,4 +366,5 @@ const View counters_view = {
         "No PyPy summary is loaded; PyPy writes it only at a normal exit. To capture one:\n"
         "  PYPYLOG=jit-summary:run.log pypy3 app.py",
     .build = build,
+    .count_repeats = count_repeats,
 };

@@ -42,7 +42,7 @@ static const Column columns[] = {
                        .rank = 2,
                        .width = 12},
     [LAST_LINE] = {.name = "last_line",
-                   .heading = "Line",
+                   .heading = "At line",
                    .help = "The line on which it stopped, at or near the cause",
                    .unit = UNIT_PLAIN,
                    .role = ROLE_KEY,
@@ -55,7 +55,7 @@ static const Column columns[] = {
                .rank = 1,
                .better = BETTER_LOWER},
     [LAST_FILE] = {.name = "last_file",
-                   .heading = "Its file",
+                   .heading = "Stop file",
                    .help = "The file in which tracing stopped",
                    .unit = UNIT_PATH,
                    .role = ROLE_DESCRIPTION},
@@ -144,22 +144,24 @@ static void describe(Table *table, Row row, Detail *detail) {
 static void links(Table *table, Row row, Links *links) {
     Study *study = ((const Data *)table->data)->study;
     const JitAbort *abort = abort_at(table, row);
-    uint32_t loop = jit_loop_at(jit_loops(study), abort->log, abort->first);
+    uint32_t loop = jit_loop_at(study, abort->log, abort->first);
     if (loop != NO_ID)
         links_add(links, (Link){.view = jit_loops_view.name,
                                 .offer = TEXT("The loop at which tracing began"),
-                                .cursor = jit_loop_filter(&links->arena, study, loop)});
+                                .cursor = jit_loop_cursor(&links->arena, study, loop)});
 }
 
 /* Each way to place the start is tried with the stop's line, and then without. */
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     Study *study = ((const Data *)table->data)->study;
     const JitAbort *abort = abort_at(table, row);
-    table_key_add(out, cell(table, row, PROCESS));
+    JitLocation first = jit_whole_line(study, abort->first),
+                last = jit_whole_line(study, abort->last);
+    jit_key_add_process(out, study->run, abort->log);
     table_key_add(out, cell(table, row, REASON));
     if (round % 2 == 0)
-        jit_key_add_place(out, jit_location_at(study, abort->last), round / 2);
-    return jit_key_add_place(out, jit_location_at(study, abort->first), round / 2);
+        jit_key_add_place(out, &last, round / 2);
+    return jit_key_add_place(out, &first, round / 2);
 }
 
 static bool all_aborts_are_known(const Run *run) {
@@ -182,7 +184,7 @@ static void build(Table *table, const Scope *scope) {
     data->study = scope->study;
     uint64_t total = 0;
     for (uint32_t id = 0; id < aborts->count; id++) {
-        if (scope_has_fact(scope, id)) {
+        if (scope_has_fact(scope, id) && scope_has_process(scope, aborts->items[id].log)) {
             ARRAY_PUSH(data->ids, id);
             total += aborts->items[id].count;
         }
@@ -213,6 +215,7 @@ const View jit_aborts_view = {
     .column_count = COUNT_OF(columns),
     .facts = &jit_aborts_view,
     .has_data = jit_has_attempts,
+    .count_repeats = jit_count_repeats,
     .how_to_capture = JIT_HOW_TO_CAPTURE(
         "Only jit-tracing says where aborts happen, and no log with it is loaded."),
     .build = build,

@@ -69,7 +69,7 @@ static uint32_t find_assignment(Study *study, uint32_t log, PlaceId place, const
 static const JitNote *word_aborts(Study *study, const Symptom *symptom, Buffer *words) {
     const JitAbort *abort = &jit_aborts(study)->items[symptom->source];
     const JitLoops *loops = jit_loops(study);
-    uint32_t loop = jit_loop_at(loops, abort->log, abort->first);
+    uint32_t loop = jit_loop_at(study, abort->log, abort->first);
     Text reason = run_text(study->run, abort->reason);
     const JitNote *note = text_is(reason, "force_quasiimmut") && abort->field != NO_ID
                               ? jit_field_note(run_text(study->run, abort->field))

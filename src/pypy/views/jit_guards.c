@@ -67,12 +67,21 @@ static const Column columns[] = {
     [OFFSET] = JIT_OFFSET_COLUMN(ROLE_DESCRIPTION),
 };
 
+typedef struct {
+    Study *study;
+    IdArray ids; /* by row */
+} Data;
+
+static Study *study_of(const Table *table) {
+    return ((const Data *)table->data)->study;
+}
+
 static const JitGuard *guard_at(const Table *table, Row row) {
-    return &jit_guards(table->data)->items[row];
+    return &jit_guards(study_of(table))->items[((const Data *)table->data)->ids.items[row]];
 }
 
 static Cell cell(Table *table, Row row, size_t column) {
-    Study *study = table->data;
+    Study *study = study_of(table);
     const JitGuard *guard = guard_at(table, row);
     const JitBridgeTally *tally = &guard->tally;
     const JitLocation *at = jit_location_at(study, guard->place);
@@ -100,11 +109,11 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
 
 static SourcePlace place(Table *table, Row row) {
     const JitGuard *guard = guard_at(table, row);
-    return jit_source_place(table->data, guard->log, guard->place);
+    return jit_source_place(study_of(table), guard->log, guard->place);
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
-    Study *study = table->data;
+    Study *study = study_of(table);
     const JitGuard *guard = guard_at(table, row);
     const JitBridgeTally *tally = &guard->tally;
     if (guard->name == NO_ID) {
@@ -132,14 +141,21 @@ static void describe(Table *table, Row row, Detail *detail) {
 }
 
 static void links(Table *table, Row row, Links *links) {
-    links_add(links, jit_link_to_guard(&links->arena, table->data, guard_at(table, row)->busiest));
+    links_add(links,
+              jit_link_to_guard(&links->arena, study_of(table), guard_at(table, row)->busiest));
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    Cell guard = cell(table, row, GUARD);
+    buffer_add(out, guard.type == CELL_TEXT ? guard.text : TEXT("guard"));
 }
 
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     const JitGuard *guard = guard_at(table, row);
-    table_key_add(out, cell(table, row, PROCESS));
+    JitLocation at = jit_whole_line(study_of(table), guard->place);
+    jit_key_add_process(out, study_of(table)->run, guard->log);
     table_key_add(out, cell(table, row, GUARD));
-    return jit_key_add_place(out, jit_location_at(table->data, guard->place), round);
+    return jit_key_add_place(out, &at, round);
 }
 
 static void build(Table *table, const Scope *scope) {
@@ -147,12 +163,20 @@ static void build(Table *table, const Scope *scope) {
                                  .style = style,
                                  .describe = describe,
                                  .place = place,
+                                 .rule = rule,
                                  .links = links,
                                  .key = key};
     const Run *run = scope->study->run;
+    const JitGuards *guards = jit_guards(scope->study);
+    Data *data = ARENA_NEW(&table->arena, Data, 1);
+    data->study = scope->study;
+    for (uint32_t id = 0; id < guards->count; id++)
+        if (scope_has_process(scope, guards->items[id].log))
+            ARRAY_PUSH(data->ids, id);
+    arena_adopt(&table->arena, data->ids.items);
     table->ops = &ops;
-    table->data = scope->study;
-    table->row_count = jit_guards(scope->study)->count;
+    table->data = data;
+    table->row_count = (Row)data->ids.count;
     table->label_column = FUNCTION;
     uint64_t bridges = 0;
     bool is_counted = !table->row_count;

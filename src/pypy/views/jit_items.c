@@ -56,18 +56,6 @@ static void add_guard_place(Arena *arena, Study *study, const JitItem *item, Buf
     add_line_number(arena, study, item, "line ", out);
 }
 
-/* Of "<FieldS module.Class.inst_name 8>", "Class.name". */
-static void add_field(Text descr, Buffer *out) {
-    if (!text_starts(descr, "<Field"))
-        return;
-    text_take_field(&descr, " ");
-    Text owner = text_take_field(&descr, " "), name = text_take_end_while(&owner, char_is_word);
-    text_take_end(&owner, ".");
-    text_take(&name, "inst_");
-    owner = text_take_end_while(&owner, char_is_word);
-    buffer_printf(out, " %.*s.%.*s", TEXT_ARGS(owner), TEXT_ARGS(name));
-}
-
 static void add_call(const Run *run, const JitOp *op, bool in_short, Buffer *out) {
     if (op->result != NO_ID)
         buffer_printf(out, "%s = ", run_text(run, op->result).data);
@@ -86,8 +74,9 @@ static void add_operation(Arena *arena, Study *study, const JitOp *op, Buffer *o
     if (has_bridge)
         buffer_add_string(out, "→ ");
     add_call(study->run, op, true, out);
-    if (jit_op_has_descr(op))
-        add_field(run_text(study->run, op->descr), out);
+    Text owner, field;
+    if (jit_op_field(study->run, op, &owner, &field))
+        buffer_printf(out, " %.*s.%.*s", TEXT_ARGS(owner), TEXT_ARGS(field));
     if (has_bridge)
         buffer_printf(out, " to %s", jit_trace_name(arena, study, op->bridge).data);
 }

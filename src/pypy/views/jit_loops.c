@@ -104,7 +104,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     case INPUT: return jit_input_cell(run, loop->log);
     case PROCESS: return cell_count(loop->log + 1);
     case KIND: return cell_string(jit_loop_kind_name(loop->kind));
-    case FUNCTION: return cell_text(at->function);
+    case FUNCTION: return cell_text(loop->name);
     case FILE_NAME: return cell_text(at->file);
     case LINE: return cell_if_known(at->line);
     case OFFSET: return cell_if_known(at->offset);
@@ -132,6 +132,9 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         style->tone = TONE_WARM;
     else if (column == FILE_NAME || (value.type == CELL_INTEGER && !value.integer))
         style->tone = TONE_DIM;
+    /* Once is best. */
+    if (column == COMPILATIONS && loop->compilations <= 1)
+        style->better = loop->compilations ? BETTER_NEITHER : BETTER_HIGHER;
     style->blank =
         (column == FILE_NAME || column == LINE) && cell(table, row, FILE_NAME).type == CELL_NULL;
 }
@@ -149,6 +152,10 @@ static void describe_counts(const JitLoop *loop, Detail *detail) {
 static SourcePlace place(Table *table, Row row) {
     const JitLoop *loop = loop_at(table, row);
     return jit_source_place(((const Data *)table->data)->study, loop->log, loop->place);
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    buffer_add(out, cell(table, row, KIND).text);
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
@@ -177,9 +184,10 @@ static void describe(Table *table, Row row, Detail *detail) {
 }
 
 static Link link_to_aborts(Table *table, Row row, Links *links) {
-    static const size_t shared[] = {PROCESS, FUNCTION, FILE_NAME, LINE};
+    static const size_t shared[] = {FUNCTION, FILE_NAME, LINE};
     const JitLoop *loop = loop_at(table, row);
     Buffer where = {0};
+    jit_filter_add_process(&where, ((const Data *)table->data)->study->run, loop->log);
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         filter_add_equal(&where, columns[shared[i]].name, cell(table, row, shared[i]));
     return (Link){
@@ -206,7 +214,11 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     JitLoopKind kind = loop->kind;
     if (kind == JIT_LOOP_ABORTED)
         kind = at->offset == 0 ? JIT_LOOP_ENTRY : JIT_LOOP_PLAIN;
-    buffer_printf(out, "%u %s ", loop->log, jit_loop_kind_name(kind));
+    jit_key_add_process(out, ((const Data *)table->data)->study->run, loop->log);
+    if (at->code.data)
+        buffer_printf(out, "%u ", loop->ordinal);
+    else
+        buffer_printf(out, "%s ", jit_loop_kind_name(kind));
     return jit_key_add_place(out, at, round);
 }
 
@@ -215,6 +227,8 @@ static void add_rows(Data *data, const Scope *scope) {
     IdArray others = {0};
     for (uint32_t id = 0; id < loops->count; id++) {
         const JitLoop *loop = &loops->items[id];
+        if (!scope_has_process(scope, loop->log))
+            continue;
         data->most_iterations = MAX(data->most_iterations, loop->iterations);
         if (scope->browsing && loop->kind == JIT_LOOP_ABORTED &&
             loop->aborts >= PINNED_ABORTS_LEAST && data->ids.count < PINNED_MOST)
@@ -251,6 +265,7 @@ static void build(Table *table, const Scope *scope) {
                                  .style = style,
                                  .describe = describe,
                                  .place = place,
+                                 .rule = rule,
                                  .links = links,
                                  .key = key};
     const Run *run = scope->study->run;

@@ -69,7 +69,7 @@ static const Column columns[] = {
                    .unit = UNIT_TEXT,
                    .role = ROLE_KEY,
                    .rank = 1,
-                   .width = 28},
+                   .width = 38},
     [RUNS] = {.name = "runs",
               .heading = "Runs",
               .help = "Times that it was reached, at most; a count, not a time",
@@ -91,21 +91,21 @@ static const Column columns[] = {
                     .rank = 2,
                     .better = BETTER_LOWER},
     [CALLS] = {.name = "calls",
-               .heading = "Call",
+               .heading = "Calls",
                .help = "Residual calls among them",
                .unit = UNIT_COUNT,
                .role = ROLE_TALLY,
                .rank = 3,
                .better = BETTER_LOWER},
     [ALLOCATIONS] = {.name = "allocations",
-                     .heading = "New",
+                     .heading = "Allocs",
                      .help = "Allocations among them",
                      .unit = UNIT_COUNT,
                      .role = ROLE_TALLY,
                      .rank = 3,
                      .better = BETTER_LOWER},
     [GUARDS] = {.name = "guards",
-                .heading = "Guard",
+                .heading = "Guards",
                 .help = "Guards among them",
                 .unit = UNIT_COUNT,
                 .role = ROLE_TALLY,
@@ -132,7 +132,7 @@ static const Column columns[] = {
                    .unit = UNIT_TEXT,
                    .role = ROLE_DESCRIPTION},
     [DESCR] = {.name = "descr",
-               .heading = "Descr",
+               .heading = "Descriptor",
                .help = "The field, array or signature that it works on",
                .unit = UNIT_TEXT,
                .role = ROLE_DESCRIPTION},
@@ -157,18 +157,12 @@ static Cell trace_cell(Table *table, uint32_t trace) {
     return cell_text(data->trace_names[trace]);
 }
 
-/* The trace to which a guard or a jump leads, or NO_ID. */
-static uint32_t target_of(const JitIndex *index, const JitOp *op) {
-    if (op->kind == JIT_OP_JUMP && op->label != NO_ID)
-        return index->labels.items[op->label].trace;
-    return op->kind == JIT_OP_GUARD ? op->bridge : NO_ID;
-}
-
-static Cell operation_cell(Table *table, const JitOp *op, size_t column) {
+static Cell operation_cell(Table *table, const JitOp *op, uint32_t trace, size_t column) {
     const Run *run = ((const Data *)table->data)->study->run;
     switch (column) {
     case OPERATION: return cell_text(run_text(run, op->name));
-    case LEADS_TO: return trace_cell(table, target_of(run_jit(run), op));
+    case LEADS_TO:
+        return trace_cell(table, op->kind == JIT_OP_CALL ? NO_ID : jit_target_of(run, op, trace));
     case RESULT: return cell_text(run_text(run, op->result));
     case ARGUMENTS: return cell_text(run_text(run, op->arguments));
     default: return jit_op_has_descr(op) ? cell_text(run_text(run, op->descr)) : CELL_UNKNOWN;
@@ -192,7 +186,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     switch (column) {
     case INPUT: return jit_input_cell(study->run, loop->log);
     case PROCESS: return cell_count(loop->log + 1);
-    case LOOP: return cell_text(jit_location_at(study, loop->place)->function);
+    case LOOP: return cell_text(loop->name);
     case TRACE: return trace_cell(table, jit_item_is_group(item->kind) ? NO_ID : item->trace);
     case PART: return cell_string(jit_item_part(study, item));
     case FUNCTION: return cell_text(at->function);
@@ -208,7 +202,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     case ALLOCATIONS: return cost_cell(item, item->cost.allocations);
     case GUARDS: return cost_cell(item, item->cost.guards);
     case DEPTH: return cell_count(item->depth);
-    default: return op ? operation_cell(table, op, column) : CELL_UNKNOWN;
+    default: return op ? operation_cell(table, op, item->trace, column) : CELL_UNKNOWN;
     }
 }
 
@@ -261,6 +255,10 @@ static SourcePlace place(Table *table, Row row) {
     return jit_item_place(((const Data *)table->data)->study, item_at(table, row));
 }
 
+static void rule(Table *table, Row row, Buffer *out) {
+    buffer_add(out, cell(table, row, OPERATION).text);
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     jit_item_describe(((const Data *)table->data)->study, item_at(table, row), detail);
 }
@@ -279,23 +277,6 @@ static void link_to_trace(Table *table, uint32_t trace, Row part, Links *links) 
         links_add(links, (Link){.kind = LINK_ROW,
                                 .row = first_line_of(table, part),
                                 .offer = trace_cell(table, trace).text});
-}
-
-/* The trace that a call_assembler names: the latest of that number, or else the first to come. */
-static uint32_t callee_of(const Run *run, const JitOp *op, uint32_t caller) {
-    Text descr = op->kind == JIT_OP_CALL ? run_text(run, op->descr) : TEXT("");
-    uint64_t number;
-    if (!text_take(&descr, "<Loop") || !text_take_decimal(&descr, &number))
-        return NO_ID;
-    const JitLog *log = &run_jit(run)->logs.items[run_jit(run)->traces.items[caller].log];
-    uint32_t callee = NO_ID;
-    for (uint32_t id = log->first_trace; id < log->first_trace + log->trace_count; id++) {
-        const JitTrace *trace = &run_jit(run)->traces.items[id];
-        if (jit_trace_is_root(trace->kind) && trace->id == number &&
-            (id <= caller || callee == NO_ID))
-            callee = id;
-    }
-    return callee;
 }
 
 static void link_back_to_guard(Table *table, uint32_t bridge, Links *links) {
@@ -317,9 +298,7 @@ static void links(Table *table, Row row, Links *links) {
     const Run *run = data->study->run;
     const JitItem *item = item_at(table, row);
     const JitOp *op = jit_item_op(data->study, item);
-    uint32_t target = op ? target_of(run_jit(run), op) : NO_ID;
-    if (op && target == NO_ID)
-        target = callee_of(run, op, item->trace);
+    uint32_t target = op ? jit_target_of(run, op, item->trace) : NO_ID;
     if (target != NO_ID)
         link_to_trace(table, target,
                       op->kind == JIT_OP_JUMP ? data->listing.of_label[op->label]
@@ -333,7 +312,8 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     Study *study = ((const Data *)table->data)->study;
     const JitItem *item = item_at(table, row);
     const JitTrace *trace = &run_jit(study->run)->traces.items[item->trace];
-    buffer_printf(out, "%u %d %d ", trace->log, (int)item->kind, (int)trace->kind);
+    jit_key_add_process(out, study->run, trace->log);
+    buffer_printf(out, "%d %d ", (int)item->kind, (int)trace->kind);
     table_key_add(out, cell(table, row, PART));
     table_key_add(out, cell(table, row, BYTECODE));
     table_key_add(out, cell(table, row, OPERATION));
@@ -381,14 +361,18 @@ static void find_hot_rows(Table *table) {
 static void add_loops(Table *table, Data *data, const Scope *scope) {
     const JitLoops *loops = jit_loops(scope->study);
     uint64_t listed = 0, left_out = 0, traces = 0;
+    size_t rows_most = BROWSED_ROWS_MOST / MAX(jit_count_repeats(scope), 1);
     for (uint32_t id = 0; id < loops->count; id++) {
         const JitLoop *loop = &loops->items[id];
-        if (!scope_has_fact(scope, id) || loop->kind == JIT_LOOP_ABORTED)
+        if (!scope_has_fact(scope, id) || !scope_has_process(scope, loop->log) ||
+            loop->kind == JIT_LOOP_ABORTED)
             continue;
-        if (scope->browsing && data->listing.items.count > BROWSED_ROWS_MOST) {
+        if (scope->browsing && data->listing.items.count > rows_most) {
             left_out++;
             continue;
         }
+        if (cancel_requested(scope->cancel))
+            return;
         jit_listing_add_loop(&data->listing, id);
         listed++;
         traces += loop->compilations + loop->bridges;
@@ -407,6 +391,7 @@ static void build(Table *table, const Scope *scope) {
                                  .texts = texts,
                                  .describe = describe,
                                  .place = place,
+                                 .rule = rule,
                                  .links = links,
                                  .key = key};
     const Run *run = scope->study->run;

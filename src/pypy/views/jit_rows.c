@@ -15,6 +15,11 @@ bool jit_has_attempts(const Run *run) {
     return run_jit(run)->attempts.count > 0;
 }
 
+size_t jit_count_repeats(const Scope *scope) {
+    const Run *run = scope->study->run;
+    return run_has_repeats(run) && !scope->focus.length ? MAX(run_jit(run)->logs.count, 1) : 0;
+}
+
 Cell jit_input_cell(const Run *run, uint32_t log) {
     return cell_text(run_input_path(run, run_jit(run)->logs.items[log].input));
 }
@@ -26,7 +31,8 @@ Cell jit_percent_cell(double percent) {
 void jit_end_detail(Detail *detail, const Run *run, uint32_t log) {
     detail->complete = true;
     if (run_jit(run)->logs.count > 1)
-        detail_printf(detail, TONE_DIM, "Process %u, from %s", log + 1,
+        detail_printf(detail, TONE_DIM, "%s %u, from %s",
+                      run_has_repeats(run) ? "As in repeat" : "Process", log + 1,
                       jit_input_cell(run, log).text.data);
 }
 
@@ -55,8 +61,25 @@ void jit_show_processes(Table *table, const Run *run, size_t input_column, size_
         several_inputs |= logs[i].input != logs[i - 1].input;
         share_an_input |= logs[i].input == logs[i - 1].input;
     }
-    view_show_if(table, input_column, several_inputs);
-    view_show_if(table, process_column, share_an_input);
+    view_show_if(table, input_column, several_inputs && !run_has_repeats(run));
+    view_show_if(table, process_column, share_an_input && !run_has_repeats(run));
+}
+
+void jit_key_add_process(Buffer *key, const Run *run, uint32_t process) {
+    if (!run_has_repeats(run))
+        table_key_add(key, cell_count(process));
+}
+
+void jit_filter_add_process(Buffer *filter, const Run *run, uint32_t log) {
+    if (!run_has_repeats(run))
+        filter_add_equal(filter, "process", cell_count(log + 1));
+}
+
+JitLocation jit_whole_line(Study *study, PlaceId place) {
+    JitLocation at = *jit_location_at(study, place);
+    if (at.line != JIT_UNKNOWN || at.code.data)
+        at.offset = JIT_UNKNOWN;
+    return at;
 }
 
 /* The free text of some locations holds addresses, which differ from run to run. */
@@ -66,6 +89,13 @@ static void add_name(Buffer *key, Text name) {
         text_take_while(&name, char_is_hex);
     }
     buffer_add_char(key, '\0');
+}
+
+/* A regexp goes by its code, whichever way the log separates the numbers. */
+static void add_code(Buffer *key, Text code) {
+    for (size_t i = 0; i < code.length; i++)
+        if (code.data[i] != ',' && code.data[i] != '.')
+            buffer_add_char(key, code.data[i]);
 }
 
 bool jit_key_add_place(Buffer *key, const JitLocation *at, unsigned round) {
@@ -78,7 +108,10 @@ bool jit_key_add_place(Buffer *key, const JitLocation *at, unsigned round) {
     };
     if (round >= COUNT_OF(rounds))
         return false;
-    add_name(key, at->function);
+    if (at->code.data)
+        add_code(key, at->code);
+    else
+        add_name(key, at->function);
     if (rounds[round].file)
         add_name(key, path_ending(at->file, 1));
     if (rounds[round].first_line)
@@ -88,10 +121,6 @@ bool jit_key_add_place(Buffer *key, const JitLocation *at, unsigned round) {
     if (rounds[round].offset)
         table_key_add(key, cell_integer(at->offset));
     return true;
-}
-
-uint32_t jit_best_line(const JitLocation *at) {
-    return (uint32_t)MAX(at->line == JIT_UNKNOWN ? at->first_line : at->line, 0);
 }
 
 SourcePlace jit_source_place(Study *study, uint32_t log, PlaceId place) {
@@ -114,7 +143,7 @@ Text jit_short_name(const JitLocation *at) {
     enum { NAME_MOST = 40 };
     if (!at->function.data)
         return TEXT("an unknown place");
-    return at->file.data || at->function.length <= NAME_MOST
+    return at->file.data || at->code.data || at->function.length <= NAME_MOST
                ? at->function
                : text_head(at->function, text_find(at->function, " ["));
 }
@@ -143,26 +172,33 @@ Text jit_place_title(Arena *arena, Study *study, PlaceId place) {
     return arena_copy(arena, jit_short_name(at));
 }
 
-Text jit_loop_filter(Arena *arena, Study *study, uint32_t loop_id) {
-    const JitLoop *loop = &jit_loops(study)->items[loop_id];
+static Text with_loop_terms(Arena *arena, Study *study, const JitLoop *loop, Buffer *filter) {
     const JitLocation *at = jit_location_at(study, loop->place);
-    Buffer filter = {0};
-    filter_add_equal(&filter, "process", cell_count(loop->log + 1));
-    filter_add_equal(&filter, "kind", cell_string(jit_loop_kind_name(loop->kind)));
-    filter_add_equal(&filter, "function", cell_text(at->function));
-    filter_add_equal(&filter, "file", cell_text(at->file));
-    filter_add_equal(&filter, "first_line", cell_if_known(at->first_line));
-    filter_add_equal(&filter, "offset", cell_if_known(at->offset));
-    return arena_keep(arena, &filter);
+    filter_add_equal(filter, "kind", cell_string(jit_loop_kind_name(loop->kind)));
+    filter_add_equal(filter, "function", cell_text(loop->name));
+    filter_add_equal(filter, "file", cell_text(at->file));
+    filter_add_equal(filter, "first_line", cell_if_known(at->first_line));
+    filter_add_equal(filter, "offset", cell_if_known(at->offset));
+    return arena_keep(arena, filter);
 }
 
-Link jit_link_to_ops(Arena *arena, Study *study, uint32_t loop) {
-    Text title = jit_place_title(arena, study, jit_loops(study)->items[loop].place);
-    return (Link){
-        .view = jit_ops_view.name,
-        .title = title,
-        .offer = arena_printf(arena, "The operations of %s", title.data),
-        .selection = {.where = jit_loop_filter(arena, study, loop), .focus = TEXT("one loop")}};
+Text jit_loop_cursor(Arena *arena, Study *study, uint32_t loop_id) {
+    const JitLoop *loop = &jit_loops(study)->items[loop_id];
+    Buffer filter = {0};
+    jit_filter_add_process(&filter, study->run, loop->log);
+    return with_loop_terms(arena, study, loop, &filter);
+}
+
+Link jit_link_to_ops(Arena *arena, Study *study, uint32_t loop_id) {
+    const JitLoop *loop = &jit_loops(study)->items[loop_id];
+    Text title = jit_place_title(arena, study, loop->place);
+    Buffer where = {0};
+    filter_add_equal(&where, "process", cell_count(loop->log + 1));
+    return (Link){.view = jit_ops_view.name,
+                  .title = title,
+                  .offer = arena_printf(arena, "The operations of %s", title.data),
+                  .selection = {.where = with_loop_terms(arena, study, loop, &where),
+                                .focus = TEXT("one loop")}};
 }
 
 Link jit_link_to_guard(Arena *arena, Study *study, uint32_t bridge) {

@@ -40,11 +40,13 @@
 #define JIT_HOW_TO_CAPTURE(missing) missing " To capture it:\n  " JIT_LOG_SETTING " pypy3 app.py"
 /* The fields of a View that is made from traces. */
 #define JIT_TRACE_VIEW                                                                             \
-    .has_data = jit_has_traces,                                                                    \
+    .has_data = jit_has_traces, .count_repeats = jit_count_repeats,                                \
     .how_to_capture = JIT_HOW_TO_CAPTURE("No PyPy log with jit-log-opt is loaded.")
 
 bool jit_has_traces(const Run *run);
 bool jit_has_attempts(const Run *run);
+/* A view with a focus shows one loop of one process, and so has no repeats. */
+size_t jit_count_repeats(const Scope *scope);
 
 Cell jit_input_cell(const Run *run, uint32_t log);
 /* Null for a negative value. */
@@ -58,12 +60,16 @@ void jit_extend_choices(Table *table, size_t column);
 /* Shows the columns that tell the processes apart, where there are several. */
 void jit_show_processes(Table *table, const Run *run, size_t input_column, size_t process_column);
 
+/* Processes pair in order, unless they are repeats. */
+void jit_key_add_process(Buffer *key, const Run *run, uint32_t process);
+/* Adds a term that keeps the process's rows, unless those are merged with other repeats'. */
+void jit_filter_add_process(Buffer *filter, const Run *run, uint32_t log);
+/* For a row that stands for a whole line: the place without its bytecode, if it has a line. */
+JitLocation jit_whole_line(Study *study, PlaceId place);
 /* Adds to a pairing key what of a place matters in this round, which is less each time, down to the
  * function's name. Returns false after the last round. */
 bool jit_key_add_place(Buffer *key, const JitLocation *at, unsigned round);
 
-/* The place's own line, or where that is not logged its function's first; 0 if neither is. */
-uint32_t jit_best_line(const JitLocation *at);
 SourcePlace jit_source_place(Study *study, uint32_t log, PlaceId place);
 /* The line's text without its indent; empty if it is not to be had. */
 Text jit_source_text(Study *study, uint32_t log, PlaceId place);
@@ -76,8 +82,8 @@ const char *jit_place_words(Arena *arena, Study *study, PlaceId place);
 /* "function:12", in the arena. */
 Text jit_place_title(Arena *arena, Study *study, PlaceId place);
 
-/* A filter that keeps this row of jit-loops, in the arena. */
-Text jit_loop_filter(Arena *arena, Study *study, uint32_t loop);
+/* A filter that finds this row of jit-loops, in the arena. */
+Text jit_loop_cursor(Arena *arena, Study *study, uint32_t loop);
 /* To the loop's operations. Its text is in the arena. */
 Link jit_link_to_ops(Arena *arena, Study *study, uint32_t loop);
 /* Likewise, with the cursor on the guard from which the bridge leaves. */

@@ -45,7 +45,7 @@ static const Column columns[] = {
     [BAR] =
         {.heading = "", .unit = UNIT_BAR, .role = ROLE_SHARE, .rank = 2, .shown = SHOWN_ON_SCREEN},
     [TOTAL_PERCENT] = {.name = "total_percent",
-                       .heading = "With inner",
+                       .heading = "Inclusive",
                        .help = "The share with the sections inside it",
                        .unit = UNIT_PERCENT,
                        .role = ROLE_SHARE,
@@ -127,8 +127,12 @@ static void describe(Table *table, Row row, Detail *detail) {
     jit_end_detail(detail, run, entry->log);
 }
 
+static void rule(Table *table, Row row, Buffer *out) {
+    buffer_add(out, cell(table, row, PHASE).text);
+}
+
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
-    table_key_add(out, cell(table, row, PROCESS));
+    jit_key_add_process(out, ((const Data *)table->data)->run, entry_at(table, row)->log);
     table_key_add(out, cell(table, row, PHASE));
     table_key_add(out, cell(table, row, SECTION));
     return round == 0;
@@ -158,14 +162,18 @@ static void add_log(Data *data, uint32_t log, bool with_phases) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {
-        .cell = cell, .style = style, .label = label, .describe = describe, .key = key};
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .label = label,
+                                 .describe = describe,
+                                 .rule = rule,
+                                 .key = key};
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->run = run;
     bool any_seconds = false;
     for (uint32_t log = 0; log < run_jit(run)->logs.count; log++) {
-        if (run_jit(run)->logs.items[log].ticks)
+        if (run_jit(run)->logs.items[log].ticks && scope_has_process(scope, log))
             add_log(data, log, scope->browsing);
         any_seconds |= run_jit(run)->logs.items[log].ticks_per_second > 0;
     }
@@ -202,4 +210,5 @@ const View jit_time_view = {
     .how_to_capture = "No PyPy log with timed sections is loaded. To capture one:\n"
                       "  " TIMING_SETTING " pypy3 app.py",
     .build = build,
+    .count_repeats = jit_count_repeats,
 };
