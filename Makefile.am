@@ -63,6 +63,8 @@ liboptscope_a_SOURCES = \
 	src/base/regex.h \
 	src/base/sort.c \
 	src/base/sort.h \
+	src/base/spelling.c \
+	src/base/spelling.h \
 	src/base/text.c \
 	src/base/text.h \
 	src/base/tone.h \
@@ -300,6 +302,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/views/vectorization.c \
 	src/remarks/views/vectorization.h \
 	src/report/csv.c \
+	src/report/doubts.c \
+	src/report/doubts.h \
 	src/report/export.c \
 	src/report/export.h \
 	src/report/gate.c \
@@ -335,6 +339,7 @@ liboptscope_a_SOURCES = \
 	src/table/filter.c \
 	src/table/filter.h \
 	src/table/filter_parse.c \
+	src/table/filter_words.c \
 	src/table/link.h \
 	src/table/order.c \
 	src/table/order.h \
@@ -494,6 +499,7 @@ check_PROGRAMS = \
 	tests/remarks/reader_property_test \
 	tests/remarks/verdicts_test \
 	tests/remarks/views_test \
+	tests/report/gate_property_test \
 	tests/report/report_test \
 	tests/rpython/rpython_test \
 	tests/table/comparison_property_test \

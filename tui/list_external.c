@@ -46,8 +46,10 @@ static bool write_report(void *context, FILE *file, Error *error) {
     Arena arena = {0};
     Report report = {.query = list_screen_query(screen), .limit = listing->limit};
     report.query.browsing = false;
-    report.filter = arena_printf(&arena, "%s%s", buffer_string(&listing->shown.filter),
-                                 listing->shown.differences_only ? " !change=same" : "");
+    Buffer filter = {0};
+    filter_add_all(&filter, buffer_text(&listing->shown.filter));
+    filter_add_all(&filter, text_of(listing->shown.differences_only ? "!change=same" : ""));
+    report.filter = arena_keep(&arena, &filter);
     Text path = buffer_text(&screen->export_path);
     report.format = export_format_find(text_take_end_while(&path, char_is_letter));
     if (!report.format)

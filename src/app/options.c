@@ -99,6 +99,7 @@ void options_write_help(FILE *out) {
     }
     buffer_free(&names);
     fputs("\n\nFilter terms: REGEX, COLUMN~REGEX, COLUMN=VALUE, COLUMN>N (also < >= <=), !TERM\n"
+          "  All must hold; between tests of columns there are also `or` and parentheses.\n"
           "Exit status: 0 done, 1 --fail-if matched, 2 error.\n"
           "See optscope(1), and optscope-formats(7) for how to capture.\n",
           out);
@@ -138,7 +139,10 @@ static bool parse_filter(Parser *parser, Option option, const char *text, const 
     if (valid && option == OPTION_FAIL_IF && (*field || !filter.terms.count))
         valid = FAIL(parser->error, "--fail-if takes one expression, which cannot be empty");
     filter_free(&filter);
-    *field = *field ? arena_printf(&parser->options->arena, "%s %s", *field, text).data : text;
+    Buffer all = {0};
+    filter_add_all(&all, text_of(*field));
+    filter_add_all(&all, text_of(text));
+    *field = arena_keep(&parser->options->arena, &all).data;
     return valid;
 }
 

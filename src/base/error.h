@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    char message[512];
+    char message[8192]; /* room for a path, or for every column of a comparison */
 } Error;
 
 void error_set(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);

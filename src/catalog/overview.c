@@ -244,6 +244,18 @@ static bool stands_before(const Finding *a, const Finding *b) {
 }
 
 /* The browser has one line for what was loaded, where a report has rows. */
+static const char *topic_choices(Arena *arena) {
+    Buffer choices = {0};
+    buffer_add_string(&choices, "loaded, A, B, " WARNING_TOPIC ", hint");
+    SourceList sources = list_sources();
+    ARRAY_EACH(source, sources) {
+        buffer_printf(&choices, ", %s", source->findings->topic);
+        if (source->findings->other_topic)
+            buffer_printf(&choices, ", %s", source->findings->other_topic);
+    }
+    return arena_keep(arena, &choices).data;
+}
+
 static void fill(Table *table, Findings *findings, bool browsing) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
@@ -265,6 +277,7 @@ static void fill(Table *table, Findings *findings, bool browsing) {
         rows[row] = *finding;
     }
     ARRAY_FREE(findings->list);
+    table->columns[TOPIC].choices = topic_choices(&table->arena);
     table->ops = &ops;
     table->data = rows;
     table->label_column = browsing ? FINDING : TOPIC;

@@ -45,7 +45,8 @@ typedef struct {
 
 typedef struct {
     const char *topic;
-    unsigned rank; /* among findings of one weight, those of the lowest rank come first */
+    const char *other_topic; /* one that some of its findings have instead, or NULL */
+    unsigned rank;           /* among findings of one weight, those of the lowest rank come first */
     /* Adds what was loaded, such as "3 summaries", if the run holds this kind of data, and
      * returns the view that shows it. */
     const View *(*describe)(Study *study, Buffer *out);

@@ -1,6 +1,7 @@
 #include "report/gate.h"
 
 #include "base/number.h"
+#include "report/doubts.h"
 
 enum { GATE_ROWS_NAMED = 50 };
 
@@ -45,40 +46,23 @@ static void name_row(FILE *messages, Table *table, Row row) {
     buffer_free(&words);
 }
 
-static bool has_any_value(Table *table, size_t column) {
-    for (Row row = 0; row < table->row_count; row++)
-        if (table_cell(table, row, column).type != CELL_NULL)
-            return true;
-    return false;
-}
-
-/* A column that is unknown in every row is either missing evidence or worth a warning. */
-static bool tests_known_columns(const Report *report, const Result *gate, FILE *messages,
-                                Error *error) {
-    Table *table = gate->table;
-    Filter filter = {0};
-    bool known = filter_parse(&filter, text_of(report->fail_if), error);
-    ARRAY_EACH(term, filter.terms) {
-        size_t column = table_resolve(table, term->column).main;
-        if (column == NO_COLUMN || !table->row_count || text_is(term->value, "null") ||
-            has_any_value(table, column))
-            continue;
-        const Column *declared = &table->columns[column];
-        if (declared->null == NULL_IS_UNRECORDED && !gate->rows.count)
-            known =
-                FAIL(error, "--fail-if cannot judge: '%s' is unknown in every row", declared->name);
-        else
-            fprintf(messages,
-                    "optscope: warning: --fail-if tests '%s', which is unknown in every row\n",
-                    declared->name);
-    }
-    filter_free(&filter);
-    return known;
+/* A gate that matches has no need of doubts. */
+static bool may_pass(const Report *report, const Result *gate, FILE *messages, Error *error) {
+    Doubts doubts = {0};
+    doubts_collect(&doubts, &report->query, gate->table, text_of(report->fail_if));
+    ARRAY_EACH(doubt, doubts.slight.list)
+        report_message(messages, "warning: --fail-if: ", *doubt);
+    if (!doubts.grave.list.count)
+        doubts_collect(&doubts, &report->query, gate->table, report->filter);
+    bool passes = !doubts.grave.list.count ||
+                  FAIL(error, "--fail-if cannot judge: %s", doubts.grave.list.items[0].data);
+    doubts_free(&doubts);
+    return passes;
 }
 
 ExitStatus gate_judge(const Report *report, const Result *gate, FILE *messages, Error *error) {
     if (!has_evidence(&report->query, !gate->rows.count, error) ||
-        !tests_known_columns(report, gate, messages, error))
+        (!gate->rows.count && !may_pass(report, gate, messages, error)))
         return STATUS_ERROR;
     size_t count = 0;
     ARRAY_EACH(row, gate->rows)

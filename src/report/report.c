@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "report/doubts.h"
 #include "report/gate.h"
 
 static void collect_warnings(const Query *query, Warnings *warnings) {
@@ -19,10 +20,33 @@ static void collect_warnings(const Query *query, Warnings *warnings) {
     }
 }
 
+static void add_caveats(const Report *report, const Table *table, Warnings *warnings) {
+    for (size_t side = 0; side < report->query.side_count; side++) {
+        Text caveat = (table->sides[side] ? table->sides[side] : table)->caveat;
+        if (caveat.length)
+            ARRAY_PUSH(warnings->list,
+                       arena_printf(&warnings->arena, "%s: %s",
+                                    query_side_name(&report->query, side), caveat.data));
+    }
+}
+
+static void add_doubts(const Report *report, const Result *result, Warnings *warnings) {
+    Doubts doubts = {0};
+    doubts_collect(&doubts, &report->query, result->table, report->filter);
+    ARRAY_EACH(doubt, doubts.grave.list)
+        ARRAY_PUSH(warnings->list, arena_printf(&warnings->arena, "--filter: %s", doubt->data));
+    ARRAY_EACH(doubt, doubts.slight.list)
+        ARRAY_PUSH(warnings->list, arena_printf(&warnings->arena, "--filter: %s", doubt->data));
+    doubts_free(&doubts);
+}
+
 static bool print(const Report *report, const Result *result, FILE *out, FILE *messages,
                   Error *error) {
     Warnings warnings = {0};
     collect_warnings(&report->query, &warnings);
+    add_caveats(report, result->table, &warnings);
+    if (report->filter.length && (!result->rows.count || report->fail_if))
+        add_doubts(report, result, &warnings);
     Rows rows = {result->rows.items, MIN(result->rows.count, report->limit)};
     if (report->legacy)
         report->legacy->write(out, result->table, (Rows){result->rows.items, result->rows.count},

@@ -1,18 +1,14 @@
 /* What filters mean for a table's rows. */
 #include "table/filter.h"
 
-#include <strings.h>
+#include "base/spelling.h"
 
 static bool find_columns(Term *term, const Table *table, Error *error) {
     term->columns = table_resolve(table, term->column);
-    if (term->columns.main != NO_COLUMN)
-        return true;
-    Buffer names = {0};
-    column_names_list(table->columns, table->column_count, &names);
-    error_set(error, "no column '%.*s' (put text to look for in quotes); there are: %s",
-              TEXT_ARGS(text_head(term->column, 60)), buffer_string(&names));
-    buffer_free(&names);
-    return false;
+    if (term->columns.main == NO_COLUMN)
+        column_names_refuse(table->columns, table->column_count, term->column,
+                            " (put text to look for in quotes)", error);
+    return term->columns.main != NO_COLUMN;
 }
 
 /* As the screen writes numbers, too: 1,000 and 12.5%. */
@@ -31,16 +27,30 @@ static bool parse_number(Text text, Cell *number) {
 }
 
 /* A misspelt value would match nothing, and so let a gate pass. */
-static bool is_possible(const Column *column, Text value) {
-    bool differs_in_case = false;
+static bool check_choice(const Term *term, const Column *column, Error *error) {
+    if (!column->choices)
+        return true;
+    Spelling spelling = {.typed = term->value};
     for (Text rest = text_of(column->choices); rest.length;) {
         Text choice = text_take_field(&rest, ", ");
-        if (text_equal(choice, value))
+        if (term->regex ? regex_match(term->regex, choice) != REGEX_NO_MATCH
+                        : text_equal(choice, term->value))
             return true;
-        differs_in_case |=
-            choice.length == value.length && !strncasecmp(choice.data, value.data, value.length);
+        spelling_offer(&spelling, choice);
     }
-    return !column->choices || (column->has_other_values && !differs_in_case);
+    bool is_near = spelling.nearest.data != NULL;
+    if (column->has_other_values && (term->regex || !is_near || spelling.slips))
+        return true;
+    return FAIL(error, "'%.*s' needs one of: %s%s%.*s%s", TEXT_ARGS(text_head(term->source, 100)),
+                column->choices, is_near ? " (did you mean " : "", TEXT_ARGS(spelling.nearest),
+                is_near ? "?)" : "");
+}
+
+static bool parse_flag(Text text, Cell *flag) {
+    *flag =
+        cell_boolean(spelling_is_same(text, TEXT("true")) || spelling_is_same(text, TEXT("yes")));
+    return flag->boolean || spelling_is_same(text, TEXT("false")) ||
+           spelling_is_same(text, TEXT("no"));
 }
 
 static bool test_is_ordering(Test test) {
@@ -49,7 +59,6 @@ static bool test_is_ordering(Test test) {
 
 static bool set_operand(Term *term, const Column *column, Error *error) {
     Unit unit = column->unit;
-    const char *lead = "";
     bool orders = test_is_ordering(term->test);
     Text value = term->value;
     const char *wanted = NULL;
@@ -62,29 +71,29 @@ static bool set_operand(Term *term, const Column *column, Error *error) {
     } else if (orders) {
         wanted = "= or ~, since the column holds no numbers";
     } else if (unit == UNIT_FLAG) {
-        term->operand = cell_boolean(text_is(value, "true") || text_is(value, "yes"));
-        if (!term->operand.boolean && !text_is(value, "false") && !text_is(value, "no"))
-            wanted = "true or false";
+        wanted = parse_flag(value, &term->operand) ? NULL : "true or false";
     } else {
         term->operand = cell_text(value);
-        lead = "one of: ";
-        wanted = is_possible(column, value) ? NULL : column->choices;
+        return check_choice(term, column, error);
     }
     return !wanted ||
-           FAIL(error, "'%.*s' needs %s%s", TEXT_ARGS(text_head(term->source, 100)), lead, wanted);
+           FAIL(error, "'%.*s' needs %s", TEXT_ARGS(text_head(term->source, 100)), wanted);
 }
 
 bool filter_bind(Filter *filter, Table *table, Error *error) {
     filter->table = table;
     filter->failure = (Error){0};
+    filter_interpret(filter, table->columns, table->column_count);
     ARRAY_EACH(term, filter->terms) {
         term->known.count = 0;
         if (!term->column.length)
             continue;
         if (term->regex && !term->pool)
             term->pool = ARENA_NEW(&filter->arena, TextPool, 1);
-        if (!find_columns(term, table, error) ||
-            (!term->regex && !set_operand(term, &table->columns[term->columns.main], error)))
+        if (!find_columns(term, table, error))
+            return false;
+        const Column *column = &table->columns[term->columns.main];
+        if (!(term->regex ? check_choice(term, column, error) : set_operand(term, column, error)))
             return false;
     }
     return true;
@@ -146,7 +155,7 @@ static bool term_holds(Filter *filter, Term *term, Row row) {
     Table *table = filter->table;
     /* A detail row is judged by its root's cells, except for its own `change`. */
     while (table->children_are_detail && table_parent(table, row) != NO_ROW &&
-           !text_is(term->column, "change"))
+           !text_is(text_of(table->columns[term->columns.main].name), "change"))
         row = table_parent(table, row);
     for (size_t i = 0; i < COLUMNS_PER_NAME && term->columns.any[i] != NO_COLUMN; i++)
         if (cell_passes(filter, term, table_cell(table, row, term->columns.any[i])))
@@ -154,11 +163,32 @@ static bool term_holds(Filter *filter, Term *term, Row row) {
     return false;
 }
 
+/* Whether all the terms of some alternative hold. It ends with the group or the expression. */
+static bool alternatives_hold(Filter *filter, size_t *at, Row row) {
+    bool any = false, all = true;
+    for (size_t first = *at; *at < filter->terms.count;) {
+        Term *term = &filter->terms.items[*at];
+        if (term->kind == TERM_CLOSE || (term->starts_expression && *at > first))
+            break;
+        bool matters = all && !any && !error_is_set(&filter->failure);
+        if (term->kind == TERM_OR) {
+            any |= all;
+            all = true;
+        } else if (matters && term->kind == TERM_OPEN) {
+            all = alternatives_hold(filter, &(size_t){*at + 1}, row) != term->negated;
+        } else if (matters && term->kind == TERM_TEST) {
+            all = term_holds(filter, term, row) != term->negated;
+        }
+        *at = filter_skip(filter, *at);
+    }
+    return any || all;
+}
+
 bool filter_matches(Filter *filter, Row row) {
-    ARRAY_EACH(term, filter->terms)
-        if (error_is_set(&filter->failure) || term_holds(filter, term, row) == term->negated)
+    for (size_t at = 0; at < filter->terms.count;)
+        if (!alternatives_hold(filter, &at, row))
             return false;
-    return true;
+    return !error_is_set(&filter->failure);
 }
 
 bool *filter_rows(Filter *filter, const Cancel *cancel, Error *error) {

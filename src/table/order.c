@@ -14,11 +14,7 @@ bool order_parse(const Table *table, Text text, SortOrder *order, Error *error) 
     Text name = text_take_field(&text, ":");
     size_t column = table_resolve(table, name).main;
     if (column == NO_COLUMN) {
-        Buffer names = {0};
-        column_names_list(table->columns, table->column_count, &names);
-        error_set(error, "no column '%.*s' to sort by; there are: %s",
-                  TEXT_ARGS(text_head(name, 60)), buffer_string(&names));
-        buffer_free(&names);
+        column_names_refuse(table->columns, table->column_count, name, " to sort by", error);
         return false;
     }
     *order = order_by(table, column);

@@ -82,6 +82,7 @@ struct Table {
     bool empty_is_an_answer; /* no rows says that nothing happened, not that nothing is known */
     /* A literal such as "lacks counts", if no gate may pass on this. */
     const char *missing_evidence;
+    Text caveat;  /* what the producer is known to have left out, and why; reports warn of it */
     Text refusal; /* set if a limit kept the view from being built */
     uint64_t noise_hidden;
 

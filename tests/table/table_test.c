@@ -7,7 +7,7 @@ enum { NAME, COUNT, SHARE, HOT };
 
 static const Column columns[] = {
     [NAME] = {.name = "name", .unit = UNIT_TEXT, .role = ROLE_KEY},
-    [COUNT] = {.name = "count", .unit = UNIT_COUNT, .role = ROLE_TALLY},
+    [COUNT] = {.name = "count", .heading = "Times run", .unit = UNIT_COUNT, .role = ROLE_TALLY},
     [SHARE] = {.name = "share", .unit = UNIT_PERCENT, .role = ROLE_SHARE},
     [HOT] = {.name = "hot", .unit = UNIT_FLAG, .role = ROLE_MEASURE},
 };
@@ -132,6 +132,60 @@ static void a_tree_sorts_siblings_and_keeps_ancestors(void **state) {
     assert_string_equal(arranged(parents, "name=loop", NULL), "0");
 }
 
+static void spaces_may_stand_around_an_operator(void **state) {
+    (void)state;
+    const char *const spellings[] = {"count>5", "count > 5",   "count >5",     "count> 5",
+                                     "COUNT>5", "Times run>5", "times_run > 5"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        assert_string_equal(filtered(spellings[i]), "1");
+    assert_string_equal(filtered("name == loop"), "0");
+    assert_string_equal(filtered("name =~ ^loop name !~ body"), "0");
+    assert_string_equal(filtered("name= count=5"), "");
+}
+
+static void a_bare_boolean_column_means_that_it_is_true(void **state) {
+    (void)state;
+    assert_string_equal(filtered("hot"), "1");
+    assert_string_equal(filtered("!Hot"), "0234");
+    assert_string_equal(filtered("'hot'"), "");
+}
+
+static void or_binds_more_loosely_than_and(void **state) {
+    (void)state;
+    assert_string_equal(filtered("count=5 name=loop or hot"), "01");
+    assert_string_equal(filtered("hot || count=5 && name=loop"), "01");
+    assert_string_equal(filtered("count=0||count=5&&name=loop"), "04");
+    assert_string_equal(filtered("(count=5 OR hot) AND share>0"), "13");
+    assert_string_equal(filtered("!(count=5 or (hot count>0))"), "24");
+    assert_string_equal(filtered("(name~(loop|null) or hot) count=5"), "03");
+    assert_contains(filtered("(count=5 or hot"), "has no ')'");
+}
+
+static void what_joins_no_columns_stays_a_regex(void **state) {
+    (void)state;
+    assert_string_equal(filtered("vect or int"), "1");
+    assert_string_equal(filtered("count>0 or"), "1");
+    assert_string_equal(filtered("(loop|null) count=5"), "03");
+    assert_string_equal(filtered("vector <int>"), "1");
+    assert_string_equal(filtered("Vec<u8>"), "");
+    assert_string_equal(filtered("p->next"), "");
+}
+
+static void a_misspelt_column_is_an_error_that_names_the_nearest(void **state) {
+    (void)state;
+    assert_contains(filtered("cuont > 1"), "did you mean count?");
+    assert_contains(filtered("Share-1>1"), "no column 'Share-1'");
+    assert_contains(arranged(NULL, "", "shar"), "did you mean share?");
+}
+
+static void joined_filters_must_all_hold(void **state) {
+    (void)state;
+    Buffer all = {0};
+    filter_add_all(&all, TEXT("count=5 or hot"));
+    filter_add_all(&all, TEXT("share>0"));
+    assert_string_equal(filtered(arena_keep(test_arena(), &all).data), "13");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_bare_term_is_a_regex_for_any_text),
@@ -142,6 +196,12 @@ int main(void) {
         TEST(a_runaway_regex_is_stopped),
         TEST(sorting_keeps_ties_in_order_and_nulls_last),
         TEST(a_tree_sorts_siblings_and_keeps_ancestors),
+        TEST(spaces_may_stand_around_an_operator),
+        TEST(a_bare_boolean_column_means_that_it_is_true),
+        TEST(or_binds_more_loosely_than_and),
+        TEST(what_joins_no_columns_stays_a_regex),
+        TEST(a_misspelt_column_is_an_error_that_names_the_nearest),
+        TEST(joined_filters_must_all_hold),
     };
     return RUN_TESTS(tests);
 }

@@ -259,6 +259,7 @@ static void find(Findings *findings, const Scope *scope) {
 
 const FindingSource jit_findings = {
     .topic = "JIT logs",
+    .other_topic = "jit",
     .rank = 2,
     .describe = describe,
     .find = find,
