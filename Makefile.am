@@ -7,16 +7,24 @@ CORE_LIBS = liboptscope.a $(REQUIRED_LIBS) $(OPTIONAL_LIBS) -lm
 
 noinst_LIBRARIES = liboptscope.a
 liboptscope_a_SOURCES = \
+	src/app/completions.c \
+	src/app/completions.h \
 	src/app/demo.c \
 	src/app/demo.h \
 	src/app/editor.c \
 	src/app/editor.h \
+	src/app/inks.c \
+	src/app/inks.h \
+	src/app/job.c \
+	src/app/job.h \
 	src/app/keys.c \
 	src/app/keys.h \
 	src/app/layout.c \
 	src/app/layout.h \
 	src/app/listing.c \
 	src/app/listing.h \
+	src/app/menu.c \
+	src/app/menu.h \
 	src/app/options.c \
 	src/app/options.h \
 	src/app/output_file.c \
@@ -372,22 +380,32 @@ optscope_SOURCES = \
 	tui/draw.h \
 	tui/frame.c \
 	tui/frame.h \
+	tui/header.c \
+	tui/header.h \
 	tui/help_screen.c \
 	tui/list_draw.c \
 	tui/list_external.c \
 	tui/list_links.c \
 	tui/list_pane.c \
 	tui/list_pane.h \
+	tui/list_prompts.c \
 	tui/list_screen.c \
 	tui/list_screen.h \
+	tui/list_sort.c \
+	tui/list_tasks.c \
 	tui/main.c \
-	tui/menu_screen.c \
+	tui/palette.c \
+	tui/palette.h \
 	tui/player_screen.c \
 	tui/screens.h \
+	tui/tasks.c \
+	tui/tasks.h \
 	tui/terminal.c \
 	tui/terminal.h \
 	tui/terminal_restore.c \
-	tui/terminal_restore.h
+	tui/terminal_restore.h \
+	tui/views.c \
+	tui/views.h
 
 # The glossary and one terminal's description are compiled in, so that the program works alone.
 BUILT_SOURCES = data/remarks.inc data/terminal.inc

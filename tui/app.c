@@ -3,29 +3,23 @@
 #include "tui/frame.h"
 #include "tui/list_screen.h"
 #include "tui/screens.h"
+#include "tui/tasks.h"
+#include "tui/views.h"
 
 #include <signal.h>
 
 enum {
     FIRST_FRAME_WAIT_MS = 15, /* a small load ends within this, and never shows its progress */
-    PROGRESS_MS = 250,
+    LOADING_PROGRESS_MS = 250,
+    PATIENCE_MS = 35, /* a task that ends within this needs no frame of its own */
     CONGESTION_RETRY_MS = 30,
     KEY_REPEAT_MS = 90,
 };
 
-static void ensure_screen(Browser *browser) {
-    Session *session = browser->session;
-    if (session_top(session) || !session->runs.count)
-        return;
-    const View *view = session_view_with_data(session, session->tab);
-    if (!view)
-        view = catalog_tabs().items[session->tab]->views[0];
-    session_push(session, list_screen_new(browser, view));
-}
-
 static void leave_session(Browser *browser) {
     Session *left = browser->session;
     browser->session = left->below;
+    browser->drawn = NULL;
     session_free(left);
 }
 
@@ -54,6 +48,7 @@ static void finish_loading(Browser *browser, Warnings *errors) {
     Warnings refusals = {0};
     if (run_set_is_usable(&loaded, browser->options, is_first ? errors : &refusals) &&
         (is_first || !cancelled)) {
+        menu_close(&browser->menu);
         session_replace_runs(session, loaded);
         if (is_first)
             open_first_view(browser, errors);
@@ -86,30 +81,20 @@ static void stop_loading(Browser *browser) {
     browser->loader = NULL;
 }
 
-static void close_help(Browser *browser) {
-    if (browser->help)
-        screen_free(browser->help);
-    browser->help = NULL;
-}
-
-static void go_to_tab(Browser *browser, size_t tab) {
-    Session *session = browser->session;
-    while (session->stacks[session->tab].count > 1 &&
-           (session_top(session)->is_overlay || (tab == session->tab && !browser->help)))
-        session_pop(session);
-    close_help(browser);
-    session->tab = tab;
+static bool leaves_session(const Browser *browser) {
+    const Session *session = browser->session;
+    return !browser->help && session->stacks[session->tab].count <= 1 && session->below;
 }
 
 static void go_back(Browser *browser, KeyCode code) {
     Session *session = browser->session;
-    if (browser->help) {
-        close_help(browser);
-    } else if (session->stacks[session->tab].count > 1) {
-        session_pop(session);
-    } else if (session->below) {
+    if (leaves_session(browser)) {
         stop_loading(browser);
         leave_session(browser);
+    } else if (browser->help) {
+        browser_close_help(browser);
+    } else if (session->stacks[session->tab].count > 1) {
+        session_pop(session);
     } else {
         browser->quitting = code != CODE_BACKSPACE;
     }
@@ -118,20 +103,22 @@ static void go_back(Browser *browser, KeyCode code) {
 static void toggle_help(Browser *browser) {
     const Screen *top = session_top(browser->session);
     if (browser->help)
-        close_help(browser);
+        browser_close_help(browser);
     else
-        browser->help = help_screen_new(browser, top ? top->view : NULL);
+        browser->help =
+            help_screen_new(browser, top, top == browser->drawn ? &browser->hints : &(Hints){0});
 }
 
 static void act(Browser *browser, Command command, KeyCode code) {
     switch (command) {
-    case COMMAND_TAB: go_to_tab(browser, (size_t)(code - '1')); break;
+    case COMMAND_TAB: views_go_to_tab(browser, (size_t)(code - '1')); break;
+    case COMMAND_GO_TO_VIEW: views_open_menu(browser); break;
     case COMMAND_BACK: go_back(browser, code); break;
     case COMMAND_QUIT: browser->quitting = true; break;
     case COMMAND_HELP: toggle_help(browser); break;
     case COMMAND_REDRAW: terminal_repaint(browser->terminal); break;
     case COMMAND_SUSPEND: raise(SIGTSTP); break;
-    case COMMAND_CANCEL: close_help(browser); break;
+    case COMMAND_CANCEL: browser_close_help(browser); break;
     case COMMAND_RELOAD:
         if (!browser->loader)
             browser_load(browser);
@@ -143,57 +130,159 @@ static void act(Browser *browser, Command command, KeyCode code) {
     }
 }
 
-static void take_key(Browser *browser, Key key) {
-    buffer_clear(&browser->message);
-    uint64_t now = browser_clock_ms();
-    browser->key_is_held =
-        keys_is_scroll(keys_command(key.code)) && now - browser->last_key_ms < KEY_REPEAT_MS;
-    browser->last_key_ms = now;
+static Need need_of(const Screen *screen, Command command) {
+    if (screen && screen->ops->need)
+        return screen->ops->need(screen, command);
+    return keys_is_global(command) ? NEED_NOTHING : NEED_ROWS;
+}
+
+static bool is_met(Browser *browser, Need need) {
+    if (need == NEED_ROWS)
+        return tasks_catch_up(browser);
+    return need == NEED_NOTHING || tasks_stop(browser, TASK_STOPPED);
+}
+
+/* These return false if the key has to wait for a task. */
+static bool take_command(Browser *browser, KeyCode code) {
+    Command command = keys_command(code);
+    Screen *top = browser->help ? browser->help : session_top(browser->session);
+    if (command == COMMAND_CANCEL && !browser->help && tasks_are_awaited(browser)) {
+        tasks_stop(browser, TASK_CANCELLED);
+        return true;
+    }
+    if (command == COMMAND_CANCEL && !browser->help && browser->loader) {
+        loader_cancel(browser->loader);
+        return true;
+    }
+    Need need = browser->help ? NEED_NOTHING : need_of(top, command);
+    if (!is_met(browser, need))
+        return false;
+    if (top && (need != NEED_NOTHING || !keys_is_global(command)) && top->ops->act(top, command))
+        return true;
+    if (command == COMMAND_BACK && leaves_session(browser) && !is_met(browser, NEED_TABLES))
+        return false;
+    act(browser, command, code);
+    return true;
+}
+
+static bool take_click(Browser *browser, size_t row, size_t column) {
+    Screen *top = session_top(browser->session);
+    if (menu_is_open(&browser->menu)) {
+        menu_click(&browser->menu, row, column);
+        return true;
+    }
+    ARRAY_EACH(target, browser->targets) {
+        if (row != target->row || column < target->column || column >= target->end)
+            continue;
+        if (!target->view)
+            return take_command(browser, target->code);
+        if (top && top->view && catalog_tab_of(top->view) == catalog_tab_of(target->view))
+            views_switch(browser, target->view);
+        return true;
+    }
+    if (browser->help || !top || !top->ops->click)
+        return true;
+    if (!is_met(browser, NEED_ROWS))
+        return false;
+    top->ops->click(top, row, column);
+    return true;
+}
+
+/* What an earlier key asked for comes first, unless this one would cancel it. */
+static bool waits_for_request(Browser *browser, Key key) {
+    const Screen *top = session_top(browser->session);
+    bool is_requested = top && top->request,
+         holds_prompt = tasks_are_running(browser) && browser->work.task->kind == TASK_FOR_PROMPT;
+    return (is_requested || holds_prompt) && !tasks_catch_up(browser) &&
+           keys_command(key.code) != COMMAND_CANCEL && (holds_prompt || top->request);
+}
+
+static bool take_key(Browser *browser, Key key) {
+    views_ensure_screen(browser);
+    if (tasks_are_running(browser) && browser->work.task->kind == TASK_AHEAD)
+        tasks_stop(browser, TASK_STOPPED);
+    if (waits_for_request(browser, key))
+        return false;
     if (prompt_is_open(&browser->prompt)) {
         prompt_take_key(&browser->prompt, key.code);
-        return;
+        return true;
     }
-    ensure_screen(browser);
-    Screen *top = browser->help ? browser->help : session_top(browser->session);
-    Command command = keys_command(key.code);
-    if (key.code == CODE_CLICK) {
-        if (key.row == 0 && frame_tab_at((size_t)key.column) < catalog_tabs().count)
-            go_to_tab(browser, frame_tab_at((size_t)key.column));
-        else if (top && top->ops->click)
-            top->ops->click(top, (size_t)key.row);
-    } else if (command == COMMAND_CANCEL && browser->loader && !browser->help) {
-        loader_cancel(browser->loader);
-    } else if (!top || !top->ops->act(top, command)) {
-        act(browser, command, key.code);
+    buffer_clear(&browser->message);
+    if (key.code == CODE_CLICK)
+        return take_click(browser, (size_t)key.row, (size_t)key.column);
+    if (menu_is_open(&browser->menu) && menu_take_key(&browser->menu, key.code))
+        return true;
+    return take_command(browser, key.code);
+}
+
+static bool is_typing(const Browser *browser) {
+    ARRAY_EACH(key, browser->keys)
+        if (keys_start_typing(keys_command(key->code)))
+            return true;
+    return prompt_is_open(&browser->prompt);
+}
+
+/* A key that leads away from a slow task does not wait behind those that were typed for its rows.
+ */
+static void read_keys(Browser *browser) {
+    bool are_stuck = browser->keys.count && tasks_are_slow(browser);
+    for (Key key; terminal_take_key(browser->terminal, &key);) {
+        Command command = keys_command(key.code);
+        if (are_stuck &&
+            (command == COMMAND_CANCEL ||
+             (command != COMMAND_NONE && keys_is_global(command) && !is_typing(browser)))) {
+            browser->keys.count = 0;
+            are_stuck = false;
+        }
+        uint64_t now = browser_clock_ms();
+        browser->key_is_held =
+            keys_is_scroll(command) && now - browser->last_key_ms < KEY_REPEAT_MS;
+        browser->last_key_ms = now;
+        ARRAY_PUSH(browser->keys, key);
     }
+}
+
+static void take_keys(Browser *browser) {
+    size_t taken = 0;
+    while (taken < browser->keys.count && !browser->quitting &&
+           take_key(browser, browser->keys.items[taken]))
+        taken++;
+    browser->keys.count -= taken;
+    for (size_t i = 0; i < browser->keys.count; i++)
+        browser->keys.items[i] = browser->keys.items[taken + i];
 }
 
 /* All waiting keys are taken before a frame is drawn, and no frame is drawn while the last is still
  * on its way. So a held key never queues frames. Returns how long to wait, or -1 for any time. */
 static int show(Browser *browser) {
+    views_ensure_screen(browser);
+    bool is_ready = tasks_catch_up(browser);
+    if (is_ready && browser->keys.count)
+        return 0;
     if (terminal_is_congested(browser->terminal))
         return CONGESTION_RETRY_MS;
     browser->key_is_held &= browser_clock_ms() - browser->last_key_ms < KEY_REPEAT_MS;
-    ensure_screen(browser);
-    Screen *top = session_top(browser->session);
-    if (top && top->ops->prepare && !browser->help)
-        top->ops->prepare(top);
     frame_draw(browser);
-    if (top && top->ops->idle)
-        top->ops->idle(top);
-    /* Looking for keys during slow work may have used up the loader's wake-up. */
+    if (tasks_work_ahead(browser))
+        frame_draw(browser);
+    terminal_end_frame(browser->terminal);
+    if (tasks_are_running(browser))
+        return frame_next_progress_ms(browser);
     if (browser->loader)
-        return loader_progress(browser->loader).done ? 0 : PROGRESS_MS;
+        return loader_progress(browser->loader).done ? 0 : LOADING_PROGRESS_MS;
     return browser->key_is_held ? KEY_REPEAT_MS : -1;
 }
 
 static void run(Browser *browser, Warnings *errors) {
     for (int timeout = FIRST_FRAME_WAIT_MS; terminal_wait(browser->terminal, timeout);
          timeout = show(browser)) {
-        if (browser->loader && loader_progress(browser->loader).done)
+        browser->answer_by_ms = browser_clock_ms() + PATIENCE_MS;
+        tasks_check(browser);
+        if (browser->loader && loader_progress(browser->loader).done &&
+            tasks_stop(browser, TASK_STOPPED))
             finish_loading(browser, errors);
-        for (Key key; !browser->quitting && terminal_take_key(browser->terminal, &key);)
-            take_key(browser, key);
+        read_keys(browser);
+        take_keys(browser);
         if (browser->quitting)
             return;
     }
@@ -214,13 +303,24 @@ ExitStatus app_run(const Options *options, Warnings *errors) {
     browser_load(&browser);
     run(&browser, errors);
     stop_loading(&browser);
+    if (!tasks_abandon(&browser)) {
+        terminal_give_back(browser.terminal);
+        exit(STATUS_DONE);
+    }
     terminal_close(browser.terminal);
-    close_help(&browser);
+    browser_close_help(&browser);
+    menu_close(&browser.menu);
+    ARRAY_FREE(browser.keys);
+    ARRAY_FREE(browser.hints);
+    ARRAY_FREE(browser.targets);
     while (browser.session)
         leave_session(&browser);
     prompt_close(&browser.prompt);
     piped_runs_free(&browser.piped);
     buffer_free(&browser.message);
     buffer_free(&browser.search);
+    filter_free(&browser.found);
+    history_free(&browser.filters);
+    history_free(&browser.searches);
     return errors->list.count ? STATUS_ERROR : STATUS_DONE;
 }

@@ -2,8 +2,6 @@
 
 #include <time.h>
 
-enum { MOMENT_MS = 30, NOTICEABLE_MS = 250 };
-
 uint64_t browser_clock_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -19,34 +17,28 @@ void browser_say(Browser *browser, Tone tone, const char *format, ...) {
     browser->message_tone = tone;
 }
 
-static bool is_overdue(void *context) {
-    return browser_clock_ms() >= ((const Browser *)context)->patient_until_ms;
+void browser_ask_search(Browser *browser, PromptListener *listener, void *context) {
+    prompt_open(&browser->prompt,
+                (PromptPurpose){.label = "Search: ",
+                                .hint = "a regex, or \"text\"    Up recalls",
+                                .history = &browser->searches,
+                                .listener = listener,
+                                .context = context},
+                TEXT(""));
 }
 
-static bool is_key_waiting(void *context) {
-    enum { LOOK_EVERY_MS = 5 };
-    Browser *browser = context;
-    if (!is_overdue(browser))
-        return false;
-    if (terminal_has_key(browser->terminal) || !terminal_wait(browser->terminal, 0))
-        return true;
-    browser->patient_until_ms = browser_clock_ms() + LOOK_EVERY_MS;
-    return false;
-}
-
-static const Cancel *start_waiting(Browser *browser, uint64_t patience_ms,
-                                   bool (*requested)(void *)) {
-    browser->patient_until_ms = browser_clock_ms() + patience_ms;
-    browser->patience = (Cancel){requested, browser};
-    return &browser->patience;
-}
-
-const Cancel *browser_until_next_key(Browser *browser) {
-    return start_waiting(browser, MOMENT_MS, is_key_waiting);
-}
-
-const Cancel *browser_briefly(Browser *browser) {
-    return start_waiting(browser, NOTICEABLE_MS, is_overdue);
+bool browser_take_search(Browser *browser, PromptEvent event, Text text) {
+    buffer_clear(&browser->message);
+    filter_free(&browser->found);
+    if (event == PROMPT_ACCEPTED && text.length)
+        buffer_set(&browser->search, text);
+    if (event == PROMPT_ACCEPTED)
+        text = buffer_text(&browser->search);
+    Error error;
+    if (event != PROMPT_CANCELLED && text.length &&
+        !filter_parse_search(&browser->found, text, &error))
+        browser_say(browser, event == PROMPT_EDITED ? TONE_WARM : TONE_BAD, "%s", error.message);
+    return event == PROMPT_ACCEPTED && browser_found(browser);
 }
 
 void browser_load(Browser *browser) {
@@ -65,4 +57,10 @@ void browser_compare_inputs(Browser *browser, const PathList paths[static SIDE_C
     }
     browser->session = session_new(paths, SIDE_COUNT, browser->session);
     browser_load(browser);
+}
+
+void browser_close_help(Browser *browser) {
+    if (browser->help)
+        screen_free(browser->help);
+    browser->help = NULL;
 }

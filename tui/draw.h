@@ -1,10 +1,9 @@
-/* The curses screen as a canvas for pens, and how each tone looks on it. */
+/* The curses screen as a canvas for pens. */
 #ifndef OPTSCOPE_TUI_DRAW_H
 #define OPTSCOPE_TUI_DRAW_H
 
 #include "base/pen.h"
 
-void draw_choose_colours(void);
 Area draw_whole_screen(void);
 /* Scrolls what the terminal shows in these lines now. Curses finds a scroll by itself only if the
  * lines are otherwise unchanged, and would send them all again. */

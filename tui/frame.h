@@ -1,12 +1,12 @@
-/* Draws a whole frame: tabs, breadcrumb, the top screen or the load's progress, and the status
- * line. */
+/* Draws a whole frame: the tabs, the strip of views, the top screen, and the status line with what
+ * stands over it. It is sent by terminal_end_frame. */
 #ifndef OPTSCOPE_TUI_FRAME_H
 #define OPTSCOPE_TUI_FRAME_H
 
 #include "tui/browser.h"
 
 void frame_draw(Browser *browser);
-/* The tab at that column of the top line, or catalog_tabs().count. */
-size_t frame_tab_at(size_t column);
+/* While a task runs: how long until the frame's account of it changes. */
+int frame_next_progress_ms(const Browser *browser);
 
 #endif

@@ -5,7 +5,7 @@
 
 static void draw_nothing(const ListScreen *screen, Area area) {
     const Table *table = screen->listing.table;
-    Text words = TEXT("Working…");
+    Text words = TEXT("");
     if (table && table->row_count)
         words = screen->listing.shown.filter.length ? TEXT("No row matches. Esc clears the filter.")
                                                     : TEXT("No differences. d shows all rows.");
@@ -97,7 +97,7 @@ static void add_hints(ListScreen *screen, StatusInfo *info) {
                     session->stacks[session->tab].count > 1 || session->below || screen->jumps.count
                         ? "back"
                         : "quit");
-    status_add_hint(info, COMMAND_SORT_RIGHT, "sort");
+    status_add_hint(info, COMMAND_SORT, "sort");
     status_add_hint(info, COMMAND_SEARCH, "search");
     if (screen->side_count == SIDE_COUNT)
         status_add_hint(info, COMMAND_SWAP, "swap");

@@ -44,7 +44,7 @@ static bool write_report(void *context, FILE *file, Error *error) {
     const ListScreen *screen = context;
     const Listing *listing = &screen->listing;
     Arena arena = {0};
-    Report report = {.query = list_screen_query(screen), .limit = listing->limit};
+    Report report = {.query = screen->work.query, .limit = listing->shown.limit};
     report.query.browsing = false;
     Buffer filter = {0};
     filter_add_all(&filter, buffer_text(&listing->shown.filter));
@@ -66,14 +66,35 @@ static bool write_report(void *context, FILE *file, Error *error) {
     return written;
 }
 
-static void write_file(ListScreen *screen) {
-    Browser *browser = screen->screen.browser;
+static void start_writing(Screen *base) {
+    ListScreen *screen = (ListScreen *)base;
+    screen->work.query = list_screen_query(screen);
+}
+
+static void run_writing(Screen *base, const Cancel *cancel) {
+    ListScreen *screen = (ListScreen *)base;
+    (void)cancel;
+    screen->work.succeeded = output_file_write(buffer_string(&screen->export_path), write_report,
+                                               screen, &screen->work.error);
+}
+
+static void finish_writing(Screen *base, TaskEnd end) {
+    const ListScreen *screen = (ListScreen *)base;
     const char *path = buffer_string(&screen->export_path);
-    Error error = {0};
-    if (output_file_write(path, write_report, screen, &error))
-        browser_say(browser, TONE_GOOD, "Wrote %s.", path);
+    (void)end;
+    if (screen->work.succeeded)
+        browser_say(base->browser, TONE_GOOD, "Wrote %s.", path);
     else
-        browser_say(browser, TONE_BAD, "%s: %s", path, error.message);
+        browser_say(base->browser, TONE_BAD, "%s: %s", path, screen->work.error.message);
+}
+
+static void write_file(ListScreen *screen) {
+    static const Task writing = {.doing = "Writing",
+                                 .kind = TASK_WRITING,
+                                 .start = start_writing,
+                                 .run = run_writing,
+                                 .finish = finish_writing};
+    screen->screen.request = &writing;
 }
 
 static void on_overwrite(void *context, PromptEvent event, Text text) {
@@ -115,8 +136,11 @@ bool list_external_act(ListScreen *screen, Command command) {
         const char *hint = arena_printf(&screen->arena, "%s.csv (or a name in .json or .txt)",
                                         screen->screen.view->name)
                                .data;
-        prompt_open(&screen->screen.browser->prompt,
-                    (PromptPurpose){"Write to: ", hint, false, on_path, screen}, TEXT(""));
+        prompt_open(
+            &screen->screen.browser->prompt,
+            (PromptPurpose){
+                .label = "Write to: ", .hint = hint, .listener = on_path, .context = screen},
+            TEXT(""));
     } else if (command == COMMAND_EDIT && row != NO_ROW) {
         edit(screen, row);
     } else if (command == COMMAND_COPY && row != NO_ROW) {

@@ -1,6 +1,7 @@
-/* The list screen's keys that open another screen: links, the next view, and marks to compare. */
+/* The list screen's keys that open another screen: links, and marks to compare. */
 #include "tui/list_screen.h"
 #include "tui/screens.h"
+#include "tui/views.h"
 
 static Links links_of(ListScreen *screen) {
     Links links = {0};
@@ -51,9 +52,8 @@ static void open_view(ListScreen *from, const Link *link) {
     session_push(browser->session, &opened->screen);
 }
 
-static void follow(Screen *base, const Link *link) {
-    ListScreen *screen = (ListScreen *)base;
-    Browser *browser = base->browser;
+static void follow(ListScreen *screen, const Link *link) {
+    Browser *browser = screen->screen.browser;
     Row here = listing_row(&screen->listing);
     if (link->kind == LINK_VIEW)
         open_view(screen, link);
@@ -74,6 +74,22 @@ static bool is_offered(const Link *link, Command command) {
     return command == COMMAND_OTHER_LINKS || !link->secondary;
 }
 
+static void chosen(void *context, size_t position) {
+    ListScreen *screen = context;
+    follow(screen, &screen->offered.list.items[position]);
+}
+
+/* Takes over the links. */
+static void open_menu(ListScreen *screen, Links links) {
+    Menu *menu = &screen->screen.browser->menu;
+    links_free(&screen->offered);
+    screen->offered = links;
+    menu_open(menu, (MenuPurpose){.title = "Go to", .chosen = chosen, .context = screen});
+    ARRAY_EACH(link, links.list)
+        menu_add(menu, (MenuItem){.label = link->offer.length ? link->offer : link->title,
+                                  .value = menu->items.count});
+}
+
 static void offer_links(ListScreen *screen, Command command) {
     Browser *browser = screen->screen.browser;
     Listing *listing = &screen->listing;
@@ -84,11 +100,11 @@ static void offer_links(ListScreen *screen, Command command) {
             links.list.items[kept++] = *link;
     links.list.count = kept;
     if (kept > 1 || (kept && command == COMMAND_OTHER_LINKS)) {
-        session_push(browser->session, menu_screen_new(&screen->screen, &links, follow));
+        open_menu(screen, links);
         return;
     }
     if (kept)
-        follow(&screen->screen, links.list.items);
+        follow(screen, links.list.items);
     else if (command == COMMAND_OPEN && listing_has_children(listing, listing_row(listing)))
         listing_set_unfolded(listing, listing_row(listing),
                              !listing->unfolded[listing_row(listing)]);
@@ -98,43 +114,6 @@ static void offer_links(ListScreen *screen, Command command) {
                         ? "Replay starts from a pattern, a loop or an instruction."
                         : "This row leads nowhere.");
     links_free(&links);
-}
-
-/* NULL if the tab has no other. */
-static const View *next_view(const View *view) {
-    const View *first = NULL;
-    bool passed = false;
-    for (const View *const *other = catalog_tab_of(view)->views; *other; other++) {
-        bool is_listed = *other != view && !(*other)->unlisted;
-        if (is_listed && passed)
-            return *other;
-        first = is_listed && !first ? *other : first;
-        passed |= *other == view;
-    }
-    return view->needs_focus ? NULL : first;
-}
-
-static void show_next_view(ListScreen *screen) {
-    Browser *browser = screen->screen.browser;
-    const View *view = next_view(screen->screen.view);
-    if (!view) {
-        browser_say(browser, TONE_DIM, "There is no other view of this.");
-        return;
-    }
-    ListScreen *next = (ListScreen *)list_screen_new(browser, view);
-    bool keeps_selection = view->facts == screen->screen.view->facts;
-    next->side_count = screen->side_count;
-    for (size_t i = 0; i < screen->side_count; i++) {
-        copy_side(&next->sides[i], &screen->sides[i]);
-        buffer_set(&next->sides[i].where,
-                   keeps_selection ? buffer_text(&screen->sides[i].where) : TEXT(""));
-    }
-    if (keeps_selection && screen->sides[0].where.length)
-        buffer_set(&next->screen.subject, buffer_text(&screen->screen.subject));
-    buffer_set(&next->listing.wanted.filter, buffer_text(&screen->listing.wanted.filter));
-    next->listing.wanted.differences_only = screen->listing.wanted.differences_only;
-    session_pop(browser->session);
-    session_push(browser->session, &next->screen);
 }
 
 static size_t find_mark(const PathList *marks, Text name) {
@@ -219,7 +198,7 @@ bool list_links_act(ListScreen *screen, Command command) {
     case COMMAND_OPEN:
     case COMMAND_OTHER_LINKS:
     case COMMAND_REPLAY: offer_links(screen, command); break;
-    case COMMAND_NEXT_VIEW: show_next_view(screen); break;
+
     case COMMAND_MARK_A: mark(screen, SIDE_A); break;
     case COMMAND_MARK_B: mark(screen, SIDE_B); break;
     case COMMAND_BACK:
@@ -241,7 +220,7 @@ void list_links_add_hints(ListScreen *screen, StatusInfo *info) {
     }
     if (first)
         status_add_hint(info, COMMAND_OPEN, first->kind == LINK_ROW ? "follow" : "open");
-    if (next_view(screen->screen.view))
+    if (views_beside(screen->screen.view).count > 1)
         status_add_hint(info, COMMAND_NEXT_VIEW, "view");
     if (replays)
         status_add_hint(info, COMMAND_REPLAY, "replay");

@@ -114,7 +114,7 @@ static void draw_row(const ListPane *pane, const Listing *listing, Row row, Pen 
         pen_write(&margin, TONE_ACCENT, buffer_text(text));
     }
     if (row == listing_row(listing)) {
-        line.emphasis = pane->dimmed ? EMPHASIS_UNDERLINED : EMPHASIS_SELECTED;
+        line.emphasis = pane->dimmed ? EMPHASIS_RESTING : EMPHASIS_SELECTED;
         Pen background = line;
         pen_fill(&background, TONE_PLAIN, " ");
     }

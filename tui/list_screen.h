@@ -1,6 +1,5 @@
-/* The screen that shows a view: a list, and a detail pane that follows its cursor. Its keys are
- * handled by list_screen.c, and by list_links.c and list_external.c for those that lead elsewhere;
- * list_draw.c draws it. */
+/* The screen that shows a view: a list, with details and a preview that follow its cursor.
+ * list_screen.c takes its keys and hands most on to the files that are declared here. */
 #ifndef OPTSCOPE_TUI_LIST_SCREEN_H
 #define OPTSCOPE_TUI_LIST_SCREEN_H
 
@@ -14,6 +13,21 @@ typedef struct {
     Buffer name; /* empty for the run's own */
 } ListSide;
 
+/* What a task works from and leaves behind, apart from the state that keys change meanwhile. */
+typedef struct {
+    Arrangement aim;
+    Query query;
+    uint64_t generation; /* the listing's, at the start */
+    Update update;
+    bool gave_up; /* this aim failed or was cancelled, and is not tried again by itself */
+
+    Command seek;
+    Buffer pattern; /* to search for, or to complete */
+    bool succeeded;
+    Error error;
+    Completions completions;
+} ListWork;
+
 typedef struct {
     Screen screen;
     ListSide sides[SIDE_COUNT];
@@ -21,6 +35,8 @@ typedef struct {
 
     Listing listing;
     Error failure; /* why there is no table, or why the wanted filter is not applied */
+    ListWork work;
+    Command requested_seek;
     ListPane list;
     DetailPane detail;
     Row detail_row;
@@ -29,6 +45,8 @@ typedef struct {
     IdArray jumps; /* the rows to come back to */
     size_t stop_rank;
     Buffer filter_before_prompt;
+    bool filter_is_borrowed; /* it came along from the view before */
+    Links offered;           /* by the open menu */
     Buffer export_path;
     PathList marks[SIDE_COUNT];
     size_t marked_runs[SIDE_COUNT];
@@ -37,16 +55,33 @@ typedef struct {
 
 /* A screen on the whole of the session's runs. */
 Screen *list_screen_new(Browser *browser, const View *view);
+/* The screen that takes the top one's place: `parked`, or if that is NULL a new one on the view. */
+Screen *list_screen_beside(const Screen *top, const View *view, Screen *parked);
 /* Applies --filter, --sort and --limit. */
 bool list_screen_apply_options(Screen *screen, const Options *options, Error *error);
 Query list_screen_query(const ListScreen *screen);
 
+/* list_draw.c */
 void list_draw(Screen *base, Area area, StatusInfo *info);
 
-/* These return whether the command was theirs. They need a table. */
-bool list_links_act(ListScreen *screen, Command command);
+/* list_tasks.c */
+const Task *list_tasks_needed(Screen *base);
+const Task *list_tasks_ahead(Screen *base);
+/* Asks for one of the commands that may have to go through all the rows. */
+void list_tasks_seek(ListScreen *screen, Command command);
+
+/* list_prompts.c */
+void list_prompts_filter(ListScreen *screen);
+void list_prompts_search(ListScreen *screen);
+
+/* The rest need a table. Those that act return whether the command was theirs. */
+bool list_sort_act(ListScreen *screen, Command command);
+/* Sorts by that column, or the other way round if it is sorted so already. */
+void list_sort_by(ListScreen *screen, size_t column);
+
 bool list_external_act(ListScreen *screen, Command command);
 
+bool list_links_act(ListScreen *screen, Command command);
 void list_links_add_hints(ListScreen *screen, StatusInfo *info);
 
 #endif

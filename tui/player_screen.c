@@ -8,26 +8,32 @@ typedef struct {
     Screen screen;
     const Player *player;
     size_t run;
-    void *playback; /* NULL if there is nothing to play, or until `is_open` */
-    bool is_open;
-    size_t step; /* kept over a reload */
+    Study *study;   /* the run's, once it has been opened */
+    void *playback; /* NULL if there is nothing to play */
+    size_t step;    /* kept over a reload */
 } PlayerScreen;
 
-static bool ensure_open(PlayerScreen *screen) {
-    if (!screen->is_open) {
-        Study *study = screen->screen.browser->session->runs.studies[screen->run];
-        screen->playback = screen->player->open(study, buffer_text(&screen->screen.subject));
-        if (screen->playback)
-            screen->step = MIN(screen->step, screen->player->step_count(screen->playback) - 1);
-    }
-    screen->is_open = true;
-    return screen->playback != NULL;
+static void run_opening(Screen *base, const Cancel *cancel) {
+    PlayerScreen *screen = (PlayerScreen *)base;
+    (void)cancel;
+    screen->playback = screen->player->open(screen->study, buffer_text(&base->subject));
+    if (screen->playback)
+        screen->step = MIN(screen->step, screen->player->step_count(screen->playback) - 1);
+}
+
+static const Task *needed_task(Screen *base) {
+    static const Task opening = {.doing = "Opening", .run = run_opening};
+    PlayerScreen *screen = (PlayerScreen *)base;
+    if (screen->study)
+        return NULL;
+    screen->study = base->browser->session->runs.studies[screen->run];
+    return &opening;
 }
 
 static void draw(Screen *base, Area area, StatusInfo *info) {
     PlayerScreen *screen = (PlayerScreen *)base;
     const Player *player = screen->player;
-    if (!ensure_open(screen)) {
+    if (!screen->playback) {
         Pen first = pen_at(area, 0);
         pen_write(&first, TONE_PLAIN, text_of(player->if_empty));
         return;
@@ -51,7 +57,7 @@ static bool seek(PlayerScreen *screen, PlayerStop stop, bool forwards) {
 
 static bool act(Screen *base, Command command) {
     PlayerScreen *screen = (PlayerScreen *)base;
-    if (!ensure_open(screen))
+    if (!screen->playback)
         return false;
     size_t count = screen->player->step_count(screen->playback);
     switch (command) {
@@ -73,11 +79,12 @@ static void forget(Screen *base) {
     if (screen->playback)
         screen->player->close(screen->playback);
     screen->playback = NULL;
-    screen->is_open = false;
+    screen->study = NULL;
 }
 
 Screen *player_screen_new(Browser *browser, const Player *player, size_t run, Text focus) {
-    static const ScreenOps ops = {.draw = draw, .act = act, .forget = forget, .release = forget};
+    static const ScreenOps ops = {
+        .draw = draw, .act = act, .needed_task = needed_task, .forget = forget, .release = forget};
     PlayerScreen *screen = SCREEN_NEW(PlayerScreen, &ops, browser, player->title);
     buffer_set(&screen->screen.subject, focus);
     screen->player = player;

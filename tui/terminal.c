@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "tui/draw.h"
+#include "tui/palette.h"
 #include "tui/terminal_restore.h"
 
 #include <curses.h>
@@ -20,6 +21,7 @@ struct Terminal {
     FILE *input;
     SCREEN *screen;
     WINDOW *keys; /* a pad, since reading from a window would redraw it */
+    WINDOW *kept; /* see terminal_keep_frame */
     int wake[2];
     Key waiting;
     bool has_waiting;
@@ -40,6 +42,7 @@ static const struct {
     {KEY_NPAGE, CODE_PAGE_DOWN, {"\033[6~"}},
     {KEY_DC, CODE_DELETE, {"\033[3~"}},
     {KEY_F(1), CODE_F1, {"\033OP", "\033[11~"}},
+    {KEY_BTAB, CODE_BACK_TAB, {"\033[Z"}},
     {KEY_BACKSPACE, CODE_BACKSPACE, {NULL}},
     {KEY_ENTER, CODE_ENTER, {NULL}},
 };
@@ -119,7 +122,7 @@ static void set_modes(Terminal *terminal, bool mouse) {
         mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
         mouseinterval(0);
     }
-    draw_choose_colours();
+    palette_choose();
 }
 
 static FILE *open_keyboard(void) {
@@ -161,10 +164,17 @@ Terminal *terminal_open(bool mouse, Error *notice, Error *error) {
     return terminal;
 }
 
-void terminal_close(Terminal *terminal) {
-    delwin(terminal->keys);
+void terminal_give_back(Terminal *terminal) {
+    (void)terminal;
     endwin();
     terminal_restore_disarm();
+}
+
+void terminal_close(Terminal *terminal) {
+    delwin(terminal->keys);
+    if (terminal->kept)
+        delwin(terminal->kept);
+    terminal_give_back(terminal);
     delscreen(terminal->screen);
     fclose(terminal->input);
     close(terminal->wake[0]);
@@ -272,6 +282,25 @@ void terminal_end_frame(Terminal *terminal) {
     (void)terminal;
     refresh();
     curs_set(!is_leaveok(stdscr));
+}
+
+static bool kept_frame_fits(const Terminal *terminal) {
+    return terminal->kept && getmaxy(terminal->kept) == LINES && getmaxx(terminal->kept) == COLS;
+}
+
+void terminal_keep_frame(Terminal *terminal) {
+    if (terminal->kept && !kept_frame_fits(terminal)) {
+        delwin(terminal->kept);
+        terminal->kept = NULL;
+    }
+    if (!terminal->kept)
+        terminal->kept = memory_required(newpad(LINES, COLS));
+    copywin(stdscr, terminal->kept, 0, 0, 0, 0, LINES - 1, COLS - 1, false);
+}
+
+bool terminal_recall_frame(Terminal *terminal) {
+    return kept_frame_fits(terminal) &&
+           copywin(terminal->kept, stdscr, 0, 0, 0, 0, LINES - 1, COLS - 1, false) == OK;
 }
 
 void terminal_repaint(Terminal *terminal) {

@@ -17,6 +17,8 @@ typedef struct {
 
 /* If TERM had to be replaced, `notice` says so. */
 Terminal *terminal_open(bool mouse, Error *notice, Error *error);
+/* Restores the terminal, but frees nothing: terminal_wake may still be called. */
+void terminal_give_back(Terminal *terminal);
 void terminal_close(Terminal *terminal);
 
 bool terminal_has_key(Terminal *terminal);
@@ -32,6 +34,10 @@ bool terminal_is_congested(const Terminal *terminal);
 
 void terminal_begin_frame(Terminal *terminal);
 void terminal_end_frame(Terminal *terminal);
+/* Remembers what has been drawn so far, for a later frame that cannot draw it again. */
+void terminal_keep_frame(Terminal *terminal);
+/* False if the size has changed since. */
+bool terminal_recall_frame(Terminal *terminal);
 void terminal_repaint(Terminal *terminal);
 
 /* Asks the terminal to put the text on its clipboard (OSC 52). */

@@ -28,8 +28,11 @@ const Binding bindings[COMMAND_COUNT] = {
 
     [COMMAND_TAB] = {{'1'}, "Go to a tab; again for its top level", "Choosing what to see"},
     [COMMAND_NEXT_VIEW] = {{'v'}, "The next view of this tab"},
+    [COMMAND_PREVIOUS_VIEW] = {{'V'}, "The previous view"},
+    [COMMAND_GO_TO_VIEW] = {{':'}, "Go to any view by typing part of its name"},
     [COMMAND_OTHER_PANE] = {{'\t'}, "Move between the list and the detail pane"},
     [COMMAND_ENLARGE] = {{'O'}, "Enlarge the pane that you are in"},
+    [COMMAND_SORT] = {{'s'}, "Choose the sort column from a menu"},
     [COMMAND_SORT_RIGHT] = {{'>'}, "Sort by the next column"},
     [COMMAND_SORT_LEFT] = {{'<'}, "Sort by the previous column"},
     [COMMAND_INVERT] = {{'I'}, "Invert the order"},
@@ -92,6 +95,26 @@ void keys_add_names(Buffer *out, Command command, size_t most) {
         buffer_add_string(out, i ? " " : "");
         add_name(out, bindings[command].codes[i]);
     }
+}
+
+bool keys_is_global(Command command) {
+    switch (command) {
+    case COMMAND_TAB:
+    case COMMAND_GO_TO_VIEW:
+    case COMMAND_BACK:
+    case COMMAND_QUIT:
+    case COMMAND_RELOAD:
+    case COMMAND_HELP:
+    case COMMAND_REDRAW:
+    case COMMAND_SUSPEND:
+    case COMMAND_NONE: return true;
+    default: return false;
+    }
+}
+
+bool keys_start_typing(Command command) {
+    return command == COMMAND_FILTER || command == COMMAND_SEARCH || command == COMMAND_WRITE ||
+           command == COMMAND_GO_TO_VIEW;
 }
 
 /* 0 if the command is no movement. */

@@ -24,6 +24,7 @@ enum {
     CODE_END,
     CODE_DELETE,
     CODE_F1,
+    CODE_BACK_TAB,
     CODE_CLICK,
 };
 
@@ -51,8 +52,11 @@ typedef enum {
     COMMAND_PREVIOUS_STOP,
     COMMAND_TAB,
     COMMAND_NEXT_VIEW,
+    COMMAND_PREVIOUS_VIEW,
+    COMMAND_GO_TO_VIEW,
     COMMAND_OTHER_PANE,
     COMMAND_ENLARGE,
+    COMMAND_SORT,
     COMMAND_SORT_RIGHT,
     COMMAND_SORT_LEFT,
     COMMAND_INVERT,
@@ -92,6 +96,10 @@ extern const Binding bindings[COMMAND_COUNT];
 Command keys_command(KeyCode code);
 /* Adds the names of at most `most` of its keys, separated by spaces. */
 void keys_add_names(Buffer *out, Command command, size_t most);
+/* Whether it means the same on every screen. */
+bool keys_is_global(Command command);
+/* Whether the keys after it are text. */
+bool keys_start_typing(Command command);
 /* Whether it moves by lines or pages, and so is a key that people hold down. */
 bool keys_is_scroll(Command command);
 /* If the command is a movement, moves a position among `count` by it. */

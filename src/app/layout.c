@@ -247,6 +247,18 @@ bool layout_scroll(Layout *layout, const Table *table, bool right) {
     return true;
 }
 
+bool layout_shows(const Layout *layout, const Listing *listing, size_t column) {
+    if (layout->generation != listing->generation)
+        return listing->table->columns[column].rank > 0;
+    return layout->columns.items[column].width > 0;
+}
+
+void layout_add_title(Buffer *out, const Column *column) {
+    if (column->group)
+        buffer_printf(out, "%s: ", column->group);
+    buffer_add_string(out, *column->heading ? column->heading : column->name);
+}
+
 bool layout_hides_measures(const Layout *layout, const Table *table) {
     for (size_t column = 0; column < MIN(table->column_count, layout->columns.count); column++) {
         const Column *declared = &table->columns[column];

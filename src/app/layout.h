@@ -23,6 +23,10 @@ typedef struct {
 void layout_update(Layout *layout, const Listing *listing, size_t top, size_t height, size_t width);
 /* Scrolls by one column; false if there is nothing more that way. */
 bool layout_scroll(Layout *layout, const Table *table, bool right);
+/* Before the table has been laid out, this goes by the column's rank. */
+bool layout_shows(const Layout *layout, const Listing *listing, size_t column);
+/* Adds the column's heading, after that of its group. */
+void layout_add_title(Buffer *out, const Column *column);
 /* Whether a measure that matters was left out. */
 bool layout_hides_measures(const Layout *layout, const Table *table);
 /* The gap after a column, which is narrower after a mere mark. */

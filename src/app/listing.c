@@ -172,6 +172,7 @@ static void unfold_to_matches(Listing *listing, const bool *matched) {
 
 /* What an update has made so far. It owns what the listing does not have yet. */
 typedef struct {
+    const Arrangement *aim;
     Buffer for_facts, for_rows;
     Table *table;
     Row *sorted;
@@ -184,7 +185,7 @@ static bool same_order(SortOrder a, SortOrder b) {
 
 static bool prepare(const Listing *listing, const Query *query, Draft *draft, const Cancel *cancel,
                     Error *error) {
-    const Arrangement *wanted = &listing->wanted;
+    const Arrangement *wanted = draft->aim;
     if (!query_split_filter(query->view, buffer_text(&wanted->filter), &draft->for_facts,
                             &draft->for_rows, error))
         return false;
@@ -205,11 +206,17 @@ static bool prepare(const Listing *listing, const Query *query, Draft *draft, co
     return draft->sorted != NULL;
 }
 
-static void copy_arrangement(Arrangement *to, const Arrangement *from) {
+void arrangement_copy(Arrangement *to, const Arrangement *from) {
     Buffer filter = to->filter;
     buffer_set(&filter, buffer_text(&from->filter));
     *to = *from;
     to->filter = filter;
+}
+
+bool arrangement_equal(const Arrangement *a, const Arrangement *b) {
+    return a->differences_only == b->differences_only && a->limit == b->limit &&
+           a->has_order == b->has_order && (!a->has_order || same_order(a->order, b->order)) &&
+           text_equal(buffer_text(&a->filter), buffer_text(&b->filter));
 }
 
 static void adopt(Listing *listing, Draft *draft, const Cancel *cancel) {
@@ -231,7 +238,7 @@ static void adopt(Listing *listing, Draft *draft, const Cancel *cancel) {
     }
     outline_free(&listing->outline);
     listing->outline = outline_build(listing->table, listing->sorted, draft->matched);
-    listing->outline.root_count = MIN(listing->outline.root_count, listing->limit);
+    listing->outline.root_count = MIN(listing->outline.root_count, draft->aim->limit);
     if (draft->table)
         restore_folds(listing);
     ARRAY_EACH(opened, listing->unfolded_by_filter)
@@ -241,21 +248,17 @@ static void adopt(Listing *listing, Draft *draft, const Cancel *cancel) {
     flatten(listing, row);
     if (draft->table)
         restore_cursor(listing, old_cursor, cancel);
-    copy_arrangement(&listing->shown, &listing->wanted);
+    arrangement_copy(&listing->shown, draft->aim);
 }
 
 bool listing_is_current(const Listing *listing, const Query *query) {
-    const Arrangement *wanted = &listing->wanted, *shown = &listing->shown;
     return listing->table && listing->hid_noise == query->hide_noise &&
-           wanted->differences_only == shown->differences_only &&
-           text_equal(buffer_text(&wanted->filter), buffer_text(&shown->filter)) &&
-           same_order(order_for(wanted, listing->table), listing_order(listing));
+           arrangement_equal(&listing->wanted, &listing->shown);
 }
 
-Update listing_update(Listing *listing, const Query *query, const Cancel *cancel, Error *error) {
-    if (listing_is_current(listing, query))
-        return UPDATE_DONE;
-    Draft draft = {0};
+Update listing_update(Listing *listing, const Arrangement *aim, const Query *query,
+                      const Cancel *cancel, Error *error) {
+    Draft draft = {.aim = aim};
     *error = (Error){0};
     bool done = prepare(listing, query, &draft, cancel, error);
     if (done) {
@@ -273,7 +276,7 @@ Update listing_update(Listing *listing, const Query *query, const Cancel *cancel
 }
 
 void listing_revert(Listing *listing) {
-    copy_arrangement(&listing->wanted, &listing->shown);
+    arrangement_copy(&listing->wanted, &listing->shown);
 }
 
 void listing_free(Listing *listing) {

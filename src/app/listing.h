@@ -12,12 +12,15 @@ typedef struct {
     SortOrder order;
     bool has_order; /* otherwise the table's own */
     bool differences_only;
+    size_t limit; /* on the roots */
 } Arrangement;
 
-/* Zero it and set `limit`; end with listing_free. */
+void arrangement_copy(Arrangement *to, const Arrangement *from);
+bool arrangement_equal(const Arrangement *a, const Arrangement *b);
+
+/* Zero it and set `wanted.limit`; end with listing_free. */
 typedef struct {
     Arrangement wanted, shown;
-    size_t limit; /* on the roots */
 
     Table *table; /* NULL until the first update, and after listing_forget */
     Buffer facts_filter;
@@ -40,8 +43,10 @@ typedef struct {
 typedef enum { UPDATE_DONE, UPDATE_INTERRUPTED, UPDATE_FAILED } Update;
 
 bool listing_is_current(const Listing *listing, const Query *query);
-/* Unless it is done, the listing stays as it was. */
-Update listing_update(Listing *listing, const Query *query, const Cancel *cancel, Error *error);
+/* `aim` is `wanted`, or a copy of it if another thread may change that meanwhile. Unless the update
+ * is done, the listing stays as it was. */
+Update listing_update(Listing *listing, const Arrangement *aim, const Query *query,
+                      const Cancel *cancel, Error *error);
 /* Makes what is shown the wanted arrangement again. */
 void listing_revert(Listing *listing);
 /* Drops the table, before its runs go, and remembers the place. */

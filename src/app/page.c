@@ -13,9 +13,9 @@ void page_add(Page *page, Text gutter, Tone tone, Text text) {
             line.length < text.length ? text_find_last(text_head(text, line.length + 1), " ") : 0;
         if (space != TEXT_NOT_FOUND && space > line.length / 2)
             line.length = space;
-        ARRAY_PUSH(
-            page->lines,
-            (PageLine){gutter, arena_copy(&page->arena, text_head(line, 8 * width)), tone, 0});
+        ARRAY_PUSH(page->lines,
+                   (PageLine){gutter, arena_copy(&page->arena, text_head(line, 8 * width)),
+                              TONE_DIM, tone, NULL});
         text = text_from(text, line.length);
         text_take(&text, " ");
         if (count == 1)
@@ -70,33 +70,33 @@ void page_add_source(Page *page, const SourcePlace *place, size_t height) {
         display_expand_tabs(&expanded, whole);
         PageLine line = {arena_printf(&page->arena, "%*u %s%s", digits, number, is_own ? "►" : " ",
                                       cut > indent ? "…" : " "),
-                         text_from(arena_keep(&page->arena, &expanded), cut),
-                         is_own ? TONE_STRONG : TONE_PLAIN, 0};
+                         text_from(arena_keep(&page->arena, &expanded), cut), TONE_DIM,
+                         is_own ? TONE_STRONG : TONE_PLAIN, NULL};
         size_t column =
             is_own && place->column ? expanded_length(text_head(whole, place->column - 1)) + 1 : 0;
-        line.mark = column > cut ? column - cut : 0;
+        Ink *inks = ARENA_NEW(&page->arena, Ink, line.text.length + 1);
+        if (column > cut && column - cut <= line.text.length)
+            inks[column - cut - 1].emphasis = EMPHASIS_SELECTED;
+        line.inks = inks;
         ARRAY_PUSH(page->lines, line);
     }
 }
 
-static void draw_line(Pen *pen, const PageLine *line) {
-    Text rest = line->text;
-    pen_write(pen, TONE_DIM, line->gutter);
-    if (line->mark && line->mark <= rest.length) {
-        pen_write(pen, line->tone, text_head(rest, line->mark - 1));
-        Text marked = rest = text_from(rest, line->mark - 1);
-        display_take(&rest);
-        pen->emphasis = EMPHASIS_SELECTED;
-        pen_write(pen, line->tone, text_head(marked, marked.length - rest.length));
-        pen->emphasis = EMPHASIS_NONE;
-    }
-    pen_write(pen, line->tone, rest);
+static void write_part(Pen *pen, const Page *page, Tone tone, Text text, const Ink *own) {
+    Ink *inks = MEMORY_NEW(Ink, text.length + 1);
+    if (own)
+        memcpy(inks, own, text.length * sizeof *inks);
+    inks_mark_matches(inks, text, page->found);
+    pen_write_inked(pen, tone, text, inks);
+    free(inks);
 }
 
 void page_draw(const Page *page, Area area, size_t first_line) {
     for (size_t i = 0; i < area.height && first_line + i < page->lines.count; i++) {
         Pen pen = pen_at(area, i);
-        draw_line(&pen, &page->lines.items[first_line + i]);
+        const PageLine *line = &page->lines.items[first_line + i];
+        write_part(&pen, page, line->gutter_tone, line->gutter, NULL);
+        write_part(&pen, page, line->tone, line->text, line->inks);
     }
 }
 

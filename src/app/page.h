@@ -3,19 +3,20 @@
 #ifndef OPTSCOPE_APP_PAGE_H
 #define OPTSCOPE_APP_PAGE_H
 
-#include "base/pen.h"
+#include "app/inks.h"
 #include "table/detail.h"
 
 typedef struct {
-    Text gutter; /* drawn dim, before the text */
+    Text gutter; /* before the text */
     Text text;
-    Tone tone;
-    size_t mark; /* 1 + the offset of a character to point out, or 0 */
+    Tone gutter_tone, tone;
+    const Ink *inks; /* the text's, or NULL */
 } PageLine;
 
 typedef struct {
     size_t width;
     ARRAY(PageLine) lines;
+    Regex *found; /* optional: its matches are pointed out */
     Arena arena;
 } Page;
 

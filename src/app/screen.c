@@ -6,9 +6,16 @@ Screen *screen_new(size_t size, const ScreenOps *ops, Browser *browser, const ch
     return screen;
 }
 
-void screen_free(Screen *screen) {
+static void free_one(Screen *screen) {
     if (screen->ops->release)
         screen->ops->release(screen);
+    ARRAY_FREE(screen->parked);
     buffer_free(&screen->subject);
     free(screen);
+}
+
+void screen_free(Screen *screen) {
+    ARRAY_EACH(parked, screen->parked)
+        free_one(*parked);
+    free_one(screen);
 }

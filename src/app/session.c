@@ -14,6 +14,8 @@ Session *session_new(const PathList *paths, size_t run_count, Session *below) {
 }
 
 void session_free(Session *session) {
+    session_free_closed(session);
+    ARRAY_FREE(session->closed);
     for (size_t tab = 0; tab < TABS_MOST; tab++) {
         ARRAY_EACH(screen, session->stacks[tab])
             screen_free(*screen);
@@ -35,35 +37,79 @@ void session_push(Session *session, Screen *screen) {
 }
 
 void session_pop(Session *session) {
-    screen_free(session_top(session));
+    ARRAY_PUSH(session->closed, session_top(session));
     session->stacks[session->tab].count--;
 }
 
+void session_free_closed(Session *session) {
+    ARRAY_EACH(screen, session->closed)
+        screen_free(*screen);
+    session->closed.count = 0;
+}
+
+Screen *session_parked(const Session *session, const View *view) {
+    ARRAY_EACH(screen, session_top(session)->parked)
+        if ((*screen)->view == view)
+            return *screen;
+    return NULL;
+}
+
+void session_replace_top(Session *session, Screen *screen) {
+    Screen *old = session_top(session);
+    screen->parked = old->parked;
+    old->parked = (ScreenStack){0};
+    size_t kept = 0;
+    ARRAY_EACH(parked, screen->parked)
+        if (*parked != screen)
+            screen->parked.items[kept++] = *parked;
+    screen->parked.count = kept;
+    ARRAY_PUSH(screen->parked, old);
+    ARRAY_LAST(session->stacks[session->tab]) = screen;
+}
+
+static void visit_screens(Session *session, void (*visit)(Screen *screen)) {
+    for (size_t tab = 0; tab < TABS_MOST; tab++) {
+        ARRAY_EACH(screen, session->stacks[tab]) {
+            visit(*screen);
+            ARRAY_EACH(parked, (*screen)->parked)
+                visit(*parked);
+        }
+    }
+}
+
+static void forget(Screen *screen) {
+    if (screen->ops->forget)
+        screen->ops->forget(screen);
+}
+
+static void swap(Screen *screen) {
+    if (screen->ops->swap)
+        screen->ops->swap(screen);
+}
+
 void session_replace_runs(Session *session, RunSet runs) {
-    /* A menu's links point into the old runs. */
-    while (session_top(session) && session_top(session)->is_overlay)
-        session_pop(session);
-    for (size_t tab = 0; tab < TABS_MOST; tab++)
-        ARRAY_EACH(screen, session->stacks[tab])
-            if ((*screen)->ops->forget)
-                (*screen)->ops->forget(*screen);
+    session_free_closed(session);
+    visit_screens(session, forget);
     run_set_free(&session->runs);
     session->runs = runs;
 }
 
 void session_swap_sides(Session *session) {
     session->swapped = !session->swapped;
-    for (size_t tab = 0; tab < TABS_MOST; tab++)
-        ARRAY_EACH(screen, session->stacks[tab])
-            if ((*screen)->ops->swap)
-                (*screen)->ops->swap(*screen);
+    visit_screens(session, swap);
+}
+
+bool session_view_has_data(const Session *session, const View *view) {
+    for (size_t run = 0; run < session->runs.count; run++)
+        if (view->has_data(session->runs.studies[run]->run))
+            return true;
+    return false;
 }
 
 const View *session_view_with_data(const Session *session, size_t tab) {
     for (const View *const *view = catalog_tabs().items[tab]->views; *view; view++)
-        for (size_t run = 0; run < session->runs.count; run++)
-            if (!(*view)->unlisted && (*view)->has_data(session->runs.studies[run]->run))
-                return *view;
+        if (!(*view)->unlisted && session_view_has_data(session, *view))
+            return *view;
     return NULL;
 }
 

@@ -6,8 +6,6 @@
 #include "app/run_set.h"
 #include "app/screen.h"
 
-typedef ARRAY(Screen *) ScreenStack;
-
 typedef struct Session Session;
 
 struct Session {
@@ -17,7 +15,8 @@ struct Session {
     bool swapped;
 
     ScreenStack stacks[TABS_MOST];
-    size_t tab; /* the open one's position among the catalog's tabs */
+    ScreenStack closed; /* a task may still be using these */
+    size_t tab;         /* the open one's position among the catalog's tabs */
 
     Session *below;
     Arena arena;
@@ -30,12 +29,19 @@ void session_free(Session *session);
 /* NULL if the tab has no screen yet. */
 Screen *session_top(const Session *session);
 void session_push(Session *session, Screen *screen);
+/* The screen lasts until session_free_closed. */
 void session_pop(Session *session);
+void session_free_closed(Session *session);
+/* The screen on that view which the top one has replaced, or NULL. */
+Screen *session_parked(const Session *session, const View *view);
+/* Puts a new or a parked screen in the top one's place, and parks that. */
+void session_replace_top(Session *session, Screen *screen);
 
 /* Takes over the run set; the screens keep their places. */
 void session_replace_runs(Session *session, RunSet runs);
 void session_swap_sides(Session *session);
 
+bool session_view_has_data(const Session *session, const View *view);
 /* The tab's first view that has data in some run, or NULL. */
 const View *session_view_with_data(const Session *session, size_t tab);
 

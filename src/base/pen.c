@@ -59,6 +59,28 @@ void pen_write(Pen *pen, Tone tone, Text text) {
     pen_write_cut(pen, tone, text, CUT_END);
 }
 
+void pen_write_inked(Pen *pen, Tone tone, Text text, const Ink *inks) {
+    size_t room = pen_room(pen);
+    if (!inks || !room) {
+        pen_write(pen, tone, text);
+        return;
+    }
+    bool is_cut = display_head(text, room).length < text.length;
+    Text rest = is_cut ? display_head(text, room - 1) : text;
+    Emphasis own = pen->emphasis;
+    while (rest.length) {
+        Text run = rest;
+        Ink ink = inks[rest.data - text.data];
+        while (rest.length && memcmp(&inks[rest.data - text.data], &ink, sizeof ink) == 0)
+            display_take(&rest);
+        pen->emphasis = ink.emphasis ? (Emphasis)ink.emphasis : own;
+        pen_write(pen, ink.tone ? (Tone)ink.tone : tone, text_head(run, run.length - rest.length));
+    }
+    pen->emphasis = own;
+    if (is_cut)
+        pen_write(pen, tone, TEXT("…"));
+}
+
 void pen_printf(Pen *pen, Tone tone, const char *format, ...) {
     Buffer text = {0};
     va_list arguments;

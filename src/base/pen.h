@@ -25,12 +25,18 @@ typedef enum {
     EMPHASIS_NONE,
     EMPHASIS_SELECTED,
     EMPHASIS_BAR,     /* the lines of tabs and of status */
+    EMPHASIS_CURRENT, /* the open tab, within that */
     EMPHASIS_HEADING, /* the line of a list's headings */
     EMPHASIS_RESTING, /* the cursor of a pane that does not have the keys */
     EMPHASIS_CHANGED, /* words that differ between two runs, or that a search found */
-    EMPHASIS_UNDERLINED,
     EMPHASIS_COUNT,
 } Emphasis;
+
+/* How one byte of a text looks. Where a part is 0, the text's own tone or the pen's emphasis holds.
+ */
+typedef struct {
+    uint8_t tone, emphasis;
+} Ink;
 
 /* Writes along one line, from `column` up to `end`. */
 struct Pen {
@@ -61,6 +67,8 @@ static inline size_t pen_room(const Pen *pen) {
 
 void pen_write_cut(Pen *pen, Tone tone, Text text, CutSide side);
 void pen_write(Pen *pen, Tone tone, Text text);
+/* `inks` has one for each byte of the text, or is NULL. */
+void pen_write_inked(Pen *pen, Tone tone, Text text, const Ink *inks);
 void pen_printf(Pen *pen, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Writes against the pen's end, and moves the end before it. */
 void pen_write_right(Pen *pen, Tone tone, Text text);

@@ -59,12 +59,23 @@ Regex *regex_compile(Text pattern, RegexSyntax syntax, Error *error) {
     return regex;
 }
 
-RegexResult regex_match(Regex *regex, Text subject) {
+static RegexResult match_from(Regex *regex, Text subject, size_t from) {
     int found = pcre2_match(regex->code, (PCRE2_SPTR)(subject.length ? subject.data : ""),
-                            subject.length, 0, 0, regex->match, regex->limits);
+                            subject.length, from, 0, regex->match, regex->limits);
     if (found >= 0)
         return REGEX_MATCH;
     return found == PCRE2_ERROR_NOMATCH ? REGEX_NO_MATCH : REGEX_GAVE_UP;
+}
+
+RegexResult regex_match(Regex *regex, Text subject) {
+    return match_from(regex, subject, 0);
+}
+
+Text regex_find(Regex *regex, Text subject, size_t from) {
+    if (match_from(regex, subject, from) != REGEX_MATCH)
+        return (Text){0};
+    const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(regex->match);
+    return text_from(text_head(subject, ends[1]), ends[0]);
 }
 
 void regex_free(Regex *regex) {

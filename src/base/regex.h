@@ -14,6 +14,8 @@ typedef enum { REGEX_NO_MATCH, REGEX_MATCH, REGEX_GAVE_UP } RegexResult;
 /* Ignores case unless the pattern holds a capital. NULL if the pattern is not valid. */
 Regex *regex_compile(Text pattern, RegexSyntax syntax, Error *error);
 RegexResult regex_match(Regex *regex, Text subject);
+/* The first match that starts at `from` or later; its data is NULL if there is none. */
+Text regex_find(Regex *regex, Text subject, size_t from);
 void regex_free(Regex *regex);
 
 #endif

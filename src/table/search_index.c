@@ -48,6 +48,11 @@ void search_index_prepare(Table *table, const Cancel *cancel) {
         search_index_through(table, row);
 }
 
+bool search_index_is_complete(const Table *table) {
+    return !table->row_count ||
+           (table->search_index && table->search_index->starts.count > table->row_count);
+}
+
 void search_index_free(SearchIndex *search_index) {
     if (!search_index)
         return;

@@ -28,6 +28,7 @@ typedef struct SearchIndex {
 const SearchIndex *search_index_through(Table *table, Row row);
 /* Makes all of it ahead of need, or as much as there is time for. */
 void search_index_prepare(Table *table, const Cancel *cancel);
+bool search_index_is_complete(const Table *table);
 void search_index_free(SearchIndex *search_index);
 
 #endif

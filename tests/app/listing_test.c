@@ -16,11 +16,11 @@ static Study *three_passes(unsigned first_line) {
 
 static Update update(const Cancel *cancel) {
     Error error;
-    return listing_update(&listing, &query, cancel, &error);
+    return listing_update(&listing, &listing.wanted, &query, cancel, &error);
 }
 
 static void open_listing(const char *view, Study *study) {
-    listing = (Listing){.limit = SIZE_MAX};
+    listing = (Listing){.wanted.limit = SIZE_MAX};
     query = (Query){.view = catalog_find_view(text_of(view)),
                     .sides = {{.study = study}},
                     .side_count = 1,

@@ -309,18 +309,8 @@ static void await(time_t deadline, const char *wanted, const char *file, int lin
     _fail(file, line);
 }
 
-static bool has_title(const char *title) {
-    Buffer line = {0};
-    add_line(&line, 1, 0);
-    Text rest = buffer_text(&line);
-    bool has = text_is(text_take_field(&rest, "  "), title);
-    buffer_free(&line);
-    return has;
-}
-
 static bool holds(Seen where, const char *text) {
-    if (where == SEEN_AS_TITLE)
-        return has_title(text);
+
     if (where == SEEN_IN_BYTES)
         return text_contains(buffer_text(&rig.bytes), text);
     return (find_line(text, where == SEEN_SELECTED) >= 0) == (where != SEEN_NOWHERE);
@@ -330,7 +320,7 @@ void screen_expect(Seen where, const char *text, const char *file, int line) {
     static const char *const places[] = {[SEEN_ANYWHERE] = "on the screen",
                                          [SEEN_NOWHERE] = "to go",
                                          [SEEN_SELECTED] = "selected",
-                                         [SEEN_AS_TITLE] = "as the title",
+
                                          [SEEN_IN_BYTES] = "to be sent"};
     const char *wanted = test_printf("'%s' %s", text, places[where]);
     for (time_t deadline = new_deadline(); !holds(where, text);)

@@ -53,7 +53,6 @@ typedef enum {
     SEEN_ANYWHERE,
     SEEN_NOWHERE,
     SEEN_SELECTED, /* on a line in reverse video, below the tabs */
-    SEEN_AS_TITLE, /* as all of the breadcrumb */
     SEEN_IN_BYTES, /* among all that the program has sent */
 } Seen;
 
@@ -62,7 +61,6 @@ void screen_expect(Seen where, const char *text, const char *file, int line);
 #define expect_shown(text) screen_expect(SEEN_ANYWHERE, (text), __FILE__, __LINE__)
 #define expect_gone(text) screen_expect(SEEN_NOWHERE, (text), __FILE__, __LINE__)
 #define expect_selected(text) screen_expect(SEEN_SELECTED, (text), __FILE__, __LINE__)
-#define expect_title(text) screen_expect(SEEN_AS_TITLE, (text), __FILE__, __LINE__)
 #define expect_sent(text) screen_expect(SEEN_IN_BYTES, (text), __FILE__, __LINE__)
 
 /* What the shell prints when the program is suspended. */

@@ -94,7 +94,7 @@ static void the_editor_gets_the_line_and_no_shell_sees_the_name(void **state) {
     expect_sent("editing +2 ./a b;$(date).c\r\n");
     expect_selected("stays here");
     press("?");
-    expect_shown("j Down");
+    expect_shown("Keys for this screen");
 }
 
 static void a_missing_editor_is_reported(void **state) {

@@ -146,17 +146,20 @@ static void the_mouse_picks_rows_and_tabs_when_asked_for(void **state) {
     expect_shown("[1 Overview]");
 }
 
-static void help_lists_the_keys_and_the_columns(void **state) {
+static void help_opens_on_what_applies_and_can_be_searched(void **state) {
     (void)state;
     browse_graphs();
     press("?");
-    expect_shown("j Down … Down");
+    expect_shown("Keys for this screen");
+    expect_shown("Blocks … blocks");
+    press("/suspend" ENTER);
+    expect_shown("^Z … Suspend");
     press("G");
-    expect_shown("Columns of 'graphs'");
+    expect_shown("8 inputs");
     press("q");
     expect_selected("g001");
     press(F1);
-    expect_shown("j Down … Down");
+    expect_shown("Keys for this screen");
     press(ESCAPE);
     expect_selected("g001");
     press("~");
@@ -184,7 +187,7 @@ int main(void) {
         SCREEN_TEST(options_set_the_first_screen),
         SCREEN_TEST(columns_that_do_not_fit_scroll_into_sight),
         SCREEN_TEST(the_mouse_picks_rows_and_tabs_when_asked_for),
-        SCREEN_TEST(help_lists_the_keys_and_the_columns),
+        SCREEN_TEST(help_opens_on_what_applies_and_can_be_searched),
         SCREEN_TEST(only_q_quits),
     };
     return RUN_TESTS(tests);

@@ -6,7 +6,7 @@ enum { ROUNDS = 400, KEYS_PER_ROUND_MOST = 4 };
  * the answer to a resize. `w` comes only with its answers, so that no file is named at random. */
 static const char *random_keys(Chance *chance) {
     static const char letters[] =
-        "jjjkgG b\004\025\r\r\r\r\177\177olllh+-*H]][12345678vvv\tO<>InNzdxABp.,y?r";
+        "jjjkgG b\004\025\r\r\r\r\177\177olllh+-*H]][12345678vvVs:\t\tO<>InNzdxABp.,y?r";
     static const char *const special[] = {UP,      DOWN,      LEFT,   RIGHT, HOME, END,
                                           PAGE_UP, PAGE_DOWN, DELETE, F1,    "é",  "漢"};
     static const char *const phrases[] = {"\033j",
@@ -16,6 +16,10 @@ static const char *random_keys(Chance *chance) {
                                           "/",
                                           "&",
                                           "&a\r",
+                                          "&\t\t",
+                                          "&kind=\t\t\r",
+                                          "\033[<0;30;2M",
+                                          "\033[<0;30;3M",
                                           "&line>40\r",
                                           "&!kind=Missed\r",
                                           "&\025\r",

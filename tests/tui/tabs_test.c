@@ -1,5 +1,7 @@
 #include "tests/support/screen.h"
 
+#include <ctype.h>
+
 static void the_overview_marks_findings_under_one_line_for_what_was_loaded(void **state) {
     (void)state;
     browse_demo("overview");
@@ -38,7 +40,10 @@ static void v_goes_round_the_views_of_each_tab(void **state) {
         const Tab *tab = catalog_tab_of(*view);
         press(*view == tab->views[0] ? test_printf("%zu", tab->number) : "v");
         expect_shown(test_printf("[%zu %s]", tab->number, tab->name));
-        expect_title((*view)->title);
+        const char *name =
+            strrchr((*view)->name, '-') ? strrchr((*view)->name, '-') + 1 : (*view)->name;
+        if (tab->views[1] && !tab->views[1]->unlisted)
+            expect_shown(test_printf("[%c%s]", toupper(name[0]), name + 1));
     }
     press("7v");
     expect_selected("before optimizations");
@@ -131,7 +136,7 @@ static void a_tab_keeps_its_place_until_it_is_chosen_again(void **state) {
     press("3");
     expect_shown("Vectorization > kernels.c");
     press("3");
-    expect_shown("9 of 26 loops vectorized");
+    expect_shown("[Vectorization]");
 }
 
 static void the_detail_pane_can_be_entered_and_enlarged(void **state) {
