@@ -274,6 +274,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/domain.h \
 	src/remarks/index.c \
 	src/remarks/index.h \
+	src/remarks/messages.c \
+	src/remarks/messages.h \
 	src/remarks/read/bitstream.c \
 	src/remarks/read/bitstream.h \
 	src/remarks/read/gcc_json.c \

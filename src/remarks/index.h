@@ -4,6 +4,7 @@
 #define OPTSCOPE_REMARKS_INDEX_H
 
 #include "core/merge.h"
+#include "remarks/messages.h"
 
 typedef uint32_t RemarkId;
 
@@ -13,6 +14,10 @@ typedef struct {
 } Location;
 
 #define NO_LOCATION ((Location){NO_ID, 0, 0})
+
+static inline bool location_equal(Location a, Location b) {
+    return a.file == b.file && a.line == b.line && a.column == b.column;
+}
 
 /* The message is the values of the ARGUMENT_MESSAGE arguments; an aside is shown beside it.
  * So is a stray, which is about something else, and so no part of a comparison. */
@@ -39,21 +44,6 @@ typedef struct {
     uint32_t input; /* the first to hold it */
     bool routine;   /* every record of it is of a kind that is many and says little */
 } RemarkTally;
-
-/* What a record says about vectorizing a loop. Only a reader knows its compiler's words. */
-typedef enum {
-    EVENT_NONE,
-    EVENT_REASON,       /* for the verdict that follows */
-    EVENT_FINAL_REASON, /* the vectorizer gives up with it, and may write no verdict */
-    EVENT_DISABLED,     /* a final reason that is also given for a loop already vectorized */
-    EVENT_MISSED,
-    EVENT_INTERLEAVED,
-    EVENT_VECTORIZED,
-} VectorizerEvent;
-
-static inline bool event_is_verdict(VectorizerEvent event) {
-    return event == EVENT_MISSED || event == EVENT_INTERLEAVED || event == EVENT_VECTORIZED;
-}
 
 typedef struct {
     RemarkId remark;

@@ -15,6 +15,7 @@ typedef struct {
     ARRAY(IdArray) reasons; /* by loop */
     KeySet disabled;        /* the remarks that say so */
     IdArray pending;
+    uint32_t latest;    /* the function's latest loop, or NO_ID */
     size_t final_count; /* the pending reasons up to the latest final one */
 } Builder;
 
@@ -67,6 +68,7 @@ static void add_loop(Builder *builder, RemarkId id, Verdict verdict, size_t reas
             pending->items[i - reason_count] = pending->items[i];
     }
     pending->count -= reason_count;
+    builder->latest = index;
     builder->final_count = 0;
 }
 
@@ -76,8 +78,7 @@ static void close_as_missed(Builder *builder, size_t reason_count) {
 }
 
 static bool same_place(const Study *study, RemarkId a, RemarkId b) {
-    return memcmp(&study_remark(study, a)->location, &study_remark(study, b)->location,
-                  sizeof(Location)) == 0;
+    return location_equal(study_remark(study, a)->location, study_remark(study, b)->location);
 }
 
 static void take_record(Builder *builder, const RemarkRecord *record) {
@@ -85,6 +86,11 @@ static void take_record(Builder *builder, const RemarkRecord *record) {
                                        [EVENT_INTERLEAVED] = VERDICT_INTERLEAVED,
                                        [EVENT_VECTORIZED] = VERDICT_VECTORIZED};
     RemarkId id = record->remark;
+    if (record->event == EVENT_COMMENT) {
+        if (builder->latest != NO_ID)
+            add_reason(&builder->reasons.items[builder->latest], id);
+        return;
+    }
     if (record->event != EVENT_REASON && builder->final_count &&
         !same_place(builder->study, builder->pending.items[builder->final_count - 1], id))
         close_as_missed(builder, builder->final_count);
@@ -102,6 +108,7 @@ static void take_record(Builder *builder, const RemarkRecord *record) {
 static void end_function(Builder *builder) {
     close_as_missed(builder, builder->final_count);
     close_as_missed(builder, builder->pending.count);
+    builder->latest = NO_ID;
 }
 
 /* When the vectorizer runs twice, as with LTO, it calls the loops that it made "disabled". */
@@ -136,7 +143,7 @@ static void keep_loops(Builder *builder, Verdicts *verdicts) {
 const Verdicts *verdicts_of(Study *study) {
     if (remark_cache(study)->verdicts)
         return remark_cache(study)->verdicts;
-    Builder builder = {.study = study};
+    Builder builder = {.study = study, .latest = NO_ID};
     const RemarkRecord *previous = NULL;
     ARRAY_EACH(record, run_remarks(study->run)->vectorizer) {
         if (previous &&

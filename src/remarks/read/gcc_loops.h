@@ -6,17 +6,9 @@
 
 #include "remarks/domain.h"
 
-typedef enum {
-    TELLS_NOTHING,
-    TELLS_OF_NARROW_VECTORS,
-    TELLS_THE_STAGE,
-    TELLS_OF_LAST_TRY,
-    TELLS_THE_CAUSE,
-} GccTelling;
-
 typedef struct {
     RemarkId remark;
-    GccTelling telling;
+    Telling telling;
 } GccReason;
 
 /* A zeroed one is ready, and it owns nothing. */
@@ -24,6 +16,10 @@ typedef struct {
     GccReason inside; /* the best in the scope that is being read */
     GccReason best;   /* for the next verdict */
     bool first_try_is_over;
+    bool is_excused;
+    /* The latest verdict, while it is a success and its epilogue may follow. */
+    Location vectorized;
+    uint64_t vector_bytes;
 } GccLoops;
 
 /* Call it for each of the vectorizer's records, a scope after those inside it. */

@@ -3,7 +3,7 @@
 enum { NAME_LENGTH_MOST = 100, ADDRESS_DIGITS_LEAST = 6 };
 
 /* A call as the inliner words it: some words, a function, a link, a function, more words. */
-enum { CALL_FIRST = 1, CALL_LINK, CALL_SECOND, CALL_CAUSE };
+enum { AT_FIRST = 1, AT_LINK, AT_SECOND, AT_CAUSE };
 
 static bool is_space(char c) {
     return char_is_blank(c) || c == '\n';
@@ -110,18 +110,19 @@ static void add_argument(GccMessage *message, Sink *sink, const char *key, Text 
 
 /* The position of the callee, or 0 if the message is not about a call. */
 static size_t find_callee(GccParts parts) {
-    if (parts.count <= CALL_SECOND || parts.items[CALL_FIRST].kind != PART_SYMBOL ||
-        parts.items[CALL_SECOND].kind != PART_SYMBOL)
+    if (parts.count <= AT_SECOND || parts.items[AT_FIRST].kind != PART_SYMBOL ||
+        parts.items[AT_SECOND].kind != PART_SYMBOL)
         return 0;
-    Text link = text_trim(parts.items[CALL_LINK].text);
+    Text link = text_trim(parts.items[AT_LINK].text);
     if (text_is(link, "->"))
-        return CALL_SECOND;
-    return text_is(link, "into") ? CALL_FIRST : 0;
+        return AT_SECOND;
+    bool is_copied = text_is(link, "to") && text_is(text_trim(parts.items[0].text), "Inlining");
+    return is_copied || text_is(link, "into") ? AT_FIRST : 0;
 }
 
 static const char *key_of(GccParts parts, size_t position, size_t callee) {
     static const char *const keys[] = {"String", "expr", "stmt", "Symbol"};
-    if (callee && (position == CALL_FIRST || position == CALL_SECOND))
+    if (callee && (position == AT_FIRST || position == AT_SECOND))
         return position == callee ? "Callee" : "Caller";
     return keys[parts.items[position].kind];
 }
@@ -141,8 +142,10 @@ static void add_message(GccMessage *message, Sink *sink, GccParts parts) {
             text_take_while(&value, is_space);
         if (i == parts.count - 1)
             text_take_end_while(&value, is_space);
-        add_argument(message, sink, key_of(parts, i, callee), value, parts.items[i].location,
-                     ARGUMENT_MESSAGE);
+        const char *key = key_of(parts, i, callee);
+        if (strcmp(key, "Caller") == 0)
+            message->caller = sink_intern(sink, value);
+        add_argument(message, sink, key, value, parts.items[i].location, ARGUMENT_MESSAGE);
     }
 }
 
@@ -162,15 +165,16 @@ static void add_tail(GccMessage *message, Sink *sink, GccParts parts, size_t sta
 static Text naming_words(GccParts parts) {
     if (!parts.count || parts.items[0].kind != PART_WORDS)
         return TEXT("");
-    bool has_cause = parts.count > CALL_CAUSE && find_callee(parts) &&
+    bool has_cause = parts.count > AT_CAUSE && find_callee(parts) &&
                      text_starts(text_trim(parts.items[0].text), "not inlinable");
-    return parts.items[has_cause ? CALL_CAUSE : 0].text;
+    return parts.items[has_cause ? AT_CAUSE : 0].text;
 }
 
 void gcc_message_read(GccMessage *message, Sink *sink, GccParts parts, GccParts chain,
                       bool is_one_line) {
     GccParts own = {parts.items, is_one_line ? first_line_length(parts) : parts.count};
     message->name = name_of(naming_words(own), sink, &message->scratch);
+    message->caller = NO_ID;
     message->arguments.count = 0;
     add_message(message, sink, own);
     /* A chain of one frame only repeats the function. */

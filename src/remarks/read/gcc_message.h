@@ -21,6 +21,7 @@ typedef struct {
 /* Reused from record to record. A zeroed one is ready; its owner calls gcc_message_free. */
 typedef struct {
     StringId name;
+    StringId caller; /* NO_ID unless it is about a call */
     IdArray arguments;
     Buffer scratch;
 } GccMessage;

@@ -82,18 +82,20 @@ static bool is_measured(const GccRecord *record) {
 /* A failure inside a scope is a step of some analysis, which -fopt-info leaves out too. */
 static bool is_routine(const GccRecord *record, Text name) {
     if (text_is(record->kind, "failure"))
-        return record->is_inside_scope || !name.length ||
-               text_is(name, "function body not available");
+        return record->is_inside_scope || !name.length || message_is_routine(name);
     return !text_is(record->kind, "success");
 }
 
-/* Passes over the whole program give no function, but its declaration ends their chain. */
+/* Passes over the whole program give no function, but its declaration ends their chain.
+ * When linking there may be no chain either, and only the message names the caller. */
 static StringId symbol_of(GccRecorder *recorder, const GccRecord *record) {
     Text declaration =
         record->chain.count ? record->chain.items[record->chain.count - 1].text : TEXT("");
     Text function = record->function;
     if (!function.length)
-        return sink_intern(recorder->sink, declaration);
+        return declaration.length || recorder->message.caller == NO_ID
+                   ? sink_intern(recorder->sink, declaration)
+                   : recorder->message.caller;
     text_take(&function, "*"); /* marks a name given with asm */
     StringId symbol = sink_intern(recorder->sink, function);
     if (declaration.length) {

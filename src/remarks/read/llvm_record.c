@@ -21,24 +21,13 @@ static Text first_words(const LlvmRecord *record, const Run *run) {
 }
 
 static VectorizerEvent event_of(const LlvmRecord *record, const Run *run) {
-    static const struct {
-        const char *name;
-        VectorizerEvent event;
-    } known[] = {
-        {"Vectorized", EVENT_VECTORIZED},
-        {"Interleaved", EVENT_INTERLEAVED},
-        {"MissedDetails", EVENT_MISSED},
-        {"PotentiallyFaultingLoadsNotSupported", EVENT_FINAL_REASON},
-        {"TooManyMemoryRuntimeChecks", EVENT_FINAL_REASON},
-        {"AllDisabled", EVENT_DISABLED},
-    };
     /* The reasons for a loop with a pragma come under an empty pass. */
     Text pass = run_text(run, record->remark.pass), kind = run_text(run, record->remark.kind);
     if (pass.length && !text_is(pass, "loop-vectorize"))
         return EVENT_NONE;
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (text_is(run_text(run, record->remark.name), known[i].name))
-            return known[i].event;
+    VectorizerEvent event = llvm_vectorizer_message(run_text(run, record->remark.name)).event;
+    if (event != EVENT_REASON)
+        return event;
     /* The cost model's refusals are Missed records of their own. */
     if (text_is(kind, "Missed") || text_is(kind, "Failure"))
         return EVENT_FINAL_REASON;
@@ -51,8 +40,7 @@ void llvm_record_add(LlvmRecord *record, Sink *sink) {
     RemarkIndex *index = run_remarks(sink->run);
     record->remark.arguments =
         remark_index_list(index, record->arguments.items, record->arguments.count);
-    Text name = run_text(sink->run, record->remark.name);
-    bool routine = text_is(name, "InstructionMix") || text_is(name, "NoDefinition");
+    bool routine = message_is_routine(run_text(sink->run, record->remark.name));
     RemarkId id = remark_index_add(index, &record->remark,
                                    (RemarkTally){record->hotness, 1, sink->input, routine});
     bool is_new = index->tallies.items[id].records == 1;
