@@ -170,12 +170,20 @@ liboptscope_a_SOURCES = \
 	src/pypy/analysis/derived_counters.h \
 	src/pypy/analysis/jit_aborts.c \
 	src/pypy/analysis/jit_aborts.h \
+	src/pypy/analysis/jit_callers.c \
+	src/pypy/analysis/jit_callers.h \
+	src/pypy/analysis/jit_chains.c \
+	src/pypy/analysis/jit_chains.h \
+	src/pypy/analysis/jit_copies.c \
+	src/pypy/analysis/jit_copies.h \
 	src/pypy/analysis/jit_guards.c \
 	src/pypy/analysis/jit_guards.h \
 	src/pypy/analysis/jit_listing.c \
 	src/pypy/analysis/jit_listing.h \
 	src/pypy/analysis/jit_loops.c \
 	src/pypy/analysis/jit_loops.h \
+	src/pypy/analysis/jit_operands.c \
+	src/pypy/analysis/jit_operands.h \
 	src/pypy/analysis/jit_phases.c \
 	src/pypy/analysis/jit_phases.h \
 	src/pypy/analysis/jit_places.c \
@@ -186,6 +194,8 @@ liboptscope_a_SOURCES = \
 	src/pypy/analysis/jit_symptoms.h \
 	src/pypy/analysis/jit_walk.c \
 	src/pypy/analysis/jit_walk.h \
+	src/pypy/analysis/jit_work.c \
+	src/pypy/analysis/jit_work.h \
 	src/pypy/counters.c \
 	src/pypy/counters.h \
 	src/pypy/domain.c \
@@ -211,18 +221,23 @@ liboptscope_a_SOURCES = \
 	src/pypy/views/counters.c \
 	src/pypy/views/jit_aborts.c \
 	src/pypy/views/jit_changes.c \
+	src/pypy/views/jit_evidence.c \
+	src/pypy/views/jit_evidence.h \
 	src/pypy/views/jit_findings.c \
 	src/pypy/views/jit_findings.h \
 	src/pypy/views/jit_guards.c \
 	src/pypy/views/jit_items.c \
 	src/pypy/views/jit_items.h \
 	src/pypy/views/jit_loops.c \
+	src/pypy/views/jit_noise.c \
+	src/pypy/views/jit_noise.h \
 	src/pypy/views/jit_notes.c \
 	src/pypy/views/jit_notes.h \
 	src/pypy/views/jit_ops.c \
 	src/pypy/views/jit_rows.c \
 	src/pypy/views/jit_rows.h \
 	src/pypy/views/jit_time.c \
+	src/pypy/views/jit_work_finding.c \
 	src/regexps/analysis/loop_nest.c \
 	src/regexps/analysis/loop_nest.h \
 	src/regexps/analysis/profile.c \
@@ -508,8 +523,10 @@ check_PROGRAMS = \
 	tests/load/unreadable_test \
 	tests/profile/perf_data_test \
 	tests/profile/recordings_test \
+	tests/pypy/evidence_test \
 	tests/pypy/jit_log_test \
 	tests/pypy/jit_views_test \
+	tests/pypy/repeats_test \
 	tests/pypy/summary_test \
 	tests/regexps/trace_property_test \
 	tests/regexps/v8_trace_test \

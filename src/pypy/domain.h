@@ -22,7 +22,9 @@ typedef struct {
 /* Each belongs to a file in analysis/, and is NULL until first needed. */
 typedef struct {
     struct JitPlaces *places;
-    struct JitStart *starts; /* jit_walk.h */
+    struct JitStart *starts;    /* jit_walk.h */
+    struct JitNumbers *numbers; /* likewise */
+    struct JitCallers *callers;
     struct JitLoops *loops;
     struct JitGuards *guards;
     struct JitAborts *aborts;

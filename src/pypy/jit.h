@@ -126,6 +126,12 @@ static inline bool jit_op_has_descr(const JitOp *op) {
     return !holds_other && op->descr != NO_ID;
 }
 
+/* Whether it becomes machine code. */
+static inline bool jit_op_is_work(const JitOp *op) {
+    return op->kind != JIT_OP_BYTECODE && op->kind != JIT_OP_BOOKKEEPING &&
+           op->kind != JIT_OP_LABEL;
+}
+
 /* Unknown if either is. */
 static inline int64_t jit_count_sum(int64_t a, int64_t b) {
     if (a == JIT_UNKNOWN || b == JIT_UNKNOWN)

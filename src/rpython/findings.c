@@ -84,6 +84,7 @@ static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
 const FindingSource graph_findings = {
     .topic = "graphs",
     .rank = 5,
+    .other_topic = "stages",
     .describe = describe,
     .find = find,
     .compare = compare,

@@ -16,7 +16,7 @@ static void a_guard_is_followed_into_its_bridge(void **state) {
     expect_selected("→ guard_value");
     press(ENTER);
     expect_selected("65  total += PARCELS");
-    expect_shown("▾ bridge … from guard_value, line 65");
+    expect_shown("▾ bridge … runs weight:57");
     press("q");
     expect_selected("→ guard_value");
 }

@@ -54,3 +54,28 @@ bool derived_value(const Run *run, const Summary *summary, Derived figure, doubl
                divide(run, summary, first, "total_compiled_loops", value);
     }
 }
+
+/* Below these, a summary is that of an ordinary warm-up. */
+static const struct {
+    Derived figure;
+    double threshold;
+    const char *evidence; /* a counter that must be large enough for the figure to mean anything */
+    double least_evidence;
+} alerts[] = {
+    {DERIVED_ABORT_PERCENT, 10, "tracing_no", 20},
+    {DERIVED_JIT_TIME_PERCENT, 25, "total_time", 0.5},
+    {DERIVED_BRIDGES_PER_LOOP, 5, "total_compiled_bridges", 30},
+};
+
+bool counter_is_abnormal(const Run *run, const Summary *summary, Text name) {
+    double value, evidence;
+    if (text_starts(name, "abort."))
+        return summary_value(run, summary, name.data, &value) && value > FEW_ABORTS;
+    for (size_t i = 0; i < COUNT_OF(alerts); i++)
+        if (text_is(name, derived_name(alerts[i].figure)))
+            return derived_value(run, summary, alerts[i].figure, &value) &&
+                   value >= alerts[i].threshold &&
+                   summary_value(run, summary, alerts[i].evidence, &evidence) &&
+                   evidence >= alerts[i].least_evidence;
+    return false;
+}

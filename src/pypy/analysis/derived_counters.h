@@ -12,9 +12,16 @@ typedef enum {
     DERIVED_COUNT,
 } Derived;
 
+/* So many of one reason are part of an ordinary warm-up. */
+enum { FEW_ABORTS = 5 };
+
 const char *derived_name(Derived figure);
 /* False if the summary lacks a counter that it needs, or it would divide by zero. */
 bool derived_value(const Run *run, const Summary *summary, Derived figure, double *value);
 bool summary_value(const Run *run, const Summary *summary, const char *name, double *value);
+
+/* Whether a counter or a derived figure is higher than in an ordinary warm-up. The name must end in
+ * a NUL. */
+bool counter_is_abnormal(const Run *run, const Summary *summary, Text name);
 
 #endif

@@ -89,7 +89,7 @@ static uint32_t open_bytecode(Cursor *cursor) {
 }
 
 static void charge(JitItem *item, const JitOp *op, int64_t failures) {
-    item->cost.operations += op->kind != JIT_OP_BOOKKEEPING && op->kind != JIT_OP_LABEL;
+    item->cost.operations += jit_op_is_work(op);
     item->cost.calls += op->kind == JIT_OP_CALL;
     item->cost.allocations += op->kind == JIT_OP_ALLOCATION;
     item->cost.guards += op->kind == JIT_OP_GUARD;

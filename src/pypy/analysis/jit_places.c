@@ -41,6 +41,7 @@ static PlaceId keep_place(Builder *builder, JitPlace place) {
     const int64_t line[] = {place.function_id, at->line,
                             at->line == JIT_UNKNOWN && !is_regexp ? at->offset : 0};
     place.line_id = KEYSET_ADD(&builder->lines, line);
+    place.is_python = at->file.length && !text_starts(at->file, "<builtin>");
     PlaceId id = KEYSET_ADD(&builder->places, bytecode);
     if (id == builder->list.count)
         ARRAY_PUSH(builder->list, place);

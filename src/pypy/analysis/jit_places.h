@@ -16,6 +16,7 @@ typedef struct {
     uint32_t function_id;
     uint32_t line_id; /* where the log gives no lines, each bytecode counts as one */
     PlaceId regexp;   /* the whole regexp of which it is a part, or JIT_NOWHERE */
+    bool is_python;   /* code from exec counts, but not the built-ins that are written in Python */
 } JitPlace;
 
 typedef struct JitPlaces {
@@ -42,12 +43,6 @@ static inline const JitLocation *jit_location_at(Study *study, PlaceId place) {
 /* False for built-in loops and for code that exec made, whose file is named like <string>. */
 static inline bool jit_location_has_source(const JitLocation *at) {
     return at->file.length && at->file.data[0] != '<';
-}
-
-/* Code from exec counts, but not the parts of PyPy that are written in Python. */
-static inline bool jit_location_is_python(const JitLocation *at) {
-    return at->file.length && !text_starts(at->file, "<builtin>") &&
-           !text_starts(at->file, "<frozen ");
 }
 
 /* The place's own line, or where that is not logged its function's first; 0 if neither is. */

@@ -26,7 +26,7 @@ static uint32_t leader_of(const Sorter *sorter, uint32_t trace) {
 
 static void join_targets(Sorter *sorter, uint32_t trace, PlaceId regexp) {
     for (JitWalk walk = jit_walk(sorter->study, trace); jit_walk_next(&walk);) {
-        uint32_t target = jit_target_of(sorter->study->run, walk.op, trace);
+        uint32_t target = jit_target_of(sorter->study, walk.op, trace);
         if (target == NO_ID || cut_regexp_of(sorter->study, target) != regexp)
             continue;
         uint32_t a = leader_of(sorter, trace), b = leader_of(sorter, target);

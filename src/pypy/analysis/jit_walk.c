@@ -6,6 +6,7 @@ static JitWalk walk_from(Study *study, uint32_t trace, const JitStart *start) {
     return (JitWalk){.place = start->place,
                      .depth = start->depth,
                      .runs = walked->count,
+                     .python = start->python,
                      .index = index,
                      .places = jit_places(study),
                      .next = walked->first_op,
@@ -32,6 +33,10 @@ bool jit_walk_next(JitWalk *walk) {
     if (op->kind == JIT_OP_BYTECODE) {
         walk->place = jit_place_of(walk->places, op->location);
         walk->depth = op->depth;
+        if (walk->places->items[walk->place].is_python)
+            walk->python = (JitPython){walk->place, walk->depth};
+        else if (walk->depth <= walk->python.depth)
+            walk->python = (JitPython){JIT_NOWHERE, 0};
     } else if (op->kind == JIT_OP_LABEL) {
         walk->runs = op->label == NO_ID ? JIT_UNKNOWN : walk->index->labels.items[op->label].count;
     }
@@ -71,43 +76,66 @@ const JitStart *jit_starts(Study *study) {
                                                      .depth = walk.depth,
                                                      .guard = walk.op->name,
                                                      .op = walk.next - 1,
-                                                     .passes = walk.runs};
+                                                     .passes = walk.runs,
+                                                     .python = walk.python};
     }
     return starts;
 }
 
-/* The trace that a call_assembler names: the latest of that number, or else the first to come. */
-static uint32_t callee_of(const Run *run, const JitOp *op, uint32_t caller) {
-    Text descr = op->kind == JIT_OP_CALL ? run_text(run, op->descr) : TEXT("");
-    uint64_t number;
-    if (!text_take(&descr, "<Loop") || !text_take_decimal(&descr, &number))
-        return NO_ID;
-    const JitLog *log = &run_jit(run)->logs.items[run_jit(run)->traces.items[caller].log];
-    uint32_t callee = NO_ID;
-    for (uint32_t id = log->first_trace; id < log->first_trace + log->trace_count; id++) {
-        const JitTrace *trace = &run_jit(run)->traces.items[id];
-        if (jit_trace_is_root(trace->kind) && trace->id == number &&
-            (id <= caller || callee == NO_ID))
-            callee = id;
+/* The loops and entries by their log and number, which several can share. */
+typedef struct JitNumbers {
+    uint32_t count;
+    struct NumberedTrace {
+        uint32_t log, trace;
+        uint64_t number;
+    } * items;
+} JitNumbers;
+
+static int by_number(const void *left, const void *right) {
+    const struct NumberedTrace *a = left, *b = right;
+    if (a->log != b->log)
+        return ORDER(a->log, b->log);
+    return a->number != b->number ? ORDER(a->number, b->number) : ORDER(a->trace, b->trace);
+}
+
+static const JitNumbers *numbers_of(Study *study) {
+    if (jit_cache(study)->numbers)
+        return jit_cache(study)->numbers;
+    const JitIndex *index = run_jit(study->run);
+    JitNumbers *numbers = jit_cache(study)->numbers = ARENA_NEW(&study->arena, JitNumbers, 1);
+    numbers->items = ARENA_NEW(&study->arena, struct NumberedTrace, index->traces.count);
+    for (uint32_t id = 0; id < index->traces.count; id++) {
+        const JitTrace *trace = &index->traces.items[id];
+        if (jit_trace_is_root(trace->kind))
+            numbers->items[numbers->count++] = (struct NumberedTrace){trace->log, id, trace->id};
     }
-    return callee;
+    ARRAY_SORT(*numbers, by_number);
+    return numbers;
 }
 
-uint32_t jit_target_of(const Run *run, const JitOp *op, uint32_t trace) {
+/* The trace that a call_assembler names: the latest of that number, or else the first to come. */
+static uint32_t callee_of(Study *study, const JitOp *op, uint32_t caller) {
+    Text descr = op->kind == JIT_OP_CALL ? run_text(study->run, op->descr) : TEXT("");
+    struct NumberedTrace wanted = {run_jit(study->run)->traces.items[caller].log, caller};
+    if (!text_take(&descr, "<Loop") || !text_take_decimal(&descr, &wanted.number))
+        return NO_ID;
+    const JitNumbers *numbers = numbers_of(study);
+    uint32_t later = 0;
+    for (uint32_t end = numbers->count; later < end;) {
+        uint32_t middle = later + (end - later) / 2;
+        if (by_number(&numbers->items[middle], &wanted) <= 0)
+            later = middle + 1;
+        else
+            end = middle;
+    }
+    for (uint32_t i = later ? later - 1 : 0; i <= later && i < numbers->count; i++)
+        if (numbers->items[i].log == wanted.log && numbers->items[i].number == wanted.number)
+            return numbers->items[i].trace;
+    return NO_ID;
+}
+
+uint32_t jit_target_of(Study *study, const JitOp *op, uint32_t trace) {
     if (op->kind == JIT_OP_JUMP && op->label != NO_ID)
-        return run_jit(run)->labels.items[op->label].trace;
-    return op->kind == JIT_OP_GUARD ? op->bridge : callee_of(run, op, trace);
-}
-
-bool jit_op_field(const Run *run, const JitOp *op, Text *owner, Text *name) {
-    Text descr = jit_op_has_descr(op) ? run_text(run, op->descr) : TEXT("");
-    if (!text_starts(descr, "<Field"))
-        return false;
-    text_take_field(&descr, " ");
-    Text path = text_take_field(&descr, " ");
-    *name = text_take_end_while(&path, char_is_word);
-    text_take(name, "inst_");
-    text_take_end(&path, ".");
-    *owner = text_take_end_while(&path, char_is_word);
-    return true;
+        return run_jit(study->run)->labels.items[op->label].trace;
+    return op->kind == JIT_OP_GUARD ? op->bridge : callee_of(study, op, trace);
 }

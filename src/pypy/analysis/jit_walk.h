@@ -7,6 +7,13 @@
 
 #include "pypy/analysis/jit_places.h"
 
+/* The innermost Python code that is running: a place itself, or for one in an inlined built-in the
+ * code that called that. JIT_NOWHERE if the trace does not show it. */
+typedef struct {
+    PlaceId place;
+    uint32_t depth;
+} JitPython;
+
 /* Where a trace starts: a loop at its header, and a bridge at its guard. A trace whose header or
  * guard is not in the log starts at its first bytecode. */
 typedef struct JitStart {
@@ -16,6 +23,7 @@ typedef struct JitStart {
     StringId guard;  /* the name of a bridge's guard, or NO_ID */
     uint32_t op;     /* that guard among the operations */
     int64_t passes;  /* of that guard */
+    JitPython python;
 } JitStart;
 
 /* By trace; the study owns them. */
@@ -26,6 +34,7 @@ typedef struct {
     PlaceId place;
     uint32_t depth;
     int64_t runs;
+    JitPython python;
 
     const JitIndex *index;
     const JitPlaces *places;
@@ -39,8 +48,6 @@ bool jit_walk_next(JitWalk *walk);
 
 /* The trace to which an operation of this trace leads: a guard's bridge, or where a jump or a
  * call_assembler goes. NO_ID if there is none in the log. */
-uint32_t jit_target_of(const Run *run, const JitOp *op, uint32_t trace);
-/* Of an operation on "<FieldS module.Class.inst_name 8>", "Class" and "name". False for others. */
-bool jit_op_field(const Run *run, const JitOp *op, Text *owner, Text *name);
+uint32_t jit_target_of(Study *study, const JitOp *op, uint32_t trace);
 
 #endif

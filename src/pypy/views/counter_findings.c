@@ -3,22 +3,11 @@
 #include "pypy/analysis/derived_counters.h"
 #include "pypy/analysis/jit_symptoms.h"
 #include "pypy/domain.h"
+#include "pypy/views/jit_findings.h"
+#include "pypy/views/jit_noise.h"
+#include "table/repeats.h"
 
-#include <math.h>
-
-enum { SUMMARIES_LOOKED_AT = 8, CHANGES_LISTED = 12, CLEAR_CHANGE_PERCENT = 20 };
-
-/* Below these, a summary is that of an ordinary warm-up. */
-static const struct {
-    const char *name;
-    double threshold;
-    const char *evidence; /* a counter that must be large enough for the figure to mean anything */
-    double least_evidence;
-} alerts[] = {
-    {"derived.abort_percent", 10, "tracing_no", 20},
-    {"derived.jit_time_percent", 25, "total_time", 0.5},
-    {"derived.bridges_per_loop", 5, "total_compiled_bridges", 30},
-};
+enum { SUMMARIES_LOOKED_AT = 8, CHANGES_LISTED = 12 };
 
 static const View *describe(Study *study, Buffer *out) {
     const Run *run = study->run;
@@ -26,6 +15,8 @@ static const View *describe(Study *study, Buffer *out) {
     if (!count)
         return NULL;
     buffer_printf(out, "%s PyPy summar%s", GROUPED(count), count == 1 ? "y" : "ies");
+    if (run_has_repeats(run) && count > 1)
+        buffer_add_string(out, ", as repeats");
     double loops, bridges;
     if (count == 1 &&
         summary_value(run, run_counters(run)->summaries.items, "total_compiled_loops", &loops) &&
@@ -35,51 +26,61 @@ static const View *describe(Study *study, Buffer *out) {
     return &counters_view;
 }
 
-static bool deserves_a_look(const Run *run, const Summary *summary, Text name, double value) {
-    enum { FEW_ABORTS = 5 };
-    if (text_starts(name, "abort."))
-        return value > FEW_ABORTS;
-    for (size_t i = 0; i < COUNT_OF(alerts); i++) {
-        double evidence;
-        if (text_is(name, alerts[i].name))
-            return value >= alerts[i].threshold &&
-                   summary_value(run, summary, alerts[i].evidence, &evidence) &&
-                   evidence >= alerts[i].least_evidence;
-    }
-    return false;
-}
-
 /* Whether the JIT log's findings say the same with a line. */
 static bool is_said_better(Study *study, Table *table, Row row) {
     size_t number = (size_t)table_named_cell(table, row, "summary").integer;
     const CounterIndex *counters = run_counters(study->run);
+    Text name = table_named_cell(table, row, "name").text;
+    if (run_has_repeats(study->run))
+        return jit_symptoms_explain(study, NO_ID, name);
     return number <= counters->summaries.count &&
-           jit_symptoms_explain(study, counters->summaries.items[number - 1].input,
-                                table_named_cell(table, row, "name").text);
+           jit_symptoms_explain(study, counters->summaries.items[number - 1].input, name);
+}
+
+static bool is_of_repeats(const Table *table) {
+    return repeats_count(table->pairs ? table->sides[SIDE_B] : table) > 1;
+}
+
+static Text where_of(Table *table, Row row) {
+    if (!is_of_repeats(table))
+        return table_named_cell(table, row, "input").text;
+    return table->pairs ? TEXT("A and B") : TEXT("The repeats");
 }
 
 static Finding finding_for(Findings *findings, Table *table, Row row, Buffer *words) {
     static const char *const by_name[] = {"name", NULL};
     return (Finding){.weight = WEIGHT_NOTABLE,
                      .topic = "counters",
-                     .where = table_named_cell(table, row, "input").text,
+                     .where = where_of(table, row),
                      .finding = arena_keep(findings->arena, words),
                      .link = findings_link_to_row(findings, &counters_view, table, row, by_name)};
+}
+
+/* In how many of the summaries that the row stands for the counter is abnormal. */
+static size_t count_abnormal(const Run *run, Table *table, Row row) {
+    const CounterIndex *counters = run_counters(run);
+    Text name = table_named_cell(table, row, "name").text;
+    int64_t number = table_named_cell(table, row, "summary").integer;
+    if (!run_has_repeats(run))
+        return number <= SUMMARIES_LOOKED_AT &&
+               counter_is_abnormal(run, &counters->summaries.items[number - 1], name);
+    size_t count = 0;
+    ARRAY_EACH(summary, counters->summaries)
+        count += counter_is_abnormal(run, summary, name);
+    return count;
 }
 
 static void find(Findings *findings, const Scope *scope) {
     const Run *run = scope->study->run;
     Table *table = findings_open(&counters_view, scope, 1);
     for (Row row = 0; row < table->row_count; row++) {
-        int64_t number = table_named_cell(table, row, "summary").integer;
-        if (number > SUMMARIES_LOOKED_AT ||
-            !deserves_a_look(run, &run_counters(run)->summaries.items[number - 1],
-                             table_named_cell(table, row, "name").text,
-                             cell_number(table_named_cell(table, row, "value"))) ||
-            is_said_better(scope->study, table, row))
+        size_t abnormal = count_abnormal(run, table, row);
+        if (!abnormal || is_said_better(scope->study, table, row))
             continue;
         Buffer words = {0};
-        findings_add_cells(&words, table, row, "{label}: {value}. {meaning}");
+        findings_add_cells(&words, table, row, "{label}: {value}");
+        jit_findings_add_repeats(&words, "high in", abnormal, repeats_count(table));
+        findings_add_cells(&words, table, row, ". {meaning}");
         Finding finding = finding_for(findings, table, row, &words);
         finding.tone = TONE_WARM;
         if (!run_jit(run)->attempts.count)
@@ -89,58 +90,75 @@ static void find(Findings *findings, const Scope *scope) {
     table_free(table);
 }
 
-static void add_change(Findings *findings, Table *table, Row row, Weight weight,
-                       const char *wording) {
+static void add_change(Findings *findings, Table *table, Row row) {
+    Spread a = compare_spread(table, row, SIDE_A, "value"),
+           b = compare_spread(table, row, SIDE_B, "value");
+    bool is_abort = text_starts(table_named_cell(table, row, "name").text, "abort.");
+    bool is_gone = is_abort && cell_number(b.high) == 0,
+         is_new = is_abort && cell_number(a.high) == 0;
     Buffer words = {0};
-    findings_add_cells(&words, table, row, wording);
+    findings_add_cells(&words, table, row, "{label}: ");
+    if (is_gone || is_new) {
+        findings_add_cells(&words, table, row,
+                           is_gone ? "gone, from {value_a}" : "new, {value_b} of them");
+    } else {
+        jit_noise_add_change(&words, a, b,
+                             table_style(table, row, table_column(table, "value_b")).unit);
+        if (cell_number(a.median) != 0)
+            findings_add_cells(&words, table, row,
+                               is_of_repeats(table) ? ", {value_delta_percent}"
+                                                    : " ({value_delta_percent})");
+    }
     Finding finding = finding_for(findings, table, row, &words);
-    finding.weight = weight;
+    finding.weight = is_abort ? WEIGHT_OUTCOME : WEIGHT_NOTABLE;
     finding.change = compare_change(table, row);
     finding.tone = table_style(table, row, table_column(table, "value_delta")).tone;
     findings_add(findings, finding);
 }
 
-/* NULL for a change that is only drift. */
-static const char *wording_of(Table *table, Row row, Weight *weight) {
+/* The counters whose change is worth a line, by the start of their names, and the least change that
+ * is so between single runs. */
+static const struct {
+    const char *prefix;
+    double percent, least;
+} headlines[] = {
+    {"abort.", 200, FEW_ABORTS + 1},
+    {"total_time", 50, 0.1},
+    {"derived.jit_time_percent", 50, 10},
+    {"total_compiled_", 50, 10},
+};
+
+static bool is_headline(const JitNoise *noise, Table *table, Row row) {
+
     Text name = table_named_cell(table, row, "name").text;
-    Cell a = table_named_cell(table, row, "value_a"), b = table_named_cell(table, row, "value_b");
-    if (!cell_is_number(a) || !cell_is_number(b))
-        return NULL;
-    bool is_abort = text_starts(name, "abort.");
-    *weight = is_abort ? WEIGHT_OUTCOME : WEIGHT_NOTABLE;
-    if (is_abort && cell_number(b) == 0)
-        return "{label}: gone, from {value_a}";
-    if (is_abort && cell_number(a) == 0)
-        return "{label}: new, {value_b} of them";
-    bool matters = is_abort || text_is(name, "total_time") ||
-                   text_is(name, "derived.jit_time_percent") ||
-                   text_starts(name, "total_compiled_");
-    return matters && fabs(cell_number(table_named_cell(table, row, "value_delta_percent"))) >=
-                          CLEAR_CHANGE_PERCENT
-               ? "{label}: {value_a} to {value_b} ({value_delta_percent})"
-               : NULL;
+    Spread a = compare_spread(table, row, SIDE_A, "value"),
+           b = compare_spread(table, row, SIDE_B, "value");
+    for (size_t i = 0; i < COUNT_OF(headlines); i++)
+        if (text_starts(name, headlines[i].prefix))
+            return jit_noise_is_exceeded(noise, a, b, headlines[i].percent, headlines[i].least);
+    return false;
 }
 
 static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     Table *table = findings_open(&counters_view, scopes, SIDE_COUNT);
+    JitNoise noise = jit_noise(&counters_view, scopes);
     Study *a = scopes[SIDE_A].study, *b = scopes[SIDE_B].study;
     bool aborts_are_placed = run_jit(a->run)->attempts.count && run_jit(b->run)->attempts.count;
-    size_t listed = 0, others = 0;
-    for (Row row = 0; row < table->row_count; row++) {
-        if (compare_change(table, row) == CHANGE_SAME)
-            continue;
-        Weight weight;
-        const char *wording = wording_of(table, row, &weight);
-        if (wording && aborts_are_placed &&
-            (is_said_better(a, table, row) || is_said_better(b, table, row)))
-            wording = NULL;
-        if (wording && listed++ < CHANGES_LISTED)
-            add_change(findings, table, row, weight, wording);
-        else
-            others++;
+    bool *listed = MEMORY_NEW(bool, table->row_count);
+    size_t before = findings->list.count;
+    for (Row row = 0; row < table->row_count && findings->list.count - before < CHANGES_LISTED;
+         row++) {
+        listed[row] = is_headline(&noise, table, row) &&
+                      !(aborts_are_placed &&
+                        (is_said_better(a, table, row) || is_said_better(b, table, row)));
+        if (listed[row])
+            add_change(findings, table, row);
     }
-    findings_add_rest(findings, counters_view.name, &counters_view, others,
-                      listed ? "other counter" : "counter");
+    jit_noise_add_rest(findings, &noise, &counters_view, table, listed,
+                       findings->list.count > before ? "other counter" : "counter");
+    if (findings->list.count > before)
+        jit_noise_add_hint(findings, &noise, counters_view.name);
+    free(listed);
     table_free(table);
 }
 

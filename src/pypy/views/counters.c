@@ -9,6 +9,7 @@
 #include "pypy/views/counter_notes.h"
 #include "pypy/views/jit_rows.h"
 #include "table/filter.h"
+#include "table/spread.h"
 
 enum { SIDE_BY_SIDE_MOST = 64 };
 enum { SUMMARY, NAME, LABEL, VALUE, INPUT, UNIT, MEANING, COLUMN_COUNT };
@@ -73,7 +74,9 @@ typedef struct {
     const Entry *entries;
     /* Side by side, a row stands for a name, and the summaries' columns follow LABEL. */
     const Cell *grid;
+    const Text *sparklines; /* by row of the grid; they take the place of INPUT */
     size_t grid_width;
+    bool comparing;
 } Data;
 
 static size_t declared_column(const Data *data, size_t column) {
@@ -105,11 +108,18 @@ static Cell cell(Table *table, Row row, size_t column) {
         return data->grid ? data->grid[entry->grid_row * data->grid_width + column - VALUE]
                           : entry->value;
     case INPUT:
+        if (data->grid)
+            return cell_text(data->sparklines[entry->grid_row]);
         return cell_text(run_input_path(
             data->run, run_counters(data->run)->summaries.items[entry->summary].input));
     case UNIT: return cell_string(unit_name(entry->unit));
     default: return entry->note ? cell_string(entry->note->meaning) : CELL_UNKNOWN;
     }
+}
+
+static bool is_abnormal(const Data *data, const Entry *entry, size_t summary) {
+    return counter_is_abnormal(data->run, &run_counters(data->run)->summaries.items[summary],
+                               entry->name);
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
@@ -125,12 +135,30 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     }
     if (declared == MEANING)
         style->tone = TONE_DIM;
+    if (declared == INPUT && data->grid)
+        style->tone = TONE_ACCENT;
     if (declared != VALUE)
         return;
     style->unit = entry->unit;
     style->better = entry->note ? entry->note->better : BETTER_NEITHER;
-    if (text_starts(entry->name, "abort.") && cell_number(cell(table, row, column)) > 0)
+    if (is_abnormal(data, entry, data->grid ? column - VALUE : entry->summary))
         style->tone = TONE_BAD;
+    else if (cell_number(cell(table, row, column)) == 0)
+        style->tone = TONE_DIM;
+}
+
+static bool stands_out(const Data *data, const Entry *entry) {
+    for (size_t summary = 0; summary < data->grid_width; summary++)
+        if (is_abnormal(data, entry, summary))
+            return true;
+    return is_abnormal(data, entry, entry->summary);
+}
+
+static void label(Table *table, Row row, Buffer *out) {
+    const Data *data = table->data;
+    buffer_add(out, data->entries[row].label);
+    if (!data->comparing && stands_out(data, &data->entries[row]))
+        buffer_add_string(out, " ✗");
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
@@ -143,6 +171,8 @@ static void describe(Table *table, Row row, Detail *detail) {
     detail_add(detail, TONE_PLAIN, "",
                entry->note ? text_of(entry->note->meaning)
                            : TEXT("A counter that this optscope does not know."));
+    if (!data->comparing && stands_out(data, entry))
+        detail_printf(detail, TONE_BAD, "Higher than in an ordinary warm-up.");
     if (entry->note && entry->note->better != BETTER_NEITHER)
         detail_printf(detail, TONE_DIM, "%s is better.",
                       entry->note->better == BETTER_LOWER ? "Less" : "More");
@@ -222,7 +252,7 @@ static void add_summary(Entries *entries, const Run *run, uint32_t number) {
 }
 
 static void add_summary_columns(Table *table, const Run *run) {
-    enum { HEADING_WIDTH = 14 };
+    enum { HEADING_WIDTH = 14, SPARKLINE_LEAST = 3 };
     size_t width = run_counters(run)->summaries.count;
     table->column_count = COLUMN_COUNT + width - 1;
     table->columns = ARENA_NEW(&table->arena, Column, table->column_count);
@@ -230,6 +260,12 @@ static void add_summary_columns(Table *table, const Run *run) {
         table->columns[i] = columns[declared_column(table->data, i)];
     table->columns[SUMMARY] = table->columns[INPUT + width - 1] =
         (Column){.role = ROLE_DESCRIPTION, .shown = SHOWN_NOWHERE};
+    if (width >= SPARKLINE_LEAST)
+        table->columns[INPUT + width - 1] = (Column){.heading = "All",
+                                                     .role = ROLE_DESCRIPTION,
+                                                     .shown = SHOWN_ON_SCREEN,
+                                                     .rank = 1,
+                                                     .width = UINT8_MAX};
     for (size_t i = 0; i < width; i++) {
         Column *column = &table->columns[VALUE + i];
         Text path = run_input_path(run, run_counters(run)->summaries.items[i].input);
@@ -241,6 +277,16 @@ static void add_summary_columns(Table *table, const Run *run) {
         column->help = arena_printf(&table->arena, "Summary %zu is from %s", i + 1, path.data).data;
         column->rank = i ? 2 : 1;
     }
+}
+
+static void draw_sparklines(Table *table, Data *data, size_t count) {
+    Text *sparklines = ARENA_NEW(&table->arena, Text, count);
+    for (size_t row = 0; row < count; row++) {
+        Buffer drawing = {0};
+        spread_add_sparkline(&drawing, &data->grid[row * data->grid_width], data->grid_width);
+        sparklines[row] = arena_keep(&table->arena, &drawing);
+    }
+    data->sparklines = sparklines;
 }
 
 /* Leaves one entry for each name. */
@@ -259,6 +305,7 @@ static void set_side_by_side(Table *table, Data *data, Entries *entries) {
     ARRAY_EACH(entry, *entries)
         grid[interner_find(&names, entry->name) * data->grid_width + entry->summary] = entry->value;
     data->grid = grid;
+    draw_sparklines(table, data, rows.count);
     interner_free(&names);
     ARRAY_FREE(*entries);
     *entries = rows;
@@ -313,6 +360,7 @@ static void put_under_headings(Table *table, Data *data) {
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
+                                 .label = label,
                                  .describe = describe,
                                  .rule = rule,
                                  .links = links,
@@ -322,6 +370,7 @@ static void build(Table *table, const Scope *scope) {
     bool several = tells_summaries_apart(run);
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->run = run;
+    data->comparing = scope->comparing;
     table->ops = &ops;
     table->data = data;
     Entries entries = {0};

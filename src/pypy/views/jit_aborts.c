@@ -132,12 +132,15 @@ static void describe(Table *table, Row row, Detail *detail) {
     bool is_length = jit_reason_is_length(reason);
     const JitNote *note =
         cause.data && !is_length ? jit_field_note(cause) : jit_reason_note(reason);
-    detail_printf(detail, TONE_STRONG, "Began in %s and stopped in %s: %s.",
-                  jit_place_words(&detail->arena, study, abort->first),
-                  jit_place_words(&detail->arena, study, abort->last), note->meaning);
+    if (abort->first == JIT_NOWHERE)
+        detail_printf(detail, TONE_STRONG, "Stopped before it reached a line: %s.", note->meaning);
+    else
+        detail_printf(detail, TONE_STRONG, "Began in %s and stopped in %s: %s.",
+                      jit_place_words(&detail->arena, study, abort->first),
+                      jit_place_words(&detail->arena, study, abort->last), note->meaning);
     if (cause.data && is_length)
         detail_add(detail, TONE_PLAIN, "The longest function in it is ", cause);
-    detail_printf(detail, TONE_ACCENT, "Try: %s", note->advice);
+    detail_add(detail, TONE_ACCENT, "Try: ", text_of(note->advice));
     jit_end_detail(detail, study->run, abort->log);
 }
 

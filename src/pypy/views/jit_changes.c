@@ -1,122 +1,215 @@
 /* What a change did to the signs of trouble in a JIT log. */
 #include "base/number.h"
+#include "pypy/analysis/jit_callers.h"
+#include "pypy/analysis/jit_loops.h"
 #include "pypy/views/jit_findings.h"
+#include "pypy/views/jit_noise.h"
 #include "pypy/views/jit_rows.h"
 
-enum { CLEAR_CHANGE_PERCENT = 20 };
-
-/* A function's worst symptom of one kind on each side; NULL where it has none. */
+/* A function's symptoms of one kind on one side. */
 typedef struct {
-    const Symptom *sides[SIDE_COUNT];
+    const Symptom **worst; /* by repeat; NULL where it has none */
+    const Symptom *shown;  /* the worst of those */
+    size_t notable;        /* repeats */
+    Spread counts;
+} SideSymptoms;
+
+typedef struct {
+    SideSymptoms sides[SIDE_COUNT];
 } SymptomPair;
 
-typedef ARRAY(SymptomPair) SymptomPairs;
+typedef struct {
+    const Scope *scopes;
+    JitNoise noise;
+    ARRAY(SymptomPair) pairs;
+    Arena arena;
+} Comparison;
 
+static bool log_would_show(const JitLog *log, SymptomKind kind) {
+    if (kind == SYMPTOM_ABORTS || kind == SYMPTOM_TOO_LONG)
+        return log->has_attempts;
+    return log->trace_count > 0 && (kind != SYMPTOM_COPIES || log->has_counts);
+}
+
+/* Whether the other side's log of that process, or one of its repeats, has the category. */
 static bool would_show(const Run *run, const Symptom *symptom) {
-    if (symptom->log >= run_jit(run)->logs.count)
-        return false;
-    const JitLog *log = &run_jit(run)->logs.items[symptom->log];
-    return symptom->kind == SYMPTOM_ABORTS || symptom->kind == SYMPTOM_TOO_LONG
-               ? log->has_attempts
-               : log->trace_count > 0;
+    for (uint32_t log = 0; log < run_jit(run)->logs.count; log++)
+        if ((run_has_repeats(run) || log == symptom->log) &&
+            log_would_show(&run_jit(run)->logs.items[log], symptom->kind))
+            return true;
+    return false;
 }
 
 static Text name_of(Study *study, const Symptom *symptom) {
     return jit_short_name(jit_location_at(study, symptom->place));
 }
 
-static SymptomPairs pair_symptoms(const Scope *scopes) {
-    SymptomPairs pairs = {0};
-    Interner keys = {0};
+static void keep_worse(const Symptom **worst, const Symptom *symptom) {
+    if (!*worst || symptom->notable > (*worst)->notable ||
+        (symptom->notable == (*worst)->notable && symptom->count > (*worst)->count))
+        *worst = symptom;
+}
+
+static void add_side(Comparison *comparison, Interner *keys, Side side) {
+    Study *study = comparison->scopes[side].study;
+    const JitSymptoms *symptoms = jit_symptoms(study);
     Buffer key = {0};
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        Study *study = scopes[side].study;
-        const JitSymptoms *symptoms = jit_symptoms(study);
-        for (size_t i = 0; i < symptoms->count; i++) {
-            const Symptom *symptom = &symptoms->items[i];
-            if (!would_show(scopes[!side].study->run, symptom))
-                continue;
-            buffer_clear(&key);
-            buffer_printf(&key, "%u %d %.*s %.*s", symptom->log, (int)symptom->kind,
-                          TEXT_ARGS(run_text(study->run, symptom->detail)),
-                          TEXT_ARGS(name_of(study, symptom)));
-            StringId id = interner_add(&keys, buffer_text(&key));
-            ARRAY_COVER(pairs, id);
-            const Symptom **worst = &pairs.items[id].sides[side];
-            if (!*worst || (symptom->notable && !(*worst)->notable))
-                *worst = symptom;
-        }
+    for (size_t i = 0; i < symptoms->count; i++) {
+        const Symptom *symptom = &symptoms->items[i];
+        /* A short string is copied whole too, and at no cost. */
+        if (!would_show(comparison->scopes[!side].study->run, symptom) ||
+            (symptom->kind == SYMPTOM_COPIES && !symptom->notable))
+            continue;
+        buffer_clear(&key);
+        jit_key_add_process(&key, study->run, symptom->log);
+        buffer_printf(&key, "%d %.*s %.*s", (int)symptom->kind,
+                      TEXT_ARGS(run_text(study->run, symptom->detail)),
+                      TEXT_ARGS(name_of(study, symptom)));
+        StringId id = interner_add(keys, buffer_text(&key));
+        ARRAY_COVER(comparison->pairs, id);
+        SideSymptoms *own = &comparison->pairs.items[id].sides[side];
+        if (!own->worst)
+            own->worst =
+                ARENA_NEW(&comparison->arena, const Symptom *, comparison->noise.processes[side]);
+        keep_worse(&own->worst[comparison->noise.has_repeats ? symptom->log : 0], symptom);
+        keep_worse(&own->shown, symptom);
     }
-    interner_free(&keys);
     buffer_free(&key);
-    return pairs;
 }
 
-static uint64_t count_of(const Symptom *symptom) {
-    return symptom ? symptom->count : 0;
+/* A repeat that lacks the category is left out, since its count is not known. */
+static void sum_up(const Comparison *comparison, SymptomPair *pair, Side side) {
+    SideSymptoms *own = &pair->sides[side];
+    SymptomKind kind = (own->shown ? own : &pair->sides[!side])->shown->kind;
+    const JitLog *logs = run_jit(comparison->scopes[side].study->run)->logs.items;
+    size_t repeats = comparison->noise.processes[side];
+    Cell *counts = MEMORY_NEW(Cell, repeats);
+    for (size_t i = 0; i < repeats; i++) {
+        const Symptom *symptom = own->worst ? own->worst[i] : NULL;
+        if (symptom || !comparison->noise.has_repeats || log_would_show(&logs[i], kind))
+            counts[i] = cell_count(symptom ? symptom->count : 0);
+        own->notable += symptom && symptom->notable;
+    }
+    own->counts = spread_of(counts, repeats);
+    free(counts);
 }
 
-/* NO_ID unless it is notable on a side, and clearly differs; otherwise the worse side. */
-static uint32_t worse_side(const SymptomPair *pair) {
-    uint64_t a = count_of(pair->sides[SIDE_A]), b = count_of(pair->sides[SIDE_B]);
-    Side worse = b > a ? SIDE_B : SIDE_A;
-    bool is_clear = (MAX(a, b) - MIN(a, b)) * 100 >= a * CLEAR_CHANGE_PERCENT;
-    return pair->sides[worse] && pair->sides[worse]->notable && is_clear ? worse : NO_ID;
+/* NO_ID unless it is notable in most repeats of a side, and clearly differs; otherwise that side.
+ */
+static uint32_t worse_side(const Comparison *comparison, const SymptomPair *pair) {
+    enum { SINGLE_RUN_PERCENT = 100, SINGLE_RUN_LEAST = 3 };
+    Spread a = pair->sides[SIDE_A].counts, b = pair->sides[SIDE_B].counts;
+    Side worse = spread_gap(a, b) > 0 ? SIDE_B : SIDE_A;
+    bool is_clear =
+        jit_noise_is_exceeded(&comparison->noise, a, b, SINGLE_RUN_PERCENT, SINGLE_RUN_LEAST);
+    return is_clear && pair->sides[worse].notable * 2 > comparison->noise.processes[worse] ? worse
+                                                                                           : NO_ID;
+}
+
+/* Whether the run has compiled code of that function, and no part of it that never compiled. */
+static bool compiles(Study *study, Text function) {
+    const JitLoops *loops = jit_loops(study);
+    bool has_code = false;
+    for (uint32_t id = 0; id < loops->count; id++) {
+        if (!text_equal(loops->items[id].name, function))
+            continue;
+        if (loops->items[id].kind == JIT_LOOP_ABORTED)
+            return false;
+        has_code = true;
+    }
+    return has_code;
+}
+
+static bool compiles_on_better_side(const Scope *scopes, const Symptom *symptom, Side worse) {
+    Study *study = scopes[worse].study;
+    uint32_t loop = jit_loop_at(study, symptom->log, symptom->place);
+    return symptom->kind == SYMPTOM_ABORTS && loop != NO_ID && jit_has_traces(study->run) &&
+           jit_loops(study)->items[loop].kind == JIT_LOOP_ABORTED &&
+           compiles(scopes[!worse].study, jit_loops(study)->items[loop].name);
 }
 
 static void add_pair(Findings *findings, const Scope *scopes, const SymptomPair *pair, Side worse) {
     static const char *const nouns[SYMPTOM_KINDS] = {
+        [SYMPTOM_COPIES] = "copies of a whole string",
         [SYMPTOM_ABORTS] = "aborts for ",
         [SYMPTOM_CHAIN] = "bridges from ",
         [SYMPTOM_RECOMPILED] = "compilations",
         [SYMPTOM_TOO_LONG] = "traces too long",
     };
-    Side shown = pair->sides[SIDE_B] ? SIDE_B : SIDE_A;
+    Side shown = pair->sides[SIDE_B].shown ? SIDE_B : SIDE_A;
     Study *study = scopes[shown].study;
-    const Symptom *symptom = pair->sides[shown];
+    const Symptom *symptom = pair->sides[shown].shown;
     Finding finding = jit_finding_for(findings, study, symptom);
     finding.tone = worse == SIDE_B ? TONE_BAD : TONE_GOOD;
     finding.change = worse == SIDE_B ? CHANGE_ADDED : CHANGE_REMOVED;
-    if (pair->sides[!worse])
+    if (pair->sides[!worse].shown)
         finding.change = CHANGE_CHANGED;
+    /* What came or went stands before what only grew or shrank. */
+    if (cell_number(pair->sides[!worse].counts.median) > 1)
+        finding.weight = WEIGHT_NOTABLE;
     Buffer words = {0};
-    buffer_printf(&words, "%.*s: %s%.*s, %s to %s", TEXT_ARGS(name_of(study, symptom)),
-                  nouns[symptom->kind], TEXT_ARGS(run_text(study->run, symptom->detail)),
-                  GROUPED(count_of(pair->sides[SIDE_A])), GROUPED(count_of(pair->sides[SIDE_B])));
+    if (symptom->place != JIT_NOWHERE)
+        buffer_add(&words, name_of(study, symptom));
+    if (compiles_on_better_side(scopes, pair->sides[worse].shown, worse))
+        buffer_add_string(&words, worse == SIDE_A ? " now compiles" : " no longer compiles");
+    buffer_separate(&words, ": ");
+    buffer_printf(&words, "%s%.*s, ", nouns[symptom->kind],
+                  TEXT_ARGS(run_text(study->run, symptom->detail)));
+    jit_noise_add_change(&words, pair->sides[SIDE_A].counts, pair->sides[SIDE_B].counts,
+                         UNIT_COUNT);
     jit_findings_add(findings, finding, study, symptom->log, &words);
 }
 
-static void add_changed_rows(Findings *findings, const Scope *scopes, const View *view,
+static void add_symptoms(Findings *findings, Comparison *comparison) {
+    static const Side regressions_first[] = {SIDE_B, SIDE_A};
+    Interner keys = {0};
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++)
+        add_side(comparison, &keys, side);
+    interner_free(&keys);
+    ARRAY_EACH(pair, comparison->pairs)
+        for (Side side = SIDE_A; side < SIDE_COUNT; side++)
+            sum_up(comparison, pair, side);
+    size_t counts[SYMPTOM_KINDS] = {0};
+    for (size_t i = 0; i < COUNT_OF(regressions_first); i++) {
+        Side worse = regressions_first[i];
+        ARRAY_EACH(pair, comparison->pairs)
+            if (worse_side(comparison, pair) == worse &&
+                counts[pair->sides[worse].shown->kind]++ < JIT_LISTED_OF_A_KIND)
+                add_pair(findings, comparison->scopes, pair, worse);
+    }
+    jit_findings_add_unlisted(findings, comparison->scopes[SIDE_B].study, counts);
+}
+
+static void add_changed_rows(Findings *findings, const Comparison *comparison, const View *view,
                              const char *noun) {
+    const Scope *scopes = comparison->scopes;
     if (!view->has_data(scopes[SIDE_A].study->run) || !view->has_data(scopes[SIDE_B].study->run))
         return;
     Table *table = findings_open(view, scopes, SIDE_COUNT);
-    size_t changed = 0;
-    for (Row row = 0; row < table->row_count; row++)
-        changed += compare_change(table, row) != CHANGE_SAME;
-    findings_add_rest(findings, view->name, view, changed, noun);
+    jit_noise_add_rest(findings, &comparison->noise, view, table, NULL, noun);
     table_free(table);
 }
 
 void jit_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
-    static const Side regressions_first[] = {SIDE_B, SIDE_A};
-    SymptomPairs pairs = pair_symptoms(scopes);
-    size_t counts[SYMPTOM_KINDS] = {0};
-    for (size_t i = 0; i < COUNT_OF(regressions_first); i++) {
-        Side worse = regressions_first[i];
-        ARRAY_EACH(pair, pairs)
-            if (worse_side(pair) == worse &&
-                counts[pair->sides[worse]->kind]++ < JIT_LISTED_OF_A_KIND)
-                add_pair(findings, scopes, pair, worse);
-    }
-    ARRAY_FREE(pairs);
-    jit_findings_add_unlisted(findings, scopes[SIDE_B].study, counts);
-    add_changed_rows(findings, scopes, &jit_loops_view, "loop");
-    add_changed_rows(findings, scopes, &jit_guards_view, "guard");
-    add_changed_rows(findings, scopes, &jit_aborts_view, "abort site");
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (!jit_callers(scopes[side].study, scopes[side].cancel))
+            return;
+    Comparison comparison = {.scopes = scopes, .noise = jit_noise(&jit_loops_view, scopes)};
+    size_t before = findings->list.count;
+    add_symptoms(findings, &comparison);
+    add_changed_rows(findings, &comparison, &jit_loops_view, "loop");
+    add_changed_rows(findings, &comparison, &jit_guards_view, "guard");
+    add_changed_rows(findings, &comparison, &jit_aborts_view, "abort site");
     /* Times always differ, so they are news only where there is nothing else. */
     if (!jit_has_traces(scopes[SIDE_B].study->run))
-        add_changed_rows(findings, scopes, &jit_time_view, "timed section");
+        add_changed_rows(findings, &comparison, &jit_time_view, "timed section");
+    /* With summaries, the hint follows the counters. */
+    bool has_counters = counters_view.has_data(scopes[SIDE_A].study->run) &&
+                        counters_view.has_data(scopes[SIDE_B].study->run);
+    if (findings->list.count > before && !has_counters)
+        jit_noise_add_hint(findings, &comparison.noise, "jit");
     for (size_t side = 0; side < SIDE_COUNT; side++)
         jit_findings_add_missing(findings, scopes[side].study);
+    ARRAY_FREE(comparison.pairs);
+    arena_free(&comparison.arena);
 }

@@ -7,16 +7,21 @@
 #include "pypy/analysis/jit_guards.h"
 #include "pypy/analysis/jit_loops.h"
 #include "pypy/analysis/jit_phases.h"
+#include "pypy/views/jit_evidence.h"
 #include "pypy/views/jit_notes.h"
 #include "pypy/views/jit_rows.h"
 #include "table/filter.h"
+#include "table/repeats.h"
 
-enum { LOGS_LOOKED_AT = 4 };
+/* For what is said of each log. One repeat stands for all. */
+static size_t logs_looked_at(const Run *run) {
+    enum { LOGS_MOST = 4 };
+    return MIN(run_jit(run)->logs.count, run_has_repeats(run) ? 1 : LOGS_MOST);
+}
 
 static const View *const symptom_views[SYMPTOM_KINDS] = {
-    [SYMPTOM_ABORTS] = &jit_aborts_view,
-    [SYMPTOM_CHAIN] = &jit_guards_view,
-    [SYMPTOM_RECOMPILED] = &jit_loops_view,
+    [SYMPTOM_COPIES] = &jit_loops_view,    [SYMPTOM_ABORTS] = &jit_aborts_view,
+    [SYMPTOM_CHAIN] = &jit_guards_view,    [SYMPTOM_RECOMPILED] = &jit_loops_view,
     [SYMPTOM_TOO_LONG] = &jit_aborts_view,
 };
 
@@ -25,7 +30,10 @@ static const View *describe(Study *study, Buffer *out) {
     size_t logs = run_jit(run)->logs.count;
     if (!logs)
         return NULL;
-    if (logs > 1)
+    if (run_has_repeats(run))
+        buffer_printf(out, "The JIT log%s of %s repeat%s%s", logs == 1 ? "" : "s", COUNTED(logs),
+                      logs < REPEATS_ENOUGH ? ", too few to tell noise" : "");
+    else if (logs > 1)
         buffer_printf(out, "The JIT logs of %s processes, never added up", GROUPED(logs));
     else if (jit_has_traces(run))
         buffer_printf(out, "A JIT log of %s trace%s", COUNTED(run_jit(run)->traces.count));
@@ -36,12 +44,14 @@ static const View *describe(Study *study, Buffer *out) {
     return jit_has_attempts(run) ? &jit_aborts_view : &jit_time_view;
 }
 
-static void set_place(Findings *findings, Finding *finding, Study *study, uint32_t log,
-                      PlaceId place) {
+void jit_finding_set_place(Findings *findings, Finding *finding, Study *study, uint32_t log,
+                           PlaceId place) {
     const JitLocation *at = jit_location_at(study, place);
     if (jit_location_has_source(at))
         finding_place(findings, finding, study, at->file, jit_best_line(at), 0,
                       run_jit(study->run)->logs.items[log].input);
+    else if (place == JIT_NOWHERE)
+        finding->where = jit_input_cell(study->run, log).text;
     else
         finding->where = jit_place_title(findings->arena, study, place);
 }
@@ -74,6 +84,12 @@ static const JitNote *word_aborts(Study *study, const Symptom *symptom, Buffer *
     const JitNote *note = text_is(reason, "force_quasiimmut") && abort->field != NO_ID
                               ? jit_field_note(run_text(study->run, abort->field))
                               : jit_reason_note(reason);
+    if (abort->first == JIT_NOWHERE) {
+        buffer_clear(words);
+        buffer_printf(words, "%s attempts aborted (%s) before they reached a line, as %s",
+                      GROUPED(symptom->count), reason.data, note->meaning);
+        return note;
+    }
     bool never = loop != NO_ID && loops->items[loop].kind == JIT_LOOP_ABORTED;
     buffer_printf(words, "%s%s aborts (%s), as %s in ", never ? " never compiled: " : ": ",
                   GROUPED(symptom->count), reason.data, note->meaning);
@@ -88,8 +104,30 @@ static const JitNote *word_chain(Study *study, const Symptom *symptom, Buffer *w
     buffer_printf(words, " needs %s bridges for one %s", GROUPED(symptom->count), name.data);
     if (percent >= 0)
         buffer_printf(words, ", which fails %.0f%% of the time", percent);
-    buffer_printf(words, ": %s", jit_guard_note(name)->meaning);
-    return jit_guard_note(name);
+    JitChain chain = jit_chain(study, symptom->source);
+    const JitNote *note = jit_chain_note(name, chain.variety);
+    buffer_printf(words, ": %s", note->meaning);
+    jit_chain_add_sequels(words, study, &chain);
+    ARRAY_FREE(chain.sequels);
+    return note;
+}
+
+static const JitNote *word_copies(Study *study, const Symptom *symptom, Buffer *words) {
+    static const JitNote
+        growing =
+            {.meaning = "add to it",
+             .advice =
+                 "Collect the pieces in a list and join them once, or write to an io.StringIO. "
+                 "PyPy does not extend a string in place, as CPython often does."},
+        shrinking = {.meaning = "cut off its beginning",
+                     .advice = "Leave the string as it is, and keep an index into it. Regexps and "
+                               "startswith take a position."};
+    (void)study;
+    const JitNote *note = symptom->copy.grows ? &growing : &shrinking;
+    buffer_printf(words, " copies a whole string to %s, at least %s times", note->meaning,
+                  GROUPED(symptom->count));
+    buffer_add_string(words, ": the time grows with the square of the length");
+    return note;
 }
 
 static const JitNote *word_recompilations(Study *study, const Symptom *symptom, Buffer *words) {
@@ -116,54 +154,78 @@ static const JitNote *word_length(Study *study, const Symptom *symptom, Buffer *
     return jit_reason_note(run_text(study->run, abort->reason));
 }
 
-Finding jit_finding_for(Findings *findings, Study *study, const Symptom *symptom) {
-    const View *view = symptom_views[symptom->kind];
-    PlaceId in_row = symptom->place;
-    if (view == &jit_aborts_view)
-        in_row = jit_aborts(study)->items[symptom->source].first;
+static Link link_to_symptom(Arena *arena, Study *study, const Symptom *symptom, PlaceId in_row) {
     const JitLocation *at = jit_location_at(study, in_row);
+    if (symptom->kind == SYMPTOM_COPIES)
+        return jit_link_to_line(arena, study, symptom->source, in_row);
     Buffer cursor = {0};
-    filter_add_equal(&cursor, "process", cell_count(symptom->log + 1));
+    jit_filter_add_process(&cursor, study->run, symptom->log);
     filter_add_equal(&cursor, "function", cell_text(at->function));
     filter_add_equal(&cursor, "line", cell_if_known(at->line));
     if (symptom->detail != NO_ID)
         filter_add_equal(&cursor, symptom->kind == SYMPTOM_CHAIN ? "guard" : "reason",
                          cell_text(run_text(study->run, symptom->detail)));
-    Finding finding = {
-        .weight = WEIGHT_OUTCOME,
-        .topic = "jit",
-        .tone = TONE_BAD,
-        .link = {.view = view->name, .cursor = arena_keep(findings->arena, &cursor)}};
-    bool has_source = jit_location_has_source(jit_location_at(study, symptom->place));
-    set_place(findings, &finding, study, symptom->log, has_source ? symptom->place : in_row);
+    return (Link){.view = symptom_views[symptom->kind]->name, .cursor = arena_keep(arena, &cursor)};
+}
+
+/* JIT_NOWHERE unless it is a chain inside a built-in. */
+static JitCaller caller_of(Study *study, const Symptom *symptom) {
+    if (symptom->kind != SYMPTOM_CHAIN)
+        return (JitCaller){.place = JIT_NOWHERE};
+    return jit_caller_of_bridge(study, jit_guards(study)->items[symptom->source].busiest);
+}
+
+Finding jit_finding_for(Findings *findings, Study *study, const Symptom *symptom) {
+    PlaceId in_row = symptom->place, shown = symptom->place;
+    if (symptom_views[symptom->kind] == &jit_aborts_view)
+        in_row = jit_aborts(study)->items[symptom->source].first;
+    Finding finding = {.weight = WEIGHT_OUTCOME,
+                       .topic = "jit",
+                       .tone = TONE_BAD,
+                       .link = link_to_symptom(findings->arena, study, symptom, in_row)};
+    JitCaller caller = caller_of(study, symptom);
+    if (caller.place != JIT_NOWHERE)
+        shown = caller.place;
+    else if (!jit_location_has_source(jit_location_at(study, shown)))
+        shown = in_row;
+    jit_finding_set_place(findings, &finding, study, symptom->log, shown);
     return finding;
+}
+
+void jit_findings_add_repeats(Buffer *words, const char *opening, size_t having, size_t repeats) {
+    if (repeats > 1)
+        buffer_printf(words, " (%s %zu of %zu repeats)", opening, having, repeats);
 }
 
 void jit_findings_add(Findings *findings, Finding finding, const Study *study, uint32_t log,
                       Buffer *words) {
-    if (run_jit(study->run)->logs.count > 1)
+    if (run_jit(study->run)->logs.count > 1 && !run_has_repeats(study->run))
         buffer_printf(words, " (process %u)", log + 1);
     finding.finding = arena_keep(findings->arena, words);
     findings_add(findings, finding);
 }
 
-static void add_symptom(Findings *findings, Study *study, const Symptom *symptom) {
+static void add_symptom(Findings *findings, Study *study, const Recurrence *recurrence) {
     static const JitNote *(*const wordings[SYMPTOM_KINDS])(Study *, const Symptom *, Buffer *) = {
-        [SYMPTOM_ABORTS] = word_aborts,
-        [SYMPTOM_CHAIN] = word_chain,
-        [SYMPTOM_RECOMPILED] = word_recompilations,
+        [SYMPTOM_COPIES] = word_copies,   [SYMPTOM_ABORTS] = word_aborts,
+        [SYMPTOM_CHAIN] = word_chain,     [SYMPTOM_RECOMPILED] = word_recompilations,
         [SYMPTOM_TOO_LONG] = word_length,
     };
+    const Symptom *symptom = recurrence->typical;
     Finding finding = jit_finding_for(findings, study, symptom);
     Buffer words = {0};
     buffer_add(&words, jit_short_name(jit_location_at(study, symptom->place)));
     finding.advice = text_of(wordings[symptom->kind](study, symptom, &words)->advice);
+    if (run_has_repeats(study->run))
+        jit_findings_add_repeats(&words, "in", recurrence->repeats,
+                                 run_jit(study->run)->logs.count);
     jit_findings_add(findings, finding, study, symptom->log, &words);
 }
 
 void jit_findings_add_unlisted(Findings *findings, const Study *study,
                                const size_t counts[static SYMPTOM_KINDS]) {
     static const char *const nouns[SYMPTOM_KINDS] = {
+        [SYMPTOM_COPIES] = "strings copied in every iteration",
         [SYMPTOM_ABORTS] = "places where tracing aborts",
         [SYMPTOM_CHAIN] = "chains of bridges",
         [SYMPTOM_RECOMPILED] = "recompiled loops",
@@ -219,7 +281,7 @@ static bool summary_denies_aborts(const Run *run, uint32_t input) {
 }
 
 /* The reader has already warned of traces without counts, and of counts alone. */
-static void add_missing(Findings *findings, const Study *study, uint32_t id) {
+static bool add_missing(Findings *findings, const Study *study, uint32_t id) {
     const Run *run = study->run;
     const JitLog *log = &run_jit(run)->logs.items[id];
     Buffer words = {0};
@@ -229,37 +291,43 @@ static void add_missing(Findings *findings, const Study *study, uint32_t id) {
         buffer_add_string(&words, "Aborts, and loops that never compiled, are not seen without "
                                   "jit-tracing");
     else
-        return;
+        return false;
     buffer_printf(&words, ". Use %s", JIT_LOG_SETTING);
     jit_findings_add(findings,
                      finding_for_log(run, id, WEIGHT_DRIFT,
                                      log->trace_count ? &jit_aborts_view : &jit_loops_view),
                      study, id, &words);
+    return true;
 }
 
 void jit_findings_add_missing(Findings *findings, const Study *study) {
-    for (uint32_t log = 0; log < MIN(run_jit(study->run)->logs.count, LOGS_LOOKED_AT); log++)
-        add_missing(findings, study, log);
+    size_t left = logs_looked_at(study->run);
+    for (uint32_t log = 0; left && log < run_jit(study->run)->logs.count; log++)
+        left -= add_missing(findings, study, log);
 }
 
 static void find(Findings *findings, const Scope *scope) {
     Study *study = scope->study;
-    const JitSymptoms *symptoms = jit_symptoms(study);
+    if (!jit_callers(study, scope->cancel))
+        return;
+    Recurrences recurrences = jit_recurrences(study);
     size_t counts[SYMPTOM_KINDS] = {0};
-    for (size_t i = 0; i < symptoms->count; i++) {
-        const Symptom *symptom = &symptoms->items[i];
-        if (symptom->notable && counts[symptom->kind]++ < JIT_LISTED_OF_A_KIND)
-            add_symptom(findings, study, symptom);
-    }
+    ARRAY_EACH(recurrence, recurrences)
+        if (counts[recurrence->typical->kind]++ < JIT_LISTED_OF_A_KIND)
+            add_symptom(findings, study, recurrence);
+    ARRAY_FREE(recurrences);
     jit_findings_add_unlisted(findings, study, counts);
-    for (uint32_t log = 0; log < MIN(run_jit(study->run)->logs.count, LOGS_LOOKED_AT); log++)
+    for (uint32_t log = 0; log < logs_looked_at(study->run) && !cancel_requested(scope->cancel);
+         log++) {
+        jit_work_find(findings, study, log);
         add_time(findings, study, log);
+    }
     jit_findings_add_missing(findings, study);
 }
 
 const FindingSource jit_findings = {
     .topic = "JIT logs",
-    .other_topic = "jit",
+    .other_topic = "jit, jit-loops, jit-guards, jit-aborts, jit-time",
     .rank = 2,
     .describe = describe,
     .find = find,

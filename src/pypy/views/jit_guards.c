@@ -1,6 +1,7 @@
 /* The guards that failed often enough to get bridges, with each chain of bridges as one row. */
 #include "pypy/analysis/jit_guards.h"
 #include "base/number.h"
+#include "pypy/views/jit_evidence.h"
 #include "pypy/views/jit_notes.h"
 #include "pypy/views/jit_rows.h"
 
@@ -15,7 +16,8 @@ enum {
     RUNS,
     FAIL_PERCENT,
     CHAIN,
-    OFFSET
+    OFFSET,
+    CALLER,
 };
 
 static const Column columns[] = {
@@ -65,11 +67,13 @@ static const Column columns[] = {
                .rank = 5,
                .better = BETTER_LOWER},
     [OFFSET] = JIT_OFFSET_COLUMN(ROLE_DESCRIPTION),
+    [CALLER] = JIT_CALLER_COLUMN,
 };
 
 typedef struct {
     Study *study;
-    IdArray ids; /* by row */
+    IdArray ids;   /* by row */
+    Text *callers; /* likewise */
 } Data;
 
 static Study *study_of(const Table *table) {
@@ -78,6 +82,10 @@ static Study *study_of(const Table *table) {
 
 static const JitGuard *guard_at(const Table *table, Row row) {
     return &jit_guards(study_of(table))->items[((const Data *)table->data)->ids.items[row]];
+}
+
+static JitCaller caller_at(const Table *table, Row row) {
+    return jit_caller_of_bridge(study_of(table), guard_at(table, row)->busiest);
 }
 
 static Cell cell(Table *table, Row row, size_t column) {
@@ -96,6 +104,9 @@ static Cell cell(Table *table, Row row, size_t column) {
     case RUNS: return cell_if_known(tally->runs);
     case FAIL_PERCENT: return jit_percent_cell(jit_fail_percent(tally->failures, tally->passes));
     case CHAIN: return cell_count(tally->longest_chain);
+    case CALLER:
+        return jit_caller_cell(&table->arena, &((Data *)table->data)->callers[row], study,
+                               caller_at(table, row));
     default: return cell_if_known(at->offset);
     }
 }
@@ -109,7 +120,12 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
 
 static SourcePlace place(Table *table, Row row) {
     const JitGuard *guard = guard_at(table, row);
-    return jit_source_place(study_of(table), guard->log, guard->place);
+    return jit_caller_place(study_of(table), guard->log, guard->place, caller_at(table, row));
+}
+
+static void label(Table *table, Row row, Buffer *out) {
+    cell_add_readable(out, cell(table, row, FUNCTION), UNIT_TEXT, false);
+    jit_caller_add_short(out, study_of(table), caller_at(table, row));
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
@@ -122,7 +138,9 @@ static void describe(Table *table, Row row, Detail *detail) {
         return;
     }
     Text name = run_text(study->run, guard->name);
-    const JitNote *note = jit_guard_note(name);
+    JitChain chain = jit_chain(study, ((const Data *)table->data)->ids.items[row]);
+    const JitNote *note =
+        jit_chain_note(name, tally->longest_chain > 1 ? chain.variety : VARIES_UNKNOWN);
     detail_printf(detail, TONE_STRONG, "%s in %s: %s.", name.data,
                   jit_place_words(&detail->arena, study, guard->place), note->meaning);
     Buffer words = {0};
@@ -136,7 +154,9 @@ static void describe(Table *table, Row row, Detail *detail) {
     detail_printf(detail, TONE_PLAIN, "%s.", buffer_string(&words));
     buffer_free(&words);
     if (tally->longest_chain > 1)
-        detail_printf(detail, TONE_ACCENT, "Try: %s", note->advice);
+        detail_add(detail, TONE_ACCENT, "Try: ", text_of(note->advice));
+    jit_chain_describe(detail, study, &chain);
+    ARRAY_FREE(chain.sequels);
     jit_end_detail(detail, study->run, guard->log);
 }
 
@@ -161,6 +181,7 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
+                                 .label = label,
                                  .describe = describe,
                                  .place = place,
                                  .rule = rule,
@@ -170,10 +191,12 @@ static void build(Table *table, const Scope *scope) {
     const JitGuards *guards = jit_guards(scope->study);
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->study = scope->study;
-    for (uint32_t id = 0; id < guards->count; id++)
+    bool has_callers = jit_callers(scope->study, scope->cancel) != NULL;
+    for (uint32_t id = 0; has_callers && id < guards->count; id++)
         if (scope_has_process(scope, guards->items[id].log))
             ARRAY_PUSH(data->ids, id);
     arena_adopt(&table->arena, data->ids.items);
+    data->callers = ARENA_NEW(&table->arena, Text, data->ids.count);
     table->ops = &ops;
     table->data = data;
     table->row_count = (Row)data->ids.count;

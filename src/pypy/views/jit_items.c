@@ -1,7 +1,10 @@
 #include "pypy/views/jit_items.h"
 
 #include "base/number.h"
+#include "pypy/analysis/jit_chains.h"
+#include "pypy/analysis/jit_guards.h"
 #include "pypy/analysis/jit_loops.h"
+#include "pypy/analysis/jit_operands.h"
 #include "pypy/analysis/jit_walk.h"
 #include "pypy/views/jit_notes.h"
 #include "pypy/views/jit_rows.h"
@@ -56,6 +59,18 @@ static void add_guard_place(Arena *arena, Study *study, const JitItem *item, Buf
     add_line_number(arena, study, item, "line ", out);
 }
 
+/* The many bridges of one guard are told apart by what they run. */
+static bool add_sequel(Arena *arena, Study *study, const JitItem *item, Buffer *out) {
+    const JitGuards *guards = jit_guards(study);
+    if (trace_of(study, item)->parent == NO_ID || item->part ||
+        guards->items[guards->guard_of[item->trace]].tally.longest_chain < 2)
+        return false;
+    PlaceId place = jit_sequel(study, item->trace).place;
+    if (place != JIT_NOWHERE)
+        buffer_printf(out, " runs %s", jit_place_title(arena, study, place).data);
+    return place != JIT_NOWHERE;
+}
+
 static void add_call(const Run *run, const JitOp *op, bool in_short, Buffer *out) {
     if (op->result != NO_ID)
         buffer_printf(out, "%s = ", run_text(run, op->result).data);
@@ -94,7 +109,8 @@ void jit_item_label(Study *study, const JitItem *item, Buffer *out) {
         buffer_add(out, jit_trace_name(&arena, study, item->trace));
         if (jit_item_part(study, item))
             buffer_printf(out, ", %s", jit_item_part(study, item));
-        add_guard_place(&arena, study, item, out);
+        if (!add_sequel(&arena, study, item, out))
+            add_guard_place(&arena, study, item, out);
         break;
     case ITEM_PROLOGUE: buffer_add_string(out, "on entry"); break;
     case ITEM_LINE: add_line(&arena, study, item, out); break;

@@ -1,6 +1,7 @@
 /* The compiled loops and function entries, and the loops that never compiled. */
 #include "pypy/analysis/jit_loops.h"
 #include "base/number.h"
+#include "pypy/views/jit_evidence.h"
 #include "pypy/views/jit_notes.h"
 #include "pypy/views/jit_rows.h"
 #include "table/filter.h"
@@ -23,6 +24,7 @@ enum {
     BRIDGES,
     ABORTS,
     FIRST_LINE,
+    CALLER,
 };
 
 static const Column columns[] = {
@@ -82,17 +84,24 @@ static const Column columns[] = {
                     .help = "The line on which the function begins",
                     .unit = UNIT_PLAIN,
                     .role = ROLE_DESCRIPTION},
+    [CALLER] = JIT_CALLER_COLUMN,
 };
 
 typedef struct {
     Study *study;
-    IdArray ids; /* by row */
+    IdArray ids;   /* by row */
+    Text *callers; /* likewise */
     int64_t most_iterations;
 } Data;
 
 static const JitLoop *loop_at(const Table *table, Row row) {
     const Data *data = table->data;
     return &jit_loops(data->study)->items[data->ids.items[row]];
+}
+
+static JitCaller caller_at(const Table *table, Row row) {
+    const Data *data = table->data;
+    return jit_caller_of_loop(data->study, data->ids.items[row]);
 }
 
 static Cell cell(Table *table, Row row, size_t column) {
@@ -117,6 +126,9 @@ static Cell cell(Table *table, Row row, size_t column) {
     case ABORTS:
         return run_jit(run)->logs.items[loop->log].has_attempts ? cell_count(loop->aborts)
                                                                 : CELL_UNKNOWN;
+    case CALLER:
+        return jit_caller_cell(&table->arena, &data->callers[row], data->study,
+                               caller_at(table, row));
     default: return cell_if_known(at->first_line);
     }
 }
@@ -151,11 +163,25 @@ static void describe_counts(const JitLoop *loop, Detail *detail) {
 
 static SourcePlace place(Table *table, Row row) {
     const JitLoop *loop = loop_at(table, row);
-    return jit_source_place(((const Data *)table->data)->study, loop->log, loop->place);
+    return jit_caller_place(((const Data *)table->data)->study, loop->log, loop->place,
+                            caller_at(table, row));
+}
+
+static void label(Table *table, Row row, Buffer *out) {
+    cell_add_readable(out, cell(table, row, FUNCTION), UNIT_TEXT, false);
+    jit_caller_add_short(out, ((const Data *)table->data)->study, caller_at(table, row));
 }
 
 static void rule(Table *table, Row row, Buffer *out) {
     buffer_add(out, cell(table, row, KIND).text);
+}
+
+static void describe_regexp(const JitLoop *loop, Detail *detail) {
+    detail_printf(detail, TONE_STRONG, "All the traces of one regexp: %s", loop->name.data);
+    if (loop->alike > 1)
+        detail_printf(detail, TONE_DIM,
+                      "PyPy logs only a regexp's beginning, which at least %u regexps share.",
+                      loop->alike);
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
@@ -167,14 +193,18 @@ static void describe(Table *table, Row row, Detail *detail) {
     };
     Study *study = ((const Data *)table->data)->study;
     const JitLoop *loop = loop_at(table, row);
-    detail_printf(detail, TONE_STRONG, "%s %s", openings[loop->kind],
-                  jit_place_words(&detail->arena, study, loop->place));
+    if (jit_location_at(study, loop->place)->code.data)
+        describe_regexp(loop, detail);
+    else
+        detail_printf(detail, TONE_STRONG, "%s %s", openings[loop->kind],
+                      jit_place_words(&detail->arena, study, loop->place));
     if (loop->kind == JIT_LOOP_ABORTED)
         detail_printf(detail, TONE_BAD,
                       "Tracing aborted %s time%s, so it ran in the interpreter, uncounted.",
                       COUNTED(loop->aborts));
     else
         describe_counts(loop, detail);
+    jit_callers_describe(detail, study, ((const Data *)table->data)->ids.items[row]);
     if (loop->invalidated != NO_ID) {
         Text field = run_text(study->run, loop->invalidated);
         detail_printf(detail, TONE_WARM, "Compiled %s times; again after %s (%s).",
@@ -263,6 +293,7 @@ static void summarise(Table *table) {
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
+                                 .label = label,
                                  .describe = describe,
                                  .place = place,
                                  .rule = rule,
@@ -271,7 +302,9 @@ static void build(Table *table, const Scope *scope) {
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->study = scope->study;
-    add_rows(data, scope);
+    if (jit_callers(scope->study, scope->cancel))
+        add_rows(data, scope);
+    data->callers = ARENA_NEW(&table->arena, Text, data->ids.count);
     arena_adopt(&table->arena, data->ids.items);
     table->ops = &ops;
     table->data = data;

@@ -66,6 +66,77 @@ static const JitNote fields[] = {
      "Look for changes to functions, classes or globals while this code runs."},
 };
 
+static const JitNote varieties[VARIES_KINDS] = {
+    [VARIES_CLASS] =
+        {"classes", "objects of many classes or attribute layouts reach this line",
+         "Let fewer classes reach this line: use one class with data in attributes, and set "
+         "attributes in one order."},
+    [VARIES_METHOD] = {"methods",
+                       "objects of many classes reach this line, each with its own method",
+                       "Where order does not matter, sort the objects by class, so that one method "
+                       "runs many times in a row."},
+    [VARIES_CLASS_OBJECT] = {"class objects", "many different classes are called or tested here",
+                             "Create or test one class here, with the kind as an attribute; or "
+                             "cache the result by class."},
+    [VARIES_BUILT_IN_TYPE] =
+        {"types", "values of many built-in types reach this line",
+         "Convert the values to one type where they come in, or handle each type in its own loop."},
+    [VARIES_FUNCTION] = {"functions", "many different functions are called here",
+                         "Call one function with the differences as data, or order the work so "
+                         "that each function runs many times in a row."},
+    [VARIES_GENERATOR] = {"generators", "many different generators are resumed here",
+                          "Write a plain loop in place of the generator and the call that consumes "
+                          "it, in the places that run most."},
+    [VARIES_REGEXP] = {"regexps", "many different regexps are matched here",
+                       "Join the regexps into one with alternatives, or choose among them by the "
+                       "first character."},
+    [VARIES_ATTRIBUTE] = {"attributes", "many different attribute names are looked up here",
+                          "Keep values whose names vary in a dict, not in attributes."},
+    [VARIES_STORAGE] =
+        {"containers", "lists, dicts or sets with different kinds of items reach this line",
+         "Keep the containers' items to one type: PyPy stores empty, int, float, string and mixed "
+         "ones differently."},
+    [VARIES_VALUE] =
+        {"values", "the code is specialized to a number that takes many values",
+         "Look for a number that picks the code path, such as a count of arguments or of items to "
+         "unpack, and keep it the same."},
+};
+
+#define SHIFT_ADVICE "Use collections.deque, or work at the list's end."
+
+#define GENERATOR_ADVICE "Where a generator yields only a few items, use a plain loop or a list."
+
+static const JitNote calls[] = {
+    {"ll_pop_zero", "moves all of a list's items", SHIFT_ADVICE},
+    {"ll_insert_nonneg", "moves a list's items", SHIFT_ADVICE},
+    {"ll_arraymove", "moves a list's items", SHIFT_ADVICE},
+    {"ll_arraycopy", "copies a list or a tuple",
+     "Look for slices, concatenations and conversions that can be left out."},
+    {"ll_call_lookup_function", "looks up a key in a dict or set",
+     "Use attributes for fixed keys and a list for small integers, or look up once outside the "
+     "loop."},
+    {"ll_dict_lookup", "looks up a key in a dict or set",
+     "Use attributes for fixed keys and a list for small integers, or look up once outside the "
+     "loop."},
+    {"_ll_dict_setitem", "stores into a dict or set",
+     "Use attributes for fixed keys and a list for small integers."},
+    {"rbigint", "computes with long integers",
+     "Mask or reduce values earlier, so that they stay below 2**63."},
+    {"ll_append", "formats a string", "Keep the values, and format them once, after the loop."},
+    {"ll_build", "formats a string", "Keep the values, and format them once, after the loop."},
+    {"ll_str", "converts or compares strings",
+     "Work on numbers or constants in the loop where you can."},
+    {"_ll_1_weakref_create", "creates a generator or a weak reference", GENERATOR_ADVICE},
+    {"may_ignore_finalizer", "runs a generator to its end", GENERATOR_ADVICE},
+    {"regexp", "matches a regexp",
+     "Match less often: test a character or use a string method first, or let one match do more."},
+    {"call_assembler", "goes to code that has its own loop, and so is not inlined",
+     "Call it less often, with more to do each time; the call costs as much as many short "
+     "iterations."},
+    {"", "goes to a part of PyPy that the JIT cannot look into",
+     "Move the call out of the loop if its result does not change."},
+};
+
 static const JitNote *find_note(const JitNote *notes, Text name) {
     while (!text_starts(name, notes->name))
         notes++;
@@ -82,4 +153,12 @@ const JitNote *jit_guard_note(Text guard) {
 
 const JitNote *jit_field_note(Text field) {
     return find_note(fields, field);
+}
+
+const JitNote *jit_chain_note(Text guard, JitVariety variety) {
+    return varieties[variety].name ? &varieties[variety] : jit_guard_note(guard);
+}
+
+const JitNote *jit_call_note(Text callee) {
+    return find_note(calls, callee);
 }

@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_PYPY_VIEWS_JIT_NOTES_H
 #define OPTSCOPE_PYPY_VIEWS_JIT_NOTES_H
 
-#include "base/text.h"
+#include "pypy/analysis/jit_chains.h"
 
 typedef struct {
     const char *name;
@@ -15,5 +15,9 @@ typedef struct {
 const JitNote *jit_reason_note(Text reason);
 const JitNote *jit_guard_note(Text guard);
 const JitNote *jit_field_note(Text field);
+/* For a chain of bridges; the guard's own note if it is not known what varies. */
+const JitNote *jit_chain_note(Text guard, JitVariety variety);
+/* For a residual call, by the RPython function that it calls, or "regexp". */
+const JitNote *jit_call_note(Text callee);
 
 #endif

@@ -158,11 +158,12 @@ static Cell trace_cell(Table *table, uint32_t trace) {
 }
 
 static Cell operation_cell(Table *table, const JitOp *op, uint32_t trace, size_t column) {
-    const Run *run = ((const Data *)table->data)->study->run;
+    Study *study = ((const Data *)table->data)->study;
+    const Run *run = study->run;
     switch (column) {
     case OPERATION: return cell_text(run_text(run, op->name));
     case LEADS_TO:
-        return trace_cell(table, op->kind == JIT_OP_CALL ? NO_ID : jit_target_of(run, op, trace));
+        return trace_cell(table, op->kind == JIT_OP_CALL ? NO_ID : jit_target_of(study, op, trace));
     case RESULT: return cell_text(run_text(run, op->result));
     case ARGUMENTS: return cell_text(run_text(run, op->arguments));
     default: return jit_op_has_descr(op) ? cell_text(run_text(run, op->descr)) : CELL_UNKNOWN;
@@ -295,10 +296,9 @@ static void link_back_to_guard(Table *table, uint32_t bridge, Links *links) {
 
 static void links(Table *table, Row row, Links *links) {
     const Data *data = table->data;
-    const Run *run = data->study->run;
     const JitItem *item = item_at(table, row);
     const JitOp *op = jit_item_op(data->study, item);
-    uint32_t target = op ? jit_target_of(run, op, item->trace) : NO_ID;
+    uint32_t target = op ? jit_target_of(data->study, op, item->trace) : NO_ID;
     if (target != NO_ID)
         link_to_trace(table, target,
                       op->kind == JIT_OP_JUMP ? data->listing.of_label[op->label]

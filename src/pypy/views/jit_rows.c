@@ -210,6 +210,18 @@ Link jit_link_to_guard(Arena *arena, Study *study, uint32_t bridge) {
     return link;
 }
 
+Link jit_link_to_line(Arena *arena, Study *study, uint32_t loop, PlaceId place) {
+    Link link = jit_link_to_ops(arena, study, loop);
+    const JitLocation *at = jit_location_at(study, place);
+    Buffer cursor = {0};
+    if (jit_loops(study)->items[loop].kind == JIT_LOOP_PLAIN)
+        buffer_add_string(&cursor, "part!=\"first pass\"");
+    filter_add_equal(&cursor, "function", cell_text(at->function));
+    filter_add_equal(&cursor, "line", cell_if_known(at->line));
+    link.cursor = arena_keep(arena, &cursor);
+    return link;
+}
+
 Text jit_trace_name(Arena *arena, Study *study, uint32_t trace_id) {
     const JitTrace *trace = &run_jit(study->run)->traces.items[trace_id];
     switch (trace->kind) {

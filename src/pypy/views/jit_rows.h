@@ -37,6 +37,13 @@
         .unit = UNIT_PLAIN, .role = (its_role)                                                     \
     }
 
+#define JIT_CALLER_COLUMN                                                                          \
+    {                                                                                              \
+        .name = "caller", .heading = "Caller",                                                     \
+        .help = "Inside a built-in or a regexp: the Python code that it runs or is run from",      \
+        .unit = UNIT_TEXT, .role = ROLE_DESCRIPTION, .edition = EDITION_SECOND                     \
+    }
+
 #define JIT_HOW_TO_CAPTURE(missing) missing " To capture it:\n  " JIT_LOG_SETTING " pypy3 app.py"
 /* The fields of a View that is made from traces. */
 #define JIT_TRACE_VIEW                                                                             \
@@ -88,6 +95,8 @@ Text jit_loop_cursor(Arena *arena, Study *study, uint32_t loop);
 Link jit_link_to_ops(Arena *arena, Study *study, uint32_t loop);
 /* Likewise, with the cursor on the guard from which the bridge leaves. */
 Link jit_link_to_guard(Arena *arena, Study *study, uint32_t bridge);
+/* Likewise, with the cursor on a line: in the loop's body, if it has one. */
+Link jit_link_to_line(Arena *arena, Study *study, uint32_t loop, PlaceId place);
 /* "loop 3", "entry 4" or "bridge 12", in the arena. */
 Text jit_trace_name(Arena *arena, Study *study, uint32_t trace);
 

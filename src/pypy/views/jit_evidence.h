@@ -1,0 +1,23 @@
+/* Words for the Python code behind a built-in loop, and for what a chain of bridges runs. */
+#ifndef OPTSCOPE_PYPY_VIEWS_JIT_EVIDENCE_H
+#define OPTSCOPE_PYPY_VIEWS_JIT_EVIDENCE_H
+
+#include "pypy/analysis/jit_callers.h"
+#include "pypy/analysis/jit_chains.h"
+#include "table/detail.h"
+
+/* "function (file.py:12)", or null. `kept` is the row's own text, which is worded once. */
+Cell jit_caller_cell(Arena *arena, Text *kept, Study *study, JitCaller caller);
+/* Adds ", runs function:12" or ", from function:12", if there is such code. */
+void jit_caller_add_short(Buffer *out, Study *study, JitCaller caller);
+/* The source of the place, or of its caller if it has one. */
+SourcePlace jit_caller_place(Study *study, uint32_t log, PlaceId place, JitCaller caller);
+/* For a loop that is not Python itself, lists what it runs and what runs it. */
+void jit_callers_describe(Detail *detail, Study *study, uint32_t loop);
+
+/* Adds ", and the bridges run f, g and 3 more", if they run anything. */
+void jit_chain_add_sequels(Buffer *out, Study *study, const JitChain *chain);
+/* Lists them with their places and runs. */
+void jit_chain_describe(Detail *detail, Study *study, const JitChain *chain);
+
+#endif

@@ -1,0 +1,89 @@
+/* The calls and allocations in the busiest loop, whose cost its count of iterations hides. */
+#include "pypy/analysis/jit_loops.h"
+#include "pypy/analysis/jit_operands.h"
+#include "pypy/analysis/jit_work.h"
+#include "pypy/views/jit_findings.h"
+#include "pypy/views/jit_notes.h"
+#include "pypy/views/jit_rows.h"
+
+static const JitLoop *loop_of(Study *study, const JitWork *work) {
+    return &jit_loops(study)->items[work->loop];
+}
+
+static double passes_of(const JitLoop *loop) {
+    return (double)(loop->iterations > 0 ? loop->iterations : loop->entries);
+}
+
+/* It takes a call or an allocation in every other pass. */
+static bool is_notable(Study *study, const JitWork *work) {
+    enum { OPERATIONS_LEAST = 1000000 };
+    if (!work->costly || work->operations < OPERATIONS_LEAST)
+        return false;
+    double passes = passes_of(loop_of(study, work));
+    return passes > 0 && (work->calls + work->allocations) * 2 >= passes;
+}
+
+/* Sets `work` to that of the loop which is the busiest in most of these logs, and returns in how
+ * many; 0 if none is notable. */
+static uint32_t choose(Study *study, uint32_t first, uint32_t end, JitWork *work) {
+    IdArray votes = {0};
+    uint32_t most = 0;
+    for (uint32_t log = first; log < end; log++) {
+        JitWork own = jit_busiest_loop(study, log);
+        if (!is_notable(study, &own))
+            continue;
+        PlaceId place = loop_of(study, &own)->place;
+        ARRAY_COVER(votes, place);
+        if (++votes.items[place] > most) {
+            most = votes.items[place];
+            *work = own;
+        }
+    }
+    ARRAY_FREE(votes);
+    return most;
+}
+
+static void add_rates(Buffer *words, const JitWork *work, const JitLoop *loop) {
+    const double least = 0.05, calls = work->calls / passes_of(loop),
+                 allocations = work->allocations / passes_of(loop);
+    if (calls >= least)
+        buffer_printf(words, "%.1f residual calls%s", calls, allocations >= least ? " and " : "");
+    if (allocations >= least)
+        buffer_printf(words, "%.1f allocations", allocations);
+    buffer_add_string(words, loop->iterations > 0 ? " an iteration" : " a call");
+}
+
+void jit_work_find(Findings *findings, Study *study, uint32_t log) {
+    uint32_t logs = run_has_repeats(study->run) ? (uint32_t)run_jit(study->run)->logs.count : 1;
+    JitWork work = {0};
+    uint32_t having = choose(study, log, log + logs, &work);
+    if (!having)
+        return;
+    const JitLoop *loop = loop_of(study, &work);
+    Buffer words = {0};
+    buffer_printf(&words, "%.*s ran the most compiled operations (%.0f%%), with ",
+                  TEXT_ARGS(jit_short_name(jit_location_at(study, loop->place))),
+                  work.operations * 100 / work.operations_of_log);
+    add_rates(&words, &work, loop);
+    Finding finding = {
+        .weight = WEIGHT_NOTABLE,
+        .topic = "jit",
+        .advice =
+            TEXT("An object is allocated if it outlives the iteration, or goes to a call that "
+                 "is not inlined. Reuse it, or keep its parts in variables."),
+        .link = jit_link_to_line(findings->arena, study, work.loop, work.place)};
+    /* An allocation stands where its object escapes, which is often just the loop's end. */
+    PlaceId place = loop->place;
+    if (work.costly->kind == JIT_OP_CALL) {
+        Text callee = work.is_in_regexp ? TEXT("regexp") : jit_op_callee(study->run, work.costly);
+        const JitNote *note = jit_call_note(callee);
+        buffer_printf(&words, "; the most frequent call, on this line, %s", note->meaning);
+        if (!*note->name)
+            buffer_printf(&words, ", %.*s", TEXT_ARGS(callee));
+        finding.advice = text_of(note->advice);
+        place = work.place;
+    }
+    jit_findings_add_repeats(&words, "in", having, logs);
+    jit_finding_set_place(findings, &finding, study, loop->log, place);
+    jit_findings_add(findings, finding, study, loop->log, &words);
+}
