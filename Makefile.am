@@ -104,14 +104,21 @@ liboptscope_a_SOURCES = \
 	src/core/timing.h \
 	src/core/view.c \
 	src/core/view.h \
+	src/input/archived_sources.c \
+	src/input/archived_sources.h \
+	src/input/byte_source.h \
 	src/input/damage.c \
 	src/input/damage.h \
 	src/input/decode.c \
 	src/input/decode.h \
+	src/input/extract.c \
+	src/input/extract.h \
 	src/input/language.c \
 	src/input/language.h \
 	src/input/lines.c \
 	src/input/lines.h \
+	src/input/members.c \
+	src/input/members.h \
 	src/input/prefix.c \
 	src/input/prefix.h \
 	src/input/sources.c \
@@ -122,12 +129,20 @@ liboptscope_a_SOURCES = \
 	src/input/unpack.h \
 	src/input/walk.c \
 	src/input/walk.h \
+	src/load/archive.c \
+	src/load/archive.h \
 	src/load/capture_name.c \
 	src/load/capture_name.h \
+	src/load/cuts.c \
+	src/load/cuts.h \
 	src/load/diagnose.c \
 	src/load/diagnose.h \
 	src/load/loader.c \
 	src/load/loader.h \
+	src/load/merge.c \
+	src/load/merge.h \
+	src/load/pieces.c \
+	src/load/pieces.h \
 	src/load/plan.c \
 	src/load/plan.h \
 	src/load/scan.c \
@@ -306,6 +321,25 @@ liboptscope_a_SOURCES = \
 	src/remarks/read/llvm_record.c \
 	src/remarks/read/llvm_record.h \
 	src/remarks/read/llvm_yaml.c \
+	src/remarks/read/log_entries.c \
+	src/remarks/read/log_entries.h \
+	src/remarks/read/log_finish.c \
+	src/remarks/read/log_folders.c \
+	src/remarks/read/log_folders.h \
+	src/remarks/read/log_gcc.c \
+	src/remarks/read/log_go.c \
+	src/remarks/read/log_line.c \
+	src/remarks/read/log_line.h \
+	src/remarks/read/log_llvm.c \
+	src/remarks/read/log_loops.c \
+	src/remarks/read/log_loops.h \
+	src/remarks/read/log_meaning.c \
+	src/remarks/read/log_meaning.h \
+	src/remarks/read/log_reader.c \
+	src/remarks/read/log_repeats.c \
+	src/remarks/read/log_repeats.h \
+	src/remarks/read/log_wording.c \
+	src/remarks/read/log_wording.h \
 	src/remarks/read/yaml_document.c \
 	src/remarks/read/yaml_document.h \
 	src/remarks/read/yaml_line.c \
@@ -327,6 +361,7 @@ liboptscope_a_SOURCES = \
 	src/remarks/views/vectorization.c \
 	src/remarks/views/vectorization.h \
 	src/report/csv.c \
+	src/report/diagnostics.c \
 	src/report/doubts.c \
 	src/report/doubts.h \
 	src/report/export.c \
@@ -334,10 +369,18 @@ liboptscope_a_SOURCES = \
 	src/report/gate.c \
 	src/report/gate.h \
 	src/report/json.c \
+	src/report/markdown.c \
+	src/report/markdown_text.c \
+	src/report/markdown_text.h \
 	src/report/report.c \
 	src/report/report.h \
 	src/report/result.c \
 	src/report/result.h \
+	src/report/runner.c \
+	src/report/runner.h \
+	src/report/sarif.c \
+	src/report/statement.c \
+	src/report/statement.h \
 	src/report/text.c \
 	src/report/warnings.c \
 	src/report/warnings.h \
@@ -519,6 +562,8 @@ check_PROGRAMS = \
 	tests/core/query_test \
 	tests/input/input_test \
 	tests/input/sources_test \
+	tests/load/archive_test \
+	tests/load/pieces_test \
 	tests/load/saved_property_test \
 	tests/load/unreadable_test \
 	tests/profile/perf_data_test \
@@ -530,6 +575,7 @@ check_PROGRAMS = \
 	tests/pypy/summary_test \
 	tests/regexps/trace_property_test \
 	tests/regexps/v8_trace_test \
+	tests/remarks/build_log_test \
 	tests/remarks/gcc_json_test \
 	tests/remarks/llvm_bitstream_test \
 	tests/remarks/llvm_yaml_test \
@@ -538,6 +584,7 @@ check_PROGRAMS = \
 	tests/remarks/views_test \
 	tests/report/gate_property_test \
 	tests/report/report_test \
+	tests/report/review_test \
 	tests/rpython/rpython_test \
 	tests/table/comparison_property_test \
 	tests/table/table_test \

@@ -14,6 +14,11 @@ static void edit(ListScreen *screen, Row row) {
                     place.file ? place.file->problem.data : "This row has no source line.");
         return;
     }
+    if (place.file->is_archived) {
+        browser_say(browser, TONE_WARM,
+                    "This source is in an archive; to edit your own copy, use --source-dir.");
+        return;
+    }
     Arena arena = {0};
     Error error;
     if (!terminal_run(browser->terminal, editor_command(&arena, &place), &error))
@@ -50,10 +55,7 @@ static bool write_report(void *context, FILE *file, Error *error) {
     filter_add_all(&filter, buffer_text(&listing->shown.filter));
     filter_add_all(&filter, text_of(listing->shown.differences_only ? "!change=same" : ""));
     report.filter = arena_keep(&arena, &filter);
-    Text path = buffer_text(&screen->export_path);
-    report.format = export_format_find(text_take_end_while(&path, char_is_letter));
-    if (!report.format)
-        report.format = EXPORT_TEXT;
+    report.format = export_format_of_path(buffer_text(&screen->export_path));
     SortOrder order = listing->table ? listing_order(listing) : (SortOrder){NO_COLUMN, false};
     const char *sorted =
         order.column == NO_COLUMN ? NULL : listing->table->columns[order.column].name;
@@ -133,9 +135,10 @@ static void on_path(void *context, PromptEvent event, Text path) {
 bool list_external_act(ListScreen *screen, Command command) {
     Row row = listing_row(&screen->listing);
     if (command == COMMAND_WRITE) {
-        const char *hint = arena_printf(&screen->arena, "%s.csv (or a name in .json or .txt)",
-                                        screen->screen.view->name)
-                               .data;
+        const char *hint =
+            arena_printf(&screen->arena, "%s.csv (or .json, .txt, .md, .sarif, .err)",
+                         screen->screen.view->name)
+                .data;
         prompt_open(
             &screen->screen.browser->prompt,
             (PromptPurpose){

@@ -37,6 +37,7 @@ static ExitStatus print_report(const Options *options, Warnings *errors) {
                          .format = options->format,
                          .filter = text_of(options->filter),
                          .sort = text_of(options->sort),
+                         .columns = text_of(options->columns),
                          .fail_if = options->fail_if,
                          .limit = options->limit,
                          .for_terminal = isatty(STDOUT_FILENO) == 1};

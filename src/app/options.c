@@ -6,12 +6,15 @@
 
 enum { JOBS_MOST = 256, USUAL_JOBS_MOST = 16 };
 
+#define FORMAT_NAMES "text, csv, json, markdown, diagnostics or sarif"
+
 typedef enum {
     OPTION_VS,
     OPTION_DEMO,
     OPTION_VIEW,
     OPTION_REPORT,
     OPTION_FORMAT,
+    OPTION_COLUMNS,
     OPTION_FILTER,
     OPTION_SORT,
     OPTION_LIMIT,
@@ -35,7 +38,8 @@ static const struct {
     [OPTION_DEMO] = {"--demo", NULL, "open the bundled examples; --demo=compare for a pair"},
     [OPTION_VIEW] = {"--view", "VIEW", "open the browser on that view"},
     [OPTION_REPORT] = {"--report", "VIEW", "print that view and exit"},
-    [OPTION_FORMAT] = {"--format", "FORMAT", "text, csv or json"},
+    [OPTION_FORMAT] = {"--format", "FORMAT", FORMAT_NAMES},
+    [OPTION_COLUMNS] = {"--columns", "A,B", "report only these columns, in this order"},
     [OPTION_FILTER] = {"--filter", "EXPR", "keep the rows for which every term holds"},
     [OPTION_SORT] = {"--sort", "COLUMN", "sort by it; add :asc or :desc to choose"},
     [OPTION_LIMIT] = {"--limit", "N", "at most N rows"},
@@ -146,6 +150,14 @@ static bool parse_filter(Parser *parser, Option option, const char *text, const 
     return valid;
 }
 
+static bool parse_columns(Parser *parser, const char *names) {
+    Options *options = parser->options;
+    options->columns = options->columns
+                           ? arena_printf(&options->arena, "%s,%s", options->columns, names).data
+                           : names;
+    return *names || FAIL(parser->error, "--columns needs the names of some columns");
+}
+
 static bool apply(Parser *parser, Option option, const char *value) {
     Options *options = parser->options;
     switch (option) {
@@ -157,7 +169,8 @@ static bool apply(Parser *parser, Option option, const char *value) {
     case OPTION_FORMAT:
         options->format = export_format_find(text_of(value));
         return options->format ||
-               FAIL(parser->error, "--format is text, csv or json, not '%s'", value);
+               FAIL(parser->error, "--format is " FORMAT_NAMES ", not '%s'", value);
+    case OPTION_COLUMNS: return parse_columns(parser, value);
     case OPTION_FILTER: return parse_filter(parser, option, value, &options->filter);
     case OPTION_FAIL_IF: return parse_filter(parser, option, value, &options->fail_if);
     case OPTION_SORT: options->sort = value; break;
@@ -247,10 +260,12 @@ static bool choose_action(Parser *parser, Surroundings surroundings) {
         return FAIL(parser->error, "use --view or --report, not both");
     if (given[OPTION_FAIL_IF] && !given[OPTION_REPORT])
         return FAIL(parser->error, "--fail-if needs --report VIEW");
-    if (options->legacy && (options->format != EXPORT_TEXT || options->run_count > 1))
+    if (options->legacy &&
+        (options->format != EXPORT_TEXT || options->columns || options->run_count > 1))
         return FAIL(parser->error, "--report %s prints one run as text; for more, use --report %s",
                     options->legacy->name, options->view->name);
-    bool prints = given[OPTION_REPORT] || given[OPTION_FORMAT] || !surroundings.output_is_terminal;
+    bool prints = given[OPTION_REPORT] || given[OPTION_FORMAT] || given[OPTION_COLUMNS] ||
+                  !surroundings.output_is_terminal;
     options->action = prints ? ACTION_REPORT : ACTION_BROWSE;
     options->hide_noise = given[OPTION_HIDE_NOISE];
     options->mouse = given[OPTION_MOUSE];

@@ -15,7 +15,7 @@ typedef struct {
     const View *view;
     const LegacyReport *legacy;
     const ExportFormat *format;
-    const char *filter, *sort, *fail_if;
+    const char *columns, *filter, *sort, *fail_if;
     size_t limit;
     bool hide_noise, mouse, strict;
     SourceSearch sources;

@@ -47,10 +47,18 @@ static const Column columns[] = {
               .width = 16},
 };
 
+typedef enum { USE_PASSED_OVER, USE_READ, USE_ARCHIVE, USE_COUNT } Use;
+
+static Use use_of(const Input *input) {
+    if (!input->format_count)
+        return USE_PASSED_OVER;
+    return strcmp(input->formats[0], FORMAT_OF_ARCHIVES) == 0 ? USE_ARCHIVE : USE_READ;
+}
+
 typedef struct {
     const Input *input;
     Text format;
-    uint32_t ordinal; /* among the inputs that were read */
+    uint32_t ordinal; /* among the inputs of the same use */
 } Entry;
 
 typedef struct {
@@ -100,6 +108,8 @@ static void describe(Table *table, Row row, Detail *detail) {
     detail_add(detail, TONE_STRONG, "", run_text(run, input->path));
     if (input->passed_over != NO_ID)
         detail_add(detail, TONE_PLAIN, "Passed over: ", run_text(run, input->passed_over));
+    else if (use_of(input) == USE_ARCHIVE)
+        detail_add(detail, TONE_PLAIN, "", TEXT("An archive. Its files have rows of their own."));
     else
         detail_printf(detail, TONE_PLAIN, "%s record%s read from %s byte%s, %s skipped.",
                       COUNTED(input->records), COUNTED(input->bytes), GROUPED(input->skipped));
@@ -120,7 +130,7 @@ static void describe(Table *table, Row row, Detail *detail) {
 /* Inputs that were read pair by order. */
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     const Entry *entry = &((const Data *)table->data)->entries[row];
-    buffer_printf(out, "%d %u", entry->format.data != NULL, entry->ordinal);
+    buffer_printf(out, "%d %u", use_of(entry->input), entry->ordinal);
     return round == 0;
 }
 
@@ -139,6 +149,7 @@ static const char *format_choices(Table *table, const Entry *entries) {
     FormatList formats = catalog_formats();
     ARRAY_EACH(format, formats)
         interner_add(&names, text_of((*format)->name));
+    interner_add(&names, TEXT(FORMAT_OF_ARCHIVES));
     for (Row row = 0; row < table->row_count; row++)
         if (entries[row].format.data)
             interner_add(&names, entries[row].format);
@@ -165,12 +176,11 @@ static void build(Table *table, const Scope *scope) {
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     *data = (Data){run, ARENA_NEW(&table->arena, Entry, run->inputs.count)};
-    uint32_t counts[2] = {0};
+    uint32_t counts[USE_COUNT];
     for (Fate fate = 0; fate < FATE_COUNT; fate++) {
-        counts[0] = counts[1] = 0;
+        memset(counts, 0, sizeof counts);
         ARRAY_EACH(input, run->inputs) {
-            bool was_read = input->format_count > 0;
-            uint32_t ordinal = counts[was_read]++;
+            uint32_t ordinal = counts[use_of(input)]++;
             if (fate_of(input) == fate)
                 data->entries[table->row_count++] =
                     (Entry){input, formats_of(table, input), ordinal};
@@ -180,8 +190,8 @@ static void build(Table *table, const Scope *scope) {
     table->ops = &ops;
     table->data = data;
     table->main_column = RECORDS;
-    table->summary = arena_printf(&table->arena, "%s read, %s passed over", GROUPED(counts[1]),
-                                  GROUPED(counts[0]));
+    table->summary = arena_printf(&table->arena, "%s read, %s passed over",
+                                  GROUPED(counts[USE_READ]), GROUPED(counts[USE_PASSED_OVER]));
 }
 
 static bool has_data(const Run *run) {

@@ -31,6 +31,7 @@ struct Domain {
     const Format *const *formats;
     const Setting *const *settings;
     DomainHints hints;
+    bool inputs_pair_by_order; /* so an archive must give them in the order of a folder */
 
     /* The index is what readers fill. A run holds one, which starts zeroed. */
     size_t index_size;

@@ -11,6 +11,9 @@
 #include "input/lines.h"
 #include "input/stream.h"
 
+/* What the Inputs tab calls an archive, whose members are inputs of their own. */
+#define FORMAT_OF_ARCHIVES "archive"
+
 struct Format {
     const char *name;
     const Domain *domain;

@@ -46,11 +46,15 @@ void run_add_problem(Run *run, uint32_t input, Severity severity, uint64_t line,
         ARRAY_PUSH(owner->problems, (Problem){severity, line, interner_add(&run->strings, cause)});
 }
 
-void input_add_format(Input *input, const char *format) {
+bool input_has_format(const Input *input, const char *format) {
     for (size_t i = 0; i < input->format_count; i++)
         if (strcmp(input->formats[i], format) == 0)
-            return;
-    if (input->format_count < INPUT_FORMATS_MOST)
+            return true;
+    return false;
+}
+
+void input_add_format(Input *input, const char *format) {
+    if (!input_has_format(input, format) && input->format_count < INPUT_FORMATS_MOST)
         input->formats[input->format_count++] = format;
 }
 

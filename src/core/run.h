@@ -77,6 +77,7 @@ void run_finish(Run *run, const SourceSearch *search, const Cancel *cancel);
 /* Returns the new input's number. */
 uint32_t run_add_input(Run *run, const char *path, bool named);
 void run_add_problem(Run *run, uint32_t input, Severity severity, uint64_t line, Text cause);
+bool input_has_format(const Input *input, const char *format);
 void input_add_format(Input *input, const char *format);
 
 /* False, with the cause, once an index has outgrown a limit. */

@@ -10,6 +10,7 @@ Language language_of_file(Text path) {
         [LANGUAGE_RUST] = "rs",
         [LANGUAGE_PYTHON] = "py",
         [LANGUAGE_JAVASCRIPT] = "js mjs cjs",
+        [LANGUAGE_GO] = "go",
     };
     size_t dot = text_find_last(path, ".");
     for (Language language = 0; dot != TEXT_NOT_FOUND && language < COUNT_OF(extensions);

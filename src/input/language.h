@@ -12,6 +12,7 @@ typedef enum {
     LANGUAGE_RUST,
     LANGUAGE_PYTHON,
     LANGUAGE_JAVASCRIPT,
+    LANGUAGE_GO,
 } Language;
 
 /* By the name's extension. A .h file is unknown, as C and C++ share it. */

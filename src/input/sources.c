@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "input/lines.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 
 /* Records are often written a few folders below the one that their paths start from. */
@@ -12,12 +13,27 @@ typedef struct {
     Buffer path;
     Buffer places; /* where we looked, for the message */
     bool too_large;
+    ArchivedSources *archived;
+    Text contents; /* of a member of an archive */
 } Lookup;
+
+static bool take_member(Lookup *lookup, ArchivedSource member) {
+    lookup->too_large |= member.is_too_large;
+    lookup->contents = member.contents;
+    if (member.contents.data)
+        buffer_set(&lookup->path, member.path);
+    return member.contents.data != NULL;
+}
 
 static bool is_usable(Lookup *lookup) {
     struct stat status;
     const char *path = buffer_string(&lookup->path);
-    if (strlen(path) != lookup->path.length || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (strlen(path) != lookup->path.length)
+        return false;
+    if (stat(path, &status) != 0)
+        return errno == ENOTDIR &&
+               take_member(lookup, archived_sources_find(lookup->archived, path));
+    if (!S_ISREG(status.st_mode))
         return false;
     bool fits = status.st_size <= (off_t)SOURCE_LIMIT_MB << 20;
     lookup->too_large |= !fits;
@@ -75,6 +91,8 @@ static bool locate(Lookup *lookup, const SourceSearch *search, Text name, Text b
     ARRAY_EACH(folder, search->folders)
         if (try_endings(lookup, text_of(*folder), name))
             return true;
+    if (take_member(lookup, archived_sources_find_near(lookup->archived, beside, name)))
+        return true;
     if (text_starts(name, "/")) {
         note_place(lookup, path_folder(name));
         if (try_path(lookup, TEXT(""), name))
@@ -87,10 +105,14 @@ static bool locate(Lookup *lookup, const SourceSearch *search, Text name, Text b
            (beside.length && try_endings(lookup, TEXT(""), name));
 }
 
-static const SourceFile *read_file(Sources *sources, const char *path) {
+static const SourceFile *read_file(Sources *sources, const char *path, Text name, Text archived) {
     SourceFile *file = ARENA_NEW(&sources->arena, SourceFile, 1);
+    file->name = arena_copy(&sources->arena, name);
+    file->is_archived = archived.data != NULL;
     Error error;
-    Stream *stream = stream_open(path, (ByteRange){0, STREAM_END}, NULL, &error);
+    Stream *stream = file->is_archived
+                         ? stream_from_memory(archived)
+                         : stream_open(path, (ByteRange){0, STREAM_END}, NULL, &error);
     if (!stream) {
         file->problem = arena_printf(&sources->arena, "%s: %s", path, error.message);
         return file;
@@ -110,6 +132,7 @@ static const SourceFile *read_file(Sources *sources, const char *path) {
 
 static const SourceFile *missing_file(Sources *sources, const Lookup *lookup, Text name) {
     SourceFile *file = ARENA_NEW(&sources->arena, SourceFile, 1);
+    file->name = arena_copy(&sources->arena, name);
     if (lookup->too_large)
         file->problem = arena_printf(&sources->arena, "%.*s is over the %d MB limit for a source.",
                                      TEXT_ARGS(name), SOURCE_LIMIT_MB);
@@ -121,7 +144,7 @@ static const SourceFile *missing_file(Sources *sources, const Lookup *lookup, Te
 }
 
 static const SourceFile *answer(Sources *sources, Text name, Text beside) {
-    Lookup lookup = {0};
+    Lookup lookup = {.archived = &sources->archived};
     Buffer slashed = {0};
     buffer_add(&slashed, text_head(name, LONGEST_NAME));
     for (size_t i = 0; i < slashed.length; i++)
@@ -136,7 +159,8 @@ static const SourceFile *answer(Sources *sources, Text name, Text beside) {
     if (found) {
         StringId id = interner_add(&sources->paths, buffer_text(&lookup.path));
         if (id == sources->files.count)
-            ARRAY_PUSH(sources->files, read_file(sources, interner_text(&sources->paths, id).data));
+            ARRAY_PUSH(sources->files, read_file(sources, interner_text(&sources->paths, id).data,
+                                                 name, lookup.contents));
         file = sources->files.items[id];
     } else {
         file = missing_file(sources, &lookup, name);
@@ -165,5 +189,6 @@ void sources_free(Sources *sources) {
     interner_free(&sources->paths);
     ARRAY_FREE(sources->answers);
     ARRAY_FREE(sources->files);
+    archived_sources_free(&sources->archived);
     arena_free(&sources->arena);
 }

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/intern.h"
+#include "input/archived_sources.h"
 
 enum { SOURCE_LIMIT_MB = 64 };
 
@@ -16,6 +17,8 @@ typedef struct {
 
 typedef struct {
     const char *path; /* where it was found, or NULL */
+    Text name;        /* as a record gives it */
+    bool is_archived; /* the path leads into an archive, so no other program can open it */
     Text problem;     /* if not found: where we looked and what to do */
     const Text *lines;
     uint32_t line_count;
@@ -27,6 +30,7 @@ typedef struct {
     ARRAY(const SourceFile *) answers;
     Interner paths;
     ARRAY(const SourceFile *) files;
+    ArchivedSources archived;
     Arena arena;
 } Sources;
 

@@ -1,5 +1,6 @@
 #include "input/stream.h"
 
+#include "input/extract.h"
 #include "input/unpack.h"
 
 #include <errno.h>
@@ -11,14 +12,16 @@
 enum { HEAD_SIZE = 4096, PACKED_BLOCK = 64 * 1024, CANCEL_CHECK_MS = 30 };
 
 struct Stream {
-    int descriptor; /* -1 when reading `memory` */
-    bool may_block, is_slice;
+    ByteSource source;
+    int descriptor; /* -1 unless that is the source */
+    bool may_block, is_slice, has_ended;
     Text memory;
-    uint64_t stored_bytes, stored_limit;
+    uint64_t stored_bytes, stored_limit, unpacked_bytes;
     StreamWatch *watch;
     Error error;
 
     Unpacker *unpacker;
+    Extractor *bzip2;
     char *packed_block;
     Text packed;
 
@@ -42,34 +45,53 @@ static bool wait_for_bytes(Stream *stream) {
     return false;
 }
 
-static size_t read_descriptor(Stream *stream, char *into, size_t most) {
+static size_t read_descriptor(void *context, char *into, size_t most, Error *error) {
+    Stream *stream = context;
     while (most && wait_for_bytes(stream)) {
         ssize_t count = read(stream->descriptor, into, most);
-        if (count >= 0)
+        if (count >= 0) {
+            if (stream->watch)
+                atomic_fetch_add(&stream->watch->bytes_read, (uint64_t)count);
             return (size_t)count;
+        }
         if (errno != EINTR && errno != EAGAIN) {
-            error_from_errno(&stream->error, "cannot read it");
+            error_from_errno(error, "cannot read it");
             break;
         }
     }
     return 0;
 }
 
-static size_t copy_out(Text *from, char *into, size_t most) {
-    size_t count = MIN(most, from->length);
-    if (count)
-        memcpy(into, from->data, count);
-    *from = text_from(*from, count);
-    return count;
+static size_t read_memory(void *context, char *into, size_t most, Error *error) {
+    (void)error;
+    return byte_source_copy(context, into, most);
 }
 
 static size_t read_stored(Stream *stream, char *into, size_t most) {
     most = (size_t)MIN(most, stream->stored_limit - stream->stored_bytes);
-    size_t count = stream->descriptor < 0 ? copy_out(&stream->memory, into, most)
-                                          : read_descriptor(stream, into, most);
+    size_t count = stream->source.read(stream->source.context, into, most, &stream->error);
     stream->stored_bytes += count;
-    if (stream->watch)
-        atomic_fetch_add(&stream->watch->bytes_read, count);
+    return count;
+}
+
+/* For libarchive: the head that told the packing, and then the rest. */
+static size_t read_packed(void *context, char *into, size_t most, Error *error) {
+    Stream *stream = context;
+    size_t count = byte_source_copy(&stream->packed, into, most);
+    if (!count && !stream_error(stream))
+        count = read_stored(stream, into, most);
+    if (!count)
+        *error = stream->error;
+    return count;
+}
+
+static size_t read_bzip2(Stream *stream, char *into, size_t most) {
+    if (stream_is_cancelled(stream))
+        return 0;
+    size_t count = extractor_read(stream->bzip2, into, most, &stream->error);
+    if (!count && !stream_error(stream))
+        extractor_next(stream->bzip2, &(Entry){0}, &stream->error); /* which checks the end */
+    stream->has_ended = !count;
     return count;
 }
 
@@ -92,9 +114,17 @@ static size_t read_unpacked(Stream *stream, char *into, size_t most) {
 }
 
 static size_t read_past_head(Stream *stream, char *into, size_t most) {
-    if (stream_error(stream))
+    if (stream_error(stream) || stream->has_ended)
         return 0;
-    return stream->unpacker ? read_unpacked(stream, into, most) : read_stored(stream, into, most);
+    size_t count;
+    if (stream->bzip2)
+        count = read_bzip2(stream, into, most);
+    else if (stream->unpacker)
+        count = read_unpacked(stream, into, most);
+    else
+        count = read_stored(stream, into, most);
+    stream->unpacked_bytes += count;
+    return count;
 }
 
 static void fill_head(Stream *stream) {
@@ -104,19 +134,39 @@ static void fill_head(Stream *stream) {
     stream->unread_head = (Text){stream->head, length};
 }
 
+/* The head turned out to be packed, and so is the first that the unpacker reads. */
+static void take_back_head(Stream *stream) {
+    stream->packed_block = memory_resize(NULL, PACKED_BLOCK, 1);
+    stream->packed.data = stream->packed_block;
+    stream->packed.length =
+        byte_source_copy(&stream->unread_head, stream->packed_block, PACKED_BLOCK);
+    stream->unpacked_bytes = 0;
+}
+
 static Stream *begin(Stream *stream) {
     fill_head(stream);
-    Error missing = {0};
-    stream->unpacker = unpack_open(stream->unread_head, &missing);
+    Error failure = {0};
+    stream->unpacker = unpack_open(stream->unread_head, &failure);
     if (stream->unpacker) {
-        stream->packed_block = memory_resize(NULL, PACKED_BLOCK, 1);
-        stream->packed.data = stream->packed_block;
-        stream->packed.length = copy_out(&stream->unread_head, stream->packed_block, PACKED_BLOCK);
-        fill_head(stream);
-    } else if (error_is_set(&missing)) {
-        stream->error = missing;
-        stream->unread_head.length = 0;
+        take_back_head(stream);
+    } else if (extract_is_bzip2(stream->unread_head)) {
+        take_back_head(stream);
+        stream->bzip2 = extractor_open(PACKING_BZIP2, (ByteSource){read_packed, stream}, &failure);
+        stream->has_ended = !stream->bzip2 || !extractor_next(stream->bzip2, &(Entry){0}, &failure);
     }
+    if (error_is_set(&failure)) {
+        stream->error = failure;
+        stream->unread_head.length = 0;
+    } else if (stream_is_packed(stream)) {
+        fill_head(stream);
+    }
+    return stream;
+}
+
+static Stream *stream_new(void) {
+    Stream *stream = MEMORY_NEW(Stream, 1);
+    stream->descriptor = -1;
+    stream->stored_limit = STREAM_END;
     return stream;
 }
 
@@ -132,7 +182,8 @@ Stream *stream_open(const char *path, ByteRange range, StreamWatch *watch, Error
             close(descriptor);
         return NULL;
     }
-    Stream *stream = MEMORY_NEW(Stream, 1);
+    Stream *stream = stream_new();
+    stream->source = (ByteSource){read_descriptor, stream};
     stream->descriptor = descriptor;
     stream->may_block = !S_ISREG(status.st_mode);
     stream->stored_limit = range.end - range.start;
@@ -142,10 +193,16 @@ Stream *stream_open(const char *path, ByteRange range, StreamWatch *watch, Error
 }
 
 Stream *stream_from_memory(Text bytes) {
-    Stream *stream = MEMORY_NEW(Stream, 1);
-    stream->descriptor = -1;
+    Stream *stream = stream_new();
     stream->memory = bytes;
-    stream->stored_limit = STREAM_END;
+    stream->source = (ByteSource){read_memory, &stream->memory};
+    return begin(stream);
+}
+
+Stream *stream_within(const Stream *outer, ByteSource source) {
+    Stream *stream = stream_new();
+    stream->source = source;
+    stream->watch = outer->watch;
     return begin(stream);
 }
 
@@ -153,6 +210,7 @@ void stream_close(Stream *stream) {
     if (stream->descriptor >= 0)
         close(stream->descriptor);
     unpack_close(stream->unpacker);
+    extractor_close(stream->bzip2);
     free(stream->packed_block);
     free(stream);
 }
@@ -163,8 +221,20 @@ Text stream_peek(Stream *stream) {
 
 size_t stream_read(Stream *stream, char *into, size_t most) {
     if (stream->unread_head.length)
-        return copy_out(&stream->unread_head, into, most);
+        return byte_source_copy(&stream->unread_head, into, most);
     return read_past_head(stream, into, most);
+}
+
+static size_t read_as_source(void *context, char *into, size_t most, Error *error) {
+    Stream *stream = context;
+    size_t count = stream_read(stream, into, most);
+    if (!count)
+        *error = stream->error;
+    return count;
+}
+
+ByteSource stream_as_source(Stream *stream) {
+    return (ByteSource){read_as_source, stream};
 }
 
 const char *stream_error(const Stream *stream) {
@@ -172,7 +242,11 @@ const char *stream_error(const Stream *stream) {
 }
 
 bool stream_is_packed(const Stream *stream) {
-    return stream->unpacker != NULL;
+    return stream->packed_block != NULL;
+}
+
+void stream_mark_as_slice(Stream *stream) {
+    stream->is_slice = true;
 }
 
 bool stream_is_slice(const Stream *stream) {
@@ -181,4 +255,8 @@ bool stream_is_slice(const Stream *stream) {
 
 uint64_t stream_stored_bytes(const Stream *stream) {
     return stream->stored_bytes;
+}
+
+uint64_t stream_unpacked_bytes(const Stream *stream) {
+    return stream->unpacked_bytes;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "input/members.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -57,7 +58,7 @@ static void visit(Walk *walk, FoundFile file, Paths *pending) {
     }
     bool named_again =
         file.named && S_ISREG(status.st_mode) && !is_first_visit(&walk->named, &status);
-    if (!is_first_visit(&walk->visited, &status) && !named_again)
+    if (!is_first_visit(&walk->visited, &status) && !named_again && !file.inside)
         return;
     if (S_ISDIR(status.st_mode)) {
         list_folder(walk, file, pending);
@@ -82,6 +83,11 @@ void walk_add(Walk *walk, const char *path, const Cancel *cancel) {
         named.kind = FILE_PIPED;
         ARRAY_PUSH(walk->files, named);
         return;
+    }
+    size_t archive = members_archive_in_path(path);
+    if (archive) {
+        named.inside = named.path + archive + 1;
+        named.path = arena_copy(&walk->arena, (Text){path, archive}).data;
     }
     Paths pending = {0};
     visit(walk, named, &pending);

@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct {
     const char *path;
+    const char *inside;  /* for build.tar/a, the path is the archive's and this is "a"; or NULL */
     const char *problem; /* why it cannot be read */
     uint64_t size;
     time_t modified; /* of a regular file */

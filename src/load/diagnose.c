@@ -14,8 +14,6 @@ const char diagnosis_bare_returns[] = "its lines end in CR alone; convert it wit
 static const NearMiss containers[] = {
     {"{\"log\":\"", diagnosis_json_lines, true},
     {"\"__CURSOR\"", diagnosis_json_lines},
-    {"PK\003\004", "it is a zip archive; unpack it first", true},
-    {"BZh91AY", "it is bzip2 data; unpack it first", true},
     {NULL, NULL},
 };
 

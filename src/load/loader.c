@@ -1,7 +1,11 @@
 #include "load/loader.h"
 
 #include "catalog/catalog.h"
+#include "input/members.h"
+#include "load/archive.h"
 #include "load/diagnose.h"
+#include "load/merge.h"
+#include "load/pieces.h"
 #include "load/plan.h"
 #include "load/scan.h"
 
@@ -12,6 +16,7 @@
  * worker finds the next one ready, so that only a few exist at a time. */
 struct Loader {
     LoadOptions options;
+    ScanOptions scan;
     const PathList *lists;
     size_t list_count;
     Walk walks[LOADER_RUNS_MOST];
@@ -46,7 +51,14 @@ static void read_file(Loader *loader, Run *run, const FoundFile *file, ByteRange
         sink_refuse(&sink, 0, "%s", file->problem ? file->problem : error.message);
         return;
     }
-    scan_stream(run, sink.input, stream);
+    if (members_are_in(stream))
+        archive_load(&sink, stream, text_of(file->inside), &loader->scan);
+    else if (file->inside)
+        sink_refuse(&sink, 0, "it is no folder or archive, and so does not hold %s", file->inside);
+    else if (file->kind == FILE_PIPED || stream_is_packed(stream))
+        pieces_scan(run, stream, &loader->scan);
+    else
+        scan_stream(run, sink.input, stream);
     if (file->kind == FILE_REGULAR && !stream_is_slice(stream))
         sink_input(&sink)->bytes = file->size; /* even if reading stopped early */
     stream_close(stream);
@@ -99,19 +111,10 @@ static void merge_part(Loader *loader, size_t task, Run *part) {
     while (task >= loader->task_ends[list])
         list++;
     Run **run = &loader->runs[list];
-    if (!*run) {
+    if (*run)
+        merge_and_free(*run, part);
+    else
         *run = part;
-        return;
-    }
-    /* Past a limit, the rest is not needed to say so, and would only use more memory. */
-    Error error;
-    if (run_is_within_limits(*run, &error)) {
-        run_merge(*run, part);
-        if (!run_is_within_limits(*run, &error))
-            run_add_problem(*run, (uint32_t)(*run)->inputs.count - 1, PROBLEM_FATAL, 0,
-                            text_of(error.message));
-    }
-    run_free(part);
 }
 
 /* Called and left with the lock held. */
@@ -147,6 +150,7 @@ static void *work(void *context) {
         merge_ready_parts(loader);
     }
     pthread_mutex_unlock(&loader->lock);
+    atomic_fetch_add(&loader->scan.spare_threads, 1);
     return NULL;
 }
 
@@ -173,6 +177,7 @@ static void *load(void *context) {
     make_plan(loader);
     loader->parts = MEMORY_NEW(Run *, loader->plan.count);
     size_t wanted = MIN(loader->options.jobs, loader->plan.count), started = 0;
+    atomic_store(&loader->scan.spare_threads, loader->options.jobs - wanted);
     pthread_t *workers = MEMORY_NEW(pthread_t, wanted);
     while (started + 1 < wanted && pthread_create(&workers[started], NULL, work, loader) == 0)
         started++;
@@ -197,6 +202,8 @@ static void *load(void *context) {
 Loader *loader_start(const PathList *lists, size_t count, const LoadOptions *options) {
     Loader *loader = MEMORY_NEW(Loader, 1);
     loader->options = *options;
+    loader->scan.settings = &loader->options.settings;
+    loader->scan.piece_bytes = options->slice_bytes;
     loader->lists = lists;
     loader->list_count = count;
     pthread_mutex_init(&loader->lock, NULL);

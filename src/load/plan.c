@@ -1,7 +1,6 @@
 #include "load/plan.h"
 
-#include "catalog/catalog.h"
-#include "load/diagnose.h"
+#include "load/cuts.h"
 
 enum {
     BATCH_BYTES = 4 << 20,
@@ -14,41 +13,14 @@ enum {
 
 static const ByteRange whole = {0, STREAM_END};
 
-static bool can_cut_between(Text before, Text after) {
-    text_take_end(&before, "\r");
-    FormatList formats = catalog_formats();
-    ARRAY_EACH(format, formats)
-        if ((*format)->can_cut && (*format)->can_cut(before, after))
-            return true;
-    return false;
-}
-
 static bool is_plain_text(const char *path) {
     Error error;
     Stream *stream = stream_open(path, whole, NULL, &error);
     if (!stream)
         return false;
-    Text head = stream_peek(stream);
-    bool plain = !stream_is_packed(stream) && encoding_of(head) == ENCODING_BYTES &&
-                 !diagnosis_is_binary(head);
-    FormatList formats = catalog_formats();
-    ARRAY_EACH(format, formats)
-        plain &= !(*format)->recognise || !(*format)->recognise(head);
+    bool plain = !stream_is_packed(stream) && cuts_suit(stream);
     stream_close(stream);
     return plain;
-}
-
-static uint64_t first_cut_in(Text text) {
-    Text rest = text;
-    text_take_field(&rest, "\n"); /* the first line may be a line's end */
-    for (Text before = text_take_field(&rest, "\n"); rest.length;) {
-        size_t offset = text.length - rest.length;
-        Text after = text_take_field(&rest, "\n");
-        if (can_cut_between(before, after))
-            return offset;
-        before = after;
-    }
-    return 0;
 }
 
 /* The first place after `from` where the file can be cut, or 0 if none is near. */
@@ -62,7 +34,7 @@ static uint64_t find_cut(const char *path, uint64_t from) {
     for (size_t length = 0, count = 1; count && !cut && !stream_is_packed(stream);) {
         count = stream_read(stream, text + length, MIN(length + 4096, CUT_SEARCH_BYTES - length));
         length += count;
-        cut = first_cut_in((Text){text, length});
+        cut = cuts_find_first((Text){text, length});
     }
     free(text);
     stream_close(stream);
@@ -97,7 +69,7 @@ void plan_add(Plan *plan, const Walk *walk, uint64_t slice_bytes) {
     ARRAY_EACH(file, walk->files) {
         uint64_t slice = slice_bytes ? slice_bytes : usual_slice_bytes(file->size);
         uint64_t cost = file->size + FILE_COST_BYTES;
-        if (file->size >= 2 * slice && is_plain_text(file->path)) {
+        if (file->size >= 2 * slice && !file->inside && is_plain_text(file->path)) {
             add_slices(plan, file, slice);
             room = 0;
         } else if (file->kind != FILE_PIPED && cost <= room) {

@@ -146,7 +146,7 @@ static void pass_over_binary(Sink *sink, Text head) {
     diagnosis_report(&diagnosis, sink);
 }
 
-static void scan_text(Sink *sink, Stream *stream) {
+static bool scan_text(Sink *sink, Stream *stream) {
     Scan scan = {0};
     FormatList formats = catalog_formats();
     ARRAY_EACH(format, formats)
@@ -168,6 +168,7 @@ static void scan_text(Sink *sink, Stream *stream) {
     else if (!lines.too_long && !stream_error(stream))
         diagnosis_report(&scan.diagnosis, sink);
     lines_close(&lines);
+    return !lines.too_long && !(scan.active && scan.active->sink.stopped);
 }
 
 static const Format *find_stream_format(Text head) {
@@ -178,7 +179,8 @@ static const Format *find_stream_format(Text head) {
     return NULL;
 }
 
-void scan_stream(Run *run, uint32_t input, Stream *stream) {
+bool scan_stream(Run *run, uint32_t input, Stream *stream) {
+    bool is_whole = true;
     Sink sink = {.run = run, .input = input};
     const Format *format = find_stream_format(stream_peek(stream));
     if (format) {
@@ -190,14 +192,15 @@ void scan_stream(Run *run, uint32_t input, Stream *stream) {
                capture_name_of(run_input_path(run, input)).kind == NAME_OTHER) {
         pass_over_binary(&sink, stream_peek(stream));
     } else {
-        scan_text(&sink, stream);
+        is_whole = scan_text(&sink, stream);
     }
     Input *read = sink_input(&sink);
     read->bytes = stream_stored_bytes(stream);
     if (!stream_error(stream))
-        return;
-    if (read->records)
+        return is_whole;
+    if (read->records || read->resumes)
         sink_warn(&sink, PROBLEM_LOSS, read->lines, "%s", stream_error(stream));
     else
         sink_refuse(&sink, 0, "%s", stream_error(stream));
+    return false;
 }

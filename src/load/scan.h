@@ -5,7 +5,8 @@
 #include "core/run.h"
 #include "input/stream.h"
 
-/* Reads the stream into the run as that input. Whatever goes wrong becomes the input's problem. */
-void scan_stream(Run *run, uint32_t input, Stream *stream);
+/* Reads the stream into the run as that input. Whatever goes wrong becomes the input's problem.
+ * False if reading stopped early. */
+bool scan_stream(Run *run, uint32_t input, Stream *stream);
 
 #endif

@@ -44,6 +44,7 @@ static const Tab jit_tab = {
 };
 
 const Domain pypy_domain = {
+    .inputs_pair_by_order = true,
     .formats = (const Format *const[]){&pypy_log_format, NULL},
     .settings = (const Setting *const[]){&repeats, NULL},
     .hints = {.noun = "PyPy log",

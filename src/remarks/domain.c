@@ -1,18 +1,19 @@
 #include "remarks/domain.h"
+#include "remarks/read/log_entries.h"
 
 const Producer llvm_producer = {"LLVM"}, gcc_producer = {"GCC"};
 
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     remark_index_merge(run_remarks(run), run_remarks(more), map);
+    held_logs_merge(run, more, map);
 }
 
 static void free_index(Run *run) {
+    held_logs_free(run);
     remark_index_free(run_remarks(run));
 }
 
-static const char as_text[] =
-    "it holds remarks as the compiler prints them; compile with -fsave-optimization-record and "
-    "open the record file";
+static const char as_text[] = "it quotes remarks, but is not the output of a build";
 
 static const char from_msvc[] = "it is a report of MSVC's optimizer, which optscope does not read";
 static const char from_intel[] = "it is a report of Intel's compiler, which optscope does not read";
@@ -44,8 +45,8 @@ static const Tab tab = {
     .name = "Remarks", .number = 3, .views = views, .shows_source = true, .has_noise = true};
 
 const Domain remarks_domain = {
-    .formats =
-        (const Format *const[]){&llvm_yaml_format, &llvm_bitstream_format, &gcc_json_format, NULL},
+    .formats = (const Format *const[]){&llvm_yaml_format, &llvm_bitstream_format, &gcc_json_format,
+                                       &build_log_format, NULL},
     .hints = {.noun = "remarks",
               .near_misses = near_misses,
               .name_parts = (const char *const[]){".yaml", ".bitstream", NULL},
@@ -54,6 +55,7 @@ const Domain remarks_domain = {
               .why_empty = "a compiler had no remarks"},
     .index_size = sizeof(RemarkIndex),
     .index_merge = merge_index,
+    .index_finish = held_logs_finish,
     .index_free = free_index,
     .cache_size = sizeof(RemarkCache),
     .tabs = (const Tab *const[]){&tab, NULL},

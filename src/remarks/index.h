@@ -59,6 +59,7 @@ typedef struct {
     /* The records that say something about a loop, in input order, copies included: only their
      * order ties a reason to its loop. Readers add to it after remark_index_add. */
     ARRAY(RemarkRecord) vectorizer;
+    struct HeldLogs *held_logs; /* read/log_entries.h; NULL once the run is finished */
     uint64_t records;
     int64_t highest_hotness;
     bool has_hotness;

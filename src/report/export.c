@@ -6,6 +6,12 @@ const ExportFormat export_formats[] = {
     {.name = "text", .write = export_write_text},
     {.name = "csv", .write = export_write_csv},
     {.name = "json", .write = export_write_json},
+    {.name = "markdown", .extension = "md", .write = export_write_markdown},
+    {.name = "diagnostics",
+     .extension = "err",
+     .write = export_write_diagnostics,
+     .needs_places = true},
+    {.name = "sarif", .write = export_write_sarif, .needs_places = true},
     {0},
 };
 
@@ -14,6 +20,17 @@ const ExportFormat *export_format_find(Text name) {
         if (text_is(name, format->name))
             return format;
     return NULL;
+}
+
+const ExportFormat *export_format_of_path(Text path) {
+    if (text_ends(path, ".sarif.json"))
+        text_take_end(&path, ".json");
+    Text extension = text_take_end_while(&path, char_is_letter);
+    for (const ExportFormat *format = export_formats; format->name; format++)
+        if (text_is(extension, format->name) ||
+            (format->extension && text_is(extension, format->extension)))
+            return format;
+    return EXPORT_TEXT;
 }
 
 typedef enum { COLUMNS_KEYS_AND_MEASURES, COLUMNS_DESCRIPTIONS } ColumnSet;
@@ -53,6 +70,6 @@ void export_add_row(Buffer *out, Table *table, Row row) {
 
 void export_write(FILE *out, const Export *export, const ExportFormat *format) {
     IdArray columns = exported_columns(export->table);
-    format->write(out, export, &columns);
+    format->write(out, export, export->chosen ? export->chosen : &columns);
     ARRAY_FREE(columns);
 }

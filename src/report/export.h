@@ -3,20 +3,25 @@
 #ifndef OPTSCOPE_REPORT_EXPORT_H
 #define OPTSCOPE_REPORT_EXPORT_H
 
+#include "core/view.h"
 #include "report/warnings.h"
 #include "table/outline.h"
 
 typedef struct {
-    const char *view;
+    const View *view;
     Table *table;
     Rows rows;
+    const IdArray *chosen; /* the columns of --columns, or NULL */
+    const IdArray *wanted; /* those, and the columns that the filters test */
     const Warnings *warnings;
     bool cuts_long_text; /* in the text format, for a terminal */
 } Export;
 
 typedef struct {
-    const char *name; /* for --format, and the extension that chooses it for the w key */
+    const char *name;      /* for --format */
+    const char *extension; /* chooses it for the w key, as its name does */
     void (*write)(FILE *out, const Export *export, const IdArray *columns);
+    bool needs_places; /* it leaves out the rows that have none */
 } ExportFormat;
 
 /* Ends with one that has no name. */
@@ -25,6 +30,8 @@ extern const ExportFormat export_formats[];
 
 /* NULL for an unknown name. */
 const ExportFormat *export_format_find(Text name);
+/* By the name's extension; text for an unknown one. */
+const ExportFormat *export_format_of_path(Text path);
 void export_write(FILE *out, const Export *export, const ExportFormat *format);
 /* Adds one row as safe text, its cells separated by tabs. */
 void export_add_row(Buffer *out, Table *table, Row row);

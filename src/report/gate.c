@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "report/doubts.h"
+#include "report/statement.h"
 
 enum { GATE_ROWS_NAMED = 50 };
 
@@ -29,21 +30,17 @@ static bool has_evidence(const Query *query, bool would_pass, Error *error) {
     return true;
 }
 
-static void name_row(FILE *messages, Table *table, Row row) {
+static void name_row(FILE *messages, const Result *gate, Row row) {
+    Statement statement = {.table = gate->table, .wanted = &gate->wanted};
+    statement_make(&statement, row);
     Buffer words = {0};
-    for (size_t column = 0; column < table->column_count; column++) {
-        const Column *declared = &table->columns[column];
-        Cell cell = table_cell(table, row, column);
-        bool telling = declared->role == ROLE_KEY ||
-                       (column_is_measure(declared) && (declared->rank == 1 || !declared->group));
-        if (!telling || declared->shown != SHOWN_EVERYWHERE || cell.type == CELL_NULL)
-            continue;
-        buffer_separate(&words, " ");
-        buffer_printf(&words, "%s=", declared->name);
-        cell_add_exact(&words, cell);
-    }
+    statement_add_place(&statement, &words);
+    buffer_separate(&words, ": ");
+    statement_add_sentence(&statement, &words);
+    statement_add_advice(&statement, &words);
     report_message(messages, "--fail-if: ", buffer_text(&words));
     buffer_free(&words);
+    statement_free(&statement);
 }
 
 /* A gate that matches has no need of doubts. */
@@ -67,7 +64,7 @@ ExitStatus gate_judge(const Report *report, const Result *gate, FILE *messages, 
     size_t count = 0;
     ARRAY_EACH(row, gate->rows)
         if (gate->matched[*row] && count++ < GATE_ROWS_NAMED)
-            name_row(messages, gate->table, *row);
+            name_row(messages, gate, *row);
     if (count)
         fprintf(messages, "optscope: --fail-if matched %s row%s%s\n", COUNTED(count),
                 count > GATE_ROWS_NAMED ? "; use it as --filter to list them all" : "");

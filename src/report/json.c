@@ -1,10 +1,11 @@
 /* The JSON format: one object, with a line for each row. */
 #include "base/display.h"
 #include "base/utf8.h"
+#include "report/runner.h"
 #include "report/writers.h"
 
 static bool is_plain_json(char c) {
-    return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
+    return c >= ' ' && c < 0x7f && c != '"' && c != '\\' && c != '#';
 }
 
 static void add_json_escape(Buffer *out, uint32_t character) {
@@ -21,12 +22,13 @@ void export_add_json_string(Buffer *out, Text text) {
         buffer_add(out, text_take_while(&text, is_plain_json));
         if (!text.length)
             break;
+        bool is_command = runner_command_starts(text);
         uint32_t character = utf8_take(&text);
         if (character == '"' || character == '\\')
             buffer_printf(out, "\\%c", (char)character);
         else if (character == '\n')
             buffer_add_string(out, "\\n");
-        else if (display_is_control(character))
+        else if (display_is_control(character) || is_command)
             add_json_escape(out, character);
         else
             utf8_add(out, character);
@@ -52,7 +54,7 @@ static void add_json_row(Buffer *out, Table *table, Row row, const IdArray *colu
 
 void export_write_json(FILE *out, const Export *export, const IdArray *columns) {
     Buffer text = {0};
-    buffer_printf(&text, "{\"schema\": 1, \"view\": \"%s\", \"rows\": [", export->view);
+    buffer_printf(&text, "{\"schema\": 1, \"view\": \"%s\", \"rows\": [", export->view->name);
     for (size_t i = 0; i < export->rows.count && !ferror(out); i++) {
         buffer_add_string(&text, i ? ",\n" : "\n");
         add_json_row(&text, export->table, export->rows.rows[i], columns);

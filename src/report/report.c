@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "base/number.h"
 #include "report/doubts.h"
 #include "report/gate.h"
 
@@ -40,6 +41,19 @@ static void add_doubts(const Report *report, const Result *result, Warnings *war
     doubts_free(&doubts);
 }
 
+static void warn_of_unplaced_rows(Warnings *warnings, const Report *report, Table *table,
+                                  Rows rows) {
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        count += !table_place(table, rows.rows[i]).file;
+    if (!count)
+        return;
+    Buffer words = {0};
+    buffer_printf(&words, "--format %s leaves out %s row%s with no place in the sources",
+                  report->format->name, COUNTED(count));
+    warnings_add(warnings, &words);
+}
+
 static bool print(const Report *report, const Result *result, FILE *out, FILE *messages,
                   Error *error) {
     Warnings warnings = {0};
@@ -48,13 +62,20 @@ static bool print(const Report *report, const Result *result, FILE *out, FILE *m
     if (report->filter.length && (!result->rows.count || report->fail_if))
         add_doubts(report, result, &warnings);
     Rows rows = {result->rows.items, MIN(result->rows.count, report->limit)};
+    if (report->format->needs_places)
+        warn_of_unplaced_rows(&warnings, report, result->table, rows);
     if (report->legacy)
         report->legacy->write(out, result->table, (Rows){result->rows.items, result->rows.count},
                               report->limit, report->query.sides[0].study->run);
     else
         export_write(out,
-                     &(Export){report->query.view->name, result->table, rows, &warnings,
-                               report->for_terminal},
+                     &(Export){.view = report->query.view,
+                               .table = result->table,
+                               .rows = rows,
+                               .chosen = result->chosen.count ? &result->chosen : NULL,
+                               .wanted = &result->wanted,
+                               .warnings = &warnings,
+                               .cuts_long_text = report->for_terminal},
                      report->format);
     bool written = fflush(out) == 0 && !ferror(out);
     if (!written)

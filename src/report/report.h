@@ -13,6 +13,7 @@ typedef struct {
     const LegacyReport *legacy; /* NULL for the view's own table */
     const ExportFormat *format;
     Text filter, sort;
+    Text columns;        /* names between commas; empty for the format's own choice */
     const char *fail_if; /* NULL if there is no gate */
     size_t limit;
     bool for_terminal;

@@ -1,5 +1,6 @@
 /* The text format: aligned columns under a header. */
 #include "base/display.h"
+#include "report/runner.h"
 #include "report/writers.h"
 
 /* A longer cell pushes the rest of its own line along, instead of widening every line. */
@@ -51,9 +52,11 @@ void export_write_text(FILE *out, const Export *export, const IdArray *columns) 
             buffer_add(&text, buffer_text(&field));
             buffer_repeat(&text, " ", (right ? 0 : padding) + COLUMN_GAP);
         }
-        buffer_truncate(&text, text_trim_end(buffer_text(&text)).length);
-        buffer_add_char(&text, '\n');
-        export_flush(out, &text);
+        buffer_clear(&field);
+        runner_add_defused(&field, text_trim_end(buffer_text(&text)));
+        buffer_add_char(&field, '\n');
+        export_flush(out, &field);
+        buffer_clear(&text);
     }
     buffer_free(&field);
     buffer_free(&text);

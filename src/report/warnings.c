@@ -1,7 +1,7 @@
 #include "report/warnings.h"
 
-#include "base/display.h"
 #include "base/number.h"
+#include "report/runner.h"
 
 void warnings_add(Warnings *warnings, Buffer *words) {
     ARRAY_PUSH(warnings->list, arena_keep(&warnings->arena, words));
@@ -31,7 +31,7 @@ void warnings_free(Warnings *warnings) {
 
 void report_message(FILE *messages, const char *label, Text text) {
     Buffer safe = {0};
-    display_add(&safe, text);
+    runner_add_safe(&safe, text);
     fprintf(messages, "optscope: %s%s\n", label, buffer_string(&safe));
     buffer_free(&safe);
 }

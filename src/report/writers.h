@@ -7,6 +7,9 @@
 void export_write_text(FILE *out, const Export *export, const IdArray *columns);
 void export_write_csv(FILE *out, const Export *export, const IdArray *columns);
 void export_write_json(FILE *out, const Export *export, const IdArray *columns);
+void export_write_markdown(FILE *out, const Export *export, const IdArray *columns);
+void export_write_diagnostics(FILE *out, const Export *export, const IdArray *columns);
+void export_write_sarif(FILE *out, const Export *export, const IdArray *columns);
 
 /* Writes the buffer and empties it. */
 void export_flush(FILE *out, Buffer *text);

@@ -17,6 +17,7 @@ static const Tab tab = {
 };
 
 const Domain rpython_domain = {
+    .inputs_pair_by_order = true,
     .formats = (const Format *const[]){&rpython_stages_format, &rpython_graphs_format, NULL},
     .hints.noun = "RPython statistics",
     .index_size = sizeof(GraphIndex),

@@ -155,8 +155,7 @@ static void a_file_with_nothing_of_ours_names_the_likely_cause(void **state) {
     (void)state;
     assert_contains(problems_of(load_string("")), "it is empty");
     assert_contains(problems_of(load_string("hello\n")), "Node.js 26");
-    assert_contains(problems_of(load_string("a.c:1:2: remark: x [-Rpass=inline]\n")),
-                    "-fsave-optimization-record");
+    assert_contains(problems_of(load_string("expect(\"x [-Rpass=inline]\");\n")), "quotes remarks");
     assert_contains(problems_of(load_text(TEXT("\177ELF\2\1\0\0"))), "object file");
 }
 

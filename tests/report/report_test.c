@@ -124,7 +124,7 @@ static void usage_errors_exit_with_2(void **state) {
     check_error(RUN(path, "--report"), "--report needs a value");
     check_error(RUN("--report", "nothing", path), "no view 'nothing'");
     check_error(RUN("--length", "17", path), "from 1 to 16");
-    check_error(RUN("--format", "xml", path), "text, csv or json");
+    check_error(RUN("--format", "xml", path), "--format is text, csv");
     check_error(RUN("--sort", "nothing", path), "nothing");
     check_error(RUN("--fail-if", "a", path), "needs --report");
     check_error(RUN(path, "--vs"), "needs paths after it");
@@ -156,7 +156,7 @@ static void a_gate_names_its_rows_whatever_the_limit(void **state) {
     Ran ran =
         RUN(a, "--vs", b, "--report", "passes", "--limit", "0", "--fail-if", "missed_delta>0");
     assert_int_equal(ran.status, 1);
-    assert_contains(ran.err, "--fail-if: pass=p");
+    assert_contains(ran.err, "--fail-if: p: missed rose from 0 to 1.\n");
     assert_int_equal(RUN(b, "--vs", a, "--report", "passes", "--fail-if", "missed_delta>0").status,
                      0);
 }

@@ -14,6 +14,11 @@ static inline const RemarkTally *study_tally(const Study *study, RemarkId id) {
     return &run_remarks(study->run)->tallies.items[id];
 }
 
+/* A build log mostly does not name it. */
+static inline bool remark_has_function(const Study *study, RemarkId id) {
+    return run_text(study->run, study_remark(study, id)->symbol).length > 0;
+}
+
 /* Every remark, by file, line and column; system headers and then those with no location last. */
 const RemarkId *remarks_in_source_order(Study *study);
 

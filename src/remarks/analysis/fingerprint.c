@@ -2,6 +2,7 @@
 
 #include "base/demangle.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "remarks/analysis/facts.h"
 #include "remarks/analysis/symbols.h"
 
@@ -136,8 +137,12 @@ static Fingerprint list_fingerprint(Study *study, uint32_t list) {
     return *fingerprint;
 }
 
+/* Where the function is unknown, the file stands for it. */
 uint64_t remark_function_fingerprint(Study *study, RemarkId id) {
-    return string_fingerprint(study, study_remark(study, id)->symbol);
+    const Remark *remark = study_remark(study, id);
+    if (remark_has_function(study, id))
+        return string_fingerprint(study, remark->symbol);
+    return text_hash(path_ending(run_text(study->run, remark->location.file), 1));
 }
 
 Fingerprint remark_fingerprint(Study *study, RemarkId id) {
@@ -146,7 +151,7 @@ Fingerprint remark_fingerprint(Study *study, RemarkId id) {
     const uint64_t parts[] = {string_fingerprint(study, remark->kind),
                               string_fingerprint(study, remark->pass),
                               string_fingerprint(study, remark->name),
-                              string_fingerprint(study, remark->symbol), list.shape};
+                              remark_function_fingerprint(study, id), list.shape};
     uint64_t shape = hash_bytes(parts, sizeof parts);
     return (Fingerprint){shape, hash_combine(shape, list.words), list.related};
 }

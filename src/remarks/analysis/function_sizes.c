@@ -39,7 +39,8 @@ const FunctionSize *function_size(Study *study, StringId symbol) {
             names[i] = run_find(run, figures[i].name);
         for (RemarkId id = 0; id < remark_count(run_remarks(run)); id++)
             for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
-                if (study_remark(study, id)->name == names[figure])
+                if (study_remark(study, id)->name == names[figure] &&
+                    remark_has_function(study, id))
                     note_figure(study, id, figure);
     }
     return remark_cache(study)->function_sizes[symbol];

@@ -14,25 +14,25 @@ const char *llvm_record_missing_field(const LlvmRecord *record) {
     return record->remark.symbol == NO_ID ? "Function" : NULL;
 }
 
-static Text first_words(const LlvmRecord *record, const Run *run) {
-    if (!record->arguments.count)
+static Text first_words(const Remark *remark, const Run *run) {
+    if (!remark_list_length(run_remarks(run), remark->arguments))
         return TEXT("");
-    return run_text(run, remark_list_at(run_remarks(run), record->remark.arguments, 0)->value);
+    return run_text(run, remark_list_at(run_remarks(run), remark->arguments, 0)->value);
 }
 
-static VectorizerEvent event_of(const LlvmRecord *record, const Run *run) {
+VectorizerEvent llvm_remark_event(const Remark *remark, const Run *run) {
     /* The reasons for a loop with a pragma come under an empty pass. */
-    Text pass = run_text(run, record->remark.pass), kind = run_text(run, record->remark.kind);
+    Text pass = run_text(run, remark->pass), kind = run_text(run, remark->kind);
     if (pass.length && !text_is(pass, "loop-vectorize"))
         return EVENT_NONE;
-    VectorizerEvent event = llvm_vectorizer_message(run_text(run, record->remark.name)).event;
+    VectorizerEvent event = llvm_vectorizer_message(run_text(run, remark->name)).event;
     if (event != EVENT_REASON)
         return event;
     /* The cost model's refusals are Missed records of their own. */
     if (text_is(kind, "Missed") || text_is(kind, "Failure"))
         return EVENT_FINAL_REASON;
     /* Other passes write under the empty pass too. */
-    bool is_foreign = !pass.length && text_starts(first_words(record, run), "loop not distributed");
+    bool is_foreign = !pass.length && text_starts(first_words(remark, run), "loop not distributed");
     return is_foreign || text_is(kind, "Passed") ? EVENT_NONE : EVENT_REASON;
 }
 
@@ -44,7 +44,7 @@ void llvm_record_add(LlvmRecord *record, Sink *sink) {
     RemarkId id = remark_index_add(index, &record->remark,
                                    (RemarkTally){record->hotness, 1, sink->input, routine});
     bool is_new = index->tallies.items[id].records == 1;
-    VectorizerEvent event = event_of(record, sink->run);
+    VectorizerEvent event = llvm_remark_event(&record->remark, sink->run);
     if (event != EVENT_NONE)
         ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, event});
     sink_record(sink);

@@ -17,6 +17,7 @@ void llvm_record_reset(LlvmRecord *record);
 const char *llvm_record_missing_field(const LlvmRecord *record);
 void llvm_record_add(LlvmRecord *record, Sink *sink);
 
+VectorizerEvent llvm_remark_event(const Remark *remark, const Run *run);
 bool llvm_is_known_kind(Text kind);
 
 #endif

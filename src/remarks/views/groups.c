@@ -85,7 +85,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     const Remark *sample = study_remark(study, group.sample);
     Field field = data->fields[column];
     switch (field) {
-    case FIELD_PASS: return cell_text(run_text(study->run, sample->pass));
+    case FIELD_PASS: return remark_pass_cell(study, group.sample);
     case FIELD_NAME: return cell_text(run_text(study->run, sample->name));
     case FIELD_FILE: return remark_place_cell(study, group.sample, PLACE_FILE);
     case FIELD_SYMBOL: return remark_place_cell(study, group.sample, PLACE_SYMBOL);
@@ -213,7 +213,7 @@ static void describe(Table *table, Row row, Detail *detail) {
 static void add_terms(Buffer *where, Study *study, RemarkId id, Grouping grouping) {
     const Remark *remark = study_remark(study, id);
     if (grouping == GROUP_PASS || grouping == GROUP_NAME)
-        filter_add_equal(where, "pass", cell_text(run_text(study->run, remark->pass)));
+        filter_add_equal(where, "pass", remark_pass_cell(study, id));
     if (grouping == GROUP_NAME)
         filter_add_equal(where, "name", cell_text(run_text(study->run, remark->name)));
     if (grouping == GROUP_FILE)

@@ -79,7 +79,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     RemarkId id = list_of(table)->ids[row];
     switch (column) {
     case KIND: return cell_text(run_text(study->run, study_remark(study, id)->kind));
-    case PASS: return cell_text(run_text(study->run, study_remark(study, id)->pass));
+    case PASS: return remark_pass_cell(study, id);
     case NAME: return cell_text(run_text(study->run, study_remark(study, id)->name));
     case MESSAGE: return cell_text(remark_message(study, id));
     case RECORDS: return cell_count(study_tally(study, id)->records);

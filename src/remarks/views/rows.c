@@ -57,6 +57,8 @@ void remarks_rank_by_hotness(Table *table, const Study *study) {
 Cell remark_place_cell(Study *study, RemarkId id, PlacePart part) {
     const Remark *remark = study_remark(study, id);
     bool located = remark->location.file != NO_ID;
+    if ((part == PLACE_SYMBOL || part == PLACE_FUNCTION) && !remark_has_function(study, id))
+        return CELL_UNKNOWN;
     switch (part) {
     case PLACE_SYMBOL: return cell_text(run_text(study->run, remark->symbol));
     case PLACE_FUNCTION: return cell_text(study_readable(study, remark->symbol));
@@ -64,6 +66,14 @@ Cell remark_place_cell(Study *study, RemarkId id, PlacePart part) {
     case PLACE_LINE: return located ? cell_count(remark->location.line) : CELL_UNKNOWN;
     default: return located ? cell_count(remark->location.column) : CELL_UNKNOWN;
     }
+}
+
+/* In a record, an empty pass is as the compiler wrote it. */
+Cell remark_pass_cell(const Study *study, RemarkId id) {
+    Text pass = run_text(study->run, study_remark(study, id)->pass);
+    const Input *input = &study->run->inputs.items[study_tally(study, id)->input];
+    return !pass.length && input_has_format(input, build_log_format.name) ? CELL_UNKNOWN
+                                                                          : cell_text(pass);
 }
 
 Cell remark_heat_cell(const Study *study, int64_t hotness) {
@@ -178,8 +188,9 @@ void remark_describe(Study *study, RemarkId id, Detail *detail) {
     detail->complete = true;
     remark_explain(study, id, detail);
     Buffer words = {0};
-    buffer_printf(&words, "%s %s/%s in ", run_text(run, remark->kind).data,
+    buffer_printf(&words, "%s %s/%s", run_text(run, remark->kind).data,
                   run_text(run, remark->pass).data, run_text(run, remark->name).data);
+    buffer_add_string(&words, remark_has_function(study, id) ? " in " : "");
     buffer_add(&words, study_readable(study, remark->symbol));
     if (remark->location.file != NO_ID) {
         buffer_add_string(&words, " at ");
@@ -235,13 +246,14 @@ void remark_add_argument_links(Study *study, RemarkId id, Links *links) {
         add_source_link(study, id, argument->location, &label, links);
     }
     Text function = study_readable(study, remark->symbol);
-    links_add(links,
-              (Link){.view = remarks_view.name,
-                     .title = function,
-                     .offer = arena_printf(&links->arena, "All remarks of %s", function.data),
-                     .selection.where =
-                         link_where(links, "symbol", remark_place_cell(study, id, PLACE_SYMBOL)),
-                     .secondary = true});
+    if (function.length)
+        links_add(links,
+                  (Link){.view = remarks_view.name,
+                         .title = function,
+                         .offer = arena_printf(&links->arena, "All remarks of %s", function.data),
+                         .selection.where = link_where(links, "symbol",
+                                                       remark_place_cell(study, id, PLACE_SYMBOL)),
+                         .secondary = true});
 }
 
 void remark_add_links(Study *study, RemarkId id, Links *links) {

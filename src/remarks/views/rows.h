@@ -62,6 +62,7 @@ void remarks_rank_by_hotness(Table *table, const Study *study);
 typedef enum { PLACE_SYMBOL, PLACE_FUNCTION, PLACE_FILE, PLACE_LINE, PLACE_COLUMN } PlacePart;
 
 Cell remark_place_cell(Study *study, RemarkId id, PlacePart part);
+Cell remark_pass_cell(const Study *study, RemarkId id);
 Cell remark_heat_cell(const Study *study, int64_t hotness);
 Tone remark_tone(Study *study, RemarkId id);
 /* A sign for the outcome. */

@@ -126,7 +126,8 @@ static void describe(Table *table, Row row, Detail *detail) {
         remark_explain(study, loop->remark, detail);
     for (size_t i = 0; i < loop->reason_count; i++)
         remark_explain(study, loop->reasons[i], detail);
-    detail_add(detail, TONE_DIM, "In ", cell(table, row, FUNCTION).text);
+    if (remark_has_function(study, loop->remark))
+        detail_add(detail, TONE_DIM, "In ", cell(table, row, FUNCTION).text);
 }
 
 static void links(Table *table, Row row, Links *links) {

@@ -1,0 +1,176 @@
+#include "input/members.h"
+
+#include "base/intern.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "input/extract.h"
+
+#include <sys/stat.h>
+
+const MemberLimits member_limits = {.depth = 4, .count = 1000000, .gigabytes = 64};
+
+/* What an archive shares with those inside it. */
+typedef struct {
+    const MemberVisitor *visitor;
+    uint64_t count, bytes;
+    Error limit_passed;
+} Visit;
+
+typedef struct {
+    const char *path;
+    Text target;
+} Link;
+
+typedef struct {
+    Visit *visit;
+    unsigned depth;
+    Stream *stream;
+    const char *path;
+    Extractor *extractor;
+    Interner paths; /* of the members so far */
+    ARRAY(Link) links;
+} Archive;
+
+static bool read_archive(Archive *archive, Error *error);
+
+bool members_are_in(Stream *stream) {
+    return extract_is_archive(stream_peek(stream));
+}
+
+static bool is_within_limits(Visit *visit) {
+    const MemberLimits *limits = visit->visitor->limits;
+    if (visit->count > limits->count)
+        error_set(&visit->limit_passed,
+                  "the archive is over the limit of %s files; reading stopped",
+                  GROUPED(limits->count));
+    else if (visit->bytes > limits->gigabytes << 30)
+        error_set(&visit->limit_passed,
+                  "the archive is over the limit of %s GB unpacked; reading stopped",
+                  GROUPED(limits->gigabytes));
+    return !error_is_set(&visit->limit_passed);
+}
+
+static size_t read_member(void *context, char *into, size_t most, Error *error) {
+    Archive *archive = context;
+    if (!is_within_limits(archive->visit)) {
+        *error = archive->visit->limit_passed;
+        return 0;
+    }
+    return extractor_read(archive->extractor, into, most, error);
+}
+
+static void announce(const Archive *archive, const Member *member) {
+    const MemberVisitor *visitor = archive->visit->visitor;
+    visitor->visit(visitor->context, member);
+}
+
+static void visit_file(Archive *archive, Member member) {
+    Stream *stream = stream_within(archive->stream, (ByteSource){read_member, archive});
+    Error error = {0};
+    if (members_are_in(stream)) {
+        Archive inner = {archive->visit, archive->depth + 1, stream, member.path};
+        member.kind = MEMBER_ARCHIVE;
+        member.problem = read_archive(&inner, &error) ? NULL : error.message;
+    } else {
+        member.stream = stream;
+    }
+    announce(archive, &member);
+    archive->visit->bytes += MAX(member.size, stream_unpacked_bytes(stream));
+    stream_close(stream);
+}
+
+/* No name leads out of the archive: a leading / or .. is dropped. */
+static StringId add_path(Archive *archive, Text name) {
+    Buffer tidy = {0}, path = {0};
+    path_add_tidy(&tidy, name);
+    Text inside = buffer_text(&tidy);
+    while (text_take(&inside, "/") || text_take(&inside, "../"))
+        continue;
+    buffer_printf(&path, "%s/%.*s", archive->path, TEXT_ARGS(inside));
+    StringId id = interner_add(&archive->paths, buffer_text(&path));
+    buffer_free(&tidy);
+    buffer_free(&path);
+    return id;
+}
+
+/* The path that a link leads to; empty if that cannot be in the archive. */
+static Text target_of(Archive *archive, const Entry *link) {
+    Buffer joined = {0}, tidy = {0};
+    buffer_printf(&joined, "%.*s%.*s", TEXT_ARGS(path_folder(link->name)), TEXT_ARGS(link->link));
+    path_add_tidy(&tidy, buffer_text(&joined));
+    Text target = TEXT("");
+    if (!text_starts(link->link, "/"))
+        target = arena_printf(&archive->paths.arena, "%s/%s", archive->path, buffer_string(&tidy));
+    buffer_free(&joined);
+    buffer_free(&tidy);
+    return target;
+}
+
+static void visit_entry(Archive *archive, const Entry *entry) {
+    uint32_t known = interner_count(&archive->paths);
+    StringId id = add_path(archive, entry->name);
+    Member member = {.path = interner_text(&archive->paths, id).data,
+                     .size = entry->size,
+                     .modified = entry->modified,
+                     .is_repeat = id < known};
+    if (entry->kind == ENTRY_FILE) {
+        visit_file(archive, member);
+    } else if (entry->kind == ENTRY_LINK) {
+        ARRAY_PUSH(archive->links, (Link){member.path, target_of(archive, entry)});
+    } else if (entry->kind == ENTRY_SPECIAL) {
+        member.kind = MEMBER_SPECIAL;
+        member.problem = "it is not a regular file";
+        announce(archive, &member);
+    }
+}
+
+/* As in a folder, a file is read once however many links lead to it. */
+static void visit_loose_links(const Archive *archive) {
+    ARRAY_EACH(link, archive->links)
+        if (interner_find(&archive->paths, link->target) == NO_ID)
+            announce(archive, &(Member){.kind = MEMBER_SPECIAL,
+                                        .path = link->path,
+                                        .problem = "it is a link that leads out of the archive"});
+}
+
+static bool read_archive(Archive *archive, Error *error) {
+    Visit *visit = archive->visit;
+    if (archive->depth > visit->visitor->limits->depth)
+        return FAIL(error, "archives are nested over the limit of %u deep",
+                    visit->visitor->limits->depth);
+    archive->extractor = extractor_open(PACKING_ARCHIVE, stream_as_source(archive->stream), error);
+    if (!archive->extractor)
+        return false;
+    for (Entry entry;
+         is_within_limits(visit) && extractor_next(archive->extractor, &entry, error);) {
+        visit->count++;
+        if (is_within_limits(visit))
+            visit_entry(archive, &entry);
+    }
+    if (!is_within_limits(visit))
+        *error = visit->limit_passed;
+    visit_loose_links(archive);
+    extractor_close(archive->extractor);
+    interner_free(&archive->paths);
+    ARRAY_FREE(archive->links);
+    return !error_is_set(error);
+}
+
+bool members_visit(Stream *archive, const char *path, const MemberVisitor *visitor, Error *error) {
+    *error = (Error){0};
+    return read_archive(&(Archive){&(Visit){visitor}, 1, archive, path}, error);
+}
+
+size_t members_archive_in_path(const char *path) {
+    char *start = text_duplicate(text_of(path));
+    size_t length = 0;
+    for (char *slash = strchr(start, '/'); slash && !length; slash = strchr(slash + 1, '/')) {
+        struct stat status;
+        *slash = '\0';
+        if (stat(start, &status) == 0 && S_ISREG(status.st_mode))
+            length = (size_t)(slash - start);
+        *slash = '/';
+    }
+    free(start);
+    return length;
+}

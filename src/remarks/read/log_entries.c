@@ -1,0 +1,47 @@
+#include "remarks/read/log_entries.h"
+
+HeldLogs *held_logs_of(Run *run) {
+    RemarkIndex *index = run_remarks(run);
+    if (!index->held_logs)
+        index->held_logs = MEMORY_NEW(HeldLogs, 1);
+    return index->held_logs;
+}
+
+HeldLog *held_log_of(HeldLogs *logs, uint32_t input) {
+    if (!logs->logs.count || ARRAY_LAST(logs->logs).input != input)
+        ARRAY_PUSH(logs->logs, (HeldLog){.input = input});
+    return &ARRAY_LAST(logs->logs);
+}
+
+void held_logs_merge(Run *run, const Run *more, const MergeMap *map) {
+    const HeldLogs *parts = run_remarks(more)->held_logs;
+    if (!parts)
+        return;
+    HeldLogs *logs = held_logs_of(run);
+    uint32_t *tails = MEMORY_NEW(uint32_t, interner_count(&parts->tails));
+    for (uint32_t id = 0; id < interner_count(&parts->tails); id++)
+        tails[id] = interner_add(&logs->tails, interner_text(&parts->tails, id));
+    ARRAY_EACH(part, parts->logs) {
+        HeldLog *log = held_log_of(logs, map->first_input + part->input);
+        ARRAY_RESERVE(log->entries, log->entries.count + part->entries.count);
+        ARRAY_EACH(entry, part->entries) {
+            LogEntry *copy = &log->entries.items[log->entries.count++];
+            *copy = (LogEntry){log_entry_is_folder(entry) ? entry->tail : tails[entry->tail],
+                               entry->location};
+            copy->location.file = merge_string(map, entry->location.file);
+        }
+    }
+    free(tails);
+}
+
+void held_logs_free(Run *run) {
+    HeldLogs *logs = run_remarks(run)->held_logs;
+    if (!logs)
+        return;
+    interner_free(&logs->tails);
+    ARRAY_EACH(log, logs->logs)
+        ARRAY_FREE(log->entries);
+    ARRAY_FREE(logs->logs);
+    free(logs);
+    run_remarks(run)->held_logs = NULL;
+}

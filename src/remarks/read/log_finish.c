@@ -1,0 +1,127 @@
+/* Once the whole run is read, the held lines of its build logs become remarks. */
+#include "remarks/read/gcc_loops.h"
+#include "remarks/read/log_folders.h"
+#include "remarks/read/log_loops.h"
+#include "remarks/read/log_repeats.h"
+
+enum { PREFETCHED = 8, LINES_TO_STACK_SIZE = 256 };
+
+const Producer go_producer = {"Go"};
+
+/* Of the remarks that stand at a function's own line, only the one on its stack names it. It comes
+ * after that on spills, and before that on instructions. */
+typedef struct {
+    StringId unknown, spills, stack, instructions;
+    KeySet places;
+    IdArray symbols; /* by place, the latest */
+} Functions;
+
+static StringId next_stack_symbol(const Functions *functions, LogMeanings *meanings,
+                                  const HeldLog *log, size_t from) {
+    for (size_t at = from; at < MIN(log->entries.count, from + LINES_TO_STACK_SIZE); at++) {
+        const LogEntry *entry = &log->entries.items[at];
+        const Remark *remark = &log_meaning(meanings, entry->tail)->remark;
+        if (remark->name == functions->stack &&
+            location_equal(entry->location, log->entries.items[from].location))
+            return remark->symbol;
+    }
+    return functions->unknown;
+}
+
+static void name_function(Functions *functions, LogMeanings *meanings, const HeldLog *log,
+                          size_t at, Remark *remark) {
+    if (remark->location.file == NO_ID)
+        return;
+    if (remark->name == functions->stack) {
+        uint32_t place = KEYSET_ADD(&functions->places, remark->location);
+        ARRAY_COVER(functions->symbols, place);
+        functions->symbols.items[place] = remark->symbol;
+    } else if (remark->name == functions->spills) {
+        remark->symbol = next_stack_symbol(functions, meanings, log, at);
+    } else if (remark->name == functions->instructions) {
+        uint32_t place = KEYSET_FIND(&functions->places, remark->location);
+        remark->symbol = place == NO_ID ? functions->unknown : functions->symbols.items[place];
+    }
+}
+
+static Remark remark_of(LogMeanings *meanings, const LogEntry *entry, StringId unknown) {
+    Remark remark = log_meaning(meanings, entry->tail)->remark;
+    remark.location = entry->location;
+    remark.pass = remark.pass == NO_ID ? unknown : remark.pass;
+    return remark;
+}
+
+/* Leaves each entry's remark in place of its tail. */
+static void add_remarks(LogMeanings *meanings, HeldLog *log) {
+    Run *run = meanings->run;
+    RemarkIndex *index = run_remarks(run);
+    Functions functions = {interner_add(&run->strings, TEXT("")),
+                           run_find(run, "SpillReloadCopies"), run_find(run, "StackSize"),
+                           run_find(run, "InstructionCount")};
+    for (size_t at = 0; at < log->entries.count; at++) {
+        LogEntry *entry = &log->entries.items[at];
+        Remark coming = remark_of(meanings, entry + MIN(PREFETCHED, log->entries.count - 1 - at),
+                                  functions.unknown);
+        keyset_expect(&index->remarks, &coming, sizeof coming);
+        Remark remark = remark_of(meanings, entry, functions.unknown);
+        name_function(&functions, meanings, log, at, &remark);
+        const LogMeaning *meaning = log_meaning(meanings, entry->tail);
+        entry->tail = remark_index_add(
+            index, &remark, (RemarkTally){meaning->hotness, 1, log->input, meaning->is_routine});
+    }
+    keyset_free(&functions.places);
+    ARRAY_FREE(functions.symbols);
+}
+
+static void describe_input(LogMeanings *meanings, const HeldLog *log) {
+    static const Producer *const producers[LOG_COMPILER_COUNT] = {&llvm_producer, &gcc_producer,
+                                                                  &go_producer};
+    Input *input = &meanings->run->inputs.items[log->input];
+    StringId judged = NO_ID;
+    ARRAY_EACH(entry, log->entries) {
+        if (!input->producer)
+            input->producer = producers[log_meaning(meanings, entry->tail)->compiler];
+        if (input->language != LANGUAGE_UNKNOWN)
+            return;
+        if (entry->location.file != judged)
+            input->language = language_of_file(run_text(meanings->run, entry->location.file));
+        judged = entry->location.file;
+    }
+}
+
+static void add_log(LogMeanings *meanings, HeldLog *log) {
+    Sink sink = {.run = meanings->run, .input = log->input};
+    LoopSteps steps = {0};
+    GccLoops gcc = {0};
+    describe_input(meanings, log);
+    log_loops_order(meanings, log, &steps);
+    add_remarks(meanings, log);
+    ARRAY_EACH(step, steps) {
+        RemarkId id = log->entries.items[step->entry].tail;
+        if (step->event == EVENT_NONE)
+            gcc_loops_take(&gcc, &sink, id, false);
+        else
+            ARRAY_PUSH(run_remarks(sink.run)->vectorizer,
+                       (RemarkRecord){id, log->input, step->event});
+    }
+    ARRAY_FREE(steps);
+}
+
+void held_logs_finish(Run *run, const SourceSearch *search, const Cancel *cancel) {
+    (void)search, (void)cancel; /* what was read is still wanted after a cancel */
+    HeldLogs *logs = run_remarks(run)->held_logs;
+    if (logs && interner_count(&logs->tails)) {
+        LogMeanings meanings = {.run = run, .tails = &logs->tails};
+        RecordedPlaces recorded = {0};
+        recorded_places_gather(&recorded, run);
+        ARRAY_EACH(log, logs->logs) {
+            log_folders_apply(run, log);
+            log_repeats_drop(&recorded, &meanings, log);
+            add_log(&meanings, log);
+            ARRAY_FREE(log->entries);
+        }
+        recorded_places_free(&recorded);
+        log_meanings_free(&meanings);
+    }
+    held_logs_free(run);
+}
