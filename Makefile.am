@@ -352,6 +352,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/views/inlining.c \
 	src/remarks/views/inlining.h \
 	src/remarks/views/instructions.c \
+	src/remarks/views/log_findings.c \
+	src/remarks/views/log_findings.h \
 	src/remarks/views/opt_stats.c \
 	src/remarks/views/remarks.c \
 	src/remarks/views/rows.c \

@@ -246,6 +246,26 @@ static void check_facts_terms(Inquiry inquiry, const Query *query, Text expressi
         table_free(inquiry.tables[i]);
 }
 
+static size_t count_unknown_symbols(Table *table) {
+    size_t column = column_find(table->columns, table->column_count, TEXT("symbol")), count = 0;
+    for (Row row = 0; column != NO_COLUMN && row < table->row_count; row++)
+        count += table_cell(table, row, column).type == CELL_NULL;
+    return count;
+}
+
+Text doubts_about_pairing(Arena *arena, const Query *query, Table *table) {
+    for (size_t side = 0; table->pairs && side < SIDE_COUNT; side++) {
+        Table *own = table->sides[side], *other = table->sides[!side];
+        if (count_unknown_symbols(own) > own->row_count / 2 && other->row_count &&
+            !count_unknown_symbols(other))
+            return arena_printf(arena,
+                                "%s does not name the functions of its rows and %s does, so they "
+                                "do not pair; capture both in the same way",
+                                query_side_name(query, side), query_side_name(query, !side));
+    }
+    return (Text){0};
+}
+
 void doubts_collect(Doubts *doubts, const Query *query, Table *table, Text expression) {
     Inquiry inquiry = {doubts, query->view->facts, {table}, 1};
     Buffer for_facts = {0}, for_rows = {0};

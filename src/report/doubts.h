@@ -14,6 +14,8 @@ typedef struct {
 
 /* `table` is the query's. */
 void doubts_collect(Doubts *doubts, const Query *query, Table *table, Text expression);
+/* Why the rows of a comparison cannot have paired; its data is NULL if they can. */
+Text doubts_about_pairing(Arena *arena, const Query *query, Table *table);
 void doubts_free(Doubts *doubts);
 
 #endif

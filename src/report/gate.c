@@ -46,6 +46,9 @@ static void name_row(FILE *messages, const Result *gate, Row row) {
 /* A gate that matches has no need of doubts. */
 static bool may_pass(const Report *report, const Result *gate, FILE *messages, Error *error) {
     Doubts doubts = {0};
+    Text unpaired = doubts_about_pairing(&doubts.grave.arena, &report->query, gate->table);
+    if (unpaired.data)
+        ARRAY_PUSH(doubts.grave.list, unpaired);
     doubts_collect(&doubts, &report->query, gate->table, text_of(report->fail_if));
     ARRAY_EACH(doubt, doubts.slight.list)
         report_message(messages, "warning: --fail-if: ", *doubt);

@@ -1,6 +1,7 @@
 /* Markdown for a pull request: a summary, the columns that matter most, and notes on the problems.
  */
 #include "base/display.h"
+#include "base/intern.h"
 #include "base/number.h"
 #include "report/markdown_text.h"
 #include "report/statement.h"
@@ -180,8 +181,9 @@ static void add_note(Buffer *out, const Statement *statement, Text reason, Text 
 /* What the detail pane would add to the rows that are problems. */
 static void add_notes(Buffer *out, const Export *export, const IdArray *columns) {
     Statement statement = {.table = export->table};
-    size_t count = 0;
-    for (size_t i = 0; i < export->rows.count && count <= NOTES_MOST; i++) {
+    Interner notes = {0};
+    Buffer note = {0};
+    for (size_t i = 0; i < export->rows.count && interner_count(&notes) <= NOTES_MOST; i++) {
         Row row = export->rows.rows[i];
         statement_make(&statement, row);
         Text reason = buffer_text(&statement.reason), advice = buffer_text(&statement.advice);
@@ -189,12 +191,17 @@ static void add_notes(Buffer *out, const Export *export, const IdArray *columns)
         advice.length *= !is_in_cells(advice, export->table, row, columns);
         if (!statement.is_problem || !(reason.length + advice.length))
             continue;
-        buffer_add_string(out, count++ ? "" : "\n");
-        if (count <= NOTES_MOST)
-            add_note(out, &statement, reason, advice);
-        else
-            buffer_printf(out, "\nOnly the first %d problems are explained.\n", NOTES_MOST);
+        buffer_clear(&note);
+        add_note(&note, &statement, reason, advice);
+        interner_add(&notes, buffer_text(&note));
     }
+    buffer_add_string(out, interner_count(&notes) ? "\n" : "");
+    for (StringId id = 0; id < MIN(interner_count(&notes), NOTES_MOST); id++)
+        buffer_add(out, interner_text(&notes, id));
+    if (interner_count(&notes) > NOTES_MOST)
+        buffer_printf(out, "\nOnly the first %d problems are explained.\n", NOTES_MOST);
+    buffer_free(&note);
+    interner_free(&notes);
     statement_free(&statement);
 }
 

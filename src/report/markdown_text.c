@@ -67,6 +67,17 @@ static bool is_plain_word(Text word) {
     return !word.length && !is_link;
 }
 
+/* A pragma is code as a whole, though most of its words are plain. */
+static bool continues_pragma(Text before, Text word) {
+    static const char *const words[] = {"clang", "GCC", "omp", "loop", "fp", "simd", "ivdep"};
+    Text last = text_from(before, text_find_last(before, "#pragma"));
+    text_take_end_while(&word, is_closing);
+    for (size_t i = 0; i < COUNT_OF(words) && last.length && !text_contains(last, ")"); i++)
+        if (text_is(word, words[i]))
+            return true;
+    return false;
+}
+
 /* Takes the words that are plain, or those that are not, with the spaces between them. */
 static Text take_words(Text *text, bool plain) {
     size_t length = 0;
@@ -74,7 +85,8 @@ static Text take_words(Text *text, bool plain) {
         text_take_while(&rest, char_is_blank);
         size_t start = text->length - rest.length;
         Text word = text_take_field(&rest, " ");
-        if (is_plain_word(word) != plain)
+        if (is_plain_word(word) != plain &&
+            (plain || !continues_pragma(text_head(*text, length), word)))
             break;
         length = start + word.length;
     }

@@ -21,7 +21,10 @@ static void collect_warnings(const Query *query, Warnings *warnings) {
     }
 }
 
-static void add_caveats(const Report *report, const Table *table, Warnings *warnings) {
+static void add_caveats(const Report *report, Table *table, Warnings *warnings) {
+    Text unpaired = doubts_about_pairing(&warnings->arena, &report->query, table);
+    if (unpaired.data)
+        ARRAY_PUSH(warnings->list, unpaired);
     for (size_t side = 0; side < report->query.side_count; side++) {
         Text caveat = (table->sides[side] ? table->sides[side] : table)->caveat;
         if (caveat.length)

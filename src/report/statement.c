@@ -155,13 +155,14 @@ static void make_figures(Statement *statement, Row row, const Detail *detail) {
     Table *table = statement->table;
     OwnRow own = own_row(table, row), a = table->pairs ? side_row(table, row, SIDE_A) : own;
     bool is_paired = a.row != NO_ROW && !is_removed(table, row);
-    bool tells_main = !detail->complete && !(table->pairs && is_paired); /* even if unchanged */
+    bool says_little = !detail->complete || (!statement->reason.length && !table->pairs);
+    bool tells_main = says_little && !(table->pairs && is_paired); /* even if unchanged */
     if (!is_paired)
         buffer_add_string(&statement->figures, a.row == NO_ROW ? "new" : "gone");
     for (size_t column = 0; column < own.table->column_count; column++) {
         const Column *declared = &own.table->columns[column];
         if (!column_is_measure(declared) || declared->shown != SHOWN_EVERYWHERE ||
-            strcmp(declared->name, "change") == 0)
+            strcmp(declared->name, "change") == 0 || strcmp(declared->name, "time_percent") == 0)
             continue;
         Cell cell = table_cell(own.table, own.row, column);
         Cell before = is_paired ? table_cell(a.table, a.row, column) : cell;
@@ -176,6 +177,15 @@ static void make_figures(Statement *statement, Row row, const Detail *detail) {
         else if (cell.type != CELL_NULL)
             add_figure(&statement->figures, own, column);
     }
+}
+
+static void add_time(Buffer *figures, OwnRow own) {
+    Cell share = cell_if_any(own, "time_percent");
+    if (!cell_is_number(share) || cell_number(share) <= 0)
+        return;
+    buffer_separate(figures, ", ");
+    cell_add_readable(figures, share, UNIT_PERCENT, false);
+    buffer_add_string(figures, " of the time");
 }
 
 static bool is_outcome(Tone tone) {
@@ -282,6 +292,7 @@ void statement_make(Statement *statement, Row row) {
     take_paragraphs(statement, &detail);
     make_subject(statement, own, &detail);
     make_figures(statement, row, &detail);
+    add_time(&statement->figures, own);
     make_place(statement, own, detail.place);
     detail_free(&detail);
 }

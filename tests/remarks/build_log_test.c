@@ -243,6 +243,15 @@ static void code_that_moved_is_no_change(void **state) {
     assert_value(table, "verdict_a=missed verdict_b=vectorized", "file", "b.c");
 }
 
+static void a_log_against_records_passes_no_gate(void **state) {
+    (void)state;
+    Ran ran = RUN("--report", "vectorization", "--fail-if", "verdict_a=vectorized verdict_b=missed",
+                  fixture("plain/small.opt.yaml"), "--vs",
+                  scratch_file("log", TEXT("small.c:3:1" MISSED)));
+    assert_int_equal(ran.status, 2);
+    assert_contains(ran.err, "capture both in the same way");
+}
+
 static void sources_in_a_folder_are_no_logs(void **state) {
     (void)state;
     scratch_file("notes.md", TEXT("a.c:1:1" HOISTED));
@@ -304,6 +313,7 @@ int main(void) {
         TEST(lines_written_at_once_are_a_loss),
         TEST(slices_and_threads_change_nothing),
         TEST(code_that_moved_is_no_change),
+        TEST(a_log_against_records_passes_no_gate),
         TEST(sources_in_a_folder_are_no_logs),
 #ifdef HAVE_ZLIB
         TEST(real_logs_agree_with_their_records),

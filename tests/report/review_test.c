@@ -87,6 +87,8 @@ static void markdown_renders_nothing_of_the_input(void **state) {
     static const char *const cases[][2] = {
         {"ask @all, see #1.", "ask `@all`, see `#1`."},
         {"<img src=x> a|b", "`<img src=x> a\\|b`"},
+        {"put #pragma clang loop unroll(2) on the loop",
+         "put `#pragma clang loop unroll(2)` on the loop"},
         {"`x` ``", "``` `x` `` ```"},
         {"at www.a.b or http://a :x: $a$ *b* &lt;", "at `www.a.b` or `http://a :x: $a$ *b* &lt;`"},
         {"a\n\n# b", "`a\\n\\n#` b"},

@@ -85,6 +85,8 @@ LogTail log_tail_parse(Text tail) {
         text_take(&flag, "=");
         parsed.pass = parsed.kind ? text_take_while(&flag, is_in_pass_name) : (Text){0};
         parsed.hotness = take_hotness(&tail);
+        /* clang adds its own advice, which the record lacks. */
+        tail = text_head(tail, text_find(tail, "; allow reordering by specifying"));
     } else if (!take_rustc_kind(&tail, &parsed)) {
         parsed.kind = take_kind(&tail, gcc_kinds);
         parsed.compiler = parsed.kind ? LOG_GCC : LOG_GO;
