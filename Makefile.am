@@ -11,6 +11,8 @@ liboptscope_a_SOURCES = \
 	src/app/completions.h \
 	src/app/demo.c \
 	src/app/demo.h \
+	src/app/diff.c \
+	src/app/diff.h \
 	src/app/editor.c \
 	src/app/editor.h \
 	src/app/inks.c \
@@ -31,6 +33,8 @@ liboptscope_a_SOURCES = \
 	src/app/output_file.h \
 	src/app/page.c \
 	src/app/page.h \
+	src/app/panes.c \
+	src/app/panes.h \
 	src/app/prompt.c \
 	src/app/prompt.h \
 	src/app/run_set.c \
@@ -41,6 +45,8 @@ liboptscope_a_SOURCES = \
 	src/app/seek.h \
 	src/app/session.c \
 	src/app/session.h \
+	src/app/syntax.c \
+	src/app/syntax.h \
 	src/base/arena.c \
 	src/base/arena.h \
 	src/base/array.c \
@@ -445,6 +451,8 @@ optscope_SOURCES = \
 	tui/header.c \
 	tui/header.h \
 	tui/help_screen.c \
+	tui/list_cell.c \
+	tui/list_cell.h \
 	tui/list_draw.c \
 	tui/list_external.c \
 	tui/list_links.c \
@@ -459,7 +467,11 @@ optscope_SOURCES = \
 	tui/palette.c \
 	tui/palette.h \
 	tui/player_screen.c \
+	tui/preview.c \
+	tui/preview.h \
 	tui/screens.h \
+	tui/sheet.c \
+	tui/sheet.h \
 	tui/tasks.c \
 	tui/tasks.h \
 	tui/terminal.c \
@@ -556,9 +568,11 @@ check_PROGRAMS = \
 	tests/app/completion_test \
 	tests/app/controls_test \
 	tests/app/demo_test \
+	tests/app/inks_test \
 	tests/app/listing_test \
 	tests/app/manual_test \
 	tests/app/output_file_test \
+	tests/app/panes_test \
 	tests/base/base_test \
 	tests/base/demangle_test \
 	tests/core/query_test \
@@ -590,14 +604,17 @@ check_PROGRAMS = \
 	tests/rpython/rpython_test \
 	tests/table/comparison_property_test \
 	tests/table/table_test \
+	tests/tui/choosing_test \
 	tests/tui/compare_test \
 	tests/tui/external_test \
 	tests/tui/jit_test \
 	tests/tui/list_test \
 	tests/tui/loading_test \
+	tests/tui/preview_test \
 	tests/tui/random_test \
 	tests/tui/regexps_test \
 	tests/tui/tabs_test \
+	tests/tui/tasks_test \
 	tests/tui/terminal_test
 TESTS = $(check_PROGRAMS)
 # The tally reads this form.

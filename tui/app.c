@@ -138,7 +138,7 @@ static Need need_of(const Screen *screen, Command command) {
 
 static bool is_met(Browser *browser, Need need) {
     if (need == NEED_ROWS)
-        return tasks_catch_up(browser);
+        return session_top(browser->session) && tasks_catch_up(browser);
     return need == NEED_NOTHING || tasks_stop(browser, TASK_STOPPED);
 }
 
@@ -222,10 +222,12 @@ static bool is_typing(const Browser *browser) {
     return prompt_is_open(&browser->prompt);
 }
 
-/* A key that leads away from a slow task does not wait behind those that were typed for its rows.
+/* A key that leads away from a slow task or load does not wait behind those that were typed for its
+ * rows.
  */
 static void read_keys(Browser *browser) {
-    bool are_stuck = browser->keys.count && tasks_are_slow(browser);
+    bool are_stuck =
+        browser->keys.count && (tasks_are_slow(browser) || !session_top(browser->session));
     for (Key key; terminal_take_key(browser->terminal, &key);) {
         Command command = keys_command(key.code);
         if (are_stuck &&
@@ -256,14 +258,13 @@ static void take_keys(Browser *browser) {
  * on its way. So a held key never queues frames. Returns how long to wait, or -1 for any time. */
 static int show(Browser *browser) {
     views_ensure_screen(browser);
-    bool is_ready = tasks_catch_up(browser);
-    if (is_ready && browser->keys.count)
+    if (is_met(browser, NEED_ROWS) && browser->keys.count)
         return 0;
     if (terminal_is_congested(browser->terminal))
         return CONGESTION_RETRY_MS;
     browser->key_is_held &= browser_clock_ms() - browser->last_key_ms < KEY_REPEAT_MS;
     frame_draw(browser);
-    if (tasks_work_ahead(browser))
+    while (tasks_work_ahead(browser))
         frame_draw(browser);
     terminal_end_frame(browser->terminal);
     if (tasks_are_running(browser))

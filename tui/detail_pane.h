@@ -1,18 +1,21 @@
-/* Draws what there is to say about the cursor's row: the view's own words, what the list had no
- * room for, and the source. In a comparison, what differs stands side by side. */
+/* Draws a sheet under a rule, and scrolls it. */
 #ifndef OPTSCOPE_TUI_DETAIL_PANE_H
 #define OPTSCOPE_TUI_DETAIL_PANE_H
 
-#include "tui/list_pane.h"
+#include "tui/sheet.h"
 
 typedef struct {
     size_t scroll;
-    size_t line_count, height; /* as last drawn */
-    bool focused;
+    size_t usual_lines; /* what it may take from a long list */
+    size_t tallest;     /* of the sheets so far, so that what stands below holds still */
+    size_t line_count;  /* as last drawn */
+    Area area;
 } DetailPane;
 
-/* The area includes the rule at its top. `names` are those of a comparison's sides. */
-void detail_pane_draw(DetailPane *pane, const ListPane *list, Table *table, Row row,
-                      const Text names[static SIDE_COUNT], Area area);
+/* The area includes the rule. Returns whether that had room for the note. */
+bool detail_pane_draw(DetailPane *pane, const Sheet *sheet, bool focused, Text note, Area area);
+
+/* A line across the pen's room, with a title that may be empty. */
+void detail_pane_draw_rule(Pen line, Text title, bool focused);
 
 #endif

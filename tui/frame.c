@@ -20,6 +20,11 @@ static bool shows_task(const Browser *browser) {
             (browser->last_key_ms > work->started_ms && work->task->kind != TASK_AHEAD));
 }
 
+static void draw_waiting_keys(const Browser *browser, Pen *line) {
+    if (browser->keys.count)
+        pen_printf(line, TONE_PLAIN, "%s key%s waiting  ", COUNTED(browser->keys.count));
+}
+
 static void draw_task(const Browser *browser, Pen line) {
     enum { TRACK = 8 };
     const Work *work = &browser->work;
@@ -29,8 +34,7 @@ static void draw_task(const Browser *browser, Pen line) {
     for (size_t i = 0; i < TRACK; i++)
         pen_write(&line, TONE_ACCENT, i == age / PROGRESS_STEP_MS % TRACK ? TEXT("●") : TEXT("·"));
     pen_printf(&line, TONE_PLAIN, " %.1f s  ", (double)age / 1000);
-    if (browser->keys.count)
-        pen_printf(&line, TONE_PLAIN, "%s key%s waiting  ", COUNTED(browser->keys.count));
+    draw_waiting_keys(browser, &line);
     if (tasks_are_awaited(browser) && work->task->kind != TASK_WRITING)
         pen_write(&line, TONE_DIM, TEXT("Esc cancel  "));
     pen_write(&line, TONE_DIM, TEXT("Q quit"));
@@ -47,7 +51,9 @@ static void draw_loading(const Browser *browser, Pen line) {
     Pen bar = pen_take(&line, progress.bytes_total ? BAR_WIDTH : 0);
     pen_bar(&bar, TONE_ACCENT,
             cell_number(cell_percent(progress.bytes_read, progress.bytes_total)));
-    pen_write(&line, TONE_DIM, TEXT(" Esc cancel  ? help  Q quit"));
+    pen_take(&line, 1);
+    draw_waiting_keys(browser, &line);
+    pen_write(&line, TONE_DIM, TEXT("Esc cancel  ? help  Q quit"));
 }
 
 static size_t hint_width(Hint hint) {
@@ -171,7 +177,7 @@ void frame_draw(Browser *browser) {
     /* On a tiny screen, the list comes first. */
     Area foot = area_take_bottom(&area, whole.height > 2 || prompt_is_open(&browser->prompt));
     Area tabs = area_take_top(&area, whole.height > 4);
-    Area strip = area_take_top(&area, whole.height > 6);
+    Area strip = area_take_top(&area, whole.height > 6 && header_has_strip(browser));
     StatusInfo info = {0};
     browser->targets.count = 0;
     draw_screen(browser, area, pen_at(strip, 0), &info);

@@ -102,7 +102,7 @@ static void draw_breadcrumb(const ScreenStack *stack, Pen *line) {
 }
 
 static void list_views(Choices *choices, const Session *session, const View *open) {
-    ViewList views = views_beside(open);
+    ViewList views = views_beside(session, open);
     ARRAY_EACH(view, views) {
         Buffer label = {0};
         views_add_label(&label, *view);
@@ -113,6 +113,12 @@ static void list_views(Choices *choices, const Session *session, const View *ope
                      session_view_has_data(session, *view) ? TONE_PLAIN : TONE_DIM,
                      {.view = *view}};
     }
+}
+
+bool header_has_strip(const Browser *browser) {
+    const Session *session = browser->session;
+    return browser->help || session->stacks[session->tab].count > 1 ||
+           catalog_tabs().items[session->tab]->views[1];
 }
 
 void header_draw_strip(Browser *browser, Pen *line) {

@@ -5,6 +5,8 @@
 #include "tui/browser.h"
 
 void header_draw_tabs(Browser *browser, Pen line);
+/* At the top level, the name of a tab with one view says all that the strip would. */
+bool header_has_strip(const Browser *browser);
 /* The way to the top screen and the views beside it. Leaves the pen on what is left of the line. */
 void header_draw_strip(Browser *browser, Pen *line);
 

@@ -24,10 +24,10 @@ static void add_heading(Page *page, const char *heading) {
 }
 
 static void add_entry(Page *page, const char *term, int width, const char *meaning) {
-    size_t first = page->lines.count;
-    page_add(page, arena_printf(&page->arena, "  %-*s ", width - 1, term), TONE_PLAIN,
-             text_of(meaning));
-    page->lines.items[first].gutter_tone = TONE_ACCENT;
+    page_add_wrapped(page,
+                     (PageLine){.gutter = arena_printf(&page->arena, "  %-*s ", width - 1, term),
+                                .gutter_tone = TONE_ACCENT,
+                                .text = text_of(meaning)});
 }
 
 static void add_key(Page *page, Command command) {

@@ -1,9 +1,11 @@
-/* The list screen's frame: its two panes, and what it says in the lines around them. */
+/* The list screen's frame: its panes, and what it says in the lines around them. */
 #include "app/page.h"
 #include "base/number.h"
 #include "tui/list_screen.h"
 
-static void draw_nothing(const ListScreen *screen, Area area) {
+static void draw_nothing(ListScreen *screen, Area area) {
+    screen->panes = (Panes){0};
+    screen->list.positions.count = 0;
     const Table *table = screen->listing.table;
     Text words = TEXT("");
     if (table && table->row_count)
@@ -18,32 +20,25 @@ static void draw_nothing(const ListScreen *screen, Area area) {
     Page page = {.width = area.width};
     page_add_lines(&page, TONE_STRONG, table ? table->caption : TEXT(""));
     page_add_lines(&page, TONE_PLAIN, words);
+    if (table && !text_equal(table->caveat, words))
+        page_add_lines(&page, TONE_WARM, table->caveat);
     page_draw(&page, area, 0);
     page_free(&page);
 }
 
-/* The height does not depend on the row, so that the list holds still. */
-static size_t detail_height(const ListScreen *screen, size_t height) {
-    enum { NEEDED_FOR_BOTH = 12, SHORT = 4, TALL_USUAL = 10 };
-    const Listing *listing = &screen->listing;
-    if (screen->enlarged)
-        return screen->detail.focused
-                   ? height - MIN(height, 1 + list_pane_heading_lines(listing->table))
-                   : 0;
-    if (height < NEEDED_FOR_BOTH)
-        return 0;
-    bool shows_source = catalog_tab_of(screen->screen.view)->shows_source;
-    size_t wanted =
-        shows_source ? MIN(height * 2 / 5, MAX(height / 4, TALL_USUAL)) : SHORT + height / 16;
-    size_t list = list_pane_heading_lines(listing->table) +
-                  (listing->table->parents ? listing->outline.count : listing->visible.count);
-    return MAX(wanted, height - MIN(height, list + 1));
+static size_t usual_detail_lines(const ListScreen *screen, size_t height) {
+    enum { SHORT = 4, TALL_USUAL = 10 };
+    if (screen->listing.table->wraps_label)
+        return MAX(height / 3, SHORT);
+    if (catalog_tab_of(screen->screen.view)->shows_source)
+        return MIN(height * 2 / 5, MAX(height / 4, TALL_USUAL));
+    return SHORT + height / 16;
 }
 
 static void describe_state(const ListScreen *screen, StatusInfo *info) {
     const Listing *listing = &screen->listing;
     const Browser *browser = screen->screen.browser;
-    buffer_add(&info->summary, listing->table->summary);
+
     if (listing->visible.count)
         buffer_printf(&info->position, "%s/%s", GROUPED(listing->cursor + 1),
                       GROUPED(listing->visible.count));
@@ -73,6 +68,12 @@ static void describe_state(const ListScreen *screen, StatusInfo *info) {
 static void add_hints(ListScreen *screen, StatusInfo *info) {
     const Table *table = screen->listing.table;
     const Session *session = screen->screen.browser->session;
+    if (screen->focus != PANE_LIST) {
+        status_add_hint(info, COMMAND_OTHER_PANE, "next pane");
+        status_add_hint(info, COMMAND_CANCEL, "list");
+    }
+    if (screen->focus != PANE_LIST || screen->enlarged)
+        status_add_hint(info, COMMAND_ENLARGE, screen->enlarged ? "shrink" : "enlarge");
     if (screen->side_count == SIDE_COUNT)
         status_add_hint(info, COMMAND_DIFFERENCES, "differences");
     Row row = listing_row(&screen->listing);
@@ -103,28 +104,138 @@ static void add_hints(ListScreen *screen, StatusInfo *info) {
         status_add_hint(info, COMMAND_SWAP, "swap");
 }
 
-static void draw_panes(ListScreen *screen, Area area) {
-    Listing *listing = &screen->listing;
-    Row row = listing_row(listing);
-    /* The pane is most of a frame's bytes, and nobody reads it while the rows fly by. */
+/* The details are most of a frame's bytes, and nobody reads them while the rows fly by. */
+static void follow_cursor(ListScreen *screen) {
+    Row row = listing_row(&screen->listing);
+    if (screen->detail_row == NO_ROW)
+        screen->detail.tallest = 0;
     if (row != screen->detail_row &&
         (!screen->screen.browser->key_is_held || screen->detail_row == NO_ROW)) {
         screen->detail.scroll = 0;
         screen->detail_row = row;
     }
-    Area below = area_take_bottom(&area, detail_height(screen, area.height));
-    screen->list.dimmed = screen->detail.focused;
-    list_pane_draw(&screen->list, listing, area);
+}
+
+static PaneNeeds measure_list(ListScreen *screen, Area area) {
+    const Listing *listing = &screen->listing;
+    ListPane *list = &screen->list;
+    list->cursor_look = screen->focus == PANE_LIST ? EMPHASIS_SELECTED : EMPHASIS_RESTING;
+    list->highlighter = &screen->screen.browser->session->highlighter;
+    list->found = browser_found(screen->screen.browser);
+    layout_measure(&list->layout, listing, area.height);
+    /* Typing a filter should not make the panes change places. */
+    size_t rows = listing->shown.filter.length ? listing->table->row_count : listing->visible.count;
+    return (PaneNeeds){.list_width =
+                           list->layout.wanted_width + list_pane_lead_width(list, listing),
+                       .list_lines = list_pane_heading_lines(listing->table) + rows,
+                       .detail_lines = usual_detail_lines(screen, area.height),
+                       .has_preview = screen->has_preview,
+                       .has_two_sides = screen->has_preview && screen->side_count == SIDE_COUNT,
+                       .enlarged = screen->enlarged ? screen->focus : PANE_COUNT};
+}
+
+static Sheet compose(ListScreen *screen, size_t height, bool omits_source) {
     Query query = list_screen_query(screen);
-    const Text names[] = {query.sides[SIDE_A].name, query.sides[SIDE_B].name};
-    detail_pane_draw(&screen->detail, &screen->list, listing->table, screen->detail_row, names,
-                     below);
+    return sheet_compose(&(SheetPlan){.list = &screen->list,
+                                      .table = screen->listing.table,
+                                      .row = screen->detail_row,
+                                      .names = {query.sides[SIDE_A].name, query.sides[SIDE_B].name},
+                                      .width = screen->panes.areas[PANE_DETAILS].width,
+                                      .usual_height = screen->detail.usual_lines -
+                                                      MIN(screen->detail.usual_lines, 1),
+                                      .height = height - MIN(height, 1),
+                                      .omits_source = omits_source});
+}
+
+/* With their rule. They only grow, so that the panes hold still as the cursor moves. */
+static size_t measure_details(ListScreen *screen, bool omits_source) {
+    Sheet sheet = compose(screen, 0, omits_source);
+    screen->detail.tallest = MAX(screen->detail.tallest, sheet_line_count(&sheet));
+    sheet_free(&sheet);
+    return screen->detail.tallest +
+           (screen->detail.tallest || screen->listing.table->summary.length);
+}
+
+static void share_area(ListScreen *screen, Area area) {
+    Panes *panes = &screen->panes;
+    PaneNeeds needs = measure_list(screen, area);
+    screen->detail.usual_lines = needs.detail_lines;
+    *panes = panes_share_width(&needs, area);
+    size_t width = panes->areas[PANE_LIST].width;
+    if (panes->areas[PANE_DETAILS].width != screen->detail.area.width)
+        screen->detail.tallest = 0;
+    screen->list.is_whole_width = width == area.width;
+    needs.list_lines = list_pane_fit(&screen->list, &screen->listing, width, area.height);
+    Panes columns = *panes;
+    bool omits_source =
+        screen->has_preview && (!screen->preview || preview_shows_source(screen->preview));
+    needs.detail_lines_most = measure_details(screen, omits_source);
+    panes_share_height(panes, &needs);
+    if (omits_source && !panes->areas[PANE_PREVIEW].height) {
+        *panes = columns;
+        needs.detail_lines_most = measure_details(screen, false);
+        panes_share_height(panes, &needs);
+    }
+    if (!panes->areas[screen->focus].height && screen->focus == PANE_PREVIEW)
+        screen->focus = PANE_LIST;
+}
+
+/* Returns whether the summary found a place. */
+static bool draw_details(ListScreen *screen, Text summary) {
+    const Area *areas = screen->panes.areas;
+    if (!areas[PANE_DETAILS].height) {
+        screen->detail.area = areas[PANE_DETAILS];
+        return false;
+    }
+    Sheet sheet = compose(screen, areas[PANE_DETAILS].height,
+                          areas[PANE_PREVIEW].height && preview_shows_source(screen->preview));
+    bool has_summary = detail_pane_draw(&screen->detail, &sheet, screen->focus == PANE_DETAILS,
+                                        summary, areas[PANE_DETAILS]);
+    sheet_free(&sheet);
+    return has_summary;
+}
+
+static void draw_caption(Pen line, Text caption) {
+    Ink *inks = MEMORY_NEW(Ink, caption.length + 1);
+    inks_tone_marks(inks, caption);
+    pen_write_inked(&line, TONE_STRONG, caption, inks);
+    free(inks);
+}
+
+static void draw_caveat(const Table *table, Area *area) {
+    Page page = {.width = area->width};
+    if (table->caveat.length)
+        page_add(&page, TEXT("! "), TONE_WARM, table->caveat);
+    page_draw(&page, area_take_bottom(area, MIN(page.lines.count, area->height / 7)), 0);
+    page_free(&page);
+}
+
+/* A summary that does not fit beside the names of the views goes where there is room. */
+static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
+    const Listing *listing = &screen->listing;
+    const Area *areas = screen->panes.areas;
+    if (listing->table->caption.length && area.height > 2)
+        draw_caption(pen_on_band(area_take_top(&area, 1), 0, EMPHASIS_HEADING),
+                     listing->table->caption);
+    draw_caveat(listing->table, &area);
+    follow_cursor(screen);
+    share_area(screen, area);
+    list_pane_draw(&screen->list, listing, areas[PANE_LIST]);
+    area_draw_divider(screen->panes.divider);
+    if (areas[PANE_PREVIEW].height)
+        preview_draw(screen->preview, screen->focus == PANE_PREVIEW, areas[PANE_PREVIEW]);
+    Text summary = listing->table->summary;
+    bool fits = display_width(summary) <= info->summary_room;
+    bool is_placed = fits || list_pane_draw_summary(&screen->list, listing);
+    is_placed |= draw_details(screen, is_placed ? TEXT("") : summary);
+    if (fits || !is_placed)
+        buffer_add(&info->summary, summary);
 }
 
 void list_draw(Screen *base, Area area, StatusInfo *info) {
     ListScreen *screen = (ListScreen *)base;
     if (screen->listing.table && listing_row(&screen->listing) != NO_ROW)
-        draw_panes(screen, area);
+        draw_panes(screen, area, info);
     else
         draw_nothing(screen, area);
     if (screen->listing.table) {

@@ -3,13 +3,15 @@
 #include "tui/screens.h"
 #include "tui/views.h"
 
-static Links links_of(ListScreen *screen) {
+Links list_links_of(Table *table, Row row) {
     Links links = {0};
-    Table *table = screen->listing.table;
-    Row row = listing_row(&screen->listing);
     if (row != NO_ROW && table->ops->links)
         table->ops->links(table, row, &links);
     return links;
+}
+
+static Links links_of(ListScreen *screen) {
+    return list_links_of(screen->listing.table, listing_row(&screen->listing));
 }
 
 static void copy_side(ListSide *to, const ListSide *from) {
@@ -30,7 +32,7 @@ static void select_for_link(ListSide *side, const ListScreen *from, const ListSi
     buffer_set(&side->focus, selection.focus);
 }
 
-static void open_view(ListScreen *from, const Link *link) {
+ListScreen *list_links_new_screen(ListScreen *from, const Link *link) {
     Browser *browser = from->screen.browser;
     ListScreen *opened =
         (ListScreen *)list_screen_new(browser, catalog_find_view(text_of(link->view)));
@@ -49,14 +51,15 @@ static void open_view(ListScreen *from, const Link *link) {
     buffer_set(&opened->listing.opening_cursor, link->cursor);
     opened->listing.wanted.differences_only =
         from->listing.wanted.differences_only && opened->side_count > 1;
-    session_push(browser->session, &opened->screen);
+    return opened;
 }
 
 static void follow(ListScreen *screen, const Link *link) {
     Browser *browser = screen->screen.browser;
     Row here = listing_row(&screen->listing);
+    screen->focus = PANE_LIST;
     if (link->kind == LINK_VIEW)
-        open_view(screen, link);
+        session_push(browser->session, &list_links_new_screen(screen, link)->screen);
     else if (link->kind == LINK_PLAYER)
         session_push(browser->session,
                      player_screen_new(browser, link->player,
@@ -220,7 +223,7 @@ void list_links_add_hints(ListScreen *screen, StatusInfo *info) {
     }
     if (first)
         status_add_hint(info, COMMAND_OPEN, first->kind == LINK_ROW ? "follow" : "open");
-    if (views_beside(screen->screen.view).count > 1)
+    if (views_beside(screen->screen.browser->session, screen->screen.view).count > 1)
         status_add_hint(info, COMMAND_NEXT_VIEW, "view");
     if (replays)
         status_add_hint(info, COMMAND_REPLAY, "replay");

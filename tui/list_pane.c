@@ -1,13 +1,14 @@
 #include "tui/list_pane.h"
 
-#include "base/demangle.h"
+#include "app/diff.h"
+#include "table/compare.h"
+#include "tui/draw.h"
+#include "tui/list_cell.h"
 
 size_t list_pane_heading_lines(const Table *table) {
+    if (table->caption.length)
+        return 0;
     return table->pairs ? 2 : 1;
-}
-
-static bool is_right_aligned(Unit unit) {
-    return unit_is_number(unit) && !unit_is_bar(unit);
 }
 
 /* Arrows and brackets tie rows to their neighbours, so they need every row, in its own order. */
@@ -19,15 +20,28 @@ static size_t margin_width(const Listing *listing) {
     return whole && table->ops->margin && table->margin_width ? table->margin_width + 1 : 0;
 }
 
-static size_t lead_width(const ListPane *pane, const Listing *listing) {
-    return margin_width(listing) + (pane->mark ? 2 : 0);
+size_t list_pane_lead_width(const ListPane *pane, const Listing *listing) {
+    return margin_width(listing) + (pane->mark || pane->opposite ? 2 : 0);
+}
+
+static size_t bar_width(const ListPane *pane, const Table *table, size_t column) {
+    return column == table->main_column && pane->layout.bar_width ? pane->layout.bar_width + 1 : 0;
 }
 
 static Pen take_column(Pen *line, const ListPane *pane, const Table *table, size_t column) {
     Pen cell = pen_take(line, pane->layout.columns.items[column].width);
     if (pane->layout.columns.items[column].width)
-        pen_take(line, layout_gap(table, column));
+        pen_take(line, bar_width(pane, table, column) + layout_gap(table, column));
     return cell;
+}
+
+/* Where the column is, on the first line of the rows. */
+static Pen find_column(const ListPane *pane, const Listing *listing, size_t column) {
+    Pen line = pen_at(pane->rows, 0);
+    pen_take(&line, list_pane_lead_width(pane, listing));
+    for (size_t i = 0; i < column; i++)
+        take_column(&line, pane, listing->table, i);
+    return take_column(&line, pane, listing->table, column);
 }
 
 static void draw_groups(const ListPane *pane, const Table *table, Pen line) {
@@ -62,7 +76,7 @@ static void draw_headings(const ListPane *pane, const Listing *listing, Pen line
         if (column == order.column)
             buffer_add_string(&heading, order.descending ? "▼" : "▲");
         Tone tone = column == order.column ? TONE_ACCENT : TONE_STRONG;
-        (is_right_aligned(table->columns[column].unit) ? pen_write_right : pen_write)(
+        (list_cell_is_right_aligned(&table->columns[column]) ? pen_write_right : pen_write)(
             &cell, tone, buffer_text(&heading));
     }
     buffer_free(&heading);
@@ -74,116 +88,208 @@ static void draw_fold_mark(Pen *cell, const Listing *listing, Row row, size_t la
         pen_write_right(&indent, TONE_DIM, listing->unfolded[row] ? TEXT("▾ ") : TEXT("▸ "));
 }
 
-static void draw_cell(Pen *cell, Table *table, Row row, size_t column, Buffer *text) {
-    CellStyle style = table_style(table, row, column);
-    Cell value = table_cell(table, row, column);
-    if (unit_is_bar(style.unit)) {
-        /* Reversed, a bar would show what it leaves empty. */
-        cell->emphasis = EMPHASIS_NONE;
-        Pen background = *cell;
-        pen_fill(&background, TONE_PLAIN, " ");
-        if (value.type != CELL_NULL && !style.blank)
-            (style.unit == UNIT_BAR ? pen_bar : pen_change_bar)(
-                cell, style.tone ? style.tone : TONE_ACCENT, cell_number(value));
-        return;
-    }
-    buffer_clear(text);
-    table_add_readable(table, row, column, text);
-    if (value.type == CELL_NULL && column != table->label_column)
-        style.tone = TONE_DIM;
-    if (is_right_aligned(table->columns[column].unit)) {
-        pen_write_right(cell, style.tone, buffer_text(text));
-    } else if (style.unit == UNIT_SYMBOL) {
-        Buffer shortened = {0};
-        symbol_add_shortened(&shortened, buffer_text(text), pen_room(cell));
-        pen_write(cell, style.tone, buffer_text(&shortened));
-        buffer_free(&shortened);
-    } else {
-        pen_write_cut(cell, style.tone, buffer_text(text),
-                      style.unit == UNIT_PATH ? CUT_START : CUT_END);
-    }
-}
-
-static void draw_row(const ListPane *pane, const Listing *listing, Row row, Pen line,
-                     Buffer *text) {
-    Table *table = listing->table;
-    Pen margin = pen_take(&line, margin_width(listing));
-    if (pen_room(&margin)) {
-        buffer_clear(text);
-        table->ops->margin(table, row, listing_row(listing), text);
-        pen_write(&margin, TONE_ACCENT, buffer_text(text));
-    }
-    if (row == listing_row(listing)) {
-        line.emphasis = pane->dimmed ? EMPHASIS_RESTING : EMPHASIS_SELECTED;
-        Pen background = line;
-        pen_fill(&background, TONE_PLAIN, " ");
-    }
-    if (pane->mark)
-        pen_printf(&line, TONE_ACCENT, "%c ", pane->mark(pane->context, table, row));
-    bool spans = table_style(table, row, table->label_column).spans_row;
-    for (size_t column = 0; column < table->column_count; column++) {
-        Pen cell = take_column(&line, pane, table, column);
-        if (!pen_room(&cell) || (spans && column > table->label_column))
-            continue;
-        if (column == table->label_column) {
-            draw_fold_mark(&cell, listing, row, pen_room(&cell));
-            cell.end = spans ? line.end : cell.end;
-        }
-        draw_cell(&cell, table, row, column, text);
-    }
-}
-
-/* A short move scrolls as little as it can; a jump lands in the middle. */
-static void scroll_to_cursor(ListPane *pane, const Listing *listing, size_t height) {
-    size_t cursor = listing->cursor, context = MIN(height / 4, 2);
-    if (cursor + 1 < pane->top || cursor > pane->top + height)
-        pane->top = cursor - MIN(cursor, height / 2);
-    if (cursor < pane->top + context)
-        pane->top = cursor - MIN(cursor, context);
-    if (cursor + context >= pane->top + height)
-        pane->top = cursor + context + 1 - height;
-    pane->top = MIN(pane->top, listing->visible.count - MIN(listing->visible.count, height));
-}
-
-void list_pane_draw(ListPane *pane, const Listing *listing, Area area) {
-    size_t heading_lines = list_pane_heading_lines(listing->table),
-           lead = lead_width(pane, listing);
-    Area headings = area_take_top(&area, area.height > heading_lines ? heading_lines : 0);
-    size_t old_top = pane->top;
-    scroll_to_cursor(pane, listing, MAX(area.height, 1));
-    int moved = (int)(pane->top - old_top);
-    if (margin_width(listing) && moved && (size_t)abs(moved) < area.height / 2 &&
-        area.height == pane->rows.height)
-        draw_scroll(area, moved);
-    pane->rows = area;
-    layout_update(&pane->layout, listing, pane->top, area.height,
-                  area.width - MIN(lead, area.width));
-    for (size_t i = 0; i < headings.height; i++) {
-        Pen line = pen_at(headings, i);
-        pen_take(&line, lead);
-        if (listing->table->caption.length)
-            pen_write(&line, TONE_STRONG, listing->table->caption);
-        else if (i + 1 < heading_lines)
+static void draw_heading_lines(const ListPane *pane, const Listing *listing) {
+    for (size_t i = 0; i < pane->headings.height; i++) {
+        Pen line = pen_on_band(pane->headings, i, EMPHASIS_HEADING);
+        pen_take(&line, list_pane_lead_width(pane, listing));
+        if (i + 1 < pane->headings.height)
             draw_groups(pane, listing->table, line);
         else
             draw_headings(pane, listing, line);
     }
-    Buffer text = {0};
-    for (size_t i = 0; i < area.height && pane->top + i < listing->visible.count; i++)
-        draw_row(pane, listing, listing->visible.items[pane->top + i], pen_at(area, i), &text);
-    buffer_free(&text);
+}
+
+static bool labels_differ(const DrawnRow *drawn) {
+    Buffer own = {0}, other = {0};
+    size_t column = drawn->table->label_column;
+    table_add_readable(drawn->table, drawn->row, column, &own);
+    table_add_readable(drawn->pane->opposite->table, drawn->partner, column, &other);
+    bool differ = diff_lines_differ(buffer_text(&own), buffer_text(&other));
+    buffer_free(&own);
+    buffer_free(&other);
+    return differ;
+}
+
+static void draw_lead(const DrawnRow *drawn, const Listing *listing, Pen line) {
+    const ListPane *pane = drawn->pane;
+    Pen mark = pen_take(&line, pane->mark || pane->opposite ? 2 : 0);
+    if (pane->mark) {
+        pen_printf(&mark, TONE_ACCENT, "%c", pane->mark(pane->context, drawn->table, drawn->row));
+    } else if (pane->opposite && (drawn->partner == NO_ROW || drawn->differs)) {
+        mark.emphasis = EMPHASIS_CHANGED;
+        pen_printf(&mark, TONE_STRONG, "%c", drawn->partner == NO_ROW ? "-+"[pane->side] : '~');
+    }
+    if (pen_room(&line)) {
+        Buffer margin = {0};
+        Row cursor = listing_row(listing);
+        drawn->table->ops->margin(drawn->table, drawn->row, cursor == NO_ROW ? drawn->row : cursor,
+                                  &margin);
+        pen_write(&line, TONE_ACCENT, buffer_text(&margin));
+        buffer_free(&margin);
+    }
+}
+
+static void draw_line(const DrawnRow *drawn, const Listing *listing, Pen line) {
+    const ListPane *pane = drawn->pane;
+    Table *table = drawn->table;
+    Pen lead = pen_take(&line, list_pane_lead_width(pane, listing));
+    if (!drawn->line)
+        draw_lead(drawn, listing, lead);
+    bool spans = table_style(table, drawn->row, table->label_column).spans_row;
+    for (size_t column = 0; column < table->column_count; column++) {
+        Pen bar = line, cell = take_column(&line, pane, table, column);
+        bool is_label = column == table->label_column;
+        if (!pen_room(&cell) || (spans && column > table->label_column) ||
+            (drawn->line && !is_label))
+            continue;
+        if (is_label) {
+            draw_fold_mark(&cell, listing, drawn->row, pen_room(&cell));
+            cell.end = spans ? line.end : cell.end;
+        }
+        list_cell_draw(drawn, column, cell);
+        if (bar_width(pane, table, column)) {
+            pen_take(&bar, pen_room(&cell) + 1);
+            list_cell_draw_bar(drawn, column, pen_take(&bar, pane->layout.bar_width));
+        }
+    }
+}
+
+static size_t label_lines(const ListPane *pane, Table *table, Row row) {
+    return list_cell_label_lines(table, row, pane->layout.columns.items[table->label_column].width);
+}
+
+static size_t lines_at(const ListPane *pane, const Listing *listing, size_t position) {
+    if (!listing->table->wraps_label)
+        return 1;
+    size_t lines = label_lines(pane, listing->table, listing->visible.items[position]);
+    return MIN(lines, WRAPPED_LINES_MOST);
+}
+
+static bool recedes(Table *table, Row row) {
+    return table->pairs && compare_change(table, row) == CHANGE_SAME &&
+           !table_style(table, row, table->label_column).spans_row;
+}
+
+static void draw_row(ListPane *pane, const Listing *listing, size_t position) {
+    DrawnRow drawn = {.pane = pane,
+                      .table = listing->table,
+                      .row = listing->visible.items[position],
+                      .partner = pane->opposite ? pane->opposite->visible.items[position] : NO_ROW};
+    drawn.differs = drawn.row != NO_ROW && drawn.partner != NO_ROW && labels_differ(&drawn);
+    bool is_cursor = position == listing->cursor;
+    drawn.recedes = drawn.row != NO_ROW && !is_cursor && recedes(drawn.table, drawn.row);
+    for (size_t lines = lines_at(pane, listing, position);
+         drawn.line < lines && pane->positions.count < pane->rows.height; drawn.line++) {
+        Pen line = pen_on_band(pane->rows, pane->positions.count,
+                               is_cursor ? pane->cursor_look : EMPHASIS_NONE);
+        ARRAY_PUSH(pane->positions, (uint32_t)position);
+        if (drawn.row != NO_ROW)
+            draw_line(&drawn, listing, line);
+    }
+}
+
+/* The earliest top from which the rows through `last` fit. */
+static size_t top_for(const ListPane *pane, const Listing *listing, size_t last, size_t height) {
+    size_t top = last, used = lines_at(pane, listing, last);
+    while (top && (used += lines_at(pane, listing, top - 1)) <= height)
+        top--;
+    return top;
+}
+
+/* A short move scrolls as little as it can; a jump lands above the middle. */
+static void scroll_to_cursor(ListPane *pane, const Listing *listing) {
+    size_t cursor = listing->cursor, height = pane->rows.height, last = listing->visible.count - 1;
+    size_t context = listing->table->wraps_label ? 0 : MIN(height / 4, 2);
+    if (cursor + 1 < pane->top || cursor > pane->top + height)
+        pane->top = cursor - MIN(cursor, height / 3);
+    pane->top = MIN(pane->top, cursor - MIN(cursor, context));
+    size_t earliest = top_for(pane, listing, MIN(cursor + context, last), height),
+           latest = top_for(pane, listing, last, height);
+    pane->top = MIN(MAX(pane->top, earliest), latest);
+}
+
+size_t list_pane_fit(ListPane *pane, const Listing *listing, size_t width, size_t most) {
+    layout_fit(&pane->layout, listing, width - MIN(list_pane_lead_width(pane, listing), width));
+    size_t lines = list_pane_heading_lines(listing->table);
+    for (size_t i = 0; i < listing->visible.count && lines < most; i++)
+        lines += lines_at(pane, listing, i);
+    return MIN(lines, most);
+}
+
+void list_pane_draw(ListPane *pane, const Listing *listing, Area area) {
+    size_t heading_lines = list_pane_heading_lines(listing->table);
+    pane->headings = area_take_top(&area, area.height > heading_lines ? heading_lines : 0);
+    size_t old_top = pane->top, old_height = pane->rows.height;
+    pane->rows = area;
+    pane->positions.count = 0;
+    draw_heading_lines(pane, listing);
+    if (!listing->visible.count)
+        return;
+    scroll_to_cursor(pane, listing);
+    int moved = (int)(pane->top - old_top);
+    if (pane->is_whole_width && margin_width(listing) && moved &&
+        (size_t)abs(moved) < area.height / 2 && area.height == old_height)
+        draw_scroll(area, moved);
+    size_t position = pane->top;
+    for (; position < listing->visible.count && pane->positions.count < area.height; position++)
+        draw_row(pane, listing, position);
+    pane->page = listing->table->wraps_label ? position - pane->top : area.height;
+}
+
+bool list_pane_draw_summary(const ListPane *pane, const Listing *listing) {
+    const Table *table = listing->table;
+    size_t column = 0;
+    while (column < table->column_count &&
+           !(table->columns[column].group && pane->layout.columns.items[column].width))
+        column++;
+    if (pane->headings.height < 2 || column == table->column_count)
+        return false;
+    Pen line = pen_at(pane->headings, 0), after = line;
+    line.end = find_column(pane, listing, column).column;
+    for (size_t last = column; last < table->column_count; last++)
+        if (table->columns[last].group && pane->layout.columns.items[last].width)
+            after.column = find_column(pane, listing, last).end;
+    Pen *wider = pen_room(&line) >= pen_room(&after) ? &line : &after;
+    if (display_width(table->summary) >= pen_room(wider))
+        return false;
+    wider->emphasis = EMPHASIS_HEADING;
+    (wider == &line ? pen_write : pen_write_right)(wider, TONE_DIM, table->summary);
+    return true;
 }
 
 bool list_pane_shows_whole(const ListPane *pane, Table *table, Row row, size_t column) {
     size_t width =
         column < pane->layout.columns.count ? pane->layout.columns.items[column].width : 0;
+    if (!width)
+        return false;
+    if (column == table->label_column && table->wraps_label)
+        return label_lines(pane, table, row) <= WRAPPED_LINES_MOST;
+    if (column == table->label_column)
+        width -= MIN(width, layout_indent(table, row, width));
     Buffer text = {0};
     table_add_readable(table, row, column, &text);
-    bool whole = width && display_width_up_to(buffer_text(&text), width + 1) <= width;
+    bool whole = display_width_up_to(buffer_text(&text), width + 1) <= width;
     buffer_free(&text);
     return whole;
 }
 
+size_t list_pane_column_at(const ListPane *pane, const Listing *listing, size_t place) {
+    for (size_t column = 0; column < listing->table->column_count; column++) {
+        Pen cell = find_column(pane, listing, column);
+        if (place >= cell.column && place < cell.end)
+            return column;
+    }
+    return NO_COLUMN;
+}
+
+bool list_pane_is_on_fold_mark(const ListPane *pane, const Listing *listing, Row row,
+                               size_t place) {
+    Pen label = find_column(pane, listing, listing->table->label_column);
+    return listing_has_children(listing, row) && place >= label.column &&
+           place < label.column + layout_indent(listing->table, row, pen_room(&label));
+}
+
 void list_pane_free(ListPane *pane) {
     layout_free(&pane->layout);
+    ARRAY_FREE(pane->positions);
 }

@@ -21,13 +21,21 @@ Query list_screen_query(const ListScreen *screen) {
 
 static void cancel(ListScreen *screen) {
     Browser *browser = screen->screen.browser;
-    if (screen->detail.focused || screen->enlarged) {
-        screen->detail.focused = screen->enlarged = false;
+    if (screen->focus != PANE_LIST || screen->enlarged) {
+        screen->focus = PANE_LIST;
+        screen->enlarged = false;
     } else {
         filter_free(&browser->found);
         buffer_clear(&screen->listing.wanted.filter);
         screen->listing.wanted.limit = SIZE_MAX;
     }
+}
+
+/* Enlarged, the panes take turns, whether or not they would fit together. */
+static void focus_next_pane(ListScreen *screen) {
+    bool has_preview =
+        screen->enlarged ? screen->has_preview : screen->panes.areas[PANE_PREVIEW].height > 0;
+    screen->focus = (Pane)((screen->focus + 1) % (has_preview ? PANE_COUNT : PANE_PREVIEW));
 }
 
 static bool needs_comparison(ListScreen *screen) {
@@ -59,7 +67,7 @@ static bool arrange(ListScreen *screen, Command command) {
         if (!needs_comparison(screen))
             session_swap_sides(browser->session);
         break;
-    case COMMAND_OTHER_PANE: screen->detail.focused = !screen->detail.focused; break;
+    case COMMAND_OTHER_PANE: focus_next_pane(screen); break;
     case COMMAND_ENLARGE: screen->enlarged = !screen->enlarged; break;
     case COMMAND_CANCEL: cancel(screen); break;
     default: return false;
@@ -84,12 +92,20 @@ static void fold(ListScreen *screen, Command command) {
         listing_reveal(listing, table_parent(listing->table, row));
 }
 
-static bool move(ListScreen *screen, Command command) {
+static bool scroll(ListScreen *screen, Command command) {
     Listing *listing = &screen->listing;
     DetailPane *detail = &screen->detail;
-    if (detail->focused ? keys_move(command, &detail->scroll, detail->line_count, detail->height)
-                        : keys_move(command, &listing->cursor, listing->visible.count,
-                                    screen->list.rows.height))
+    switch (screen->focus) {
+    case PANE_DETAILS:
+        return keys_move(command, &detail->scroll, detail->line_count, detail->area.height);
+    case PANE_PREVIEW: return preview_move(screen->preview, command);
+    default: return keys_move(command, &listing->cursor, listing->visible.count, screen->list.page);
+    }
+}
+
+static bool move(ListScreen *screen, Command command) {
+    Listing *listing = &screen->listing;
+    if (scroll(screen, command))
         return true;
     switch (command) {
     case COMMAND_RIGHT:
@@ -135,25 +151,43 @@ static bool act(Screen *base, Command command) {
            list_links_act(screen, command) || list_external_act(screen, command);
 }
 
+static void click_row(ListScreen *screen, size_t line, size_t column) {
+    Listing *listing = &screen->listing;
+    const IdArray *positions = &screen->list.positions;
+    if (line >= positions->count || positions->items[line] >= listing->visible.count)
+        return;
+    bool was_selected = listing->cursor == positions->items[line];
+    listing->cursor = positions->items[line];
+    Row row = listing_row(listing);
+    if (list_pane_is_on_fold_mark(&screen->list, listing, row, column))
+        listing_set_unfolded(listing, row, !listing->unfolded[row]);
+    else if (was_selected)
+        act(&screen->screen, COMMAND_OPEN);
+}
+
+/* A click means what was drawn, so it is dropped if the table has changed since. */
 static void click(Screen *base, size_t row, size_t column) {
-    (void)column;
     ListScreen *screen = (ListScreen *)base;
-    Area rows = screen->list.rows;
-    size_t position = screen->list.top + row - rows.top;
-    if (row < rows.top)
+    const ListPane *list = &screen->list;
+    const Table *table = screen->listing.table;
+    if (!table || list->layout.generation != screen->listing.generation)
         return;
-    screen->detail.focused = row >= rows.top + rows.height;
-    if (screen->detail.focused || position >= screen->listing.visible.count)
-        return;
-    if (position == screen->listing.cursor)
-        act(base, COMMAND_OPEN);
-    else
-        screen->listing.cursor = position;
+    for (Pane pane = 0; pane < PANE_COUNT; pane++)
+        if (area_holds(screen->panes.areas[pane], row, column))
+            screen->focus = pane;
+    size_t under = list_pane_column_at(list, &screen->listing, column);
+    if (area_holds(list->rows, row, column))
+        click_row(screen, row - list->rows.top, column);
+    else if (area_holds(list->headings, row, column) && under != NO_COLUMN &&
+             table->columns[under].name)
+        list_sort_by(screen, under);
 }
 
 static void forget(Screen *base) {
     ListScreen *screen = (ListScreen *)base;
     listing_forget(&screen->listing);
+    preview_free(screen->preview);
+    screen->preview = NULL;
     screen->work.gave_up = false;
     screen->jumps.count = 0;
 }
@@ -176,6 +210,7 @@ static void release(Screen *base) {
         buffer_free(&screen->sides[side].name);
         ARRAY_FREE(screen->marks[side]);
     }
+    preview_free(screen->preview);
     listing_free(&screen->listing);
     list_pane_free(&screen->list);
     ARRAY_FREE(screen->jumps);
@@ -205,6 +240,20 @@ Screen *list_screen_new(Browser *browser, const View *view) {
     screen->listing.wanted.limit = SIZE_MAX;
     screen->detail_row = NO_ROW;
     return &screen->screen;
+}
+
+ListScreen *list_screen_of_side(const ListScreen *screen, Side side) {
+    ListScreen *alone = (ListScreen *)list_screen_new(screen->screen.browser, screen->screen.view);
+    const ListSide *own = &screen->sides[side];
+    alone->side_count = 1;
+    alone->sides[0].run = own->run;
+    buffer_set(&alone->sides[0].where, buffer_text(&own->where));
+    buffer_set(&alone->sides[0].focus, buffer_text(&own->focus));
+    buffer_set(&alone->listing.opening_cursor, buffer_text(&screen->listing.opening_cursor));
+    Text subject = buffer_text(own->name.length ? &own->name : &screen->screen.subject);
+    buffer_printf(&alone->screen.subject, "%c%s%.*s", "AB"[side], subject.length ? ": " : "",
+                  TEXT_ARGS(subject));
+    return alone;
 }
 
 static ListScreen *new_beside(const ListScreen *from, const View *view) {
@@ -244,6 +293,7 @@ bool list_screen_apply_options(Screen *base, const Options *options, Error *erro
     buffer_set(&listing->wanted.filter, text_of(options->filter));
     if (listing_update(listing, &listing->wanted, &query, NULL, error) != UPDATE_DONE)
         return false;
+    ((ListScreen *)base)->has_preview = preview_is_worthwhile((ListScreen *)base);
     listing->wanted.has_order = options->sort != NULL;
     return !options->sort ||
            order_parse(listing->table, text_of(options->sort), &listing->wanted.order, error);

@@ -3,8 +3,10 @@
 #ifndef OPTSCOPE_TUI_LIST_SCREEN_H
 #define OPTSCOPE_TUI_LIST_SCREEN_H
 
+#include "app/panes.h"
 #include "tui/browser.h"
 #include "tui/detail_pane.h"
+#include "tui/preview.h"
 
 /* What a screen shows of one run, in a form that outlasts a reload. */
 typedef struct {
@@ -26,9 +28,11 @@ typedef struct {
     bool succeeded;
     Error error;
     Completions completions;
+    Preview *preview;
+    ListScreen *previewed; /* whose that is */
 } ListWork;
 
-typedef struct {
+struct ListScreen {
     Screen screen;
     ListSide sides[SIDE_COUNT];
     size_t side_count;
@@ -40,6 +44,10 @@ typedef struct {
     ListPane list;
     DetailPane detail;
     Row detail_row;
+    Preview *preview; /* perhaps still of an earlier row; or NULL */
+    bool has_preview; /* whether the table is worth one */
+    Panes panes;      /* as last drawn */
+    Pane focus;
     bool enlarged;
 
     IdArray jumps; /* the rows to come back to */
@@ -51,12 +59,14 @@ typedef struct {
     PathList marks[SIDE_COUNT];
     size_t marked_runs[SIDE_COUNT];
     Arena arena;
-} ListScreen;
+};
 
 /* A screen on the whole of the session's runs. */
 Screen *list_screen_new(Browser *browser, const View *view);
 /* The screen that takes the top one's place: `parked`, or if that is NULL a new one on the view. */
 Screen *list_screen_beside(const Screen *top, const View *view, Screen *parked);
+/* A new screen on one side of a comparison. */
+ListScreen *list_screen_of_side(const ListScreen *screen, Side side);
 /* Applies --filter, --sort and --limit. */
 bool list_screen_apply_options(Screen *screen, const Options *options, Error *error);
 Query list_screen_query(const ListScreen *screen);
@@ -81,6 +91,9 @@ void list_sort_by(ListScreen *screen, size_t column);
 
 bool list_external_act(ListScreen *screen, Command command);
 
+/* The caller frees the links, or pushes or frees the screen. */
+Links list_links_of(Table *table, Row row);
+ListScreen *list_links_new_screen(ListScreen *from, const Link *link);
 bool list_links_act(ListScreen *screen, Command command);
 void list_links_add_hints(ListScreen *screen, StatusInfo *info);
 

@@ -14,6 +14,8 @@ static void run_update(Screen *base, const Cancel *cancel) {
     ListScreen *screen = (ListScreen *)base;
     ListWork *work = &screen->work;
     work->update = listing_update(&screen->listing, &work->aim, &work->query, cancel, &work->error);
+    if (screen->listing.generation != work->generation)
+        screen->has_preview = preview_is_worthwhile(screen);
 }
 
 static bool aim_has_changed(const Screen *base) {
@@ -88,13 +90,48 @@ static void run_indexing(Screen *base, const Cancel *cancel) {
     search_index_prepare(((ListScreen *)base)->listing.table, cancel);
 }
 
-/* While a filter or a search is being typed, the index that it will need is made. */
+static void start_preview(Screen *base) {
+    ListScreen *screen = (ListScreen *)base;
+    screen->work.previewed = preview_find_outdated(screen);
+    screen->work.preview = preview_new(screen->work.previewed);
+}
+
+static void run_preview(Screen *base, const Cancel *cancel) {
+    ListWork *work = &((ListScreen *)base)->work;
+    work->succeeded = preview_build(work->preview, cancel);
+}
+
+static void finish_preview(Screen *base, TaskEnd end) {
+    ListScreen *screen = (ListScreen *)base;
+    Preview *built = screen->work.preview;
+    (void)end;
+    screen->work.preview = NULL;
+    if (!screen->work.succeeded) {
+        preview_free(built);
+        return;
+    }
+    if (!screen->preview)
+        screen->detail.tallest = 0;
+    preview_free(screen->work.previewed->preview);
+    screen->work.previewed->preview = built;
+}
+
+/* While a filter or a search is being typed, the index that it will need is made first. The
+ * preview waits while a key is held. */
 const Task *list_tasks_ahead(Screen *base) {
     static const Task indexing = {.doing = "Indexing", .kind = TASK_AHEAD, .run = run_indexing};
-    const Table *table = ((ListScreen *)base)->listing.table;
-    if (table && prompt_is_open(&base->browser->prompt))
-        return search_index_is_complete(table) ? NULL : &indexing;
-    return NULL;
+    static const Task previewing = {.doing = "Making the preview",
+                                    .kind = TASK_AHEAD,
+                                    .start = start_preview,
+                                    .run = run_preview,
+                                    .finish = finish_preview};
+    ListScreen *screen = (ListScreen *)base;
+    const Table *table = screen->listing.table;
+    if (!table)
+        return NULL;
+    if (prompt_is_open(&base->browser->prompt) && !search_index_is_complete(table))
+        return &indexing;
+    return !base->browser->key_is_held && preview_find_outdated(screen) ? &previewing : NULL;
 }
 
 static void start_seek(Screen *base) {

@@ -9,20 +9,21 @@ enum { DEFAULT = -1 };
 
 static const struct {
     short rich[PAPER_COUNT]; /* of 256 */
-    short basic;             /* of 8 */
+    short on_dark_selection;
+    short basic; /* of 8 */
     attr_t attributes, without_colour;
 } tones[TONE_COUNT] = {
-    [TONE_PLAIN] = {{DEFAULT, DEFAULT, DEFAULT}, DEFAULT, A_NORMAL, A_NORMAL},
-    [TONE_DIM] = {{246, 243, 244}, DEFAULT, A_NORMAL, A_DIM},
-    [TONE_STRONG] = {{DEFAULT, DEFAULT, DEFAULT}, DEFAULT, A_BOLD, A_BOLD},
-    [TONE_GOOD] = {{114, 28, COLOR_GREEN}, COLOR_GREEN, A_NORMAL, A_NORMAL},
-    [TONE_BAD] = {{210, 160, 167}, COLOR_RED, A_NORMAL, A_BOLD},
-    [TONE_WARM] = {{179, 94, 136}, COLOR_YELLOW, A_NORMAL, A_NORMAL},
-    [TONE_HOT] = {{220, 172, 172}, COLOR_YELLOW, A_BOLD, A_BOLD},
-    [TONE_ACCENT] = {{74, 25, COLOR_CYAN}, COLOR_CYAN, A_NORMAL, A_NORMAL},
-    [TONE_KEYWORD] = {{176, 91, 134}, COLOR_MAGENTA, A_NORMAL, A_NORMAL},
-    [TONE_LITERAL] = {{73, 30, 31}, COLOR_CYAN, A_NORMAL, A_NORMAL},
-    [TONE_COMMENT] = {{245, 244, 244}, DEFAULT, A_NORMAL, A_DIM},
+    [TONE_PLAIN] = {{DEFAULT, DEFAULT, DEFAULT}, 231, DEFAULT, A_NORMAL, A_NORMAL},
+    [TONE_DIM] = {{246, 243, 244}, 251, DEFAULT, A_NORMAL, A_DIM},
+    [TONE_STRONG] = {{DEFAULT, DEFAULT, DEFAULT}, 231, DEFAULT, A_BOLD, A_BOLD},
+    [TONE_GOOD] = {{114, 28, COLOR_GREEN}, 157, COLOR_GREEN, A_NORMAL, A_NORMAL},
+    [TONE_BAD] = {{210, 160, 167}, 217, COLOR_RED, A_NORMAL, A_BOLD},
+    [TONE_WARM] = {{179, 94, 136}, 222, COLOR_YELLOW, A_NORMAL, A_NORMAL},
+    [TONE_HOT] = {{220, 172, 172}, 227, COLOR_YELLOW, A_BOLD, A_BOLD},
+    [TONE_ACCENT] = {{74, 25, COLOR_CYAN}, 153, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [TONE_KEYWORD] = {{176, 91, 134}, 219, COLOR_MAGENTA, A_NORMAL, A_NORMAL},
+    [TONE_LITERAL] = {{73, 30, 31}, 123, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [TONE_COMMENT] = {{245, 244, 244}, 251, DEFAULT, A_NORMAL, A_DIM},
 };
 
 /* A band brings its own background, which is dark unless the terminal is known to be light. */
@@ -32,10 +33,10 @@ static const struct {
     attr_t basic, without_colour;
 } bands[EMPHASIS_COUNT] = {
     [EMPHASIS_SELECTED] = {24, 153, COLOR_CYAN, COLOR_BLACK, A_REVERSE, A_REVERSE},
-    [EMPHASIS_BAR] = {237, 253, COLOR_WHITE, COLOR_BLUE, A_NORMAL, A_REVERSE},
+    [EMPHASIS_BAR] = {238, 252, COLOR_WHITE, COLOR_BLUE, A_NORMAL, A_REVERSE},
     [EMPHASIS_CURRENT] = {25, 111, COLOR_BLACK, COLOR_CYAN, A_NORMAL, A_BOLD},
-    [EMPHASIS_HEADING] = {235, 255, DEFAULT, DEFAULT, A_UNDERLINE, A_UNDERLINE},
-    [EMPHASIS_RESTING] = {238, 252, DEFAULT, DEFAULT, A_UNDERLINE, A_UNDERLINE},
+    [EMPHASIS_HEADING] = {236, 254, DEFAULT, DEFAULT, A_UNDERLINE, A_UNDERLINE},
+    [EMPHASIS_RESTING] = {237, 253, DEFAULT, DEFAULT, A_UNDERLINE, A_UNDERLINE},
     [EMPHASIS_CHANGED] = {58, 222, DEFAULT, DEFAULT, A_UNDERLINE | A_BOLD, A_UNDERLINE | A_BOLD},
 };
 
@@ -76,7 +77,8 @@ static Look rich_look(Tone tone, Emphasis emphasis, Paper paper) {
         look.ink = light ? NEAR_BLACK : NEAR_WHITE;
     /* In reverse video, the selection also shows where colours are lost on the way. */
     if (emphasis == EMPHASIS_SELECTED)
-        return (Look){look.paper, look.ink, look.attributes | A_REVERSE};
+        return (Look){look.paper, (short)(light ? look.ink : tones[tone].on_dark_selection),
+                      look.attributes | A_REVERSE};
     return look;
 }
 

@@ -5,10 +5,13 @@
 #include <ctype.h>
 #include <strings.h>
 
-ViewList views_beside(const View *view) {
+ViewList views_beside(const Session *session, const View *view) {
+    const Tab *tab = catalog_tab_of(view);
+    bool is_empty = !session_view_with_data(session, tab->number - 1);
     ViewList list = {0};
-    for (const View *const *other = catalog_tab_of(view)->views; *other; other++)
-        if (*other == view || (!(*other)->unlisted && !view->needs_focus))
+    for (const View *const *other = tab->views; *other; other++)
+        if (*other == view || (!(*other)->unlisted && !view->needs_focus &&
+                               (is_empty || session_view_has_data(session, *other))))
             list.items[list.count++] = *other;
     return list;
 }
@@ -52,7 +55,7 @@ void views_switch(Browser *browser, const View *view) {
 
 void views_step(Browser *browser, bool forwards) {
     const View *view = session_top(browser->session)->view;
-    ViewList views = views_beside(view);
+    ViewList views = views_beside(browser->session, view);
     size_t at = 0;
     while (views.items[at] != view)
         at++;

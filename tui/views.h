@@ -4,8 +4,9 @@
 
 #include "tui/browser.h"
 
-/* The views that can take this one's place, itself among them. */
-ViewList views_beside(const View *view);
+/* The views that can take this one's place, itself among them. Those without data are left
+ * out, unless the whole tab has none. */
+ViewList views_beside(const Session *session, const View *view);
 /* Adds the view's name as the strip has it: "Guards" for jit-guards. */
 void views_add_label(Buffer *out, const View *view);
 

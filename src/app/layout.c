@@ -1,6 +1,7 @@
 #include "app/layout.h"
 
 #include "base/display.h"
+#include <math.h>
 
 enum {
     SAMPLE_ROWS = 150,
@@ -8,9 +9,13 @@ enum {
     TEXT_LEAST = 4,
     SIDE_NAME_LEAST = 8,
     TEXT_MOST = 400,
-    BAR_LEAST = 9,
+    BAR_LEAST = 5,
+    CHANGE_BAR_LEAST = 7,
     BAR_MOST = 21,
-    COMFORT_RANK = 3, /* columns of a higher rank come only after the main text has room */
+    NAME_RANK = 2, /* columns of a higher rank come only after names are legible */
+    NAME_WIDTH = 22,
+    COMFORT_RANK = 3,    /* columns of a higher rank come only after the main text has room */
+    UNCHANGED_RANK = 30, /* is added to the rank of a measure that changed in no row */
     INDENT_STEP = 2,
     FOLD_MARK_WIDTH = 2,
 };
@@ -34,15 +39,38 @@ static bool can_show(const Table *table, size_t column) {
     return table->columns[column].shown != SHOWN_NOWHERE;
 }
 
+static bool is_side_b(const Table *table, size_t column) {
+    const Column *declared = &table->columns[column];
+    return declared->group && declared->name && text_ends(text_of(declared->name), "_b");
+}
+
+static bool is_difference(const Column *column) {
+    return column->is_signed && unit_is_number(column->unit);
+}
+
+static void note_change(Layout *layout, Table *table, Row row, size_t column) {
+    if (layout->columns.items[column].has_changes || !is_side_b(table, column) ||
+        cell_equal(table_cell(table, row, column), table_cell(table, row, column - 1)))
+        return;
+    for (size_t other = 0; other < table->column_count; other++)
+        if (table->columns[other].group == table->columns[column].group &&
+            !is_difference(&table->columns[other]))
+            layout->columns.items[other].has_changes = true;
+}
+
 static void measure_row(Layout *layout, Table *table, Row row, const bool *wanted, Buffer *text) {
-    if (table_style(table, row, table->label_column).spans_row)
+    if (row == NO_ROW || table_style(table, row, table->label_column).spans_row)
         return;
     for (size_t column = 0; column < table->column_count; column++) {
         if (!wanted[column])
             continue;
         ColumnWidth *own = &layout->columns.items[column];
         bool is_label = column == table->label_column;
-        own->has_values |= is_label || table_cell(table, row, column).type != CELL_NULL;
+        Cell cell = table_cell(table, row, column);
+        own->has_values |= is_label || cell.type != CELL_NULL;
+        own->largest = fmax(own->largest, cell_number(cell));
+        own->has_changes |= is_difference(&table->columns[column]) && cell_number(cell) != 0;
+        note_change(layout, table, row, column);
         if (unit_is_bar(table->columns[column].unit))
             continue;
         buffer_clear(text);
@@ -53,17 +81,28 @@ static void measure_row(Layout *layout, Table *table, Row row, const bool *wante
     }
 }
 
-static void measure(Layout *layout, const Listing *listing, const bool *wanted, size_t top,
-                    size_t height) {
+/* The largest row is rarely among those that are sampled, unless the list is sorted by size. */
+static void find_largest(Layout *layout, const Listing *listing) {
+    enum { ROWS_MOST = 20000 };
+    Table *table = listing->table;
+    for (size_t column = 0; column < table->column_count; column++) {
+        double *largest = &layout->columns.items[column].largest;
+        for (Row row = 0;
+             table->columns[column].unit == UNIT_BAR && row < MIN(table->row_count, ROWS_MOST);
+             row++)
+            *largest = fmax(*largest, cell_number(table_cell(table, row, column)));
+    }
+}
+
+static void measure(Layout *layout, const Listing *listing, const bool *wanted, size_t height) {
     Buffer text = {0};
-    size_t count = listing->visible.count;
-    for (size_t i = top; i < MIN(count, top + height); i++)
+    size_t count = listing->visible.count, cursor = listing->cursor;
+    for (size_t i = cursor - MIN(cursor, height); i < MIN(count, cursor + height); i++)
         measure_row(layout, listing->table, listing->visible.items[i], wanted, &text);
     /* Rows from all over the list, so that the widths rarely change later. */
     for (size_t i = 0; layout->generation != listing->generation && i < count;
          i += i < SAMPLE_ROWS ? 1 : 1 + count / SAMPLE_ROWS)
         measure_row(layout, listing->table, listing->visible.items[i], wanted, &text);
-    layout->generation = listing->generation;
     buffer_free(&text);
 }
 
@@ -74,6 +113,30 @@ typedef struct {
     size_t width, used;
 } Fitting;
 
+static bool is_of_main_measure(const Table *table, size_t column) {
+    return table->main_column != NO_COLUMN &&
+           table->columns[column].group == table->columns[table->main_column].group;
+}
+
+/* A bar comes early. Of a comparison's lesser measures, those that changed come before the shares,
+ * which always do, and the rest come last. */
+static unsigned rank_of(const Fitting *fitting, size_t column) {
+    const Column *declared = &fitting->table->columns[column];
+    unsigned rank = declared->rank;
+    if (!rank || !can_show(fitting->table, column))
+        return 0;
+    if (unit_is_bar(declared->unit))
+        return MIN(rank, COMFORT_RANK);
+    if (!declared->group || is_of_main_measure(fitting->table, column))
+        return rank;
+    if (!fitting->columns[column].has_changes)
+        return rank + UNCHANGED_RANK;
+    if (declared->role == ROLE_SHARE)
+        return rank + COMFORT_RANK;
+    bool comes_early = is_difference(declared) && declared->role != ROLE_RATE;
+    return comes_early ? MAX(rank, 2 * COMFORT_RANK) - COMFORT_RANK : rank;
+}
+
 static size_t full_width(const Fitting *fitting, size_t column) {
     const Column *declared = &fitting->table->columns[column];
     if (unit_is_bar(declared->unit))
@@ -82,13 +145,18 @@ static size_t full_width(const Fitting *fitting, size_t column) {
     /* A difference often stands alone under the name of its measure. */
     if (declared->group && declared->is_signed && declared->rank > COMFORT_RANK)
         heading = MAX(heading, strlen(declared->group));
-    return MAX(MAX(fitting->columns[column].natural, heading), 1);
+    size_t full = MAX(MAX(fitting->columns[column].natural, heading), 1);
+    /* A label that wraps needs the room more than the text beside it. */
+    if (fitting->table->wraps_label && column != fitting->table->label_column &&
+        unit_is_text(declared->unit))
+        return MIN(full, MAX(declared->width, fitting->width / 5));
+    return full;
 }
 
 static size_t least_width(const Fitting *fitting, size_t column) {
     const Column *declared = &fitting->table->columns[column];
     if (unit_is_bar(declared->unit))
-        return BAR_LEAST;
+        return declared->unit == UNIT_BAR ? BAR_LEAST : CHANGE_BAR_LEAST;
     size_t full = full_width(fitting, column),
            useful = declared->width ? declared->width : TEXT_USUAL_LEAST;
     if (declared->group && !declared->is_signed && !unit_is_text(declared->unit))
@@ -158,9 +226,30 @@ static void squeeze(Fitting *fitting) {
     }
 }
 
-static bool is_side_b(const Table *table, size_t column) {
-    const Column *declared = &table->columns[column];
-    return declared->group && declared->name && text_ends(text_of(declared->name), "_b");
+static void admit_rank(Fitting *fitting, unsigned rank) {
+    const Table *table = fitting->table;
+    for (size_t later = 0; later < 2; later++) {
+        for (size_t column = 0; column < table->column_count; column++) {
+            const Column *declared = &table->columns[column];
+            bool is_first =
+                declared->group ? is_of_main_measure(table, column) : unit_is_bar(declared->unit);
+            if (rank_of(fitting, column) == rank && is_first != later &&
+                (rank == 1 || (fitting->columns[column].has_values && !is_side_b(table, column))))
+                admit(fitting, column, rank == 1);
+        }
+    }
+}
+
+static void widen_names(Fitting *fitting) {
+    for (size_t column = 0; column < fitting->table->column_count; column++) {
+        size_t *width = &fitting->columns[column].width;
+        size_t wanted = MIN(full_width(fitting, column), NAME_WIDTH);
+        if (!*width || *width >= wanted || fitting->table->columns[column].unit != UNIT_SYMBOL)
+            continue;
+        size_t more = MIN(wanted - *width, room(fitting));
+        *width += more;
+        fitting->used += more;
+    }
 }
 
 static void fit_by_rank(Fitting *fitting) {
@@ -168,18 +257,15 @@ static void fit_by_rank(Fitting *fitting) {
     const Table *table = fitting->table;
     unsigned last_rank = 0;
     for (size_t column = 0; column < table->column_count; column++)
-        last_rank = MAX(last_rank, table->columns[column].rank);
+        last_rank = MAX(last_rank, rank_of(fitting, column));
     if (fitting->sorted != NO_COLUMN && can_show(table, fitting->sorted))
         admit(fitting, fitting->sorted, true);
     for (unsigned rank = 1; rank <= last_rank; rank++) {
-        for (size_t column = 0; column < table->column_count; column++) {
-            bool worthwhile = rank == 1 || fitting->columns[column].has_values;
-            if (table->columns[column].rank == rank && can_show(table, column) && worthwhile &&
-                (rank == 1 || !is_side_b(table, column)))
-                admit(fitting, column, rank == 1);
-        }
+        admit_rank(fitting, rank);
+        if (rank == NAME_RANK)
+            widen_names(fitting);
         if (rank == COMFORT_RANK && rank < last_rank)
-            widen(fitting, 1, MAX(COMFORT_WIDTH, fitting->width * 2 / 5), false);
+            widen(fitting, NAME_RANK, MAX(COMFORT_WIDTH, fitting->width * 2 / 5), false);
     }
 }
 
@@ -206,21 +292,61 @@ static void fit_in_order(Fitting *fitting, size_t scrolled) {
     }
 }
 
-void layout_update(Layout *layout, const Listing *listing, size_t top, size_t height,
-                   size_t width) {
+static Fitting start_fitting(Layout *layout, const Listing *listing, size_t width) {
+    for (size_t column = 0; column < listing->table->column_count; column++)
+        layout->columns.items[column].width = 0;
+    return (Fitting){listing->table, layout->columns.items, listing_order(listing).column, width,
+                     0};
+}
+
+static size_t wanted_width(const Fitting *fitting) {
+    enum { LAST_RANK = 5, TEXT_ENOUGH = 56 };
+    size_t width = 0;
+    for (size_t column = 0; column < fitting->table->column_count; column++) {
+        unsigned rank = rank_of(fitting, column);
+        if (!rank || rank > LAST_RANK || !fitting->columns[column].has_values)
+            continue;
+        width += layout_gap(fitting->table, column) +
+                 (unit_is_bar(fitting->table->columns[column].unit)
+                      ? BAR_MOST / 2
+                      : MIN(full_width(fitting, column), TEXT_ENOUGH));
+    }
+    return width;
+}
+
+void layout_measure(Layout *layout, const Listing *listing, size_t height) {
     const Table *table = listing->table;
-    if (layout->generation != listing->generation)
+    bool is_new = layout->generation != listing->generation;
+    if (is_new)
         layout->columns.count = 0;
     ARRAY_COVER(layout->columns, table->column_count);
-    Fitting fitting = {table, layout->columns.items, listing_order(listing).column, width, 0};
     bool *wanted = MEMORY_NEW(bool, table->column_count);
-    for (size_t column = 0; column < table->column_count; column++) {
-        wanted[column] = can_show(table, column) && (table->columns[column].rank ||
-                                                     layout->scrolled || column == fitting.sorted);
-        fitting.columns[column].width = 0;
-    }
-    measure(layout, listing, wanted, top, height);
+    for (size_t column = 0; column < table->column_count; column++)
+        wanted[column] =
+            can_show(table, column) && (table->columns[column].rank || layout->scrolled ||
+                                        column == listing_order(listing).column);
+    measure(layout, listing, wanted, height);
     free(wanted);
+    if (!is_new)
+        return;
+    find_largest(layout, listing);
+    Fitting fitting = start_fitting(layout, listing, TEXT_MOST / 2);
+    layout->wanted_width = wanted_width(&fitting);
+    layout->generation = listing->generation;
+}
+
+static bool needs_own_bar(const Fitting *fitting) {
+    const Table *table = fitting->table;
+    for (size_t column = 0; column < table->column_count; column++)
+        if (unit_is_bar(table->columns[column].unit) || table->columns[column].width == UINT8_MAX)
+            return false;
+    size_t main = table->main_column;
+    return main != NO_COLUMN && main == table->order.column && !table->pairs &&
+           fitting->columns[main].width && fitting->columns[main].largest > 0;
+}
+
+void layout_fit(Layout *layout, const Listing *listing, size_t width) {
+    Fitting fitting = start_fitting(layout, listing, width);
     if (layout->scrolled)
         fit_in_order(&fitting, layout->scrolled);
     else
@@ -228,6 +354,9 @@ void layout_update(Layout *layout, const Listing *listing, size_t top, size_t he
     squeeze(&fitting);
     widen(&fitting, UINT8_MAX, TEXT_MOST, false);
     widen(&fitting, UINT8_MAX, BAR_MOST, true);
+    bool has_room = room(&fitting) > BAR_LEAST;
+    layout->bar_width =
+        has_room && needs_own_bar(&fitting) ? MIN(room(&fitting) - 1, BAR_MOST / 2) : 0;
 }
 
 bool layout_scroll(Layout *layout, const Table *table, bool right) {

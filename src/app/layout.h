@@ -11,16 +11,21 @@ typedef struct {
     size_t natural; /* of the widest cell seen so far, so that scrolling does not make it twitch */
     size_t width;   /* 0 if it is left out */
     bool has_values;
+    bool has_changes; /* of a comparison's columns: the sides differ in some row */
+    double largest;   /* of a bar's cells, or of the main measure's */
 } ColumnWidth;
 
 typedef struct {
     ARRAY(ColumnWidth) columns;
     uint64_t generation; /* of the listing that was measured */
+    size_t wanted_width; /* what the columns that matter would take, as first measured */
+    size_t bar_width;    /* of a bar after the main measure, in a view that declares none */
     size_t scrolled;     /* columns scrolled off to the left */
 } Layout;
 
-/* `top` and `height` are the visible rows that will be drawn. */
-void layout_update(Layout *layout, const Listing *listing, size_t top, size_t height, size_t width);
+/* Takes in the rows that may come into sight, on a screen of that height. */
+void layout_measure(Layout *layout, const Listing *listing, size_t height);
+void layout_fit(Layout *layout, const Listing *listing, size_t width);
 /* Scrolls by one column; false if there is nothing more that way. */
 bool layout_scroll(Layout *layout, const Table *table, bool right);
 /* Before the table has been laid out, this goes by the column's rank. */

@@ -3,29 +3,138 @@
 /* A pattern or a name can be megabytes long; copying the row gives all of it. */
 enum { PARAGRAPH_LINES_MOST = 400 };
 
-void page_add(Page *page, Text gutter, Tone tone, Text text) {
-    size_t indent = display_width(gutter), width = MAX(page->width, indent + 12) - indent;
-    gutter = arena_copy(&page->arena, gutter);
+Text page_take_line(Text *text, size_t width) {
+    Text line = display_head(*text, MAX(width, sizeof(Glyph){0}.bytes));
+    size_t space =
+        line.length < text->length ? text_find_last(text_head(*text, line.length + 1), " ") : 0;
+    if (space != TEXT_NOT_FOUND && space > line.length / 2)
+        line.length = space;
+    *text = text_from(*text, line.length);
+    text_take(text, " ");
+    return line;
+}
+
+void page_add_wrapped(Page *page, PageLine paragraph) {
+    size_t indent = display_width(paragraph.gutter), width = MAX(page->width, indent + 12) - indent;
+    PageLine line = paragraph;
+    line.gutter = arena_copy(&page->arena, paragraph.gutter);
+    Text rest = paragraph.text;
     size_t count = 0;
     do {
-        Text line = ++count < PARAGRAPH_LINES_MOST ? display_head(text, width) : text;
-        size_t space =
-            line.length < text.length ? text_find_last(text_head(text, line.length + 1), " ") : 0;
-        if (space != TEXT_NOT_FOUND && space > line.length / 2)
-            line.length = space;
-        ARRAY_PUSH(page->lines,
-                   (PageLine){gutter, arena_copy(&page->arena, text_head(line, 8 * width)),
-                              TONE_DIM, tone, NULL});
-        text = text_from(text, line.length);
-        text_take(&text, " ");
+        size_t offset = paragraph.text.length - rest.length;
+        Text own = page_take_line(&rest, ++count < PARAGRAPH_LINES_MOST ? width : SIZE_MAX);
+        line.text = arena_copy(&page->arena, text_head(own, 8 * width));
+        if (paragraph.inks) {
+            line.inks = ARENA_NEW(&page->arena, Ink, line.text.length + 1);
+            memcpy(line.inks, paragraph.inks + offset, line.text.length * sizeof(Ink));
+        }
+        ARRAY_PUSH(page->lines, line);
         if (count == 1)
-            gutter = arena_printf(&page->arena, "%*s", (int)indent, "");
-    } while (text.length);
+            line.gutter = arena_printf(&page->arena, "%*s", (int)indent, "");
+    } while (rest.length);
+}
+
+void page_add(Page *page, Text gutter, Tone tone, Text text) {
+    page_add_wrapped(page, (PageLine){gutter, text, TONE_DIM, tone, NULL});
 }
 
 void page_add_lines(Page *page, Tone tone, Text text) {
     while (text.length)
         page_add(page, TEXT(""), tone, text_take_field(&text, "\n"));
+}
+
+enum { FIELD_GAP = 3, SHORT_FIELD = 26 };
+
+/* A line that is put together from parts in different tones. */
+typedef struct {
+    Buffer text;
+    ARRAY(Ink) inks;
+} Draft;
+
+static void draft_add(Draft *draft, Tone tone, Text text, size_t width) {
+    size_t start = draft->text.length;
+    buffer_add(&draft->text, text);
+    buffer_repeat(&draft->text, " ", width - display_width_up_to(text, width));
+    ARRAY_COVER(draft->inks, draft->text.length);
+    inks_set_tone(draft->inks.items, start, draft->text.length, tone);
+}
+
+static void draft_finish(Draft *draft, Page *page, Text gutter) {
+    page_add_wrapped(page, (PageLine){gutter, text_trim_end(buffer_text(&draft->text)), TONE_DIM,
+                                      TONE_PLAIN, draft->inks.items});
+    buffer_free(&draft->text);
+    ARRAY_FREE(draft->inks);
+}
+
+static size_t value_width(const Field *field) {
+    return display_width_up_to(field->value, SHORT_FIELD + 1) +
+           (field->before.length ? display_width_up_to(field->before, SHORT_FIELD) + 3 : 0);
+}
+
+static void add_value(Draft *draft, const Field *field) {
+    if (field->before.length) {
+        draft_add(draft, TONE_PLAIN, field->before, 0);
+        draft_add(draft, TONE_DIM, TEXT(" → "), 0);
+    }
+    draft_add(draft, field->tone, field->value, 0);
+}
+
+typedef struct {
+    size_t label, value;
+} FieldWidths;
+
+/* The widths of a column, if the fields fill that many columns line by line. */
+static FieldWidths column_widths(const Fields *fields, size_t columns, size_t column) {
+    FieldWidths widths = {0};
+    for (size_t i = column; i < fields->count; i += columns) {
+        widths.label = MAX(widths.label, display_width(fields->items[i].label) + 1);
+        widths.value = MAX(widths.value, value_width(&fields->items[i]));
+    }
+    return widths;
+}
+
+static bool columns_fit(const Page *page, const Fields *fields, size_t columns) {
+    size_t width = 0;
+    for (size_t column = 0; column < columns; column++) {
+        FieldWidths widths = column_widths(fields, columns, column);
+        width += widths.label + widths.value + FIELD_GAP;
+    }
+    return width <= page->width + FIELD_GAP;
+}
+
+static void add_grid(Page *page, const Fields *fields) {
+    enum { COLUMNS_MOST = 6 };
+    size_t columns = MIN(fields->count, COLUMNS_MOST);
+    while (columns > 1 && !columns_fit(page, fields, columns))
+        columns--;
+    Draft draft = {0};
+    for (size_t i = 0; i < fields->count; i++) {
+        const Field *field = &fields->items[i];
+        FieldWidths widths = column_widths(fields, columns, i % columns);
+        draft_add(&draft, TONE_DIM, field->label, widths.label);
+        add_value(&draft, field);
+        draft_add(&draft, TONE_PLAIN, TEXT(""), widths.value - value_width(field) + FIELD_GAP);
+        if (i % columns == columns - 1 || i + 1 == fields->count)
+            draft_finish(&draft, page, TEXT(""));
+    }
+}
+
+void page_add_fields(Page *page, const Fields *fields) {
+    Fields brief = {0}, lengthy = {0};
+    ARRAY_EACH(field, *fields) {
+        Fields *kind = value_width(field) <= SHORT_FIELD ? &brief : &lengthy;
+        ARRAY_PUSH(*kind, *field);
+    }
+    add_grid(page, &brief);
+    int label_width = (int)column_widths(&lengthy, 1, 0).label;
+    ARRAY_EACH(field, lengthy) {
+        Draft draft = {0};
+        add_value(&draft, field);
+        draft_finish(&draft, page,
+                     arena_printf(&page->arena, "%-*.*s", label_width, TEXT_ARGS(field->label)));
+    }
+    ARRAY_FREE(brief);
+    ARRAY_FREE(lengthy);
 }
 
 static size_t expanded_length(Text start) {
@@ -46,7 +155,8 @@ static size_t shared_indent(const SourceFile *file, uint32_t first, uint32_t las
     return cut == SIZE_MAX ? 0 : cut;
 }
 
-void page_add_source(Page *page, const SourcePlace *place, size_t height) {
+void page_add_source(Page *page, const SourcePlace *place, size_t height,
+                     Highlighter *highlighter) {
     const SourceFile *file = place->file;
     if (!file->path || place->line > file->line_count) {
         page_add(page, TEXT(""), TONE_DIM,
@@ -68,17 +178,17 @@ void page_add_source(Page *page, const SourcePlace *place, size_t height) {
         bool is_own = number == place->line;
         Buffer expanded = {0};
         display_expand_tabs(&expanded, whole);
-        PageLine line = {arena_printf(&page->arena, "%*u %s%s", digits, number, is_own ? "►" : " ",
-                                      cut > indent ? "…" : " "),
-                         text_from(arena_keep(&page->arena, &expanded), cut), TONE_DIM,
-                         is_own ? TONE_STRONG : TONE_PLAIN, NULL};
-        size_t column =
-            is_own && place->column ? expanded_length(text_head(whole, place->column - 1)) + 1 : 0;
-        Ink *inks = ARENA_NEW(&page->arena, Ink, line.text.length + 1);
-        if (column > cut && column - cut <= line.text.length)
-            inks[column - cut - 1].emphasis = EMPHASIS_SELECTED;
-        line.inks = inks;
-        ARRAY_PUSH(page->lines, line);
+        Text text = arena_keep(&page->arena, &expanded);
+        Ink *inks = ARENA_NEW(&page->arena, Ink, text.length + 1);
+        syntax_ink(highlighter, file, number, text, inks);
+        if (is_own && place->column)
+            inks[MIN(expanded_length(text_head(whole, place->column - 1)), text.length)].emphasis =
+                EMPHASIS_SELECTED;
+        ARRAY_PUSH(page->lines,
+                   (PageLine){arena_printf(&page->arena, "%*u %s%s", digits, number,
+                                           is_own ? "►" : " ", cut > indent ? "…" : " "),
+                              text_from(text, cut), is_own ? TONE_ACCENT : TONE_DIM,
+                              is_own ? TONE_STRONG : TONE_PLAIN, inks + MIN(cut, text.length)});
     }
 }
 
@@ -86,6 +196,7 @@ static void write_part(Pen *pen, const Page *page, Tone tone, Text text, const I
     Ink *inks = MEMORY_NEW(Ink, text.length + 1);
     if (own)
         memcpy(inks, own, text.length * sizeof *inks);
+    inks_tone_marks(inks, text);
     inks_mark_matches(inks, text, page->found);
     pen_write_inked(pen, tone, text, inks);
     free(inks);

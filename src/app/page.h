@@ -4,13 +4,14 @@
 #define OPTSCOPE_APP_PAGE_H
 
 #include "app/inks.h"
+#include "app/syntax.h"
 #include "table/detail.h"
 
 typedef struct {
     Text gutter; /* before the text */
     Text text;
     Tone gutter_tone, tone;
-    const Ink *inks; /* the text's, or NULL */
+    Ink *inks; /* the text's, or NULL */
 } PageLine;
 
 typedef struct {
@@ -20,13 +21,27 @@ typedef struct {
     Arena arena;
 } Page;
 
+/* A label and its value; in a comparison, perhaps after the value that it had before. */
+typedef struct {
+    Text label, before, value;
+    Tone tone;
+} Field;
+
+typedef ARRAY(Field) Fields;
+
 /* Wraps the text at spaces. The gutter, which may be empty, goes before its first line. */
+void page_add_wrapped(Page *page, PageLine paragraph);
 void page_add(Page *page, Text gutter, Tone tone, Text text);
 /* Each line of the program's own text is a paragraph. */
 void page_add_lines(Page *page, Tone tone, Text text);
+/* Short fields stand in aligned columns, and each long one has lines of its own. */
+void page_add_fields(Page *page, const Fields *fields);
 /* The place's line among `height` lines of its file, or where the file was looked for. */
-void page_add_source(Page *page, const SourcePlace *place, size_t height);
+void page_add_source(Page *page, const SourcePlace *place, size_t height, Highlighter *highlighter);
 void page_draw(const Page *page, Area area, size_t first_line);
 void page_free(Page *page);
+
+/* Takes from the text what fits a line, broken at a space if there is one near the end. */
+Text page_take_line(Text *text, size_t width);
 
 #endif

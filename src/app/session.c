@@ -23,6 +23,7 @@ void session_free(Session *session) {
     }
     for (size_t run = 0; run < SIDE_COUNT; run++)
         ARRAY_FREE(session->paths[run]);
+    highlighter_free(&session->highlighter);
     run_set_free(&session->runs);
     arena_free(&session->arena);
     free(session);
@@ -90,6 +91,7 @@ static void swap(Screen *screen) {
 void session_replace_runs(Session *session, RunSet runs) {
     session_free_closed(session);
     visit_screens(session, forget);
+    highlighter_free(&session->highlighter);
     run_set_free(&session->runs);
     session->runs = runs;
 }

@@ -5,6 +5,7 @@
 
 #include "app/run_set.h"
 #include "app/screen.h"
+#include "app/syntax.h"
 
 typedef struct Session Session;
 
@@ -13,6 +14,7 @@ struct Session {
     size_t run_count;
     RunSet runs; /* empty until the first load ends */
     bool swapped;
+    Highlighter highlighter;
 
     ScreenStack stacks[TABS_MOST];
     ScreenStack closed; /* a task may still be using these */

@@ -31,6 +31,14 @@ Pen pen_at(Area area, size_t line) {
                  .end = area.left + (line < area.height ? area.width : 0)};
 }
 
+void area_draw_divider(Area area) {
+    area_take_left(&area, area.width / 2);
+    for (size_t i = 0; i < area.height; i++) {
+        Pen line = pen_at(area, i);
+        pen_write(&line, TONE_DIM, TEXT("│"));
+    }
+}
+
 Pen pen_on_band(Area area, size_t line, Emphasis emphasis) {
     Pen pen = pen_at(area, line);
     pen.emphasis = emphasis;

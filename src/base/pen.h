@@ -54,6 +54,9 @@ static inline bool area_holds(Area area, size_t row, size_t column) {
     return row - area.top < area.height && column - area.left < area.width;
 }
 
+/* A line down the middle of the area. */
+void area_draw_divider(Area area);
+
 /* A pen on a line that the area does not have draws nothing. */
 Pen pen_at(Area area, size_t line);
 /* The same, having filled the line with that background. */

@@ -62,6 +62,10 @@ static void add_percent(Buffer *out, double value, bool is_signed) {
 
 static void add_number(Buffer *out, Cell cell, Unit unit, bool is_signed) {
     double value = cell_number(cell);
+    if (is_signed && unit == UNIT_PERCENT && value != 0 && fabs(value) < 0.05) {
+        buffer_add_string(out, "~0%");
+        return;
+    }
     if (is_signed && value > 0)
         buffer_add_char(out, '+');
     if (unit == UNIT_PERCENT) {

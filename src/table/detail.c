@@ -4,8 +4,17 @@ void detail_add(Detail *detail, Tone tone, const char *label, Text text) {
     Buffer words = {0};
     buffer_add_string(&words, label);
     buffer_add(&words, text);
-    ARRAY_PUSH(detail->paragraphs,
-               (Paragraph){tone, arena_keep(&detail->arena, &words), strlen(label)});
+    ARRAY_PUSH(detail->paragraphs, (Paragraph){.tone = tone,
+                                               .text = arena_keep(&detail->arena, &words),
+                                               .label_length = strlen(label)});
+}
+
+void detail_add_marked(Detail *detail, Tone tone, const char *label, Text text, size_t start,
+                       size_t length) {
+    detail_add(detail, tone, label, text);
+    Paragraph *added = &ARRAY_LAST(detail->paragraphs);
+    added->mark_start = added->label_length + MIN(start, text.length);
+    added->mark_end = added->mark_start + text_head(text_from(text, start), length).length;
 }
 
 void detail_printf(Detail *detail, Tone tone, const char *format, ...) {
@@ -14,7 +23,8 @@ void detail_printf(Detail *detail, Tone tone, const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&words, format, arguments);
     va_end(arguments);
-    ARRAY_PUSH(detail->paragraphs, (Paragraph){tone, arena_keep(&detail->arena, &words), 0});
+    ARRAY_PUSH(detail->paragraphs,
+               (Paragraph){.tone = tone, .text = arena_keep(&detail->arena, &words)});
 }
 
 void detail_free(Detail *detail) {

@@ -9,7 +9,8 @@
 typedef struct {
     Tone tone;
     Text text;
-    size_t label_length; /* of the label that the text starts with, such as "Try: " */
+    size_t label_length;         /* of the label that the text starts with, such as "Try: " */
+    size_t mark_start, mark_end; /* the bytes to point out */
 } Paragraph;
 
 typedef struct {
@@ -28,6 +29,9 @@ typedef struct {
 /* Adds a label, which may be empty, and text that came from an input. Short labels that end in
  * ": " are drawn in a column of their own. */
 void detail_add(Detail *detail, Tone tone, const char *label, Text text);
+/* The same, pointing out `length` bytes of the text from `start` on. */
+void detail_add_marked(Detail *detail, Tone tone, const char *label, Text text, size_t start,
+                       size_t length);
 void detail_printf(Detail *detail, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
 void detail_free(Detail *detail);
 

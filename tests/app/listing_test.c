@@ -91,7 +91,8 @@ static void columns_fit_any_width_and_the_label_stays(void **state) {
     open_listing("remarks", load_path(source_path("data/demo/before")));
     for (size_t width = 40; width <= 200; width += 20) {
         Layout layout = {0};
-        layout_update(&layout, &listing, 0, 20, width);
+        layout_measure(&layout, &listing, 20);
+        layout_fit(&layout, &listing, width);
         size_t used = 0;
         for (size_t column = 0; column < layout.columns.count; column++)
             if (layout.columns.items[column].width)

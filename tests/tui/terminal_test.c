@@ -101,7 +101,7 @@ static void escapes_in_data_and_names_are_shown_and_not_sent(void **state) {
     expect_shown("\\x1b]0;source");
     press(ENTER);
     expect_shown("Remarks > \\x1b]0;name");
-    press("qvvvvv");
+    press("q:passes" ENTER);
     expect_shown("\\x1b]0;pass");
     press("8");
     expect_shown("\\x1b]0;input");

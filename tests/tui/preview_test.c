@@ -1,0 +1,102 @@
+#include "tests/support/screen.h"
+
+static void a_wide_screen_shows_what_enter_would_open(void **state) {
+    (void)state;
+    browse_demo("vectorization");
+    screen_resize(160, 40);
+    press("&symbol=dot" ENTER);
+    expect_shown("│ … kernels.c: Source");
+    expect_shown("│ … 38 … for (int i = 0; i < n; i++)");
+    press(ESCAPE "&symbol=histogram" ENTER);
+    expect_shown("│ … void histogram(");
+}
+
+static void spare_height_is_used_for_it_too(void **state) {
+    (void)state;
+    browse_demo("patterns");
+    expect_shown("─ ^(\\w+\\s?)+$: Loops");
+    press("j");
+    expect_shown("─ .*\"(GET|POST) (.*) HTTP: Loops");
+    press("O");
+    expect_gone(": Loops");
+}
+
+static void a_short_preview_has_one_of_its_own(void **state) {
+    (void)state;
+    browse_demo("patterns");
+    screen_resize(200, 55);
+    expect_shown("─ ^(\\w+\\s?)+$: Loops");
+    expect_shown(": Bytecode");
+}
+
+static void the_preview_can_be_entered_and_scrolled(void **state) {
+    (void)state;
+    browse_demo("vectorization");
+    screen_resize(160, 40);
+    expect_shown("kernels.c: Source");
+    expect_gone("#include");
+    press("\t\tg");
+    expect_selected("│ …  1 ");
+    press(ESCAPE "j");
+    expect_shown(" 2/");
+}
+
+static void two_sources_stand_side_by_side_with_their_changes_marked(void **state) {
+    (void)state;
+    browse_demo_pair("vectorization");
+    screen_resize(200, 55);
+    expect_shown("A: kernels.c … │ … B: kernels.c");
+    expect_shown("~ … void scale_counted(int *dst … │ ~ … void scale_counted(int *restrict dst");
+    press("x");
+    expect_shown("~ … void scale_counted(int *restrict dst … │ ~ … void scale_counted(int *dst");
+}
+
+static void the_preview_follows_a_reload(void **state) {
+    (void)state;
+    static const char remark[] = "--- !Missed\nPass: p\nName: N\nFunction: f\n"
+                                 "DebugLoc: { File: a.c, Line: 1, Column: 1 }\n...\n";
+    scratch_file("r.yaml", text_of(remark));
+    scratch_file("a.c", TEXT("int old_text;\n"));
+    BROWSE("r.yaml", "--view", "remarks");
+    expect_shown("a.c: Source");
+    expect_shown("int old_text;");
+    scratch_file("a.c", TEXT("int new_text;\n"));
+    press("r");
+    expect_shown("int new_text;");
+    expect_gone("int old_text;");
+}
+
+static void a_long_finding_wraps(void **state) {
+    (void)state;
+    browse_demo("overview");
+    expect_selected("Runaway backtracking");
+    expect_selected("'abcdefghij!'");
+}
+
+static void a_comparison_opens_with_its_score(void **state) {
+    (void)state;
+    browse_demo_pair("overview");
+    expect_shown("✓ …  better … worse");
+}
+
+static void details_say_how_the_cells_out_of_sight_changed(void **state) {
+    (void)state;
+    browse_demo_pair("functions");
+    press("/scale_counted" ENTER);
+    expect_shown("Records … 13 → 21");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCREEN_TEST(a_wide_screen_shows_what_enter_would_open),
+        SCREEN_TEST(spare_height_is_used_for_it_too),
+        SCREEN_TEST(a_short_preview_has_one_of_its_own),
+        SCREEN_TEST(the_preview_can_be_entered_and_scrolled),
+        SCREEN_TEST(two_sources_stand_side_by_side_with_their_changes_marked),
+        SCREEN_TEST(the_preview_follows_a_reload),
+        SCREEN_TEST(a_long_finding_wraps),
+        SCREEN_TEST(a_comparison_opens_with_its_score),
+        SCREEN_TEST(details_say_how_the_cells_out_of_sight_changed),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,330 @@
+#include "tui/preview.h"
+
+#include "app/diff.h"
+#include "tui/list_screen.h"
+
+/* The rows of each side that are aligned, before and after its cursor. */
+enum { ALIGNED_ROWS = 250, DIVIDER_WIDTH = 3, NEXT_LEAST_LINES = 7, UNFOLDED_MOST = 20 };
+
+typedef struct {
+    ListScreen *screen; /* NULL if there is none */
+    Query query;
+    Error error;
+} Part;
+
+struct Preview {
+    Browser *browser;
+    uint64_t generation;
+    Row row;
+
+    Part whole;             /* as Enter opens it */
+    Part sides[SIDE_COUNT]; /* the same of each run alone, if both have it */
+    bool is_side_by_side;
+
+    SourcePlace place; /* the row's; it is shown if there is no link */
+    bool shows_source;
+};
+
+static bool is_previewed(const Link *link) {
+    return link->kind == LINK_VIEW && !link->secondary;
+}
+
+static bool row_has_preview(Table *table, Row row) {
+    Links links = list_links_of(table, row);
+    bool has = false;
+    ARRAY_EACH(link, links.list)
+        has |= is_previewed(link);
+    links_free(&links);
+    if (has || table->pairs)
+        return has;
+    Detail detail = table_describe(table, row);
+    has = detail.place.file && detail.place.file->path && !detail.place_is_shown;
+    detail_free(&detail);
+    return has;
+}
+
+bool preview_is_worthwhile(ListScreen *screen) {
+    enum { SAMPLE_ROWS = 12 };
+    const Listing *listing = &screen->listing;
+    size_t count = listing->visible.count, tried = MIN(count, SAMPLE_ROWS), found = 0;
+    for (size_t i = 0; i < tried && 3 * found < tried; i++)
+        found +=
+            row_has_preview(listing->table, listing->visible.items[(listing->cursor + i) % count]);
+    return 3 * found >= tried;
+}
+
+static Part part_of(ListScreen *screen) {
+    return (Part){.screen = screen, .query = list_screen_query(screen)};
+}
+
+/* The link to the other run's own form of the same thing, or NULL. */
+static const Link *find_counterpart(const Links *links, const Link *link) {
+    ARRAY_EACH(other, links->list)
+        if (is_previewed(other) && other->one_sided && other->side != link->side &&
+            strcmp(other->view, link->view) == 0)
+            return other;
+    return NULL;
+}
+
+static void plan(Preview *preview, ListScreen *from, const Links *links, const Link *link) {
+    ListScreen *opened = list_links_new_screen(from, link);
+    const RowPair *pairs = from->listing.table->pairs;
+    const Link *counterpart = link->one_sided ? find_counterpart(links, link) : NULL;
+    if (counterpart) {
+        preview->sides[link->side] = part_of(opened);
+        preview->sides[counterpart->side] = part_of(list_links_new_screen(from, counterpart));
+    } else if (opened->side_count == 1) {
+        preview->whole = part_of(opened);
+    } else if (pairs && pairs[preview->row].rows[1 - link->side] == NO_ROW) {
+        preview->whole = part_of(list_screen_of_side(opened, link->side));
+        screen_free(&opened->screen);
+    } else {
+        preview->whole = part_of(opened);
+        for (Side side = SIDE_A; side < SIDE_COUNT; side++)
+            preview->sides[side] = part_of(list_screen_of_side(opened, side));
+    }
+}
+
+Preview *preview_new(ListScreen *screen) {
+    Preview *preview = MEMORY_NEW(Preview, 1);
+    Table *table = screen->listing.table;
+    preview->browser = screen->screen.browser;
+    preview->generation = screen->listing.generation;
+    preview->row = listing_row(&screen->listing);
+    preview->place = table_place(table, preview->row);
+    Links links = list_links_of(table, preview->row);
+    ARRAY_EACH(link, links.list) {
+        if (is_previewed(link)) {
+            plan(preview, screen, &links, link);
+            break;
+        }
+    }
+    links_free(&links);
+    return preview;
+}
+
+/* The cursor's row is unfolded, since what lies under it is why the link leads there. */
+static bool build_part(Part *part, const Cancel *cancel) {
+    Listing *listing = &part->screen->listing;
+    if (listing_update(listing, &listing->wanted, &part->query, cancel, &part->error) ==
+        UPDATE_INTERRUPTED)
+        return false;
+    Row row = listing->table ? listing_row(listing) : NO_ROW;
+    if (listing_has_children(listing, row) && listing->table->order.column == NO_COLUMN &&
+        outline_children(&listing->outline, row).count <= UNFOLDED_MOST)
+        listing_set_unfolded(listing, row, true);
+    return true;
+}
+
+/* A source or a listing has an order of its own, which a sorted list of things lacks. */
+static bool is_text(const Part *part) {
+    const Listing *listing = &part->screen->listing;
+    return listing->table && listing->visible.count && listing->table->order.column == NO_COLUMN;
+}
+
+static bool is_source(const Part *part, const SourcePlace *place) {
+    if (!is_text(part))
+        return false;
+    const Listing *listing = &part->screen->listing;
+    Detail detail = table_describe(listing->table, listing_row(listing));
+    bool is = detail.place_is_shown && detail.place.file == place->file;
+    detail_free(&detail);
+    return is;
+}
+
+static size_t first_aligned(const Listing *listing) {
+    return listing->cursor - MIN(listing->cursor, ALIGNED_ROWS);
+}
+
+/* Leaves each side's visible rows opposite their partners, with NO_ROW where one has none. */
+static void align_sides(Preview *preview) {
+    Arena arena = {0};
+    Texts lines[SIDE_COUNT] = {0};
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        const Listing *listing = &preview->sides[side].screen->listing;
+        size_t end = MIN(listing->visible.count, listing->cursor + ALIGNED_ROWS);
+        for (size_t i = first_aligned(listing); i < end; i++) {
+            Buffer label = {0};
+            table_add_readable(listing->table, listing->visible.items[i],
+                               listing->table->label_column, &label);
+            ARRAY_PUSH(lines[side], arena_keep(&arena, &label));
+        }
+    }
+    Alignment pairs = diff_align(lines);
+    size_t cursor = 0;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        Listing *listing = &preview->sides[side].screen->listing;
+        size_t first = first_aligned(listing);
+        IdArray rows = {0};
+        ARRAY_EACH(pair, pairs) {
+            Row at = pair->rows[side];
+            if (at != NO_ROW && first + at == listing->cursor)
+                cursor = rows.count;
+            ARRAY_PUSH(rows, at == NO_ROW ? NO_ROW : listing->visible.items[first + at]);
+        }
+        ARRAY_FREE(listing->visible);
+        listing->visible = rows;
+        ARRAY_FREE(lines[side]);
+    }
+    preview->sides[SIDE_B].screen->listing.cursor = cursor;
+    ARRAY_FREE(pairs);
+    arena_free(&arena);
+}
+
+static bool build_sides(Preview *preview, const Cancel *cancel) {
+    Part *a = &preview->sides[SIDE_A], *b = &preview->sides[SIDE_B];
+    if (!build_part(b, cancel) || (is_text(b) && !build_part(a, cancel)))
+        return false;
+    preview->is_side_by_side = is_text(a) && is_text(b);
+    if (preview->is_side_by_side) {
+        preview->shows_source = is_source(b, &preview->place);
+        align_sides(preview);
+    } else if (!preview->whole.screen) {
+        preview->whole = *b;
+        b->screen = NULL;
+    }
+    return true;
+}
+
+bool preview_build(Preview *preview, const Cancel *cancel) {
+    if (preview->sides[SIDE_B].screen && !build_sides(preview, cancel))
+        return false;
+    if (preview->is_side_by_side)
+        return true;
+    if (preview->whole.screen && !build_part(&preview->whole, cancel))
+        return false;
+    ListScreen *shown = preview->whole.screen;
+    preview->shows_source = !shown || is_source(&preview->whole, &preview->place);
+    if (shown && shown->listing.visible.count && !preview->shows_source)
+        shown->has_preview = preview_is_worthwhile(shown);
+    return true;
+}
+
+void preview_free(Preview *preview) {
+    if (!preview)
+        return;
+    ListScreen *screens[] = {preview->whole.screen, preview->sides[SIDE_A].screen,
+                             preview->sides[SIDE_B].screen};
+    for (size_t i = 0; i < COUNT_OF(screens); i++)
+        if (screens[i])
+            screen_free(&screens[i]->screen);
+    free(preview);
+}
+
+static bool is_current(const ListScreen *screen) {
+    const Preview *preview = screen->preview;
+    return preview && preview->generation == screen->listing.generation &&
+           preview->row == listing_row(&screen->listing);
+}
+
+static size_t list_lines(const ListScreen *screen) {
+    return 1 + list_pane_heading_lines(screen->listing.table) + screen->listing.visible.count;
+}
+
+/* The list that the preview shows, if it leaves room in that height for a preview of its own. */
+static ListScreen *short_list(const Preview *preview, size_t height) {
+    ListScreen *shown = preview && !preview->is_side_by_side ? preview->whole.screen : NULL;
+    return shown && shown->has_preview && list_lines(shown) + NEXT_LEAST_LINES <= height ? shown
+                                                                                         : NULL;
+}
+
+ListScreen *preview_find_outdated(ListScreen *screen) {
+    size_t height = screen->panes.areas[PANE_PREVIEW].height;
+    if (!height || listing_row(&screen->listing) == NO_ROW)
+        return NULL;
+    if (!is_current(screen))
+        return screen;
+    ListScreen *shown = short_list(screen->preview, height);
+    return shown && !is_current(shown) ? shown : NULL;
+}
+
+bool preview_shows_source(const Preview *preview) {
+    return preview && preview->shows_source;
+}
+
+static void draw_title(const Part *part, bool focused, Pen line) {
+    enum { SUBJECT_WIDTH = 48 };
+    const Screen *screen = &part->screen->screen;
+    Buffer title = {0};
+    display_add_cut(&title, buffer_text(&screen->subject), SUBJECT_WIDTH, CUT_END);
+    buffer_separate(&title, ": ");
+    buffer_add_string(&title, screen->title);
+    detail_pane_draw_rule(line, buffer_text(&title), focused);
+    buffer_free(&title);
+}
+
+static void draw_part(const Preview *preview, const Part *part, bool focused, Area area) {
+    const Listing *listing = &part->screen->listing;
+    ListPane *pane = &part->screen->list;
+    draw_title(part, focused, pen_at(area_take_top(&area, 1), 0));
+    if (!listing->table || !listing->visible.count) {
+        Page page = {.width = area.width};
+        page_add_lines(&page, TONE_DIM,
+                       listing->table ? listing->table->if_empty : text_of(part->error.message));
+        page_draw(&page, area, 0);
+        page_free(&page);
+        return;
+    }
+    if (!pane->rows.height && is_text(part))
+        pane->top = listing->cursor - MIN(listing->cursor, area.height / 4);
+    pane->cursor_look = focused ? EMPHASIS_SELECTED : EMPHASIS_RESTING;
+    pane->highlighter = &preview->browser->session->highlighter;
+    pane->found = browser_found(preview->browser);
+    layout_measure(&pane->layout, listing, area.height);
+    list_pane_fit(pane, listing, area.width, 0);
+    list_pane_draw(pane, listing, area);
+}
+
+static void draw_side_by_side(const Preview *preview, bool focused, Area area) {
+    size_t width = (area.width - MIN(area.width, DIVIDER_WIDTH)) / 2;
+    preview->sides[SIDE_A].screen->listing.cursor = preview->sides[SIDE_B].screen->listing.cursor;
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        ListPane *pane = &preview->sides[side].screen->list;
+        pane->opposite = &preview->sides[1 - side].screen->listing;
+        pane->side = side;
+        draw_part(preview, &preview->sides[side], focused, area_take_left(&area, width));
+        if (side == SIDE_A)
+            area_draw_divider(area_take_left(&area, DIVIDER_WIDTH));
+    }
+}
+
+static void draw_source(const Preview *preview, bool focused, Area area) {
+    const SourcePlace *place = preview ? &preview->place : NULL;
+    bool has_source = place && place->file && place->file->path;
+    Buffer title = {0};
+    if (has_source)
+        sheet_add_place(&title, place);
+    detail_pane_draw_rule(pen_at(area_take_top(&area, 1), 0), buffer_text(&title), focused);
+    buffer_free(&title);
+    Page page = {.width = area.width};
+    if (has_source)
+        page_add_source(&page, place, area.height, &preview->browser->session->highlighter);
+    page_draw(&page, area, 0);
+    page_free(&page);
+}
+
+static void draw(const Preview *preview, bool focused, Area area) {
+    if (preview && preview->is_side_by_side)
+        draw_side_by_side(preview, focused, area);
+    else if (preview && preview->whole.screen)
+        draw_part(preview, &preview->whole, focused, area);
+    else
+        draw_source(preview, focused, area);
+}
+
+void preview_draw(const Preview *preview, bool focused, Area area) {
+    const ListScreen *shown = short_list(preview, area.height);
+    if (shown && shown->preview)
+        draw(shown->preview, false, area_take_bottom(&area, area.height - list_lines(shown)));
+    draw(preview, focused, area);
+}
+
+bool preview_move(Preview *preview, Command command) {
+    ListScreen *screen = NULL;
+    if (preview)
+        screen = preview->is_side_by_side ? preview->sides[SIDE_B].screen : preview->whole.screen;
+    if (!screen)
+        return keys_move(command, &(size_t){0}, 0, 0);
+    return keys_move(command, &screen->listing.cursor, screen->listing.visible.count,
+                     screen->list.page);
+}

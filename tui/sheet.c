@@ -1,0 +1,294 @@
+#include "tui/sheet.h"
+
+#include "app/diff.h"
+
+#include "base/path.h"
+
+enum { SOURCE_BESIDE_FROM_WIDTH = 130, LABEL_MOST = 16 };
+
+void sheet_add_place(Buffer *title, const SourcePlace *place) {
+    path_add_tidy(title, path_ending(text_of(place->file->path), 2));
+    if (place->line)
+        buffer_printf(title, ":%u", place->line);
+    if (place->line && place->column)
+        buffer_printf(title, ":%u", place->column);
+}
+
+static bool has_source(const SheetPlan *plan, const Detail *detail) {
+    return detail->place.file && detail->place.file->path && !detail->place_is_shown &&
+           !plan->omits_source;
+}
+
+static void add_why_no_source(Page *page, const Detail *detail) {
+    if (detail->place.file && !detail->place.file->path && !detail->place_is_shown)
+        page_add(page, TEXT(""), TONE_DIM, detail->place.file->problem);
+}
+
+static size_t source_lines(const SheetPlan *plan, size_t text_lines) {
+    size_t usual =
+        plan->usual_height < 6 ? plan->usual_height / 3 : MAX(plan->usual_height / 2 - 1, 3);
+    return MAX(usual, plan->height - MIN(plan->height, text_lines));
+}
+
+static Text readable(Arena *arena, Table *table, Row row, size_t column) {
+    Buffer words = {0};
+    table_add_readable(table, row, column, &words);
+    return arena_keep(arena, &words);
+}
+
+static bool repeats_the_list(const SheetPlan *plan, const Paragraph *paragraph) {
+    Buffer cell = {0};
+    bool repeats = false;
+    for (size_t column = 0; column < plan->table->column_count && !repeats; column++) {
+        if (!unit_is_text(plan->table->columns[column].unit) ||
+            plan->table->columns[column].group ||
+            !list_pane_shows_whole(plan->list, plan->table, plan->row, column))
+            continue;
+        buffer_clear(&cell);
+        table_add_readable(plan->table, plan->row, column, &cell);
+        repeats = text_equal(buffer_text(&cell), paragraph->text);
+    }
+    buffer_free(&cell);
+    return repeats && !paragraph->mark_end;
+}
+
+/* A name that the list cuts comes first, unless it would push the facts out of sight. */
+static Detail describe(const SheetPlan *plan, Table *table, Row row) {
+    Detail detail = table_describe(table, row);
+    Text name = readable(&detail.arena, table, row, table->label_column);
+    bool is_in_sight =
+        list_pane_shows_whole(plan->list, plan->table, plan->row, plan->table->label_column);
+    size_t kept = 0;
+    ARRAY_EACH(paragraph, detail.paragraphs)
+        if (!repeats_the_list(plan, paragraph))
+            detail.paragraphs.items[kept++] = *paragraph;
+    detail.paragraphs.count = kept;
+    if (!detail.complete && !is_in_sight) {
+        ARRAY_PUSH(detail.paragraphs, (Paragraph){0});
+        memmove(detail.paragraphs.items + 1, detail.paragraphs.items, kept * sizeof(Paragraph));
+        detail.paragraphs.items[0] = (Paragraph){.tone = TONE_STRONG, .text = name};
+    }
+    Paragraph *first = detail.paragraphs.items;
+    if (detail.paragraphs.count > 1 && first->tone == TONE_STRONG &&
+        display_width_up_to(first->text, 2 * plan->width) == 2 * plan->width) {
+        Paragraph whole = *first;
+        Buffer start = {0};
+        display_add_cut(&start, whole.text, plan->width, CUT_END);
+        *first = (Paragraph){.tone = TONE_STRONG, .text = arena_keep(&detail.arena, &start)};
+        whole.tone = TONE_DIM;
+        ARRAY_PUSH(detail.paragraphs, whole);
+    }
+    return detail;
+}
+
+static size_t aligned_label_length(const Paragraph *paragraph) {
+    Text label = text_head(paragraph->text, paragraph->label_length);
+    return label.length <= LABEL_MOST && text_ends(label, ": ") ? label.length : 0;
+}
+
+/* `other` is the paragraph that stands opposite, or NULL. */
+static void add_paragraph(Page *page, const Detail *detail, const Paragraph *paragraph,
+                          const Paragraph *other) {
+    size_t length = aligned_label_length(paragraph), widest = 0;
+    ARRAY_EACH(own, detail->paragraphs)
+        widest = MAX(widest, aligned_label_length(own));
+    Ink *inks = MEMORY_NEW(Ink, paragraph->text.length + 1);
+    if (other)
+        diff_mark_words(inks, paragraph->text, other->text);
+    inks_set_emphasis(inks, paragraph->mark_start, paragraph->mark_end, EMPHASIS_CHANGED);
+    Text label = text_head(paragraph->text, length);
+    page_add_wrapped(
+        page, (PageLine){.gutter = arena_printf(&page->arena, "%-*.*s", length ? (int)widest : 0,
+                                                TEXT_ARGS(label)),
+                         .gutter_tone = paragraph->tone == TONE_ACCENT ? TONE_STRONG : TONE_DIM,
+                         .text = text_from(paragraph->text, length),
+                         .tone = paragraph->tone,
+                         .inks = inks + length});
+    free(inks);
+}
+
+static bool is_worth_saying(Table *table, Row row, size_t column) {
+    const Column *declared = &table->columns[column];
+    if (row == NO_ROW || declared->shown != SHOWN_EVERYWHERE || column == table->label_column ||
+        table_style(table, row, column).blank)
+        return false;
+    Cell cell = table_cell(table, row, column);
+    return cell.type != CELL_NULL && (cell.type != CELL_TEXT || cell.text.length) &&
+           !cell_equal(cell, table_cell(table, row, table->label_column));
+}
+
+/* `column` is one of the table's own, or of its sides'. */
+static bool is_in_list(const SheetPlan *plan, const Column *column) {
+    NamedColumns named = table_resolve(plan->table, text_of(column->name));
+    if (named.main == NO_COLUMN)
+        return false;
+    return list_pane_shows_whole(plan->list, plan->table, plan->row, named.main);
+}
+
+static Field make_field(Arena *arena, Table *table, Row row, size_t column) {
+    const Column *declared = &table->columns[column];
+    return (Field){.label = text_of(*declared->heading ? declared->heading : declared->name),
+                   .value = readable(arena, table, row, column)};
+}
+
+static void add_cells(Page *page, const SheetPlan *plan, Table *table, Row row) {
+    Fields fields = {0};
+    for (size_t column = 0; column < table->column_count; column++)
+        if (is_worth_saying(table, row, column) && !is_in_list(plan, &table->columns[column]))
+            ARRAY_PUSH(fields, make_field(&page->arena, table, row, column));
+    page_add_fields(page, &fields);
+    ARRAY_FREE(fields);
+}
+
+/* What changed comes first. */
+static void add_compared_cells(Page *page, const SheetPlan *plan) {
+    Table *a = plan->table->sides[SIDE_A], *b = plan->table->sides[SIDE_B];
+    const Row *rows = plan->table->pairs[plan->row].rows;
+    Fields fields = {0};
+    for (size_t same = 0; same < 2; same++) {
+        for (size_t column = 0; column < b->column_count; column++) {
+            if ((!is_worth_saying(a, rows[SIDE_A], column) &&
+                 !is_worth_saying(b, rows[SIDE_B], column)) ||
+                is_in_list(plan, &b->columns[column]))
+                continue;
+            Field field = make_field(&page->arena, b, rows[SIDE_B], column);
+            Text before = readable(&page->arena, a, rows[SIDE_A], column);
+            field.before = same ? TEXT("") : before;
+            field.tone = same ? TONE_DIM : TONE_STRONG;
+            if (text_equal(before, field.value) == same)
+                ARRAY_PUSH(fields, field);
+        }
+    }
+    page_add_fields(page, &fields);
+    ARRAY_FREE(fields);
+}
+
+static void compose_one(Sheet *sheet, const SheetPlan *plan, Table *table, Row row) {
+    Detail detail = describe(plan, table, row);
+    sheet->is_split = has_source(plan, &detail) && plan->width >= SOURCE_BESIDE_FROM_WIDTH;
+    Page *page = sheet->is_split ? &sheet->halves[0] : &sheet->below;
+    ARRAY_EACH(paragraph, detail.paragraphs)
+        add_paragraph(page, &detail, paragraph, NULL);
+    if (!detail.complete)
+        add_cells(page, plan, table, row);
+    add_why_no_source(page, &detail);
+    if (has_source(plan, &detail)) {
+        buffer_separate(&sheet->titles[sheet->is_split], ": ");
+        sheet_add_place(&sheet->titles[sheet->is_split], &detail.place);
+        page_add_source(sheet->is_split ? &sheet->halves[1] : &sheet->above, &detail.place,
+                        source_lines(plan, sheet->below.lines.count), plan->list->highlighter);
+    }
+    detail_free(&detail);
+}
+
+static void mark_changed_source(Page halves[static SIDE_COUNT]) {
+    Texts lines[SIDE_COUNT] = {0};
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ARRAY_EACH(line, halves[side].lines)
+            ARRAY_PUSH(lines[side], line->text);
+    Alignment pairs = diff_align(lines);
+    ARRAY_EACH(pair, pairs) {
+        for (size_t side = 0;
+             side < SIDE_COUNT && pair->rows[0] != NO_ROW && pair->rows[1] != NO_ROW; side++) {
+            const PageLine *own = &halves[side].lines.items[pair->rows[side]];
+            if (own->inks)
+                diff_mark_words(own->inks, own->text, lines[1 - side].items[pair->rows[1 - side]]);
+        }
+    }
+    ARRAY_FREE(pairs);
+    ARRAY_FREE(lines[SIDE_A]);
+    ARRAY_FREE(lines[SIDE_B]);
+}
+
+static void level(Page halves[static SIDE_COUNT]) {
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        while (halves[side].lines.count < halves[1 - side].lines.count)
+            page_add(&halves[side], TEXT(""), TONE_PLAIN, TEXT(""));
+}
+
+/* Paragraphs that both sides have stand across, and the others opposite their like. */
+static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SIDE_COUNT]) {
+    Page *across = sheet->halves[SIDE_B].lines.count ? &sheet->below : &sheet->above;
+    Texts texts[SIDE_COUNT] = {0};
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ARRAY_EACH(paragraph, details[side].paragraphs)
+            ARRAY_PUSH(texts[side], paragraph->text);
+    Alignment pairs = diff_align(texts);
+    ARRAY_EACH(pair, pairs) {
+        const Paragraph *own[SIDE_COUNT];
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            own[side] = pair->rows[side] == NO_ROW
+                            ? NULL
+                            : &details[side].paragraphs.items[pair->rows[side]];
+        if (own[SIDE_A] && own[SIDE_B] && text_equal(own[SIDE_A]->text, own[SIDE_B]->text)) {
+            add_paragraph(across, &details[SIDE_B], own[SIDE_B], NULL);
+            continue;
+        }
+        across = &sheet->below;
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            if (own[side])
+                add_paragraph(&sheet->halves[side], &details[side], own[side], own[1 - side]);
+    }
+    ARRAY_FREE(pairs);
+    ARRAY_FREE(texts[SIDE_A]);
+    ARRAY_FREE(texts[SIDE_B]);
+}
+
+static void compose_both(Sheet *sheet, const SheetPlan *plan) {
+    Detail details[SIDE_COUNT];
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        Detail *own = &details[side];
+        *own = describe(plan, plan->table->sides[side], plan->table->pairs[plan->row].rows[side]);
+        buffer_printf(&sheet->titles[side], "%c ", "AB"[side]);
+        if (has_source(plan, own)) {
+            sheet_add_place(&sheet->titles[side], &own->place);
+            page_add_source(&sheet->halves[side], &own->place,
+                            source_lines(plan, plan->height / 2 + 1), plan->list->highlighter);
+        } else {
+            buffer_add(&sheet->titles[side], plan->names[side]);
+        }
+    }
+    mark_changed_source(sheet->halves);
+    level(sheet->halves);
+    add_compared_paragraphs(sheet, details);
+    sheet->is_split = sheet->halves[SIDE_A].lines.count || sheet->halves[SIDE_B].lines.count;
+    if (!sheet->is_split)
+        buffer_clear(&sheet->titles[0]);
+    if (!details[SIDE_B].complete)
+        add_compared_cells(&sheet->below, plan);
+    add_why_no_source(&sheet->below, &details[SIDE_B]);
+    detail_free(&details[SIDE_A]);
+    detail_free(&details[SIDE_B]);
+}
+
+Sheet sheet_compose(const SheetPlan *plan) {
+    Page whole = {.width = plan->width, .found = plan->list->found}, half = whole;
+    half.width = (plan->width - MIN(plan->width, SHEET_GAP)) / 2;
+    Sheet sheet = {.above = whole, .halves = {half, half}, .below = whole};
+    const Row *rows = plan->table->pairs ? plan->table->pairs[plan->row].rows : NULL;
+    if (!rows) {
+        compose_one(&sheet, plan, plan->table, plan->row);
+    } else if (rows[SIDE_A] != NO_ROW && rows[SIDE_B] != NO_ROW) {
+        compose_both(&sheet, plan);
+    } else {
+        Side side = rows[SIDE_A] == NO_ROW ? SIDE_B : SIDE_A;
+        buffer_printf(&sheet.titles[0], "Only in %c %.*s", "AB"[side],
+                      TEXT_ARGS(plan->names[side]));
+        compose_one(&sheet, plan, plan->table->sides[side], rows[side]);
+    }
+    return sheet;
+}
+
+size_t sheet_line_count(const Sheet *sheet) {
+    return sheet->above.lines.count + sheet->below.lines.count +
+           MAX(sheet->halves[0].lines.count, sheet->halves[1].lines.count);
+}
+
+void sheet_free(Sheet *sheet) {
+    for (size_t half = 0; half < 2; half++) {
+        page_free(&sheet->halves[half]);
+        buffer_free(&sheet->titles[half]);
+    }
+    page_free(&sheet->above);
+    page_free(&sheet->below);
+}
