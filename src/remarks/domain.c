@@ -15,6 +15,10 @@ static void free_index(Run *run) {
 
 static const char as_text[] = "it quotes remarks, but is not the output of a build";
 
+static const char unasked[] =
+    "it is a build's output with no remarks; rebuild with -Rpass, -fopt-info, -Cremark or "
+    "-gcflags=-m, and keep standard error; see optscope-formats(7)";
+
 static const char from_msvc[] = "it is a report of MSVC's optimizer, which optscope does not read";
 static const char from_intel[] = "it is a report of Intel's compiler, which optscope does not read";
 
@@ -30,6 +34,13 @@ static const NearMiss near_misses[] = {
     {"Global optimization report for", from_intel},
     {"LOOP BEGIN at ", from_intel},
     {" remark #15", from_intel},
+    {": Entering directory ", unasked},
+    {"make: Nothing to be done", unasked},
+    {"ninja: no work to do", unasked},
+    {" -c -o ", unasked},
+    {"] Building C", unasked},
+    {"   Compiling ", unasked},
+    {" [-W", unasked},
     {NULL, NULL},
 };
 

@@ -50,6 +50,10 @@ static void each_producers_line_is_a_remark(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(remarks_of(cases[i][0], "kind pass name file line column message"),
                             test_printf("%s\n", cases[i][1]));
+    assert_string_equal(
+        remarks_of("a.c:1:1: what is this\na.c:2:1: hoisting add\na.c:3:1: fused loops\n",
+                   "line pass"),
+        "2,licm\n3,null\n");
 }
 
 static void ordinary_diagnostics_are_no_remarks(void **state) {
@@ -61,7 +65,7 @@ static void ordinary_diagnostics_are_no_remarks(void **state) {
                                  "./b.go:3:2: undefined: x\n"
                                  "{\"rendered\":\"note: a.rs:3:5 licm (success): hoisting add\"}\n"
                                  "missed: 3 deadlines\n";
-    assert_contains(problems_of(load_string(others)), "no known format");
+    assert_contains(problems_of(load_string(others)), "output with no remarks");
     assert_string_equal(remarks_of(test_printf("a.c:1:1: optimized: loop split\n"
                                                "a.c:2:1: note: a step of the analysis\n"
                                                "b.c:3:1: note: of another compiler's warning\n"
@@ -99,6 +103,17 @@ static void prefixes_are_dropped_and_paths_are_whole(void **state) {
                                 test_printf("%s,1\n%s,2\n", file, file));
         }
     }
+}
+
+static void a_pasted_log_is_the_same(void **state) {
+    (void)state;
+    const char *log = "a.c:1:1: remark: \nFunction: f [-Rpass-analysis=stack-frame-layout]\n"
+                      "a.c:2:1" HOISTED "a.c:3:1" CALL;
+    const char *const pastes[][2] = {{"\n", "  \n"}, {" \n", "\n"}, {"not ", "not\u00a0"}};
+    for (size_t i = 0; i < COUNT_OF(pastes); i++)
+        assert_string_equal(
+            remarks_of(replaced(text_of(log), pastes[i][0], pastes[i][1]).data, "name"),
+            "StackLayout\nHoisted\nCantVectorizeLibcall\n");
 }
 
 static void a_message_can_have_several_lines(void **state) {
@@ -303,6 +318,7 @@ int main(void) {
         TEST(each_producers_line_is_a_remark),
         TEST(ordinary_diagnostics_are_no_remarks),
         TEST(prefixes_are_dropped_and_paths_are_whole),
+        TEST(a_pasted_log_is_the_same),
         TEST(a_message_can_have_several_lines),
         TEST(figures_and_functions_come_from_the_words),
         TEST(a_place_that_clang_takes_back_is_corrected),

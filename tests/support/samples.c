@@ -14,6 +14,7 @@ void sample_add_step(Buffer *out, uint32_t pc, int32_t position, const char *ins
 
 const Sample samples[] = {
     {"tests/fixtures/plain/small.opt.yaml", "remarks vectorization"},
+    {"tests/fixtures/logs/clang22.txt", "remarks vectorization"},
     {"tests/fixtures/plain/awkward.trace", "patterns bytecode tree"},
     {"tests/fixtures/plain/summary.log", "counters"},
     {"data/demo/before/console.log", "stages"},

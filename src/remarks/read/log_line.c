@@ -19,8 +19,18 @@ static const KindWords clang_flags[] = {
     {"Rpass-missed", "Missed"},  {"Rpass-analysis", "Analysis"},      {"Rpass", "Passed"},
     {"Wpass-failed", "Failure"}, {"Werror,-Wpass-failed", "Failure"}, {NULL, NULL}};
 
+/* The words end in a space, which the end of a line has lost. */
+static bool take_words(Text *text, const char *words) {
+    if (text_take(text, words))
+        return true;
+    if (!text_equal(*text, text_trim_end(text_of(words))))
+        return false;
+    *text = TEXT("");
+    return true;
+}
+
 static const char *take_kind(Text *text, const KindWords *kinds) {
-    while (kinds->words && !text_take(text, kinds->words))
+    while (kinds->words && !take_words(text, kinds->words))
         kinds++;
     return kinds->kind;
 }
@@ -79,7 +89,7 @@ static bool take_diagnostic(Text *tail) {
 
 LogTail log_tail_parse(Text tail) {
     LogTail parsed = {LOG_LLVM, .hotness = -1};
-    if (text_take(&tail, "remark: ") || take_diagnostic(&tail)) {
+    if (take_words(&tail, "remark: ") || take_diagnostic(&tail)) {
         Text flag = log_ends_in_flag(tail) ? take_flag(&tail) : TEXT("");
         parsed.kind = take_kind(&flag, clang_flags);
         text_take(&flag, "=");
@@ -194,7 +204,7 @@ static bool is_go_file(Text file) {
 
 static LogLineKind kind_of_tail(Text tail, Text file) {
     Text rest = tail;
-    if (text_starts(tail, "remark: "))
+    if (take_words(&rest, "remark: "))
         return kind_of_clang_tail(tail);
     if (take_diagnostic(&rest))
         return log_ends_in_flag(tail) ? kind_of_clang_tail(tail) : LOG_LINE_DIAGNOSTIC;
@@ -204,7 +214,9 @@ static LogLineKind kind_of_tail(Text tail, Text file) {
         return log_wording_knows(LOG_GO, text_trim(tail)) ? LOG_LINE_GO : LOG_LINE_OTHER;
     bool is_source = language_of_file(file) != LANGUAGE_UNKNOWN || text_contains(file, ".h") ||
                      text_is(file, "<unknown>");
-    return is_source && log_wording_knows(LOG_LLVM, tail) ? LOG_LINE_TOOL : LOG_LINE_OTHER;
+    if (!is_source)
+        return LOG_LINE_OTHER;
+    return log_wording_knows(LOG_LLVM, tail) ? LOG_LINE_TOOL : LOG_LINE_UNMARKED;
 }
 
 /* For the forms in which a word stands before the place. */
@@ -233,7 +245,7 @@ static LogLineKind parse_around(LogLine *line, Text head, Text rest) {
     line->start = path_start(head);
     line->place.file = text_from(head, line->start);
     LogLineKind kind = kind_of_tail(line->tail, line->place.file);
-    if (kind != LOG_LINE_OTHER && kind != LOG_LINE_TOOL)
+    if (kind != LOG_LINE_OTHER && kind != LOG_LINE_TOOL && kind != LOG_LINE_UNMARKED)
         return line->place.file.length ? kind : LOG_LINE_MIXED;
     if (text_ends(text_head(head, line->start), "remark: ") && take_lead(line, head, "remark: "))
         return holds_marker(line->tail) ? LOG_LINE_MIXED : LOG_LINE_TOOL;
@@ -252,6 +264,7 @@ static size_t find_position(Text text, size_t from, LogPlace *place, Text *rest)
 }
 
 static LogLine parse_placed(Text text) {
+    LogLine unmarked = {LOG_LINE_OTHER};
     bool has_passed_place = false;
     Text rest = text;
     for (size_t tries = 0; tries < PLACES_TRIED && rest.length; tries++) {
@@ -261,14 +274,16 @@ static LogLine parse_placed(Text text) {
         if (at == TEXT_NOT_FOUND || text_contains(text_head(text, at), "\""))
             break;
         line.kind = parse_around(&line, text_head(text, at), rest);
-        if (line.kind != LOG_LINE_OTHER && line.kind != LOG_LINE_DIAGNOSTIC && has_passed_place)
+        if (log_kind_starts_block(line.kind) && has_passed_place)
             return (LogLine){LOG_LINE_MIXED};
-        if (line.kind != LOG_LINE_OTHER)
+        if (line.kind != LOG_LINE_OTHER && line.kind != LOG_LINE_UNMARKED)
             return line;
+        if (line.kind == LOG_LINE_UNMARKED && line.place.column && !has_passed_place)
+            unmarked = line;
         has_passed_place |=
             line.place.column && text_starts(rest, ": ") && text_contains(line.place.file, ".");
     }
-    return (LogLine){LOG_LINE_OTHER};
+    return unmarked;
 }
 
 /* make[1]: Entering directory '/src', or ninja's with a backquote. */
@@ -286,10 +301,11 @@ static LogLine parse_folder(Text text) {
 }
 
 static LogLine parse_unplaced(Text text) {
-    size_t at = text_find(text, "remark: ");
+    size_t at = text_find(text, "remark:");
     Text tail = text_from(text, at);
     if (at != TEXT_NOT_FOUND && !text_contains(text_head(text, at), "\"") &&
-        (log_ends_in_flag(tail) || text_is(tail, "remark: ") ||
+        take_words(&(Text){tail.data, tail.length}, "remark: ") &&
+        (log_ends_in_flag(tail) || text_is(tail, "remark:") ||
          log_wording_knows(LOG_LLVM, log_tail_parse(tail).message)))
         return (LogLine){kind_of_clang_tail(tail), at, .tail = tail};
     at = text_find(text, "optimized:  Inlin");

@@ -10,6 +10,7 @@ typedef enum {
     LOG_LINE_CLANG,       /* place: remark: message [flag] */
     LOG_LINE_CLANG_START, /* the same without the flag, which may end a later line */
     LOG_LINE_TOOL,        /* remark: place: message, or a linker's place: message */
+    LOG_LINE_UNMARKED,    /* place: message, in words that we do not know; it may be a linker's */
     LOG_LINE_RUSTC,       /* note: place pass (kind): message */
     LOG_LINE_GCC,         /* place: optimized: message */
     LOG_LINE_GCC_NOTE,    /* a note that may as well belong to a warning */
@@ -19,6 +20,12 @@ typedef enum {
     LOG_LINE_ENTERING,    /* a folder, which is the place's file */
     LOG_LINE_LEAVING,
 } LogLineKind;
+
+/* Whether such a line can be the first of ours in a log, or the first under a new prefix. */
+static inline bool log_kind_starts_block(LogLineKind kind) {
+    return kind != LOG_LINE_OTHER && kind != LOG_LINE_UNMARKED && kind != LOG_LINE_DIAGNOSTIC &&
+           kind != LOG_LINE_MIXED;
+}
 
 typedef struct {
     Text file; /* empty if there is no place */

@@ -193,7 +193,7 @@ const LogWording log_llvm_wordings[] = {
     {"Annotated {#count} instructions with {type}", "annotation-remarks", "AnnotationSummary"},
     {"FastISel missed", "sdagisel", "FastISelFailure", "Missed"},
     {"BasicBlock: {BasicBlock}\n", "asm-printer", "InstructionMix"},
-    {"BasicBlock: ", "asm-printer", "InstructionMix"},
+    {"BasicBlock:", "asm-printer", "InstructionMix"},
     {"\nFunction: {Function}\n", "stack-frame-layout", "StackLayout"},
     {"\nFunction: {Function}", "stack-frame-layout", "StackLayout"},
     {"{#NumInstructions} instructions in function", "asm-printer", "InstructionCount"},

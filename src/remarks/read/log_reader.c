@@ -22,6 +22,7 @@ typedef struct {
     HeldLogs *logs;
     HeldLog *log;
     bool is_no_log;
+    Buffer spaced;
     uint64_t count;
 
     /* Most lines repeat a file and a tail, and need no more than a look-up. */
@@ -88,6 +89,8 @@ static void open_message(Reader *reader, const Placed *line) {
     reader->open = *line;
     buffer_set(&reader->open_tail, line->kind == LOG_LINE_TOOL ? TEXT("remark: ") : TEXT(""));
     buffer_add(&reader->open_tail, tail_of(reader, line));
+    if (text_ends(tail_of(reader, line), ":"))
+        buffer_add_char(&reader->open_tail, ' '); /* which the line lost */
 }
 
 /* clang's message ends in its flag. Without one, its end cannot be told from what follows. */
@@ -283,11 +286,24 @@ static bool take_other_line(Reader *reader, const Line *line) {
            text_starts(line->text, "    ");
 }
 
-static bool read_line(void *state, const Line *line) {
+/* What was copied from a web page has no-break spaces. */
+static Text with_plain_spaces(Buffer *out, Text text) {
+    if (!text_contains(text, "\u00a0"))
+        return text;
+    buffer_clear(out);
+    while (text.length) {
+        buffer_add(out, text_take_field(&text, "\u00a0"));
+        buffer_add_char(out, ' ');
+    }
+    return text_trim_end(buffer_text(out));
+}
+
+static bool read_line(void *state, const Line *whole) {
     Reader *reader = state;
+    const Line *line = &(Line){.text = text_trim_end(whole->text), .number = whole->number};
     if (reader->is_no_log)
         return false;
-    reader->is_cut_off = line->ending == ENDING_NONE;
+    reader->is_cut_off = whole->ending == ENDING_NONE;
     if (is_excerpt(line->text)) {
         take_excerpt(reader, line);
         return reader->count > 0;
@@ -298,20 +314,22 @@ static bool read_line(void *state, const Line *line) {
     if (reader->count && text_starts(line->text, "In file included from ") &&
         !text_ends(line->text, "]"))
         return true;
-    LogLine parsed = log_line_parse(line->text);
-    if (parsed.kind == LOG_LINE_OTHER)
+    LogLine parsed = log_line_parse(with_plain_spaces(&reader->spaced, line->text));
+    if (parsed.kind == LOG_LINE_UNMARKED && reader->open.kind == LOG_LINE_TOOL)
+        parsed.kind = LOG_LINE_TOOL;
+    if (parsed.kind == LOG_LINE_OTHER || parsed.kind == LOG_LINE_UNMARKED)
         return take_other_line(reader, line);
     close_message(reader);
     /* The scan learns the prefix, and offers the line again without it. */
-    bool starts_block = parsed.kind != LOG_LINE_DIAGNOSTIC && parsed.kind != LOG_LINE_MIXED;
-    return !(parsed.start && starts_block) && take_parsed_line(reader, &parsed, line->number);
+    return !(parsed.start && log_kind_starts_block(parsed.kind)) &&
+           take_parsed_line(reader, &parsed, line->number);
 }
 
 static size_t find_start(Text line) {
-    LogLine parsed = log_line_parse(line);
-    if (parsed.kind == LOG_LINE_OTHER || parsed.kind == LOG_LINE_DIAGNOSTIC)
-        return TEXT_NOT_FOUND;
-    return parsed.kind == LOG_LINE_MIXED ? 0 : parsed.start;
+    LogLine parsed = log_line_parse(text_trim_end(line));
+    if (parsed.kind == LOG_LINE_MIXED)
+        return 0;
+    return log_kind_starts_block(parsed.kind) ? parsed.start : TEXT_NOT_FOUND;
 }
 
 static void *open_reader(Sink *sink) {
@@ -342,12 +360,13 @@ static void finish(void *state) {
     ARRAY_FREE(reader->is_file);
     ARRAY_FREE(reader->kinds);
     buffer_free(&reader->open_tail);
+    buffer_free(&reader->spaced);
     free(reader);
 }
 
 static bool can_cut(Text before, Text after) {
     (void)before;
-    LogLineKind kind = log_line_parse(after).kind;
+    LogLineKind kind = log_line_parse(text_trim_end(after)).kind;
     return kind == LOG_LINE_CLANG || kind == LOG_LINE_TOOL || kind == LOG_LINE_RUSTC ||
            kind == LOG_LINE_GCC || kind == LOG_LINE_GO;
 }
