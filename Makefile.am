@@ -288,22 +288,40 @@ liboptscope_a_SOURCES = \
 	src/regexps/views/rows.h \
 	src/regexps/views/sequences.c \
 	src/regexps/views/sequences_report.c \
+	src/remarks/analysis/advice.c \
+	src/remarks/analysis/advice.h \
 	src/remarks/analysis/alignment.c \
 	src/remarks/analysis/alignment.h \
+	src/remarks/analysis/calls.c \
+	src/remarks/analysis/calls.h \
+	src/remarks/analysis/evidence.c \
+	src/remarks/analysis/evidence.h \
 	src/remarks/analysis/facts.c \
 	src/remarks/analysis/facts.h \
 	src/remarks/analysis/fingerprint.c \
 	src/remarks/analysis/fingerprint.h \
 	src/remarks/analysis/function_sizes.c \
 	src/remarks/analysis/function_sizes.h \
+	src/remarks/analysis/gaps.c \
+	src/remarks/analysis/gaps.h \
 	src/remarks/analysis/glossary.c \
 	src/remarks/analysis/glossary.h \
 	src/remarks/analysis/line_map.c \
 	src/remarks/analysis/line_map.h \
+	src/remarks/analysis/loop_pairing.c \
+	src/remarks/analysis/loop_pairing.h \
+	src/remarks/analysis/loop_text.c \
+	src/remarks/analysis/loop_text.h \
+	src/remarks/analysis/marks.c \
+	src/remarks/analysis/marks.h \
+	src/remarks/analysis/own_code.c \
+	src/remarks/analysis/own_code.h \
 	src/remarks/analysis/pairing.c \
 	src/remarks/analysis/pairing.h \
 	src/remarks/analysis/symbols.c \
 	src/remarks/analysis/symbols.h \
+	src/remarks/analysis/user_place.c \
+	src/remarks/analysis/user_place.h \
 	src/remarks/analysis/verdicts.c \
 	src/remarks/analysis/verdicts.h \
 	src/remarks/domain.c \
@@ -314,6 +332,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/messages.h \
 	src/remarks/read/bitstream.c \
 	src/remarks/read/bitstream.h \
+	src/remarks/read/crates.c \
+	src/remarks/read/crates.h \
 	src/remarks/read/gcc_json.c \
 	src/remarks/read/gcc_loops.c \
 	src/remarks/read/gcc_loops.h \
@@ -346,6 +366,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/read/log_repeats.h \
 	src/remarks/read/log_wording.c \
 	src/remarks/read/log_wording.h \
+	src/remarks/read/namesakes.c \
+	src/remarks/read/namesakes.h \
 	src/remarks/read/yaml_document.c \
 	src/remarks/read/yaml_document.h \
 	src/remarks/read/yaml_line.c \
@@ -360,6 +382,7 @@ liboptscope_a_SOURCES = \
 	src/remarks/views/instructions.c \
 	src/remarks/views/log_findings.c \
 	src/remarks/views/log_findings.h \
+	src/remarks/views/loop_findings.c \
 	src/remarks/views/opt_stats.c \
 	src/remarks/views/remarks.c \
 	src/remarks/views/rows.c \
@@ -481,14 +504,14 @@ optscope_SOURCES = \
 	tui/views.c \
 	tui/views.h
 
-# The glossary and one terminal's description are compiled in, so that the program works alone.
-BUILT_SOURCES = data/remarks.inc data/terminal.inc
+# The glossary, the advice and a terminal's description are compiled in, so the program works alone.
+BUILT_SOURCES = data/advice.inc data/remarks.inc data/terminal.inc
 CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST = data/remarks.tsv data/glossary.awk
+EXTRA_DIST = data/advice.tsv data/remarks.tsv data/glossary.awk
 
-data/remarks.inc: data/remarks.tsv data/glossary.awk
+data/advice.inc data/remarks.inc: data/advice.tsv data/remarks.tsv data/glossary.awk
 	$(AM_V_GEN)$(MKDIR_P) data && \
-	$(AWK) -f $(srcdir)/data/glossary.awk $(srcdir)/data/remarks.tsv > $@.tmp && mv $@.tmp $@
+	$(AWK) -f $(srcdir)/data/glossary.awk $(srcdir)/$(@:.inc=.tsv) > $@.tmp && mv $@.tmp $@
 
 # The bytes of a value for TERMINFO; none where infocmp is missing or too old.
 data/terminal.inc:

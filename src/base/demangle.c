@@ -28,15 +28,52 @@ static void collect(const char *piece, size_t length, void *context) {
     buffer_add(demangling->out, (Text){piece, length});
 }
 
-static bool run_demanglers(const char *mangled, Demangling *demangling) {
+static bool run_demangler(const char *mangled, int options, Demangling *demangling) {
+    buffer_truncate(demangling->out, demangling->start);
+    return cplus_demangle_v3_callback(mangled, options | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT, collect,
+                                      demangling);
+}
+
+/* libiberty cannot read the constraints that newer clang puts among a template's arguments. The
+ * longest start that it can read as a name is the name before those arguments. */
+static bool run_on_name_alone(char *mangled, Demangling *demangling) {
+    enum { TRIES_MOST = 64 };
+    /* A lambda or a local class starts with its function's name. */
+    size_t skipped = strspn(mangled + strlen("_Z"), "Z");
+    char *name = memcpy(mangled + skipped, "_Z", strlen("_Z"));
+    size_t tries = 0;
+    for (char *end; tries++ < TRIES_MOST && (end = strrchr(name, 'I'));) {
+        end[0] = name[strlen("_Z")] == 'N' ? 'E' : '\0';
+        end[1] = '\0';
+        if (run_demangler(name, 0, demangling)) {
+            buffer_add_string(demangling->out, skipped ? "<…>(…)::…" : "<…>(…)");
+            return true;
+        }
+        end[0] = '\0';
+    }
+    return false;
+}
+
+static bool has_constraint(const char *mangled) {
+    return strstr(mangled, "Tn") || strstr(mangled, "Tk") || strstr(mangled, "Ty") ||
+           strchr(mangled, 'Q');
+}
+
+/* It may cut `mangled`. */
+static bool run_demanglers(char *mangled, Demangling *demangling) {
     if (setjmp(demangling->too_long))
         return false;
     /* Rust first: its older scheme is valid C++ too. */
     if (rust_demangle_callback(mangled, 0, collect, demangling))
         return true;
-    buffer_truncate(demangling->out, demangling->start);
-    return cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT,
-                                      collect, demangling);
+    if (run_demangler(mangled, DMGL_PARAMS, demangling))
+        return true;
+    if (mangled[1] != 'Z' || !has_constraint(mangled))
+        return false;
+    if (!run_demangler(mangled, 0, demangling))
+        return run_on_name_alone(mangled, demangling);
+    buffer_add_string(demangling->out, "(…)");
+    return true;
 }
 
 static bool add_demangled(Buffer *out, Text symbol) {

@@ -1,11 +1,17 @@
 #include "remarks/domain.h"
 #include "remarks/read/log_entries.h"
+#include "remarks/read/namesakes.h"
 
 const Producer llvm_producer = {"LLVM"}, gcc_producer = {"GCC"};
 
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     remark_index_merge(run_remarks(run), run_remarks(more), map);
     held_logs_merge(run, more, map);
+}
+
+static void finish_index(Run *run, const SourceSearch *search, const Cancel *cancel) {
+    held_logs_finish(run, search, cancel);
+    namesakes_separate(run, search);
 }
 
 static void free_index(Run *run) {
@@ -66,7 +72,7 @@ const Domain remarks_domain = {
               .why_empty = "a compiler had no remarks"},
     .index_size = sizeof(RemarkIndex),
     .index_merge = merge_index,
-    .index_finish = held_logs_finish,
+    .index_finish = finish_index,
     .index_free = free_index,
     .cache_size = sizeof(RemarkCache),
     .tabs = (const Tab *const[]){&tab, NULL},

@@ -20,6 +20,10 @@ typedef struct {
     struct Verdicts *verdicts;
     struct FunctionSize **function_sizes;
     struct Fingerprints *fingerprints;
+    struct Calls *calls;
+    struct OwnCode *own_code;
+    Location *user_places; /* by loop */
+    Text *unnumbered;      /* by string; symbols.c */
 } RemarkCache;
 
 static inline RemarkIndex *run_remarks(const Run *run) {

@@ -81,7 +81,50 @@ void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const Merge
     free(lists);
 }
 
+static StringId renamed(const FileRenames *renames, StringId file, uint32_t input) {
+    FileUse use = {file, input};
+    uint32_t at = KEYSET_FIND(&renames->keys, use);
+    return at == NO_ID ? file : renames->names.items[at];
+}
+
+static uint32_t renamed_list(RemarkIndex *index, const FileRenames *renames, uint32_t list,
+                             uint32_t input, IdArray *scratch) {
+    scratch->count = 0;
+    for (size_t i = 0; i < remark_list_length(index, list); i++) {
+        Argument argument = *remark_list_at(index, list, i);
+        uint32_t id = remark_list_id(index, list, i);
+        if (argument.location.file != NO_ID) {
+            argument.location.file = renamed(renames, argument.location.file, input);
+            id = remark_index_argument(index, argument);
+        }
+        ARRAY_PUSH(*scratch, id);
+    }
+    return remark_index_list(index, scratch->items, scratch->count);
+}
+
+void remark_index_rename_files(RemarkIndex *index, const FileRenames *renames) {
+    RemarkIndex old = {.remarks = index->remarks, .tallies = index->tallies};
+    index->remarks = (KeySet){0};
+    memset(&index->tallies, 0, sizeof index->tallies);
+    index->records = 0;
+    RemarkId *ids = MEMORY_NEW(RemarkId, remark_count(&old));
+    IdArray scratch = {0};
+    for (RemarkId id = 0; id < remark_count(&old); id++) {
+        Remark remark = *remark_at(&old, id);
+        RemarkTally tally = old.tallies.items[id];
+        remark.location.file = renamed(renames, remark.location.file, tally.input);
+        remark.arguments = renamed_list(index, renames, remark.arguments, tally.input, &scratch);
+        ids[id] = remark_index_add(index, &remark, tally);
+    }
+    ARRAY_EACH(record, index->vectorizer)
+        record->remark = ids[record->remark];
+    ARRAY_FREE(scratch);
+    free(ids);
+    remark_index_free(&old);
+}
+
 void remark_index_free(RemarkIndex *index) {
+    ARRAY_FREE(index->dependencies);
     keyset_free(&index->arguments);
     interner_free(&index->lists);
     keyset_free(&index->remarks);

@@ -60,15 +60,29 @@ typedef struct {
      * order ties a reason to its loop. Readers add to it after remark_index_add. */
     ARRAY(RemarkRecord) vectorizer;
     struct HeldLogs *held_logs; /* read/log_entries.h; NULL once the run is finished */
+    IdArray dependencies; /* files that are known to be downloaded code, whatever their names */
     uint64_t records;
     int64_t highest_hotness;
     bool has_hotness;
 } RemarkIndex;
 
+/* A file as one input names it. */
+typedef struct {
+    StringId file;
+    uint32_t input;
+} FileUse;
+
+typedef struct {
+    KeySet keys;   /* of FileUse */
+    IdArray names; /* by key */
+} FileRenames;
+
 uint32_t remark_index_argument(RemarkIndex *index, Argument argument);
 uint32_t remark_index_list(RemarkIndex *index, const uint32_t *arguments, size_t count);
 RemarkId remark_index_add(RemarkIndex *index, const Remark *remark, RemarkTally tally);
 void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map);
+/* Remarks may get other ids. */
+void remark_index_rename_files(RemarkIndex *index, const FileRenames *renames);
 void remark_index_free(RemarkIndex *index);
 
 static inline uint32_t remark_count(const RemarkIndex *index) {

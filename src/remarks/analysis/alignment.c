@@ -4,8 +4,10 @@
 #include "base/sort.h"
 
 enum {
-    ALIGNED_CELLS_MOST = 16 * 1024, /* a larger bucket is first thinned by exact positions */
-    ANCHOR_BUCKET_MOST = 4,         /* a larger one may hide a removal behind an addition */
+    ALIGNED_CELLS_MOST = 16 * 1024,       /* a larger bucket is first thinned by exact positions */
+    PLACES_CELLS_MOST = 64 * 1024 * 1024, /* loops have no other way to pair */
+    BAND_SLACK = 64,        /* how many marks may have come, with as many gone further down */
+    ANCHOR_BUCKET_MOST = 4, /* a larger one may hide a removal behind an addition */
 };
 
 /* The unpaired marks of both sides that have one key, in source order. */
@@ -73,84 +75,125 @@ typedef enum { STEP_SKIP_A, STEP_SKIP_B, STEP_PAIR } Step;
 
 /* The best way to pair the first i marks of one side with the first j of the other. */
 typedef struct {
-    int32_t score;
+    int64_t score;
     int32_t shift; /* how far its last pair moved */
-    Step step;
 } Best;
 
 #define NO_SHIFT INT32_MIN
 
-/* How well two marks go together, or 0 if they may not pair. `gained` is how many more marks the
- * second side has above them. */
-static int32_t score_pair(const Aligner *aligner, const Mark *a, const Mark *b,
-                          const LineGuess *guess, int32_t last_shift, int64_t gained) {
-    enum {
-        PAIRING = 8,
-        SAME_WORDS = 16,
-        SAME_WORDS_ASTRAY = 8,
-        SAME_WORDS_BY_PLACE = 2,
-        SAME_COLUMN = 6,
-        AS_GUESSED = 4,
-        AS_LAST_PAIR = 4,
-        AS_ABOVE = 2,
-        SAME_COPIES = 2,
-        MOVED_WITH_MARKS = 1, /* a mark that came or went most likely took its line along */
-    };
-    bool as_guessed = b->line == guess->from_above || b->line == guess->from_below;
-    if (aligner->by_place && aligner->rule == PLACES_SAME_LINE && a->line != b->line)
-        return 0;
-    if (aligner->by_place && !as_guessed && (b->line < guess->lowest || b->line > guess->highest))
-        return 0;
-    /* Of loops nested on one line, a compiler may mention only the innermost, which is last. */
-    if (aligner->by_place && aligner->rule == PLACES_SAME_LINE)
-        return PAIRING + (int32_t)MIN((uint64_t)a->column + b->column, UINT16_MAX);
+enum {
+    PAIRING = 8,
+    SAME_WORDS = 16,
+    SAME_WORDS_ASTRAY = 8,
+    SAME_WORDS_BY_PLACE = 2,
+    SAME_COLUMN = 6,
+    AS_GUESSED = 4,
+    AS_LAST_PAIR = 4,
+    AS_ABOVE = 2,
+    SAME_COPIES = 2,
+    MOVED_WITH_MARKS = 1, /* a mark that came or went most likely took its line along */
+};
+
+static bool is_as_guessed(const Mark *b, const LineGuess *guess) {
+    return b->line == guess->from_above || b->line == guess->from_below;
+}
+
+/* How well two marks go together. `gained` is how many more marks the second side has above. */
+static int32_t score_remarks(const Mark *a, const Mark *b, const LineGuess *guess,
+                             int32_t last_shift, int64_t gained) {
     bool astray =
         guess->highest != UINT32_MAX && (b->line < MIN(guess->from_above, guess->from_below) ||
                                          b->line > MAX(guess->from_above, guess->from_below));
-    int32_t same_words = astray ? SAME_WORDS_ASTRAY : SAME_WORDS;
-    if (aligner->by_place)
-        same_words = SAME_WORDS_BY_PLACE;
-    return PAIRING + (a->words == b->words) * same_words + (a->column == b->column) * SAME_COLUMN +
-           as_guessed * AS_GUESSED + (a->copies == b->copies) * SAME_COPIES +
-           (b->line == guess->from_above) * AS_ABOVE +
+    return PAIRING + (a->words == b->words) * (astray ? SAME_WORDS_ASTRAY : SAME_WORDS) +
+           (a->column == b->column) * SAME_COLUMN + is_as_guessed(b, guess) * AS_GUESSED +
+           (a->copies == b->copies) * SAME_COPIES + (b->line == guess->from_above) * AS_ABOVE +
            ((int32_t)(b->line - a->line) == last_shift) * AS_LAST_PAIR +
            ((b->line - guess->from_above) * gained > 0) * MOVED_WITH_MARKS;
 }
 
-static void fill_row(const Aligner *aligner, Bucket bucket, size_t i, const Best *above,
-                     Best *row) {
+/* The same for places, or 0 if they may not pair. In a long row of loops the nearest known line is
+ * far, so moving with the last pair counts as much as moving with that. */
+static int32_t score_places(PlaceRule rule, const Mark *a, const Mark *b, const LineGuess *guess,
+                            int32_t last_shift) {
+    int32_t alike = (a->words == b->words) * SAME_WORDS_BY_PLACE;
+    /* Of loops nested on one line, a compiler may mention only the innermost, which is last. */
+    if (rule == PLACES_SAME_LINE)
+        return a->line == b->line
+                   ? PAIRING + alike + (int32_t)MIN((uint64_t)a->column + b->column, UINT16_MAX)
+                   : 0;
+    if (!is_as_guessed(b, guess) && (b->line < guess->lowest || b->line > guess->highest))
+        return 0;
+    int32_t moved =
+        is_as_guessed(b, guess) * AS_GUESSED + (b->line == guess->from_above) * AS_ABOVE;
+    if ((int32_t)(b->line - a->line) == last_shift)
+        moved = AS_GUESSED + AS_ABOVE;
+    return PAIRING + alike + moved + (a->column == b->column) * SAME_COLUMN +
+           (a->copies == b->copies) * SAME_COPIES;
+}
+
+/* The cells of the alignment that are tried: in row i, `width` columns from i - lag. */
+typedef struct {
+    size_t lag, width, columns;
+} Band;
+
+static Band band_of(Bucket bucket, size_t slack) {
+    size_t a = bucket.counts[0], b = bucket.counts[1];
+    size_t lag = a - MIN(a, b) + slack, lead = b - MIN(a, b) + slack;
+    return (Band){lag, MIN(lag + lead, b) + 1, b + 1};
+}
+
+static size_t band_start(Band band, size_t i) {
+    return MIN(i - MIN(i, band.lag), band.columns - band.width);
+}
+
+/* `best` holds row i - 1, and is left holding row i. */
+static void fill_row(const Aligner *aligner, Bucket bucket, Band band, size_t i, Best *best,
+                     uint8_t *steps) {
     const Mark *a = mark_in(aligner, bucket, 0, i - 1);
     LineGuess guess = line_map_guess(aligner->lines, a->file, a->line);
-    row[0] = (Best){0, NO_SHIFT, STEP_SKIP_A};
-    for (size_t j = 1; j <= bucket.counts[1]; j++) {
+    size_t start = band_start(band, i);
+    Best diagonal = best[start - MIN(start, 1)];
+    for (size_t j = MAX(start, 1); j < start + band.width; j++) {
         const Mark *b = mark_in(aligner, bucket, 1, j - 1);
-        row[j] = (Best){above[j].score, above[j].shift, STEP_SKIP_A};
-        if (row[j - 1].score > row[j].score)
-            row[j] = (Best){row[j - 1].score, row[j - 1].shift, STEP_SKIP_B};
-        int32_t score =
-            score_pair(aligner, a, b, &guess, above[j - 1].shift, (int64_t)j - (int64_t)i);
-        if (score && above[j - 1].score + score > row[j].score)
-            row[j] = (Best){above[j - 1].score + score, (int32_t)(b->line - a->line), STEP_PAIR};
+        Best above = best[j];
+        Step step = STEP_SKIP_A;
+        if (j > start && best[j - 1].score > above.score) {
+            best[j] = best[j - 1];
+            step = STEP_SKIP_B;
+        }
+        int32_t score = aligner->by_place
+                            ? score_places(aligner->rule, a, b, &guess, diagonal.shift)
+                            : score_remarks(a, b, &guess, diagonal.shift, (int64_t)j - (int64_t)i);
+        if (score && diagonal.score + score > best[j].score) {
+            best[j] = (Best){diagonal.score + score, (int32_t)(b->line - a->line)};
+            step = STEP_PAIR;
+        }
+        steps[j - start] = (uint8_t)step;
+        diagonal = above;
     }
 }
 
 /* Finds the best pairs that keep source order. */
 static void align_if_small(Aligner *aligner, Bucket bucket) {
-    size_t rows = bucket.counts[0] + 1, width = bucket.counts[1] + 1;
-    if (rows * width > ALIGNED_CELLS_MOST)
+    size_t rows = bucket.counts[0] + 1;
+    Band band = band_of(bucket, aligner->by_place ? BAND_SLACK : rows + bucket.counts[1]);
+    if (rows * band.width > (aligner->by_place ? PLACES_CELLS_MOST : ALIGNED_CELLS_MOST))
         return;
-    Best *best = MEMORY_NEW(Best, rows * width);
-    for (size_t j = 0; j < width; j++)
+    Best *best = MEMORY_NEW(Best, band.columns);
+    uint8_t *steps = MEMORY_NEW(uint8_t, rows * band.width);
+    for (size_t j = 0; j < band.columns; j++)
         best[j].shift = NO_SHIFT;
     for (size_t i = 1; i < rows; i++)
-        fill_row(aligner, bucket, i, best + (i - 1) * width, best + i * width);
-    for (size_t i = rows - 1, j = width - 1; i && j;) {
-        Step step = best[i * width + j].step;
+        fill_row(aligner, bucket, band, i, best, steps + i * band.width);
+    for (size_t i = rows - 1, j = band.columns - 1; i && j;) {
+        size_t offset = j - band_start(band, i);
+        Step step = offset < band.width ? (Step)steps[i * band.width + offset] : STEP_SKIP_B;
         i -= step != STEP_SKIP_B;
         j -= step != STEP_SKIP_A;
         if (step == STEP_PAIR)
             pair(aligner, bucket.ids[0][i], bucket.ids[1][j]);
     }
+    free(steps);
     free(best);
 }
 

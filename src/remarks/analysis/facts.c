@@ -1,14 +1,12 @@
 #include "remarks/analysis/facts.h"
 
-#include "base/path.h"
 #include "base/sort.h"
-
-typedef enum { FILE_NOT_JUDGED, FILE_OWN, FILE_SYSTEM } FileOwner;
+#include "remarks/analysis/own_code.h"
 
 typedef struct RemarkFacts {
     RemarkId *source_order;
     Text *messages, *related; /* by argument list */
-    uint8_t *owners;          /* a FileOwner by string */
+    uint32_t *source_ranks;
     StringId passed, missed, failure;
 } RemarkFacts;
 
@@ -21,7 +19,6 @@ static RemarkFacts *facts_of(Study *study) {
     *remark_cache(study)->facts = (RemarkFacts){
         .messages = ARENA_NEW(&study->arena, Text, lists),
         .related = ARENA_NEW(&study->arena, Text, lists),
-        .owners = ARENA_NEW(&study->arena, uint8_t, interner_count(&run->strings)),
         .passed = run_find(run, "Passed"),
         .missed = run_find(run, "Missed"),
         .failure = run_find(run, "Failure"),
@@ -46,7 +43,7 @@ static uint32_t *rank_files(Study *study) {
     uint32_t *places = sort_rank_texts(names.items, names.count, NULL);
     for (size_t i = 0; i < files.count; i++)
         ranks[files.items[i]] =
-            places[i] + (file_is_system(study, files.items[i]) ? (uint32_t)files.count : 0);
+            places[i] + (file_is_foreign(study, files.items[i]) ? (uint32_t)files.count : 0);
     free(places);
     ARRAY_FREE(files);
     ARRAY_FREE(names);
@@ -74,6 +71,52 @@ const RemarkId *remarks_in_source_order(Study *study) {
     return facts->source_order;
 }
 
+const uint32_t *remarks_source_ranks(Study *study) {
+    RemarkFacts *facts = facts_of(study);
+    if (!facts->source_ranks) {
+        uint32_t count = remark_count(run_remarks(study->run));
+        const RemarkId *order = remarks_in_source_order(study);
+        facts->source_ranks = ARENA_NEW(&study->arena, uint32_t, count);
+        for (uint32_t rank = 0; rank < count; rank++)
+            facts->source_ranks[order[rank]] = rank;
+    }
+    return facts->source_ranks;
+}
+
+static bool is_between(Location at, StringId file, uint32_t first_line, uint32_t last_line) {
+    return at.file == file && at.line >= first_line && at.line <= last_line;
+}
+
+RemarkList remarks_on_lines(Study *study, RemarkId near, uint32_t first_line, uint32_t last_line) {
+    enum { REACH = 2000 }; /* a line of a much used header has the remarks of all its users */
+    const RemarkId *order = remarks_in_source_order(study);
+    StringId file = study_remark(study, near)->location.file;
+    size_t rank = remarks_source_ranks(study)[near], start = rank, end = rank;
+    size_t most = file == NO_ID ? 0 : MIN(rank + REACH, remark_count(run_remarks(study->run)));
+    while (most && start > rank - MIN(rank, REACH) &&
+           is_between(study_remark(study, order[start - 1])->location, file, first_line, last_line))
+        start--;
+    while (end < most &&
+           is_between(study_remark(study, order[end])->location, file, first_line, last_line))
+        end++;
+    return (RemarkList){study, order + start, end - start};
+}
+
+static bool has_producer(const Study *study, const Producer *producer) {
+    ARRAY_EACH(input, study->run->inputs)
+        if (input->producer == producer)
+            return true;
+    return false;
+}
+
+bool studies_share_a_compiler(const Study *a, const Study *b) {
+    static const Producer *const compilers[] = {&llvm_producer, &gcc_producer, &go_producer};
+    for (size_t i = 0; i < COUNT_OF(compilers); i++)
+        if (has_producer(a, compilers[i]) && has_producer(b, compilers[i]))
+            return true;
+    return false;
+}
+
 Outcome remark_outcome(Study *study, RemarkId id) {
     const RemarkFacts *facts = facts_of(study);
     StringId kind = study_remark(study, id)->kind;
@@ -82,36 +125,22 @@ Outcome remark_outcome(Study *study, RemarkId id) {
     return kind == facts->missed || kind == facts->failure ? OUTCOME_MISSED : OUTCOME_ANALYSIS;
 }
 
-static bool is_system_path(Text path) {
-    static const char *const starts[] = {"/usr/include/",       "/usr/lib/",    "/usr/lib64/",
-                                         "/usr/local/include/", "/rustc/",      "/rust/deps/",
-                                         "library/core/",       "library/std/", "library/alloc/"};
-    static const char *const parts[] = {"/include/c++/", "/lib/clang/",     "/lib/gcc/",
-                                        "/lib/rustlib/", ".sdk/usr/",       "/sysroot/",
-                                        "\\MSVC\\",      "\\Windows Kits\\"};
-    Buffer tidy = {0};
-    path_add_tidy(&tidy, path);
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        found |= text_starts(buffer_text(&tidy), starts[i]);
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        found |= text_contains(buffer_text(&tidy), parts[i]);
-    buffer_free(&tidy);
-    return found;
-}
-
-bool file_is_system(Study *study, StringId file) {
-    if (file == NO_ID)
-        return false;
-    uint8_t *owner = &facts_of(study)->owners[file];
-    if (*owner == FILE_NOT_JUDGED)
-        *owner = is_system_path(run_text(study->run, file)) ? FILE_SYSTEM : FILE_OWN;
-    return *owner == FILE_SYSTEM;
-}
-
 bool remark_is_noise(Study *study, RemarkId id) {
     return study_tally(study, id)->routine ||
-           file_is_system(study, study_remark(study, id)->location.file);
+           file_is_foreign(study, study_remark(study, id)->location.file);
+}
+
+/* MLIR's remarks are named values, without fixed words between them. */
+static bool is_keyed(const Run *run, uint32_t list) {
+    const RemarkIndex *index = run_remarks(run);
+    size_t values = 0;
+    for (size_t i = 0; i < remark_list_length(index, list); i++) {
+        const Argument *argument = remark_list_at(index, list, i);
+        if (text_is(run_text(run, argument->key), "String"))
+            return false;
+        values += argument->role == ARGUMENT_MESSAGE;
+    }
+    return values > 1;
 }
 
 Text remark_message(Study *study, RemarkId id) {
@@ -121,10 +150,17 @@ Text remark_message(Study *study, RemarkId id) {
     if (message->data)
         return *message;
     Buffer joined = {0};
+    bool has_keys = is_keyed(study->run, list);
     for (size_t i = 0; i < remark_list_length(index, list); i++) {
         const Argument *argument = remark_list_at(index, list, i);
-        if (argument->role == ARGUMENT_MESSAGE)
-            buffer_add(&joined, study_readable(study, argument->value));
+        if (argument->role != ARGUMENT_MESSAGE)
+            continue;
+        Text key = run_text(study->run, argument->key);
+        if (has_keys)
+            buffer_separate(&joined, "; ");
+        if (has_keys && !text_is(key, "Remark"))
+            buffer_printf(&joined, "%s: ", key.data);
+        buffer_add(&joined, study_readable(study, argument->value));
     }
     *message = arena_keep(&study->arena, &joined);
     return *message;

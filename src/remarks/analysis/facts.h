@@ -6,6 +6,13 @@
 
 typedef enum { OUTCOME_PASSED, OUTCOME_MISSED, OUTCOME_ANALYSIS, OUTCOME_COUNT } Outcome;
 
+/* Remarks of one study, as a rule in source order. */
+typedef struct {
+    Study *study;
+    const RemarkId *ids;
+    size_t count;
+} RemarkList;
+
 static inline const Remark *study_remark(const Study *study, RemarkId id) {
     return remark_at(run_remarks(study->run), id);
 }
@@ -14,18 +21,26 @@ static inline const RemarkTally *study_tally(const Study *study, RemarkId id) {
     return &run_remarks(study->run)->tallies.items[id];
 }
 
+static inline const Producer *remark_producer(const Study *study, RemarkId id) {
+    return study->run->inputs.items[study_tally(study, id)->input].producer;
+}
+
 /* A build log mostly does not name it. */
 static inline bool remark_has_function(const Study *study, RemarkId id) {
     return run_text(study->run, study_remark(study, id)->symbol).length > 0;
 }
 
-/* Every remark, by file, line and column; system headers and then those with no location last. */
+/* Every remark, by file, line and column; foreign files and then those with no place last. */
 const RemarkId *remarks_in_source_order(Study *study);
+/* By remark, its place in that order. */
+const uint32_t *remarks_source_ranks(Study *study);
+/* The remarks on these lines of the file of `near`, which stands on one of them. */
+RemarkList remarks_on_lines(Study *study, RemarkId near, uint32_t first_line, uint32_t last_line);
+bool studies_share_a_compiler(const Study *a, const Study *b);
 
 Outcome remark_outcome(Study *study, RemarkId id);
-/* About a system header, or of a kind that is many and says little. */
+/* About a foreign file, or of a kind that is many and says little. */
 bool remark_is_noise(Study *study, RemarkId id);
-bool file_is_system(Study *study, StringId file);
 
 /* The arguments joined, with symbols demangled. */
 Text remark_message(Study *study, RemarkId id);

@@ -5,7 +5,7 @@
 typedef struct {
     StringId symbol;
     Location location;
-    uint32_t verdict, width;
+    uint32_t verdict, width, is_scalable;
 } LoopKey;
 
 typedef struct {
@@ -15,6 +15,8 @@ typedef struct {
     ARRAY(IdArray) reasons; /* by loop */
     KeySet disabled;        /* the remarks that say so */
     IdArray pending;
+    IdArray first_inputs; /* by loop; another input holds the same copies again */
+    uint32_t input;
     uint32_t latest;    /* the function's latest loop, or NO_ID */
     size_t final_count; /* the pending reasons up to the latest final one */
 } Builder;
@@ -31,12 +33,16 @@ Text verdict_reason_name(const Study *study, RemarkId reason) {
     return name;
 }
 
-/* A scalable width reads "vscale x 4". */
-static int64_t width_of(const Study *study, RemarkId id) {
-    const Argument *factor = remark_argument(study, id, "VectorizationFactor");
-    Text text = factor ? run_text(study->run, factor->value) : TEXT("");
+/* LLVM has "4" or "vscale x 4" in an argument. GCC has "using 16 byte vectors" or "using variable
+ * length vectors", and since version 16 adds "and unroll factor 4". */
+static void read_width(Study *study, LoopVerdict *loop) {
+    const Argument *factor = remark_argument(study, loop->remark, "VectorizationFactor");
+    Text text = factor ? run_text(study->run, factor->value) : remark_message(study, loop->remark);
+    loop->is_scalable = text_take(&text, "vscale x ") || text_contains(text, "variable length");
+    if (!factor)
+        text_take_field(&text, "unroll factor ");
     uint64_t width;
-    return text_to_decimal(text_take_end_while(&text, char_is_digit), &width) ? (int64_t)width : -1;
+    loop->width = text_take_decimal(&text, &width) ? (int64_t)width : -1;
 }
 
 static void add_reason(IdArray *reasons, RemarkId reason) {
@@ -52,14 +58,20 @@ static void add_reason(IdArray *reasons, RemarkId reason) {
 static void add_loop(Builder *builder, RemarkId id, Verdict verdict, size_t reason_count) {
     Study *study = builder->study;
     const Remark *remark = study_remark(study, id);
-    int64_t width = width_of(study, id);
-    LoopKey key = {remark->symbol, remark->location, verdict, (uint32_t)width};
+    LoopVerdict fresh = {.remark = id, .verdict = verdict, .width = -1, .hotness = HOTNESS_UNKNOWN};
+    if (verdict == VERDICT_VECTORIZED)
+        read_width(study, &fresh);
+    LoopKey key = {remark->symbol, remark->location, verdict, (uint32_t)fresh.width,
+                   fresh.is_scalable};
     uint32_t index = KEYSET_ADD(&builder->keys, key);
-    if (index == builder->loops.count)
-        ARRAY_PUSH(builder->loops, (LoopVerdict){id, verdict, width, HOTNESS_UNKNOWN, NULL, 0});
+    if (index == builder->loops.count) {
+        ARRAY_PUSH(builder->loops, fresh);
+        ARRAY_PUSH(builder->first_inputs, builder->input);
+    }
     ARRAY_COVER(builder->reasons, index);
     LoopVerdict *loop = &builder->loops.items[index];
     loop->hotness = MAX(loop->hotness, study_tally(study, id)->hotness);
+    loop->copies += builder->input == builder->first_inputs.items[index];
     IdArray *pending = &builder->pending;
     for (size_t i = 0; i < pending->count; i++) {
         if (i < reason_count)
@@ -111,21 +123,48 @@ static void end_function(Builder *builder) {
     builder->latest = NO_ID;
 }
 
+static LoopKey place_of(const Study *study, const LoopVerdict *loop) {
+    const Remark *remark = study_remark(study, loop->remark);
+    return (LoopKey){.symbol = remark->symbol, .location = remark->location};
+}
+
 /* When the vectorizer runs twice, as with LTO, it calls the loops that it made "disabled". */
 static bool is_second_look(const Builder *builder, const LoopVerdict *loop,
                            const KeySet *succeeded) {
-    const Remark *remark = study_remark(builder->study, loop->remark);
-    LoopKey place = {remark->symbol, remark->location, 0, 0};
+    LoopKey place = place_of(builder->study, loop);
     return KEYSET_FIND(&builder->disabled, loop->remark) != NO_ID &&
            KEYSET_FIND(succeeded, place) != NO_ID;
+}
+
+/* Loops without a line are not known to be copies. */
+static void count_copies(const Study *study, LoopVerdict *loops, size_t count) {
+    KeySet places = {0};
+    IdArray all = {0}, vectorized = {0};
+    for (size_t i = 0; i < count; i++) {
+        LoopKey key = place_of(study, &loops[i]);
+        uint32_t place = KEYSET_ADD(&places, key);
+        ARRAY_COVER(all, place);
+        ARRAY_COVER(vectorized, place);
+        all.items[place] += loops[i].copies;
+        vectorized.items[place] += loops[i].verdict == VERDICT_VECTORIZED ? loops[i].copies : 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        LoopKey key = place_of(study, &loops[i]);
+        uint32_t place = KEYSET_FIND(&places, key);
+        loops[i].all_copies = key.location.line ? all.items[place] : 1;
+        loops[i].vectorized_copies =
+            key.location.line ? vectorized.items[place] : loops[i].verdict == VERDICT_VECTORIZED;
+    }
+    keyset_free(&places);
+    ARRAY_FREE(all);
+    ARRAY_FREE(vectorized);
 }
 
 static void keep_loops(Builder *builder, Verdicts *verdicts) {
     Arena *arena = &builder->study->arena;
     KeySet succeeded = {0};
     ARRAY_EACH(loop, builder->loops) {
-        const Remark *remark = study_remark(builder->study, loop->remark);
-        LoopKey place = {remark->symbol, remark->location, 0, 0};
+        LoopKey place = place_of(builder->study, loop);
         if (loop->verdict != VERDICT_MISSED)
             KEYSET_ADD(&succeeded, place);
     }
@@ -136,6 +175,7 @@ static void keep_loops(Builder *builder, Verdicts *verdicts) {
         if (!is_second_look(builder, &loop, &succeeded))
             builder->loops.items[verdicts->count++] = loop;
     }
+    count_copies(builder->study, builder->loops.items, verdicts->count);
     verdicts->loops = arena_adopt(arena, builder->loops.items);
     keyset_free(&succeeded);
 }
@@ -150,6 +190,7 @@ const Verdicts *verdicts_of(Study *study) {
             (previous->input != record->input || study_remark(study, previous->remark)->symbol !=
                                                      study_remark(study, record->remark)->symbol))
             end_function(&builder);
+        builder.input = record->input;
         take_record(&builder, record);
         previous = record;
     }
@@ -160,5 +201,37 @@ const Verdicts *verdicts_of(Study *study) {
     keyset_free(&builder.disabled);
     ARRAY_FREE(builder.reasons);
     ARRAY_FREE(builder.pending);
+    ARRAY_FREE(builder.first_inputs);
     return remark_cache(study)->verdicts;
+}
+
+const LoopVerdict *loop_of_remark(Study *study, RemarkId id) {
+    verdicts_of(study);
+    Verdicts *verdicts = remark_cache(study)->verdicts;
+    if (!verdicts->loop_indexes) {
+        verdicts->loop_indexes =
+            arena_adopt(&study->arena, array_of_no_ids(remark_count(run_remarks(study->run))));
+        for (uint32_t i = 0; i < verdicts->count; i++) {
+            verdicts->loop_indexes[verdicts->loops[i].remark] = i;
+            for (size_t reason = 0; reason < verdicts->loops[i].reason_count; reason++)
+                verdicts->loop_indexes[verdicts->loops[i].reasons[reason]] = i;
+        }
+    }
+    uint32_t index = verdicts->loop_indexes[id];
+    return index == NO_ID ? NULL : &verdicts->loops[index];
+}
+
+RemarkId loop_cause(const Study *study, const LoopVerdict *loop) {
+    RemarkId cause = NO_ID;
+    Telling best = TELLS_NOTHING;
+    for (size_t i = 0; i < loop->reason_count; i++) {
+        Text name = run_text(study->run, study_remark(study, loop->reasons[i])->name);
+        bool is_gcc = remark_producer(study, loop->reasons[i]) == &gcc_producer;
+        Telling telling = (is_gcc ? gcc_vectorizer_message : llvm_vectorizer_message)(name).telling;
+        if (cause == NO_ID || telling > best) {
+            cause = loop->reasons[i];
+            best = telling;
+        }
+    }
+    return cause;
 }

@@ -13,16 +13,15 @@ typedef struct {
     const char *good_verdict;
     const char *lost, *gained, *noun;
     Finding (*place)(Findings *findings, Study *study, const Table *side, Row row, Buffer *words);
+    bool (*is_guess)(const Table *comparison, Row row); /* optional */
 } Outcomes;
 
 static Finding place_loop(Findings *findings, Study *study, const Table *side, Row row,
                           Buffer *words) {
     const LoopVerdict *loop = vectorization_loop(side, row);
-    Text advice = loop->verdict == VERDICT_VECTORIZED ? (Text){0}
-                                                      : remark_add_loop_reasons(study, loop, words);
-    Finding finding = remark_finding(findings, study, loop->remark, words);
-    finding.advice = advice;
-    return finding;
+    if (loop->verdict != VERDICT_VECTORIZED)
+        loop_add_cause(study, loop, words);
+    return loop_finding(findings, study, loop, words);
 }
 
 static Finding place_call(Findings *findings, Study *study, const Table *side, Row row,
@@ -55,6 +54,9 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
             }
             Buffer words = {0};
             findings_add_cells(&words, table, row, gains ? outcomes->gained : outcomes->lost);
+            if (outcomes->is_guess && outcomes->is_guess(table, row))
+                findings_add_cells(&words, table, row,
+                                   ", if it is the loop that was on line {line_a}");
             Finding finding = outcomes->place(findings, scopes[SIDE_B].study, table->sides[SIDE_B],
                                               table->pairs[row].rows[SIDE_B], &words);
             finding.tone = gains ? TONE_GOOD : TONE_BAD;
@@ -121,13 +123,15 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
                                    "No longer vectorized in {function}",
                                    "Now vectorized in {function}",
                                    "other loop verdict",
-                                   place_loop};
+                                   place_loop,
+                                   vectorization_pair_is_guess};
     static const Outcomes calls = {&inlining_view,
                                    "inlined",
                                    "{callee} is no longer inlined into {function}",
                                    "{callee} is now inlined into {function}",
                                    "other inlining verdict",
-                                   place_call};
+                                   place_call,
+                                   NULL};
     static const char *const sizes[CHANGE_KINDS] = {
         [CHANGE_CHANGED] =
             "Instructions: {instructions_a} to {instructions_b} ({instructions_delta})",
@@ -143,7 +147,11 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
     find_outcomes(findings, scopes, &calls);
     find_largest(findings, scopes, &functions_view, "instructions_delta", sizes, WEIGHT_NOTABLE,
                  SIZES_LISTED);
-    find_largest(findings, scopes, &names_view, "distinct_delta", names, WEIGHT_DRIFT,
-                 NAMES_LISTED);
+    /* Two compilers have their outcomes in common, but none of their words. */
+    if (!studies_share_a_compiler(scopes[SIDE_A].study, scopes[SIDE_B].study))
+        return;
+    Scope quiet[] = {scopes[SIDE_A], scopes[SIDE_B]};
+    quiet[SIDE_A].hide_noise = quiet[SIDE_B].hide_noise = true;
+    find_largest(findings, quiet, &names_view, "distinct_delta", names, WEIGHT_DRIFT, NAMES_LISTED);
     find_totals(findings, scopes);
 }

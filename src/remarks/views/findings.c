@@ -1,15 +1,16 @@
-/* What stands out among one build's remarks. System headers are never a finding. */
+/* What stands out among one build's remarks. Foreign code is never a finding. */
 #include "remarks/views/findings.h"
 
 #include "base/demangle.h"
 #include "base/number.h"
+#include "remarks/analysis/advice.h"
+#include "remarks/analysis/evidence.h"
 #include "remarks/analysis/function_sizes.h"
-#include "remarks/analysis/glossary.h"
+#include "remarks/analysis/gaps.h"
 #include "remarks/views/inlining.h"
 #include "remarks/views/rows.h"
-#include "remarks/views/vectorization.h"
 
-enum { LOOPS_LISTED = 5, CALLS_LISTED = 3, PRAGMAS_LISTED = 3, SIZES_LISTED = 2, NAME_WIDTH = 30 };
+enum { CALLS_LISTED = 3, PRAGMAS_LISTED = 3, SIZES_LISTED = 2, NAME_WIDTH = 30 };
 
 static const View *describe(Study *study, Buffer *out) {
     const RemarkIndex *index = run_remarks(study->run);
@@ -24,49 +25,34 @@ static const View *describe(Study *study, Buffer *out) {
     return &passes_view;
 }
 
-Finding remark_finding(Findings *findings, Study *study, RemarkId id, Buffer *words) {
-    const Remark *remark = study_remark(study, id);
-    const GlossaryEntry *entry = glossary_find(study, id);
-    Text file = run_text(study->run, remark->location.file);
+Finding remark_finding_at(Findings *findings, Study *study, RemarkId id, Location at,
+                          Buffer *words) {
+    Text file = run_text(study->run, at.file);
     uint32_t input = study_tally(study, id)->input;
     Finding finding = {.weight = WEIGHT_OUTCOME,
                        .topic = "remarks",
                        .where = run_input_path(study->run, input),
                        .finding = arena_keep(findings->arena, words),
-                       .advice = text_of(entry ? entry->advice : NULL),
-                       .tone = TONE_BAD,
-                       .link = source_link(findings->arena, file, remark->location.line, input)};
-    finding_place(findings, &finding, study, file, remark->location.line, remark->location.column,
-                  input);
+                       .tone = TONE_BAD};
+    finding.link = source_link(findings->arena, file, at.line, finding.where);
+    finding_place(findings, &finding, study, file, at.line, at.column, input);
     if (!finding.link.view)
         finding.link.view = remarks_view.name;
     return finding;
 }
 
-Text remark_add_loop_reasons(Study *study, const LoopVerdict *loop, Buffer *words) {
-    enum { REASONS_LISTED = 2 };
-    Text advice = {0};
-    for (size_t i = 0; i < loop->reason_count; i++) {
-        Text message = text_trim(remark_message(study, loop->reasons[i]));
-        message = text_take_field(&message, "\n");
-        text_take(&message, "loop ");
-        text_take(&message, "not vectorized: ");
-        if (i < REASONS_LISTED) {
-            buffer_add_string(words, i ? "; " : ": ");
-            buffer_add(words, text_take_field(&message, ". "));
-        }
-        const GlossaryEntry *entry = glossary_find(study, loop->reasons[i]);
-        if (entry && !advice.length)
-            advice = text_of(entry->advice);
-    }
-    return advice;
+Finding remark_finding(Findings *findings, Study *study, RemarkId id, Buffer *words) {
+    Finding finding =
+        remark_finding_at(findings, study, id, study_remark(study, id)->location, words);
+    finding.advice = advice_for_remark(study, id);
+    return finding;
 }
 
-static void add_function(Buffer *words, Study *study, RemarkId id) {
+void remark_add_function(Buffer *words, Study *study, RemarkId id) {
     symbol_add_shortened(words, study_readable(study, study_remark(study, id)->symbol), NAME_WIDTH);
 }
 
-static void add_heat(Buffer *words, const Study *study, int64_t hotness) {
+void remark_add_heat(Buffer *words, const Study *study, int64_t hotness) {
     Cell heat = remark_heat_cell(study, hotness);
     if (heat.type == CELL_NULL)
         return;
@@ -75,34 +61,15 @@ static void add_heat(Buffer *words, const Study *study, int64_t hotness) {
     buffer_add_char(words, ')');
 }
 
-static void find_missed_loops(Findings *findings, const Scope *scope) {
-    Study *study = scope->study;
-    Table *table = findings_open(&vectorization_view, scope, 1);
-    Row *ranked = findings_rank(table, NULL);
-    size_t missed = 0;
-    for (Row i = 0; i < table->row_count; i++) {
-        const LoopVerdict *loop = vectorization_loop(table, ranked[i]);
-        if (loop->verdict != VERDICT_MISSED || ++missed > LOOPS_LISTED)
-            continue;
-        Buffer words = {0};
-        buffer_add_string(&words, "Not vectorized in ");
-        add_function(&words, study, loop->remark);
-        add_heat(&words, study, loop->hotness);
-        Text advice = remark_add_loop_reasons(study, loop, &words);
-        Finding finding = remark_finding(findings, study, loop->remark, &words);
-        finding.advice = advice;
-        findings_add(findings, finding);
+static bool is_told_with_its_loop(Study *study, RemarkId failure) {
+    uint32_t line = study_remark(study, failure)->location.line;
+    RemarkList near = remarks_on_lines(study, failure, line, line);
+    for (size_t i = 0; i < near.count; i++) {
+        const LoopVerdict *loop = loop_of_remark(study, near.ids[i]);
+        if (loop && loop->verdict == VERDICT_MISSED && loop_failed_pragma(study, loop) == failure)
+            return true;
     }
-    if (missed > LOOPS_LISTED)
-        findings_add(findings, (Finding){.weight = WEIGHT_OUTCOME,
-                                         .topic = "remarks",
-                                         .where = study->name,
-                                         .finding = arena_printf(findings->arena,
-                                                                 "%s more loop%s not vectorized",
-                                                                 COUNTED(missed - LOOPS_LISTED)),
-                                         .link.view = vectorization_view.name});
-    free(ranked);
-    table_free(table);
+    return false;
 }
 
 static void find_failed_pragmas(Findings *findings, Study *study) {
@@ -110,12 +77,13 @@ static void find_failed_pragmas(Findings *findings, Study *study) {
     size_t count = 0;
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)) && count < PRAGMAS_LISTED;
          id++) {
-        if (study_remark(study, id)->kind != failure || remark_is_noise(study, id))
+        if (study_remark(study, id)->kind != failure || remark_is_noise(study, id) ||
+            is_told_with_its_loop(study, id))
             continue;
         Buffer words = {0};
         Text message = remark_message(study, id);
         buffer_add_string(&words, "A pragma failed in ");
-        add_function(&words, study, id);
+        remark_add_function(&words, study, id);
         buffer_add_string(&words, ": ");
         buffer_add(&words, text_take_field(&message, ":"));
         findings_add(findings, remark_finding(findings, study, id, &words));
@@ -135,7 +103,7 @@ static void find_hot_calls(Findings *findings, const Scope *scope) {
             continue;
         Buffer words = {0};
         buffer_add_string(&words, "Hot call");
-        add_heat(&words, study, study_tally(study, id)->hotness);
+        remark_add_heat(&words, study, study_tally(study, id)->hotness);
         buffer_add_string(&words, ": ");
         symbol_add_shortened(&words, remark_message(study, id), 4 * (size_t)NAME_WIDTH);
         findings_add(findings, remark_finding(findings, study, id, &words));
@@ -199,6 +167,10 @@ static void find_hints(Findings *findings, Study *study) {
                  "Build with -fprofile-instr-generate, run it, and merge the profile with "
                  "llvm-profdata. "
                  "With GCC, use -fprofile-generate and then -fprofile-use.");
+    const Text gaps[] = {gap_in_vectorization(study), gap_in_inlining(study)};
+    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+        if (gaps[i].length && !text_contains(gaps[i], "no loops"))
+            add_hint(findings, study, gaps[i].data, NULL);
     if (!located)
         add_hint(findings, study,
                  "No remark has a source location: compile with -g or -gline-tables-only", NULL);
@@ -211,7 +183,7 @@ static void find(Findings *findings, const Scope *scope) {
     Scope own_code = *scope;
     own_code.hide_noise = true;
     find_failed_pragmas(findings, scope->study);
-    find_missed_loops(findings, &own_code);
+    loop_findings_find(findings, &own_code);
     if (run_remarks(scope->study->run)->has_hotness)
         find_hot_calls(findings, &own_code);
     Table *functions = findings_open(&functions_view, &own_code, 1);

@@ -200,14 +200,11 @@ static void describe(Table *table, Row row, Detail *detail) {
     const Data *data = table->data;
     Study *study = data->study;
     Group group = group_at(data, row);
-    const GlossaryEntry *entry =
-        group.grouping == GROUP_NAME ? glossary_find(study, group.sample) : NULL;
+    Text meaning = group.grouping == GROUP_NAME ? glossary_meaning(study, group.sample) : TEXT("");
     if (group.grouping == GROUP_NONE)
         remark_describe(study, group.sample, detail);
-    if (entry)
-        detail_add(detail, TONE_PLAIN, "", text_of(entry->meaning));
-    if (entry && entry->advice[0])
-        detail_add(detail, TONE_ACCENT, "Try: ", text_of(entry->advice));
+    if (meaning.length)
+        detail_add(detail, TONE_PLAIN, "", meaning);
 }
 
 static void add_terms(Buffer *where, Study *study, RemarkId id, Grouping grouping) {
@@ -277,6 +274,20 @@ static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
             partners[row] += second->group_count;
 }
 
+/* A lambda's number says less than what became of it, since a new one renumbers those below. */
+static bool function_key(Study *study, const Group *group, unsigned round, Buffer *out) {
+    enum { LAMBDAS_ALIKE, SAME_SYMBOL, SAME_STABLE_NAME };
+    StringId symbol = study_remark(study, group->sample)->symbol;
+    if (round == LAMBDAS_ALIKE && symbols_has_lambda(study, symbol)) {
+        table_key_add(out, cell_count(group->distinct));
+        table_key_add(out, size_cell(study, group, FIGURE_INSTRUCTIONS));
+    }
+    bool is_stable =
+        round == SAME_STABLE_NAME || (round == LAMBDAS_ALIKE && symbols_has_lambda(study, symbol));
+    buffer_add(out, is_stable ? symbols_stable(study, symbol) : run_text(study->run, symbol));
+    return round <= SAME_STABLE_NAME;
+}
+
 /* Files pair by ever shorter endings of their paths, since builds stand in different folders. */
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     enum { LONGEST_ENDING = 8 };
@@ -293,10 +304,8 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
                                          : file));
         return round <= LONGEST_ENDING;
     }
-    if (group->grouping == GROUP_FUNCTION && round == 1) {
-        buffer_add(out, symbols_stable(study, sample->symbol));
-        return true;
-    }
+    if (group->grouping == GROUP_FUNCTION)
+        return function_key(study, group, round, out);
     add_terms(out, study, group->sample, group->grouping);
     return round == 0;
 }

@@ -2,6 +2,9 @@
 #include "remarks/views/inlining.h"
 
 #include "base/number.h"
+#include "remarks/analysis/calls.h"
+#include "remarks/analysis/gaps.h"
+#include "remarks/analysis/own_code.h"
 #include "remarks/analysis/symbols.h"
 #include "remarks/views/rows.h"
 
@@ -81,7 +84,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     switch (column) {
     case CALLEE: return cell_text(study_readable(study, callee_of(table, row)));
     case VERDICT:
-        return cell_string(remark_outcome(study, id) == OUTCOME_PASSED ? "inlined" : "missed");
+        return cell_string(call_is_inlined(remark_call_event(study, id)) ? "inlined" : "missed");
     case COST:
     case THRESHOLD:
         return remark_number(study, id, column == COST ? "Cost" : "Threshold", &number)
@@ -100,7 +103,10 @@ static Cell cell(Table *table, Row row, size_t column) {
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
     if (column == VERDICT)
-        style->tone = remark_tone(study_of(table), inlining_remark(table, row));
+        style->tone =
+            call_is_inlined(remark_call_event(study_of(table), inlining_remark(table, row)))
+                ? TONE_GOOD
+                : TONE_BAD;
 }
 
 static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS]) {
@@ -137,6 +143,13 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     return round == 0;
 }
 
+/* GCC's notes are noise as a rule, but not one that stands for a decision. */
+static bool is_noise(Study *study, RemarkId id) {
+    return remark_call_event(study, id) == CALL_COPIED
+               ? file_is_foreign(study, study_remark(study, id)->location.file)
+               : remark_is_noise(study, id);
+}
+
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
@@ -148,17 +161,22 @@ static void build(Table *table, const Scope *scope) {
                                  .match = match,
                                  .key = key};
     Study *study = scope->study;
-    RemarkList all = remarks_select(table, scope), *calls = ARENA_NEW(&table->arena, RemarkList, 1);
+    Scope with_noise = *scope;
+    with_noise.hide_noise = false;
+    RemarkList all = remarks_select(table, &with_noise),
+               *calls = ARENA_NEW(&table->arena, RemarkList, 1);
     IdArray ids = {0};
     size_t inlined = 0;
     for (size_t i = 0; i < all.count && !cancel_at_step(scope->cancel, i); i++) {
         RemarkId id = all.ids[i];
-        if (remark_outcome(study, id) == OUTCOME_ANALYSIS ||
-            !text_contains(run_text(study->run, study_remark(study, id)->pass), "inline") ||
-            !remark_argument(study, id, "Callee"))
+        if (!remark_decides_call(study, id))
             continue;
+        if (scope->hide_noise && is_noise(study, id)) {
+            table->noise_hidden++;
+            continue;
+        }
         ARRAY_PUSH(ids, id);
-        inlined += remark_outcome(study, id) == OUTCOME_PASSED;
+        inlined += call_is_inlined(remark_call_event(study, id));
     }
     *calls = (RemarkList){study, arena_adopt(&table->arena, ids.items), ids.count};
     table->ops = &ops;
@@ -168,6 +186,7 @@ static void build(Table *table, const Scope *scope) {
     table->summary = arena_printf(&table->arena, "%s inlined, %s not", GROUPED(inlined),
                                   GROUPED(calls->count - inlined));
     table->if_empty = TEXT("The inliner wrote nothing about calls here.");
+    table->caveat = gap_in_inlining(study);
     view_rank_by(table, VERDICT);
     remarks_rank_by_hotness(table, study);
 }

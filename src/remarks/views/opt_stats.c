@@ -62,11 +62,12 @@ static void write_opt_stats(FILE *out, Table *table, Rows rows, size_t limit, co
     tally_in_input_order(run, &passes, &names);
     Buffer name = {0};
     uint64_t total = 0;
-    for (const Row *row = rows.rows; row < rows.rows + rows.count; row++) {
-        uint64_t count = (uint64_t)table_named_cell(table, *row, "distinct").integer;
-        Text pass = table_named_cell(table, *row, "pass").text;
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows.rows[i];
+        uint64_t count = (uint64_t)table_named_cell(table, row, "distinct").integer;
+        Text pass = table_named_cell(table, row, "pass").text;
         buffer_clear(&name);
-        buffer_printf(&name, "%s/%s", pass.data, table_named_cell(table, *row, "name").text.data);
+        buffer_printf(&name, "%s/%s", pass.data, table_named_cell(table, row, "name").text.data);
         tally_add(&passes, pass, count);
         tally_add(&names, buffer_text(&name), count);
         total += count;

@@ -3,7 +3,9 @@
 #include "base/demangle.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "remarks/analysis/advice.h"
 #include "remarks/analysis/glossary.h"
+#include "remarks/analysis/own_code.h"
 
 const char remarks_how_to_capture[] =
     "No optimization remarks are loaded. To capture them:\n"
@@ -134,20 +136,24 @@ void remark_explain(Study *study, RemarkId id, Detail *detail) {
     remark_add_message_line(study, id, &message);
     detail_add(detail, remark_tone(study, id), "", buffer_text(&message));
     buffer_free(&message);
-    const GlossaryEntry *entry = glossary_find(study, id);
-    if (entry)
-        detail_add(detail, TONE_PLAIN, "", text_of(entry->meaning));
-    if (entry && entry->advice[0])
-        detail_add(detail, TONE_ACCENT, "Try: ", text_of(entry->advice));
+    Text meaning = glossary_meaning(study, id);
+    if (meaning.length)
+        detail_add(detail, TONE_PLAIN, "", meaning);
+}
+
+void remark_add_advice(Detail *detail, Text advice) {
+    if (advice.length)
+        detail_add(detail, TONE_ACCENT, "Try: ", advice);
+}
+
+SourcePlace remark_place_at(Study *study, RemarkId id, Location at) {
+    if (at.file == NO_ID)
+        return (SourcePlace){0};
+    return (SourcePlace){remark_file_source(study, at.file, id), at.line, at.column};
 }
 
 SourcePlace remark_place(Study *study, RemarkId id) {
-    Location at = study_remark(study, id)->location;
-    if (at.file == NO_ID)
-        return (SourcePlace){0};
-    return (SourcePlace){
-        study_source(study, run_text(study->run, at.file), study_tally(study, id)->input), at.line,
-        at.column};
+    return remark_place_at(study, id, study_remark(study, id)->location);
 }
 
 void remark_add_rule(const Study *study, RemarkId id, Buffer *out) {
@@ -187,6 +193,7 @@ void remark_describe(Study *study, RemarkId id, Detail *detail) {
     const RemarkTally *tally = study_tally(study, id);
     detail->complete = true;
     remark_explain(study, id, detail);
+    remark_add_advice(detail, advice_for_remark(study, id));
     Buffer words = {0};
     buffer_printf(&words, "%s %s/%s", run_text(run, remark->kind).data,
                   run_text(run, remark->pass).data, run_text(run, remark->name).data);
@@ -204,11 +211,12 @@ void remark_describe(Study *study, RemarkId id, Detail *detail) {
     describe_arguments(study, id, detail);
 }
 
-Link source_link(Arena *arena, Text file, uint32_t line, uint32_t input) {
+Link source_link(Arena *arena, Text file, uint32_t line, Text input) {
     if (!file.data)
         return (Link){0};
     Buffer focus = {0};
-    buffer_printf(&focus, "%u:%u:", input, line);
+    buffer_printf(&focus, "%u:%zu:", line, input.length);
+    buffer_add(&focus, input);
     buffer_add(&focus, file);
     return (Link){.view = source_view.name,
                   .title = arena_copy(arena, path_ending(file, 1)),
@@ -218,7 +226,7 @@ Link source_link(Arena *arena, Text file, uint32_t line, uint32_t input) {
 
 static void add_source_link(Study *study, RemarkId id, Location at, Buffer *label, Links *links) {
     Link link = source_link(&links->arena, run_text(study->run, at.file), at.line,
-                            study_tally(study, id)->input);
+                            run_input_path(study->run, study_tally(study, id)->input));
     if (link.view) {
         link.offer = arena_printf(&links->arena, "%s:%u:%u  %s", link.title.data, at.line,
                                   at.column, buffer_string(label));
@@ -227,10 +235,14 @@ static void add_source_link(Study *study, RemarkId id, Location at, Buffer *labe
     buffer_free(label);
 }
 
-void remark_add_place_link(Study *study, RemarkId id, const char *label, Links *links) {
+void remark_add_link_to(Study *study, RemarkId id, Location at, const char *label, Links *links) {
     Buffer words = {0};
     buffer_add_string(&words, label);
-    add_source_link(study, id, study_remark(study, id)->location, &words, links);
+    add_source_link(study, id, at, &words, links);
+}
+
+void remark_add_place_link(Study *study, RemarkId id, const char *label, Links *links) {
+    remark_add_link_to(study, id, study_remark(study, id)->location, label, links);
 }
 
 void remark_add_argument_links(Study *study, RemarkId id, Links *links) {

@@ -76,12 +76,18 @@ size_t remark_mangled_arguments(const Study *study, RemarkId id, Text *texts, si
 void remark_add_message_line(Study *study, RemarkId id, Buffer *out);
 /* Its message, and what the glossary says of it. */
 void remark_explain(Study *study, RemarkId id, Detail *detail);
+/* Adds nothing if it is empty. */
+void remark_add_advice(Detail *detail, Text advice);
 SourcePlace remark_place(Study *study, RemarkId id);
+/* For another place that goes with the remark. */
+SourcePlace remark_place_at(Study *study, RemarkId id, Location at);
 void remark_add_rule(const Study *study, RemarkId id, Buffer *out);
 void remark_describe(Study *study, RemarkId id, Detail *detail);
 
-/* The annotated source at a place; it names no view if there is no place. */
-Link source_link(Arena *arena, Text file, uint32_t line, uint32_t input);
+/* The annotated source at a place; it names no view if there is no place. `input` is the path
+ * of the records that name the file. */
+Link source_link(Arena *arena, Text file, uint32_t line, Text input);
+void remark_add_link_to(Study *study, RemarkId id, Location at, const char *label, Links *links);
 void remark_add_place_link(Study *study, RemarkId id, const char *label, Links *links);
 /* To the places that its arguments point to, and to its function. */
 void remark_add_argument_links(Study *study, RemarkId id, Links *links);

@@ -1,6 +1,8 @@
-/* A source file with its remarks folded under their lines. The focus is INPUT:LINE:FILE. */
+/* A source file with its remarks folded under their lines. The focus is LINE:N:, then the N bytes
+ * of an input's path, then the file as that input names it. */
 #include "base/display.h"
 #include "base/number.h"
+#include "remarks/analysis/own_code.h"
 #include "remarks/views/rows.h"
 
 enum { LINE, HEAT, MARKS, CONTENT };
@@ -201,15 +203,15 @@ static void build(Table *table, const Scope *scope) {
     Study *study = scope->study;
     table->ops = &ops;
     Text name = scope->focus;
-    uint32_t input = take_number(&name), line = take_number(&name);
-    if (input >= study->run->inputs.count)
-        return;
+    uint32_t line = take_number(&name), input_length = take_number(&name);
+    Text input = text_head(name, input_length);
+    name = text_from(name, input_length);
     Data *data = ARENA_NEW(&table->arena, Data, 1);
-    *data = (Data){.study = study, .file = study_source(study, name, input)};
+    *data = (Data){.study = study, .file = remark_named_source(study, name, input)};
     StringId file = interner_find(&study->run->strings, name);
     const RemarkId *order = remarks_in_source_order(study);
     /* Who opens a system header wants to see its remarks. */
-    bool hides = scope->hide_noise && !file_is_system(study, file);
+    bool hides = scope->hide_noise && !file_is_foreign(study, file);
     for (Row fact = 0; file != NO_ID && fact < remark_count(run_remarks(study->run)); fact++) {
         if (study_remark(study, order[fact])->location.file != file || !scope_has_fact(scope, fact))
             continue;

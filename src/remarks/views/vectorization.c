@@ -2,10 +2,29 @@
 #include "remarks/views/vectorization.h"
 #include "base/number.h"
 #include "base/sort.h"
+#include "remarks/analysis/advice.h"
+#include "remarks/analysis/gaps.h"
+#include "remarks/analysis/loop_pairing.h"
+#include "remarks/analysis/own_code.h"
+#include "remarks/analysis/user_place.h"
 #include "remarks/analysis/verdicts.h"
 #include "remarks/views/rows.h"
 
-enum { SYMBOL, FUNCTION, SOURCE_FILE, LINE, COLUMN, VERDICT, WIDTH, HOTNESS, HEAT, REASONS };
+enum {
+    SYMBOL,
+    FUNCTION,
+    SOURCE_FILE,
+    LINE,
+    COLUMN,
+    VERDICT,
+    WIDTH,
+    SCALABLE,
+    HOTNESS,
+    HEAT,
+    REASONS,
+    USER_FILE,
+    USER_LINE
+};
 
 static const Column columns[] = {
     [SYMBOL] = SYMBOL_COLUMN,
@@ -28,6 +47,14 @@ static const Column columns[] = {
                .rank = 2,
                .better = BETTER_HIGHER,
                .null = NULL_IS_UNTOLD},
+    [SCALABLE] = {.name = "scalable",
+                  .heading = "Scalable",
+                  .help = "Whether the width grows with the CPU's vectors, as on SVE and RVV",
+                  .unit = UNIT_FLAG,
+                  .role = ROLE_MEASURE,
+                  .rank = 2,
+                  .edition = EDITION_SECOND,
+                  .null = NULL_IS_UNTOLD},
     [HOTNESS] = HOTNESS_COLUMN(7),
     [HEAT] = HEAT_COLUMN(2),
     [REASONS] = {.name = "reasons",
@@ -38,16 +65,36 @@ static const Column columns[] = {
                  .rank = 2,
                  .width = 20,
                  .show_both_sides = true},
+    [USER_FILE] = {.name = "user_file",
+                   .heading = "Own file",
+                   .help = "The nearest place in your own code, for a loop in a library",
+                   .unit = UNIT_PATH,
+                   .role = ROLE_DESCRIPTION,
+                   .rank = 3,
+                   .width = 8,
+                   .edition = EDITION_SECOND},
+    [USER_LINE] = {.name = "user_line",
+                   .heading = "At",
+                   .help = "The line of that place",
+                   .unit = UNIT_PLAIN,
+                   .role = ROLE_DESCRIPTION,
+                   .rank = 3,
+                   .edition = EDITION_SECOND},
 };
 
 typedef struct {
-    RemarkList list; /* the loops' own remarks */
-    const LoopVerdict **loops;
-    Text *reasons; /* joined when first asked for */
+    LoopList list;
+    bool *is_guess; /* as side A of a comparison */
+    Text *reasons;  /* joined when first asked for */
 } Data;
 
 const LoopVerdict *vectorization_loop(const Table *table, Row row) {
-    return ((const Data *)table->data)->loops[row];
+    return ((const Data *)table->data)->list.loops[row];
+}
+
+bool vectorization_pair_is_guess(const Table *comparison, Row row) {
+    const Data *data = comparison->sides[SIDE_A]->data;
+    return data->is_guess[comparison->pairs[row].rows[SIDE_A]];
 }
 
 static Study *study_of(const Table *table) {
@@ -75,11 +122,22 @@ static Text reasons_of(Table *table, Row row) {
     return *joined;
 }
 
+static Cell user_cell(Study *study, const LoopVerdict *loop, size_t column) {
+    Location at = loop_user_place(study, loop);
+    if (at.file == NO_ID)
+        return CELL_UNKNOWN;
+    return column == USER_FILE ? cell_text(run_text(study->run, at.file)) : cell_count(at.line);
+}
+
 static Cell cell(Table *table, Row row, size_t column) {
     const LoopVerdict *loop = vectorization_loop(table, row);
     switch (column) {
     case VERDICT: return cell_string(verdict_name(loop->verdict));
     case WIDTH: return cell_if_known(loop->width);
+    case SCALABLE:
+        return loop->verdict == VERDICT_VECTORIZED ? cell_boolean(loop->is_scalable) : CELL_UNKNOWN;
+    case USER_FILE:
+    case USER_LINE: return user_cell(study_of(table), loop, column);
     case HOTNESS: return cell_if_known(loop->hotness);
     case HEAT: return remark_heat_cell(study_of(table), loop->hotness);
     case REASONS: return cell_text(reasons_of(table, row));
@@ -97,20 +155,27 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     if (column == VERDICT)
         style->tone = tones[loop->verdict];
     style->blank = (column == REASONS && !loop->reason_count) ||
-                   (column == WIDTH && loop->verdict == VERDICT_MISSED);
+                   ((column == WIDTH || column == SCALABLE) && loop->verdict == VERDICT_MISSED);
 }
 
-/* The first reason's place is more telling than the loop's, if it is in sight of that. */
+static bool lies_in_library(Study *study, const LoopVerdict *loop) {
+    return file_is_foreign(study, study_remark(study, loop->remark)->location.file);
+}
+
+/* The cause's place is more telling than the loop's, if it is in sight of that. */
 static SourcePlace place(Table *table, Row row) {
     enum { IN_SIGHT = 2 };
     const LoopVerdict *loop = vectorization_loop(table, row);
     Study *study = study_of(table);
-    if (loop->verdict != VERDICT_MISSED || !loop->reason_count)
+    Location at = loop_user_place(study, loop);
+    if (at.file == NO_ID)
         return remark_place(study, loop->remark);
-    Location at = study_remark(study, loop->remark)->location;
-    Location why = study_remark(study, loop->reasons[0])->location;
-    bool is_near = why.file == at.file && why.line >= at.line && why.line <= at.line + IN_SIGHT;
-    return remark_place(study, is_near ? loop->reasons[0] : loop->remark);
+    if (loop->verdict == VERDICT_MISSED && loop->reason_count) {
+        Location why = study_remark(study, loop_cause(study, loop))->location;
+        if (why.file == at.file && why.line >= at.line && why.line <= at.line + IN_SIGHT)
+            at = why;
+    }
+    return remark_place_at(study, loop->remark, at);
 }
 
 static void rule(Table *table, Row row, Buffer *out) {
@@ -122,10 +187,15 @@ static void describe(Table *table, Row row, Detail *detail) {
     Study *study = study_of(table);
     bool explained = loop->verdict == VERDICT_MISSED && loop->reason_count;
     detail->complete = true;
-    if (!explained)
-        remark_explain(study, loop->remark, detail);
+    RemarkId cause = explained ? loop_cause(study, loop) : loop->remark;
+    remark_explain(study, cause, detail);
+    remark_add_advice(detail, advice_for_loop(study, loop));
+    if (loop->vectorized_copies && loop->vectorized_copies < loop->all_copies)
+        detail_printf(detail, TONE_PLAIN, "%s of the loop's %s copies here were vectorized.",
+                      GROUPED(loop->vectorized_copies), GROUPED(loop->all_copies));
     for (size_t i = 0; i < loop->reason_count; i++)
-        remark_explain(study, loop->reasons[i], detail);
+        if (loop->reasons[i] != cause)
+            remark_explain(study, loop->reasons[i], detail);
     if (remark_has_function(study, loop->remark))
         detail_add(detail, TONE_DIM, "In ", cell(table, row, FUNCTION).text);
 }
@@ -134,6 +204,8 @@ static void links(Table *table, Row row, Links *links) {
     const LoopVerdict *loop = vectorization_loop(table, row);
     Study *study = study_of(table);
     Location at = study_remark(study, loop->remark)->location;
+    if (lies_in_library(study, loop))
+        remark_add_link_to(study, loop->remark, loop_user_place(study, loop), "your code", links);
     remark_add_place_link(study, loop->remark, "the loop", links);
     for (size_t i = 0; i < loop->reason_count; i++) {
         const Remark *reason = study_remark(study, loop->reasons[i]);
@@ -146,18 +218,8 @@ static void links(Table *table, Row row, Links *links) {
 }
 
 static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
-    remarks_pair_loops(((const Data *)a->data)->list, ((const Data *)b->data)->list, partners,
-                       cancel);
-}
-
-/* Each remark's place in source order, which is its row among the facts. The caller frees it. */
-static Row *fact_rows(Study *study) {
-    uint32_t count = remark_count(run_remarks(study->run));
-    const RemarkId *order = remarks_in_source_order(study);
-    Row *rows = MEMORY_NEW(Row, count);
-    for (Row fact = 0; fact < count; fact++)
-        rows[order[fact]] = fact;
-    return rows;
+    const Data *first = a->data, *second = b->data;
+    loops_pair(first->list, second->list, partners, first->is_guess, cancel);
 }
 
 static bool is_in_scope(const Scope *scope, const LoopVerdict *loop, const Row *facts) {
@@ -170,15 +232,15 @@ static bool is_in_scope(const Scope *scope, const LoopVerdict *loop, const Row *
 static void select_loops(Table *table, const Scope *scope, Data *data) {
     Study *study = scope->study;
     const Verdicts *verdicts = verdicts_of(study);
-    Row *facts = fact_rows(study);
+    const Row *facts = remarks_source_ranks(study);
     uint32_t *chosen = MEMORY_NEW(uint32_t, verdicts->count);
     uint64_t *keys = MEMORY_NEW(uint64_t, verdicts->count);
     for (uint32_t i = 0; i < verdicts->count; i++) {
         const LoopVerdict *loop = &verdicts->loops[i];
         if (!is_in_scope(scope, loop, facts))
             continue;
-        if (scope->hide_noise &&
-            file_is_system(study, study_remark(study, loop->remark)->location.file)) {
+        if (scope->hide_noise && lies_in_library(study, loop) &&
+            loop_user_place(study, loop).file == NO_ID) {
             table->noise_hidden++;
             continue;
         }
@@ -186,14 +248,12 @@ static void select_loops(Table *table, const Scope *scope, Data *data) {
         keys[table->row_count++] = facts[loop->remark];
     }
     sort_by_keys(chosen, keys, table->row_count);
-    data->loops = ARENA_NEW(&table->arena, const LoopVerdict *, table->row_count);
-    for (Row row = 0; row < table->row_count; row++) {
-        data->loops[row] = &verdicts->loops[chosen[row]];
-        chosen[row] = data->loops[row]->remark;
-    }
-    data->list = (RemarkList){study, arena_adopt(&table->arena, chosen), table->row_count};
+    const LoopVerdict **loops = ARENA_NEW(&table->arena, const LoopVerdict *, table->row_count);
+    for (Row row = 0; row < table->row_count; row++)
+        loops[row] = &verdicts->loops[chosen[row]];
+    data->list = (LoopList){study, loops, table->row_count};
     free(keys);
-    free(facts);
+    free(chosen);
 }
 
 static void build(Table *table, const Scope *scope) {
@@ -208,9 +268,18 @@ static void build(Table *table, const Scope *scope) {
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     select_loops(table, scope, data);
     data->reasons = ARENA_NEW(&table->arena, Text, table->row_count);
+    data->is_guess = ARENA_NEW(&table->arena, bool, table->row_count);
     size_t vectorized = 0;
-    for (Row row = 0; row < table->row_count; row++)
-        vectorized += data->loops[row]->verdict == VERDICT_VECTORIZED;
+    bool has_scalable = false, has_library = false;
+    for (Row row = 0; row < table->row_count; row++) {
+        const LoopVerdict *loop = data->list.loops[row];
+        vectorized += loop->verdict == VERDICT_VECTORIZED;
+        has_scalable |= loop->is_scalable;
+        has_library |= lies_in_library(scope->study, loop);
+    }
+    view_show_if(table, SCALABLE, has_scalable);
+    view_show_if(table, USER_FILE, has_library);
+    view_show_if(table, USER_LINE, has_library);
     table->ops = &ops;
     table->data = data;
     table->label_column = FUNCTION;
@@ -218,8 +287,8 @@ static void build(Table *table, const Scope *scope) {
     table->order = (SortOrder){VERDICT, false}; /* "missed" comes before "vectorized" */
     table->summary = arena_printf(&table->arena, "%s of %s loop%s vectorized", GROUPED(vectorized),
                                   COUNTED(table->row_count));
-    table->if_empty = TEXT("The vectorizer wrote nothing here. It runs at -O2 and above, and with "
-                           "LTO only when linking. For rustc, add -Ccodegen-units=1.");
+    table->caveat = gap_in_vectorization(scope->study);
+    table->if_empty = table->caveat.length ? table->caveat : TEXT("There is no loop here.");
     remarks_rank_by_hotness(table, scope->study);
 }
 

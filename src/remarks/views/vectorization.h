@@ -6,5 +6,7 @@
 #include "table/table.h"
 
 const LoopVerdict *vectorization_loop(const Table *table, Row row);
+/* For a row of a comparison that both sides have. */
+bool vectorization_pair_is_guess(const Table *comparison, Row row);
 
 #endif

@@ -1,0 +1,33 @@
+#include "remarks/analysis/gaps.h"
+
+#include "remarks/analysis/facts.h"
+
+Text gap_in_vectorization(Study *study) {
+    const RemarkIndex *index = run_remarks(study->run);
+    if (index->vectorizer.count || !remark_count(index))
+        return (Text){0};
+    const Input *input = &study->run->inputs.items[study_tally(study, 0)->input];
+    if (input->language == LANGUAGE_RUST)
+        return TEXT("The vectorizer wrote nothing. With several codegen units, rustc runs it in a "
+                    "step that writes no remarks: add -Ccodegen-units=1.");
+    if (input->producer == &gcc_producer)
+        return TEXT("The vectorizer wrote nothing. GCC runs it at -O3, since version 12 at -O2, "
+                    "and with -flto only when linking.");
+    if (input->producer != &llvm_producer)
+        return (Text){0};
+    if (run_find(study->run, "asm-printer") == NO_ID)
+        return TEXT("Neither the vectorizer nor the code generator wrote anything. With LTO and "
+                    "ThinLTO they run when linking: ask for remarks there too.");
+    return TEXT("The vectorizer wrote nothing: there are no loops, or this was built with -O0.");
+}
+
+/* The partitions of a whole program are compiled as NAME.ltransN.ltrans. */
+Text gap_in_inlining(Study *study) {
+    ARRAY_EACH(input, study->run->inputs)
+        if (input->producer == &gcc_producer &&
+            text_contains(run_text(study->run, input->path), ".ltrans"))
+            return TEXT("With -flto, GCC decides on inlining in a whole-program step that writes "
+                        "no records, so calls that stayed are missing. Link with "
+                        "-flto-partition=none.");
+    return (Text){0};
+}

@@ -1,0 +1,25 @@
+/* Finds the statement of a loop in C, C++ or Rust source, by its keyword and brackets. */
+#ifndef OPTSCOPE_REMARKS_ANALYSIS_LOOP_TEXT_H
+#define OPTSCOPE_REMARKS_ANALYSIS_LOOP_TEXT_H
+
+#include "input/sources.h"
+
+/* Comments and literals are blanked. The texts are views of `code`, which the caller frees. */
+typedef struct {
+    Text above; /* some lines before the loop, where its variables may be declared */
+    Text head;  /* the keyword and its parentheses */
+    Text whole;
+    uint32_t first_line, last_line;
+    Buffer code;
+} LoopText;
+
+/* The innermost loop around that place. False if there is none nearby. */
+bool loop_text_find(LoopText *loop, const SourceFile *file, uint32_t line, uint32_t column);
+
+/* Takes the next name or number, and what stands before it; empty at the end. */
+Text code_take_word(Text *code);
+/* `words` are separated by spaces. */
+bool word_is_among(Text word, const char *words);
+bool code_has_word(Text code, const char *words);
+
+#endif

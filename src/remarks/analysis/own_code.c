@@ -1,0 +1,146 @@
+#include "remarks/analysis/own_code.h"
+
+#include "base/path.h"
+#include "remarks/analysis/facts.h"
+
+typedef enum { OWNER_NOT_JUDGED, OWNER_PERSON, OWNER_VENDOR, OWNER_OTHER } Owner;
+
+typedef struct OwnCode {
+    uint8_t *owners; /* an Owner by string */
+    const StringId *files;
+    size_t file_count;
+    bool has_own_file;
+} OwnCode;
+
+static bool has_part(Text path, const char *const *parts) {
+    while (*parts && !text_contains(path, *parts))
+        parts++;
+    return *parts != NULL;
+}
+
+static Owner owner_of(Text name) {
+    static const char *const starts[] = {
+        "//usr/include/", "//usr/lib/",     "//usr/lib64/",  "//usr/local/include/", "//rustc/",
+        "//rust/deps/",   "/library/core/", "/library/std/", "/library/alloc/"};
+    static const char *const others[] = {"/include/c++/",
+                                         "/lib/clang/",
+                                         "/lib/gcc/",
+                                         "/lib/rustlib/",
+                                         ".sdk/usr/",
+                                         "/sysroot/",
+                                         "\\MSVC\\",
+                                         "\\Windows Kits\\",
+                                         "/.cargo/",
+                                         "/.conan",
+                                         "/_deps/",
+                                         "/vcpkg_installed/",
+                                         "/pkg/mod/",
+                                         "/CMakeCCompiler",
+                                         "/CMakeCXXCompiler",
+                                         "/CMakeScratch/",
+                                         "/CMakeTmp/",
+                                         "/share/cmake",
+                                         NULL};
+    static const char *const vendors[] = {
+        "/third_party/", "/third-party/", "/thirdparty/",   "/3rdparty/",
+        "/vendor/",      "/subprojects/", "/node_modules/", NULL};
+    Buffer tidy = {0};
+    buffer_add_char(&tidy, '/');
+    path_add_tidy(&tidy, name);
+    Text path = buffer_text(&tidy);
+    Owner owner = has_part(path, vendors) ? OWNER_VENDOR : OWNER_PERSON;
+    if (has_part(path, others))
+        owner = OWNER_OTHER;
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts(path, starts[i]))
+            owner = OWNER_OTHER;
+    buffer_free(&tidy);
+    return owner;
+}
+
+static OwnCode *own_code_of(Study *study) {
+    if (remark_cache(study)->own_code)
+        return remark_cache(study)->own_code;
+    const RemarkIndex *index = run_remarks(study->run);
+    OwnCode *code = ARENA_NEW(&study->arena, OwnCode, 1);
+    code->owners = ARENA_NEW(&study->arena, uint8_t, interner_count(&study->run->strings));
+    ARRAY_EACH(file, index->dependencies)
+        code->owners[*file] = OWNER_OTHER;
+    IdArray files = {0};
+    for (RemarkId id = 0; id < remark_count(index); id++) {
+        StringId file = remark_at(index, id)->location.file;
+        if (file == NO_ID || code->owners[file] != OWNER_NOT_JUDGED)
+            continue;
+        code->owners[file] = (uint8_t)owner_of(run_text(study->run, file));
+        code->has_own_file |= code->owners[file] == OWNER_PERSON;
+        ARRAY_PUSH(files, file);
+    }
+    code->files = arena_adopt(&study->arena, files.items);
+    code->file_count = files.count;
+    remark_cache(study)->own_code = code;
+    return code;
+}
+
+/* Who has no other code is working on the vendor's. */
+bool file_is_foreign(Study *study, StringId file) {
+    if (file == NO_ID)
+        return false;
+    OwnCode *code = own_code_of(study);
+    if (code->owners[file] == OWNER_NOT_JUDGED)
+        code->owners[file] = (uint8_t)owner_of(run_text(study->run, file));
+    return code->owners[file] == OWNER_OTHER ||
+           (code->owners[file] == OWNER_VENDOR && code->has_own_file);
+}
+
+/* How many last components the path shares with the name; SIZE_MAX if that is all of the name. */
+static size_t shared_parts(Text name, Text path) {
+    for (size_t parts = 1;; parts++) {
+        Text ending = path_ending(name, parts), found = path_ending(path, parts);
+        if (text_starts(ending, "../") || text_starts(ending, "./"))
+            return SIZE_MAX;
+        if (!text_equal(ending, found))
+            return parts - 1;
+        if (ending.length == name.length)
+            return SIZE_MAX;
+    }
+}
+
+/* A source is also looked for by ever shorter endings of its name, which may be another's. */
+static bool is_anothers(Study *study, Text name, Text path) {
+    enum { FOREIGN_PARTS_LEAST = 3 };
+    size_t shared = shared_parts(name, path);
+    if (shared == SIZE_MAX || !shared)
+        return false;
+    if (shared < FOREIGN_PARTS_LEAST && !study->sources.search->mappings.count &&
+        file_is_foreign(study, interner_find(&study->run->strings, name)))
+        return true;
+    const OwnCode *code = own_code_of(study);
+    for (size_t i = 0; i < code->file_count; i++) {
+        Text other = run_text(study->run, code->files[i]);
+        size_t others = shared_parts(other, path);
+        /* A bare name is no better a claim than a path that ends in it. */
+        if (others > shared && (others < SIZE_MAX || text_contains(other, "/")))
+            return true;
+    }
+    return false;
+}
+
+const SourceFile *remark_named_source(Study *study, Text name, Text input) {
+    static const char problem[] = "No source: the only file found by this name is another one. "
+                                  "Use --source-dir or --path-map.";
+    static const SourceFile none = {.problem = {problem, sizeof problem - 1}};
+    const SourceFile *file = sources_find(&study->sources, name, input);
+    return file->path && is_anothers(study, name, text_of(file->path)) ? &none : file;
+}
+
+const SourceFile *remark_file_source(Study *study, StringId file, RemarkId id) {
+    static const SourceFile nowhere = {0};
+    if (file == NO_ID)
+        return &nowhere;
+    return remark_named_source(study, run_text(study->run, file),
+                               run_input_path(study->run, study_tally(study, id)->input));
+}
+
+const SourceFile *remark_source(Study *study, RemarkId id) {
+    return remark_file_source(study, study_remark(study, id)->location.file, id);
+}
