@@ -70,8 +70,9 @@ static void a_cost_that_drifted_is_one_changed_row(void **state) {
     (void)state;
     Table *table = open_comparison("remarks", LOAD(call("Missed inline TooCostly", "g", 230)),
                                    LOAD(call("Missed inline TooCostly", "g", 240)));
-    assert_string_equal(table_text(table, "change message_a message_b"),
-                        "changed,Callee: g; Cost: 230; Threshold: 225,Callee: g; Cost: 240; Threshold: 225\n");
+    assert_string_equal(
+        table_text(table, "change message_a message_b"),
+        "changed,Callee: g; Cost: 230; Threshold: 225,Callee: g; Cost: 240; Threshold: 225\n");
 }
 
 static void a_call_of_another_function_is_no_drift(void **state) {
