@@ -259,27 +259,63 @@ liboptscope_a_SOURCES = \
 	src/pypy/views/jit_rows.h \
 	src/pypy/views/jit_time.c \
 	src/pypy/views/jit_work_finding.c \
+	src/regexps/analysis/cycles.c \
+	src/regexps/analysis/cycles.h \
 	src/regexps/analysis/loop_nest.c \
 	src/regexps/analysis/loop_nest.h \
+	src/regexps/analysis/operands.c \
+	src/regexps/analysis/operands.h \
 	src/regexps/analysis/profile.c \
 	src/regexps/analysis/profile.h \
 	src/regexps/analysis/replay.c \
 	src/regexps/analysis/replay.h \
+	src/regexps/analysis/rewrites.c \
+	src/regexps/analysis/rewrites.h \
 	src/regexps/analysis/sequences.c \
 	src/regexps/analysis/sequences.h \
+	src/regexps/analysis/window.c \
+	src/regexps/analysis/window.h \
 	src/regexps/domain.c \
 	src/regexps/domain.h \
+	src/regexps/growth.c \
+	src/regexps/growth.h \
 	src/regexps/heat.c \
 	src/regexps/heat.h \
 	src/regexps/index.c \
 	src/regexps/index.h \
+	src/regexps/parts/automaton.c \
+	src/regexps/parts/automaton.h \
+	src/regexps/parts/blame.c \
+	src/regexps/parts/blame.h \
+	src/regexps/parts/char_set.h \
+	src/regexps/parts/evidence.c \
+	src/regexps/parts/evidence.h \
+	src/regexps/parts/fit.c \
+	src/regexps/parts/fit.h \
+	src/regexps/parts/flow.c \
+	src/regexps/parts/flow.h \
+	src/regexps/parts/pattern_map.c \
+	src/regexps/parts/pattern_map.h \
+	src/regexps/parts/repeats.c \
+	src/regexps/parts/repeats.h \
+	src/regexps/parts/syntax.c \
+	src/regexps/parts/syntax.h \
+	src/regexps/read/loop_work.c \
+	src/regexps/read/loop_work.h \
 	src/regexps/read/recorder.c \
 	src/regexps/read/recorder.h \
 	src/regexps/read/v8_text.c \
 	src/regexps/read/v8_text.h \
 	src/regexps/read/v8_trace.c \
+	src/regexps/streaks.c \
+	src/regexps/streaks.h \
 	src/regexps/views/bytecode.c \
+	src/regexps/views/cycles.c \
+	src/regexps/views/disassembly.c \
+	src/regexps/views/disassembly.h \
 	src/regexps/views/findings.c \
+	src/regexps/views/growth_words.c \
+	src/regexps/views/growth_words.h \
 	src/regexps/views/loops.c \
 	src/regexps/views/patterns.c \
 	src/regexps/views/places.c \

@@ -34,7 +34,7 @@ static const NearMiss near_misses[] = {
 static const Tab sequences_tab = {
     .name = "Sequences",
     .number = 4,
-    .views = (const View *const[]){&tree_view, &sequences_view, &places_view, NULL},
+    .views = (const View *const[]){&tree_view, &sequences_view, &cycles_view, &places_view, NULL},
     .has_hot_path = true,
 };
 

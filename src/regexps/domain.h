@@ -9,7 +9,8 @@
 extern const Domain regexps_domain;
 extern const Producer v8_producer;
 extern const Format v8_trace_format;
-extern const View tree_view, sequences_view, places_view, patterns_view, loops_view, bytecode_view;
+extern const View tree_view, sequences_view, cycles_view, places_view, patterns_view, loops_view,
+    bytecode_view;
 extern const Player replay_player;
 extern const FindingSource regexp_findings;
 extern const LegacyReport regexp_sequences_report;

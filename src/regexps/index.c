@@ -21,13 +21,16 @@ OpcodeRole opcode_role(Text opcode) {
         const char *name;
         OpcodeRole role;
     } known[] = {
-        {"Succeed", OPCODE_SUCCEED}, {"SUCCEED", OPCODE_SUCCEED},  {"Fail", OPCODE_FAIL},
-        {"FAIL", OPCODE_FAIL},       {"POP_BT", OPCODE_BACKTRACK}, {"Backtrack", OPCODE_BACKTRACK},
+        {"Succeed", OPCODE_SUCCEED},    {"SUCCEED", OPCODE_SUCCEED},
+        {"Fail", OPCODE_FAIL},          {"FAIL", OPCODE_FAIL},
+        {"POP_BT", OPCODE_BACKTRACK},   {"Backtrack", OPCODE_BACKTRACK},
+        {"IfRegisterGE", OPCODE_LIMIT}, {"CHECK_REGISTER_GE", OPCODE_LIMIT},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (text_is(opcode, known[i].name))
             return known[i].role;
-    return OPCODE_OTHER;
+    return text_starts(opcode, "SkipUntil") || text_starts(opcode, "SKIP_UNTIL") ? OPCODE_SCAN
+                                                                                 : OPCODE_OTHER;
 }
 
 int64_t match_extent_characters(const MatchExtent *extent) {
@@ -72,11 +75,59 @@ static bool agrees(RegexpIndex *index, VariantId variant, Placement *placement,
     return true;
 }
 
+static void update_holders(RegexpIndex *index) {
+    Holders *holders = &index->holders;
+    for (InstructionId id = (InstructionId)holders->earlier.count; id < index->instructions.count;
+         id++) {
+        RegexpCode key = {index->instructions.items[id].pc, index->instructions.items[id].text};
+        uint32_t code = KEYSET_ADD(&holders->codes, key);
+        ARRAY_COVER(holders->counts, code);
+        ARRAY_COVER(holders->latest, code);
+        ARRAY_PUSH(holders->earlier,
+                   holders->counts.items[code]++ ? holders->latest.items[code] : NO_ID);
+        holders->latest.items[code] = id;
+    }
+}
+
+/* The last instruction with the code that the fewest variants have; NO_ID if none is known. */
+static InstructionId rarest_code(RegexpIndex *index, const Placement *placement) {
+    const Holders *holders = &index->holders;
+    update_holders(index);
+    uint32_t fewest = UINT32_MAX;
+    InstructionId latest = NO_ID;
+    for (size_t i = 0; i < placement->count && fewest > 1; i++) {
+        uint32_t code = KEYSET_FIND(&holders->codes, placement->codes[i]);
+        if (code != NO_ID && holders->counts.items[code] < fewest) {
+            fewest = holders->counts.items[code];
+            latest = holders->latest.items[code];
+        }
+    }
+    return latest;
+}
+
+/* Trying every variant would take runs times patterns, so only those with the run's rarest code
+ * are tried. The first listed one that has all of the code is best, and then the first unnamed one
+ * that agrees. */
+static VariantId recognise_code(RegexpIndex *index, Placement *placement) {
+    VariantId listed = NO_ID, unnamed = NO_ID;
+    for (InstructionId id = rarest_code(index, placement); id != NO_ID;
+         id = index->holders.earlier.items[id]) {
+        VariantId holder = index->instructions.items[id].variant;
+        const Variant *variant = &index->variants.items[holder];
+        if (variant->listed && holder < listed &&
+            agrees(index, holder, placement, REQUIRE_KNOWN_CODE))
+            listed = holder;
+        else if (variant->pattern == NO_ID && holder < unnamed &&
+                 agrees(index, holder, placement, ALLOW_NEW_CODE))
+            unnamed = holder;
+    }
+    return listed == NO_ID ? unnamed : listed;
+}
+
 static VariantId choose_variant(RegexpIndex *index, Placement *placement) {
-    if (placement->pattern == NO_ID && placement->count)
-        ARRAY_EACH(listed, index->listed_variants)
-            if (agrees(index, *listed, placement, REQUIRE_KNOWN_CODE))
-                return *listed;
+    VariantId known = placement->pattern == NO_ID ? recognise_code(index, placement) : NO_ID;
+    if (known != NO_ID && agrees(index, known, placement, ALLOW_NEW_CODE))
+        return known;
     uint32_t pattern = KEYSET_ADD(&index->patterns, placement->pattern);
     if (pattern == index->first_variants.count)
         ARRAY_PUSH(index->first_variants, NO_ID);
@@ -101,22 +152,17 @@ size_t regexp_index_place(RegexpIndex *index, Interner *strings, Placement *plac
         InstructionId id = KEYSET_ADD(&index->places, place);
         if (id == index->instructions.count) {
             Text text = interner_text(strings, code.text);
-            StringId opcode = interner_add(strings, text_take_while(&text, char_is_word));
+            Text name = text_take_while(&text, char_is_word);
+            StringId opcode = interner_add(strings, name);
             KEYSET_ADD(&index->opcodes, opcode);
             ARRAY_PUSH(index->instructions,
-                       (Instruction){place.variant, code.pc, code.text, opcode});
+                       (Instruction){place.variant, code.pc, code.text, opcode, opcode_role(name)});
         } else if (index->instructions.items[id].text != code.text) {
             return i;
         }
         placement->ids[i] = id;
     }
     return placement->count;
-}
-
-void regexp_index_mark_listed(RegexpIndex *index, VariantId variant) {
-    if (!index->variants.items[variant].listed)
-        ARRAY_PUSH(index->listed_variants, variant);
-    index->variants.items[variant].listed = true;
 }
 
 static uint32_t add_window(RegexpIndex *index, const InstructionId *window) {
@@ -170,14 +216,35 @@ static MatchExtent merged_extent(MatchExtent extent, const MergeMap *map) {
     return extent;
 }
 
+static void merge_growth(Variant *variant, const Variant *more, const InstructionId *instructions,
+                         const MergeMap *map) {
+    if (more->hung.steps > variant->hung.steps)
+        variant->hung = merged_extent(more->hung, map);
+    ARRAY_EACH(theirs, more->streaks) {
+        Streak streak = *theirs;
+        streak.subject = merge_string(map, streak.subject);
+        streak.loop = streak.loop == NO_ID ? NO_ID : instructions[streak.loop];
+        streaks_add(&variant->streaks, &streak);
+    }
+    GrowthEvidence *steepest = &variant->steepest;
+    if (!growth_is_worse(&more->steepest.growth, &steepest->growth))
+        return;
+    steepest->growth = more->steepest.growth;
+    steepest->extent = merged_extent(more->steepest.extent, map);
+    steepest->loops.count = 0;
+    ARRAY_EACH(work, more->steepest.loops) {
+        ARRAY_PUSH(steepest->loops, *work);
+        ARRAY_LAST(steepest->loops).head = instructions[work->head];
+    }
+}
+
 static void merge_matches(Variant *variant, const Variant *more, const InstructionId *instructions,
                           const MergeMap *map) {
     variant->runs += more->runs;
     variant->max_stack = MAX(variant->max_stack, more->max_stack);
     MatchExtent densest = merged_extent(more->densest, map);
-    MatchExtent densest_long = merged_extent(more->densest_long, map);
     match_extent_keep_denser(&variant->densest, &densest);
-    match_extent_keep_denser(&variant->densest_long, &densest_long);
+    merge_growth(variant, more, instructions, map);
     if (more->worst.extent.steps <= variant->worst.extent.steps)
         return;
     kept_match_free(&variant->worst);
@@ -215,8 +282,7 @@ static void merge_code(RegexpIndex *index, Interner *strings, const RegexpIndex 
                                .ids = ids + start};
         regexp_index_place(index, strings, &placement);
         variants[variant] = placement.variant;
-        if (more->variants.items[variant].listed)
-            regexp_index_mark_listed(index, placement.variant);
+        index->variants.items[placement.variant].listed |= more->variants.items[variant].listed;
     }
     for (size_t i = 0; i < count; i++)
         instructions[order[i]] = ids[i];
@@ -248,12 +314,18 @@ void regexp_index_merge(RegexpIndex *index, Interner *strings, const RegexpIndex
 }
 
 void regexp_index_free(RegexpIndex *index) {
-    ARRAY_EACH(variant, index->variants)
+    ARRAY_EACH(variant, index->variants) {
         kept_match_free(&variant->worst);
+        ARRAY_FREE(variant->steepest.loops);
+        ARRAY_FREE(variant->streaks);
+    }
     keyset_free(&index->patterns);
     ARRAY_FREE(index->first_variants);
     ARRAY_FREE(index->variants);
-    ARRAY_FREE(index->listed_variants);
+    keyset_free(&index->holders.codes);
+    ARRAY_FREE(index->holders.counts);
+    ARRAY_FREE(index->holders.latest);
+    ARRAY_FREE(index->holders.earlier);
     keyset_free(&index->places);
     ARRAY_FREE(index->instructions);
     keyset_free(&index->opcodes);

@@ -10,13 +10,13 @@
 #include "base/error.h"
 #include "core/merge.h"
 #include "regexps/heat.h"
+#include "regexps/streaks.h"
 
 enum {
     SEQUENCE_LENGTH_DEFAULT = 7,
     SEQUENCE_LENGTH_MOST = 16,
     REPLAY_STEPS_MOST = 50000,
     RECENT_PLACES = 1 << 13,
-    LONG_RUN_STEPS = 1000, /* a shorter run is no evidence of runaway backtracking */
 };
 
 typedef uint32_t InstructionId;
@@ -28,10 +28,20 @@ typedef struct {
     StringId text;
 } RegexpCode;
 
+typedef enum {
+    OPCODE_OTHER,
+    OPCODE_SUCCEED,
+    OPCODE_FAIL,
+    OPCODE_BACKTRACK,
+    OPCODE_SCAN,  /* a fused loop: one step, however far it moves */
+    OPCODE_LIMIT, /* jumps when a repetition has reached its maximum */
+} OpcodeRole;
+
 typedef struct {
     VariantId variant;
     uint32_t pc;
     StringId text, opcode;
+    OpcodeRole role;
 } Instruction;
 
 typedef struct {
@@ -55,15 +65,32 @@ typedef struct {
     Heat heat;               /* of all its steps */
 } KeptMatch;
 
+/* What one run did at the target of a backward jump, or in a fused scan. */
+typedef struct {
+    InstructionId head;
+    Pass widest;         /* the longest stretch that it went over without being started again */
+    uint64_t iterations; /* those that moved forwards */
+} LoopWork;
+
+typedef ARRAY(LoopWork) LoopWorks;
+
+typedef struct {
+    Growth growth;
+    MatchExtent extent;
+    LoopWorks loops; /* the busiest first; none unless the growth is superlinear */
+} GrowthEvidence;
+
 typedef struct {
     StringId pattern; /* NO_ID if neither a header nor a listing names it */
     VariantId next_of_pattern;
     bool listed;
     uint32_t max_stack;
     uint64_t runs;
-    MatchExtent densest;      /* most steps per character */
-    MatchExtent densest_long; /* the same, among runs of LONG_RUN_STEPS or more */
-    KeptMatch worst;          /* most steps */
+    MatchExtent densest;     /* most steps per character */
+    MatchExtent hung;        /* the longest run that never finished */
+    GrowthEvidence steepest; /* the run with the worst growth */
+    Streaks streaks;
+    KeptMatch worst; /* most steps */
 } Variant;
 
 typedef struct {
@@ -73,15 +100,22 @@ typedef struct {
     InstructionId next_end;
 } WindowTally;
 
+/* Which variants have each code, for the runs that name no pattern. It is filled on demand. */
+typedef struct {
+    KeySet codes;
+    IdArray counts, latest; /* by code: how many instructions have it, and the last of them */
+    IdArray earlier;        /* by instruction: the one before it with the same code */
+} Holders;
+
 typedef struct {
     uint32_t sequence_length;
     KeySet patterns;
     IdArray first_variants; /* by pattern */
     ARRAY(Variant) variants;
-    IdArray listed_variants;
     KeySet places; /* (variant, pc), numbered as `instructions` */
     ARRAY(Instruction) instructions;
     InstructionId recent_places[RECENT_PLACES]; /* guesses that spare most looks into `places` */
+    Holders holders;
     KeySet opcodes;
     KeySet windows;
     ARRAY(WindowTally) window_tallies;
@@ -100,7 +134,6 @@ typedef struct {
 /* Puts the code in the pattern's first variant that agrees with it, or in a new one. Returns how
  * many codes were placed: fewer than all only if they disagree among themselves. */
 size_t regexp_index_place(RegexpIndex *index, Interner *strings, Placement *placement);
-void regexp_index_mark_listed(RegexpIndex *index, VariantId variant);
 /* Counts the windows that start at each of the first `count` of these consecutive steps. */
 void regexp_index_count_windows(RegexpIndex *index, const InstructionId *steps, size_t count);
 /* False, with the cause, once the index has outgrown a limit. */
@@ -113,9 +146,7 @@ static inline const InstructionId *regexp_window(const RegexpIndex *index, uint3
     return KEYSET_AT(&index->windows, InstructionId, (size_t)window * (index->sequence_length + 1));
 }
 
-typedef enum { OPCODE_OTHER, OPCODE_SUCCEED, OPCODE_FAIL, OPCODE_BACKTRACK } OpcodeRole;
-
-/* Opcode names change between versions, so only these few are known. */
+/* Opcode names change between versions, so counting relies only on these few. */
 OpcodeRole opcode_role(Text opcode);
 
 int64_t match_extent_characters(const MatchExtent *extent);

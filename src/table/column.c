@@ -76,7 +76,7 @@ static void add_number(Buffer *out, Cell cell, Unit unit, bool is_signed) {
     } else if (cell.type == CELL_REAL) {
         add_rounded(out, value, 2);
     } else if (unit == UNIT_HEX) {
-        buffer_printf(out, "%" PRIx64, (uint64_t)cell.integer);
+        buffer_printf(out, "0x%" PRIx64, (uint64_t)cell.integer);
     } else if (unit == UNIT_PLAIN) {
         cell_add_exact(out, cell);
     } else {

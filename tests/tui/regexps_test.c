@@ -1,12 +1,14 @@
 #include "tests/support/screen.h"
 
-static void the_hottest_path_unfolds(void **state) {
+static void the_tree_goes_from_cycle_to_cycle(void **state) {
     (void)state;
     browse_demo("tree");
+    expect_shown("CheckPosition … 2,859 … 48.4%");
     press("H");
-    expect_shown("▾ GoTo … 4,823");
-    expect_shown("▾ LoadCurrentCharacter … 1,371 … 28.4%");
-    expect_shown(" 7/");
+    expect_selected("AdvanceCpAndGoto ↺ … 875 … 100.0%");
+    press("]");
+    expect_shown("Number 2 of");
+    expect_selected("↺");
 }
 
 static void a_menu_offers_every_link(void **state) {
@@ -24,7 +26,7 @@ static void loops_are_visited_by_heat(void **state) {
     (void)state;
     browse_demo("patterns");
     press(ENTER);
-    expect_selected("30 LoadCurrentCharacter … 41,450");
+    expect_selected("0x30 … (\\w+\\s?)+ … 41,450");
     press("]");
     expect_shown("Number 2 of 4 by heat");
     press("[");
@@ -35,15 +37,15 @@ static void jumps_are_followed_and_retraced(void **state) {
     (void)state;
     browse_demo("patterns");
     press(ENTER "v/\"label: 160\"" ENTER);
-    expect_selected(" 158 … GoTo");
+    expect_selected("0x158 … GoTo");
     press(ENTER);
-    expect_selected(" 160 … IfRegisterLT");
+    expect_selected("0x160 … IfRegisterLT");
     press("jj" ENTER);
-    expect_selected(" 194 … Backtrack");
+    expect_selected("0x194 … Backtrack");
     press("q");
-    expect_selected(" 174 … GoTo");
+    expect_selected("0x174 … GoTo");
     press("q");
-    expect_selected(" 158 … GoTo");
+    expect_selected("0x158 … GoTo");
     press("q");
     expect_shown("3 patterns, 48,435 steps");
 }
@@ -74,8 +76,10 @@ static void the_worst_run_is_replayed(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SCREEN_TEST(the_hottest_path_unfolds),  SCREEN_TEST(a_menu_offers_every_link),
-        SCREEN_TEST(loops_are_visited_by_heat), SCREEN_TEST(jumps_are_followed_and_retraced),
+        SCREEN_TEST(the_tree_goes_from_cycle_to_cycle),
+        SCREEN_TEST(a_menu_offers_every_link),
+        SCREEN_TEST(loops_are_visited_by_heat),
+        SCREEN_TEST(jumps_are_followed_and_retraced),
         SCREEN_TEST(the_worst_run_is_replayed),
     };
     return RUN_TESTS(tests);

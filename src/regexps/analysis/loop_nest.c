@@ -226,19 +226,30 @@ static void nest_variant(Study *study, const VariantProfile *variant, Loops *loo
     arena_free(&arena);
 }
 
-const LoopNest *loop_nest(Study *study) {
+const LoopNest *loop_nest_unless_cancelled(Study *study, const Cancel *cancel) {
     RegexpProfile *profile = regexp_profile(study);
     if (profile->loops)
         return profile->loops;
     const RegexpIndex *index = run_regexps(study->run);
-    uint32_t *innermost = ARENA_NEW(&study->arena, uint32_t, index->instructions.count);
+    uint32_t *innermost = MEMORY_NEW(uint32_t, index->instructions.count);
     Loops loops = {0};
-    for (size_t i = 0; i < index->variants.count; i++)
+    for (size_t i = 0; i < index->variants.count; i++) {
+        if (cancel_at_step(cancel, i)) {
+            free(innermost);
+            ARRAY_FREE(loops);
+            return NULL;
+        }
         nest_variant(study, &profile->variants[profile->variant_order[i]], &loops, innermost);
+    }
     LoopNest *nest = ARENA_NEW(&study->arena, LoopNest, 1);
-    *nest = (LoopNest){arena_adopt(&study->arena, loops.items), (uint32_t)loops.count, innermost};
+    *nest = (LoopNest){arena_adopt(&study->arena, loops.items), (uint32_t)loops.count,
+                       arena_adopt(&study->arena, innermost)};
     profile->loops = nest;
     return nest;
+}
+
+const LoopNest *loop_nest(Study *study) {
+    return loop_nest_unless_cancelled(study, NULL);
 }
 
 bool loop_contains(const LoopNest *nest, uint32_t loop, InstructionId instruction) {

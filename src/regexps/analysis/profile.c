@@ -3,7 +3,7 @@
 #include "base/sort.h"
 
 static OpcodeRole role_of(const Study *study, InstructionId id) {
-    return opcode_role(run_text(study->run, study_instruction(study, id)->opcode));
+    return study_instruction(study, id)->role;
 }
 
 static void index_edges(Study *study, RegexpProfile *profile, const Edge *edges, size_t count) {
@@ -82,6 +82,22 @@ static void lay_out_code(Study *study, RegexpProfile *profile, VariantProfile *v
     free(keys);
 }
 
+static void add_growth(PatternProfile *pattern, const Variant *variant, VariantId id) {
+    if (variant->hung.steps > pattern->hung.steps)
+        pattern->hung = variant->hung;
+    Growth growth;
+    const Streak *streak = streaks_judge(&variant->streaks, &growth);
+    if (!growth_is_worse(&growth, &variant->steepest.growth)) {
+        growth = variant->steepest.growth;
+        streak = NULL;
+    }
+    if (growth_is_worse(&growth, &pattern->growth)) {
+        pattern->growth = growth;
+        pattern->steepest = id;
+        pattern->streak = streak;
+    }
+}
+
 static void add_variant(Study *study, const RegexpProfile *profile, PatternProfile *pattern,
                         VariantId id, KeySet *executed) {
     const Variant *all = run_regexps(study->run)->variants.items, *variant = &all[id];
@@ -92,7 +108,7 @@ static void add_variant(Study *study, const RegexpProfile *profile, PatternProfi
     if (variant->worst.extent.steps > all[pattern->worst].worst.extent.steps)
         pattern->worst = id;
     match_extent_keep_denser(&pattern->densest, &variant->densest);
-    match_extent_keep_denser(&pattern->densest_long, &variant->densest_long);
+    add_growth(pattern, variant, id);
     for (uint32_t i = 0; i < laid_out->length; i++) {
         InstructionId instruction = laid_out->code[i];
         uint64_t count = profile->counts[instruction];
@@ -104,7 +120,6 @@ static void add_variant(Study *study, const RegexpProfile *profile, PatternProfi
         const uint32_t place[] = {laid_out->pattern, study_instruction(study, instruction)->pc};
         pattern->places_executed += KEYSET_ADD_IF_NEW(executed, place);
     }
-    pattern->superlinear = match_extent_density(&pattern->densest_long) > pattern->places_executed;
 }
 
 static void group_variants(Study *study, RegexpProfile *profile, VariantProfile *variants) {
@@ -147,31 +162,11 @@ RegexpProfile *regexp_profile(Study *study) {
         VariantProfile *variants =
             ARENA_NEW(&study->arena, VariantProfile, run_regexps(study->run)->variants.count);
         profile->variants = variants;
+        profile->maps = ARENA_NEW(&study->arena, const struct PatternMap *,
+                                  run_regexps(study->run)->variants.count);
         count_windows(study, profile);
         lay_out_code(study, profile, variants);
         group_variants(study, profile, variants);
     }
     return regexp_cache(study)->profile;
-}
-
-Text instruction_operands(const Study *study, InstructionId id) {
-    Text text = run_text(study->run, study_instruction(study, id)->text);
-    text_take_while(&text, char_is_word);
-    text_take(&text, ",");
-    return text_trim(text);
-}
-
-size_t instruction_labels(const Study *study, InstructionId id, InstructionId *targets,
-                          size_t most) {
-    size_t count = 0;
-    for (Text rest = instruction_operands(study, id); rest.length && count < most;) {
-        Text value = text_take_field(&rest, ", "), name = text_take_field(&value, ": ");
-        uint64_t pc;
-        if ((!text_starts(name, "on_") && !text_is(name, "label")) || !text_take_hex(&value, &pc))
-            continue;
-        const uint32_t place[] = {study_instruction(study, id)->variant, (uint32_t)pc};
-        targets[count] = KEYSET_FIND(&run_regexps(study->run)->places, place);
-        count += targets[count] != NO_ID;
-    }
-    return count;
 }

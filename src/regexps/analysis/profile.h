@@ -27,8 +27,11 @@ typedef struct {
     uint32_t first_variant;   /* its place in `variant_order` */
     uint32_t places_executed; /* different pcs */
     VariantId worst;          /* has the longest run */
-    MatchExtent densest, densest_long;
-    bool superlinear;
+    MatchExtent densest, hung;
+    /* The worst growth of any run or streak, and where it was seen. */
+    Growth growth;
+    VariantId steepest;
+    const Streak *streak; /* NULL if it was in one run */
 } PatternProfile;
 
 typedef struct RegexpProfile {
@@ -41,6 +44,7 @@ typedef struct RegexpProfile {
     const Edge *edges;              /* by `from`, the most taken first */
     const uint32_t *edge_starts;    /* by instruction, and one more */
     const struct LoopNest *loops;   /* loop_nest.h */
+    const struct PatternMap **maps; /* parts/pattern_map.h, by variant */
 } RegexpProfile;
 
 RegexpProfile *regexp_profile(Study *study);
@@ -52,10 +56,5 @@ static inline const Instruction *study_instruction(const Study *study, Instructi
 static inline uint32_t instruction_pattern(Study *study, InstructionId id) {
     return regexp_profile(study)->variants[study_instruction(study, id)->variant].pattern;
 }
-
-Text instruction_operands(const Study *study, InstructionId id);
-/* The places that its operands name, which need not have run; returns how many. */
-size_t instruction_labels(const Study *study, InstructionId id, InstructionId *targets,
-                          size_t most);
 
 #endif

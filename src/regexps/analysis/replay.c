@@ -1,6 +1,7 @@
 #include "regexps/analysis/replay.h"
 
 #include "base/utf8.h"
+#include "regexps/analysis/operands.h"
 
 enum { SUBJECT_MOST = 1 << 20 };
 
@@ -16,30 +17,20 @@ static void read_printed_subject(Replay *replay) {
 
 /* The offset from which the instruction loads a single character, if it does. */
 static bool loads_one_character(const Study *study, InstructionId id, int64_t *offset) {
-    Text operands = instruction_operands(study, id);
-    uint64_t value;
-    if (!text_starts(run_text(study->run, study_instruction(study, id)->opcode),
-                     "LoadCurrentCharacter") ||
-        !text_take(&operands, "cp_offset: ") || !text_take_hex(&operands, &value))
-        return false;
-    *offset = (int32_t)(uint32_t)value;
-    return true;
+    Operand operand = operand_named(instruction_operands(study, id), "cp_offset");
+    *offset = (int32_t)operand_number(operand);
+    return operand.value.data && text_starts(instruction_opcode(study, id), "LoadCurrentCharacter");
 }
 
 /* Past what V8 printed, the character register shows the text: after a load that did not fail, the
  * next instruction in the code sees the character. */
 static void learn_loaded_characters(Replay *replay) {
-    const uint32_t *positions = regexp_profile(replay->study)->positions;
+
     for (size_t i = 0; i + 1 < replay->match->steps.count; i++) {
         const RegexpStep *load = &replay->match->steps.items[i], *next = load + 1;
         int64_t offset;
-        if (positions[next->instruction] != positions[load->instruction] + 1 ||
-            !loads_one_character(replay->study, load->instruction, &offset))
-            continue;
-        /* Without a listing, a failure's target can be the next instruction that is known. */
-        InstructionId failure;
-        if (instruction_labels(replay->study, load->instruction, &failure, 1) &&
-            failure == next->instruction)
+        if (!loads_one_character(replay->study, load->instruction, &offset) ||
+            !instruction_falls_to(replay->study, load->instruction, next->instruction))
             continue;
         int64_t position = load->position + offset;
         if (position < (int64_t)replay->printed || position >= SUBJECT_MOST)

@@ -4,7 +4,7 @@
 #ifndef OPTSCOPE_REGEXPS_READ_RECORDER_H
 #define OPTSCOPE_REGEXPS_READ_RECORDER_H
 
-#include "regexps/index.h"
+#include "regexps/read/loop_work.h"
 
 typedef struct {
     RegexpIndex *index;
@@ -18,6 +18,11 @@ typedef struct {
     bool is_mixed; /* the run has two instructions at one pc, so it is really several */
     uint32_t max_stack;
     KeptMatch match;
+    int32_t start; /* the position of its first step */
+    Pass pass;     /* the one under way */
+    Passes passes;
+    LoopTally loops; /* of the steps that are no longer held */
+    bool has_hung;   /* set when the run ends */
 
     /* Steps whose variant is not chosen yet. */
     ARRAY(RegexpCode) codes;
@@ -30,7 +35,8 @@ typedef struct {
 void regexp_recorder_begin(RegexpRecorder *recorder, StringId pattern, Text subject,
                            bool subject_cut);
 bool regexp_recorder_flush(RegexpRecorder *recorder);
-bool regexp_recorder_end(RegexpRecorder *recorder);
+/* `finished` is false if the trace breaks off in the run. */
+bool regexp_recorder_end(RegexpRecorder *recorder, bool finished);
 void regexp_recorder_free(RegexpRecorder *recorder);
 
 static inline bool regexp_recorder_step(RegexpRecorder *recorder, RegexpCode code,

@@ -87,6 +87,11 @@ static bool is_verdict(Text instruction) {
     return role_of(instruction) == OPCODE_SUCCEED || role_of(instruction) == OPCODE_FAIL;
 }
 
+/* Whether the next instruction can follow it. */
+static bool goes_on(Text instruction) {
+    return !is_verdict(instruction) && role_of(instruction) != OPCODE_BACKTRACK;
+}
+
 static Text last_instruction(const Reader *reader) {
     return run_text(reader->sink->run, reader->last_text);
 }
@@ -94,16 +99,21 @@ static Text last_instruction(const Reader *reader) {
 /* Backtrack ends a run that V8 gives up or starts again, and then more output follows. */
 static bool match_is_cut_off(const Reader *reader) {
     Text last = last_instruction(reader);
-    return role_of(last) == OPCODE_OTHER ||
+    return goes_on(last) ||
            (text_is(last, "Backtrack, return_code: 00") && reader->other_line < reader->last_line);
 }
 
 static void end_match(Reader *reader) {
-    if (match_is_cut_off(reader))
+    bool is_cut_off = match_is_cut_off(reader);
+    check_limits(reader, regexp_recorder_end(&reader->recorder, !is_cut_off));
+    if (reader->recorder.has_hung)
+        sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
+                  "a run breaks off here, still matching: its regexp hung, and the program was "
+                  "ended or is still running");
+    else if (is_cut_off)
         sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
                   "a run is cut off here, so steps are missing; redirect node's output to a file, "
                   "since a pipe can lose it");
-    check_limits(reader, regexp_recorder_end(&reader->recorder));
     if (reader->recorder.is_mixed)
         sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
                   "the run that ends here has steps of another; is a header missing, or did two "
@@ -128,9 +138,9 @@ static void end_listing(Reader *reader) {
     if (regexp_index_place(run_regexps(run), &run->strings, &placement) < placement.count)
         sink_skip(reader->sink, reader->heading_line,
                   "skipped the end of this listing, which has two instructions at one pc");
-    if (placement.count && role_of(run_text(run, ARRAY_LAST(reader->listed).text)) == OPCODE_OTHER)
+    if (placement.count && goes_on(run_text(run, ARRAY_LAST(reader->listed).text)))
         sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line, "a listing is cut off here");
-    regexp_index_mark_listed(run_regexps(run), placement.variant);
+    run_regexps(run)->variants.items[placement.variant].listed = true;
     free(placement.ids);
     sink_record(reader->sink);
     check_limits(reader, regexp_index_within_limits(run_regexps(run), &reader->recorder.error));

@@ -1,10 +1,13 @@
 /* The annotated listing: each instruction with its count, where it went, and its loops. */
 #include "base/number.h"
 #include "base/sort.h"
+#include "regexps/analysis/operands.h"
+#include "regexps/views/disassembly.h"
+#include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
 
-enum { LOOP_LANES = 3, ARROW_WIDTH = 2, LABELS_MOST = 8, BRANCHES_IN_A_CELL = 4 };
-enum { PATTERN, VARIANT, PC, COUNT, PERCENT, BAR, OPCODE, OPERANDS, BRANCHES };
+enum { LOOP_LANES = 3, ARROW_WIDTH = 2, BRANCHES_IN_A_CELL = 4 };
+enum { PATTERN, VARIANT, PC, COUNT, PERCENT, BAR, PART, OPCODE, OPERANDS, BRANCHES };
 
 static const Column columns[] = {
     [PATTERN] = PATTERN_COLUMN(4),
@@ -17,30 +20,32 @@ static const Column columns[] = {
                .role = ROLE_TALLY,
                .rank = 1,
                .better = BETTER_LOWER},
-    [PERCENT] = STEP_SHARE_COLUMN(2),
-    [BAR] =
-        {.heading = "", .unit = UNIT_BAR, .role = ROLE_SHARE, .rank = 6, .shown = SHOWN_ON_SCREEN},
+    [PERCENT] = STEP_SHARE_COLUMN(3),
+    [PART] = PART_COLUMN(2),
+    [BAR] = STEP_BAR_COLUMN(6),
     [OPCODE] = {.name = "opcode",
-                .heading = "Opcode",
-                .help = "The instruction",
+                .heading = "Instruction",
+                .help = "The opcode; on screen with its operands, and how often it jumped",
                 .unit = UNIT_TEXT,
                 .role = ROLE_DESCRIPTION,
                 .rank = 1,
-                .width = 23},
-    [OPERANDS] = {.name = "operands",
-                  .heading = "Operands",
-                  .help = "Its operands as V8 prints them, in hexadecimal",
-                  .unit = UNIT_TEXT,
-                  .role = ROLE_DESCRIPTION,
-                  .rank = 3,
-                  .width = 14},
-    [BRANCHES] = {.name = "branches",
-                  .heading = "Went to",
-                  .help = "Where it led and how often, unless always to the next instruction",
-                  .unit = UNIT_TEXT,
-                  .role = ROLE_DESCRIPTION,
-                  .rank = 2,
-                  .width = 12},
+                .width = 44},
+    [OPERANDS] =
+        {
+            .name = "operands",
+            .heading = "Operands",
+            .help = "Its operands as V8 prints them, in hexadecimal",
+            .unit = UNIT_TEXT,
+            .role = ROLE_DESCRIPTION,
+        },
+    [BRANCHES] =
+        {
+            .name = "branches",
+            .heading = "Went to",
+            .help = "Where it led and how often, unless always to the next instruction",
+            .unit = UNIT_TEXT,
+            .role = ROLE_DESCRIPTION,
+        },
 };
 
 typedef struct {
@@ -73,19 +78,15 @@ static uint32_t pc_of(const Data *data, InstructionId id) {
     return study_instruction(data->choice.study, id)->pc;
 }
 
-/* Without a listing, the next row may still be a jump's target. */
 static bool falls_through(const Data *data, Row row, InstructionId target) {
-    const Study *study = data->choice.study;
-    InstructionId id = data->ids.items[row], labels[LABELS_MOST];
-    Text opcode = run_text(study->run, study_instruction(study, id)->opcode);
-    if (row_of(data, row, target) != row + 1 || opcode_role(opcode) == OPCODE_BACKTRACK)
-        return false;
-    size_t count =
-        text_starts(opcode, "Push") ? 0 : instruction_labels(study, id, labels, LABELS_MOST);
-    for (size_t i = 0; i < count; i++)
-        if (labels[i] == target)
-            return false;
-    return true;
+    return instruction_falls_to(data->choice.study, data->ids.items[row], target);
+}
+
+/* Neither way is rounded to never or always. */
+static double share_of(const Data *data, const Edge *edge) {
+    double percent =
+        cell_number(cell_percent(edge->count, data->choice.profile->counts[edge->from]));
+    return MAX(1, MIN(percent, 99));
 }
 
 static Text branches_of(Table *table, Row row) {
@@ -98,10 +99,8 @@ static Text branches_of(Table *table, Row row) {
     for (size_t i = 0; i < MIN(edges.count, BRANCHES_IN_A_CELL); i++) {
         buffer_separate(&words, ", ");
         buffer_printf(&words, "%x", pc_of(data, edges.items[i].to));
-        double percent = cell_number(
-            cell_percent(edges.items[i].count, data->choice.profile->counts[data->ids.items[row]]));
-        if (edges.count > 1) /* neither way is rounded to never or always */
-            buffer_printf(&words, " %.0f%%", MAX(1, MIN(percent, 99)));
+        if (edges.count > 1)
+            buffer_printf(&words, " %.0f%%", share_of(data, &edges.items[i]));
     }
     if (edges.count > BRANCHES_IN_A_CELL)
         buffer_printf(&words, " and %zu more", edges.count - BRANCHES_IN_A_CELL);
@@ -122,6 +121,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     case COUNT: return pattern_count_cell(choice, choice->profile->counts[id]);
     case PERCENT: return pattern_share_cell(choice, choice->profile->counts[id]);
     case BAR: return cell_percent(choice->profile->counts[id], data->highest_count);
+    case PART: return instruction_part_cell(choice->study, id);
     case OPCODE: return cell_text(run_text(choice->study->run, instruction->opcode));
     case OPERANDS: return cell_text(instruction_operands(choice->study, id));
     default: return cell_text(branches_of(table, row));
@@ -131,40 +131,75 @@ static Cell cell(Table *table, Row row, size_t column) {
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
     const Data *data = table->data;
     uint64_t count = data->choice.profile->counts[data->ids.items[row]];
-    style->blank =
-        (column == BRANCHES && !branches_of(table, row).data) || (column == PERCENT && !count);
+    style->blank = (column == BRANCHES && !branches_of(table, row).data) ||
+                   (column == PERCENT && !count) ||
+                   (column == PART && cell(table, row, PART).type == CELL_NULL);
     if (!count && data->choice.traced)
+        style->tone = TONE_DIM;
+    else if (column == PART)
+        style->tone = TONE_ACCENT;
+    else if (column == PC)
         style->tone = TONE_DIM;
     else if (column == COUNT || column == PERCENT || column == BAR || column == OPCODE)
         style->tone = tone_of_heat(cell_number(cell_percent(count, data->steps)));
 }
 
+/* Operands name the target of a single jump, which then needs only its share. */
+static void label(Table *table, Row row, Buffer *out) {
+    const Data *data = table->data;
+    const Instruction *instruction = study_instruction(data->choice.study, data->ids.items[row]);
+    Edges edges = edges_from(data, row);
+    disassembly_add(out, data->choice.study, data->ids.items[row]);
+    size_t jumps = 0;
+    for (size_t i = 0; i < edges.count; i++)
+        jumps += !falls_through(data, row, edges.items[i].to);
+    bool names_targets = instruction->role == OPCODE_BACKTRACK || jumps > 1,
+         is_conditional =
+             instruction->role != OPCODE_SCAN &&
+             !text_contains(instruction_opcode(data->choice.study, data->ids.items[row]), "Go");
+    for (size_t i = 0; i < MIN(edges.count, BRANCHES_IN_A_CELL); i++) {
+        if (falls_through(data, row, edges.items[i].to))
+            continue;
+        if (names_targets)
+            buffer_printf(out, "  → 0x%x", pc_of(data, edges.items[i].to));
+        if (edges.count > 1)
+            buffer_printf(out, "%s%.0f%%", names_targets ? " " : "  ",
+                          share_of(data, &edges.items[i]));
+        else if (is_conditional && !names_targets)
+            buffer_add_string(out, "  100%");
+    }
+    buffer_add_string(out, edges.count > BRANCHES_IN_A_CELL ? " …" : "");
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     const Data *data = table->data;
-    const Study *study = data->choice.study;
+    Study *study = data->choice.study;
     InstructionId id = data->ids.items[row];
     uint64_t count = data->choice.profile->counts[id];
     detail->complete = true;
-    detail_printf(detail, TONE_STRONG, "%x %s", pc_of(data, id),
-                  run_text(study->run, study_instruction(study, id)->text).data);
+    pattern_describe_piece(detail, TONE_STRONG, "", cell(table, row, PATTERN).text,
+                           instruction_part(study, id)->piece);
     if (!count)
         detail_printf(detail, TONE_DIM, "%s",
                       data->choice.traced ? "It never ran."
                                           : "A listing alone does not say what ran.");
+    Edges edges = edges_from(data, row);
+    for (const Edge *edge = edges.items; edge < edges.items + edges.count; edge++)
+        detail_printf(detail, TONE_PLAIN, "%5.1f%% → 0x%x %s, %s time%s",
+                      (double)edge->count * 100 / (double)count, pc_of(data, edge->to),
+                      instruction_opcode(study, edge->to).data, COUNTED(edge->count));
     if (data->nest->innermost[id] != NO_ID) {
         const Loop *loop = &data->nest->loops[data->nest->innermost[id]];
-        detail_printf(detail, TONE_DIM, "In the loop at %x, depth %u: %s iteration%s, %s step%s",
+        detail_printf(detail, TONE_DIM, "In the loop at 0x%x, depth %u: %s iteration%s, %s step%s",
                       pc_of(data, loop->head), loop->depth, COUNTED(loop->iterations),
                       COUNTED(loop->steps));
     }
-    Edges edges = edges_from(data, row);
-    for (const Edge *edge = edges.items; edge < edges.items + edges.count; edge++)
-        detail_printf(detail, TONE_PLAIN, "%5.1f%% → %x %s, %s time%s",
-                      (double)edge->count * 100 / (double)count, pc_of(data, edge->to),
-                      run_text(study->run, study_instruction(study, edge->to)->opcode).data,
-                      COUNTED(edge->count));
-    if (!data->choice.single)
-        detail_add(detail, TONE_DIM, "In ", cell(table, row, PATTERN).text);
+    detail_add(detail, TONE_DIM,
+               "V8 prints: ", run_text(study->run, study_instruction(study, id)->text));
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    buffer_printf(out, "regexps/%s", cell(table, row, OPCODE).text.data);
 }
 
 /* Where the instruction jumped, the most taken first, and then where it only could have. */
@@ -174,8 +209,7 @@ static void find_targets(const Data *data, Row row, IdArray *targets) {
         if (!falls_through(data, row, edges.items[i].to))
             ARRAY_PUSH(*targets, edges.items[i].to);
     InstructionId labels[LABELS_MOST];
-    size_t count =
-        instruction_labels(data->choice.study, data->ids.items[row], labels, LABELS_MOST);
+    size_t count = instruction_labels(data->choice.study, data->ids.items[row], labels);
     for (size_t i = 0; i < count; i++) {
         bool known = false;
         ARRAY_EACH(target, *targets)
@@ -196,7 +230,7 @@ static void links(Table *table, Row row, Links *links) {
         for (size_t i = 0; i < edges.count; i++)
             taken += edges.items[i].to == *target ? edges.items[i].count : 0;
         Text offer = arena_printf(
-            &links->arena, "%x %s, taken %s time%s", pc_of(data, *target),
+            &links->arena, "0x%x %s, taken %s time%s", pc_of(data, *target),
             run_text(study->run, study_instruction(study, *target)->opcode).data, COUNTED(taken));
         links_add(links,
                   (Link){.kind = LINK_ROW, .row = row_of(data, row, *target), .offer = offer});
@@ -314,14 +348,17 @@ static void add_instructions(Table *table, Data *data) {
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
+                                 .label = label,
                                  .describe = describe,
+                                 .rule = rule,
                                  .links = links,
                                  .margin = margin,
                                  .key = key};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->choice = patterns_choose(table, scope);
-    data->nest = loop_nest(scope->study);
-    add_instructions(table, data);
+    data->nest = loop_nest_unless_cancelled(scope->study, scope->cancel);
+    if (data->nest)
+        add_instructions(table, data);
     lay_out_loops(table, data);
     data->branches = ARENA_NEW(&table->arena, Text, table->row_count);
     table->ops = &ops;

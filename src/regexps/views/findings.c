@@ -1,6 +1,9 @@
 /* What stands out in a regexp trace, and what changed between two. */
+#include "base/display.h"
 #include "base/number.h"
+#include "regexps/analysis/rewrites.h"
 #include "regexps/domain.h"
+#include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
 
 enum { RUNAWAYS_LISTED = 5, PATTERNS_LISTED = 3, CLEAR_SHARE_POINTS = 2 };
@@ -30,36 +33,83 @@ static Finding pattern_finding(Findings *findings, Text pattern, Buffer *words) 
                      .link = pattern_link(findings->arena, &loops_view, pattern)};
 }
 
-static Finding runaway_finding(Findings *findings, const Study *study,
-                               const PatternProfile *pattern, const char *lead) {
-    Buffer words = {0};
+static bool runs_away(const PatternProfile *pattern) {
+    return pattern && (pattern->hung.steps || growth_is_superlinear(&pattern->growth));
+}
+
+static Finding runaway_finding(Findings *findings, Study *study, const PatternProfile *pattern,
+                               const char *lead) {
+    Blame blame = blame_find(study, pattern);
+    Buffer words = {0}, advice = {0};
     buffer_add_string(&words, lead);
-    pattern_add_evidence(&words, study, &pattern->densest_long);
+    if (growth_is_superlinear(&pattern->growth)) {
+        growth_add_verdict(&words, pattern, &blame);
+        buffer_add_string(&words, pattern->hung.steps ? ", and it never finished: " : ": ");
+        growth_add_evidence(&words, study, pattern);
+        growth_add_outlook(&advice, &pattern->growth);
+        buffer_add_char(&advice, ' ');
+    } else {
+        buffer_add_string(&words, "a run that never finished: ");
+        pattern_add_evidence(&words, study, &pattern->hung);
+    }
+    growth_add_advice(&advice, pattern->name, &blame);
     Finding finding = pattern_finding(findings, pattern->name, &words);
     finding.weight = WEIGHT_ALARM;
     finding.tone = TONE_BAD;
-    finding.advice =
-        TEXT("The engine tries the same text in many ways. Anchor the pattern, drop a leading .*, "
-             "or make nested repetitions unable to match the same characters.");
+    finding.advice = arena_keep(findings->arena, &advice);
     return finding;
+}
+
+/* What hung comes first, then the steepest growth, and then the most reading. */
+static int by_urgency(const void *first, const void *second) {
+    const PatternProfile *a = *(const PatternProfile *const *)first,
+                         *b = *(const PatternProfile *const *)second;
+    if (a->hung.steps != b->hung.steps)
+        return ORDER(b->hung.steps, a->hung.steps);
+    int order = growth_is_worse(&b->growth, &a->growth) - growth_is_worse(&a->growth, &b->growth);
+    return order ? order : ORDER(a, b);
+}
+
+static void find_runaways(Findings *findings, const Scope *scope) {
+    const RegexpProfile *profile = regexp_profile(scope->study);
+    ARRAY(const PatternProfile *) runaways = {0};
+    for (uint32_t i = 0; i < profile->pattern_count; i++)
+        if (runs_away(&profile->patterns[i]))
+            ARRAY_PUSH(runaways, &profile->patterns[i]);
+    ARRAY_SORT(runaways, by_urgency);
+    for (size_t i = 0; i < MIN(runaways.count, RUNAWAYS_LISTED); i++)
+        findings_add(findings, runaway_finding(findings, scope->study, runaways.items[i],
+                                               "Runaway backtracking, "));
+    size_t rest = runaways.count - MIN(runaways.count, RUNAWAYS_LISTED);
+    if (rest)
+        findings_add(findings,
+                     (Finding){.weight = WEIGHT_ALARM,
+                               .topic = "regexps",
+                               .tone = TONE_BAD,
+                               .stands_for = rest,
+                               .finding = arena_printf(findings->arena,
+                                                       "Runaway backtracking in %s more pattern%s",
+                                                       COUNTED(rest)),
+                               .link = {.view = patterns_view.name,
+                                        .title = TEXT("Runaway"),
+                                        .selection.where = TEXT("superlinear=true")}});
+    ARRAY_FREE(runaways);
 }
 
 static void find(Findings *findings, const Scope *scope) {
     const RegexpProfile *profile = regexp_profile(scope->study);
+    find_runaways(findings, scope);
     Table *table = findings_open(&patterns_view, scope, 1);
     Row *ranked = findings_rank(table, NULL);
-    for (Row i = 0, runaways = 0; i < table->row_count; i++) {
+    for (Row i = 0; i < MIN(table->row_count, PATTERNS_LISTED); i++) {
         const PatternProfile *pattern = &profile->patterns[ranked[i]];
-        if (pattern->superlinear && runaways++ < RUNAWAYS_LISTED) {
-            findings_add(findings, runaway_finding(findings, scope->study, pattern,
-                                                   "Runaway backtracking: "));
-        } else if (i < PATTERNS_LISTED && pattern->steps) {
-            Buffer words = {0};
-            findings_add_cells(
-                &words, table, ranked[i],
-                "{percent} of all steps: {steps}, of which {worst_steps} in its longest run");
-            findings_add(findings, pattern_finding(findings, pattern->name, &words));
-        }
+        if (runs_away(pattern) || !pattern->steps)
+            continue;
+        Buffer words = {0};
+        findings_add_cells(
+            &words, table, ranked[i],
+            "{percent} of all steps: {steps}, of which {worst_steps} in its longest run");
+        findings_add(findings, pattern_finding(findings, pattern->name, &words));
     }
     free(ranked);
     table_free(table);
@@ -71,46 +121,112 @@ static const PatternProfile *side_pattern(const Scope *scopes, const Table *tabl
     return own == NO_ROW ? NULL : &regexp_profile(scopes[side].study)->patterns[own];
 }
 
-static bool add_runaway_change(Findings *findings, const Scope *scopes, Table *table, Row row) {
-    const PatternProfile *a = side_pattern(scopes, table, row, SIDE_A),
-                         *b = side_pattern(scopes, table, row, SIDE_B);
-    bool before = a && a->superlinear, after = b && b->superlinear;
-    if (before == after)
-        return false;
+/* A pattern as the two runs have it. Either side may be NULL. */
+typedef struct {
+    const PatternProfile *a, *b;
+    bool is_rewrite;
+} Versions;
+
+static Link versions_link(Findings *findings, Versions versions) {
+    if (versions.is_rewrite)
+        return rewrite_link(findings->arena, &patterns_view, versions.a->name, versions.b->name);
+    Link link =
+        pattern_link(findings->arena, &loops_view, (versions.b ? versions.b : versions.a)->name);
+    link.one_sided = !versions.a || !versions.b;
+    link.side = versions.b ? SIDE_B : SIDE_A;
+    return link;
+}
+
+static void add_rewrite(Buffer *out, Versions versions) {
+    enum { SHOWN_WIDTH = 60 };
+    Text head = display_head(versions.b->name, SHOWN_WIDTH);
+    buffer_printf(out, "%.*s%s takes %s step%s, not %s", TEXT_ARGS(head),
+                  head.length < versions.b->name.length ? "…" : "", COUNTED(versions.b->steps),
+                  GROUPED(versions.a->steps));
+}
+
+/* That B shows no runaway can also mean that it was not given the same text. */
+static Finding gone_finding(Findings *findings, Study *before, Versions versions) {
     Finding finding =
-        after ? runaway_finding(findings, scopes[SIDE_B].study, b, "New runaway backtracking: ")
-              : runaway_finding(findings, scopes[SIDE_A].study, a,
-                                "Runaway backtracking is gone; it was ");
-    if (before) {
-        finding.weight = WEIGHT_OUTCOME;
-        finding.tone = TONE_GOOD;
-        finding.advice = (Text){0};
+        runaway_finding(findings, before, versions.a, "Runaway backtracking is gone; it was ");
+    if (versions.is_rewrite) {
+        Buffer words = {0};
+        buffer_add_string(&words, "Runaway backtracking is gone: ");
+        add_rewrite(&words, versions);
+        finding.finding = arena_keep(findings->arena, &words);
     }
-    finding.change = compare_change(table, row);
+    finding.weight = WEIGHT_OUTCOME;
+    finding.tone = TONE_GOOD;
+    finding.advice = versions.b && versions.b->growth.class == GROWTH_LINEAR
+                         ? (Text){0}
+                         : TEXT("B does not show that its growth is linear. Check that it was "
+                                "given the same text, and enough of it.");
+    return finding;
+}
+
+static bool add_runaway_change(Findings *findings, const Scope *scopes, Versions versions,
+                               Change change) {
+    bool before = runs_away(versions.a), after = runs_away(versions.b);
+    if (!before && !after)
+        return false;
+    Finding finding;
+    if (!after)
+        finding = gone_finding(findings, scopes[SIDE_A].study, versions);
+    else if (!before)
+        finding = runaway_finding(findings, scopes[SIDE_B].study, versions.b,
+                                  "New runaway backtracking, ");
+    else if (versions.is_rewrite || versions.a->growth.class != versions.b->growth.class)
+        finding = runaway_finding(findings, scopes[SIDE_B].study, versions.b,
+                                  "Runaway backtracking remains, now ");
+    else
+        return false;
+    finding.change = change;
+    finding.link = versions_link(findings, versions);
     findings_add(findings, finding);
     return true;
 }
 
-static void compare_patterns(Findings *findings, const Scope *scopes) {
+static void add_step_change(Findings *findings, Table *table, Row row, Versions versions) {
     static const char *const wordings[CHANGE_KINDS] = {
         [CHANGE_CHANGED] = "Steps: {steps_a} to {steps_b} ({steps_delta_percent})",
         [CHANGE_ADDED] = "A new pattern, with {steps_b} steps",
         [CHANGE_REMOVED] = "The pattern is gone; it took {steps_a} steps",
     };
+    Buffer words = {0};
+    if (versions.is_rewrite) {
+        buffer_add_string(&words, "Probably rewritten: ");
+        add_rewrite(&words, versions);
+    } else {
+        findings_add_cells(&words, table, row, wordings[compare_change(table, row)]);
+    }
+    Finding finding =
+        pattern_finding(findings, table_named_cell(table, row, "pattern").text, &words);
+    finding.change = compare_change(table, row);
+    finding.link = versions_link(findings, versions);
+    findings_add(findings, finding);
+}
+
+static void compare_patterns(Findings *findings, const Scope *scopes) {
     Table *table = findings_open(&patterns_view, scopes, SIDE_COUNT);
+    Rewrites rewrites = rewrites_find(scopes[SIDE_A].study, scopes[SIDE_B].study, &table->arena);
     Row *ranked = findings_rank(table, NULL);
     size_t count = 0;
     for (Row i = 0; i < table->row_count; i++) {
-        Change change = compare_change(table, ranked[i]);
-        if (change == CHANGE_SAME || add_runaway_change(findings, scopes, table, ranked[i]) ||
-            count++ >= PATTERNS_LISTED)
+        Row row = ranked[i];
+        const Row *own = table->pairs[row].rows;
+        Change change = compare_change(table, row);
+        Versions versions = {side_pattern(scopes, table, row, SIDE_A),
+                             side_pattern(scopes, table, row, SIDE_B), false};
+        /* The row of the pattern that went speaks for its rewrite too. */
+        if (change == CHANGE_SAME ||
+            (change == CHANGE_ADDED && rewrites.partners[SIDE_B][own[SIDE_B]]))
             continue;
-        Buffer words = {0};
-        findings_add_cells(&words, table, ranked[i], wordings[change]);
-        Finding finding =
-            pattern_finding(findings, table_named_cell(table, ranked[i], "pattern").text, &words);
-        finding.change = change;
-        findings_add(findings, finding);
+        if (change == CHANGE_REMOVED) {
+            versions.b = rewrites.partners[SIDE_A][own[SIDE_A]];
+            versions.is_rewrite = versions.b != NULL;
+        }
+        if (!add_runaway_change(findings, scopes, versions, change) && count++ < PATTERNS_LISTED)
+            add_step_change(findings, table, row, versions);
     }
     findings_add_rest(findings, patterns_view.name, &patterns_view,
                       count - MIN(count, PATTERNS_LISTED), "other pattern");
@@ -118,14 +234,16 @@ static void compare_patterns(Findings *findings, const Scope *scopes) {
     table_free(table);
 }
 
-/* Shares, since traces differ in length; single opcodes say little, so from two up. */
+/* Shares, since traces differ in length; single opcodes say little, so from two up. A share also
+ * grows when other work goes, so the count must have grown too. */
 static void compare_sequences(Findings *findings, const Scope *scopes) {
     static const char *const keys[] = {"sequence", NULL};
     Table *table = findings_open(&sequences_view, scopes, SIDE_COUNT);
     Row *ranked = table->row_count ? findings_rank(table, "percent_delta") : NULL;
     for (Row i = 0; i < table->row_count; i++) {
         Row row = ranked[i];
-        if (table_named_cell(table, row, "length").integer < 2)
+        if (table_named_cell(table, row, "length").integer < 2 ||
+            cell_number(table_named_cell(table, row, "count_delta")) <= 0)
             continue;
         if (cell_number(table_named_cell(table, row, "percent_delta")) < CLEAR_SHARE_POINTS)
             break;

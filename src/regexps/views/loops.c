@@ -1,6 +1,8 @@
 /* The loops of each pattern's bytecode, nested. The browser heads them with their pattern. */
 #include "base/number.h"
 #include "base/sort.h"
+#include "regexps/views/disassembly.h"
+#include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
 
 enum {
@@ -8,6 +10,7 @@ enum {
     VARIANT,
     PC,
     OPCODE,
+    PART,
     INSTRUCTIONS,
     ENTRIES,
     ITERATIONS,
@@ -23,42 +26,43 @@ enum { DEPTH_SHOWN_ABOVE = 4 }; /* past this, a narrow screen indents no further
 
 static const Column columns[] = {
     [PATTERN] = PATTERN_COLUMN(0),
-    [VARIANT] = VARIANT_COLUMN(2),
-    [PC] = PC_COLUMN(0),
+    [VARIANT] = VARIANT_COLUMN(4),
+    [PC] = PC_COLUMN(3),
+    [PART] = PART_COLUMN(0),
     [OPCODE] = {.name = "opcode",
                 .heading = "Loop",
-                .help = "The instruction at the loop's head, its lowest pc",
+                .help = "The instruction at the loop's head; on screen its part, if known",
                 .unit = UNIT_TEXT,
                 .role = ROLE_DESCRIPTION,
                 .rank = 1,
                 .width = 28},
     [INSTRUCTIONS] = {.name = "instructions",
-                      .heading = "Size",
+                      .heading = "Instructions",
                       .help = "Instructions in the loop, inner loops included",
                       .unit = UNIT_COUNT,
                       .role = ROLE_MEASURE,
-                      .rank = 4},
+                      .rank = 6},
     [ENTRIES] = {.name = "entries",
                  .heading = "Entries",
                  .help = "Jumps into the loop from outside",
                  .unit = UNIT_COUNT,
                  .role = ROLE_TALLY,
-                 .rank = 3},
+                 .rank = 4},
     [ITERATIONS] = {.name = "iterations",
-                    .heading = "Iters",
+                    .heading = "Iterations",
                     .help = "Jumps to its head from inside",
                     .unit = UNIT_COUNT,
                     .role = ROLE_TALLY,
                     .rank = 2,
                     .better = BETTER_LOWER},
     [PER_ENTRY] = {.name = "iterations_per_entry",
-                   .heading = "Each",
+                   .heading = "Per entry",
                    .help = "Iterations for each entry",
                    .unit = UNIT_RATIO,
                    .role = ROLE_RATE,
-                   .rank = 3},
+                   .rank = 5},
     [OWN_STEPS] = {.name = "own_steps",
-                   .heading = "Own",
+                   .heading = "Own steps",
                    .help = "Steps outside its inner loops, which say how hot it is",
                    .unit = UNIT_COUNT,
                    .role = ROLE_TALLY,
@@ -72,8 +76,7 @@ static const Column columns[] = {
                .rank = 1,
                .better = BETTER_LOWER},
     [PERCENT] = STEP_SHARE_COLUMN(2),
-    [BAR] =
-        {.heading = "", .unit = UNIT_BAR, .role = ROLE_SHARE, .rank = 5, .shown = SHOWN_ON_SCREEN},
+    [BAR] = STEP_BAR_COLUMN(5),
     [DEPTH] = {.name = "depth",
                .heading = "Depth",
                .help = "1 for an outermost loop",
@@ -99,6 +102,11 @@ static Study *study_of(const Table *table) {
     return ((const Data *)table->data)->choice.study;
 }
 
+static InstructionPart part_at(const Table *table, Row row) {
+    Study *study = study_of(table);
+    return loop_part(study, (uint32_t)(entry_at(table, row)->loop - loop_nest(study)->loops));
+}
+
 static Cell cell(Table *table, Row row, size_t column) {
     const PatternChoice *choice = &((const Data *)table->data)->choice;
     const Entry *entry = entry_at(table, row);
@@ -115,6 +123,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     case VARIANT: return cell_count(choice->profile->variants[head->variant].number);
     case PC: return cell_count(head->pc);
     case OPCODE: return cell_text(run_text(choice->study->run, head->opcode));
+    case PART: return cell_text(piece_text(part_at(table, row).piece, entry->pattern->name));
     case INSTRUCTIONS: return cell_count(loop->instructions);
     case OWN_STEPS: return cell_count(loop->own_steps);
     case ENTRIES: return cell_count(loop->entries);
@@ -130,7 +139,7 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     const Entry *entry = entry_at(table, row);
     if (!entry->loop) {
         style->blank = cell(table, row, column).type == CELL_NULL;
-        style->tone = entry->pattern->superlinear ? TONE_BAD : TONE_STRONG;
+        style->tone = growth_is_superlinear(&entry->pattern->growth) ? TONE_BAD : TONE_STRONG;
     } else if (column == PERCENT || column == BAR) {
         style->tone = tone_of_heat(cell_number(cell(table, row, PERCENT)));
     }
@@ -140,40 +149,68 @@ static void label(Table *table, Row row, Buffer *out) {
     const Entry *entry = entry_at(table, row);
     if (!entry->loop) {
         buffer_add(out, entry->pattern->name);
-        buffer_add_string(out, entry->pattern->superlinear ? "  (runaway)" : "");
+        if (growth_is_superlinear(&entry->pattern->growth))
+            buffer_printf(out, "  (%s)", growth_name(entry->pattern->growth.class));
         return;
     }
     if (entry->loop->depth > DEPTH_SHOWN_ABOVE)
         buffer_printf(out, "(%u) ", entry->loop->depth);
-    buffer_printf(out, "%x ", study_instruction(study_of(table), entry->loop->head)->pc);
-    buffer_add(out, cell(table, row, OPCODE).text);
+    InstructionPart part = part_at(table, row);
+    if (part.duty == DUTY_SEARCH) {
+        buffer_add_string(out, "search for a start");
+    } else if (piece_is_known(part.piece)) {
+        buffer_add_string(out, part.duty == DUTY_REPEAT ? "" : "backtrack ");
+        buffer_add(out, piece_text(part.piece, entry->pattern->name));
+    } else {
+        buffer_printf(out, "at %s", cell(table, row, OPCODE).text.data);
+    }
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
     const Entry *entry = entry_at(table, row);
     Study *study = study_of(table);
-    detail->complete = true;
-    detail_add(detail, TONE_STRONG, "", entry->pattern->name);
-    if (entry->pattern->superlinear) {
-        Buffer words = {0};
-        pattern_add_evidence(&words, study, &entry->pattern->densest_long);
-        detail_add(detail, TONE_BAD, "Runaway backtracking: ", buffer_text(&words));
-        buffer_free(&words);
-    }
     const Loop *loop = entry->loop;
-    if (!loop)
+    detail->complete = true;
+    if (!loop) {
+        growth_describe(detail, study, entry->pattern);
         return;
-    const Instruction *hottest = study_instruction(study, loop->hottest);
-    detail_printf(
-        detail, TONE_PLAIN,
-        "%s instruction%s from %x to %x, at depth %u. Entered %s time%s for %s iteration%s; "
-        "%s of its %s steps are outside inner loops.",
+    }
+    Buffer words = {0};
+    pattern_describe_piece(detail, TONE_STRONG, "", entry->pattern->name,
+                           part_at(table, row).piece);
+    Blame blame = blame_find(study, entry->pattern);
+    bool is_superlinear = growth_is_superlinear(&entry->pattern->growth);
+    if (is_superlinear) {
+        growth_add_verdict(&words, entry->pattern, &blame);
+        detail_add(detail, TONE_BAD, "Growth: ", buffer_text(&words));
+    }
+    buffer_clear(&words);
+    buffer_printf(
+        &words,
+        "%s iteration%s after %s %s, over %s instruction%s from 0x%x to 0x%x. %s of its %s steps "
+        "are outside inner loops.",
+        COUNTED(loop->iterations), GROUPED(loop->entries), loop->entries == 1 ? "entry" : "entries",
         COUNTED(loop->instructions), study_instruction(study, loop->head)->pc,
-        study_instruction(study, loop->last)->pc, loop->depth, COUNTED(loop->entries),
-        COUNTED(loop->iterations), GROUPED(loop->own_steps), GROUPED(loop->steps));
-    detail_printf(detail, TONE_PLAIN, "Hottest, %s time%s: %x %s",
-                  COUNTED(regexp_profile(study)->counts[loop->hottest]), hottest->pc,
-                  run_text(study->run, hottest->text).data);
+        study_instruction(study, loop->last)->pc, GROUPED(loop->own_steps), GROUPED(loop->steps));
+    detail_add(detail, TONE_PLAIN, "Loop: ", buffer_text(&words));
+    buffer_clear(&words);
+    buffer_printf(&words, "0x%x ", study_instruction(study, loop->hottest)->pc);
+    disassembly_add(&words, study, loop->hottest);
+    buffer_printf(&words, ", %s time%s", COUNTED(regexp_profile(study)->counts[loop->hottest]));
+    detail_add(detail, TONE_PLAIN, "Hottest: ", buffer_text(&words));
+    if (is_superlinear) {
+        buffer_clear(&words);
+        growth_add_advice(&words, entry->pattern->name, &blame);
+        detail_add(detail, TONE_ACCENT, "Try: ", buffer_text(&words));
+    }
+    buffer_free(&words);
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    if (entry_at(table, row)->loop)
+        buffer_add_string(out, "regexps/loop");
+    else
+        growth_add_rule(out, entry_at(table, row)->pattern);
 }
 
 static void links(Table *table, Row row, Links *links) {
@@ -210,11 +247,13 @@ static void rank_stops(Table *table, const Data *data) {
 }
 
 static void add_loops(Table *table, const Scope *scope, Data *data) {
-    const LoopNest *nest = loop_nest(scope->study);
+    const LoopNest *nest = loop_nest_unless_cancelled(scope->study, scope->cancel);
+    if (!nest)
+        return;
     bool has_headings = scope->browsing && !data->choice.single;
     Row *rows = MEMORY_NEW(Row, nest->count), heading = NO_ROW;
     IdArray parents = {0};
-    for (uint32_t i = 0; i < nest->count; i++) {
+    for (uint32_t i = 0; i < nest->count && !cancel_at_step(scope->cancel, i); i++) {
         const Loop *loop = &nest->loops[i];
         uint32_t owner = instruction_pattern(scope->study, loop->head);
         const PatternProfile *pattern = &data->choice.profile->patterns[owner];
@@ -241,6 +280,7 @@ static void build(Table *table, const Scope *scope) {
                                  .style = style,
                                  .label = label,
                                  .describe = describe,
+                                 .rule = rule,
                                  .links = links,
                                  .key = key};
     Data *data = ARENA_NEW(&table->arena, Data, 1);

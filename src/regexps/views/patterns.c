@@ -1,9 +1,13 @@
 /* One row for each regexp. Unscoped, its rows are the profile's patterns in their own order. */
 #include "base/number.h"
+#include "regexps/analysis/rewrites.h"
+#include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
 
 enum {
     PATTERN,
+    GROWTH,
+    HOT_PART,
     RUNS,
     STEPS,
     PERCENT,
@@ -19,12 +23,33 @@ enum {
 
 static const Column columns[] = {
     [PATTERN] = PATTERN_COLUMN(1),
+    [GROWTH] =
+        {.name = "growth",
+         .heading = "Growth",
+         .help =
+             "How the work grew with the length of these subjects; unknown if they were too short",
+         .unit = UNIT_TEXT,
+         .role = ROLE_MEASURE,
+         .rank = 1,
+         .width = 11,
+         .edition = EDITION_SECOND,
+         .null = NULL_IS_UNTOLD,
+         .choices = "linear, quadratic, cubic, exponential"},
+    [HOT_PART] = {.name = "hot_part",
+                  .heading = "To blame",
+                  .help =
+                      "The part of the pattern that makes the work grow faster than the subject",
+                  .unit = UNIT_TEXT,
+                  .role = ROLE_DESCRIPTION,
+                  .rank = 2,
+                  .width = 10,
+                  .edition = EDITION_SECOND},
     [RUNS] = {.name = "runs",
               .heading = "Runs",
               .help = "Times that the interpreter was entered",
               .unit = UNIT_COUNT,
               .role = ROLE_TALLY,
-              .rank = 2},
+              .rank = 3},
     [STEPS] = {.name = "steps",
                .heading = "Steps",
                .help = "Instructions executed",
@@ -33,20 +58,19 @@ static const Column columns[] = {
                .rank = 1,
                .better = BETTER_LOWER},
     [PERCENT] = STEP_SHARE_COLUMN(2),
-    [BAR] =
-        {.heading = "", .unit = UNIT_BAR, .role = ROLE_SHARE, .rank = 6, .shown = SHOWN_ON_SCREEN},
+    [BAR] = STEP_BAR_COLUMN(6),
     [MATCHES] = {.name = "matches",
                  .heading = "Matches",
                  .help = "Times that Succeed ran",
                  .unit = UNIT_COUNT,
                  .role = ROLE_TALLY,
-                 .rank = 4},
+                 .rank = 5},
     [BACKTRACKS] = {.name = "backtracks",
                     .heading = "Backtracks",
                     .help = "Times that Backtrack ran",
                     .unit = UNIT_COUNT,
                     .role = ROLE_TALLY,
-                    .rank = 3,
+                    .rank = 4,
                     .better = BETTER_LOWER},
     [MAX_STACK] = {.name = "max_stack",
                    .heading = "Stack",
@@ -56,26 +80,24 @@ static const Column columns[] = {
                    .rank = 5,
                    .better = BETTER_LOWER},
     [WORST_STEPS] = {.name = "worst_steps",
-                     .heading = "Worst",
+                     .heading = "Longest run",
                      .help = "The steps of its longest run",
                      .unit = UNIT_COUNT,
                      .role = ROLE_MEASURE,
                      .rank = 5,
                      .better = BETTER_LOWER},
     [STEPS_PER_CHAR] = {.name = "steps_per_char",
-                        .heading = "Per char",
+                        .heading = "Steps/char",
                         .help = "The most steps for each character visited, in one run",
                         .unit = UNIT_RATIO,
                         .role = ROLE_MEASURE,
-                        .rank = 3,
+                        .rank = 5,
                         .better = BETTER_LOWER},
     [SUPERLINEAR] = {.name = "superlinear",
                      .heading = "Runaway",
-                     .help =
-                         "A long run took more steps a character than the pattern has instructions",
+                     .help = "Its growth is quadratic or worse",
                      .unit = UNIT_FLAG,
-                     .role = ROLE_MEASURE,
-                     .rank = 2},
+                     .role = ROLE_MEASURE},
     [WORST_SUBJECT] = {.name = "worst_subject",
                        .heading = "Worst subject",
                        .help = "The subject of its longest run, as far as V8 prints it",
@@ -88,6 +110,9 @@ static const Column columns[] = {
 typedef struct {
     PatternChoice choice;
     uint32_t *patterns;
+    /* In a comparison: this side, and by pattern what it seems to be on the other. */
+    Side side;
+    const PatternProfile **rewrites;
 } Data;
 
 static const PatternProfile *pattern_at(const Table *table, Row row) {
@@ -106,6 +131,9 @@ static Cell cell(Table *table, Row row, size_t column) {
     const MatchExtent *worst = worst_match(table, row);
     switch (column) {
     case PATTERN: return cell_text(pattern->name);
+    case GROWTH: return cell_string(growth_name(pattern->growth.class));
+    case HOT_PART:
+        return cell_text(piece_text(blame_find(choice->study, pattern).part, pattern->name));
     case RUNS: return pattern_count_cell(choice, pattern->runs);
     case STEPS: return pattern_count_cell(choice, pattern->steps);
     case MATCHES: return pattern_count_cell(choice, pattern->matches);
@@ -114,7 +142,9 @@ static Cell cell(Table *table, Row row, size_t column) {
     case WORST_STEPS: return pattern_count_cell(choice, worst->steps);
     case STEPS_PER_CHAR:
         return worst->steps ? cell_real(match_extent_density(&pattern->densest)) : CELL_UNKNOWN;
-    case SUPERLINEAR: return choice->traced ? cell_boolean(pattern->superlinear) : CELL_UNKNOWN;
+    case SUPERLINEAR:
+        return choice->traced ? cell_boolean(growth_is_superlinear(&pattern->growth))
+                              : CELL_UNKNOWN;
     case WORST_SUBJECT:
         return worst->steps ? cell_text(run_text(choice->study->run, worst->subject))
                             : CELL_UNKNOWN;
@@ -123,40 +153,76 @@ static Cell cell(Table *table, Row row, size_t column) {
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
-    if (pattern_at(table, row)->superlinear &&
-        (column == PATTERN || column == SUPERLINEAR || column == STEPS_PER_CHAR))
+    bool is_superlinear = growth_is_superlinear(&pattern_at(table, row)->growth);
+    style->blank = column == SUPERLINEAR || (column == HOT_PART && !is_superlinear);
+    if (is_superlinear && (column == GROWTH || column == HOT_PART))
         style->tone = TONE_BAD;
-    else if (column == SUPERLINEAR)
+    else if (column == GROWTH)
         style->tone = TONE_DIM;
 }
 
+static const PatternProfile *rewrite_at(const Table *table, Row row) {
+    const Data *data = table->data;
+    return data->rewrites ? data->rewrites[data->patterns[row]] : NULL;
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
-    const Study *study = ((const Data *)table->data)->choice.study;
-    const PatternProfile *pattern = pattern_at(table, row);
-    Buffer words = {0};
-    if (pattern->superlinear) {
-        pattern_add_evidence(&words, study, &pattern->densest_long);
-        detail_add(detail, TONE_BAD, "Runaway backtracking: ", buffer_text(&words));
-    }
-    if (worst_match(table, row)->steps &&
-        (!pattern->superlinear || worst_match(table, row)->steps != pattern->densest_long.steps)) {
+    const Data *data = table->data;
+    const PatternProfile *pattern = pattern_at(table, row), *rewrite = rewrite_at(table, row);
+    detail->complete = true;
+    growth_describe(detail, data->choice.study, pattern);
+    if (rewrite)
+        detail_add(detail, TONE_PLAIN,
+                   data->side == SIDE_A ? "Similar in B: " : "Similar in A: ", rewrite->name);
+    if (worst_match(table, row)->steps) {
+        Buffer words = {0};
+        pattern_add_evidence(&words, data->choice.study, worst_match(table, row));
+        detail_add(detail, TONE_PLAIN, "Longest: ", buffer_text(&words));
         buffer_clear(&words);
-        pattern_add_evidence(&words, study, worst_match(table, row));
-        detail_add(detail, TONE_PLAIN, "Longest run: ", buffer_text(&words));
+        findings_add_cells(&words, table, row,
+                           "runs {runs}, matches {matches}, backtracks {backtracks}, deepest stack "
+                           "{max_stack}, most steps for a character {steps_per_char}");
+        detail_add(detail, TONE_PLAIN, "In all: ", buffer_text(&words));
+        buffer_free(&words);
     }
     if (pattern->variant_count > 1)
         detail_printf(
             detail, TONE_DIM,
             "Compiled in %u forms: for other flags, or for one-byte and two-byte subjects.",
             pattern->variant_count);
-    buffer_free(&words);
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    growth_add_rule(out, pattern_at(table, row));
 }
 
 static void links(Table *table, Row row, Links *links) {
     const PatternProfile *pattern = pattern_at(table, row);
     /* A pattern that ran no instruction twice in a run has no loop to show. */
     bool loops = worst_match(table, row)->steps > pattern->places_executed;
-    pattern_add_links(links, pattern->name, &patterns_view, loops ? &loops_view : &bytecode_view);
+    const View *first = loops ? &loops_view : &bytecode_view;
+    const PatternProfile *rewrite = rewrite_at(table, row);
+    if (rewrite) {
+        bool is_before = ((const Data *)table->data)->side == SIDE_A;
+        links_add(links,
+                  rewrite_link(&links->arena, &patterns_view, (is_before ? pattern : rewrite)->name,
+                               (is_before ? rewrite : pattern)->name));
+    }
+    pattern_add_links(links, pattern->name, &patterns_view, rewrite ? NULL : first);
+}
+
+/* Pairs nothing: a rewrite stays a removed and an added row, which lead to each other. */
+static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
+    Data *sides[SIDE_COUNT] = {a->data, b->data};
+    (void)partners;
+    if (sides[SIDE_A]->choice.single || cancel_requested(cancel))
+        return;
+    Rewrites rewrites =
+        rewrites_find(sides[SIDE_A]->choice.study, sides[SIDE_B]->choice.study, &a->arena);
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        sides[side]->side = side;
+        sides[side]->rewrites = rewrites.partners[side];
+    }
 }
 
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
@@ -166,8 +232,13 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {
-        .cell = cell, .style = style, .describe = describe, .links = links, .key = key};
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .describe = describe,
+                                 .rule = rule,
+                                 .links = links,
+                                 .match = match,
+                                 .key = key};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->choice = patterns_choose(table, scope);
     data->patterns = ARENA_NEW(&table->arena, uint32_t, data->choice.count);
@@ -179,6 +250,10 @@ static void build(Table *table, const Scope *scope) {
     table->summary =
         arena_printf(&table->arena, "%s pattern%s, %s step%s", COUNTED(table->row_count),
                      COUNTED(run_regexps(scope->study->run)->steps));
+    bool has_blame = false;
+    for (Row row = 0; row < table->row_count; row++)
+        has_blame |= growth_is_superlinear(&pattern_at(table, row)->growth);
+    view_show_if(table, HOT_PART, has_blame && !scope->comparing);
     view_rank_by(table, STEPS);
 }
 

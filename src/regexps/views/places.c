@@ -1,14 +1,16 @@
-/* Where one sequence ran. The focus is "rotated:" or "in order:", and the sequence's name. */
+/* Where one sequence ran. The focus is "rotated:", "cycle:" or "in order:", and the sequence's
+ * name. */
 #include "base/number.h"
 #include "regexps/analysis/sequences.h"
 #include "regexps/views/rows.h"
 
-enum { PATTERN, VARIANT, PC, COUNT, PERCENT, BAR, LOOPS };
+enum { PATTERN, VARIANT, PC, PART, COUNT, PERCENT, BAR, LOOPS };
 
 static const Column columns[] = {
     [PATTERN] = PATTERN_COLUMN(1),
     [VARIANT] = VARIANT_COLUMN(2),
     [PC] = PC_COLUMN(1),
+    [PART] = PART_COLUMN(2),
     [COUNT] = {.name = "count",
                .heading = "Count",
                .help = "Times that the sequence started here",
@@ -21,8 +23,7 @@ static const Column columns[] = {
                  .unit = UNIT_PERCENT,
                  .role = ROLE_SHARE,
                  .rank = 2},
-    [BAR] =
-        {.heading = "", .unit = UNIT_BAR, .role = ROLE_SHARE, .rank = 4, .shown = SHOWN_ON_SCREEN},
+    [BAR] = STEP_BAR_COLUMN(4),
     [LOOPS] = {.name = "loops",
                .heading = "Looped",
                .help = "Times that it led back to its start",
@@ -46,6 +47,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     case PATTERN: return cell_text(data->choice.profile->patterns[variant->pattern].name);
     case VARIANT: return cell_count(variant->number);
     case PC: return cell_count(start->pc);
+    case PART: return instruction_part_cell(data->choice.study, place->start);
     case COUNT: return cell_count(place->count);
     case LOOPS: return cell_count(place->loops);
     default: return cell_percent(place->count, data->total);
@@ -71,11 +73,15 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell, .links = links, .key = key};
     Text name = scope->focus;
-    SequenceStyle style =
-        text_is(text_take_field(&name, ":"), "rotated") ? SEQUENCES_ROTATED : SEQUENCES_IN_ORDER;
+    Text kind = text_take_field(&name, ":");
+    SequenceStyle style = SEQUENCES_IN_ORDER;
+    if (text_is(kind, "rotated"))
+        style = SEQUENCES_ROTATED;
+    else if (text_is(kind, "cycle"))
+        style = SEQUENCES_CYCLES;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->choice = patterns_choose(table, scope);
-    data->places = sequence_places(scope->study, style, scope->facts, name);
+    data->places = sequence_places(scope, style, name);
     arena_adopt(&table->arena, data->places.items);
     ARRAY_EACH(place, data->places)
         data->total += place->count;

@@ -3,12 +3,15 @@
 #include "base/utf8.h"
 #include "regexps/analysis/replay.h"
 #include "regexps/domain.h"
+#include "regexps/parts/pattern_map.h"
+#include "regexps/views/disassembly.h"
 
-enum { LABEL_WIDTH = 9 };
+enum { LABEL_WIDTH = 9, PART_WIDTH = 12 };
 
 typedef struct {
     Replay replay;
-    size_t top; /* the first instruction in sight */
+    size_t top;  /* the first instruction in sight */
+    size_t left; /* likewise, the first byte of the pattern */
 } Playback;
 
 /* One position of the subject, in at most two cells. The second half of a pair takes none. */
@@ -55,6 +58,39 @@ static Pen labelled(Area area, size_t line, const char *label) {
     Pen pen = pen_at(area, line), left = pen_take(&pen, LABEL_WIDTH);
     pen_write(&left, TONE_DIM, text_of(label));
     return pen;
+}
+
+/* A long pattern scrolls, so that the piece is in sight. */
+static void draw_pattern(Playback *playback, Area area) {
+    const Replay *replay = &playback->replay;
+    const InstructionPart *part = instruction_part(replay->study, replay_step(replay)->instruction);
+    Pen text = labelled(area, 0, "Pattern"), under = labelled(area, 1, "");
+    Text pattern = replay->pattern->name;
+    size_t room = pen_room(&text);
+    Piece piece = part->piece;
+    if (piece_is_known(piece) &&
+        (piece.start < playback->left ||
+         display_width_up_to(text_from(text_head(pattern, piece.end), playback->left), room) >=
+             room))
+        playback->left =
+            display_width_up_to(pattern, room) < room
+                ? 0
+                : syntax_character_start(pattern, piece.start - MIN(piece.start, room / 4));
+    pen_write(&text, TONE_DIM, playback->left ? TEXT("…") : TEXT(""));
+    if (!piece_is_known(piece)) {
+        pen_write(&text, TONE_PLAIN, text_from(pattern, playback->left));
+        pen_write(&under, TONE_DIM,
+                  part->duty == DUTY_SEARCH ? TEXT("searching for a start") : TEXT(""));
+        return;
+    }
+    pen_write(&text, TONE_PLAIN, text_from(text_head(pattern, piece.start), playback->left));
+    under.column = MIN(text.column, under.end);
+    text.emphasis = EMPHASIS_SELECTED;
+    pen_write(&text, TONE_PLAIN, piece_text(piece, pattern));
+    text.emphasis = EMPHASIS_NONE;
+    under.end = MIN(text.column, under.end);
+    pen_fill(&under, TONE_STRONG, "^");
+    pen_write(&text, TONE_PLAIN, text_from(pattern, piece.end));
 }
 
 /* Returns whether every position visited is in sight. */
@@ -129,18 +165,23 @@ static void draw_code(Playback *playback, Area area) {
     size_t position = profile->positions[current];
     if (position < playback->top || position >= playback->top + area.height)
         playback->top = position - MIN(position, area.height / 2);
+    Buffer words = {0};
     int count_width = (int)strlen(GROUPED(variant->steps));
     for (size_t i = 0; i < area.height && playback->top + i < variant->length; i++) {
         InstructionId id = variant->code[playback->top + i];
         const Instruction *instruction = study_instruction(replay->study, id);
-        Pen line = pen_at(area, i);
-        line.emphasis = id == current ? EMPHASIS_SELECTED : EMPHASIS_NONE;
-        pen_printf(&line, TONE_DIM, "%s %5x  %*s  ", id == current ? "►" : " ", instruction->pc,
+        Pen line = pen_on_band(area, i, id == current ? EMPHASIS_SELECTED : EMPHASIS_NONE);
+        pen_printf(&line, TONE_DIM, "%s %#6x  %*s  ", id == current ? "►" : " ", instruction->pc,
                    count_width, GROUPED(profile->counts[id]));
-        pen_write(&line, profile->counts[id] ? TONE_PLAIN : TONE_DIM,
-                  run_text(replay->study->run, instruction->text));
-        pen_fill(&line, TONE_PLAIN, " ");
+        Pen part = pen_take(&line, PART_WIDTH + 1);
+        part.end -= pen_room(&part) > 0;
+        pen_write(&part, TONE_ACCENT,
+                  piece_text(instruction_part(replay->study, id)->piece, replay->pattern->name));
+        buffer_clear(&words);
+        disassembly_add(&words, replay->study, id);
+        pen_write(&line, profile->counts[id] ? TONE_PLAIN : TONE_DIM, buffer_text(&words));
     }
+    buffer_free(&words);
 }
 
 static void draw(void *context, size_t step, Area area, Buffer *state) {
@@ -148,6 +189,7 @@ static void draw(void *context, size_t step, Area area, Buffer *state) {
     Replay *replay = &playback->replay;
     replay->step = step;
     draw_state(replay, pen_at(area_take_top(&area, 1), 0));
+    draw_pattern(playback, area_take_top(&area, 2));
     if (!draw_subject(replay, area_take_top(&area, 3)))
         draw_whole_strip(replay, area_take_top(&area, 2));
     Pen rule = pen_at(area_take_top(&area, 1), 0);
@@ -192,7 +234,7 @@ const Player replay_player = {
     .title = "Replay",
     .summary = "its longest run",
     .if_empty = "This pattern never ran, so there is nothing to replay.",
-    .stop_names = {[PLAYER_STOP_MAIN] = "iteration", [PLAYER_STOP_OTHER] = "retreat"},
+    .stop_names = {[PLAYER_STOP_MAIN] = "iteration", [PLAYER_STOP_OTHER] = "backtrack"},
     .open = open_playback,
     .step_count = step_count,
     .draw = draw,

@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 #include "base/sort.h"
+#include "regexps/parts/pattern_map.h"
+#include "regexps/views/disassembly.h"
 #include "table/filter.h"
 
 const char regexps_how_to_capture[] =
@@ -45,6 +47,11 @@ void pattern_add_key(Buffer *key, const PatternChoice *choice, const PatternProf
         table_key_add(key, cell_integer((int64_t)pattern->hash));
 }
 
+Cell instruction_part_cell(Study *study, InstructionId id) {
+    Text pattern = regexp_profile(study)->patterns[instruction_pattern(study, id)].name;
+    return cell_text(piece_text(instruction_part(study, id)->piece, pattern));
+}
+
 Cell pattern_count_cell(const PatternChoice *choice, uint64_t count) {
     return choice->traced ? cell_count(count) : CELL_UNKNOWN;
 }
@@ -77,13 +84,32 @@ Link pattern_link(Arena *arena, const View *view, Text pattern) {
         .view = view->name, .title = pattern, .selection.where = arena_keep(arena, &where)};
 }
 
+Link rewrite_link(Arena *arena, const View *view, Text before, Text after) {
+    Link link = pattern_link(arena, view, after);
+    link.selection_a = pattern_link(arena, view, before).selection;
+    link.has_selection_a = true;
+    link.title = TEXT("The rewrite");
+    link.offer = TEXT("The pattern and its rewrite, side by side");
+    return link;
+}
+
+Link sequence_link(Arena *arena, const char *kind, Text name) {
+    Buffer title = {0};
+    disassembly_add_sequence(&title, name, true);
+    return (Link){.view = places_view.name,
+                  .title = arena_keep(arena, &title),
+                  .offer = TEXT("The places where it ran"),
+                  .selection.focus = arena_printf(arena, "%s:%.*s", kind, TEXT_ARGS(name)),
+                  .narrows = true};
+}
+
 Link instruction_link(Arena *arena, Study *study, InstructionId id) {
     const RegexpProfile *profile = regexp_profile(study);
     const Instruction *instruction = study_instruction(study, id);
     const VariantProfile *variant = &profile->variants[instruction->variant];
     Link link = pattern_link(arena, &bytecode_view, profile->patterns[variant->pattern].name);
     link.cursor = arena_printf(arena, "variant=%u pc=%u", variant->number, instruction->pc);
-    link.offer = arena_printf(arena, "The listing at %x", instruction->pc);
+    link.offer = arena_printf(arena, "The listing at 0x%x", instruction->pc);
     return link;
 }
 

@@ -13,19 +13,31 @@
     }
 #define VARIANT_COLUMN(priority)                                                                   \
     {                                                                                              \
-        .name = "variant", .heading = "Var", .help = "Which compiled form of the pattern, from 1", \
-        .unit = UNIT_PLAIN, .role = ROLE_KEY, .rank = (priority)                                   \
+        .name = "variant", .heading = "Variant",                                                   \
+        .help = "Which compiled form of the pattern, from 1", .unit = UNIT_PLAIN,                  \
+        .role = ROLE_KEY, .rank = (priority)                                                       \
     }
 #define PC_COLUMN(priority)                                                                        \
     {                                                                                              \
-        .name = "pc", .heading = "pc",                                                             \
-        .help = "The offset in the bytecode; hexadecimal on screen, so filter with 0x",            \
-        .unit = UNIT_HEX, .role = ROLE_KEY, .rank = (priority)                                     \
+        .name = "pc", .heading = "pc", .help = "The offset in the bytecode", .unit = UNIT_HEX,     \
+        .role = ROLE_KEY, .rank = (priority)                                                       \
+    }
+#define PART_COLUMN(priority)                                                                      \
+    {                                                                                              \
+        .name = "part", .heading = "Part",                                                         \
+        .help = "The piece of the pattern that it runs, where the code tells", .unit = UNIT_TEXT,  \
+        .role = ROLE_DESCRIPTION, .rank = (priority), .width = 8, .edition = EDITION_SECOND        \
     }
 #define STEP_SHARE_COLUMN(priority)                                                                \
     {                                                                                              \
         .name = "percent", .heading = "Of all", .help = "Its share of all steps",                  \
         .unit = UNIT_PERCENT, .role = ROLE_SHARE, .rank = (priority)                               \
+    }
+
+#define STEP_BAR_COLUMN(priority)                                                                  \
+    {                                                                                              \
+        .heading = "", .unit = UNIT_BAR, .role = ROLE_SHARE, .rank = (priority),                   \
+        .shown = SHOWN_ON_SCREEN                                                                   \
     }
 
 #define REGEXP_VIEW                                                                                \
@@ -53,6 +65,7 @@ PatternChoice patterns_choose(Table *table, const Scope *scope);
 const VariantId *pattern_variants(const PatternChoice *choice, uint32_t pattern);
 /* Adds the pattern to a pairing key, unless one pattern was asked for. */
 void pattern_add_key(Buffer *key, const PatternChoice *choice, const PatternProfile *pattern);
+Cell instruction_part_cell(Study *study, InstructionId id);
 Cell pattern_count_cell(const PatternChoice *choice, uint64_t count);
 Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps);
 
@@ -62,6 +75,10 @@ void pattern_add_subject(Buffer *out, const Study *study, const MatchExtent *mat
 void pattern_add_evidence(Buffer *out, const Study *study, const MatchExtent *match);
 
 Link pattern_link(Arena *arena, const View *view, Text pattern);
+/* To that view of two patterns, side by side. */
+Link rewrite_link(Arena *arena, const View *view, Text before, Text after);
+/* To the places where a sequence ran; `kind` is as the places view takes it. */
+Link sequence_link(Arena *arena, const char *kind, Text name);
 Link instruction_link(Arena *arena, Study *study, InstructionId id);
 /* Links to the pattern in all the views but `from`; `first` is the one that Enter follows. */
 void pattern_add_links(Links *links, Text pattern, const View *from, const View *first);

@@ -2,13 +2,16 @@
 #include "regexps/analysis/sequences.h"
 #include "base/number.h"
 #include "base/sort.h"
+#include "regexps/views/disassembly.h"
 #include "regexps/views/rows.h"
 
-enum { LENGTH, SEQUENCE, COUNT, OF_PARENT, PERCENT, BAR, LOOPS, LOOP_PERCENT, SAVED };
+enum { LENGTH, SEQUENCE, COUNT, OF_PARENT, PERCENT, BAR, LOOPS, LOOP_PERCENT, SHARED_COLUMNS };
+enum { LOOPS_BELOW = SHARED_COLUMNS, LOOPS_BELOW_PERCENT };
+enum { SAVED = SHARED_COLUMNS };
 
-#define SEQUENCE_COLUMNS(length_rank)                                                              \
+#define SEQUENCE_COLUMNS(length_rank, loop_rank)                                                   \
     [LENGTH] = {.name = "length",                                                                  \
-                .heading = "Len",                                                                  \
+                .heading = "Length",                                                               \
                 .help = "Opcodes in the sequence",                                                 \
                 .unit = UNIT_PLAIN,                                                                \
                 .role = ROLE_KEY,                                                                  \
@@ -26,12 +29,7 @@ enum { LENGTH, SEQUENCE, COUNT, OF_PARENT, PERCENT, BAR, LOOPS, LOOP_PERCENT, SA
                .unit = UNIT_COUNT,                                                                 \
                .role = ROLE_TALLY,                                                                 \
                .rank = 1},                                                                         \
-    [PERCENT] = STEP_SHARE_COLUMN(1),                                                              \
-    [BAR] = {.heading = "",                                                                        \
-             .unit = UNIT_BAR,                                                                     \
-             .role = ROLE_SHARE,                                                                   \
-             .rank = 5,                                                                            \
-             .shown = SHOWN_ON_SCREEN},                                                            \
+    [PERCENT] = STEP_SHARE_COLUMN(1), [BAR] = STEP_BAR_COLUMN(5),                                  \
     [LOOPS] = {.name = "loops",                                                                    \
                .heading = "Looped",                                                                \
                .help = "Times that the next step was its first instruction again",                 \
@@ -39,14 +37,28 @@ enum { LENGTH, SEQUENCE, COUNT, OF_PARENT, PERCENT, BAR, LOOPS, LOOP_PERCENT, SA
                .role = ROLE_TALLY,                                                                 \
                .rank = 6},                                                                         \
     [LOOP_PERCENT] = {.name = "loop_percent",                                                      \
-                      .heading = "Loops",                                                          \
+                      .heading = "Repeats",                                                        \
                       .help = "Those times as a share of its count",                               \
                       .unit = UNIT_PERCENT,                                                        \
                       .role = ROLE_RATE,                                                           \
-                      .rank = 2}
+                      .rank = loop_rank}
 
 static const Column tree_columns[] = {
-    SEQUENCE_COLUMNS(0),
+    SEQUENCE_COLUMNS(0, 7),
+    [LOOPS_BELOW] =
+        {.name = "loops_below",
+         .heading = "Into loops",
+         .help = "Times that it came back to its first instruction, at this length or a longer one",
+         .unit = UNIT_COUNT,
+         .role = ROLE_SHARE,
+         .edition = EDITION_SECOND},
+    [LOOPS_BELOW_PERCENT] = {.name = "loops_below_percent",
+                             .heading = "Loops",
+                             .help = "How much of it leads into a loop, within --length steps",
+                             .unit = UNIT_PERCENT,
+                             .role = ROLE_RATE,
+                             .rank = 1,
+                             .edition = EDITION_SECOND},
     [OF_PARENT] = {.name = "parent_percent",
                    .heading = "Of parent",
                    .help = "How often its last opcode followed the ones before",
@@ -56,19 +68,19 @@ static const Column tree_columns[] = {
 };
 
 static const Column ranking_columns[] = {
-    SEQUENCE_COLUMNS(1),
+    SEQUENCE_COLUMNS(4, 2),
     [OF_PARENT] = {.role = ROLE_RATE, .unit = UNIT_PERCENT, .shown = SHOWN_NOWHERE},
-    [SAVED] = {.name = "dispatches_saved",
-               .heading = "Saves",
-               .help = "The most dispatches that fusing it into one bytecode would save",
-               .unit = UNIT_COUNT,
-               .role = ROLE_TALLY,
-               .rank = 3},
+    [SAVED] =
+        {.name = "dispatches_saved",
+         .heading = "Saves",
+         .help = "The most dispatches that fusing it, in this order, into one bytecode would save",
+         .unit = UNIT_COUNT,
+         .role = ROLE_TALLY,
+         .rank = 3},
 };
 
 typedef struct {
     Study *study;
-    SequenceStyle style;
     Sequences sequences;
     uint32_t *ids; /* by row */
     Text *names;   /* by row, joined when first asked for */
@@ -89,6 +101,10 @@ static Text name_of(Table *table, Row row) {
     return data->names[row];
 }
 
+static uint64_t dispatches_saved(const Sequence *sequence) {
+    return sequence->separate * (sequence->length - 1);
+}
+
 static Cell cell(Table *table, Row row, size_t column) {
     const Sequences *all = &((const Data *)table->data)->sequences;
     const Sequence *sequence = sequence_at(table, row);
@@ -102,7 +118,9 @@ static Cell cell(Table *table, Row row, size_t column) {
                    : cell_percent(sequence->count, all->items[sequence->parent].count);
     case LOOPS: return cell_count(sequence->loops);
     case LOOP_PERCENT: return cell_percent(sequence->loops, sequence->count);
-    case SAVED: return cell_count(sequence->count * (sequence->length - 1));
+    case LOOPS_BELOW: /* or SAVED */
+        return cell_count(table->parents ? sequence->loops_below : dispatches_saved(sequence));
+    case LOOPS_BELOW_PERCENT: return cell_percent(sequence->loops_below, sequence->count);
     default: return cell_percent(sequence->count, all->steps);
     }
 }
@@ -112,53 +130,61 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     style->blank = column == OF_PARENT && sequence->parent == NO_ID;
     if (column == LOOPS || column == LOOP_PERCENT)
         style->tone = sequence->loops ? TONE_ACCENT : TONE_DIM;
+    if (column == LOOPS_BELOW_PERCENT)
+        style->tone = sequence->loops_below ? TONE_ACCENT : TONE_DIM;
     if (column == PERCENT || column == BAR)
         style->tone = tone_of_heat(cell_number(cell(table, row, PERCENT)));
-}
-
-static void add_arrowed(Buffer *out, Text name) {
-    for (const char *arrow = ""; name.length; arrow = " → ") {
-        buffer_add_string(out, arrow);
-        buffer_add(out, text_take_field(&name, " --> "));
-    }
 }
 
 static void label(Table *table, Row row, Buffer *out) {
     const Data *data = table->data;
     const Sequence *sequence = sequence_at(table, row);
-    add_arrowed(out, data->style == SEQUENCES_IN_ORDER
-                         ? run_text(data->study->run, sequence->opcode)
-                         : name_of(table, row));
-    if (sequence->loops * 2 > sequence->count)
+    if (table->parents)
+        buffer_add(out, run_text(data->study->run, sequence->opcode));
+    else
+        disassembly_add_sequence(out, name_of(table, row), sequence->length > 1);
+    if (table->parents ? sequence->iterations > 0 : sequence->loops * 2 > sequence->count)
         buffer_add_string(out, " ↺");
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
     const Sequence *sequence = sequence_at(table, row);
     Buffer words = {0};
-    add_arrowed(&words, name_of(table, row));
+    disassembly_add_sequence(&words, name_of(table, row), false);
     detail->complete = true;
     detail_add(detail, TONE_STRONG, "", buffer_text(&words));
     buffer_free(&words);
-    detail_printf(detail, TONE_PLAIN, "Ran %s time%s, and led back to its start %s time%s.",
-                  COUNTED(sequence->count), COUNTED(sequence->loops));
+    if (table->parents) {
+        detail_printf(detail, TONE_PLAIN,
+                      "Ran %s time%s. It was back at its start with the next step %s time%s, and "
+                      "%s more within the tree's depth.",
+                      COUNTED(sequence->count), COUNTED(sequence->loops),
+                      GROUPED(sequence->loops_below - sequence->loops));
+        if (sequence->iterations)
+            detail_printf(detail, TONE_ACCENT, "A cycle: %s iteration%s, %s step%s.",
+                          COUNTED(sequence->iterations),
+                          COUNTED(sequence->iterations * sequence->length));
+        return;
+    }
+    detail_printf(detail, TONE_PLAIN,
+                  "Counted %s time%s with its rotations, of which %s led back to the start.",
+                  COUNTED(sequence->count), GROUPED(sequence->loops));
     if (sequence->length > 1)
-        detail_printf(detail, TONE_DIM, "Fusing it would save at most %s dispatches.",
-                      GROUPED(sequence->count * (sequence->length - 1)));
+        detail_printf(detail, TONE_PLAIN,
+                      "Ran %s time%s in this order, without overlap. Fusing it would save at most "
+                      "%s dispatches.",
+                      COUNTED(sequence->separate), GROUPED(dispatches_saved(sequence)));
 }
 
 static void links(Table *table, Row row, Links *links) {
-    const Data *data = table->data;
-    Buffer title = {0};
-    add_arrowed(&title, name_of(table, row));
-    links_add(links, (Link){.view = places_view.name,
-                            .title = arena_keep(&links->arena, &title),
-                            .offer = TEXT("The places where it ran"),
-                            .selection.focus = arena_printf(
-                                &links->arena, "%s:%s",
-                                data->style == SEQUENCES_ROTATED ? "rotated" : "in order",
-                                name_of(table, row).data),
-                            .narrows = true});
+    links_add(links, sequence_link(&links->arena, table->parents ? "in order" : "rotated",
+                                   name_of(table, row)));
+}
+
+static void rule(Table *table, Row row, Buffer *out) {
+    (void)table;
+    (void)row;
+    buffer_add_string(out, "regexps/sequence");
 }
 
 /* In the tree the parents are paired already. */
@@ -175,11 +201,11 @@ static Data *build(Table *table, const Scope *scope, SequenceStyle sequence_styl
                                  .label = label,
                                  .describe = describe,
                                  .links = links,
+                                 .rule = rule,
                                  .key = key};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
-    *data = (Data){scope->study, sequence_style,
-                   sequences_count(scope->study, sequence_style, scope->facts, &table->arena), NULL,
-                   NULL};
+    *data =
+        (Data){scope->study, .sequences = sequences_count(scope, sequence_style, &table->arena)};
     data->ids = ARENA_NEW(&table->arena, uint32_t, data->sequences.count);
     for (uint32_t id = 0; id < data->sequences.count; id++)
         if (data->sequences.items[id].count)
@@ -204,6 +230,17 @@ static void build_tree(Table *table, const Scope *scope) {
     for (Row row = 0; row < table->row_count; row++)
         parents[row] = data->sequences.items[row].parent; /* every node has a count, and so a row */
     table->parents = parents;
+    ARRAY(uint64_t) keys = {0};
+    for (Row row = 0; row < table->row_count; row++) {
+        const Sequence *sequence = sequence_at(table, row);
+        if (sequence->iterations) {
+            ARRAY_PUSH(table->stops, row);
+            ARRAY_PUSH(keys, ~(sequence->iterations * sequence->length));
+        }
+    }
+    sort_by_keys(table->stops.items, keys.items, keys.count);
+    ARRAY_FREE(keys);
+    table->hottest = table->stops.count ? table->stops.items[0] : NO_ROW;
 }
 
 /* Rows are by length and then by count, so that sorting by length gives each length's ranking. */
@@ -220,12 +257,14 @@ static void build_ranking(Table *table, const Scope *scope) {
         if (!row || sequence_at(table, row)->length != sequence_at(table, row - 1)->length)
             ARRAY_PUSH(table->stops, row);
     table->stops_follow_rows = true;
+    table->wraps_label = true;
 }
 
 const View tree_view = {
     .name = "tree",
     .title = "Sequences, in execution order",
-    .help = "Unfold a sequence to see what ran next. ↺ marks one that mostly loops.",
+    .help = "Unfold a sequence to see what ran next. ↺ marks a cycle; H goes to the hottest, and ] "
+            "and [ from one to the next.",
     .columns = tree_columns,
     .column_count = COUNT_OF(tree_columns),
     .build = build_tree,
