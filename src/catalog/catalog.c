@@ -92,6 +92,6 @@ const Tab *catalog_tab_of(const View *view) {
         for (const View *const *own = (*tab)->views; *own; own++)
             if (*own == view)
                 return *tab;
-    assert(!"every view is in a tab");
+    assert(false && "every view is in a tab");
     return &overview_tab;
 }

@@ -108,6 +108,8 @@ static void build(Table *table, const Scope *scope) {
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->run = scope->study->run;
     ARRAY_EACH(graph, run_graphs(data->run)->graphs) {
+        if (cancel_at_step(scope->cancel, (size_t)(graph - run_graphs(data->run)->graphs.items)))
+            break;
         input_order_add(&data->inputs, table, data->run, graph->input);
         data->most_operations = MAX(data->most_operations, graph->sizes[SIZE_OPERATIONS]);
     }

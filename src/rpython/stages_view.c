@@ -117,6 +117,8 @@ static void build(Table *table, const Scope *scope) {
     IdArray occurrences = {0};
     uint32_t number = 0;
     ARRAY_EACH(stage, run_graphs(run)->stages) {
+        if (cancel_at_step(scope->cancel, table->row_count))
+            break;
         number = table->row_count && stage[-1].input == stage->input ? number + 1 : 1;
         const uint32_t heading[] = {stage->input, stage->heading};
         uint32_t id = KEYSET_ADD(&headings, heading);

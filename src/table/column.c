@@ -73,6 +73,10 @@ static void add_number(Buffer *out, Cell cell, Unit unit, bool is_signed) {
     } else if (unit == UNIT_SECONDS) {
         add_rounded(out, value, value != 0 && fabs(value) < 0.001 ? 6 : 3);
         buffer_add_string(out, " s");
+    } else if (cell.type == CELL_REAL && unit == UNIT_COUNT && fabs(value) < 1e15 &&
+               fabs(fmod(value, 1)) == 0.5) {
+        /* The median of an even number of counts. */
+        buffer_printf(out, "%s%s.5", value < 0 ? "-" : "", GROUPED((int64_t)fabs(value)));
     } else if (cell.type == CELL_REAL) {
         add_rounded(out, value, 2);
     } else if (unit == UNIT_HEX) {

@@ -113,17 +113,15 @@ static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS])
 
 static void describe_ranges(Table *table, Row row, Detail *detail) {
     Buffer words = {0};
-    buffer_printf(&words, "In %zu of %zu repeats.", repeats_holding(table, row),
-                  repeats_count(table));
+    buffer_printf(&words, "in %zu of %zu", repeats_holding(table, row), repeats_count(table));
     for (size_t column = 0; column < table->column_count; column++) {
         Spread spread = repeats_spread(table, row, column);
         if (cell_equal(spread.low, spread.high))
             continue;
-        buffer_printf(&words, " %s ", table->columns[column].heading);
+        buffer_printf(&words, " · %s ", table->columns[column].heading);
         spread_add_range(&words, spread, table_style(table, row, column).unit);
-        buffer_add_char(&words, '.');
     }
-    detail_add(detail, TONE_PLAIN, "", buffer_text(&words));
+    detail_add(detail, TONE_PLAIN, "Repeats: ", buffer_text(&words));
     buffer_free(&words);
 }
 

@@ -40,7 +40,7 @@ static void add_ranges(Builder *builder, Column column, size_t source) {
     Column drawn = {.heading = "Range",
                     .role = ROLE_DESCRIPTION,
                     .shown = SHOWN_ON_SCREEN,
-                    .rank = column.rank ? (uint8_t)(column.rank + (is_main ? 3 : 6)) : 0,
+                    .rank = column.rank && is_main ? (uint8_t)(column.rank + 3) : 0,
                     .width = UINT8_MAX};
     add(builder, drawn, FIGURE_RANGE, source);
     drawn.heading = "";

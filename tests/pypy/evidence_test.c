@@ -1,4 +1,6 @@
 /* What the operations of traces show: callers, the causes of chains, and hidden costs. */
+#include "config.h"
+#include "pypy/analysis/jit_callers.h"
 #include "pypy/domain.h"
 #include "pypy/sre_code.h"
 #include "tests/support/jit_text.h"
@@ -58,16 +60,16 @@ static void a_chain_lists_what_its_bridges_run(void **state) {
     (void)state;
     Table *table = open_view("jit-guards", load_capture("chains"), NULL);
     assert_contains(detail_of(table, "function=by_function longest_chain>4"),
-                    "seven (chains.py:10), 9,");
-    assert_contains(detail_of(table, "function=by_regexp longest_chain>4"), "re /key6=/, 9,");
-    assert_lacks(detail_of(table, "function=by_class longest_chain>4"), "Goes on to");
+                    " × seven (chains.py:10)");
+    assert_contains(detail_of(table, "function=by_regexp longest_chain>4"), " × re /key6=/");
+    assert_lacks(detail_of(table, "function=by_class longest_chain>4"), "Then runs");
 }
 
 static void a_built_in_loop_names_python_code(void **state) {
     (void)state;
     Table *table = open_view("jit-loops", load_capture("chains"), NULL);
     assert_value(table, "function=all", "caller", "<genexpr> (chains.py:44)");
-    assert_contains(detail_of(table, "function=all"), "Run from: built_ins (chains.py:44)");
+    assert_contains(detail_of(table, "function=all"), " × built_ins (chains.py:44)");
     assert_value(table, "function~tuple.hash", "caller", "built_ins (chains.py:45)");
     assert_int_equal(table_place(table, only_row(table, "function~tuple.hash")).line, 45);
     assert_value(table, "function~key3", "caller", "by_regexp (chains.py:36)");
@@ -142,6 +144,21 @@ static void aborts_before_any_line_are_told_in_plain_words(void **state) {
     assert_lacks(findings, "unknown place");
 }
 
+static bool always(void *context) {
+    (void)context;
+    return true;
+}
+
+static void a_cancelled_search_for_callers_is_not_kept(void **state) {
+    (void)state;
+    Buffer log = {0};
+    buffer_repeat(&log, LOOP(1, "tuple.hash", BYTECODE(1, AT(f, 2, 0))), 300);
+    Study *study = load_text(arena_keep(test_arena(), &log));
+    assert_null(jit_callers(study, &(Cancel){.requested = always}));
+    assert_string_equal(table_text(open_view("jit-loops", study, NULL), "caller"),
+                        "f (app.py:2)\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(only_strings_that_keep_growing_or_shrinking_are_findings),
@@ -152,6 +169,8 @@ int main(void) {
         TEST(a_regexps_code_reads_as_its_pattern),
         TEST(regexps_that_are_logged_alike_are_not_recompilations),
         TEST(aborts_before_any_line_are_told_in_plain_words),
+
+        TEST(a_cancelled_search_for_callers_is_not_kept),
     };
     return RUN_TESTS(tests);
 }

@@ -91,6 +91,15 @@ static void a_repeat_without_the_row_counts_as_none(void **state) {
         "2,0,7,2");
 }
 
+static void a_median_can_lie_between_two_counts(void **state) {
+    (void)state;
+    Table *table = open_repeats("counters", SIDE("a", {1034, 0, 5}, {1035, 0, 5}), NULL);
+    Buffer text = {0};
+    table_add_readable(table, only_row(table, "name=total_compiled_bridges"),
+                       table_column(table, "value"), &text);
+    assert_string_equal(arena_keep(test_arena(), &text).data, "1,034.5");
+}
+
 static void only_ranges_that_lie_apart_are_a_change(void **state) {
     (void)state;
     const char *touching =
@@ -201,6 +210,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_measure_is_the_median_between_its_ends),
         TEST(a_repeat_without_the_row_counts_as_none),
+        TEST(a_median_can_lie_between_two_counts),
         TEST(only_ranges_that_lie_apart_are_a_change),
         TEST(ranges_that_just_miss_are_put_down_to_chance),
         TEST(a_finding_appears_once_with_its_repeats),

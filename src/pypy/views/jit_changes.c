@@ -33,9 +33,12 @@ static bool log_would_show(const JitLog *log, SymptomKind kind) {
 
 /* Whether the other side's log of that process, or one of its repeats, has the category. */
 static bool would_show(const Run *run, const Symptom *symptom) {
-    for (uint32_t log = 0; log < run_jit(run)->logs.count; log++)
-        if ((run_has_repeats(run) || log == symptom->log) &&
-            log_would_show(&run_jit(run)->logs.items[log], symptom->kind))
+    const JitIndex *index = run_jit(run);
+    if (!run_has_repeats(run))
+        return symptom->log < index->logs.count &&
+               log_would_show(&index->logs.items[symptom->log], symptom->kind);
+    ARRAY_EACH(log, index->logs)
+        if (log_would_show(log, symptom->kind))
             return true;
     return false;
 }
@@ -97,11 +100,14 @@ static void sum_up(const Comparison *comparison, SymptomPair *pair, Side side) {
 /* NO_ID unless it is notable in most repeats of a side, and clearly differs; otherwise that side.
  */
 static uint32_t worse_side(const Comparison *comparison, const SymptomPair *pair) {
-    enum { SINGLE_RUN_PERCENT = 100, SINGLE_RUN_LEAST = 3 };
+    enum { SINGLE_RUN_PERCENT = 100, SINGLE_RUN_LEAST = 5, SINGLE_RUN_COMPILATIONS_LEAST = 4 };
     Spread a = pair->sides[SIDE_A].counts, b = pair->sides[SIDE_B].counts;
     Side worse = spread_gap(a, b) > 0 ? SIDE_B : SIDE_A;
-    bool is_clear =
-        jit_noise_is_exceeded(&comparison->noise, a, b, SINGLE_RUN_PERCENT, SINGLE_RUN_LEAST);
+    const Symptom *symptom = pair->sides[worse].shown;
+    bool is_clear = symptom && jit_noise_is_exceeded(&comparison->noise, a, b, SINGLE_RUN_PERCENT,
+                                                     symptom->kind == SYMPTOM_RECOMPILED
+                                                         ? SINGLE_RUN_COMPILATIONS_LEAST
+                                                         : SINGLE_RUN_LEAST);
     return is_clear && pair->sides[worse].notable * 2 > comparison->noise.processes[worse] ? worse
                                                                                            : NO_ID;
 }

@@ -10,11 +10,17 @@ Cell jit_caller_cell(Arena *arena, Text *kept, Study *study, JitCaller caller) {
     return cell_text(*kept);
 }
 
-void jit_caller_add_short(Buffer *out, Study *study, JitCaller caller) {
-    if (caller.place == JIT_NOWHERE)
+void jit_caller_add_label(Buffer *out, Study *study, Cell name, JitCaller caller) {
+    enum { NAME_MOST = 30 };
+    if (caller.place == JIT_NOWHERE) {
+        cell_add_readable(out, name, UNIT_TEXT, false);
         return;
+    }
+    if (name.text.length > NAME_MOST && text_ends(name.text, "]"))
+        name.text = text_head(name.text, text_find(name.text, " ["));
     Arena arena = {0};
-    buffer_printf(out, ", %s %s", caller.relation == JIT_RUNS ? "runs" : "from",
+    buffer_printf(out, "%.*s, %s %s", TEXT_ARGS(name.text),
+                  caller.relation == JIT_RUNS ? "runs" : "from",
                   jit_place_title(&arena, study, caller.place).data);
     arena_free(&arena);
 }
@@ -23,30 +29,41 @@ SourcePlace jit_caller_place(Study *study, uint32_t log, PlaceId place, JitCalle
     return jit_source_place(study, log, caller.place == JIT_NOWHERE ? place : caller.place);
 }
 
-static void add_counted(Buffer *out, Study *study, PlaceId place, int64_t runs) {
-    jit_add_place(out, study, place);
-    if (runs != JIT_UNKNOWN)
-        buffer_printf(out, ", %s time%s", COUNTED(runs));
+enum { LISTED_MOST = 8 };
+
+/* `number` is its place in the list, from 0. */
+static void add_entry(Detail *detail, Study *study, const char *label, size_t number,
+                      JitSequel entry) {
+    if (number >= LISTED_MOST)
+        return;
+    Buffer words = {0};
+    if (entry.runs != JIT_UNKNOWN)
+        buffer_printf(&words, "%s × ", GROUPED(entry.runs));
+    jit_add_place(&words, study, entry.place);
+    if (entry.bridges > 1)
+        buffer_printf(&words, ", by %s bridges", GROUPED(entry.bridges));
+    detail_add(detail, TONE_PLAIN, label, buffer_text(&words));
+    buffer_free(&words);
+}
+
+static void end_list(Detail *detail, const char *label, size_t count) {
+    if (count > LISTED_MOST)
+        detail_add(detail, TONE_DIM, label,
+                   arena_printf(&detail->arena, "%s more", GROUPED(count - LISTED_MOST)));
 }
 
 static void describe_relation(Detail *detail, Study *study, uint32_t loop, JitRelation relation) {
-    enum { LISTED_MOST = 4 };
     const JitCallers *callers = jit_callers(study, NULL);
-    Buffer words = {0};
+    const char *label = relation == JIT_RUNS ? "Runs: " : "Run from: ";
     size_t count = 0;
     for (uint32_t i = callers->first_of[loop]; i < callers->count && callers->items[i].loop == loop;
          i++) {
-        if (callers->items[i].relation == relation && count++ < LISTED_MOST) {
-            buffer_separate(&words, "; ");
-            add_counted(&words, study, callers->items[i].place, callers->items[i].runs);
-        }
+        const JitCaller *caller = &callers->items[i];
+        if (caller->relation == relation)
+            add_entry(detail, study, label, count++,
+                      (JitSequel){.place = caller->place, .runs = caller->runs});
     }
-    if (count > LISTED_MOST)
-        buffer_printf(&words, "; and %s more", GROUPED(count - LISTED_MOST));
-    if (count)
-        detail_add(detail, TONE_PLAIN,
-                   relation == JIT_RUNS ? "Runs: " : "Run from: ", buffer_text(&words));
-    buffer_free(&words);
+    end_list(detail, label, count);
 }
 
 void jit_callers_describe(Detail *detail, Study *study, uint32_t loop) {
@@ -61,32 +78,21 @@ void jit_callers_describe(Detail *detail, Study *study, uint32_t loop) {
 
 /* Methods of different classes often have one name, so each comes with its line. */
 void jit_chain_add_sequels(Buffer *out, Study *study, const JitChain *chain) {
-    enum { LISTED_MOST = 2 };
+    enum { NAMED_MOST = 2 };
     Arena arena = {0};
     size_t count = chain->sequels.count;
-    for (size_t i = 0; i < MIN(count, LISTED_MOST); i++) {
-        const char *separator = count == LISTED_MOST ? " and " : ", ";
+    for (size_t i = 0; i < MIN(count, NAMED_MOST); i++) {
+        const char *separator = count == NAMED_MOST ? " and " : ", ";
         buffer_add_string(out, i ? separator : ", and the bridges run ");
         buffer_add(out, jit_place_title(&arena, study, chain->sequels.items[i].place));
     }
-    if (count > LISTED_MOST)
-        buffer_printf(out, " and %s more", GROUPED(count - LISTED_MOST));
+    if (count > NAMED_MOST)
+        buffer_printf(out, " and %s more", GROUPED(count - NAMED_MOST));
     arena_free(&arena);
 }
 
 void jit_chain_describe(Detail *detail, Study *study, const JitChain *chain) {
-    enum { LISTED_MOST = 12 };
-    Buffer words = {0};
-    for (size_t i = 0; i < MIN(chain->sequels.count, LISTED_MOST); i++) {
-        const JitSequel *sequel = &chain->sequels.items[i];
-        buffer_separate(&words, "; ");
-        add_counted(&words, study, sequel->place, sequel->runs);
-        if (sequel->bridges > 1)
-            buffer_printf(&words, " by %s bridges", GROUPED(sequel->bridges));
-    }
-    if (chain->sequels.count > LISTED_MOST)
-        buffer_printf(&words, "; and %s more", GROUPED(chain->sequels.count - LISTED_MOST));
-    if (words.length)
-        detail_add(detail, TONE_PLAIN, "Goes on to: ", buffer_text(&words));
-    buffer_free(&words);
+    for (size_t i = 0; i < chain->sequels.count; i++)
+        add_entry(detail, study, "Then runs: ", i, chain->sequels.items[i]);
+    end_list(detail, "Then runs: ", chain->sequels.count);
 }

@@ -8,8 +8,8 @@
 
 /* "function (file.py:12)", or null. `kept` is the row's own text, which is worded once. */
 Cell jit_caller_cell(Arena *arena, Text *kept, Study *study, JitCaller caller);
-/* Adds ", runs function:12" or ", from function:12", if there is such code. */
-void jit_caller_add_short(Buffer *out, Study *study, JitCaller caller);
+/* Adds the name, and ", runs function:12" or ", from function:12" if there is such code. */
+void jit_caller_add_label(Buffer *out, Study *study, Cell name, JitCaller caller);
 /* The source of the place, or of its caller if it has one. */
 SourcePlace jit_caller_place(Study *study, uint32_t log, PlaceId place, JitCaller caller);
 /* For a loop that is not Python itself, lists what it runs and what runs it. */

@@ -116,6 +116,8 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         style->tone = TONE_DIM;
     if (column == FAIL_PERCENT)
         style->tone = tone_of_heat(cell_number(cell(table, row, column)));
+    style->blank =
+        (column == FILE_NAME || column == LINE) && cell(table, row, FILE_NAME).type == CELL_NULL;
 }
 
 static SourcePlace place(Table *table, Row row) {
@@ -124,8 +126,7 @@ static SourcePlace place(Table *table, Row row) {
 }
 
 static void label(Table *table, Row row, Buffer *out) {
-    cell_add_readable(out, cell(table, row, FUNCTION), UNIT_TEXT, false);
-    jit_caller_add_short(out, study_of(table), caller_at(table, row));
+    jit_caller_add_label(out, study_of(table), cell(table, row, FUNCTION), caller_at(table, row));
 }
 
 static void describe(Table *table, Row row, Detail *detail) {

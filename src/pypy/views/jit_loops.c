@@ -133,6 +133,11 @@ static Cell cell(Table *table, Row row, size_t column) {
     }
 }
 
+/* A built-in loop is compiled once for each kind of thing that it works on. */
+static bool is_python(const Table *table, const JitLoop *loop) {
+    return jit_places(((const Data *)table->data)->study)->items[loop->place].is_python;
+}
+
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
     enum { MANY_BRIDGES = 10, MANY_COMPILATIONS = 3 };
     const JitLoop *loop = loop_at(table, row);
@@ -140,7 +145,8 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     if (loop->kind == JIT_LOOP_ABORTED && (column == KIND || column == ABORTS))
         style->tone = TONE_BAD;
     else if ((column == BRIDGES && loop->bridges >= MANY_BRIDGES) ||
-             (column == COMPILATIONS && loop->compilations >= MANY_COMPILATIONS))
+             (column == COMPILATIONS && loop->compilations >= MANY_COMPILATIONS &&
+              is_python(table, loop)))
         style->tone = TONE_WARM;
     else if (column == FILE_NAME || (value.type == CELL_INTEGER && !value.integer))
         style->tone = TONE_DIM;
@@ -168,8 +174,8 @@ static SourcePlace place(Table *table, Row row) {
 }
 
 static void label(Table *table, Row row, Buffer *out) {
-    cell_add_readable(out, cell(table, row, FUNCTION), UNIT_TEXT, false);
-    jit_caller_add_short(out, ((const Data *)table->data)->study, caller_at(table, row));
+    jit_caller_add_label(out, ((const Data *)table->data)->study, cell(table, row, FUNCTION),
+                         caller_at(table, row));
 }
 
 static void rule(Table *table, Row row, Buffer *out) {
@@ -319,6 +325,9 @@ static void build(Table *table, const Scope *scope) {
         table->columns[ITERATIONS].rank = 3;
         table->columns[COMPILATIONS].rank = table->columns[BRIDGES].rank = 1;
     }
+    /* Regexps, and built-ins with their callers, have long names. */
+    if (!scope->comparing)
+        table->columns[FUNCTION].width = 24;
     summarise(table);
     jit_note_missing_counts(table, run);
     jit_show_processes(table, run, INPUT, PROCESS);
