@@ -235,6 +235,9 @@ static void read_keys(Browser *browser) {
              (command != COMMAND_NONE && keys_is_global(command) && !is_typing(browser)))) {
             browser->keys.count = 0;
             are_stuck = false;
+            /* It was meant to come back from where those keys would have led. */
+            if (command == COMMAND_BACK)
+                continue;
         }
         uint64_t now = browser_clock_ms();
         browser->key_is_held =

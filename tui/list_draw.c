@@ -28,7 +28,7 @@ static void draw_nothing(ListScreen *screen, Area area) {
 
 static size_t usual_detail_lines(const ListScreen *screen, size_t height) {
     enum { SHORT = 4, TALL_USUAL = 10 };
-    if (screen->listing.table->wraps_label)
+    if (screen->listing.table->wraps_label || screen->screen.view->needs_focus)
         return MAX(height / 3, SHORT);
     if (catalog_tab_of(screen->screen.view)->shows_source)
         return MIN(height * 2 / 5, MAX(height / 4, TALL_USUAL));

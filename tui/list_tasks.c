@@ -93,7 +93,8 @@ static void run_indexing(Screen *base, const Cancel *cancel) {
 static void start_preview(Screen *base) {
     ListScreen *screen = (ListScreen *)base;
     screen->work.previewed = preview_find_outdated(screen);
-    screen->work.preview = preview_new(screen->work.previewed);
+    screen->work.preview =
+        preview_new(screen->work.previewed, screen->panes.areas[PANE_PREVIEW].height);
 }
 
 static void run_preview(Screen *base, const Cancel *cancel) {

@@ -4,7 +4,7 @@
 #include "tui/list_screen.h"
 
 /* The rows of each side that are aligned, before and after its cursor. */
-enum { ALIGNED_ROWS = 250, DIVIDER_WIDTH = 3, NEXT_LEAST_LINES = 7, UNFOLDED_MOST = 20 };
+enum { ALIGNED_ROWS = 250, DIVIDER_WIDTH = 3, NEXT_LEAST_LINES = 7 };
 
 typedef struct {
     ListScreen *screen; /* NULL if there is none */
@@ -16,6 +16,7 @@ struct Preview {
     Browser *browser;
     uint64_t generation;
     Row row;
+    size_t height; /* of its pane, when it was planned */
 
     Part whole;             /* as Enter opens it */
     Part sides[SIDE_COUNT]; /* the same of each run alone, if both have it */
@@ -85,10 +86,42 @@ static void plan(Preview *preview, ListScreen *from, const Links *links, const L
     }
 }
 
-Preview *preview_new(ListScreen *screen) {
+static bool is_same_query(const Query *a, const Query *b) {
+    bool is_same =
+        a->view == b->view && a->side_count == b->side_count && a->hide_noise == b->hide_noise;
+    for (size_t i = 0; i < a->side_count && is_same; i++)
+        is_same = a->sides[i].study == b->sides[i].study &&
+                  text_equal(a->sides[i].selection.where, b->sides[i].selection.where) &&
+                  text_equal(a->sides[i].selection.focus, b->sides[i].selection.focus);
+    return is_same;
+}
+
+static void free_part(Part *part) {
+    if (part->screen)
+        screen_free(&part->screen->screen);
+    part->screen = NULL;
+}
+
+/* Rows often lead to different rows of one list, which is then built once. */
+static void take_over_list(Preview *preview, Preview *old) {
+    ListScreen *wanted = preview->whole.screen, *built = old ? old->whole.screen : NULL;
+    if (!wanted || !built || !built->listing.table || !wanted->listing.opening_cursor.length ||
+        !is_same_query(&preview->whole.query, &old->whole.query))
+        return;
+    buffer_set(&built->listing.opening_cursor, buffer_text(&wanted->listing.opening_cursor));
+    buffer_set(&built->screen.subject, buffer_text(&wanted->screen.subject));
+    free_part(&preview->whole);
+    free_part(&preview->sides[SIDE_A]);
+    free_part(&preview->sides[SIDE_B]);
+    preview->whole = old->whole;
+    old->whole.screen = NULL;
+}
+
+Preview *preview_new(ListScreen *screen, size_t height) {
     Preview *preview = MEMORY_NEW(Preview, 1);
     Table *table = screen->listing.table;
     preview->browser = screen->screen.browser;
+    preview->height = height;
     preview->generation = screen->listing.generation;
     preview->row = listing_row(&screen->listing);
     preview->place = table_place(table, preview->row);
@@ -100,18 +133,22 @@ Preview *preview_new(ListScreen *screen) {
         }
     }
     links_free(&links);
+    take_over_list(preview, screen->preview);
     return preview;
 }
 
-/* The cursor's row is unfolded, since what lies under it is why the link leads there. */
-static bool build_part(Part *part, const Cancel *cancel) {
+/* The cursor's row is unfolded if there is room, since what lies under it is why the link leads
+ * there. */
+static bool build_part(const Preview *preview, Part *part, const Cancel *cancel) {
     Listing *listing = &part->screen->listing;
-    if (listing_update(listing, &listing->wanted, &part->query, cancel, &part->error) ==
-        UPDATE_INTERRUPTED)
+    if (listing->table)
+        listing_go_to_opening_cursor(listing);
+    else if (listing_update(listing, &listing->wanted, &part->query, cancel, &part->error) ==
+             UPDATE_INTERRUPTED)
         return false;
     Row row = listing->table ? listing_row(listing) : NO_ROW;
     if (listing_has_children(listing, row) && listing->table->order.column == NO_COLUMN &&
-        outline_children(&listing->outline, row).count <= UNFOLDED_MOST)
+        outline_children(&listing->outline, row).count <= preview->height / 2)
         listing_set_unfolded(listing, row, true);
     return true;
 }
@@ -173,7 +210,7 @@ static void align_sides(Preview *preview) {
 
 static bool build_sides(Preview *preview, const Cancel *cancel) {
     Part *a = &preview->sides[SIDE_A], *b = &preview->sides[SIDE_B];
-    if (!build_part(b, cancel) || (is_text(b) && !build_part(a, cancel)))
+    if (!build_part(preview, b, cancel) || (is_text(b) && !build_part(preview, a, cancel)))
         return false;
     preview->is_side_by_side = is_text(a) && is_text(b);
     if (preview->is_side_by_side) {
@@ -191,7 +228,7 @@ bool preview_build(Preview *preview, const Cancel *cancel) {
         return false;
     if (preview->is_side_by_side)
         return true;
-    if (preview->whole.screen && !build_part(&preview->whole, cancel))
+    if (preview->whole.screen && !build_part(preview, &preview->whole, cancel))
         return false;
     ListScreen *shown = preview->whole.screen;
     preview->shows_source = !shown || is_source(&preview->whole, &preview->place);
@@ -203,11 +240,9 @@ bool preview_build(Preview *preview, const Cancel *cancel) {
 void preview_free(Preview *preview) {
     if (!preview)
         return;
-    ListScreen *screens[] = {preview->whole.screen, preview->sides[SIDE_A].screen,
-                             preview->sides[SIDE_B].screen};
-    for (size_t i = 0; i < COUNT_OF(screens); i++)
-        if (screens[i])
-            screen_free(&screens[i]->screen);
+    free_part(&preview->whole);
+    free_part(&preview->sides[SIDE_A]);
+    free_part(&preview->sides[SIDE_B]);
     free(preview);
 }
 

@@ -15,8 +15,8 @@ bool preview_is_worthwhile(ListScreen *screen);
 /* The screen whose preview is in sight but not of its cursor row, or NULL. That may be a short list
  * in this screen's preview, which has one of its own in the room that it leaves. */
 ListScreen *preview_find_outdated(ListScreen *screen);
-/* Plans the preview of the screen's cursor row. */
-Preview *preview_new(ListScreen *screen);
+/* Plans the preview of the screen's cursor row, for a pane of that height. */
+Preview *preview_new(ListScreen *screen, size_t height);
 /* The slow part, for a task. False if it was cancelled. */
 bool preview_build(Preview *preview, const Cancel *cancel);
 void preview_free(Preview *preview);

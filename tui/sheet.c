@@ -165,7 +165,8 @@ static void add_compared_cells(Page *page, const SheetPlan *plan) {
 
 static void compose_one(Sheet *sheet, const SheetPlan *plan, Table *table, Row row) {
     Detail detail = describe(plan, table, row);
-    sheet->is_split = has_source(plan, &detail) && plan->width >= SOURCE_BESIDE_FROM_WIDTH;
+    sheet->is_split =
+        has_source(plan, &detail) && detail.place.line && plan->width >= SOURCE_BESIDE_FROM_WIDTH;
     Page *page = sheet->is_split ? &sheet->halves[0] : &sheet->below;
     ARRAY_EACH(paragraph, detail.paragraphs)
         add_paragraph(page, &detail, paragraph, NULL);

@@ -58,11 +58,24 @@ static void note_change(Layout *layout, Table *table, Row row, size_t column) {
             layout->columns.items[other].has_changes = true;
 }
 
-static void measure_row(Layout *layout, Table *table, Row row, const bool *wanted, Buffer *text) {
+/* What one pass over rows needs for each column. */
+typedef struct {
+    bool is_wanted;
+    uint32_t cells, by_width[TEXT_MOST + 1];
+} Sample;
+
+static size_t common_width(const Sample *sample) {
+    size_t width = TEXT_MOST;
+    for (uint32_t wider = 0; width && (wider += sample->by_width[width]) <= sample->cells / 10;)
+        width--;
+    return width;
+}
+
+static void measure_row(Layout *layout, Table *table, Row row, Sample *samples, Buffer *text) {
     if (row == NO_ROW || table_style(table, row, table->label_column).spans_row)
         return;
     for (size_t column = 0; column < table->column_count; column++) {
-        if (!wanted[column])
+        if (!samples[column].is_wanted)
             continue;
         ColumnWidth *own = &layout->columns.items[column];
         bool is_label = column == table->label_column;
@@ -78,6 +91,8 @@ static void measure_row(Layout *layout, Table *table, Row row, const bool *wante
         size_t width = display_width_up_to(buffer_text(text), TEXT_MOST) +
                        (is_label ? layout_indent(table, row, TEXT_MOST / 8) : 0);
         own->natural = MAX(own->natural, width);
+        samples[column].cells += width > 0;
+        samples[column].by_width[MIN(width, TEXT_MOST)]++;
     }
 }
 
@@ -94,15 +109,15 @@ static void find_largest(Layout *layout, const Listing *listing) {
     }
 }
 
-static void measure(Layout *layout, const Listing *listing, const bool *wanted, size_t height) {
+static void measure(Layout *layout, const Listing *listing, Sample *samples, size_t height) {
     Buffer text = {0};
     size_t count = listing->visible.count, cursor = listing->cursor;
     for (size_t i = cursor - MIN(cursor, height); i < MIN(count, cursor + height); i++)
-        measure_row(layout, listing->table, listing->visible.items[i], wanted, &text);
+        measure_row(layout, listing->table, listing->visible.items[i], samples, &text);
     /* Rows from all over the list, so that the widths rarely change later. */
     for (size_t i = 0; layout->generation != listing->generation && i < count;
          i += i < SAMPLE_ROWS ? 1 : 1 + count / SAMPLE_ROWS)
-        measure_row(layout, listing->table, listing->visible.items[i], wanted, &text);
+        measure_row(layout, listing->table, listing->visible.items[i], samples, &text);
     buffer_free(&text);
 }
 
@@ -111,6 +126,7 @@ typedef struct {
     ColumnWidth *columns;
     size_t sorted;
     size_t width, used;
+    bool is_generous; /* text gets room for its few long cells too */
 } Fitting;
 
 static bool is_of_main_measure(const Table *table, size_t column) {
@@ -145,7 +161,13 @@ static size_t full_width(const Fitting *fitting, size_t column) {
     /* A difference often stands alone under the name of its measure. */
     if (declared->group && declared->is_signed && declared->rank > COMFORT_RANK)
         heading = MAX(heading, strlen(declared->group));
-    size_t full = MAX(MAX(fitting->columns[column].natural, heading), 1);
+    const ColumnWidth *own = &fitting->columns[column];
+    bool may_cut = !fitting->is_generous && !fitting->table->wraps_label &&
+                   unit_is_text(declared->unit) && column != fitting->table->label_column;
+    size_t full =
+        MAX(MAX(may_cut ? MAX(own->common, MIN(own->natural, TEXT_USUAL_LEAST)) : own->natural,
+                heading),
+            1);
     /* A label that wraps needs the room more than the text beside it. */
     if (fitting->table->wraps_label && column != fitting->table->label_column &&
         unit_is_text(declared->unit))
@@ -162,7 +184,8 @@ static size_t least_width(const Fitting *fitting, size_t column) {
     if (declared->group && !declared->is_signed && !unit_is_text(declared->unit))
         useful =
             MAX(fitting->columns[column].natural, SIDE_NAME_LEAST); /* a run's name can be cut */
-    else if (!unit_is_text(declared->unit))
+    else if (!unit_is_text(declared->unit) ||
+             (fitting->table->wraps_label && column != fitting->table->label_column))
         return full;
     return MIN(full, useful);
 }
@@ -278,6 +301,7 @@ static bool scrolls(const Table *table, size_t column) {
 static void fit_in_order(Fitting *fitting, size_t scrolled) {
     const Table *table = fitting->table;
     const size_t count = table->column_count;
+    fitting->is_generous = true;
     admit(fitting, table->label_column, true);
     for (size_t turn = 0, passed = 0; turn < 2 * count; turn++) {
         size_t column = turn < count ? turn : turn - count;
@@ -295,21 +319,21 @@ static void fit_in_order(Fitting *fitting, size_t scrolled) {
 static Fitting start_fitting(Layout *layout, const Listing *listing, size_t width) {
     for (size_t column = 0; column < listing->table->column_count; column++)
         layout->columns.items[column].width = 0;
-    return (Fitting){listing->table, layout->columns.items, listing_order(listing).column, width,
-                     0};
+    return (Fitting){listing->table, layout->columns.items, listing_order(listing).column, width, 0,
+                     false};
 }
 
 static size_t wanted_width(const Fitting *fitting) {
-    enum { LAST_RANK = 5, TEXT_ENOUGH = 56 };
-    size_t width = 0;
+    enum { LAST_RANK = 5, TEXT_ENOUGH = 56, SENTENCE = 80 };
+    size_t width = 0, enough = fitting->table->wraps_label ? SENTENCE : TEXT_ENOUGH;
     for (size_t column = 0; column < fitting->table->column_count; column++) {
         unsigned rank = rank_of(fitting, column);
         if (!rank || rank > LAST_RANK || !fitting->columns[column].has_values)
             continue;
-        width += layout_gap(fitting->table, column) +
-                 (unit_is_bar(fitting->table->columns[column].unit)
-                      ? BAR_MOST / 2
-                      : MIN(full_width(fitting, column), TEXT_ENOUGH));
+        width +=
+            layout_gap(fitting->table, column) + (unit_is_bar(fitting->table->columns[column].unit)
+                                                      ? BAR_MOST / 2
+                                                      : MIN(full_width(fitting, column), enough));
     }
     return width;
 }
@@ -320,17 +344,20 @@ void layout_measure(Layout *layout, const Listing *listing, size_t height) {
     if (is_new)
         layout->columns.count = 0;
     ARRAY_COVER(layout->columns, table->column_count);
-    bool *wanted = MEMORY_NEW(bool, table->column_count);
+    Sample *samples = MEMORY_NEW(Sample, table->column_count);
     for (size_t column = 0; column < table->column_count; column++)
-        wanted[column] =
+        samples[column].is_wanted =
             can_show(table, column) && (table->columns[column].rank || layout->scrolled ||
                                         column == listing_order(listing).column);
-    measure(layout, listing, wanted, height);
-    free(wanted);
+    measure(layout, listing, samples, height);
+    for (size_t column = 0; is_new && column < table->column_count; column++)
+        layout->columns.items[column].common = common_width(&samples[column]);
+    free(samples);
     if (!is_new)
         return;
     find_largest(layout, listing);
     Fitting fitting = start_fitting(layout, listing, TEXT_MOST / 2);
+    fitting.is_generous = true;
     layout->wanted_width = wanted_width(&fitting);
     layout->generation = listing->generation;
 }
@@ -352,6 +379,8 @@ void layout_fit(Layout *layout, const Listing *listing, size_t width) {
     else
         fit_by_rank(&fitting);
     squeeze(&fitting);
+    widen(&fitting, UINT8_MAX, TEXT_MOST, false);
+    fitting.is_generous = true;
     widen(&fitting, UINT8_MAX, TEXT_MOST, false);
     widen(&fitting, UINT8_MAX, BAR_MOST, true);
     bool has_room = room(&fitting) > BAR_LEAST;

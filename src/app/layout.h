@@ -9,6 +9,7 @@ enum { COLUMN_GAP = 2 };
 
 typedef struct {
     size_t natural; /* of the widest cell seen so far, so that scrolling does not make it twitch */
+    size_t common;  /* enough for nine in ten of the cells that were first sampled */
     size_t width;   /* 0 if it is left out */
     bool has_values;
     bool has_changes; /* of a comparison's columns: the sides differ in some row */

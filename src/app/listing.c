@@ -127,6 +127,13 @@ static Row first_match(Listing *listing, Text expression) {
     return found;
 }
 
+void listing_go_to_opening_cursor(Listing *listing) {
+    Text wanted = buffer_text(&listing->opening_cursor);
+    Row row = wanted.length ? first_match(listing, wanted) : listing->table->first_cursor;
+    if (row == NO_ROW || !listing_reveal(listing, row))
+        listing->cursor = 0;
+}
+
 /* Looks outwards from the cursor, so that of several alike the nearest is found. */
 static bool find_identity(Listing *listing, Identity kind, const Cancel *cancel) {
     enum { FARTHEST = 100000 }; /* in a longer list, a row that is gone is not worth the wait */
@@ -147,10 +154,7 @@ static bool find_identity(Listing *listing, Identity kind, const Cancel *cancel)
 /* The row that the cursor was on was visible, and so is again unless it is gone. */
 static void restore_cursor(Listing *listing, size_t old_cursor, const Cancel *cancel) {
     if (!listing->has_place) {
-        Text wanted = buffer_text(&listing->opening_cursor);
-        Row row = wanted.length ? first_match(listing, wanted) : listing->table->first_cursor;
-        if (row != NO_ROW)
-            listing_reveal(listing, row);
+        listing_go_to_opening_cursor(listing);
         return;
     }
     size_t count = listing->visible.count;

@@ -60,6 +60,7 @@ bool listing_has_children(const Listing *listing, Row row);
 void listing_set_unfolded(Listing *listing, Row row, bool unfolded);
 /* Unfolds everything, or folds everything if it is all unfolded. */
 void listing_toggle_all(Listing *listing);
+void listing_go_to_opening_cursor(Listing *listing);
 /* Puts the cursor on the row, unfolding what hides it. False if the filter hides it. */
 bool listing_reveal(Listing *listing, Row row);
 

@@ -41,17 +41,23 @@ static bool starts_regex(Text before, Text after) {
         "/*", "*/", TONE_COMMENT, .crosses_lines = true                                            \
     }
 
-static const Syntax c_syntax = {
-    .keywords =
-        "alignas alignof auto bool break case catch char class co_await co_return co_yield "
-        "concept const const_cast consteval constexpr constinit continue decltype default "
-        "delete do double dynamic_cast else enum explicit extern false float for friend goto "
-        "if inline int long mutable namespace noexcept NULL nullptr operator override private "
-        "protected public register reinterpret_cast requires restrict return short signed "
-        "sizeof static static_assert static_cast struct switch template this throw true try "
-        "typedef typename union unsigned using virtual void volatile while new ",
+#define C_SPANS                                                                                    \
+    { C_COMMENTS, QUOTED("\"", .has_escapes = true), QUOTED("'", .has_escapes = true) }
+#define C_KEYWORDS                                                                                 \
+    "auto bool break case char const continue default do double else enum extern false "           \
+    "float for goto if inline int long NULL register restrict return short signed sizeof "         \
+    "static static_assert struct switch true typedef union unsigned void volatile while "
+
+static const Syntax c_syntax = {.keywords = C_KEYWORDS, .has_directives = true, .spans = C_SPANS};
+
+static const Syntax cxx_syntax = {
+    .keywords = C_KEYWORDS
+    "alignas alignof catch class co_await co_return co_yield concept const_cast consteval "
+    "constexpr constinit decltype delete dynamic_cast explicit friend mutable namespace "
+    "new noexcept nullptr operator override private protected public reinterpret_cast "
+    "requires static_cast template this throw try typename using virtual ",
     .has_directives = true,
-    .spans = {C_COMMENTS, QUOTED("\"", .has_escapes = true), QUOTED("'", .has_escapes = true)},
+    .spans = C_SPANS,
 };
 
 static const Syntax rust_syntax = {
@@ -97,14 +103,14 @@ static const Syntax javascript_syntax = {
 
 /* What else a compiler names is a header, whatever its extension. NULL for no colour. */
 static const Syntax *syntax_of(Text path) {
-    if (text_ends(path, ".go"))
-        return &go_syntax;
     switch (language_of_file(path)) {
+    case LANGUAGE_GO: return &go_syntax;
     case LANGUAGE_RUST: return &rust_syntax;
     case LANGUAGE_PYTHON: return &python_syntax;
     case LANGUAGE_JAVASCRIPT: return &javascript_syntax;
     case LANGUAGE_FORTRAN: return NULL;
-    default: return &c_syntax;
+    case LANGUAGE_C: return &c_syntax;
+    default: return &cxx_syntax;
     }
 }
 
@@ -121,17 +127,25 @@ static void colour_from(const Lexer *lexer, size_t start, Tone tone) {
         inks_set_tone(lexer->inks, start, lexer->at, tone);
 }
 
+/* Moves past the span's end, if that is on this line. */
+static bool take_close(Lexer *lexer, const Span *span) {
+    while (span->close && lexer->at < lexer->line.length) {
+        char next = lexer->line.data[lexer->at];
+        if (next == span->close[0] && text_starts(text_from(lexer->line, lexer->at), span->close)) {
+            lexer->at += strlen(span->close);
+            return true;
+        }
+        lexer->at += next == '\\' && span->has_escapes ? 2 : 1;
+    }
+    lexer->at = lexer->line.length;
+    return false;
+}
+
 static void finish_span(Lexer *lexer, size_t start) {
     const Span *span = &lexer->syntax->spans[lexer->open - 1];
-    Text rest = span->close ? text_from(lexer->line, lexer->at) : TEXT("");
-    bool closed = false;
-    while (rest.length &&
-           !(closed = rest.data[0] == span->close[0] && text_take(&rest, span->close)))
-        rest = text_from(rest, span->has_escapes && rest.data[0] == '\\' ? 2 : 1);
-    lexer->at = lexer->line.length - rest.length;
-    colour_from(lexer, start, span->tone);
-    if (closed || !span->crosses_lines)
+    if (take_close(lexer, span) || !span->crosses_lines)
         lexer->open = 0;
+    colour_from(lexer, start, span->tone);
 }
 
 static bool take_span(Lexer *lexer) {
@@ -173,16 +187,13 @@ static void take_word(Lexer *lexer) {
     }
     Text word = text_take_while(&rest, char_is_word);
     lexer->at += word.length;
-    if (!lexer->inks)
-        return;
     if (lexer->syntax->has_directives && text_is(text_trim(text_head(lexer->line, start)), "#"))
         colour_from(lexer, 0, TONE_KEYWORD);
     else if (is_keyword(lexer->syntax, word))
         colour_from(lexer, start, TONE_KEYWORD);
 }
 
-/* Returns what is open at the line's end. */
-static uint8_t lex(Lexer lexer) {
+static void colour_line(Lexer lexer) {
     if (lexer.open)
         finish_span(&lexer, 0);
     while (lexer.at < lexer.line.length) {
@@ -192,15 +203,18 @@ static uint8_t lex(Lexer lexer) {
         else if (char_is_blank(next) || !take_span(&lexer))
             lexer.at++;
     }
-    return lexer.open;
 }
 
-static bool may_open_span(Text line) {
-    for (size_t i = 0; i < line.length; i++)
-        if (line.data[i] == '/' || line.data[i] == '"' || line.data[i] == '\'' ||
-            line.data[i] == '`')
-            return true;
-    return false;
+/* Only where a span may open, for speed: a large file has many lines before the one in sight. */
+static uint8_t open_after(Lexer lexer) {
+    static const bool may_open[UINT8_MAX + 1] = {
+        ['/'] = true, ['#'] = true, ['"'] = true, ['\''] = true, ['`'] = true};
+    if (lexer.open)
+        finish_span(&lexer, 0);
+    while (lexer.at < lexer.line.length)
+        if (!may_open[(uint8_t)lexer.line.data[lexer.at]] || !take_span(&lexer))
+            lexer.at++;
+    return lexer.open;
 }
 
 void syntax_ink(Highlighter *highlighter, const SourceFile *file, uint32_t line, Text text,
@@ -215,9 +229,9 @@ void syntax_ink(Highlighter *highlighter, const SourceFile *file, uint32_t line,
     ARRAY_COVER(*open, 0);
     while (open->count < line) {
         Lexer earlier = {syntax, file->lines[open->count - 1], .open = ARRAY_LAST(*open)};
-        ARRAY_PUSH(*open, may_open_span(earlier.line) ? lex(earlier) : earlier.open);
+        ARRAY_PUSH(*open, open_after(earlier));
     }
-    lex((Lexer){syntax, text, .open = open->items[line - 1], .inks = inks});
+    colour_line((Lexer){syntax, text, .open = open->items[line - 1], .inks = inks});
 }
 
 void highlighter_free(Highlighter *highlighter) {

@@ -38,6 +38,7 @@ static void each_language_has_its_keywords_literals_and_comments(void **state) {
     (void)state;
     static const char *const cases[][3] = {
         {"a.c", "return f2(1.5, \"a\\\"b\"); // if", "kkkkkk    lll  llllll   ccccc"},
+        {"a.c", "int new;", "kkk     "},
         {"a.h", "#  include <x>", "kkkkkkkkkk    "},
         {"a.cc", "auto n = 1'000; char c = '\"';", "kkkk     lllll  kkkk     lll "},
         {"a.rs", "fn f<'a>(c: &'a u8) { 'x' }", "kk              kk    lll  "},

@@ -35,6 +35,16 @@ static void a_key_for_the_new_rows_waits_and_says_so(void **state) {
     expect_selected("graphs.txt");
 }
 
+static void q_takes_back_the_waiting_keys_and_does_not_quit(void **state) {
+    (void)state;
+    start_slow_filter();
+    press(ENTER);
+    expect_shown("1 key waiting");
+    press("q");
+    expect_gone("waiting");
+    expect_shown("Building the view");
+}
+
 static void help_opens_meanwhile(void **state) {
     (void)state;
     start_slow_filter();
@@ -56,6 +66,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCREEN_TEST(escape_cancels_and_the_old_rows_stay),
         SCREEN_TEST(a_key_for_the_new_rows_waits_and_says_so),
+        SCREEN_TEST(q_takes_back_the_waiting_keys_and_does_not_quit),
         SCREEN_TEST(help_opens_meanwhile),
         SCREEN_TEST(quitting_does_not_wait),
     };
