@@ -193,7 +193,8 @@ static void mark_changed_source(Page halves[static SIDE_COUNT]) {
              side < SIDE_COUNT && pair->rows[0] != NO_ROW && pair->rows[1] != NO_ROW; side++) {
             const PageLine *own = &halves[side].lines.items[pair->rows[side]];
             if (own->inks)
-                diff_mark_words(own->inks, own->text, lines[1 - side].items[pair->rows[1 - side]]);
+                diff_mark_words(own->inks, own->text,
+                                halves[1 - side].lines.items[pair->rows[1 - side]].text);
         }
     }
     ARRAY_FREE(pairs);

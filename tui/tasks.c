@@ -81,6 +81,7 @@ bool tasks_catch_up(Browser *browser) {
 }
 
 bool tasks_work_ahead(Browser *browser) {
+    enum { BRIEF_MS = 8 }; /* the frame does not wait longer for what no key asked for */
     Screen *top = session_top(browser->session);
     if (tasks_are_running(browser) || browser->keys.count || browser->help ||
         menu_is_open(&browser->menu) || !top || !top->ops->task_ahead)
@@ -89,7 +90,7 @@ bool tasks_work_ahead(Browser *browser) {
     if (!task)
         return false;
     start(browser, top, task);
-    return wait_until(browser, browser->answer_by_ms);
+    return wait_until(browser, MIN(browser->answer_by_ms, browser->work.started_ms + BRIEF_MS));
 }
 
 bool tasks_abandon(Browser *browser) {

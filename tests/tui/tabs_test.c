@@ -65,12 +65,12 @@ static void a_finding_leads_to_its_evidence_and_back(void **state) {
     (void)state;
     browse_demo("overview");
     press("/scale_counted" ENTER);
-    expect_selected("not in scale_counted");
+    expect_selected("kernels.c:51");
     expect_shown("51 … for (int i = 0; i < *count; i++)");
     press(ENTER);
     expect_shown("Overview > ");
     press(BACKSPACE);
-    expect_selected("not in scale_counted");
+    expect_selected("kernels.c:51");
     expect_gone("Overview > ");
 }
 
