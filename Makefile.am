@@ -75,6 +75,7 @@ liboptscope_a_SOURCES = \
 	src/base/pen.h \
 	src/base/regex.c \
 	src/base/regex.h \
+	src/base/sampling.h \
 	src/base/sort.c \
 	src/base/sort.h \
 	src/base/spelling.c \
@@ -90,6 +91,8 @@ liboptscope_a_SOURCES = \
 	src/catalog/overview.c \
 	src/catalog/overview.h \
 	src/core/domain.h \
+	src/core/finding_files.c \
+	src/core/finding_files.h \
 	src/core/findings.c \
 	src/core/findings.h \
 	src/core/format.h \
@@ -177,6 +180,10 @@ liboptscope_a_SOURCES = \
 	src/profile/frames.h \
 	src/profile/index.c \
 	src/profile/index.h \
+	src/profile/inlined.c \
+	src/profile/inlined.h \
+	src/profile/loop_match.c \
+	src/profile/loop_match.h \
 	src/profile/loops.c \
 	src/profile/loops.h \
 	src/profile/measure.c \
@@ -356,6 +363,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/analysis/pairing.h \
 	src/remarks/analysis/symbols.c \
 	src/remarks/analysis/symbols.h \
+	src/remarks/analysis/times.c \
+	src/remarks/analysis/times.h \
 	src/remarks/analysis/user_place.c \
 	src/remarks/analysis/user_place.h \
 	src/remarks/analysis/verdicts.c \
@@ -413,17 +422,22 @@ liboptscope_a_SOURCES = \
 	src/remarks/views/findings.h \
 	src/remarks/views/groups.c \
 	src/remarks/views/groups.h \
+	src/remarks/views/hot_line.c \
 	src/remarks/views/inlining.c \
 	src/remarks/views/inlining.h \
 	src/remarks/views/instructions.c \
 	src/remarks/views/log_findings.c \
 	src/remarks/views/log_findings.h \
 	src/remarks/views/loop_findings.c \
+	src/remarks/views/obstacles.c \
+	src/remarks/views/obstacles.h \
 	src/remarks/views/opt_stats.c \
 	src/remarks/views/remarks.c \
 	src/remarks/views/rows.c \
 	src/remarks/views/rows.h \
 	src/remarks/views/source.c \
+	src/remarks/views/survey.c \
+	src/remarks/views/survey.h \
 	src/remarks/views/totals.c \
 	src/remarks/views/vectorization.c \
 	src/remarks/views/vectorization.h \
@@ -560,7 +574,7 @@ EXTRA_DIST += ARCHITECTURE.md README.md
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before
 demo_afterdir = $(demodir)/after
-dist_demo_DATA = data/demo/README
+dist_demo_DATA = data/demo/README data/demo/workload.c
 dist_demo_before_DATA = \
 	data/demo/before/before.py \
 	data/demo/before/console.log \

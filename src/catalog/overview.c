@@ -172,7 +172,7 @@ bool overview_can_load_again(const Run *run) {
 
 static void add_problems(Findings *findings, const Study *study) {
     const Run *run = study->run;
-    Finding finding = {.weight = WEIGHT_ALARM,
+    Finding finding = {.weight = WEIGHT_LOST,
                        .topic = WARNING_TOPIC,
                        .tone = TONE_BAD,
                        .link.view = inputs_view.name};
@@ -195,7 +195,7 @@ static void add_problems(Findings *findings, const Study *study) {
                 finding.where = arena_printf(findings->arena, "%s:%llu", finding.where.data,
                                              (unsigned long long)problem->line);
             finding.finding = run_text(run, problem->cause);
-            finding.weight = problem->severity == PROBLEM_NOTICE ? WEIGHT_DRIFT : WEIGHT_ALARM;
+            finding.weight = problem->severity == PROBLEM_NOTICE ? WEIGHT_DRIFT : WEIGHT_LOST;
             finding.tone = problem->severity == PROBLEM_NOTICE ? TONE_PLAIN : TONE_BAD;
             findings_add(findings, finding);
         }
@@ -271,6 +271,8 @@ static void fill(Table *table, Findings *findings, bool browsing) {
             buffer_add(&loaded, finding->finding);
             continue;
         }
+        if (!findings_wants_file(findings, finding->file))
+            continue;
         Row row = table->row_count++;
         for (; row && stands_before(finding, &rows[row - 1]); row--)
             rows[row] = rows[row - 1];
@@ -278,6 +280,8 @@ static void fill(Table *table, Findings *findings, bool browsing) {
     }
     ARRAY_FREE(findings->list);
     table->columns[TOPIC].choices = topic_choices(&table->arena);
+    table->refusal = arena_copy(&table->arena, text_of(findings->files.error.message));
+    finding_files_free(&findings->files);
     table->ops = &ops;
     table->data = rows;
     table->label_column = browsing ? FINDING : TOPIC;
@@ -308,7 +312,7 @@ static Text count_outcomes(Table *table) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    Findings findings = {.arena = &table->arena};
+    Findings findings = {.arena = &table->arena, .files.filter = scope->facts_filter};
     add_problems(&findings, scope->study);
     SourceList sources = list_sources();
     ARRAY_EACH(source, sources)
@@ -374,7 +378,7 @@ bool overview_runs_overlap(const Run *a, const Run *b) {
 }
 
 static void build_comparison(Table *table, const Scope scopes[static SIDE_COUNT]) {
-    Findings findings = {.arena = &table->arena};
+    Findings findings = {.arena = &table->arena, .files.filter = scopes->facts_filter};
     add_problems(&findings, scopes[SIDE_A].study);
     add_problems(&findings, scopes[SIDE_B].study);
     bool overlap = false;
@@ -383,7 +387,7 @@ static void build_comparison(Table *table, const Scope scopes[static SIDE_COUNT]
         overlap |= add_changes(&findings, source, scopes);
     if (!overlap)
         findings_add(&findings,
-                     (Finding){.weight = WEIGHT_ALARM,
+                     (Finding){.weight = WEIGHT_LOST,
                                .topic = WARNING_TOPIC,
                                .where = TEXT("A and B"),
                                .finding = TEXT("The runs have nothing in common to compare."),
@@ -399,6 +403,7 @@ const View overview_view = {
     .help = "What was loaded, then what deserves a look, most important first.",
     .columns = columns,
     .column_count = COUNT_OF(columns),
+    .facts = &finding_files_view,
     .has_data = run_has_records,
     .how_to_capture = "Nothing was loaded. The Inputs tab says why.",
     .build = build,

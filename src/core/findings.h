@@ -2,14 +2,16 @@
 #ifndef OPTSCOPE_CORE_FINDINGS_H
 #define OPTSCOPE_CORE_FINDINGS_H
 
-#include "core/view.h"
+#include "core/finding_files.h"
 #include "table/compare.h"
 
 /* The Overview is in this order. Within each, findings with a share of time come first, from the
  * largest, and the rest stay in the order of adding. */
 typedef enum {
     WEIGHT_LOADED,  /* what was read */
-    WEIGHT_ALARM,   /* input was lost, or something runs away */
+    WEIGHT_LOST,    /* input was lost */
+    WEIGHT_HOT,     /* code in which a profile found the time */
+    WEIGHT_ALARM,   /* something runs away */
     WEIGHT_OUTCOME, /* an optimization that failed; when comparing, one gained or lost */
     WEIGHT_NOTABLE, /* the largest or hottest of its kind */
     WEIGHT_DRIFT,   /* figures that moved, and hints */
@@ -41,6 +43,7 @@ typedef struct {
 typedef struct {
     ARRAY(Finding) list;
     Arena *arena;
+    FindingFiles files;
 } Findings;
 
 typedef struct {
@@ -56,6 +59,11 @@ typedef struct {
 } FindingSource;
 
 void findings_add(Findings *findings, Finding finding);
+/* Whether the Overview's filter keeps the findings in that file. A source that lists only its first
+ * few asks this before it counts one. */
+static inline bool findings_wants_file(Findings *findings, Text file) {
+    return finding_files_keep(&findings->files, file);
+}
 /* Sets the finding's place, and its `where` to file:line. */
 void finding_place(Findings *findings, Finding *finding, Study *study, Text file, uint32_t line,
                    uint32_t column, uint32_t input);

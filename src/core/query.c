@@ -45,8 +45,10 @@ static Table *build_merged(const View *view, Scope scope) {
     return merged;
 }
 
-static Scope whole_scope(const Query *query, const QuerySide *side, const Cancel *cancel) {
+static Scope whole_scope(const Query *query, const QuerySide *side, Text facts_filter,
+                         const Cancel *cancel) {
     return (Scope){.study = side->study,
+                   .facts_filter = facts_filter,
                    .focus = side->selection.focus,
                    .hide_noise = query->hide_noise,
                    .browsing = query->browsing,
@@ -56,7 +58,7 @@ static Scope whole_scope(const Query *query, const QuerySide *side, const Cancel
 
 static Table *open_side(const Query *query, const QuerySide *side, Text facts_filter,
                         const Cancel *cancel, Error *error) {
-    Scope scope = whole_scope(query, side, cancel);
+    Scope scope = whole_scope(query, side, facts_filter, cancel);
     bool *facts = NULL;
     if (query->view->facts && (side->selection.where.length || facts_filter.length)) {
         Table *all = build(query->view->facts, (Scope){.study = side->study, .cancel = cancel});
@@ -79,8 +81,8 @@ static Table *open_comparison(const Query *query, Text facts_filter, const Cance
     CancelLatch latch = {.source = cancel};
     Cancel latched = cancel_latch(&latch);
     if (view->build_comparison) {
-        const Scope scopes[] = {whole_scope(query, &sides[SIDE_A], &latched),
-                                whole_scope(query, &sides[SIDE_B], &latched)};
+        const Scope scopes[] = {whole_scope(query, &sides[SIDE_A], facts_filter, &latched),
+                                whole_scope(query, &sides[SIDE_B], facts_filter, &latched)};
         Table *table = table_new(view->columns, view->column_count);
         view->build_comparison(table, scopes);
         return unless_cancelled(table, &latch);

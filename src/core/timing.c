@@ -1,7 +1,9 @@
 #include "core/timing.h"
 
+#include "base/demangle.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "table/filter.h"
 
 #include <math.h>
 
@@ -18,6 +20,21 @@ void timed_function_add_name(Buffer *out, Study *study, const TimedFunction *fun
         buffer_add(out, binary);
     else
         buffer_printf(out, "[unnamed code in %.*s]", TEXT_ARGS(binary));
+}
+
+Link timed_function_link(Study *study, const TimedFunction *function, Arena *arena) {
+    enum { TITLE_WIDTH = 32 };
+    Buffer where = {0}, name = {0}, title = {0};
+    filter_add_equal(&where, "symbol", cell_text(run_text(study->run, function->symbol)));
+    if (function->symbol == NO_ID)
+        filter_add_equal(&where, "binary", cell_text(run_text(study->run, function->binary)));
+    timed_function_add_name(&name, study, function);
+    symbol_add_shortened(&title, buffer_text(&name), TITLE_WIDTH);
+    buffer_free(&name);
+    return (Link){.view = TIMING_LINES_VIEW,
+                  .title = arena_keep(arena, &title),
+                  .offer = TEXT("Its lines, by time"),
+                  .selection.where = arena_keep(arena, &where)};
 }
 
 void finding_place_line(Findings *findings, Finding *finding, Study *study, const TimedLine *line) {
@@ -38,21 +55,15 @@ bool time_is_comparable(const Run *a, const Run *b) {
     return text_equal(first, second) || (text_ends(first, "-clock") && text_ends(second, "-clock"));
 }
 
-/* A count of samples varies as Poisson's: by its square root. */
-static double variance(Time time) {
-    return time.samples ? time.weight * time.weight / (double)time.samples : 0;
-}
-
-bool time_differs(Time a, Time b) {
-    enum { DEVIATIONS = 3 };
-    return fabs(a.weight - b.weight) > DEVIATIONS * sqrt(variance(a) + variance(b));
-}
-
 void time_add_share(Buffer *out, const Run *run, Time time) {
     cell_add_readable(out, cell_real(time_percent(run, time)), UNIT_PERCENT, false);
 }
 
 void time_add_change(Buffer *out, Time a, Time b) {
+    if (!a.samples && !b.samples) {
+        buffer_add_string(out, "no measurable time in either run");
+        return;
+    }
     if (!time_differs(a, b))
         buffer_add_string(out, "no change in time beyond sampling error");
     else if (!a.samples || !b.samples)
@@ -63,6 +74,30 @@ void time_add_change(Buffer *out, Time a, Time b) {
         buffer_printf(out, "%.0f%% %s time", fmin(fabs(b.weight / a.weight - 1) * 100, 99),
                       b.weight > a.weight ? "more" : "less");
     buffer_printf(out, " (%s to %s samples)", GROUPED(a.samples), GROUPED(b.samples));
+}
+
+void time_set_row_change(Findings *findings, Finding *finding,
+                         const Scope scopes[static SIDE_COUNT], Table *comparison, Row row) {
+    if (!time_is_comparable(scopes[SIDE_A].study->run, scopes[SIDE_B].study->run))
+        return;
+    Time times[SIDE_COUNT];
+    double most = 0;
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        Table *table = comparison->sides[side];
+        Row own = comparison->pairs[row].rows[side];
+        Cell samples = own == NO_ROW ? CELL_UNKNOWN : table_named_cell(table, own, "samples");
+        if (samples.type == CELL_NULL)
+            return;
+        double percent = cell_number(table_named_cell(table, own, "time_percent"));
+        most = fmax(most, percent);
+        times[side] = (Time){(uint64_t)samples.integer,
+                             percent / 100 * scopes[side].study->run->timing->total.weight};
+    }
+    Buffer words = {0};
+    buffer_printf(&words, "%.*s; ", TEXT_ARGS(finding->finding));
+    time_add_change(&words, times[SIDE_A], times[SIDE_B]);
+    finding->finding = arena_keep(findings->arena, &words);
+    finding->time_percent = cell_real(most);
 }
 
 /* Takes the last component that is not "."; empty at the path's start, or at a "..". */
@@ -91,6 +126,17 @@ size_t timing_path_fit(Text path, Text name) {
     }
     buffer_free(&tidy);
     return count && (!first.length || !second.length) ? TIMING_SAME_FILE : count;
+}
+
+void time_rank_table(Table *table, const Run *run) {
+    const Timing *timing = run->timing;
+    size_t samples = table_column(table, "samples"), percent = table_column(table, "time_percent");
+    view_show_if(table, samples, timing != NULL);
+    view_show_if(table, percent, timing != NULL);
+    if (!timing)
+        return;
+    table->columns[samples].sample_weight = timing->total.weight / (double)timing->total.samples;
+    table->order = (SortOrder){percent, true};
 }
 
 Cell time_samples_cell(MaybeTime time) {

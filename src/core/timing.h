@@ -4,15 +4,14 @@
 #ifndef OPTSCOPE_CORE_TIMING_H
 #define OPTSCOPE_CORE_TIMING_H
 
+#include "base/sampling.h"
 #include "core/findings.h"
 
 /* A smaller share of the time is not worth a finding. */
 enum { TIME_WORTH_PERCENT = 1 };
 
-typedef struct {
-    uint64_t samples;
-    double weight; /* the sum of their periods: cycles, or nanoseconds of a clock */
-} Time;
+#define TIMING_FUNCTIONS_VIEW "profile"
+#define TIMING_LINES_VIEW "lines"
 
 /* Unknown without a profile, or without the binary or its debug information. */
 typedef struct {
@@ -29,7 +28,7 @@ typedef struct {
 
 /* A place in one function's code, both as a compiler names them. */
 typedef struct {
-    StringId symbol;
+    StringId symbol; /* NO_ID for that place in all functions */
     CodePlace place;
 } CodeSpot;
 
@@ -56,9 +55,13 @@ typedef struct {
     Time time;
 } TimedLine;
 
-/* The caller gives the spot, and the rest is filled in. */
+/* Whether a loop holds others, if the compiler said so. */
+typedef enum { DEPTH_UNKNOWN, DEPTH_INNERMOST, DEPTH_OUTER } LoopDepth;
+
+/* The caller gives the first two, and the rest is filled in. */
 typedef struct {
     CodeSpot spot;
+    LoopDepth depth;
     MaybeTime whole;   /* with its inner loops and inlined calls */
     Time own;          /* without the inner loops that were asked about too */
     uint32_t outer;    /* the nearest of the loops asked about that it lies in, or NO_ID */
@@ -80,8 +83,8 @@ typedef struct Timing {
     bool lacks_lines; /* of some binary of the person's own */
 
     MaybeTime (*measure)(Study *study, CodeSpot spot, Extent extent);
-    /* The spots must differ. `line_loops` gets, for each line, the innermost of these loops that
-     * has the most of its time, or NO_ID. */
+    /* The spots must differ, and each be another loop. `line_loops` gets, for each line, the
+     * innermost of these loops that has the most of its time, or NO_ID. */
     void (*measure_loops)(Study *study, TimedLoop *loops, size_t count, uint32_t *line_loops);
     /* The function that the symbol names or is a clone of; NO_ID if it has no samples. */
     uint32_t (*find_function)(Study *study, StringId symbol);
@@ -94,15 +97,12 @@ typedef struct {
     void (*links)(Study *study, uint32_t function, uint32_t line, Links *links);
 } Commentary;
 
-static inline void time_add(Time *sum, Time more) {
-    sum->samples += more.samples;
-    sum->weight += more.weight;
-}
-
 MaybeTime study_time(Study *study, CodeSpot spot, Extent extent);
 
 /* Demangled; for unnamed code, where it is. */
 void timed_function_add_name(Buffer *out, Study *study, const TimedFunction *function);
+/* To its lines. */
+Link timed_function_link(Study *study, const TimedFunction *function, Arena *arena);
 /* As finding_place does. */
 void finding_place_line(Findings *findings, Finding *finding, Study *study, const TimedLine *line);
 
@@ -110,12 +110,15 @@ void finding_place_line(Findings *findings, Finding *finding, Study *study, cons
 double time_percent(const Run *run, Time time);
 /* Whether both runs have a profile, and in one unit. */
 bool time_is_comparable(const Run *a, const Run *b);
-/* Whether two times differ by more than sampling alone would make them, 997 times in 1,000. */
-bool time_differs(Time a, Time b);
 /* Adds the share, as in "53.5%". */
 void time_add_share(Buffer *out, const Run *run, Time time);
 /* Adds how the time changed, as in "85% less time (836 to 124 samples)", or that it did not. */
 void time_add_change(Buffer *out, Time a, Time b);
+
+/* For a finding on a row of a comparison that has both times: adds that to its words, and gives
+ * it the larger of the two shares. */
+void time_set_row_change(Findings *findings, Finding *finding,
+                         const Scope scopes[static SIDE_COUNT], Table *comparison, Row row);
 
 /* How well a profile's path fits a compiler's name for a file: the number of components that they
  * end with in common, or TIMING_SAME_FILE if one is wholly the ending of the other. */
@@ -133,9 +136,12 @@ size_t timing_path_fit(Text path, Text name);
         .name = "time_percent", .heading = "Time",                                                 \
         .help = "Its share of the profile, without calls that were not inlined",                   \
         .unit = UNIT_PERCENT, .role = ROLE_SHARE, .rank = (priority), .edition = (added),          \
-        .null = NULL_IS_UNRECORDED                                                                 \
+        .is_heat = true, .null = NULL_IS_UNRECORDED                                                \
     }
 
+/* For a view with those two columns: shows them only if there is a profile, and then opens the view
+ * by time. */
+void time_rank_table(Table *table, const Run *run);
 Cell time_samples_cell(MaybeTime time);
 Cell time_percent_cell(const Run *run, MaybeTime time);
 

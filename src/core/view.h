@@ -10,6 +10,7 @@
 typedef struct {
     Study *study;
     const bool *facts; /* by row of the whole `facts` view; NULL for all */
+    Text facts_filter; /* the terms that chose them, for a view that applies them itself */
     Text focus;        /* from the link that led here, or empty */
     bool hide_noise;
     bool browsing;  /* not a report: rows may get children and headings to unfold */

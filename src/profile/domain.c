@@ -21,6 +21,7 @@ static void free_index(Run *run) {
 static void free_cache(Study *study) {
     keyset_free(&profile_cache(study)->asked_files);
     ARRAY_FREE(profile_cache(study)->files);
+    inlined_times_free(&profile_cache(study)->inlined);
 }
 
 const Domain profile_domain = {

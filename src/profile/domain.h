@@ -4,7 +4,7 @@
 #define OPTSCOPE_PROFILE_DOMAIN_H
 
 #include "core/domain.h"
-#include "profile/index.h"
+#include "profile/inlined.h"
 
 extern const Domain profile_domain;
 extern const Format perf_data_format;
@@ -14,11 +14,11 @@ extern const FindingSource profile_findings;
 typedef struct {
     KeySet asked_files; /* a routine, and a compiler's name for a file */
     IdArray files;      /* by those: the routine's own name for it */
+    InlinedTimes inlined;
 } ProfileCache;
 
 /* For findings that are read from the profile view's table. */
 const TimedFunction *profile_view_function(const Table *table, Row row);
-Link profile_link_to_lines(Study *study, const TimedFunction *function, Arena *arena);
 
 static inline ProfileIndex *run_profile(const Run *run) {
     return run_index(run, &profile_domain);

@@ -36,7 +36,7 @@ static Finding function_finding(Findings *findings, Table *table, Row row, Buffe
     buffer_add(&whole, buffer_text(words));
     buffer_free(&name);
     buffer_free(words);
-    return (Finding){.weight = WEIGHT_OUTCOME,
+    return (Finding){.weight = WEIGHT_HOT,
                      .topic = topic,
                      .where = path_ending(table_named_cell(table, row, "binary").text, 1),
                      .finding = arena_keep(findings->arena, &whole),
@@ -62,7 +62,7 @@ static void find_hot_functions(Findings *findings, const Scope *scope) {
         finding.time_percent = cell_real(time_percent(study->run, function->time));
         if (line->line) {
             finding_place_line(findings, &finding, study, line);
-            finding.link = profile_link_to_lines(study, function, findings->arena);
+            finding.link = timed_function_link(study, function, findings->arena);
         }
         findings_add(findings, finding);
     }

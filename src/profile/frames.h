@@ -30,4 +30,24 @@ static inline CodePlace stretch_outermost_place(const Routine *routine, const St
     return frame.place;
 }
 
+/* The stretch's frame in that inlined call; false if it is not inside it. */
+static inline bool frame_in(const Routine *routine, const Stretch *stretch, uint32_t call,
+                            Frame *frame) {
+    *frame = stretch_frame(stretch);
+    while (frame->call != call)
+        if (!frame_step_out(routine, frame))
+            return false;
+    return true;
+}
+
+/* The stretch's frame on one of those lines of the file; false if it has none. */
+static inline bool frame_on(const Routine *routine, const Stretch *stretch, StringId file,
+                            uint32_t first, uint32_t last, Frame *frame) {
+    *frame = stretch_frame(stretch);
+    while (frame->place.file != file || frame->place.line < first || frame->place.line > last)
+        if (!frame_step_out(routine, frame))
+            return false;
+    return true;
+}
+
 #endif

@@ -46,6 +46,10 @@ typedef struct {
     Time time;
 } Stretch;
 
+/* A place in a machine loop that has no instruction of its own. GCC notes where each statement
+ * starts, and names some loops by such a place. */
+typedef Stretch Marker;
+
 /* The machine code of one symbol. Its calls, loops and stretches are numbered within it. */
 typedef struct {
     uint32_t function;
@@ -57,6 +61,8 @@ typedef struct {
 
     const Stretch *stretches; /* in the order of addresses; none without debug information */
     size_t stretch_count;
+    const Marker *markers;
+    size_t marker_count;
     const InlinedCall *calls;
     const StringId *files; /* all that the stretches and calls name */
     size_t file_count;

@@ -12,16 +12,19 @@ static const RoutineLink *routines_named(const Study *study, StringId symbol) {
 }
 
 /* Code without samples took no time, unless it may be in a binary that could not be read. */
-static MaybeTime no_time(const Study *study, StringId symbol) {
+static MaybeTime time_to_start_from(const Study *study, StringId symbol) {
     const ProfileIndex *index = run_profile(study->run);
-    return (MaybeTime){
-        .is_known = symbol != NO_ID &&
-                    (!index->lacks_own_code || KEYSET_FIND(&index->defined, symbol) != NO_ID)};
+    if (symbol == NO_ID)
+        return (MaybeTime){.is_known = !index->timing.lacks_lines};
+    return (MaybeTime){.is_known = !index->lacks_own_code || routines_named(study, symbol) ||
+                                   KEYSET_FIND(&index->defined, symbol) != NO_ID};
 }
 
 uint32_t profile_find_function(Study *study, StringId symbol) {
     const ProfileIndex *index = run_profile(study->run);
     const Routine *hottest = NULL;
+    if (symbol == NO_ID)
+        return NO_ID;
     for (const RoutineLink *link = routines_named(study, symbol); link; link = link->next) {
         const Routine *routine = &index->routines.items[link->routine];
         if (!hottest || routine->time.weight > hottest->time.weight)
@@ -31,10 +34,10 @@ uint32_t profile_find_function(Study *study, StringId symbol) {
 }
 
 /* The routine's file that a compiler would call by this name, or NO_ID. Folders may differ, as
- * with -fdebug-prefix-map, unless the routine has a namesake: then they tell the two apart. */
-static StringId find_file(const Run *run, const Routine *routine, StringId name) {
+ * with -fdebug-prefix-map, if the symbol alone tells that this is the routine. */
+static StringId find_file(const Run *run, const Routine *routine, StringId name, bool is_named) {
     StringId best = NO_ID;
-    size_t best_fit = routine->has_namesake ? TIMING_SAME_FILE - 1 : 0;
+    size_t best_fit = is_named && !routine->has_namesake ? 0 : TIMING_SAME_FILE - 1;
     for (size_t i = 0; i < routine->file_count && name != NO_ID; i++) {
         size_t fit = timing_path_fit(run_text(run, routine->files[i]), run_text(run, name));
         if (fit > best_fit) {
@@ -46,14 +49,15 @@ static StringId find_file(const Run *run, const Routine *routine, StringId name)
 }
 
 /* A run has many remarks for each routine and file. */
-static StringId file_in(Study *study, uint32_t routine, StringId name) {
+static StringId file_in(Study *study, uint32_t id, CodeSpot spot) {
     ProfileCache *cache = profile_cache(study);
-    const uint32_t key[] = {routine, name};
-    uint32_t id = KEYSET_ADD(&cache->asked_files, key);
-    if (id == cache->files.count)
-        ARRAY_PUSH(cache->files,
-                   find_file(study->run, &run_profile(study->run)->routines.items[routine], name));
-    return cache->files.items[id];
+    const Routine *routine = &run_profile(study->run)->routines.items[id];
+    bool is_named = spot.symbol != NO_ID;
+    const uint32_t key[] = {id, spot.place.file, is_named};
+    uint32_t asked = KEYSET_ADD(&cache->asked_files, key);
+    if (asked == cache->files.count)
+        ARRAY_PUSH(cache->files, find_file(study->run, routine, spot.place.file, is_named));
+    return cache->files.items[asked];
 }
 
 static Time time_at(const ProfileIndex *index, RoutinePlace key) {
@@ -61,30 +65,30 @@ static Time time_at(const ProfileIndex *index, RoutinePlace key) {
     return id == NO_ID ? (Time){0} : index->place_times.items[id];
 }
 
-static MaybeTime measure_routine(Study *study, uint32_t id, CodePlace place, Extent extent) {
+static MaybeTime measure_routine(Study *study, uint32_t id, CodeSpot spot, Extent extent) {
+    CodePlace place = spot.place;
     const ProfileIndex *index = run_profile(study->run);
     const Routine *routine = &index->routines.items[id];
     if (!routine->stretch_count)
         return (MaybeTime){routine->time, extent == EXTENT_FUNCTION};
-    StringId file = file_in(study, id, place.file);
+    StringId file = file_in(study, id, spot);
     if (extent == EXTENT_FUNCTION)
         return (MaybeTime){file == NO_ID && place.file != NO_ID ? (Time){0} : routine->time, true};
-    if (place.file == NO_ID)
-        return (MaybeTime){0};
     RoutinePlace key = {id, extent, {file, place.line, extent == EXTENT_CALL ? place.column : 0}};
-    return (MaybeTime){time_at(index, key), true};
+    return (MaybeTime){file == NO_ID ? (Time){0} : time_at(index, key), true};
 }
 
 MaybeTime profile_measure(Study *study, CodeSpot spot, Extent extent) {
-    const RoutineLink *link = routines_named(study, spot.symbol);
-    if (!link)
-        return no_time(study, spot.symbol);
-    MaybeTime sum = {.is_known = true};
-    for (; link; link = link->next) {
-        MaybeTime part = measure_routine(study, link->routine, spot.place, extent);
+    if (extent == EXTENT_FUNCTION ? spot.symbol == NO_ID : spot.place.file == NO_ID)
+        return (MaybeTime){0};
+    MaybeTime sum = time_to_start_from(study, spot.symbol);
+    for (const RoutineLink *link = routines_named(study, spot.symbol); link; link = link->next) {
+        MaybeTime part = measure_routine(study, link->routine, spot, extent);
         time_add(&sum.time, part.time);
         sum.is_known &= part.is_known;
     }
+    if (sum.is_known && extent != EXTENT_FUNCTION && spot.symbol != NO_ID)
+        time_add(&sum.time, inlined_time(study, spot, extent));
     return sum;
 }
 
@@ -102,9 +106,9 @@ static void group_by_symbol(LoopQuery *query, size_t count) {
     for (uint32_t id = (uint32_t)count; id-- > 0;) {
         TimedLoop *loop = &query->loops[id];
         StringId symbol = loop->spot.symbol;
-        *loop = (TimedLoop){loop->spot, .outer = NO_ID, .function = NO_ID, .inlined = NO_ID};
-        loop->whole = routines_named(query->study, symbol) ? (MaybeTime){.is_known = true}
-                                                           : no_time(query->study, symbol);
+        *loop = (TimedLoop){loop->spot, loop->depth, .outer = NO_ID, .function = NO_ID,
+                            .inlined = NO_ID};
+        loop->whole = time_to_start_from(query->study, symbol);
         uint32_t group = KEYSET_ADD(&query->symbols, symbol);
         if (group == query->firsts.count)
             ARRAY_PUSH(query->firsts, NO_ID);
@@ -114,7 +118,7 @@ static void group_by_symbol(LoopQuery *query, size_t count) {
 }
 
 /* Each clone is optimized apart, so a routine's loops are those of the name that is most like its
- * own. Returns the first of them, or NO_ID. */
+ * own, or else those of no known function. Returns the first of them, or NO_ID. */
 static uint32_t first_loop_of(const LoopQuery *query, const Routine *routine) {
     const Run *run = query->study->run;
     for (size_t i = 0; i < routine->symbol_count; i++) {
@@ -126,7 +130,9 @@ static uint32_t first_loop_of(const LoopQuery *query, const Routine *routine) {
                 return query->firsts.items[group];
         } while (clone_take_suffix(&name));
     }
-    return NO_ID;
+    const StringId unknown = NO_ID;
+    uint32_t group = routine->stretch_count ? KEYSET_FIND(&query->symbols, unknown) : NO_ID;
+    return group == NO_ID ? NO_ID : query->firsts.items[group];
 }
 
 static void add_share(LoopQuery *query, const Routine *routine, const Stretch *stretch,
@@ -143,13 +149,13 @@ static void add_share(LoopQuery *query, const Routine *routine, const Stretch *s
 
 static void take_result(TimedLoop *loop, const SourceLoop *found, const Routine *routine,
                         const IdArray *ids) {
-    if (found->time.weight > loop->whole.time.weight) {
+    if (found->is_found && found->time.weight >= loop->whole.time.weight) {
         loop->function = routine->function;
         loop->outer = found->outer == NO_ID ? NO_ID : ids->items[found->outer];
         loop->inlined = found->call == NO_ID ? NO_ID : routine->calls[found->call].callee;
     }
     time_add(&loop->whole.time, found->time);
-    loop->whole.is_known &= routine->stretch_count && loop->spot.place.line;
+    loop->whole.is_known &= routine->stretch_count && loop->spot.place.line && !found->is_doubtful;
 }
 
 static void measure_loops_in(LoopQuery *query, uint32_t id) {
@@ -158,9 +164,11 @@ static void measure_loops_in(LoopQuery *query, uint32_t id) {
     ARRAY(SourceLoop) found = {0};
     for (uint32_t loop = first_loop_of(query, routine); loop != NO_ID; loop = query->next[loop]) {
         CodePlace place = query->loops[loop].spot.place;
-        place.file = file_in(query->study, id, place.file);
+        place.file = file_in(query->study, id, query->loops[loop].spot);
+        if (place.file == NO_ID && query->loops[loop].spot.symbol == NO_ID)
+            continue;
         ARRAY_PUSH(ids, loop);
-        ARRAY_PUSH(found, (SourceLoop){.place = place});
+        ARRAY_PUSH(found, (SourceLoop){place, query->loops[loop].depth});
     }
     if (!ids.count)
         return;

@@ -1,11 +1,8 @@
 /* The profile by function, and by line. The lines are the facts of both. */
-#include "base/demangle.h"
+
 #include "base/number.h"
 #include "base/path.h"
 #include "profile/domain.h"
-#include "table/filter.h"
-
-enum { TITLE_WIDTH = 32 };
 
 typedef enum {
     FIELD_BINARY,
@@ -127,9 +124,9 @@ static Cell cell(Table *table, Row row, size_t column) {
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
     Field field = ((const Data *)table->data)->fields[column];
-    if (field == FIELD_TIME || field == FIELD_BAR)
+    if (field == FIELD_BAR)
         style->tone = tone_of_heat(field_cell(table, row, FIELD_TIME).real);
-    else if (field == FIELD_BINARY || function_at(table, row)->is_system)
+    else if (field == FIELD_BINARY || (field != FIELD_TIME && function_at(table, row)->is_system))
         style->tone = TONE_DIM;
     style->blank = field == FIELD_LINE && !line_at(table, row)->line;
 }
@@ -166,25 +163,11 @@ static void describe(Table *table, Row row, Detail *detail) {
         detail_add(detail, TONE_DIM, "Function: ", field_cell(table, row, FIELD_FUNCTION).text);
 }
 
-Link profile_link_to_lines(Study *study, const TimedFunction *function, Arena *arena) {
-    Buffer where = {0}, name = {0}, title = {0};
-    filter_add_equal(&where, "symbol", cell_text(run_text(study->run, function->symbol)));
-    if (function->symbol == NO_ID)
-        filter_add_equal(&where, "binary", cell_text(run_text(study->run, function->binary)));
-    timed_function_add_name(&name, study, function);
-    symbol_add_shortened(&title, buffer_text(&name), TITLE_WIDTH);
-    buffer_free(&name);
-    return (Link){.view = lines_view.name,
-                  .title = arena_keep(arena, &title),
-                  .offer = TEXT("Its lines, by time"),
-                  .selection.where = arena_keep(arena, &where)};
-}
-
 static void links(Table *table, Row row, Links *links) {
     Study *study = ((const Data *)table->data)->study;
     const Entry *entry = entry_at(table, row);
     if (entry->line == NO_ID && line_at(table, row)->file != NO_ID)
-        links_add(links, profile_link_to_lines(study, function_at(table, row), &links->arena));
+        links_add(links, timed_function_link(study, function_at(table, row), &links->arena));
     for (size_t slot = 0; slot < study->run->slot_count; slot++)
         if (study->run->slots[slot].domain->commentary)
             study->run->slots[slot].domain->commentary->links(study, entry->function, entry->line,
@@ -229,7 +212,7 @@ static void fill(Table *table, const Scope *scope, const Field *fields, const Ta
     table->ops = ops;
     table->data = data;
     table->label_column = table_column(table, "function");
-    view_rank_by(table, table_column(table, "time_percent"));
+    time_rank_table(table, scope->study->run);
     table->main_column = table_column(table, "samples");
     if (!timing)
         return;
@@ -277,7 +260,7 @@ static const char how_to_capture[] = "No profile is loaded. Compile with -g, and
                                      "Where there are no hardware counters, add -e cpu-clock.";
 
 const View profile_view = {
-    .name = "profile",
+    .name = TIMING_FUNCTIONS_VIEW,
     .title = "Time by function",
     .help = "Every sample of the profile, by function. Calls that were not inlined count apart.",
     .columns = function_columns,
@@ -289,7 +272,7 @@ const View profile_view = {
 };
 
 const View lines_view = {
-    .name = "lines",
+    .name = TIMING_LINES_VIEW,
     .title = "Time by line",
     .help = "Every sample, by the source line that its instruction came from. Enter leads to what "
             "the compiler said there.",

@@ -53,10 +53,11 @@ static const NearMiss near_misses[] = {
 /* The profile has no tab of its own. */
 extern const View profile_view, lines_view;
 
-static const View *const views[] = {&passes_view,   &names_view,        &functions_view,
-                                    &files_view,    &remarks_view,      &vectorization_view,
-                                    &inlining_view, &instructions_view, &profile_view,
-                                    &lines_view,    &source_view,       NULL};
+static const View *const views[] = {
+    &passes_view,  &names_view,         &functions_view, &files_view,
+    &remarks_view, &vectorization_view, &inlining_view,  &instructions_view,
+    &profile_view, &lines_view,         &source_view,    &hot_line_view,
+    NULL};
 
 static const Tab tab = {
     .name = "Remarks", .number = 3, .views = views, .shows_source = true, .has_noise = true};
@@ -77,5 +78,6 @@ const Domain remarks_domain = {
     .cache_size = sizeof(RemarkCache),
     .tabs = (const Tab *const[]){&tab, NULL},
     .findings = (const FindingSource *const[]){&remark_findings, NULL},
+    .commentary = &remark_commentary,
     .legacy_reports = (const LegacyReport *const[]){&opt_stats_report, NULL},
 };

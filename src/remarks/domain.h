@@ -11,7 +11,9 @@ extern const Producer llvm_producer, gcc_producer, go_producer;
 extern const Format llvm_yaml_format, llvm_bitstream_format, gcc_json_format, build_log_format;
 extern const View passes_view, names_view, functions_view, files_view, remarks_view;
 extern const View vectorization_view, inlining_view, instructions_view, source_view;
+extern const View hot_line_view;
 extern const FindingSource remark_findings;
+extern const Commentary remark_commentary;
 extern const LegacyReport opt_stats_report;
 
 /* Each belongs to the file in analysis/ of its name, and is NULL until first needed. */
@@ -24,6 +26,7 @@ typedef struct {
     struct OwnCode *own_code;
     Location *user_places; /* by loop */
     Text *unnumbered;      /* by string; symbols.c */
+    struct RemarkTimes *times;
 } RemarkCache;
 
 static inline RemarkIndex *run_remarks(const Run *run) {

@@ -76,6 +76,9 @@ typedef struct {
     const char *filter_alias;
     const char *choices; /* the usual values of a text column, separated by commas */
     bool has_other_values;
+    bool is_heat; /* a share of the time, coloured by its size */
+    /* Set on a count of samples: what one weighs. Two counts differ only beyond sampling error. */
+    double sample_weight;
     /* Set on the columns that a comparison makes from a measure. */
     const char *group;
     bool is_signed;

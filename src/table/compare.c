@@ -1,6 +1,7 @@
 #include "table/compare.h"
 
 #include "base/number.h"
+#include "base/sampling.h"
 #include "table/compare_columns.h"
 #include "table/pairing.h"
 #include "table/repeats.h"
@@ -14,6 +15,7 @@ typedef struct {
     Row *rows_of[SIDE_COUNT]; /* a side's row to ours */
     double largest_delta;
     Interner drawings; /* keeps the text of ranges in place */
+    size_t heat;       /* the sides' share of the time, or NO_COLUMN */
 } Comparison;
 
 const char *change_name(Change change) {
@@ -84,6 +86,35 @@ static Cell delta(const Table *table, Row row, size_t column) {
     return cell_real(cell_number(b) - cell_number(a));
 }
 
+static Time sampled_time(const Table *table, RowPair pair, Side side, size_t column) {
+    Table *own = table->sides[side];
+    double count =
+        pair.rows[side] == NO_ROW ? 0 : cell_number(table_cell(own, pair.rows[side], column));
+    return (Time){(uint64_t)count, count * own->columns[column].sample_weight};
+}
+
+static bool is_sampled(const Table *table, size_t column) {
+    return table->sides[SIDE_A]->columns[column].sample_weight > 0 &&
+           table->sides[SIDE_B]->columns[column].sample_weight > 0;
+}
+
+/* The change in time, or 0 if that is within sampling error. */
+static double sampled_gap(const Table *table, RowPair pair, size_t column) {
+    Time a = sampled_time(table, pair, SIDE_A, column),
+         b = sampled_time(table, pair, SIDE_B, column);
+    return time_differs(a, b) ? b.weight - a.weight : 0;
+}
+
+/* From 0 to 1/4, so that it orders only the rows that are otherwise as important. */
+static double heat(const Table *table, Row row) {
+    size_t column = ((const Comparison *)table->data)->heat;
+    if (column == NO_COLUMN)
+        return 0;
+    return fmax(cell_number(side_cell(table, row, SIDE_A, column)),
+                cell_number(side_cell(table, row, SIDE_B, column))) /
+           400;
+}
+
 static Cell delta_percent(const Table *table, Row row, size_t column) {
     Cell difference = delta(table, row, column);
     double base = fabs(cell_number(operand(table, row, SIDE_A, column)));
@@ -129,7 +160,8 @@ static Cell cell(Table *table, Row row, size_t column) {
     case PART_RANGES_DRAWN: return ranges(table, row, origin);
     case PART_MARK: return cell_string(marks[compare_change(table, row)]);
     case PART_CHANGE: return cell_string(change_name(compare_change(table, row)));
-    case PART_IMPORTANCE: return importance(table, row, origin.column);
+    case PART_IMPORTANCE:
+        return cell_real(importance(table, row, origin.column).real + heat(table, row));
     }
     return CELL_UNKNOWN;
 }
@@ -146,6 +178,8 @@ static Direction better_direction(const Table *table, Row row, size_t column) {
 static Tone tone_of_change(const Table *table, Row row, size_t column) {
     double gap = spread_gap(side_spread(table, row, SIDE_A, column),
                             side_spread(table, row, SIDE_B, column));
+    if (is_sampled(table, column))
+        gap = sampled_gap(table, table->pairs[row], column);
     if (gap == 0)
         return TONE_DIM;
     Direction better = better_direction(table, row, column);
@@ -238,14 +272,20 @@ static bool measure_differs(const Table *table, RowPair pair, size_t column) {
            after = repeats_spread(b, pair.rows[SIDE_B], column);
     if (before.median.type == CELL_NULL || after.median.type == CELL_NULL)
         return b->columns[column].null != NULL_IS_UNTOLD && before.median.type != after.median.type;
+    if (is_sampled(table, column))
+        return sampled_gap(table, pair, column) != 0;
     return repeats_is_median(b, column) ? spread_gap(before, after) != 0
                                         : !cell_equal(before.median, after.median);
 }
 
-/* A row that some repeats of its own side lack may be missing from the other by chance. */
+/* A row that some repeats of its own side lack, or that is only a few samples, may be missing from
+ * the other by chance. */
 static Change change_of_single(const Table *table, RowPair pair) {
     Side side = pair.rows[SIDE_B] == NO_ROW ? SIDE_A : SIDE_B;
     if (repeats_holding(table->sides[side], pair.rows[side]) < repeats_count(table->sides[side]))
+        return CHANGE_SAME;
+    size_t main = table->sides[side]->main_column;
+    if (main != NO_COLUMN && is_sampled(table, main) && sampled_gap(table, pair, main) == 0)
         return CHANGE_SAME;
     return side == SIDE_B ? CHANGE_ADDED : CHANGE_REMOVED;
 }
@@ -342,6 +382,10 @@ Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT],
     table->sides[SIDE_A] = a;
     table->sides[SIDE_B] = b;
     comparison->origins = compare_columns_make(table, names);
+    comparison->heat = NO_COLUMN;
+    for (size_t column = 0; column < b->column_count; column++)
+        if (b->columns[column].is_heat && b->columns[column].rank)
+            comparison->heat = column;
     pair_rows(table, comparison, cancel);
     table->children_are_detail = b->children_are_detail;
     table->unfolded_depth = b->unfolded_depth;

@@ -103,6 +103,12 @@ static void add_measure(Builder *builder, Column column, size_t source, bool is_
         delta_rank = column.rank + (is_share ? 10 : 3);
     if (is_main || !is_number)
         side_rank = delta_rank = column.rank;
+    /* A share of the time moves when other code does, so the samples tell what changed. */
+    bool is_sampled = column.sample_weight > 0;
+    if (is_sampled && !is_main)
+        side_rank = 3;
+    else if (column.is_heat)
+        side_rank += 6;
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
         Column *added = add_part(builder, column, (Part)side, source, side_rank);
         if (is_main && column.rank == 1)
@@ -113,7 +119,8 @@ static void add_measure(Builder *builder, Column column, size_t source, bool is_
     if (!is_number)
         return;
     add_part(builder, column, PART_DELTA, source, delta_rank);
-    add_part(builder, column, PART_DELTA_PERCENT, source, is_main ? column.rank + 1 : 0);
+    add_part(builder, column, PART_DELTA_PERCENT, source,
+             is_main ? column.rank + 1 : 2 * is_sampled);
     if (repeats_is_median(table->sides[SIDE_B], source))
         add_ranges(builder, &column, source, is_main);
     else if (is_main)

@@ -53,6 +53,10 @@ CellStyle table_style(Table *table, Row row, size_t column) {
                        .better = declared->better,
                        .absent_is_zero =
                            declared->role == ROLE_TALLY || declared->role == ROLE_SHARE};
+    if (declared->is_heat) {
+        double percent = cell_number(table_cell(table, row, column));
+        style.tone = percent > 0 ? tone_of_heat(percent) : TONE_DIM;
+    }
     if (table->ops->style)
         table->ops->style(table, row, column, &style);
     return style;

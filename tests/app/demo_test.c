@@ -44,7 +44,7 @@ static void the_demo_has_findings_and_no_warnings(void **state) {
     assert_int_equal(ran.status, 0);
     assert_string_equal(ran.err, "");
     assert_contains(ran.out, "Runaway backtracking");
-    assert_contains(ran.out, "not in scale_counted");
+    assert_contains(ran.out, "scale_counted: not vectorized");
 }
 
 static void the_pair_shows_what_was_mended(void **state) {
@@ -54,6 +54,7 @@ static void the_pair_shows_what_was_mended(void **state) {
     assert_int_equal(ran.status, 0);
     assert_contains(ran.out, "Runaway backtracking is gone");
     assert_contains(ran.out, "Now vectorized in scale_counted");
+    assert_contains(ran.out, "% less time (");
 }
 
 static void what_is_not_packed_shows_in_any_build(void **state) {

@@ -25,8 +25,10 @@ static void check_error(Ran ran, const char *message) {
 static void text_is_aligned_and_marks_what_is_unknown(void **state) {
     (void)state;
     assert_string_equal(RUN("--report", "passes", remarks_file("a", "Missed", "m")).out,
-                        "pass  records  distinct  percent  passed  missed  analysis  hotness\n"
-                        "p           1         1   100.00       0       1         0        -\n");
+                        "pass  records  distinct  percent  passed  missed  analysis  hotness  "
+                        "samples  time_percent\n"
+                        "p           1         1   100.00       0       1         0        -       "
+                        " -             -\n");
 }
 
 static void json_has_its_schema_nulls_and_warnings(void **state) {
@@ -36,7 +38,8 @@ static void json_has_its_schema_nulls_and_warnings(void **state) {
     assert_contains(
         ran.out, test_printf("{\"schema\": 1, \"view\": \"passes\", \"rows\": [\n"
                              "{\"pass\": \"p\", \"records\": 1, \"distinct\": 1, \"percent\": 100, "
-                             "\"passed\": 0, \"missed\": 1, \"analysis\": 0, \"hotness\": null}\n"
+                             "\"passed\": 0, \"missed\": 1, \"analysis\": 0, \"hotness\": null, "
+                             "\"samples\": null, \"time_percent\": null}\n"
                              "], \"warnings\": [\n\"%s:9: skipped a remark",
                              path));
     assert_contains(ran.err, test_printf("optscope: warning: %s:9: ", path));
@@ -56,14 +59,14 @@ static void csv_holds_no_formula(void **state) {
     assert_contains(exported("csv", "'=1+1'"), ",'=1+1,");
     assert_contains(exported("csv", "' @a'"), ",' @a,");
     assert_contains(exported("csv", "'-a,b'"), ",\"'-a,b\",");
-    assert_contains(exported("csv", "a=1"), ",a=1,1,,f,\r\n");
+    assert_contains(exported("csv", "a=1"), ",a=1,1,,f,,,\r\n");
 }
 
 static void filter_sort_and_limit_combine(void **state) {
     (void)state;
     Ran ran = RUN("--report", "passes", "--format=csv", "--filter", "kind=Passed", "--sort",
                   "pass:desc", "--limit", "1", fixture("plain/small.opt.yaml"));
-    assert_contains(ran.out, "hotness\r\nloop-vectorize,1,1,");
+    assert_contains(ran.out, "time_percent\r\nloop-vectorize,1,1,");
     assert_lacks(ran.out, "licm");
 }
 

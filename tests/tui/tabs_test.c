@@ -5,7 +5,8 @@
 static void the_overview_marks_findings_under_one_line_for_what_was_loaded(void **state) {
     (void)state;
     browse_demo("overview");
-    expect_selected("✗ … Runaway backtracking");
+    expect_selected("✗ … % … scale_counted: not vectorized");
+    expect_shown("✗ … Runaway backtracking");
     expect_shown("regexp steps …  · ");
     expect_gone("loaded  ");
 }
@@ -14,13 +15,13 @@ static void every_tab_of_the_demo_has_data(void **state) {
     (void)state;
     static const char *const tabs[][3] = {
         {"2", "[2 Counters]", "Tracing attempts … 354"},
-        {"3", "[3 Remarks]", "licm … 44"},
+        {"3", "[3 Remarks]", "loop-vectorize … 52"},
         {"4", "[4 Sequences]", "GoTo … 4,823"},
         {"5", "[5 Loops]", "^(\\w+\\s?)+$ … 41,494"},
         {"6H", "[6 JIT]", "shipping … 2,398,920"},
         {"7", "[7 Graphs]", "before optimizations … 1,093"},
         {"8", "[8 Inputs]", "console.log"},
-        {"1", "[1 Overview]", "Runaway backtracking"},
+        {"1", "[1 Overview]", "scale_counted"},
     };
     browse_demo("overview");
     for (size_t i = 0; i < COUNT_OF(tabs); i++) {
@@ -64,26 +65,25 @@ static void an_empty_tab_tells_how_to_capture(void **state) {
 static void a_finding_leads_to_its_evidence_and_back(void **state) {
     (void)state;
     browse_demo("overview");
-    press("/scale_counted" ENTER);
-    expect_selected("kernels.c:51");
+    expect_selected("scale_counted: not vectorized");
     expect_shown("51 … for (int i = 0; i < *count; i++)");
     press(ENTER);
     expect_shown("Overview > ");
     press(BACKSPACE);
-    expect_selected("kernels.c:51");
+    expect_selected("scale_counted: not vectorized");
     expect_gone("Overview > ");
 }
 
 static void remarks_unfold_from_pass_to_name_to_remark(void **state) {
     (void)state;
     browse_demo("passes");
-    press("l");
+    press("/licm" ENTER "l");
     expect_selected("▾ licm");
-    press(RIGHT "+");
+    press("/Hoisted" ENTER "+");
     expect_selected("▾ Hoisted");
     press("j");
-    expect_selected("kernels.c:93:26 … hoisting load");
-    expect_shown("93 … for (int i = 0; i < g->n; i++)");
+    expect_selected("kernels.c:25:3 … hoisting icmp");
+    expect_shown("25 … for (int i = 0; i < n; i++)");
     press("h-");
     expect_selected("▸ Hoisted");
     press(LEFT LEFT);
@@ -104,7 +104,7 @@ static void a_search_unfolds_to_its_match(void **state) {
 static void a_loop_opens_its_source(void **state) {
     (void)state;
     browse_demo("vectorization");
-    press(ENTER);
+    press("/saxpy" ENTER ENTER);
     expect_shown("Vectorization > kernels.c");
     expect_selected("25 … for (int i = 0; i < n; i++)");
     press("]");
@@ -114,7 +114,7 @@ static void a_loop_opens_its_source(void **state) {
     press("[");
     expect_selected("vectorized loop");
     press("H");
-    expect_selected("100.0%");
+    expect_selected("% … ▸");
 }
 
 static void a_guard_and_an_abort_show_their_source(void **state) {
@@ -142,9 +142,9 @@ static void a_tab_keeps_its_place_until_it_is_chosen_again(void **state) {
 static void the_detail_pane_can_be_entered_and_enlarged(void **state) {
     (void)state;
     browse_demo("vectorization");
-    expect_shown("CantReorderFPOps");
+    expect_shown("histogram … missed");
     press("\tO");
-    expect_gone("CantReorderFPOps");
+    expect_gone("histogram … missed");
     press("jO\tj");
     expect_shown(" 2/26");
     press("O");

@@ -142,8 +142,11 @@ static void read_lines(CompilationUnit *unit, RoutineDraft *draft) {
         while (next < unit->row_count &&
                row_address(unit, next) <= draft->instructions.items[i].address)
             next++;
-        if (next != before)
-            place = row_place(unit, next - 1);
+        for (size_t row = before; row < next; row++) {
+            place = row_place(unit, row);
+            if (row + 1 < next && place.line && draft->is_decoded)
+                ARRAY_PUSH(draft->hidden_rows, (HiddenRow){place, i});
+        }
         draft->stretches[i] = (Stretch){.place = place, .call = NO_ID, .loop = NO_ID};
     }
 }

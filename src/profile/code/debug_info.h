@@ -7,6 +7,12 @@
 #include "profile/code/elf_file.h"
 #include "profile/index.h"
 
+/* A row of the line table that a later one at the same address hides. */
+typedef struct {
+    CodePlace place;
+    size_t instruction;
+} HiddenRow;
+
 /* A routine while it is being described. */
 typedef struct {
     uint64_t start, end;
@@ -16,6 +22,7 @@ typedef struct {
     Stretch *stretches;        /* one for each instruction; NULL until its lines are found */
     uint32_t unit;             /* the number of the compilation unit that gave them */
     ARRAY(InlinedCall) calls;
+    ARRAY(HiddenRow) hidden_rows;
 } RoutineDraft;
 
 /* In the order of their addresses; none overlap. */

@@ -107,12 +107,25 @@ static bool are_alike(const Stretch *a, const Stretch *b) {
            a->part == b->part;
 }
 
+static void keep_markers(Arena *arena, Routine *routine, const RoutineDraft *draft) {
+    ARRAY(Marker) markers = {0};
+    ARRAY_EACH(row, draft->hidden_rows) {
+        const Stretch *at = &draft->stretches[row->instruction];
+        if (at->loop != NO_ID)
+            ARRAY_PUSH(markers, (Marker){row->place, at->call, at->loop,
+                                         MIN(at->part, LOOP_PART_END_BLOCK)});
+    }
+    routine->markers = arena_adopt(arena, markers.items);
+    routine->marker_count = markers.count;
+}
+
 static void keep_stretches(Arena *arena, Routine *routine, RoutineDraft *draft) {
     Stretch *stretches = draft->stretches;
     if (draft->is_decoded) {
         IdArray parents = flow_find_loops(&draft->instructions, stretches);
         routine->loop_parents = arena_adopt(arena, parents.items);
         routine->loop_count = parents.count;
+        keep_markers(arena, routine, draft);
     }
     size_t count = 0;
     for (size_t i = 0; i < draft->instructions.count; i++) {
@@ -211,8 +224,10 @@ bool routines_add(const BinarySamples *samples, const BinaryFiles *files, bool w
         note_defined(&builder);
         add_routines(&builder);
     }
-    ARRAY_EACH(draft, builder.drafts)
+    ARRAY_EACH(draft, builder.drafts) {
         ARRAY_FREE(draft->instructions);
+        ARRAY_FREE(draft->hidden_rows);
+    }
     ARRAY_FREE(builder.drafts);
     ARRAY_FREE(builder.hits);
     ARRAY_FREE(builder.symbols);

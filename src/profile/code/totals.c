@@ -72,8 +72,11 @@ static void add_name(ProfileIndex *index, StringId name) {
     index->named_routines.items[id] = link;
 }
 
-/* "scale.isra.0.cold" is found as that, as "scale.isra.0" and as "scale". */
+/* "scale.isra.0.cold" is found as that, as "scale.isra.0" and as "scale"; and, if it has lines, as
+ * any function. */
 static void add_names(Run *run, const Routine *routine) {
+    if (routine->stretch_count)
+        add_name(run_profile(run), NO_ID);
     for (size_t i = 0; i < routine->symbol_count; i++) {
         Text name = run_text(run, routine->symbols[i]);
         do

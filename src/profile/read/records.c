@@ -50,7 +50,7 @@ enum {
     AFTER_TIME = AFTER_ID | FIELD_ID,
 };
 
-enum { WORD = 8, BUILD_ID_MOST = 20 };
+enum { WORD = 8, BUILD_ID_MOST = 20, LOSS_THAT_MATTERS_ONE_IN = 200 };
 
 static size_t size_of_fields(const PerfEvent *event, unsigned fields) {
     return WORD * (size_t)__builtin_popcountll(event->fields & fields);
@@ -240,7 +240,10 @@ void perf_records_finish(PerfRecords *records) {
     /* Since Linux 6.0, perf tells of one loss in both ways. */
     uint64_t lost = MIN(MAX(records->lost_records, records->lost_samples), INT64_MAX);
     if (lost)
-        sink_warn(sink, PROBLEM_LOSS, 0,
+        sink_warn(sink,
+                  lost >= sink_input(sink)->records / LOSS_THAT_MATTERS_ONE_IN ? PROBLEM_LOSS
+                                                                               : PROBLEM_NOTICE,
+                  0,
                   "perf lost %s sample%s while recording, so the shares may be off; record with a "
                   "lower -F or a larger -m",
                   COUNTED(lost));

@@ -13,8 +13,17 @@ typedef struct {
     const char *good_verdict;
     const char *lost, *gained, *noun;
     Finding (*place)(Findings *findings, Study *study, const Table *side, Row row, Buffer *words);
+    Text (*file)(Table *side, Row row);
     bool (*is_guess)(const Table *comparison, Row row); /* optional */
 } Outcomes;
+
+static Text loop_file(Table *side, Row row) {
+    return table_named_cell(side, row, "user_file").text;
+}
+
+static Text call_file(Table *side, Row row) {
+    return table_named_cell(side, row, "file").text;
+}
 
 static Finding place_loop(Findings *findings, Study *study, const Table *side, Row row,
                           Buffer *words) {
@@ -37,7 +46,7 @@ static Finding place_call(Findings *findings, Study *study, const Table *side, R
 static void find_outcomes(Findings *findings, const Scope *scopes, const Outcomes *outcomes) {
     static const char *const keys[] = {"symbol", "line", "column", NULL};
     Table *table = findings_open(outcomes->view, scopes, SIDE_COUNT);
-    Row *ranked = findings_rank(table, "hotness_b");
+    Row *ranked = findings_rank(table, scopes[SIDE_B].study->run->timing ? NULL : "hotness_b");
     size_t unlisted = 0;
     for (size_t gains = 0; gains < 2; gains++) {
         for (Row i = 0, count = 0; i < table->row_count; i++) {
@@ -47,6 +56,9 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
                     gains ||
                 text_is(table_named_cell(table, row, "verdict_b").text, outcomes->good_verdict) !=
                     gains)
+                continue;
+            if (!findings_wants_file(
+                    findings, outcomes->file(table->sides[SIDE_B], table->pairs[row].rows[SIDE_B])))
                 continue;
             if (count++ >= OUTCOMES_LISTED) {
                 unlisted++;
@@ -59,6 +71,7 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
                                    ", if it is the loop that was on line {line_a}");
             Finding finding = outcomes->place(findings, scopes[SIDE_B].study, table->sides[SIDE_B],
                                               table->pairs[row].rows[SIDE_B], &words);
+            time_set_row_change(findings, &finding, scopes, table, row);
             finding.tone = gains ? TONE_GOOD : TONE_BAD;
             finding.change = CHANGE_CHANGED;
             finding.link = findings_link_to_row(findings, outcomes->view, table, row, keys);
@@ -124,6 +137,7 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
                                    "Now vectorized in {function}",
                                    "other loop verdict",
                                    place_loop,
+                                   loop_file,
                                    vectorization_pair_is_guess};
     static const Outcomes calls = {&inlining_view,
                                    "inlined",
@@ -131,6 +145,7 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
                                    "{callee} is now inlined into {function}",
                                    "other inlining verdict",
                                    place_call,
+                                   call_file,
                                    NULL};
     static const char *const sizes[CHANGE_KINDS] = {
         [CHANGE_CHANGED] =

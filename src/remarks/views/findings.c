@@ -9,6 +9,7 @@
 #include "remarks/analysis/gaps.h"
 #include "remarks/views/inlining.h"
 #include "remarks/views/rows.h"
+#include "remarks/views/survey.h"
 
 enum { CALLS_LISTED = 3, PRAGMAS_LISTED = 3, SIZES_LISTED = 2, NAME_WIDTH = 30 };
 
@@ -61,6 +62,12 @@ void remark_add_heat(Buffer *words, const Study *study, int64_t hotness) {
     buffer_add_char(words, ')');
 }
 
+static bool is_wanted(Findings *findings, Study *study, RemarkId id) {
+    return !remark_is_noise(study, id) &&
+           findings_wants_file(findings,
+                               run_text(study->run, study_remark(study, id)->location.file));
+}
+
 static bool is_told_with_its_loop(Study *study, RemarkId failure) {
     uint32_t line = study_remark(study, failure)->location.line;
     RemarkList near = remarks_on_lines(study, failure, line, line);
@@ -77,7 +84,7 @@ static void find_failed_pragmas(Findings *findings, Study *study) {
     size_t count = 0;
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)) && count < PRAGMAS_LISTED;
          id++) {
-        if (study_remark(study, id)->kind != failure || remark_is_noise(study, id) ||
+        if (study_remark(study, id)->kind != failure || !is_wanted(findings, study, id) ||
             is_told_with_its_loop(study, id))
             continue;
         Buffer words = {0};
@@ -98,7 +105,7 @@ static void find_hot_calls(Findings *findings, const Scope *scope) {
     Row *ranked = findings_rank(table, "hotness");
     for (Row i = 0, count = 0; i < table->row_count && count < CALLS_LISTED; i++) {
         RemarkId id = inlining_remark(table, ranked[i]);
-        if (remark_outcome(study, id) != OUTCOME_MISSED ||
+        if (remark_outcome(study, id) != OUTCOME_MISSED || !is_wanted(findings, study, id) ||
             cell_number(table_named_cell(table, ranked[i], "heat")) < HOT_PERCENT)
             continue;
         Buffer words = {0};
@@ -131,7 +138,7 @@ static void find_largest(Findings *findings, const Scope *scope, Table *function
             function_size(study, interner_find(&study->run->strings, symbol));
         if (!size || size->figures[figure] < sizes[figure].least)
             break;
-        if (remark_is_noise(study, size->sources[figure]))
+        if (!is_wanted(findings, study, size->sources[figure]))
             continue;
         Buffer words = {0};
         findings_add_cells(&words, functions, ranked[i], sizes[figure].wording);
@@ -160,13 +167,12 @@ static void find_hints(Findings *findings, Study *study) {
         located |= study_remark(study, id)->location.file != NO_ID;
         mangled |= symbol_is_mangled(run_text(study->run, study_remark(study, id)->symbol));
     }
-    if (!run_remarks(study->run)->has_hotness)
+    if (!run_remarks(study->run)->has_hotness && !study->run->timing)
         add_hint(findings, study,
-                 "No hotness, so nothing is ranked by heat: compile with -fprofile-instr-use and "
-                 "-fdiagnostics-show-hotness",
-                 "Build with -fprofile-instr-generate, run it, and merge the profile with "
-                 "llvm-profdata. "
-                 "With GCC, use -fprofile-generate and then -fprofile-use.");
+                 "No profile, so cold code ranks as high as hot: perf record ./app, and open "
+                 "perf.data too",
+                 "Compile with -g, run `perf record ./app`, and then `optscope build/ perf.data`. "
+                 "Where there are no hardware counters, add -e cpu-clock.");
     const Text gaps[] = {gap_in_vectorization(study), gap_in_inlining(study)};
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (gaps[i].length && !text_contains(gaps[i], "no loops"))
@@ -179,7 +185,7 @@ static void find_hints(Findings *findings, Study *study) {
                  NULL);
 }
 
-static void find(Findings *findings, const Scope *scope) {
+static void find_without_profile(Findings *findings, const Scope *scope) {
     Scope own_code = *scope;
     own_code.hide_noise = true;
     find_failed_pragmas(findings, scope->study);
@@ -190,6 +196,11 @@ static void find(Findings *findings, const Scope *scope) {
     find_largest(findings, scope, functions, FIGURE_STACK_BYTES);
     find_largest(findings, scope, functions, FIGURE_SPILLS);
     table_free(functions);
+}
+
+static void find(Findings *findings, const Scope *scope) {
+    if (!survey_find(findings, scope->study))
+        find_without_profile(findings, scope);
     find_hints(findings, scope->study);
 }
 

@@ -25,6 +25,8 @@ typedef enum {
     FIELD_ANALYSIS,
     FIELD_HOTNESS,
     FIELD_HEAT,
+    FIELD_SAMPLES,
+    FIELD_TIME,
     FIELD_INSTRUCTIONS,
     FIELD_STACK_BYTES,
     FIELD_SPILLS,
@@ -33,9 +35,9 @@ typedef enum {
 } Field;
 
 static const char *const field_names[FIELD_COUNT] = {
-    "pass",     "name",         "file",        "symbol", "function", "records",
-    "distinct", "percent",      "passed",      "missed", "analysis", "hotness",
-    "heat",     "instructions", "stack_bytes", "spills", "reloads"};
+    "pass",         "name",         "file",        "symbol",   "function", "records", "distinct",
+    "percent",      "passed",       "missed",      "analysis", "hotness",  "heat",    "samples",
+    "time_percent", "instructions", "stack_bytes", "spills",   "reloads"};
 
 typedef struct {
     Grouping grouping; /* GROUP_NONE for a single remark */
@@ -43,6 +45,7 @@ typedef struct {
     uint64_t records;
     uint32_t distinct, outcomes[OUTCOME_COUNT];
     int64_t hotness;
+    MaybeTime time; /* of a pass or a name: that of its hottest line, call or loop */
 } Group;
 
 /* The rows are the groups, then one for each remark if the groups unfold. */
@@ -61,6 +64,22 @@ static void count_remark(Study *study, Group *group, RemarkId id) {
     group->distinct++;
     group->outcomes[remark_outcome(study, id)]++;
     group->hotness = MAX(group->hotness, tally->hotness);
+    if (study->run->timing && (group->grouping == GROUP_PASS || group->grouping == GROUP_NAME) &&
+        remark_subject(study, id) != ABOUT_FUNCTION) {
+        MaybeTime time = remark_time(study, id);
+        if (!group->time.is_known || time.time.weight > group->time.time.weight)
+            group->time = time;
+    }
+}
+
+static MaybeTime group_time(Study *study, const Group *group) {
+    const Remark *sample = study_remark(study, group->sample);
+    switch (group->grouping) {
+    case GROUP_NONE: return remark_time(study, group->sample);
+    case GROUP_FILE: return remark_file_time(study, sample->location.file);
+    case GROUP_FUNCTION: return remark_function_time(study, sample->symbol);
+    default: return group->time;
+    }
 }
 
 static Group group_at(const Data *data, Row row) {
@@ -98,6 +117,8 @@ static Cell cell(Table *table, Row row, size_t column) {
     case FIELD_ANALYSIS: return cell_count(group.outcomes[OUTCOME_ANALYSIS]);
     case FIELD_HOTNESS: return cell_if_known(group.hotness);
     case FIELD_HEAT: return remark_heat_cell(study, group.hotness);
+    case FIELD_SAMPLES: return time_samples_cell(group_time(study, &group));
+    case FIELD_TIME: return time_percent_cell(study->run, group_time(study, &group));
     case FIELD_INSTRUCTIONS: return size_cell(study, &group, FIGURE_INSTRUCTIONS);
     case FIELD_STACK_BYTES: return size_cell(study, &group, FIGURE_STACK_BYTES);
     case FIELD_SPILLS: return size_cell(study, &group, FIGURE_SPILLS);
@@ -112,7 +133,8 @@ static bool field_is_outcome(Field field) {
 /* Whether it follows from the remarks counted, and so applies to an inner group too. */
 static bool field_is_of_remarks(Field field) {
     return field_is_outcome(field) || field == FIELD_RECORDS || field == FIELD_DISTINCT ||
-           field == FIELD_PERCENT || field == FIELD_HOTNESS || field == FIELD_HEAT;
+           field == FIELD_PERCENT || field == FIELD_HOTNESS || field == FIELD_HEAT ||
+           field == FIELD_SAMPLES || field == FIELD_TIME;
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {

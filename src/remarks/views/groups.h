@@ -38,7 +38,7 @@ typedef enum { GROUP_NONE, GROUP_PASS, GROUP_NAME, GROUP_FILE, GROUP_FUNCTION } 
         COUNT_COLUMN("passed", "Passed", "Distinct remarks of optimizations made", (first) + 1),   \
         COUNT_COLUMN("missed", "Missed", "Distinct Missed and Failure remarks", (first) + 1),      \
         COUNT_COLUMN("analysis", "Analysis", "Distinct remarks that only inform", (first) + 2),    \
-        HOTNESS_COLUMN(9), HEAT_COLUMN(2)
+        HOTNESS_COLUMN(9), HEAT_COLUMN(2), REMARK_SAMPLES_COLUMN, REMARK_TIME_COLUMN
 
 /* The table's columns are told by their names. */
 void remark_groups_build(Table *table, const Scope *scope, Grouping outer, Grouping inner);

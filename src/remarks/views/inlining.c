@@ -20,6 +20,8 @@ enum {
     THRESHOLD,
     HOTNESS,
     HEAT,
+    SAMPLES,
+    TIME,
     REASON
 };
 
@@ -57,6 +59,8 @@ static const Column columns[] = {
                    .rank = 2},
     [HOTNESS] = HOTNESS_COLUMN(8),
     [HEAT] = HEAT_COLUMN(2),
+    [SAMPLES] = REMARK_SAMPLES_COLUMN,
+    [TIME] = REMARK_TIME_COLUMN,
     [REASON] = {.name = "reason",
                 .heading = "Reason",
                 .help = "The remark's name",
@@ -93,6 +97,8 @@ static Cell cell(Table *table, Row row, size_t column) {
     case HOTNESS: return cell_if_known(study_tally(study, id)->hotness);
     case HEAT: return remark_heat_cell(study, study_tally(study, id)->hotness);
     case REASON: return cell_text(run_text(study->run, study_remark(study, id)->name));
+    case SAMPLES: return time_samples_cell(remark_time(study, id));
+    case TIME: return time_percent_cell(study->run, remark_time(study, id));
     case SYMBOL: return remark_place_cell(study, id, PLACE_SYMBOL);
     case FUNCTION: return remark_place_cell(study, id, PLACE_FUNCTION);
     case SOURCE_FILE: return remark_place_cell(study, id, PLACE_FILE);

@@ -42,7 +42,7 @@ Finding loop_finding(Findings *findings, Study *study, const LoopVerdict *loop, 
 }
 
 /* In the order of their first misses in the view. */
-static SourceLoops gather(const Scope *scope) {
+static SourceLoops gather(Findings *findings, const Scope *scope) {
     Study *study = scope->study;
     Table *table = findings_open(&vectorization_view, scope, 1);
     Row *ranked = findings_rank(table, NULL);
@@ -52,6 +52,8 @@ static SourceLoops gather(const Scope *scope) {
         const LoopVerdict *loop = vectorization_loop(table, ranked[i]);
         const Remark *remark = study_remark(study, loop->remark);
         Location own = loop_user_place(study, loop);
+        if (!findings_wants_file(findings, run_text(study->run, own.file)))
+            continue;
         const uint32_t key[] = {remark->location.file,
                                 remark->location.line,
                                 remark->location.column,
@@ -108,7 +110,7 @@ static bool is_chosen(Study *study, const LoopVerdict *loop, Choice choice) {
 
 void loop_findings_find(Findings *findings, const Scope *scope) {
     Study *study = scope->study;
-    SourceLoops loops = gather(scope);
+    SourceLoops loops = gather(findings, scope);
     size_t missed = 0, listed = 0;
     ARRAY_EACH(source, loops)
         missed += source->missed != NULL;

@@ -16,6 +16,8 @@ enum {
     RECORDS,
     HOTNESS,
     HEAT,
+    SAMPLES,
+    TIME,
     RELATED
 };
 
@@ -63,6 +65,8 @@ static const Column columns[] = {
                  .rank = 7},
     [HOTNESS] = HOTNESS_COLUMN(9),
     [HEAT] = HEAT_COLUMN(2),
+    [SAMPLES] = REMARK_SAMPLES_COLUMN,
+    [TIME] = REMARK_TIME_COLUMN,
     [RELATED] = {.name = "related",
                  .heading = "Related",
                  .help = "The places that its arguments point to",
@@ -86,6 +90,8 @@ static Cell cell(Table *table, Row row, size_t column) {
     case HOTNESS: return cell_if_known(study_tally(study, id)->hotness);
     case HEAT: return remark_heat_cell(study, study_tally(study, id)->hotness);
     case RELATED: return cell_text(remark_related(study, id));
+    case SAMPLES: return time_samples_cell(remark_time(study, id));
+    case TIME: return time_percent_cell(study->run, remark_time(study, id));
     case SYMBOL: return remark_place_cell(study, id, PLACE_SYMBOL);
     case FUNCTION: return remark_place_cell(study, id, PLACE_FUNCTION);
     case SOURCE_FILE: return remark_place_cell(study, id, PLACE_FILE);

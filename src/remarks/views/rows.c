@@ -49,11 +49,12 @@ void remarks_rank_by_hotness(Table *table, const Study *study) {
     bool has_profile = run_remarks(study->run)->has_hotness;
     size_t hotness = table_column(table, "hotness"), heat = table_column(table, "heat");
     view_show_if(table, hotness, has_profile);
-    view_show_if(table, heat, has_profile);
+    view_show_if(table, heat, has_profile && !study->run->timing);
     if (has_profile)
         table->order = (SortOrder){heat, true};
     if (has_profile && run_remarks(study->run)->highest_hotness == 0)
         table->order.column = hotness;
+    time_rank_table(table, study->run);
 }
 
 Cell remark_place_cell(Study *study, RemarkId id, PlacePart part) {

@@ -4,6 +4,7 @@
 
 #include "remarks/analysis/facts.h"
 #include "remarks/analysis/pairing.h"
+#include "remarks/analysis/times.h"
 #include "remarks/domain.h"
 
 #define SYMBOL_COLUMN                                                                              \
@@ -45,6 +46,10 @@
         .unit = UNIT_PERCENT, .role = ROLE_RATE, .rank = (priority), .shown = SHOWN_ON_SCREEN      \
     }
 
+/* Samples differ by chance, so they never make a row `changed`. */
+#define REMARK_SAMPLES_COLUMN SAMPLES_COLUMN(4, ROLE_SHARE, EDITION_SECOND)
+#define REMARK_TIME_COLUMN TIME_COLUMN(1, EDITION_SECOND)
+
 /* The members of a View that all views of remarks have alike. */
 #define REMARK_VIEW                                                                                \
     .facts = &remarks_view, .has_data = remarks_exist, .how_to_capture = remarks_how_to_capture
@@ -56,7 +61,7 @@ bool remarks_exist(const Run *run);
 RemarkList remarks_select(Table *table, const Scope *scope);
 /* The same in any fixed order, which spares sorting them where they are only counted. */
 RemarkList remarks_select_unordered(Table *table, const Scope *scope);
-/* Shows the hotness columns only if there is a profile, and then opens hottest first. */
+/* Shows hotness and time only if they are known, and opens by time, or else by hotness. */
 void remarks_rank_by_hotness(Table *table, const Study *study);
 
 typedef enum { PLACE_SYMBOL, PLACE_FUNCTION, PLACE_FILE, PLACE_LINE, PLACE_COLUMN } PlacePart;

@@ -5,7 +5,7 @@
 #include "remarks/analysis/own_code.h"
 #include "remarks/views/rows.h"
 
-enum { LINE, HEAT, MARKS, CONTENT };
+enum { LINE, HEAT, SAMPLES, TIME, MARKS, CONTENT };
 
 static const Column columns[] = {
     [LINE] = {.name = "line",
@@ -15,6 +15,8 @@ static const Column columns[] = {
               .role = ROLE_KEY,
               .rank = 1},
     [HEAT] = HEAT_COLUMN(2),
+    [SAMPLES] = SAMPLES_COLUMN(0, ROLE_SHARE, EDITION_SECOND),
+    [TIME] = REMARK_TIME_COLUMN,
     [MARKS] = {.name = "marks",
                .heading = "",
                .help = "✗ missed, ✓ passed, ● analysis",
@@ -43,6 +45,7 @@ typedef struct {
     const SourceFile *file;
     ARRAY(SourceLine) lines;
     IdArray remarks;
+    LineTimes times;
 } Data;
 
 static RemarkId remark_of(const Data *data, Row row) {
@@ -55,6 +58,11 @@ static Text line_text(const Data *data, uint32_t number) {
     return number ? TEXT("(not in the source)") : TEXT("(no line)");
 }
 
+static MaybeTime time_of(const Data *data, Row row) {
+    return remark_of(data, row) == NO_ID ? line_time(&data->times, data->lines.items[row].number)
+                                         : remark_time(data->study, remark_of(data, row));
+}
+
 static Cell cell(Table *table, Row row, size_t column) {
     static const char *const marks[] = {"", "✓", "✗", "✗✓", "●", "✓●", "✗●", "✗✓●"};
     const Data *data = table->data;
@@ -65,6 +73,8 @@ static Cell cell(Table *table, Row row, size_t column) {
     case HEAT:
         return remark_heat_cell(data->study, id == NO_ID ? line->hotness
                                                          : study_tally(data->study, id)->hotness);
+    case SAMPLES: return time_samples_cell(time_of(data, row));
+    case TIME: return time_percent_cell(data->study->run, time_of(data, row));
     case MARKS: return cell_string(id == NO_ID ? marks[line->outcomes] : "");
     default:
         return cell_text(id == NO_ID ? line_text(data, line->number)
@@ -77,7 +87,9 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     RemarkId id = remark_of(data, row);
     style->blank = (column == LINE && id != NO_ID) ||
                    (column == HEAT && cell(table, row, HEAT).type == CELL_NULL);
-    if (id != NO_ID) {
+    if (column == SAMPLES || column == TIME) {
+        style->blank = !time_of(data, row).time.samples;
+    } else if (id != NO_ID) {
         style->tone = remark_tone(data->study, id);
         style->unit = column == CONTENT ? UNIT_SYMBOL : style->unit;
     } else if (column == LINE) {
@@ -192,6 +204,20 @@ static uint32_t take_number(Text *focus) {
     return (uint32_t)number;
 }
 
+static void show_time(Table *table, Data *data, Text name) {
+    data->times = remark_line_times(data->study, name, &table->arena);
+
+    view_show_if(table, TIME, data->times.is_known);
+    double most = 0;
+    for (Row row = 0; row < data->lines.count; row++) {
+        if (time_of(data, row).time.weight > most) {
+            most = time_of(data, row).time.weight;
+            table->hottest = row;
+            table->main_column = TIME;
+        }
+    }
+}
+
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
@@ -231,7 +257,8 @@ static void build(Table *table, const Scope *scope) {
     table->summary = arena_printf(&table->arena, "%s remark%s: ✗ missed ✓ passed ● info",
                                   COUNTED(data->remarks.count));
     table->if_empty = data->file->problem;
-    view_show_if(table, HEAT, run_remarks(study->run)->has_hotness);
+    view_show_if(table, HEAT, run_remarks(study->run)->has_hotness && !study->run->timing);
+    show_time(table, data, name);
 }
 
 const View source_view = {

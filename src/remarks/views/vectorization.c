@@ -21,6 +21,8 @@ enum {
     SCALABLE,
     HOTNESS,
     HEAT,
+    SAMPLES,
+    TIME,
     REASONS,
     USER_FILE,
     USER_LINE
@@ -57,6 +59,8 @@ static const Column columns[] = {
                   .null = NULL_IS_UNTOLD},
     [HOTNESS] = HOTNESS_COLUMN(7),
     [HEAT] = HEAT_COLUMN(2),
+    [SAMPLES] = REMARK_SAMPLES_COLUMN,
+    [TIME] = REMARK_TIME_COLUMN,
     [REASONS] = {.name = "reasons",
                  .heading = "Reasons",
                  .help = "The names of the remarks that say why",
@@ -141,6 +145,9 @@ static Cell cell(Table *table, Row row, size_t column) {
     case HOTNESS: return cell_if_known(loop->hotness);
     case HEAT: return remark_heat_cell(study_of(table), loop->hotness);
     case REASONS: return cell_text(reasons_of(table, row));
+    case SAMPLES: return time_samples_cell(remark_loop_time(study_of(table), loop));
+    case TIME:
+        return time_percent_cell(study_of(table)->run, remark_loop_time(study_of(table), loop));
     case SYMBOL: return remark_place_cell(study_of(table), loop->remark, PLACE_SYMBOL);
     case FUNCTION: return remark_place_cell(study_of(table), loop->remark, PLACE_FUNCTION);
     case SOURCE_FILE: return remark_place_cell(study_of(table), loop->remark, PLACE_FILE);

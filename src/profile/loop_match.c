@@ -1,0 +1,232 @@
+#include "profile/loop_match.h"
+
+#include "profile/frames.h"
+
+uint32_t loop_match_on_line(const LoopMatch *match, CodePlace place) {
+    const uint32_t key[] = {place.file, place.line};
+    uint32_t line = KEYSET_FIND(&match->lines, key);
+    return line == NO_ID ? NO_ID : match->first.items[line];
+}
+
+static void index_lines(LoopMatch *match) {
+    for (uint32_t loop = 0; loop < match->count; loop++) {
+        CodePlace place = match->loops[loop].place;
+        if (place.file == NO_ID || !place.line)
+            continue;
+        const uint32_t key[] = {place.file, place.line};
+        uint32_t line = KEYSET_ADD(&match->lines, key);
+        if (line == match->first.count)
+            ARRAY_PUSH(match->first, NO_ID);
+        match->next[loop] = match->first.items[line];
+        match->first.items[line] = loop;
+    }
+}
+
+bool loop_match_holds(const LoopMatch *match, uint32_t machine_loop, uint32_t loop) {
+    const uint32_t key[] = {machine_loop, loop};
+    return KEYSET_FIND(&match->held, key) != NO_ID;
+}
+
+static void measure_machine_loops(LoopMatch *match) {
+    const Routine *routine = match->routine;
+    for (size_t loop = 0; loop < routine->loop_count; loop++)
+        if (routine->loop_parents[loop] != NO_ID)
+            match->has_inner[routine->loop_parents[loop]] = true;
+    for (size_t i = 0; i < routine->stretch_count; i++) {
+        const Stretch *stretch = &routine->stretches[i];
+        Frame frame = stretch_frame(stretch);
+        for (bool more = stretch->loop != NO_ID && stretch->place.line; more;
+             more = frame_step_out(routine, &frame)) {
+            const uint32_t key[] = {stretch->loop, frame.call};
+            uint32_t part = KEYSET_ADD(&match->parts, key);
+            ARRAY_COVER(match->sizes, part);
+            match->sizes.items[part]++;
+        }
+    }
+}
+
+static uint32_t size_in(const LoopMatch *match, uint32_t machine_loop, uint32_t call) {
+    const uint32_t key[] = {machine_loop, call};
+    uint32_t part = KEYSET_FIND(&match->parts, key);
+    return part == NO_ID ? 0 : match->sizes.items[part];
+}
+
+static bool lies_mostly_in(const LoopMatch *match, uint32_t machine_loop, uint32_t call) {
+    return 2 * size_in(match, machine_loop, call) > size_in(match, machine_loop, NO_ID);
+}
+
+/* The test before an inner loop lies in the outer one and has the inner one's line, so a machine
+ * loop cannot be the source loop of one inside it. Late passes may make a nest of an innermost
+ * loop, or take an outer one's inner loops away, but that is rare. */
+static bool may_be(const LoopMatch *match, uint32_t machine_loop, uint32_t loop, bool is_strict) {
+    if (match->sources[machine_loop] != NO_ID || loop_match_holds(match, machine_loop, loop))
+        return false;
+    switch (match->loops[loop].depth) {
+    case DEPTH_INNERMOST:
+        return is_strict ? !match->has_inner[machine_loop]
+                         : !loop_match_holds(match, machine_loop, NO_ID);
+    case DEPTH_OUTER: return !is_strict || match->has_inner[machine_loop];
+    default: return true;
+    }
+}
+
+static void assign(LoopMatch *match, uint32_t machine_loop, uint32_t loop) {
+    const uint32_t *parents = match->routine->loop_parents;
+    match->sources[machine_loop] = loop;
+    for (uint32_t outer = parents[machine_loop]; outer != NO_ID; outer = parents[outer]) {
+        const uint32_t own[] = {outer, loop}, any[] = {outer, NO_ID};
+        KEYSET_ADD(&match->held, own);
+        KEYSET_ADD(&match->held, any);
+    }
+}
+
+static void note_found(LoopMatch *match) {
+    for (size_t i = 0; i < match->routine->loop_count; i++)
+        if (match->sources[i] != NO_ID)
+            match->loops[match->sources[i]].is_found = true;
+}
+
+/* That code in a machine loop was compiled from the line of a source loop. */
+typedef struct {
+    uint32_t machine_loop, loop;
+    unsigned strength;
+    uint32_t line;
+    bool is_contained; /* the machine loop lies mostly in the function that has the line */
+} Clue;
+
+typedef ARRAY(Clue) Clues;
+
+static int inner_and_strongest_first(const void *first, const void *second) {
+    const Clue *a = first, *b = second;
+    if (a->machine_loop != b->machine_loop)
+        return ORDER(a->machine_loop, b->machine_loop);
+    if (a->strength != b->strength)
+        return ORDER(b->strength, a->strength);
+    return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->loop, b->loop);
+}
+
+/* 0 if it tells nothing. */
+static unsigned strength_of(LoopPart part, bool is_own_line, bool has_its_column) {
+    static const unsigned strengths[][2][2] = {
+        [LOOP_PART_BODY] = {{0, 0}, {0, 5}},
+        [LOOP_PART_END_BLOCK] = {{1, 2}, {3, 7}},
+        [LOOP_PART_BRANCH] = {{4, 6}, {8, 9}},
+    };
+    return strengths[part][is_own_line][has_its_column];
+}
+
+static void add_clues(const LoopMatch *match, const Stretch *stretch, Frame frame, bool is_marker,
+                      Clues *clues) {
+    for (uint32_t loop = loop_match_on_line(match, frame.place); loop != NO_ID;
+         loop = match->next[loop]) {
+        bool has_its_column = frame.place.column == match->loops[loop].place.column;
+        unsigned strength = strength_of(stretch->part, frame.call == stretch->call, has_its_column);
+        if (strength && (has_its_column || !is_marker))
+            ARRAY_PUSH(*clues, (Clue){stretch->loop, loop, strength, frame.place.line,
+                                      lies_mostly_in(match, stretch->loop, frame.call)});
+    }
+}
+
+static Clues list_clues(const LoopMatch *match) {
+    const Routine *routine = match->routine;
+    Clues clues = {0};
+    for (size_t i = 0; i < routine->stretch_count; i++) {
+        const Stretch *stretch = &routine->stretches[i];
+        Frame frame = stretch_frame(stretch);
+        for (bool more = stretch->loop != NO_ID; more; more = frame_step_out(routine, &frame))
+            add_clues(match, stretch, frame, false, &clues);
+    }
+    for (size_t i = 0; i < routine->marker_count; i++)
+        add_clues(match, &routine->markers[i], stretch_frame(&routine->markers[i]), true, &clues);
+    ARRAY_SORT(clues, inner_and_strongest_first);
+    return clues;
+}
+
+/* Whether all that leaves or repeats the machine loop stands at or after the line, in that call. */
+static bool starts_after(const Routine *routine, uint32_t machine_loop, uint32_t call,
+                         uint32_t line) {
+    for (size_t i = 0; i < routine->stretch_count; i++) {
+        const Stretch *stretch = &routine->stretches[i];
+        if (stretch->loop != machine_loop || stretch->part != LOOP_PART_BRANCH ||
+            !stretch->place.line)
+            continue;
+        Frame frame;
+        if (!frame_in(routine, stretch, call, &frame) ||
+            (frame.place.line && frame.place.line < line))
+            return false;
+    }
+    return true;
+}
+
+/* `do` and `while (1)` make no code, so such a loop is the one around the first line that does. */
+static void match_by_first_statement(LoopMatch *match, uint32_t loop) {
+    enum { LINES_AHEAD = 30 };
+    const Routine *routine = match->routine;
+    CodePlace start = match->loops[loop].place;
+    uint32_t first = start.line + LINES_AHEAD;
+    Frame frame;
+    for (size_t i = 0; i < routine->stretch_count; i++)
+        if (frame_on(routine, &routine->stretches[i], start.file, start.line + 1, first, &frame))
+            first = frame.place.line;
+    for (size_t i = 0; i < routine->stretch_count; i++) {
+        if (!frame_on(routine, &routine->stretches[i], start.file, first, first, &frame))
+            continue;
+        uint32_t around = routine->stretches[i].loop;
+        while (around != NO_ID && match->sources[around] != NO_ID)
+            around = routine->loop_parents[around];
+        if (around != NO_ID && may_be(match, around, loop, true) &&
+            starts_after(routine, around, frame.call, start.line))
+            assign(match, around, loop);
+    }
+}
+
+/* A loop that is said to hold others is large, so it is not gone: it may be any that is left. */
+static void note_doubts(LoopMatch *match) {
+    bool has_nameless = false;
+    for (size_t i = 0; i < match->routine->loop_count; i++)
+        has_nameless |= match->has_inner[i] && match->sources[i] == NO_ID;
+    for (SourceLoop *loop = match->loops; loop < match->loops + match->count; loop++)
+        loop->is_doubtful = has_nameless && !loop->is_found && loop->depth == DEPTH_OUTER;
+}
+
+/* The sure matches come first. A loop that has none then takes what is left. */
+LoopMatch loop_match_find(const Routine *routine, SourceLoop *loops, size_t count) {
+    LoopMatch match = {.routine = routine,
+                       .loops = loops,
+                       .count = count,
+                       .sources = array_of_no_ids(routine->loop_count),
+                       .next = array_of_no_ids(count),
+                       .has_inner = MEMORY_NEW(bool, routine->loop_count)};
+    index_lines(&match);
+    measure_machine_loops(&match);
+    Clues clues = list_clues(&match);
+    ARRAY_EACH(clue, clues)
+        if (clue->is_contained && may_be(&match, clue->machine_loop, clue->loop, true))
+            assign(&match, clue->machine_loop, clue->loop);
+    note_found(&match);
+    for (uint32_t loop = 0; loop < count; loop++)
+        if (source_loop_has_line(&loops[loop]) && !loops[loop].is_found)
+            match_by_first_statement(&match, loop);
+    for (unsigned round = 0; round < 2; round++) {
+        note_found(&match);
+        ARRAY_EACH(clue, clues)
+            if (!loops[clue->loop].is_found &&
+                may_be(&match, clue->machine_loop, clue->loop, round == 0))
+                assign(&match, clue->machine_loop, clue->loop);
+    }
+    note_found(&match);
+    note_doubts(&match);
+    ARRAY_FREE(clues);
+    return match;
+}
+
+void loop_match_free(LoopMatch *match) {
+    free(match->sources);
+    keyset_free(&match->lines);
+    ARRAY_FREE(match->first);
+    free(match->next);
+    keyset_free(&match->held);
+    free(match->has_inner);
+    keyset_free(&match->parts);
+    ARRAY_FREE(match->sizes);
+}
