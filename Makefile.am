@@ -624,6 +624,8 @@ check_LIBRARIES = libsupport.a
 libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) \
 	-DTEST_SOURCE_DIR='"$(abs_top_srcdir)"' -DTEST_BUILD_DIR='"$(abs_top_builddir)"'
 libsupport_a_SOURCES = \
+	tests/support/cases.c \
+	tests/support/cases.h \
 	tests/support/jit_text.h \
 	tests/support/profiles.c \
 	tests/support/profiles.h \
@@ -664,10 +666,14 @@ check_PROGRAMS = \
 	tests/pypy/summary_test \
 	tests/regexps/trace_property_test \
 	tests/regexps/v8_trace_test \
+	tests/remarks/advice_test \
 	tests/remarks/build_log_test \
 	tests/remarks/gcc_json_test \
 	tests/remarks/llvm_bitstream_test \
 	tests/remarks/llvm_yaml_test \
+	tests/remarks/loop_pairing_test \
+	tests/remarks/outcomes_test \
+	tests/remarks/places_test \
 	tests/remarks/reader_property_test \
 	tests/remarks/verdicts_test \
 	tests/remarks/views_test \

@@ -66,8 +66,21 @@ static void template_arguments_fold_before_parameters(void **state) {
     assert_string_equal(shortened(name, 10), "map<…>::at(…)");
 }
 
+static void constrained_templates_lose_only_their_arguments(void **state) {
+    (void)state;
+    if (!demangle_is_available())
+        skip();
+    assert_contains(
+        readable("_Z5twiceIiTnNSt9enable_ifIXsr3std11is_integralIT_EE5valueEiE4typeELi0EES1_S1_"),
+        "twice<");
+    assert_contains(readable("_Z6thriceIiQsr3stdE13is_integral_vIT_EES0_S0_"), "thrice<");
+    assert_contains(readable("_ZN2ns3BoxIiE3putIiQsr3stdE13is_integral_vIT_EEEvS3_"),
+                    "ns::Box<int>::put<");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(constrained_templates_lose_only_their_arguments),
         TEST(cxx_and_both_rust_schemes_are_demangled),
         TEST(what_only_looks_mangled_is_left_alone),
         TEST(a_name_that_expands_without_bound_is_left_alone),

@@ -73,10 +73,19 @@ static void pair_if_unchanged(Aligner *aligner, Bucket bucket) {
 
 typedef enum { STEP_SKIP_A, STEP_SKIP_B, STEP_PAIR } Step;
 
+/* Added to a step: if the marks of this cell pair, then so do the two before them. */
+enum { EXTENDS_RUN = 4 };
+
 /* The best way to pair the first i marks of one side with the first j of the other. */
 typedef struct {
     int64_t score;
     int32_t shift; /* how far its last pair moved */
+} Way;
+
+/* A row of places that all moved alike must be able to start from behind, so the best way that
+ * ends in a pair is kept too. */
+typedef struct {
+    Way any, paired;
 } Best;
 
 #define NO_SHIFT INT32_MIN
@@ -146,6 +155,13 @@ static size_t band_start(Band band, size_t i) {
     return MIN(i - MIN(i, band.lag), band.columns - band.width);
 }
 
+static Way extend(const Aligner *aligner, Way from, const Mark *a, const Mark *b,
+                  const LineGuess *guess, int64_t gained) {
+    int32_t score = aligner->by_place ? score_places(aligner->rule, a, b, guess, from.shift)
+                                      : score_remarks(a, b, guess, from.shift, gained);
+    return (Way){score ? from.score + score : 0, (int32_t)(b->line - a->line)};
+}
+
 /* `best` holds row i - 1, and is left holding row i. */
 static void fill_row(const Aligner *aligner, Bucket bucket, Band band, size_t i, Best *best,
                      uint8_t *steps) {
@@ -157,18 +173,21 @@ static void fill_row(const Aligner *aligner, Bucket bucket, Band band, size_t i,
         const Mark *b = mark_in(aligner, bucket, 1, j - 1);
         Best above = best[j];
         Step step = STEP_SKIP_A;
-        if (j > start && best[j - 1].score > above.score) {
-            best[j] = best[j - 1];
+        if (j > start && best[j - 1].any.score > above.any.score) {
+            best[j].any = best[j - 1].any;
             step = STEP_SKIP_B;
         }
-        int32_t score = aligner->by_place
-                            ? score_places(aligner->rule, a, b, &guess, diagonal.shift)
-                            : score_remarks(a, b, &guess, diagonal.shift, (int64_t)j - (int64_t)i);
-        if (score && diagonal.score + score > best[j].score) {
-            best[j] = (Best){diagonal.score + score, (int32_t)(b->line - a->line)};
+        int64_t gained = (int64_t)j - (int64_t)i;
+        Way paired = extend(aligner, diagonal.any, a, b, &guess, gained), run = {0};
+        if (aligner->by_place && diagonal.paired.score)
+            run = extend(aligner, diagonal.paired, a, b, &guess, gained);
+        bool extends_run = run.score > paired.score;
+        best[j].paired = extends_run ? run : paired;
+        if (best[j].paired.score > best[j].any.score) {
+            best[j].any = best[j].paired;
             step = STEP_PAIR;
         }
-        steps[j - start] = (uint8_t)step;
+        steps[j - start] = (uint8_t)(step + (extends_run ? EXTENDS_RUN : 0));
         diagonal = above;
     }
 }
@@ -182,12 +201,15 @@ static void align_if_small(Aligner *aligner, Bucket bucket) {
     Best *best = MEMORY_NEW(Best, band.columns);
     uint8_t *steps = MEMORY_NEW(uint8_t, rows * band.width);
     for (size_t j = 0; j < band.columns; j++)
-        best[j].shift = NO_SHIFT;
+        best[j].any.shift = NO_SHIFT;
     for (size_t i = 1; i < rows; i++)
         fill_row(aligner, bucket, band, i, best, steps + i * band.width);
+    bool is_in_run = false;
     for (size_t i = rows - 1, j = band.columns - 1; i && j;) {
         size_t offset = j - band_start(band, i);
-        Step step = offset < band.width ? (Step)steps[i * band.width + offset] : STEP_SKIP_B;
+        uint8_t trace = offset < band.width ? steps[i * band.width + offset] : STEP_SKIP_B;
+        Step step = is_in_run ? STEP_PAIR : (Step)(trace % EXTENDS_RUN);
+        is_in_run = step == STEP_PAIR && trace >= EXTENDS_RUN;
         i -= step != STEP_SKIP_B;
         j -= step != STEP_SKIP_A;
         if (step == STEP_PAIR)

@@ -171,7 +171,8 @@ static Evidence of_source(const LoopText *loop, Evidence language) {
            evidence_if(text_contains(bound, "->") || text_contains(bound, ".size()"),
                        EVIDENCE_BOUND) |
            evidence_if(code_has_word(body, "push push_back emplace_back"), EVIDENCE_PUSH) |
-           evidence_if(code_has_word(whole, "volatile"), EVIDENCE_VOLATILE);
+           evidence_if(!text_starts(whole, "for") || text_contains(loop->head, "&&"),
+                       EVIDENCE_WHILE);
 }
 
 RemarkId loop_failed_pragma(Study *study, const LoopVerdict *loop) {
@@ -208,8 +209,7 @@ static Evidence of_loop(Study *study, const LoopVerdict *loop, Evidence language
 Evidence evidence_of(Study *study, RemarkId id, const LoopVerdict *loop) {
     Evidence language = of_language(study, id);
     Text message = remark_message(study, id);
-    Evidence found = language | evidence_if(text_contains(message, "noinline"), EVIDENCE_NOINLINE) |
-                     evidence_if(text_contains(message, "Backward loop"), EVIDENCE_BACKWARD);
+    Evidence found = language | evidence_if(text_contains(message, "noinline"), EVIDENCE_NOINLINE);
     if (loop)
         return found | of_loop(study, loop, language);
     const Argument *callee = remark_argument(study, id, "Callee");

@@ -11,31 +11,30 @@ typedef enum {
     EVIDENCE_GO = 1 << 2,
 
     /* From the records. */
-    EVIDENCE_LIBRARY = 1 << 3,   /* it lies in code that the person cannot edit */
-    EVIDENCE_PRAGMA = 1 << 4,    /* a pragma asked for this loop to be vectorized */
-    EVIDENCE_NOINLINE = 1 << 5,  /* the message blames that attribute */
-    EVIDENCE_BACKWARD = 1 << 6,  /* the message shows that a step reads what an earlier one wrote */
-    EVIDENCE_SQRT = 1 << 7,      /* the calls that are in the way */
-    EVIDENCE_MATH = 1 << 8,      /* sin, exp and the like */
-    EVIDENCE_OWN_CALL = 1 << 9,  /* of a function that another of the loaded files defines */
-    EVIDENCE_BIG_CALL = 1 << 10, /* of one that was too large to inline */
-    EVIDENCE_CALL = 1 << 11,     /* of anything but sqrt and math */
+    EVIDENCE_LIBRARY = 1 << 3,  /* it lies in code that the person cannot edit */
+    EVIDENCE_PRAGMA = 1 << 4,   /* a pragma asked for this loop to be vectorized */
+    EVIDENCE_NOINLINE = 1 << 5, /* the message blames that attribute */
+    EVIDENCE_SQRT = 1 << 6,     /* the calls that are in the way */
+    EVIDENCE_MATH = 1 << 7,     /* sin, exp and the like */
+    EVIDENCE_OWN_CALL = 1 << 8, /* of a function that another of the loaded files defines */
+    EVIDENCE_BIG_CALL = 1 << 9, /* of one that was too large to inline */
+    EVIDENCE_CALL = 1 << 10,    /* of anything but sqrt and math */
 
     /* From the loop's source. The absence of these means something only with the first. */
-    EVIDENCE_SOURCE = 1 << 12,
-    EVIDENCE_NESTED = 1 << 13, /* it holds another loop */
-    EVIDENCE_EXIT = 1 << 14,
-    EVIDENCE_SELECT = 1 << 15, /* a branch with two arms */
-    EVIDENCE_GUARD = 1 << 16,  /* a branch with one */
-    EVIDENCE_FLOAT = 1 << 17,
-    EVIDENCE_EXTREME = 1 << 18, /* it keeps a minimum or a maximum */
-    EVIDENCE_STORE = 1 << 19,   /* to an element or through a pointer */
-    EVIDENCE_INDEX = 1 << 20,
-    EVIDENCE_INDIRECT = 1 << 21, /* an index that is itself an element */
-    EVIDENCE_MEMBER = 1 << 22,   /* it indexes a member, whose address is read from memory */
-    EVIDENCE_BOUND = 1 << 23,    /* it compares with a bound that is read from memory */
-    EVIDENCE_PUSH = 1 << 24,
-    EVIDENCE_VOLATILE = 1 << 25,
+    EVIDENCE_SOURCE = 1 << 11,
+    EVIDENCE_NESTED = 1 << 12, /* it holds another loop */
+    EVIDENCE_EXIT = 1 << 13,
+    EVIDENCE_SELECT = 1 << 14, /* a branch with two arms */
+    EVIDENCE_GUARD = 1 << 15,  /* a branch with one */
+    EVIDENCE_FLOAT = 1 << 16,
+    EVIDENCE_EXTREME = 1 << 17, /* it keeps a minimum or a maximum */
+    EVIDENCE_STORE = 1 << 18,   /* to an element or through a pointer */
+    EVIDENCE_INDEX = 1 << 19,
+    EVIDENCE_INDIRECT = 1 << 20, /* an index that is itself an element */
+    EVIDENCE_MEMBER = 1 << 21,   /* it indexes a member, whose address is read from memory */
+    EVIDENCE_BOUND = 1 << 22,    /* it compares with a bound that is read from memory */
+    EVIDENCE_PUSH = 1 << 23,
+    EVIDENCE_WHILE = 1 << 24, /* it is no plain counted for loop */
 } EvidenceKind;
 
 typedef uint32_t Evidence; /* a set of EvidenceKind */

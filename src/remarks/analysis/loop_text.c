@@ -2,6 +2,8 @@
 
 enum { LINES_ABOVE = 60, LINES_BELOW = 200, LINE_LENGTH_MOST = 500 };
 
+static const char keywords[] = "for while do loop";
+
 static bool is_not_word(char c) {
     return !char_is_word(c);
 }
@@ -97,6 +99,20 @@ static uint32_t count_lines(Text text) {
     return count;
 }
 
+/* The place of the only loop in the function that starts at `place`; else `place`. */
+static size_t only_loop_in_function(Text code, size_t place) {
+    Text rest = text_from(code, place);
+    rest = text_head(rest, length_through(rest, ";}"));
+    if (!code_has_word(text_head(rest, text_find(rest, "(")), "fn"))
+        return place;
+    size_t found = place, count = 0;
+    for (Text word; (word = code_take_word(&rest)).length;) {
+        if (word_is_among(word, keywords) && !count++)
+            found = (size_t)(word.data - code.data);
+    }
+    return count == 1 ? found : place;
+}
+
 bool loop_text_find(LoopText *loop, const SourceFile *file, uint32_t line, uint32_t column) {
     *loop = (LoopText){0};
     if (!line || line > file->line_count || column > LINE_LENGTH_MOST)
@@ -106,17 +122,18 @@ bool loop_text_find(LoopText *loop, const SourceFile *file, uint32_t line, uint3
     for (uint32_t at = first; at <= MIN(line + LINES_BELOW, file->line_count); at++) {
         Text text = text_head(file->lines[at - 1], LINE_LENGTH_MOST);
         if (at == line)
-            place = loop->code.length + MIN(column ? column - 1 : text.length, text.length);
+            place = loop->code.length + MIN(column ? column - 1 : 0, text.length);
         buffer_add(&loop->code, text);
         buffer_add_char(&loop->code, '\n');
     }
     blank_prose(&loop->code);
     Text code = buffer_text(&loop->code), rest = code;
+    if (!column)
+        place = only_loop_in_function(code, place);
     for (Text word; (word = code_take_word(&rest)).length && word.data <= code.data + place;) {
         size_t start = (size_t)(word.data - code.data);
-        size_t length = word_is_among(word, "for while do loop")
-                            ? loop_length(word, text_from(code, start))
-                            : 0;
+        size_t length =
+            word_is_among(word, keywords) ? loop_length(word, text_from(code, start)) : 0;
         if (start + length <= place)
             continue;
         loop->above = text_head(code, start);

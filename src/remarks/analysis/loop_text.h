@@ -13,7 +13,8 @@ typedef struct {
     Buffer code;
 } LoopText;
 
-/* The innermost loop around that place. False if there is none nearby. */
+/* The innermost loop around that place, or for the first line of a Rust function and column 0, its
+ * only loop. False if there is none nearby. */
 bool loop_text_find(LoopText *loop, const SourceFile *file, uint32_t line, uint32_t column);
 
 /* Takes the next name or number, and what stands before it; empty at the end. */

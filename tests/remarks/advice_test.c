@@ -1,0 +1,123 @@
+#include "remarks/analysis/loop_text.h"
+#include "tests/support/cases.h"
+
+static const char *advice_of(const char *name) {
+    Table *table = open_view("overview", load_case(name), NULL);
+    return value_at(table, only_row(table, "finding~vectorized"), "advice");
+}
+
+/* For a loop at the start of the second line, which LLVM refused for this reason. */
+static const char *advice_on(const char *file, const char *source, const char *reason) {
+    scratch_file(file, text_of(source));
+    const char *yaml = test_printf("--- !Analysis\nPass: loop-vectorize\nName: %s\nDebugLoc: { "
+                                   "File: %s, Line: 2, Column: 1 }\nFunction: f\n...\n",
+                                   reason, file);
+    Table *table =
+        open_view("overview", load_path(scratch_file("a.opt.yaml", text_of(yaml))), NULL);
+    return value_at(table, only_row(table, "finding~vectorized"), "advice");
+}
+
+static const char *loop_around(const char *source, uint32_t line, uint32_t column) {
+    Text lines[8], rest = text_of(source);
+    SourceFile file = {.lines = lines};
+    while (rest.length)
+        lines[file.line_count++] = text_take_field(&rest, "\n");
+    LoopText loop;
+    const char *found = loop_text_find(&loop, &file, line, column)
+                            ? test_printf("%.*s", TEXT_ARGS(loop.whole))
+                            : "none";
+    buffer_free(&loop.code);
+    return found;
+}
+
+static void one_message_of_gccs_has_the_remedy_that_the_loop_needs(void **state) {
+    (void)state;
+    assert_contains(advice_of("gcc-select/gcc12.c.opt-record.json.gz"), "-fno-trapping-math");
+    assert_contains(advice_of("gcc-select/gcc16.c.opt-record.json.gz"), "-fno-trapping-math");
+    assert_contains(advice_of("gcc-sqrt"), "-fno-math-errno");
+    assert_lacks(advice_of("gcc-sqrt"), "trapping");
+}
+
+static void an_interposable_callee_is_not_helped_by_lto(void **state) {
+    (void)state;
+    const char *advice = table_text(
+        open_comparison("overview", load_case("gcc-pic/old"), load_case("gcc-pic/new")), "advice");
+    assert_contains(advice, "-fno-semantic-interposition");
+    assert_lacks(advice, "-flto");
+}
+
+static void cold_code_is_not_told_to_raise_its_level(void **state) {
+    (void)state;
+    const char *advice = case_text("cold-loops", "overview", "advice");
+    assert_contains(advice, "cold, or optimized for size");
+    assert_lacks(advice, "-O2");
+}
+
+static void one_loop_of_the_source_is_one_finding(void **state) {
+    (void)state;
+    Table *table = open_view("overview", load_case("one-loop-five-times"), NULL);
+    Row copy = only_row(table, "where=a.c:3");
+    assert_contains(value_at(table, copy, "finding"), "in f1 and 4 more functions");
+    assert_string_equal(value_at(table, copy, "advice"), "null");
+    assert_value(table, "finding~dot", "where", "a.c:7");
+}
+
+static void a_dependence_says_more_than_its_symptom(void **state) {
+    (void)state;
+    assert_contains(advice_of("unrolled"), "depends on memory");
+}
+
+static void a_search_has_the_same_advice_in_both_clangs(void **state) {
+    (void)state;
+    assert_contains(advice_of("search-loop/clang-22.opt.yaml.gz"), "drop the exit");
+    assert_contains(advice_of("search-loop/clang-23.opt.yaml.gz"), "drop the exit");
+}
+
+static void rust_gets_its_own_remedies(void **state) {
+    (void)state;
+    const char *advice = case_text("rust-loops", "overview", "advice");
+    assert_contains(advice, "chunks_exact");
+    assert_lacks(advice, "pragma");
+    assert_contains(advice_on("a.rs", "fn f() {\nfor i in 0..n { s += a[i]; }\n}",
+                              "RecurrencesInEarlyExitLoop"),
+                    "bounds check");
+}
+
+static void without_evidence_there_is_no_advice(void **state) {
+    (void)state;
+    const char *reason = "NonReductionValueUsedOutsideLoop";
+    assert_contains(advice_on("a.c", "float m;\nfor (;;) if (a[i] > m) m = a[i];", reason),
+                    "-ffast-math");
+    assert_string_equal(advice_on("a.c", "short m;\nfor (;;) if (a[i] > m) m = a[i];", reason),
+                        "null");
+    assert_string_equal(advice_on("a.c", "", reason), "null");
+    assert_string_equal(advice_on("a.zig", "", "CantReorderFPOps"), "null");
+}
+
+static void a_loop_is_found_by_its_brackets(void **state) {
+    (void)state;
+    assert_string_equal(loop_around("for (;;) {\n  for (i;j;k) a(\"}\"); // for\n}", 2, 15),
+                        "for (i;j;k) a(   );");
+    assert_string_equal(loop_around("do {\n x;\n} while (y);\nz;", 3, 10),
+                        "do {\n x;\n} while (y);");
+    assert_string_equal(loop_around("while (x) if (a) b; else c; d;", 1, 1),
+                        "while (x) if (a) b; else c;");
+    assert_string_equal(loop_around("for (;;) a;\nb;", 2, 1), "none");
+    assert_string_equal(loop_around("fn f<'a>(v: &'a [u8]) {\nfor x in v { g(x) }\n}", 1, 0),
+                        "for x in v { g(x) }");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(one_message_of_gccs_has_the_remedy_that_the_loop_needs),
+        TEST(an_interposable_callee_is_not_helped_by_lto),
+        TEST(cold_code_is_not_told_to_raise_its_level),
+        TEST(one_loop_of_the_source_is_one_finding),
+        TEST(a_dependence_says_more_than_its_symptom),
+        TEST(a_search_has_the_same_advice_in_both_clangs),
+        TEST(rust_gets_its_own_remedies),
+        TEST(without_evidence_there_is_no_advice),
+        TEST(a_loop_is_found_by_its_brackets),
+    };
+    return RUN_TESTS(tests);
+}

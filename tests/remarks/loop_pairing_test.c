@@ -1,0 +1,117 @@
+#include "tests/support/cases.h"
+
+#define LOST "verdict_a=vectorized verdict_b=missed"
+
+static void add_loop(Buffer *yaml, const char *function, unsigned line, bool is_vectorized) {
+    buffer_printf(yaml,
+                  "--- !%s\nPass: loop-vectorize\nName: %s\nDebugLoc: { File: a.c, Line: %u, "
+                  "Column: 3 }\nFunction: %s\n...\n",
+                  is_vectorized ? "Passed" : "Missed",
+                  is_vectorized ? "Vectorized" : "MissedDetails", line, function);
+}
+
+/* A loop on each line from `first`: v is vectorized, m is missed, and a space is no loop. */
+static Study *loops(const char *function, unsigned first, const char *verdicts) {
+    Buffer yaml = {0};
+    for (unsigned i = 0; verdicts[i]; i++)
+        if (verdicts[i] != ' ')
+            add_loop(&yaml, function, first + i, verdicts[i] == 'v');
+    return load_text(arena_keep(test_arena(), &yaml));
+}
+
+static const char *overview_of(Study *a, Study *b) {
+    return table_text(open_comparison("overview", a, b), "finding");
+}
+
+static void loops_pair_in_a_function_of_any_size(void **state) {
+    (void)state;
+    enum { COUNT = 3000, LOST_AT = 1234 };
+    char before[COUNT + 1] = {0}, after[COUNT + 2] = {'m'};
+    Chance chance = {1};
+    for (size_t i = 0; i < COUNT; i++)
+        before[i] = after[i + 1] = i == LOST_AT || chance_below(&chance, 2) ? 'v' : 'm';
+    after[LOST_AT + 1] = 'm';
+    Table *table = open_comparison("vectorization", loops("f", 10, before), loops("f", 17, after));
+    assert_int_equal(count_rows(table, "change=same"), COUNT - 1);
+    assert_value(table, LOST, "line_a", "1244");
+    assert_value(table, "change=added", "line_b", "17");
+}
+
+static void other_parameters_do_not_hide_a_loss(void **state) {
+    (void)state;
+    Study *a = load_case("new-signature/old"), *b = load_case("new-signature/new");
+    assert_string_equal(
+        table_text(open_comparison("vectorization", a, b), "change verdict_a verdict_b"),
+        "changed,vectorized,missed\n");
+    assert_lacks(overview_of(a, b), "if it is the loop");
+}
+
+static void a_renamed_function_pairs_as_a_guess(void **state) {
+    (void)state;
+    Study *a = loops("old_name", 5, "v m"), *b = loops("new_name", 5, "m m");
+    assert_value(open_comparison("vectorization", a, b), LOST, "line_b", "5");
+    assert_contains(overview_of(a, b),
+                    "No longer vectorized in new_name, if it is the loop that was on line 5");
+    assert_contains(overview_of(a, loops("old_name", 9, "m m")),
+                    "No longer vectorized in old_name\n");
+}
+
+static void a_function_that_both_have_keeps_its_loops(void **state) {
+    (void)state;
+    Buffer a = {0}, b = {0};
+    add_loop(&a, "f", 5, true);
+    add_loop(&a, "f", 6, true);
+    add_loop(&b, "f", 5, true);
+    add_loop(&b, "g", 6, false);
+    Table *table = open_comparison("vectorization", load_text(arena_keep(test_arena(), &a)),
+                                   load_text(arena_keep(test_arena(), &b)));
+    assert_int_equal(count_rows(table, LOST), 0);
+}
+
+static void renumbered_lambdas_are_no_change(void **state) {
+    (void)state;
+    Study *a = load_case("new-lambda/old"), *b = load_case("new-lambda/new");
+    assert_string_equal(table_text(open_comparison("vectorization", a, b), "change"),
+                        "same\nsame\n");
+    assert_lacks(overview_of(a, b), "vectorized");
+}
+
+static void copies_pair_by_verdict_across_compilers(void **state) {
+    (void)state;
+    Table *table = open_comparison("vectorization", load_case("two-copies/clang"),
+                                   load_case("two-copies/gcc"));
+    assert_string_equal(table_text(table, "change"), "same\nsame\n");
+}
+
+static void losing_one_of_two_copies_is_a_loss(void **state) {
+    (void)state;
+    Buffer a = {0}, b = {0};
+    for (size_t copy = 0; copy < 2; copy++) {
+        add_loop(&a, "f", 5, true);
+        add_loop(&b, "f", 5, copy == 0);
+    }
+    Table *table = open_comparison("vectorization", load_text(arena_keep(test_arena(), &a)),
+                                   load_text(arena_keep(test_arena(), &b)));
+    assert_int_equal(count_rows(table, LOST), 1);
+}
+
+static void two_compilers_are_compared_by_outcomes_alone(void **state) {
+    (void)state;
+    const char *found = overview_of(load_case("gcc-width/sse"), load_case("two-copies/clang"));
+    assert_lacks(found, "remarks are");
+    assert_lacks(found, "Remark by remark");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(loops_pair_in_a_function_of_any_size),
+        TEST(other_parameters_do_not_hide_a_loss),
+        TEST(a_renamed_function_pairs_as_a_guess),
+        TEST(a_function_that_both_have_keeps_its_loops),
+        TEST(renumbered_lambdas_are_no_change),
+        TEST(copies_pair_by_verdict_across_compilers),
+        TEST(losing_one_of_two_copies_is_a_loss),
+        TEST(two_compilers_are_compared_by_outcomes_alone),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,14 @@
+#include "tests/support/cases.h"
+
+#include "config.h"
+
+Study *load_case(const char *name) {
+#if !defined(HAVE_YAJL) || !defined(HAVE_ZLIB) || !defined(HAVE_LIBIBERTY)
+    skip();
+#endif
+    return load_path(fixture(test_printf("remarks/%s", name)));
+}
+
+const char *case_text(const char *name, const char *view, const char *columns) {
+    return table_text(open_view(view, load_case(name), NULL), columns);
+}
