@@ -48,11 +48,14 @@ static void a_chain_is_explained_by_what_its_guard_tests(void **state) {
         {"by_construction", "many different classes are called"},
         {"by_regexp", "many different regexps"},
         {"by_type", "many built-in types"},
+        {"by_container", "different kinds of items"},
+        {"by_generator", "many different generators"},
+        {"by_name", "many different attribute names"},
     };
     Table *table = open_view("jit-guards", load_capture("chains"), NULL);
     for (size_t i = 0; i < COUNT_OF(chains); i++)
         assert_contains(
-            detail_of(table, test_printf("function=%s longest_chain>4", chains[i].function)),
+            detail_of(table, test_printf("function=%s longest_chain>2", chains[i].function)),
             chains[i].explanation);
 }
 

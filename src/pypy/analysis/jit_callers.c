@@ -36,17 +36,19 @@ static void add(Builder *builder, JitCaller found) {
     const uint32_t key[] = {found.loop, found.relation,
                             found.relation == JIT_RUNS ? place->function_id : place->line_id};
     uint32_t id = KEYSET_ADD(&builder->keys, key);
-    if (id == builder->list.count)
-        ARRAY_PUSH(builder->list, found);
+    ARRAY_COVER(builder->list, id);
+    JitCaller *known = &builder->list.items[id];
+    if (known->place == JIT_NOWHERE)
+        *known = found;
     else
-        builder->list.items[id].runs = jit_count_sum(builder->list.items[id].runs, found.runs);
+        known->runs = jit_count_sum(known->runs, found.runs);
 }
 
 /* The built-in loop that starts where the walk stands, or NO_ID. */
 static uint32_t loop_entered(const Builder *builder, uint32_t log, const JitWalk *walk) {
     const uint32_t key[] = {log, jit_place_or_regexp(walk->places, walk->place)};
     uint32_t id = KEYSET_FIND(&builder->starts, key);
-    return id == NO_ID ? NO_ID : builder->by_start.items[id];
+    return id < builder->by_start.count ? builder->by_start.items[id] : NO_ID;
 }
 
 /* A built-in is inlined up to its loop, and then called. The call names no trace if the loop was

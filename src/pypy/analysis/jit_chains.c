@@ -106,7 +106,7 @@ static void add_sequel(JitChain *chain, KeySet *functions, Study *study, uint32_
     if (sequel.place == JIT_NOWHERE)
         return;
     uint32_t id = KEYSET_ADD(functions, jit_places(study)->items[sequel.place].function_id);
-    if (id == chain->sequels.count) {
+    if (id >= chain->sequels.count) {
         ARRAY_PUSH(chain->sequels, sequel);
         return;
     }

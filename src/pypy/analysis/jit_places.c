@@ -1,6 +1,7 @@
 #include "pypy/analysis/jit_places.h"
 
 #include "pypy/sre_code.h"
+#include <assert.h>
 
 typedef struct {
     const Run *run;
@@ -97,6 +98,7 @@ static PlaceId add_place(Builder *builder, Text location) {
         place.at.function = tidy_name(builder->arena, location);
         return keep_place(builder, place);
     }
+    assert(place.regexp < builder->list.count);
     place.at = builder->list.items[place.regexp].at;
     place.at.opcode = part.opcode;
     place.at.offset = part.offset;

@@ -99,7 +99,7 @@ static void add_copies(Symptoms *list, Study *study) {
             uint32_t log = index->traces.items[trace].log;
             const uint32_t key[] = {log, jit_places(study)->items[copy->place].line_id};
             size_t id = first + KEYSET_ADD(&lines, key);
-            if (id == list->count)
+            if (id >= list->count)
                 ARRAY_PUSH(*list,
                            (Symptom){SYMPTOM_COPIES, log, copy->place, NO_ID,
                                      jit_loops(study)->loop_of[trace], .copy.grows = copy->grows});

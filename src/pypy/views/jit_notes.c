@@ -96,10 +96,8 @@ static const JitNote varieties[VARIES_KINDS] = {
         {"containers", "lists, dicts or sets with different kinds of items reach this line",
          "Keep the containers' items to one type: PyPy stores empty, int, float, string and mixed "
          "ones differently."},
-    [VARIES_VALUE] =
-        {"values", "the code is specialized to a number that takes many values",
-         "Look for a number that picks the code path, such as a count of arguments or of items to "
-         "unpack, and keep it the same."},
+    [VARIES_VALUE] = {"values", "the code is specialized to a number that takes many values",
+                      "Look for a number that this line uses, and let it take fewer values."},
 };
 
 #define SHIFT_ADVICE "Use collections.deque, or work at the list's end."
