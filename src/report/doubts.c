@@ -253,11 +253,22 @@ static size_t count_unknown_symbols(Table *table) {
     return count;
 }
 
+static size_t count_paired_rows(const Table *table) {
+    size_t count = 0;
+    for (Row row = 0; row < table->row_count; row++)
+        count +=
+            table->pairs[row].rows[SIDE_A] != NO_ROW && table->pairs[row].rows[SIDE_B] != NO_ROW;
+    return count;
+}
+
 Text doubts_about_pairing(Arena *arena, const Query *query, Table *table) {
-    for (size_t side = 0; table->pairs && side < SIDE_COUNT; side++) {
+    if (!table->pairs)
+        return (Text){0};
+    size_t paired = count_paired_rows(table);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
         Table *own = table->sides[side], *other = table->sides[!side];
-        if (count_unknown_symbols(own) > own->row_count / 2 && other->row_count &&
-            !count_unknown_symbols(other))
+        if (paired <= own->row_count / 2 && paired < other->row_count &&
+            count_unknown_symbols(own) > own->row_count / 2 && !count_unknown_symbols(other))
             return arena_printf(arena,
                                 "%s does not name the functions of its rows and %s does, so they "
                                 "do not pair; capture both in the same way",

@@ -151,6 +151,12 @@ static bool is_worse(Cell before, Cell after, Direction better) {
            (better == BETTER_HIGHER && cell_number(after) < cell_number(before));
 }
 
+static bool is_in_reason(const Statement *statement, OwnRow own, size_t column) {
+    Cell cell = table_cell(own.table, own.row, column);
+    return needs_no_name(own, column) && cell.type == CELL_TEXT &&
+           text_search(buffer_text(&statement->reason), cell.text) == 0;
+}
+
 static void make_figures(Statement *statement, Row row, const Detail *detail) {
     Table *table = statement->table;
     OwnRow own = own_row(table, row), a = table->pairs ? side_row(table, row, SIDE_A) : own;
@@ -174,7 +180,7 @@ static void make_figures(Statement *statement, Row row, const Detail *detail) {
             continue;
         if (has_changed)
             add_change(&statement->figures, a, own, column);
-        else if (cell.type != CELL_NULL)
+        else if (cell.type != CELL_NULL && !is_in_reason(statement, own, column))
             add_figure(&statement->figures, own, column);
     }
 }

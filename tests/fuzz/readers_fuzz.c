@@ -3,13 +3,16 @@
 #include "catalog/catalog.h"
 #include "core/player.h"
 #include "core/query.h"
-#include "load/scan.h"
+#include "input/members.h"
+#include "load/archive.h"
+#include "report/markdown_text.h"
+#include "report/statement.h"
 #include "table/compare.h"
 #include "table/order.h"
 
 #include <stdio.h>
 
-enum { ROWS_DRAWN = 12, ROWS_FOLLOWED = 2 };
+enum { ROWS_DRAWN = 12, ROWS_FOLLOWED = 2, PIECE_BYTES = 1000 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -19,6 +22,10 @@ static void draw_row(Table *table, Row row) {
         table_add_readable(table, row, column, &text);
     if (table->ops->margin)
         table->ops->margin(table, row, 0, &text);
+    Statement statement = {.table = table};
+    statement_make(&statement, row);
+    markdown_add_words(&text, buffer_text(&statement.reason), MARKDOWN_IN_TABLE);
+    statement_free(&statement);
     buffer_free(&text);
     Detail detail = table_describe(table, row);
     detail_free(&detail);
@@ -97,7 +104,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const SourceSearch nowhere_else;
     Run *run = run_new(catalog_domains, &(Settings){0});
     Stream *stream = stream_from_memory((Text){(const char *)data, size});
-    scan_stream(run, run_add_input(run, "input", true), stream);
+    Sink sink = {.run = run, .input = run_add_input(run, "input", true)};
+    ScanOptions options = {&(Settings){0}, PIECE_BYTES};
+    if (members_are_in(stream))
+        archive_load(&sink, stream, TEXT(""), &options);
+    else
+        pieces_scan(run, stream, &options);
     stream_close(stream);
     Study *study = study_new(run, TEXT("input"), &nowhere_else);
     ViewList views = catalog_views();

@@ -239,8 +239,8 @@ static const char *all_views(Study *study) {
 
 static void slices_and_threads_change_nothing(void **state) {
     (void)state;
-    static const char *const names[] = {"clang22", "make-coloured", "gcc12-vec", "opt",
-                                        "go-verbose"};
+    static const char *const names[] = {"clang22", "make-coloured", "gcc12-vec",
+                                        "opt",     "rustc",         "go-verbose"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *path = fixture(test_printf("logs/%s.txt", names[i]));
         assert_string_equal(problems_of(load_path(path)), "");
@@ -256,13 +256,39 @@ static void code_that_moved_is_no_change(void **state) {
     assert_int_equal(count_rows(table, "change=same"), 1);
     assert_value(table, "verdict_a=vectorized verdict_b=missed", "line", "12");
     assert_value(table, "verdict_a=missed verdict_b=vectorized", "file", "b.c");
+    assert_int_equal(
+        count_rows(open_comparison("overview", old, fresh), "finding='Now vectorized'"), 1);
+}
+
+static const char *findings_of(const char *log) {
+    return table_text(open_view("overview", load_string(log), NULL), "finding advice");
+}
+
+static void the_overview_says_what_a_log_lacks(void **state) {
+    (void)state;
+    assert_contains(findings_of("a.c:3:1" VECTORIZED), "no misses: -Rpass-missed");
+    assert_contains(findings_of("a.c:3:1" MISSED), "no reasons: -Rpass-analysis");
+    assert_contains(findings_of("a.c:3:1" MISSED), "-fsave-optimization-record");
+    assert_contains(findings_of("a.c:3:1" HOISTED), "nothing of the vectorizer: add -Rpass=");
+    assert_contains(findings_of("./a.go:1:6: can inline f\n"), "-gcflags=-m=2");
+}
+
+static void go_has_findings_on_inlining_and_the_heap(void **state) {
+    (void)state;
+    const char *findings = findings_of(
+        "./a.go:1:6: cannot inline f: function too complex: cost 83 exceeds budget 80\n"
+        "./a.go:5:6: cannot inline g: function too complex: cost 900 exceeds budget 80\n"
+        "./a.go:7:2: moved to heap: x\n");
+    assert_contains(findings, "f is not inlined: its cost is only 3 over the budget,If most calls");
+    assert_lacks(findings, "g is not inlined");
+    assert_contains(findings, "moved to heap: x");
 }
 
 static void a_log_against_records_passes_no_gate(void **state) {
     (void)state;
-    Ran ran = RUN("--report", "vectorization", "--fail-if", "verdict_a=vectorized verdict_b=missed",
-                  fixture("plain/small.opt.yaml"), "--vs",
-                  scratch_file("log", TEXT("small.c:3:1" MISSED)));
+    Ran ran =
+        RUN("--report", "remarks", "--fail-if", "change=changed", fixture("plain/small.opt.yaml"),
+            "--vs", scratch_file("log", TEXT("small.c:3:1" MISSED)));
     assert_int_equal(ran.status, 2);
     assert_contains(ran.err, "capture both in the same way");
 }
@@ -329,6 +355,8 @@ int main(void) {
         TEST(lines_written_at_once_are_a_loss),
         TEST(slices_and_threads_change_nothing),
         TEST(code_that_moved_is_no_change),
+        TEST(the_overview_says_what_a_log_lacks),
+        TEST(go_has_findings_on_inlining_and_the_heap),
         TEST(a_log_against_records_passes_no_gate),
         TEST(sources_in_a_folder_are_no_logs),
 #ifdef HAVE_ZLIB

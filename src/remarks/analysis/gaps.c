@@ -10,6 +10,13 @@ Text gap_in_vectorization(Study *study) {
     if (input->language == LANGUAGE_RUST)
         return TEXT("The vectorizer wrote nothing. With several codegen units, rustc runs it in a "
                     "step that writes no remarks: add -Ccodegen-units=1.");
+    if (input_has_format(input, build_log_format.name) && input->producer != &go_producer)
+        return input->producer == &gcc_producer
+                   ? TEXT("The log has nothing of the vectorizer: add -O3 "
+                          "-fopt-info-vec-optimized-missed.")
+                   : TEXT("The log has nothing of the vectorizer: add -Rpass=loop-vectorize, and "
+                          "the "
+                          "same with -Rpass-missed and -Rpass-analysis.");
     if (input->producer == &gcc_producer)
         return TEXT("The vectorizer wrote nothing. GCC runs it at -O3, since version 12 at -O2, "
                     "and with -flto only when linking.");

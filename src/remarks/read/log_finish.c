@@ -40,7 +40,8 @@ static void name_function(Functions *functions, LogMeanings *meanings, const Hel
         remark->symbol = next_stack_symbol(functions, meanings, log, at);
     } else if (remark->name == functions->instructions) {
         uint32_t place = KEYSET_FIND(&functions->places, remark->location);
-        remark->symbol = place == NO_ID ? functions->unknown : functions->symbols.items[place];
+        remark->symbol =
+            place < functions->symbols.count ? functions->symbols.items[place] : functions->unknown;
     }
 }
 

@@ -19,14 +19,14 @@ static size_t symbol_length(Text message, Text next) {
     return TEXT_NOT_FOUND;
 }
 
-static size_t argument_length(Text *key, Text message, Text next) {
+static size_t argument_length(Text *key, Text text, Text next) {
     if (text_take(key, "#")) {
-        size_t length = text_take_while(&message, is_in_number).length;
+        size_t length = text_take_while(&text, is_in_number).length;
         return length ? length : TEXT_NOT_FOUND;
     }
     if (text_take(key, "/"))
-        return symbol_length(message, next);
-    return next.length ? text_search(message, next) : message.length;
+        return symbol_length(text, next);
+    return next.length ? text_search(text, next) : text.length;
 }
 
 static void add_part(LogMatch *match, Text key, Text *message, size_t length) {

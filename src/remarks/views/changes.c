@@ -11,7 +11,7 @@ enum { OUTCOMES_LISTED = 4, SIZES_LISTED = 4, NAMES_LISTED = 3 };
 typedef struct {
     const View *view;
     const char *good_verdict;
-    const char *lost, *gained, *noun;
+    const char *lost, *gained, *where, *noun;
     Finding (*place)(Findings *findings, Study *study, const Table *side, Row row, Buffer *words);
     Text (*file)(Table *side, Row row);
     bool (*is_guess)(const Table *comparison, Row row); /* optional */
@@ -66,6 +66,8 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
             }
             Buffer words = {0};
             findings_add_cells(&words, table, row, gains ? outcomes->gained : outcomes->lost);
+            if (table_named_cell(table, row, "function").type != CELL_NULL)
+                findings_add_cells(&words, table, row, outcomes->where);
             if (outcomes->is_guess && outcomes->is_guess(table, row))
                 findings_add_cells(&words, table, row,
                                    ", if it is the loop that was on line {line_a}");
@@ -131,18 +133,15 @@ static void find_totals(Findings *findings, const Scope *scopes) {
 }
 
 void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
-    static const Outcomes loops = {&vectorization_view,
-                                   "vectorized",
-                                   "No longer vectorized in {function}",
-                                   "Now vectorized in {function}",
-                                   "other loop verdict",
-                                   place_loop,
-                                   loop_file,
-                                   vectorization_pair_is_guess};
+    static const Outcomes loops = {
+        &vectorization_view, "vectorized",     "No longer vectorized",
+        "Now vectorized",    " in {function}", "other loop verdict",
+        place_loop,          loop_file,        vectorization_pair_is_guess};
     static const Outcomes calls = {&inlining_view,
                                    "inlined",
-                                   "{callee} is no longer inlined into {function}",
-                                   "{callee} is now inlined into {function}",
+                                   "{callee} is no longer inlined",
+                                   "{callee} is now inlined",
+                                   " into {function}",
                                    "other inlining verdict",
                                    place_call,
                                    call_file,

@@ -8,6 +8,7 @@
 #include "remarks/analysis/function_sizes.h"
 #include "remarks/analysis/gaps.h"
 #include "remarks/views/inlining.h"
+#include "remarks/views/log_findings.h"
 #include "remarks/views/rows.h"
 #include "remarks/views/survey.h"
 
@@ -89,7 +90,8 @@ static void find_failed_pragmas(Findings *findings, Study *study) {
             continue;
         Buffer words = {0};
         Text message = remark_message(study, id);
-        buffer_add_string(&words, "A pragma failed in ");
+        buffer_add_string(&words, remark_has_function(study, id) ? "A pragma failed in "
+                                                                 : "A pragma failed");
         remark_add_function(&words, study, id);
         buffer_add_string(&words, ": ");
         buffer_add(&words, text_take_field(&message, ":"));
@@ -201,6 +203,7 @@ static void find_without_profile(Findings *findings, const Scope *scope) {
 static void find(Findings *findings, const Scope *scope) {
     if (!survey_find(findings, scope->study))
         find_without_profile(findings, scope);
+    log_findings_find(findings, scope);
     find_hints(findings, scope->study);
 }
 
