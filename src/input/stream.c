@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { HEAD_SIZE = 4096, PACKED_BLOCK = 64 * 1024, CANCEL_CHECK_MS = 30 };
+enum { HEAD_SIZE = 4096, PACKED_BLOCK = 64 * 1024, PIPE_BYTES = 1 << 20, CANCEL_CHECK_MS = 30 };
 
 struct Stream {
     ByteSource source;
@@ -182,6 +182,11 @@ Stream *stream_open(const char *path, ByteRange range, StreamWatch *watch, Error
             close(descriptor);
         return NULL;
     }
+#ifdef F_SETPIPE_SZ
+    /* With the usual 64 kB, the writer and we spend much of the time waking each other. */
+    if (S_ISFIFO(status.st_mode))
+        fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES);
+#endif
     Stream *stream = stream_new();
     stream->source = (ByteSource){read_descriptor, stream};
     stream->descriptor = descriptor;

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 /* Each piece starts with empty caches and must be merged, so smaller ones cost more in all. */
-enum { FIRST_BYTES = 1 << 20, PIECE_BYTES = 8 << 20, HELPERS_MOST = 7 };
+enum { FIRST_BYTES = 1 << 20, PIECE_BYTES = 4 << 20, HELPERS_MOST = 7 };
 
 typedef struct {
     Run *run;
