@@ -657,6 +657,8 @@ check_PROGRAMS = \
 	tests/load/pieces_test \
 	tests/load/saved_property_test \
 	tests/load/unreadable_test \
+	tests/profile/join_test \
+	tests/profile/loops_test \
 	tests/profile/perf_data_test \
 	tests/profile/recordings_test \
 	tests/pypy/evidence_test \
@@ -746,7 +748,7 @@ FUZZ_SEED = 1
 FUZZ_COMPILE = $(FUZZ_CC) $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) -O1 -g \
 	-fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_OBJECTS = $(liboptscope_a_OBJECTS:.o=.fo)
-FUZZERS = tests/fuzz/filter_fuzz tests/fuzz/readers_fuzz
+FUZZERS = tests/fuzz/code_fuzz tests/fuzz/filter_fuzz tests/fuzz/readers_fuzz
 EXTRA_DIST += $(FUZZERS:=.c) tests/fuzz/run
 CLEANFILES += $(FUZZ_OBJECTS) $(FUZZERS)
 SUFFIXES = .fo

@@ -58,15 +58,24 @@ typedef struct {
 /* Whether a loop holds others, if the compiler said so. */
 typedef enum { DEPTH_UNKNOWN, DEPTH_INNERMOST, DEPTH_OUTER } LoopDepth;
 
-/* The caller gives the first two, and the rest is filled in. */
+/* Places in a loop's body. They tell it from another loop that the compiler named by the same
+ * place, as it does all `for` loops in Rust. */
+typedef struct {
+    const CodePlace *items;
+    size_t count;
+} Landmarks;
+
+/* The caller gives the first three, and the rest is filled in. */
 typedef struct {
     CodeSpot spot;
     LoopDepth depth;
-    MaybeTime whole;   /* with its inner loops and inlined calls */
-    Time own;          /* without the inner loops that were asked about too */
-    uint32_t outer;    /* the nearest of the loops asked about that it lies in, or NO_ID */
-    uint32_t function; /* among the Timing's; NO_ID if that has no samples */
-    StringId inlined;  /* the function whose source has the loop, if that is another; or NO_ID */
+    Landmarks landmarks; /* if it has some, it is only the machine loops that hold one */
+    MaybeTime whole;     /* with its inner loops and inlined calls */
+    Time own;            /* without the inner loops that were asked about too */
+    uint32_t outer;      /* the nearest of the loops asked about that it lies in, or NO_ID */
+    uint32_t function;   /* among the Timing's; NO_ID if that has no samples */
+    StringId inlined;    /* the function whose source has the loop, if that is another; or NO_ID */
+    bool is_estimated; /* the machine code has no loop for it, so its time is that of some lines */
 } TimedLoop;
 
 typedef enum {
@@ -83,8 +92,8 @@ typedef struct Timing {
     bool lacks_lines; /* of some binary of the person's own */
 
     MaybeTime (*measure)(Study *study, CodeSpot spot, Extent extent);
-    /* The spots must differ, and each be another loop. `line_loops` gets, for each line, the
-     * innermost of these loops that has the most of its time, or NO_ID. */
+    /* Each must be another loop, with its own spot or landmarks. `line_loops` gets, for each line,
+     * the innermost of these loops that has the most of its time, or NO_ID. */
     void (*measure_loops)(Study *study, TimedLoop *loops, size_t count, uint32_t *line_loops);
     /* The function that the symbol names or is a clone of; NO_ID if it has no samples. */
     uint32_t (*find_function)(Study *study, StringId symbol);

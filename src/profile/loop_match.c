@@ -34,6 +34,8 @@ static void measure_machine_loops(LoopMatch *match) {
             match->has_inner[routine->loop_parents[loop]] = true;
     for (size_t i = 0; i < routine->stretch_count; i++) {
         const Stretch *stretch = &routine->stretches[i];
+        if (stretch->part == LOOP_PART_BRANCH)
+            match->branch_counts[stretch->loop]++;
         Frame frame = stretch_frame(stretch);
         for (bool more = stretch->loop != NO_ID && stretch->place.line; more;
              more = frame_step_out(routine, &frame)) {
@@ -43,6 +45,30 @@ static void measure_machine_loops(LoopMatch *match) {
             match->sizes.items[part]++;
         }
     }
+}
+
+static void find_landmarks(LoopMatch *match, uint32_t loop) {
+    const Routine *routine = match->routine;
+    Landmarks landmarks = match->loops[loop].landmarks;
+    Frame frame;
+    for (size_t mark = 0; mark < landmarks.count; mark++) {
+        CodePlace at = landmarks.items[mark];
+        for (size_t i = 0; i < routine->stretch_count && at.file != NO_ID; i++)
+            if (routine->stretches[i].loop != NO_ID &&
+                frame_on(routine, &routine->stretches[i], at.file, at.line, at.line, &frame))
+                match->marked[routine->stretches[i].loop] = loop;
+    }
+}
+
+static bool share_a_place(const SourceLoop *a, const SourceLoop *b) {
+    return memcmp(&a->place, &b->place, sizeof a->place) == 0;
+}
+
+static bool fits_landmarks(const LoopMatch *match, uint32_t machine_loop, uint32_t loop) {
+    uint32_t marked = match->marked[machine_loop];
+    if (marked == loop || match->loops[loop].landmarks.count)
+        return marked == loop;
+    return marked == NO_ID || !share_a_place(&match->loops[marked], &match->loops[loop]);
 }
 
 static uint32_t size_in(const LoopMatch *match, uint32_t machine_loop, uint32_t call) {
@@ -59,7 +85,8 @@ static bool lies_mostly_in(const LoopMatch *match, uint32_t machine_loop, uint32
  * loop cannot be the source loop of one inside it. Late passes may make a nest of an innermost
  * loop, or take an outer one's inner loops away, but that is rare. */
 static bool may_be(const LoopMatch *match, uint32_t machine_loop, uint32_t loop, bool is_strict) {
-    if (match->sources[machine_loop] != NO_ID || loop_match_holds(match, machine_loop, loop))
+    if (match->sources[machine_loop] != NO_ID || loop_match_holds(match, machine_loop, loop) ||
+        !fits_landmarks(match, machine_loop, loop))
         return false;
     switch (match->loops[loop].depth) {
     case DEPTH_INNERMOST:
@@ -83,7 +110,7 @@ static void assign(LoopMatch *match, uint32_t machine_loop, uint32_t loop) {
 static void note_found(LoopMatch *match) {
     for (size_t i = 0; i < match->routine->loop_count; i++)
         if (match->sources[i] != NO_ID)
-            match->loops[match->sources[i]].is_found = true;
+            match->loops[match->sources[i]].has_machine_loop = true;
 }
 
 /* That code in a machine loop was compiled from the line of a source loop. */
@@ -115,15 +142,26 @@ static unsigned strength_of(LoopPart part, bool is_own_line, bool has_its_column
     return strengths[part][is_own_line][has_its_column];
 }
 
+/* LLVM names a loop by a place in an inlined call only if that is its test, as an iterator's is.
+ * Among many branches, such a place is rather what is left of a small loop that was unrolled. */
+static bool may_be_its_test(const LoopMatch *match, const Stretch *stretch) {
+    enum { BRANCHES_MOST = 8 };
+    return stretch->part != LOOP_PART_BODY && match->branch_counts[stretch->loop] <= BRANCHES_MOST;
+}
+
 static void add_clues(const LoopMatch *match, const Stretch *stretch, Frame frame, bool is_marker,
                       Clues *clues) {
     for (uint32_t loop = loop_match_on_line(match, frame.place); loop != NO_ID;
          loop = match->next[loop]) {
         bool has_its_column = frame.place.column == match->loops[loop].place.column;
         unsigned strength = strength_of(stretch->part, frame.call == stretch->call, has_its_column);
+        bool is_contained = lies_mostly_in(match, stretch->loop, frame.call);
+        if (!is_contained && match->loops[loop].depth == DEPTH_INNERMOST &&
+            !may_be_its_test(match, stretch))
+            continue;
         if (strength && (has_its_column || !is_marker))
-            ARRAY_PUSH(*clues, (Clue){stretch->loop, loop, strength, frame.place.line,
-                                      lies_mostly_in(match, stretch->loop, frame.call)});
+            ARRAY_PUSH(*clues,
+                       (Clue){stretch->loop, loop, strength, frame.place.line, is_contained});
     }
 }
 
@@ -180,13 +218,37 @@ static void match_by_first_statement(LoopMatch *match, uint32_t loop) {
     }
 }
 
-/* A loop that is said to hold others is large, so it is not gone: it may be any that is left. */
+static bool has_namesake(const LoopMatch *match, uint32_t loop) {
+    uint32_t other = loop_match_on_line(match, match->loops[loop].place);
+    while (other != NO_ID &&
+           (other == loop || !share_a_place(&match->loops[other], &match->loops[loop])))
+        other = match->next[other];
+    return other != NO_ID;
+}
+
+/* A loop that is said to hold others is large, so it is not gone: it may be any that is left. And
+ * lines cannot tell apart two loops of one place. */
 static void note_doubts(LoopMatch *match) {
     bool has_nameless = false;
     for (size_t i = 0; i < match->routine->loop_count; i++)
         has_nameless |= match->has_inner[i] && match->sources[i] == NO_ID;
-    for (SourceLoop *loop = match->loops; loop < match->loops + match->count; loop++)
-        loop->is_doubtful = has_nameless && !loop->is_found && loop->depth == DEPTH_OUTER;
+    for (uint32_t id = 0; id < match->count; id++) {
+        SourceLoop *loop = &match->loops[id];
+        loop->is_doubtful =
+            !loop->has_machine_loop &&
+            ((has_nameless && loop->depth == DEPTH_OUTER) || has_namesake(match, id));
+    }
+}
+
+/* An innermost loop may take more: LLVM names every one, so no other can be meant. */
+static void match_the_rest(LoopMatch *match, const Clues *clues, bool is_strict) {
+    note_found(match);
+    ARRAY_EACH(clue, *clues) {
+        const SourceLoop *loop = &match->loops[clue->loop];
+        if ((!loop->has_machine_loop || (is_strict && loop->depth == DEPTH_INNERMOST)) &&
+            may_be(match, clue->machine_loop, clue->loop, is_strict))
+            assign(match, clue->machine_loop, clue->loop);
+    }
 }
 
 /* The sure matches come first. A loop that has none then takes what is left. */
@@ -195,25 +257,24 @@ LoopMatch loop_match_find(const Routine *routine, SourceLoop *loops, size_t coun
                        .loops = loops,
                        .count = count,
                        .sources = array_of_no_ids(routine->loop_count),
+                       .marked = array_of_no_ids(routine->loop_count),
                        .next = array_of_no_ids(count),
+                       .branch_counts = MEMORY_NEW(uint32_t, routine->loop_count),
                        .has_inner = MEMORY_NEW(bool, routine->loop_count)};
     index_lines(&match);
     measure_machine_loops(&match);
+    for (uint32_t loop = 0; loop < count; loop++)
+        find_landmarks(&match, loop);
     Clues clues = list_clues(&match);
     ARRAY_EACH(clue, clues)
         if (clue->is_contained && may_be(&match, clue->machine_loop, clue->loop, true))
             assign(&match, clue->machine_loop, clue->loop);
     note_found(&match);
     for (uint32_t loop = 0; loop < count; loop++)
-        if (source_loop_has_line(&loops[loop]) && !loops[loop].is_found)
+        if (source_loop_has_line(&loops[loop]) && !loops[loop].has_machine_loop)
             match_by_first_statement(&match, loop);
-    for (unsigned round = 0; round < 2; round++) {
-        note_found(&match);
-        ARRAY_EACH(clue, clues)
-            if (!loops[clue->loop].is_found &&
-                may_be(&match, clue->machine_loop, clue->loop, round == 0))
-                assign(&match, clue->machine_loop, clue->loop);
-    }
+    match_the_rest(&match, &clues, true);
+    match_the_rest(&match, &clues, false);
     note_found(&match);
     note_doubts(&match);
     ARRAY_FREE(clues);
@@ -225,8 +286,10 @@ void loop_match_free(LoopMatch *match) {
     keyset_free(&match->lines);
     ARRAY_FREE(match->first);
     free(match->next);
+    free(match->marked);
     keyset_free(&match->held);
     free(match->has_inner);
+    free(match->branch_counts);
     keyset_free(&match->parts);
     ARRAY_FREE(match->sizes);
 }

@@ -19,11 +19,13 @@ typedef struct {
     uint32_t *next;  /* by loop: another on its line */
     KeySet held;     /* a machine loop, and the source loop of one inside it or NO_ID for any */
     bool *has_inner; /* by machine loop */
-    KeySet parts;    /* a machine loop, and an inlined call or NO_ID for the routine */
-    IdArray sizes;   /* by those: how many of the loop's own stretches lie in that call */
+    uint32_t *branch_counts; /* likewise: its stretches that leave or repeat it */
+    KeySet parts;            /* a machine loop, and an inlined call or NO_ID for the routine */
+    IdArray sizes;           /* by those: how many of the loop's own stretches lie in that call */
+    uint32_t *marked; /* by machine loop: the source loop whose landmark it holds, or NO_ID */
 } LoopMatch;
 
-/* Sets `is_found` in the loops that have a machine loop, and `is_doubtful`. */
+/* Sets the loops' `has_machine_loop` and `is_doubtful`. */
 LoopMatch loop_match_find(const Routine *routine, SourceLoop *loops, size_t count);
 void loop_match_free(LoopMatch *match);
 

@@ -164,9 +164,10 @@ uint32_t *loops_measure(const Routine *routine, SourceLoop *loops, size_t count)
     IdArray *members = MEMORY_NEW(IdArray, count);
     for (uint32_t loop = 0; loop < count; loop++) {
         loops[loop].outer = loops[loop].call = NO_ID;
-        if (!source_loop_has_line(&loops[loop]))
+        if (!source_loop_has_line(&loops[loop]) || loops[loop].is_doubtful)
             continue;
-        if (loops[loop].is_found)
+        loops[loop].is_found = loops[loop].has_machine_loop;
+        if (loops[loop].has_machine_loop)
             mark_by_machine_loops(&measurer, loop);
         else
             mark_by_line_order(&measurer, loop);

@@ -8,10 +8,12 @@
 
 #include "profile/index.h"
 
-/* The caller gives the first two. */
+/* The caller gives the first three. */
 typedef struct {
     CodePlace place; /* with one of the routine's files */
     LoopDepth depth;
+    Landmarks landmarks; /* likewise */
+    bool has_machine_loop;
     bool is_found;    /* otherwise the routine has no code of it */
     bool is_doubtful; /* its machine loop cannot be told, so its time is not known */
     Time time;        /* with its inner loops and inlined calls */
@@ -23,7 +25,7 @@ static inline bool source_loop_has_line(const SourceLoop *loop) {
     return loop->place.file != NO_ID && loop->place.line;
 }
 
-/* Fills in the loops, whose places must differ. Returns the innermost of them for each stretch, or
+/* Fills in the loops. Returns the innermost of them for each stretch, or
  * NO_ID; the caller frees that. */
 uint32_t *loops_measure(const Routine *routine, SourceLoop *loops, size_t count);
 

@@ -106,8 +106,8 @@ static void group_by_symbol(LoopQuery *query, size_t count) {
     for (uint32_t id = (uint32_t)count; id-- > 0;) {
         TimedLoop *loop = &query->loops[id];
         StringId symbol = loop->spot.symbol;
-        *loop = (TimedLoop){loop->spot, loop->depth, .outer = NO_ID, .function = NO_ID,
-                            .inlined = NO_ID};
+        *loop = (TimedLoop){loop->spot,     loop->depth,       loop->landmarks,
+                            .outer = NO_ID, .function = NO_ID, .inlined = NO_ID};
         loop->whole = time_to_start_from(query->study, symbol);
         uint32_t group = KEYSET_ADD(&query->symbols, symbol);
         if (group == query->firsts.count)
@@ -151,6 +151,7 @@ static void take_result(TimedLoop *loop, const SourceLoop *found, const Routine 
                         const IdArray *ids) {
     if (found->is_found && found->time.weight >= loop->whole.time.weight) {
         loop->function = routine->function;
+        loop->is_estimated = routine->instructions && !found->has_machine_loop;
         loop->outer = found->outer == NO_ID ? NO_ID : ids->items[found->outer];
         loop->inlined = found->call == NO_ID ? NO_ID : routine->calls[found->call].callee;
     }
@@ -158,9 +159,21 @@ static void take_result(TimedLoop *loop, const SourceLoop *found, const Routine 
     loop->whole.is_known &= routine->stretch_count && loop->spot.place.line && !found->is_doubtful;
 }
 
+static Landmarks landmarks_in(Study *study, uint32_t routine, const TimedLoop *loop, Arena *arena) {
+    if (!loop->landmarks.count)
+        return loop->landmarks;
+    CodePlace *places = ARENA_NEW(arena, CodePlace, loop->landmarks.count);
+    for (size_t i = 0; i < loop->landmarks.count; i++) {
+        places[i] = loop->landmarks.items[i];
+        places[i].file = file_in(study, routine, (CodeSpot){loop->spot.symbol, places[i]});
+    }
+    return (Landmarks){places, loop->landmarks.count};
+}
+
 static void measure_loops_in(LoopQuery *query, uint32_t id) {
     const Routine *routine = &run_profile(query->study->run)->routines.items[id];
     IdArray ids = {0};
+    Arena arena = {0};
     ARRAY(SourceLoop) found = {0};
     for (uint32_t loop = first_loop_of(query, routine); loop != NO_ID; loop = query->next[loop]) {
         CodePlace place = query->loops[loop].spot.place;
@@ -168,7 +181,9 @@ static void measure_loops_in(LoopQuery *query, uint32_t id) {
         if (place.file == NO_ID && query->loops[loop].spot.symbol == NO_ID)
             continue;
         ARRAY_PUSH(ids, loop);
-        ARRAY_PUSH(found, (SourceLoop){place, query->loops[loop].depth});
+        ARRAY_PUSH(found,
+                   (SourceLoop){place, query->loops[loop].depth,
+                                landmarks_in(query->study, id, &query->loops[loop], &arena)});
     }
     if (!ids.count)
         return;
@@ -181,6 +196,7 @@ static void measure_loops_in(LoopQuery *query, uint32_t id) {
                       innermost[i] == NO_ID ? NO_ID : ids.items[innermost[i]]);
     free(innermost);
     ARRAY_FREE(found);
+    arena_free(&arena);
     ARRAY_FREE(ids);
 }
 

@@ -107,8 +107,10 @@ static void add_measure(Builder *builder, Column column, size_t source, bool is_
     bool is_sampled = column.sample_weight > 0;
     if (is_sampled && !is_main)
         side_rank = 3;
-    else if (column.is_heat)
+    if (column.is_heat) {
         side_rank += 6;
+        delta_rank = 0;
+    }
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
         Column *added = add_part(builder, column, (Part)side, source, side_rank);
         if (is_main && column.rank == 1)
@@ -119,8 +121,7 @@ static void add_measure(Builder *builder, Column column, size_t source, bool is_
     if (!is_number)
         return;
     add_part(builder, column, PART_DELTA, source, delta_rank);
-    add_part(builder, column, PART_DELTA_PERCENT, source,
-             is_main ? column.rank + 1 : 2 * is_sampled);
+    add_part(builder, column, PART_DELTA_PERCENT, source, is_main ? column.rank + 1 : is_sampled);
     if (repeats_is_median(table->sides[SIDE_B], source))
         add_ranges(builder, &column, source, is_main);
     else if (is_main)

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Usage: bench.py OPTSCOPE [REMARKS.yaml [OTHER.yaml]] [TRACE]
+"""Usage: bench.py OPTSCOPE [REMARKS.yaml [OTHER.yaml]] [TRACE] [FOLDER]
 
 Prints optscope's time as a ratio to wc -l and to LLVM's tools, its peak memory, and how the
 browser answers keys. Without paths, it makes inputs with the producers that are installed.
+The folder holds a perf.data and the records of the build that it was recorded from.
 """
 
 import shutil
@@ -109,6 +110,20 @@ def bench_trace(optscope: Path, trace: Path) -> None:
     show("1 GB of it on a pipe", f"{piped:20.0f} MB")
 
 
+def bench_profile(optscope: Path, folder: Path) -> None:
+    profile = folder / "perf.data"
+    heading(profile)
+    joined: Command = [optscope, "--report", "overview", folder]
+    alone: Command = [optscope, "--report", "lines", profile]
+    report: list[str | Path] = ["perf", "report", "--stdio", "-i", profile, "--sort"]
+    by_line = seconds([*report, "sym,srcline"])
+    for what, command in (("read, with functions and lines", alone), ("joined with its remarks", joined)):
+        ours = statistics.median(seconds(command) for _ in range(ROUNDS))
+        show(what, f"{ours / by_line:7.4f} x perf report --sort sym,srcline")
+        speed = ratio(command, [*report, "sym"])
+        show("", f"{speed:7.2f} x perf report --sort sym  {peak_megabytes(command):5.0f} MB")
+
+
 def main(arguments: list[str]) -> int:
     if not arguments or not shutil.which("time"):
         print(__doc__, "It needs GNU time.", file=sys.stderr)
@@ -121,7 +136,9 @@ def main(arguments: list[str]) -> int:
         if remarks:
             bench_remarks(optscope, remarks[0], remarks[-1], scratch)
         for path in paths:
-            if path not in remarks:
+            if path.is_dir():
+                bench_profile(optscope, path)
+            elif path not in remarks:
                 bench_trace(optscope, path)
     return 0 if paths else 2
 

@@ -22,6 +22,17 @@ int count_words(const std::string &text) {
 }
 """
 
+MAIN = """
+#include <ctime>
+int main() {
+    std::string text;
+    for (int i = 0; i < 9000; i++)
+        text += i % 6 ? static_cast<char>('a' + i * i % 23) : ' ';
+    while (std::clock() < 12 * CLOCKS_PER_SEC)
+        count_words(text);
+}
+"""
+
 SCRIPT = r"""
 const patterns = [/(\w+)@(\w+)\.(com|org)/, /^(\d+\.){3}\d+ .*"(GET|POST) (\S+)/, /\b[a-f]+\d{2,}\b/g];
 require('v8').setFlagsFromString('--trace-regexp-bytecodes');
@@ -33,6 +44,8 @@ for (let i = 0; i < 1000; i++) {
 
 
 def holds_remarks(path: Path) -> bool:
+    if path.is_dir():
+        return False
     with path.open("rb") as file:
         return file.read(5) == b"--- !"
 
@@ -59,8 +72,25 @@ def split(source: Path, folder: Path, count: int) -> list[Path]:
     return files
 
 
+def find_compiler() -> Path | str | None:
+    return max(Path("/usr/bin").glob("clang++-[0-9]*"), default=None) or shutil.which("clang++")
+
+
+def make_profile(scratch: Path) -> Path | None:
+    compiler = find_compiler()
+    if not compiler or not shutil.which("perf"):
+        return None
+    folder = scratch / "profiled"
+    folder.mkdir()
+    (folder / "words.cpp").write_text(PROGRAM + MAIN)
+    build = [compiler, "-O2", "-g", "-fsave-optimization-record", "words.cpp", "-o", "words"]
+    subprocess.run(build, cwd=folder, check=True)
+    record = ["perf", "record", "-q", "-N", "-e", "cpu-clock:u", "-F", "10000", "./words"]
+    return None if subprocess.run(record, cwd=folder, check=False).returncode else folder
+
+
 def make_remarks(scratch: Path, level: str) -> Path | None:
-    compiler = max(Path("/usr/bin").glob("clang++-[0-9]*"), default=None) or shutil.which("clang++")
+    compiler = find_compiler()
     if not compiler:
         return None
     (scratch / "words.cpp").write_text(PROGRAM)
@@ -82,8 +112,11 @@ def make_trace(scratch: Path) -> Path | None:
 def make(scratch: Path) -> list[Path]:
     remarks = [make_remarks(scratch, level) for level in ("-O2", "-O3")]
     trace = make_trace(scratch)
+    profile = make_profile(scratch)
     if not remarks[0]:
         print("No clang++, so no remarks are measured.", file=sys.stderr)
     if not trace:
         print("No Node.js 26 or later, so no trace is measured.", file=sys.stderr)
-    return [path for path in (*remarks, trace) if path]
+    if not profile:
+        print("No clang++, or no perf that may record, so no profile is measured.", file=sys.stderr)
+    return [path for path in (*remarks, trace, profile) if path]

@@ -7,13 +7,6 @@ static Table *profile_of(const char *folder) {
     return open_view("profile", load_path(folder), NULL);
 }
 
-static uint64_t samples_of(Table *table) {
-    uint64_t sum = 0;
-    for (Row row = 0; row < table->row_count; row++)
-        sum += (uint64_t)cell_at(table, row, "samples").integer;
-    return sum;
-}
-
 static void every_way_of_recording_gives_perfs_counts(void **state) {
     (void)state;
     needs_profiles();
@@ -36,7 +29,7 @@ static void every_way_of_recording_gives_perfs_counts(void **state) {
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         Table *table = profile_of(
             scratch_file("recording", read_whole(fixture(test_printf("perf/%s", forms[i].name)))));
-        assert_int_equal(samples_of(table), forms[i].samples);
+        assert_int_equal(profile_samples(table), forms[i].samples);
         assert_value(table, "symbol=measure", "samples", forms[i].measure);
         assert_value(table, "symbol=fold", "samples", forms[i].fold);
     }
@@ -48,7 +41,7 @@ static void a_line_has_the_samples_of_its_innermost_frame(void **state) {
     Study *study = load_path(fixture("perf/clang"));
     assert_string_equal(problems_of(study), "");
     Table *table = open_view("lines", study, NULL);
-    assert_int_equal(samples_of(table), 1563);
+    assert_int_equal(profile_samples(table), 1563);
     assert_value(table, "symbol=measure file=stats.h line=4", "samples", "637");
     assert_value(table, "symbol=bucket line=0", "samples", "121");
     SourcePlace place = table_place(table, only_row(table, "symbol=fold line=4"));
@@ -167,8 +160,8 @@ static void the_recording_before_the_last_is_passed_over(void **state) {
     needs_profiles();
     const char *folder = COPY_PROFILE_FILES("clang/perf.data.gz");
     const char *old = scratch_file("perf.data.old", read_whole(fixture("perf/forms/pipe.data.gz")));
-    assert_int_equal(samples_of(profile_of(folder)), 1563);
-    assert_int_equal(samples_of(profile_of(old)), 284);
+    assert_int_equal(profile_samples(profile_of(folder)), 1563);
+    assert_int_equal(profile_samples(profile_of(old)), 284);
 }
 
 static void a_profile_alone_lists_its_hot_functions(void **state) {

@@ -18,3 +18,10 @@ const char *copy_profile_files(const char *const *names) {
     }
     return scratch_folder();
 }
+
+uint64_t profile_samples(Table *table) {
+    uint64_t sum = 0;
+    for (Row row = 0; row < table->row_count; row++)
+        sum += (uint64_t)cell_at(table, row, "samples").integer;
+    return sum;
+}

@@ -11,4 +11,7 @@ void needs_profiles(void);
 const char *copy_profile_files(const char *const *names);
 #define COPY_PROFILE_FILES(...) copy_profile_files((const char *const[]){__VA_ARGS__, NULL})
 
+/* The sum of the table's samples. */
+uint64_t profile_samples(Table *table);
+
 #endif

@@ -96,9 +96,9 @@ static void add_table(ElfFile *file, Elf_Scn *section, size_t names, ElfSymbols 
             continue;
         const char *name = elf_strptr(file->elf, names, symbol.st_name);
         if (name && *name)
-            ARRAY_PUSH(*symbols,
-                       (ElfSymbol){symbol.st_value, symbol.st_size,
-                                   (Text){name, strcspn(name, "@")}, preference_of(&symbol, name)});
+            ARRAY_PUSH(*symbols, (ElfSymbol){symbol.st_value, symbol.st_size,
+                                             (Text){name, strcspn(name, "@")},
+                                             preference_of(&symbol, name), (unsigned)i});
     }
 }
 

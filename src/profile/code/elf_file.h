@@ -17,6 +17,7 @@ typedef struct {
     uint64_t address, size;
     Text name;
     unsigned preference; /* among those of one address, the lowest names the code */
+    unsigned number;     /* in its table, which breaks ties as in perf */
 } ElfSymbol;
 
 typedef ARRAY(ElfSymbol) ElfSymbols;

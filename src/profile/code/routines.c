@@ -30,7 +30,7 @@ static int by_address_and_preference(const void *first, const void *second) {
         return ORDER(a->preference, b->preference);
     if (a->name.length != b->name.length)
         return ORDER(b->name.length, a->name.length);
-    return text_compare(a->name, b->name);
+    return ORDER(a->number, b->number);
 }
 
 static int by_address(const void *first, const void *second) {

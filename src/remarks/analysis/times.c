@@ -3,13 +3,19 @@
 #include "base/path.h"
 #include "remarks/analysis/calls.h"
 #include "remarks/analysis/facts.h"
+#include "remarks/analysis/own_code.h"
 
 enum { LINES_MOST = 10 * 1000 * 1000 };
 
 typedef struct {
+    CodeSpot spot;
+    uint32_t has_landmarks;
+} LoopKey;
+
+typedef struct {
     Study *study;
     LoopSet *set;
-    KeySet spots; /* number the loops */
+    KeySet keys; /* of LoopKey; they number the loops */
     ARRAY(TimedLoop) loops;
 } LoopFinder;
 
@@ -55,11 +61,11 @@ static LoopFinder start_loops(Study *study, LoopSet *set) {
     return (LoopFinder){.study = study, .set = set};
 }
 
-static uint32_t add_loop(LoopFinder *finder, RemarkId id, LoopDepth depth) {
-    CodeSpot spot = spot_of(finder->study, id);
-    uint32_t loop = KEYSET_ADD(&finder->spots, spot);
+static uint32_t add_loop(LoopFinder *finder, RemarkId id, LoopDepth depth, Landmarks landmarks) {
+    LoopKey key = {spot_of(finder->study, id), landmarks.count > 0};
+    uint32_t loop = KEYSET_ADD(&finder->keys, key);
     if (loop == finder->loops.count)
-        ARRAY_PUSH(finder->loops, (TimedLoop){spot, depth});
+        ARRAY_PUSH(finder->loops, (TimedLoop){key.spot, depth, landmarks});
     else if (finder->loops.items[loop].depth != depth)
         finder->loops.items[loop].depth = DEPTH_UNKNOWN;
     finder->set->remark_loops[id] = loop;
@@ -94,13 +100,33 @@ static LoopDepth depth_of(Study *study, const LoopVerdict *verdict) {
     return DEPTH_UNKNOWN;
 }
 
+/* Where one loop of a library runs for several of the person's, and some were vectorized, the lines
+ * of the reasons tell which were not. Each copy must have such a line. */
+static Landmarks landmarks_of(Study *study, const LoopVerdict *verdict) {
+    if (verdict->verdict == VERDICT_VECTORIZED || !verdict->vectorized_copies ||
+        verdict->copies + verdict->vectorized_copies != verdict->all_copies ||
+        !file_is_foreign(study, study_remark(study, verdict->remark)->location.file))
+        return (Landmarks){0};
+    CodePlace *places = ARENA_NEW(&study->arena, CodePlace, verdict->reason_count);
+    KeySet lines = {0};
+    for (size_t i = 0; i < verdict->reason_count; i++) {
+        CodePlace at = spot_of(study, verdict->reasons[i]).place;
+        at.column = 0;
+        if (at.line && !file_is_foreign(study, at.file))
+            places[KEYSET_ADD(&lines, at)] = at;
+    }
+    size_t count = lines.count >= verdict->copies ? lines.count : 0;
+    keyset_free(&lines);
+    return (Landmarks){places, count};
+}
+
 static void list_judged_loops(LoopFinder *finder, RemarkTimes *times) {
     Study *study = finder->study;
     const Verdicts *verdicts = verdicts_of(study);
     times->loop_remarks = ARENA_NEW(&study->arena, LoopRemarks, verdicts->count);
     for (const LoopVerdict *own = verdicts->loops; own < verdicts->loops + verdicts->count; own++) {
-        LoopRemarks *said =
-            &times->loop_remarks[add_loop(finder, own->remark, depth_of(study, own))];
+        LoopRemarks *said = &times->loop_remarks[add_loop(finder, own->remark, depth_of(study, own),
+                                                          landmarks_of(study, own))];
         said->has_better_copy |= said->verdict && (said->verdict->verdict == VERDICT_VECTORIZED) !=
                                                       (own->verdict == VERDICT_VECTORIZED);
         if (!said->verdict || own->verdict < said->verdict->verdict)
@@ -115,7 +141,7 @@ static void list_spilling_loops(LoopFinder *finder, RemarkTimes *times) {
     for (RemarkId id = 0; id < remark_count(run_remarks(run)) && name != NO_ID; id++) {
         const Remark *remark = study_remark(finder->study, id);
         if (remark->name == name && remark->location.line &&
-            add_loop(finder, id, DEPTH_UNKNOWN) == remarks.count)
+            add_loop(finder, id, DEPTH_UNKNOWN, (Landmarks){0}) == remarks.count)
             ARRAY_PUSH(remarks, id);
     }
     times->spills = arena_adopt(&finder->study->arena, remarks.items);
@@ -145,12 +171,28 @@ static void give_reasons_to_loops(Study *study, LoopSet *set) {
 static void give_others_to_loops(const LoopFinder *finder) {
     const Study *study = finder->study;
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)); id++) {
-        CodeSpot spot = spot_of(study, id);
-        uint32_t loop = KEYSET_FIND(&finder->spots, spot);
+        LoopKey key = {spot_of(study, id)};
+        uint32_t loop = KEYSET_FIND(&finder->keys, key);
         if (loop != NO_ID && finder->set->remark_loops[id] == NO_ID &&
             !is_about_instruction(study, id))
             finder->set->remark_loops[id] = loop;
     }
+}
+
+/* GCC names the copies of one loop by different lines of it. A copy that lost its machine loop to
+ * another is then found inside that one, whose time it only repeats. */
+static void note_nesting(RemarkTimes *times, size_t id) {
+    TimedLoop *loop = &times->judged.loops[id];
+    times->loop_remarks[id].is_outer |= loop->depth == DEPTH_OUTER;
+    if (loop->outer == NO_ID)
+        return;
+    LoopDepth around = times->judged.loops[loop->outer].depth;
+    bool was_vectorized = times->loop_remarks[id].verdict->verdict == VERDICT_VECTORIZED;
+    if (around == DEPTH_INNERMOST ||
+        (around == DEPTH_UNKNOWN && loop->is_estimated && !was_vectorized))
+        loop->whole.is_known &= !loop->whole.time.samples;
+    else
+        times->loop_remarks[loop->outer].is_outer = true;
 }
 
 static void measure_loops(Study *study, RemarkTimes *times) {
@@ -163,14 +205,12 @@ static void measure_loops(Study *study, RemarkTimes *times) {
     give_reasons_to_loops(study, &times->judged);
     give_others_to_loops(&judged);
     for (size_t id = 0; id < times->judged.count; id++) {
-        const TimedLoop *loop = &times->judged.loops[id];
-        times->loop_remarks[id].spilling = KEYSET_FIND(&spilling.spots, loop->spot);
-        times->loop_remarks[id].is_outer |= loop->depth == DEPTH_OUTER;
-        if (loop->outer != NO_ID && times->judged.loops[loop->outer].depth != DEPTH_INNERMOST)
-            times->loop_remarks[loop->outer].is_outer = true;
+        LoopKey key = {times->judged.loops[id].spot};
+        times->loop_remarks[id].spilling = KEYSET_FIND(&spilling.keys, key);
+        note_nesting(times, id);
     }
-    keyset_free(&judged.spots);
-    keyset_free(&spilling.spots);
+    keyset_free(&judged.keys);
+    keyset_free(&spilling.keys);
 }
 
 typedef struct {

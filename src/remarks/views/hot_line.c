@@ -70,27 +70,37 @@ static int nearest_first(const void *first, const void *second) {
     return ORDER(a->id, b->id);
 }
 
+/* What is routine comes last, and otherwise the nearest first, with a loop's cause before all else
+ * on that loop. */
+static unsigned rank_of(Study *study, RemarkId id, Nearness nearness) {
+    enum { CAUSE, MISSED, PASSED, ANALYSIS, KIND_COUNT };
+    static const unsigned kinds[OUTCOME_COUNT] = {
+        [OUTCOME_MISSED] = MISSED, [OUTCOME_PASSED] = PASSED, [OUTCOME_ANALYSIS] = ANALYSIS};
+    const LoopVerdict *loop = loop_of_remark(study, id);
+    if (loop && loop->verdict == VERDICT_MISSED && loop_cause(study, loop) == id)
+        return nearness * KIND_COUNT + CAUSE;
+    unsigned distance = nearness + (study_tally(study, id)->routine ? NEAR_NOTHING : 0U);
+    return distance * KIND_COUNT + kinds[remark_outcome(study, id)];
+}
+
 static void add_said(Study *study, const IdArray *ids, uint32_t line, SaidList *list) {
-    static const unsigned ranks[OUTCOME_COUNT] = {
-        [OUTCOME_MISSED] = 0, [OUTCOME_PASSED] = 1, [OUTCOME_ANALYSIS] = 2};
+
     ARRAY_EACH(id, *ids) {
         Nearness nearness = nearness_of(study, *id, line);
-        unsigned rank = nearness * OUTCOME_COUNT + ranks[remark_outcome(study, *id)];
+
         if (nearness != NEAR_NOTHING)
-            ARRAY_PUSH(*list, (Said){*id, nearness, rank});
+            ARRAY_PUSH(*list, (Said){*id, nearness, rank_of(study, *id, nearness)});
     }
 }
 
-/* What is routine comes last, and otherwise the nearest first. The caller frees the list. */
+/* The caller frees the list. */
 static SaidList list_said(Study *study, uint32_t line) {
     const RemarkTimes *times = remark_times_of(study);
     SaidList list = {0};
     add_said(study, &times->function_remarks[study->run->timing->lines.items[line].function], line,
              &list);
     add_said(study, &times->remarks_without_function, line, &list);
-    ARRAY_EACH(said, list)
-        if (study_tally(study, said->id)->routine)
-            said->rank += NEAR_NOTHING * OUTCOME_COUNT;
+
     ARRAY_SORT(list, nearest_first);
     return list;
 }

@@ -1,8 +1,11 @@
 #include "remarks/views/survey.h"
 
 #include "base/demangle.h"
+#include "base/display.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "remarks/analysis/own_code.h"
+#include "remarks/analysis/symbols.h"
 #include "remarks/analysis/user_place.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/obstacles.h"
@@ -132,11 +135,36 @@ static void add_function_entries(Survey *survey) {
     }
 }
 
-static void add_function_name(const Survey *survey, uint32_t function, Buffer *words) {
+/* A name that is still long when folded loses its scopes and types. */
+static void add_symbol(Study *study, StringId symbol, Buffer *words) {
     Buffer name = {0};
-    timed_function_add_name(&name, survey->study, &survey->timing->functions.items[function]);
-    symbol_add_shortened(words, buffer_text(&name), NAME_WIDTH);
+    symbol_add_shortened(&name, study_readable(study, symbol), NAME_WIDTH);
+    Text own = symbols_own_name(study, symbol);
+    bool is_long = display_width_up_to(buffer_text(&name), NAME_WIDTH + 1) > NAME_WIDTH;
+    buffer_add(words, is_long && !text_is(own, "operator") ? own : buffer_text(&name));
     buffer_free(&name);
+}
+
+static void add_function_name(const Survey *survey, uint32_t id, Buffer *words) {
+    const TimedFunction *function = &survey->timing->functions.items[id];
+    if (function->symbol == NO_ID)
+        timed_function_add_name(words, survey->study, function);
+    else
+        add_symbol(survey->study, function->symbol, words);
+}
+
+/* The person's own line with the most time in the loop, or NO_ID. */
+static uint32_t find_own_line(const Survey *survey, uint32_t loop) {
+    const TimedLine *lines = survey->timing->lines.items;
+    uint32_t best = NO_ID;
+    for (uint32_t id = 0; id < survey->timing->lines.count; id++) {
+        StringId file = survey->times->line_files[id];
+        if (survey->times->judged.line_loops[id] == loop && lines[id].line && file != NO_ID &&
+            !file_is_foreign(survey->study, file) &&
+            (best == NO_ID || lines[id].time.weight > lines[best].time.weight))
+            best = id;
+    }
+    return best;
 }
 
 static Finding with_obstacle(Finding finding, Obstacle obstacle) {
@@ -150,20 +178,27 @@ static Finding obstacle_finding(const Survey *survey, Obstacle obstacle, Buffer 
                          obstacle);
 }
 
+/* A library's loop around the person's own lines, such as a `for` in Rust, goes by those. */
 static Finding loop_entry_finding(const Survey *survey, const Entry *entry) {
-    StringId inlined = survey->times->judged.loops[entry->loop].inlined;
+    Study *study = survey->study;
+    const TimedLoop *loop = &survey->times->judged.loops[entry->loop];
+    const LoopVerdict *verdict = survey->times->loop_remarks[entry->loop].verdict;
+    uint32_t line =
+        file_is_foreign(study, loop->spot.place.file) ? find_own_line(survey, entry->loop) : NO_ID;
     Buffer words = {0};
-    if (inlined != NO_ID) {
-        symbol_add_shortened(&words, study_readable(survey->study, inlined), NAME_WIDTH);
+    if (loop->inlined != NO_ID && line == NO_ID) {
+        add_symbol(study, loop->inlined, &words);
         buffer_add_string(&words, ", in ");
     }
     add_function_name(survey, entry->function, &words);
     if (entry->copies > 1)
         buffer_printf(&words, " and %s more", GROUPED(entry->copies - 1));
     buffer_add_string(&words, ": ");
-    Obstacle obstacle = obstacle_of_loop(survey->study, entry->loop, &words);
-    return with_obstacle(loop_finding(survey->findings, survey->study,
-                                      survey->times->loop_remarks[entry->loop].verdict, &words),
+    Obstacle obstacle = obstacle_of_loop(study, entry->loop, &words);
+    if (line == NO_ID)
+        return with_obstacle(loop_finding(survey->findings, study, verdict, &words), obstacle);
+    Location at = {survey->times->line_files[line], survey->timing->lines.items[line].line};
+    return with_obstacle(remark_finding_at(survey->findings, study, verdict->remark, at, &words),
                          obstacle);
 }
 
