@@ -666,6 +666,8 @@ check_PROGRAMS = \
 	tests/pypy/jit_views_test \
 	tests/pypy/repeats_test \
 	tests/pypy/summary_test \
+	tests/regexps/growth_test \
+	tests/regexps/listing_test \
 	tests/regexps/trace_property_test \
 	tests/regexps/v8_trace_test \
 	tests/remarks/advice_test \

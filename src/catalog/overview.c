@@ -144,14 +144,16 @@ static SourcePlace place(Table *table, Row row) {
 }
 
 static void rule(Table *table, Row row, Buffer *out) {
-    buffer_add_string(out, finding_at(table, row)->topic);
+    const Finding *finding = finding_at(table, row);
+    buffer_add(out, finding->rule.length ? finding->rule : text_of(finding->topic));
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
     const Finding *finding = finding_at(table, row);
     detail->complete = true;
     if (!finding->file.data && finding->where.length)
-        detail_add(detail, TONE_STRONG, "", finding->where);
+        detail_add_marked(detail, TONE_STRONG, "", finding->where, finding->marked_start,
+                          finding->marked_length);
     detail_add(detail, TONE_PLAIN, "", finding->finding);
     if (finding->advice.length)
         detail_add(detail, TONE_ACCENT, "Try: ", finding->advice);

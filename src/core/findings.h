@@ -24,6 +24,8 @@ typedef struct {
     const char *topic;
     Text where;             /* file:line, an input, or what else it is about; may be empty */
     bool where_is_verbatim; /* it is no path, and so is not tidied */
+    size_t marked_start, marked_length; /* the bytes of `where` that the details point out */
+    Text rule;                          /* the id of its kind, if that says more than the topic */
     Text finding;
     Text advice; /* what to try; may be empty */
     /* The severity. TONE_BAD is a problem, marked ✗; TONE_GOOD is marked ✓; any other is a note.

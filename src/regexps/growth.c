@@ -8,9 +8,14 @@ enum {
     RECENT_MOST = 1 << 14,
     POSITIONS_MOST = 1 << 19,
     LINEAR_LENGTH_LEAST = 32,
-    READS_LEAST = 150, /* no rise fits in fewer */
-    PEAK_LEAST = 100,  /* of a cubic or exponential rise */
+    READS_LEAST = 150,  /* no rise fits in fewer */
+    PEAK_LEAST = 100,   /* of a cubic or exponential rise */
+    PASSES_OF_FOOT = 4, /* as many as harmless text has */
+    PEAK_OF_STEEP = 200,
+    PEAK_OF_CERTAIN = 1000, /* however short the rise */
+    POWER_MOST = 5,         /* a rise that is steeper still is taken for an exponential */
     RISES_OF_EXPONENTIAL = 6,
+    RISES_OF_WHOLE_SUBJECT = 24, /* for a square, when little else was visited */
     RISES_OF_CUBIC = 16,
     RISES_OF_DOUBT = 12,
     RISES_OF_UNFINISHED = 4,
@@ -78,11 +83,14 @@ static Ramp ramp_to(const Levels *levels, size_t peak) {
         Level low = ARRAY_LAST(ramp.rises);
         int64_t gap = (int64_t)low.position - all[i].position,
                 length = (int64_t)all[peak].position - low.position;
-        if (low.passes * 8 <= all[peak].passes && gap > length / 2 + 2)
+        bool is_near_foot = low.passes * 8 <= all[peak].passes;
+        int64_t gap_most =
+            low.passes <= PASSES_OF_FOOT ? 3 * length / (int64_t)ramp.rises.count : length / 2;
+        if (is_near_foot && gap > gap_most + 2)
             break;
         if (all[i].passes < low.passes)
             ARRAY_PUSH(ramp.rises, all[i]);
-        else if (all[i].passes == low.passes)
+        else if (all[i].passes == low.passes && !is_near_foot)
             ARRAY_LAST(ramp.rises) = all[i];
     }
     for (Level *low = ramp.rises.items, *high = &ARRAY_LAST(ramp.rises); low < high;) {
@@ -98,10 +106,12 @@ static Ramp ramp_to(const Levels *levels, size_t peak) {
     return ramp;
 }
 
-/* The logarithm of the ramp's height over its foot, that far up. The last rise can be a spike. */
+/* The logarithm of the ramp's height over its foot, that far up. The last few rises can be spikes.
+ */
 static double log_height(const Ramp *ramp, double fraction) {
     const Level *rises = ramp->rises.items;
-    double rank = fmax(fraction * (double)(ramp->rises.count - 1) - 1, 0), share = fmod(rank, 1);
+    size_t top = ramp->rises.count - 1 - ramp->rises.count / 12;
+    double rank = fmax(fraction * (double)top - 1, 0), share = fmod(rank, 1);
     const Level *below = &rises[(size_t)rank];
     return log2((double)(below[0].passes - rises->passes + 1)) * (1 - share) +
            log2((double)(below[1].passes - rises->passes + 1)) * share;
@@ -122,7 +132,24 @@ static double factor_per_character(const Ramp *ramp) {
                1 / ((double)high->position - low->position));
 }
 
-static Growth classify(const Ramp *ramp, bool finished) {
+/* A steep exponential shows in a few characters, by three rises of about the same factor; those of
+ * a power shrink faster. Returns the factor for each character, or 0. */
+static double steady_factor(const Ramp *ramp) {
+    for (size_t last = ramp->rises.count - 1;
+         last >= 3 && ramp->rises.items[last].passes >= PEAK_LEAST / 2; last--) {
+        const Level *low = &ramp->rises.items[last - 3];
+        double factors[3];
+        for (size_t i = 0; i < 3; i++)
+            factors[i] = (double)low[i + 1].passes / (double)low[i].passes;
+        if (factors[0] >= 2 && factors[1] >= 2 && factors[2] >= 2 &&
+            factors[2] >= 0.9 * factors[0] && factors[2] <= 1.25 * factors[1])
+            return pow((double)low[3].passes / (double)low->passes,
+                       1 / ((double)low[3].position - low->position));
+    }
+    return 0;
+}
+
+static Growth classify(const Ramp *ramp, int64_t visited, bool finished) {
     size_t rises = ramp->rises.count;
     Growth growth = {
         .class = GROWTH_LINEAR, .first = ramp->stretch.first, .end = ramp->stretch.end};
@@ -130,16 +157,25 @@ static Growth classify(const Ramp *ramp, bool finished) {
         return growth;
     bool is_high = ARRAY_LAST(ramp->rises).passes >= PEAK_LEAST;
     uint32_t power = 1 + (uint32_t)lround(log_height(ramp, 1) - log_height(ramp, 0.5));
+    bool is_whole = pass_length(ramp->stretch) * 4 >= visited * 3;
     /* A run that was ended has made only the first of its passes. */
     bool has_begun = !finished && (int64_t)growth.end - growth.first >= UNFINISHED_LENGTH_LEAST;
-    if (is_high && rises >= RISES_OF_EXPONENTIAL && is_exponential(ramp)) {
+    bool is_certain =
+        ARRAY_LAST(ramp->rises).passes >= PEAK_OF_CERTAIN && rises >= RISES_OF_EXPONENTIAL;
+    if ((is_high && rises >= RISES_OF_EXPONENTIAL && is_exponential(ramp)) ||
+        (is_certain && rises < RISES_OF_CUBIC && power > POWER_MOST)) {
         growth.class = GROWTH_EXPONENTIAL;
         growth.factor = factor_per_character(ramp);
-    } else if ((is_high && power > 2 && rises >= RISES_OF_CUBIC) || rises >= GROWTH_PASSES_LEAST ||
-               has_begun) {
+    } else if (ARRAY_LAST(ramp->rises).passes >= PEAK_OF_STEEP && rises < RISES_OF_CUBIC &&
+               steady_factor(ramp) > 0) {
+        growth.class = GROWTH_EXPONENTIAL;
+        growth.factor = steady_factor(ramp);
+    } else if ((power > 2 && (is_certain || (is_high && rises >= RISES_OF_CUBIC))) ||
+               rises >= (is_whole ? RISES_OF_WHOLE_SUBJECT : GROWTH_PASSES_LEAST) || has_begun) {
         growth.power = MAX(power, 2);
         growth.class = growth_class_of(growth.power);
-    } else if (rises >= RISES_OF_DOUBT || (power > 2 && rises >= RISES_OF_EXPONENTIAL)) {
+    } else if (rises >= RISES_OF_DOUBT ||
+               (power > 2 && (is_high || rises >= RISES_OF_EXPONENTIAL))) {
         growth.class = GROWTH_UNSURE;
     }
     return growth;
@@ -170,7 +206,8 @@ static Growth judge_levels(const Levels *levels, bool reached_limits, bool finis
     for (size_t i = 1; i < levels->count; i++)
         peak = levels->items[i].passes > levels->items[peak].passes ? i : peak;
     Ramp ramp = ramp_to(levels, peak);
-    Growth growth = classify(&ramp, finished);
+    Growth growth =
+        classify(&ramp, (int64_t)ARRAY_LAST(*levels).position - levels->items->position, finished);
     growth.reads = reads_within(levels, ramp.stretch);
     bool is_bounded = reached_limits && ramp.plateau >= LIMITS_OF_BOUNDED;
     bool is_modest = ramp.rises.count < GROWTH_ROUTINE_PASSES && growth.class != GROWTH_EXPONENTIAL;

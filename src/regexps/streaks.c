@@ -4,6 +4,7 @@ enum {
     STREAKS_MOST = 16,
     OPEN_STREAKS = 4, /* a regexp can be used on other subjects in between */
     END_SLACK = 4,
+    RUNS_OF_DOUBT = 8,
 };
 
 static void drop_weakest(Streaks *streaks) {
@@ -60,7 +61,11 @@ const Streak *streaks_judge(const Streaks *streaks, Growth *growth) {
         uint32_t power = MAX(streak->power, 1) + 1;
         Growth shown = {growth_class_of(power), power,       0,
                         streak->first_start,    streak->end, streak->reads};
-        if (streak->runs >= GROWTH_PASSES_LEAST && !is_routine(streaks, streak) &&
+        /* The last runs of a streak are too short to be counted. */
+        bool has_tail = streak->end - streak->last_start < 2 * STREAK_LENGTH_LEAST;
+        if (streak->runs + (has_tail ? STREAK_LENGTH_LEAST : 0) < GROWTH_PASSES_LEAST)
+            shown.class = GROWTH_UNSURE;
+        if (streak->runs >= RUNS_OF_DOUBT && !is_routine(streaks, streak) &&
             growth_is_worse(&shown, growth)) {
             *growth = shown;
             worst = streak;

@@ -99,6 +99,48 @@ static void sequences_equal_a_naive_count(void **state) {
     }
 }
 
+/* The steps up to where the first pc comes again, if they are a cycle; otherwise 0. */
+static size_t cycle_at(const uint32_t *pcs, size_t left) {
+    uint32_t seen = 0;
+    for (size_t i = 0; i < MIN(left, SEQUENCE_LENGTH_DEFAULT + 1) && pcs[i] >= pcs[0]; i++) {
+        if (seen >> pcs[i] & 1)
+            return pcs[i] == pcs[0] ? i : 0;
+        seen |= 1U << pcs[i];
+    }
+    return 0;
+}
+
+static uint64_t column_sum(Table *table, const char *column, int64_t longest) {
+    uint64_t sum = 0;
+    for (Row row = 0; row < table->row_count; row++)
+        if (cell_at(table, row, "length").integer <= longest)
+            sum += (uint64_t)cell_at(table, row, column).integer;
+    return sum;
+}
+
+static void cycles_and_returns_equal_a_naive_count(void **state) {
+    (void)state;
+    Chance chance = {3};
+    for (size_t round = 0; round < 100; round++) {
+        Trace trace = make_trace(&chance);
+        uint64_t steps = 0, returns = 0;
+        for (size_t at = 0; at < (size_t)RUNS * STEPS_MOST; at++) {
+            size_t run = at / STEPS_MOST, start = at % STEPS_MOST,
+                   left = trace.lengths[run] - MIN(start, trace.lengths[run]), back = 1;
+            const uint32_t *pcs = trace.pcs[run] + start;
+            steps += cycle_at(pcs, left);
+            while (back < left && pcs[back] != pcs[0])
+                back++;
+            returns += back < left && back <= SEQUENCE_LENGTH_DEFAULT;
+        }
+        assert_int_equal(
+            column_sum(open_view("cycles", trace.study, NULL), "steps", SEQUENCE_LENGTH_DEFAULT),
+            steps);
+        assert_int_equal(column_sum(open_view("tree", trace.study, NULL), "loops_below", 1),
+                         returns);
+    }
+}
+
 /* A set of pcs has a bit for each. */
 static bool has(uint32_t set, uint32_t pc) {
     return (set >> pc & 1) != 0;
@@ -164,6 +206,7 @@ static void loops_equal_a_naive_nest(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(sequences_equal_a_naive_count),
+        TEST(cycles_and_returns_equal_a_naive_count),
         TEST(loops_equal_a_naive_nest),
     };
     return RUN_TESTS(tests);

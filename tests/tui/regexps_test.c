@@ -67,11 +67,28 @@ static void the_worst_run_is_replayed(void **state) {
         expect_shown(steps[i][1]);
     }
     expect_shown("Subject  abcdefghij!");
+    expect_shown("Pattern  ^(\\w+\\s?)+$");
     press("r");
     expect_shown("Reloaded");
     expect_shown("Step 68 of");
     press("q");
     expect_selected("41,494");
+}
+
+static void a_fixed_runaway_leads_to_its_rewrite(void **state) {
+    (void)state;
+    browse_demo_pair("overview");
+    press("/takes.524" ENTER);
+    expect_selected("Runaway backtracking is gone");
+    press(ENTER);
+    expect_selected("exponential … 41,494 … 524");
+}
+
+static void the_listing_shows_operands_and_parts_at_80_columns(void **state) {
+    (void)state;
+    browse_demo("patterns");
+    press(ENTER ENTER "/ffffffff" ENTER);
+    expect_selected("0x144 … \\w+ … AdvanceCpAndGoto -1 → 0x8c");
 }
 
 int main(void) {
@@ -81,6 +98,8 @@ int main(void) {
         SCREEN_TEST(loops_are_visited_by_heat),
         SCREEN_TEST(jumps_are_followed_and_retraced),
         SCREEN_TEST(the_worst_run_is_replayed),
+        SCREEN_TEST(a_fixed_runaway_leads_to_its_rewrite),
+        SCREEN_TEST(the_listing_shows_operands_and_parts_at_80_columns),
     };
     return RUN_TESTS(tests);
 }

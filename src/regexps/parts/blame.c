@@ -7,19 +7,21 @@ enum { READS_PER_ITERATION_MOST = 64, MINOR_SHARE = 16 };
 typedef struct {
     uint32_t repeat;
     uint64_t iterations;
-    int64_t overlap; /* the most that it covered of the stretch, in one go */
+    uint64_t repeated; /* those beyond one way over the text */
+    int64_t overlap;   /* the most that it covered of the stretch, in one go */
 } Suspect;
 
 typedef struct {
     const Syntax *syntax;
     const Growth *growth;
+    int64_t length; /* of the stretch, as far as the run got with it */
     ARRAY(Suspect) suspects;
-    uint64_t unnamed; /* the iterations of the busiest loop over the stretch that has no name */
+    uint64_t unnamed; /* the `repeated` of the busiest loop over the stretch that has no name */
     int64_t search_overlap; /* as a suspect's */
 } Inquiry;
 
 static bool covers_stretch(const Inquiry *inquiry, int64_t overlap) {
-    return overlap * 3 >= (int64_t)inquiry->growth->end - inquiry->growth->first;
+    return overlap * 3 >= inquiry->length;
 }
 
 static void add_loop(Inquiry *inquiry, Study *study, const LoopWork *work) {
@@ -30,18 +32,22 @@ static void add_loop(Inquiry *inquiry, Study *study, const LoopWork *work) {
         inquiry->search_overlap = MAX(inquiry->search_overlap, overlap);
     if (part->duty != DUTY_REPEAT)
         return;
+    uint64_t repeated =
+        work->iterations - MIN(work->iterations, (uint64_t)pass_length(work->widest));
     if (part->repeat == NO_ID) {
         if (covers_stretch(inquiry, overlap))
-            inquiry->unnamed = MAX(inquiry->unnamed, work->iterations);
+            inquiry->unnamed = MAX(inquiry->unnamed, repeated);
         return;
     }
+    if (inquiry->syntax->nodes[part->repeat].most == 1)
+        return; /* V8 compiles some optional parts as loops */
     size_t i = 0;
     while (i < inquiry->suspects.count && inquiry->suspects.items[i].repeat != part->repeat)
         i++;
     ARRAY_COVER(inquiry->suspects, i);
     Suspect *suspect = &inquiry->suspects.items[i];
     *suspect = (Suspect){part->repeat, suspect->iterations + work->iterations,
-                         MAX(suspect->overlap, overlap)};
+                         suspect->repeated + repeated, MAX(suspect->overlap, overlap)};
 }
 
 static const SyntaxNode *node_of(const Inquiry *inquiry, const Suspect *suspect) {
@@ -54,10 +60,10 @@ static const Suspect *busiest(const Inquiry *inquiry, bool needs_choices) {
     ARRAY_EACH(suspect, inquiry->suspects) {
         bool has_choices = !inquiry->syntax->nodes[node_of(inquiry, suspect)->first_child].is_text;
         if (covers_stretch(inquiry, suspect->overlap) && (has_choices || !needs_choices) &&
-            (!best || suspect->iterations > best->iterations))
+            (!best || suspect->repeated > best->repeated))
             best = suspect;
     }
-    return best && best->iterations >= inquiry->unnamed ? best : NULL;
+    return best && best->repeated >= inquiry->unnamed ? best : NULL;
 }
 
 static bool has_alternatives(const Syntax *syntax, uint32_t repeat) {
@@ -102,7 +108,7 @@ static const Suspect *driver_of(const Inquiry *inquiry, const Suspect *scan) {
         bool leads_to_it =
             common == suspect->repeat || (syntax->nodes[common].kind == NODE_SEQUENCE &&
                                           start < node_of(inquiry, scan)->piece.start);
-        if (leads_to_it && suspect->iterations * 3 <= scan->iterations &&
+        if (leads_to_it && suspect->repeated * 3 < scan->repeated &&
             covers_stretch(inquiry, suspect->overlap) &&
             (!best || start > node_of(inquiry, best)->piece.start))
             best = suspect;
@@ -149,8 +155,7 @@ static Blame blame_polynomial(const Inquiry *inquiry) {
     blame.part = with_parentheses(syntax, scan->repeat);
     uint32_t power = 1;
     for (; driver && power < inquiry->growth->power; driver = driver_of(inquiry, driver), power++) {
-        Piece piece = with_parentheses(syntax, driver->repeat);
-        blame.part = (Piece){MIN(blame.part.start, piece.start), MAX(blame.part.end, piece.end)};
+        blame.part = piece_spanning(blame.part, with_parentheses(syntax, driver->repeat));
     }
     blame.also_restarts = restarts && power < inquiry->growth->power;
     return blame;
@@ -171,7 +176,10 @@ Blame blame_find(Study *study, const PatternProfile *pattern) {
         return (Blame){0};
     if (pattern->streak)
         return blame_streak(study, pattern);
-    Inquiry inquiry = {&pattern_map(study, pattern->steepest)->syntax, .growth = &pattern->growth};
+    Inquiry inquiry = {&pattern_map(study, pattern->steepest)->syntax, .growth = &pattern->growth,
+                       .length = MAX((int64_t)pattern->growth.end - pattern->growth.first, 1)};
+    if (pattern->hung.steps)
+        inquiry.length = MIN(inquiry.length, (int64_t)pattern->growth.reads / inquiry.length);
     ARRAY_EACH(work, run_regexps(study->run)->variants.items[pattern->steepest].steepest.loops)
         if (study_instruction(study, work->head)->variant == pattern->steepest)
             add_loop(&inquiry, study, work);

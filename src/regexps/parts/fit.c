@@ -7,6 +7,7 @@ typedef struct {
     Evidence evidence;
     uint32_t position, offset;
     bool is_tight;
+    bool is_whole_loop; /* it jumps straight back, and can follow itself */
 } Slot;
 
 typedef struct {
@@ -22,11 +23,11 @@ typedef struct {
     ARRAY(Succession) successions;
     uint64_t *atoms; /* a set for each slot: those not ruled out */
     uint64_t *allowed, *supported;
-    uint64_t *skippable;               /* the atoms whose loop may match nothing */
-    uint32_t *captures, capture_count; /* by number: the group, or NO_ID */
+    uint64_t *greedy_pluses, *lazy_pluses; /* the x of each x+, and of each x+? */
+    uint32_t *captures, capture_count;     /* by number: the group, or NO_ID */
     uint32_t *visits, walks;
     IdArray reached;
-    IdArray entered; /* the registers of the repeats that the walk has entered */
+    IdArray counting; /* the instructions on the walk that reset a count or add to it */
     uint64_t work;
 } Solver;
 
@@ -66,18 +67,31 @@ static void add_slots(Solver *solver, uint32_t position) {
     }
 }
 
-/* Whether it asks for a repeat's minimum, and the walk has only just entered that repeat. */
-static bool is_too_early(Solver *solver, const FlowNode *node) {
-    for (size_t i = 0; node->effect == EFFECT_MINIMUM && i < solver->entered.count;
-         i++, solver->work++)
-        if (solver->entered.items[i] == node->register_number)
+/* Whether a repeat's count keeps the walk from falling through: it cannot leave a repeat with a
+ * minimum that it has only just entered, nor go round an optional part again. */
+static bool is_barred(Solver *solver, const FlowNode *node) {
+    bool is_optional = node->effect == EFFECT_LIMIT &&
+                       operand_number(operand_named(node->operands, "comparand")) == 1;
+    bool has_minimum = node->effect == EFFECT_MINIMUM &&
+                       operand_number(operand_named(node->operands, "comparand")) > 0;
+    for (size_t i = 0; (is_optional || has_minimum) && i < solver->counting.count;
+         i++, solver->work++) {
+        const FlowNode *earlier = &solver->flow->nodes[solver->counting.items[i]];
+        if (earlier->register_number == node->register_number &&
+            earlier->effect == (is_optional ? EFFECT_COUNT : EFFECT_RESET))
             return true;
+    }
     return false;
 }
 
+static void note_counting(Solver *solver, uint32_t position) {
+    Effect effect = solver->flow->nodes[position].effect;
+    if (effect == EFFECT_RESET || effect == EFFECT_COUNT)
+        ARRAY_PUSH(solver->counting, position);
+}
+
 static void reach_from(Solver *solver, uint32_t position) {
-    for (size_t way = is_too_early(solver, &solver->flow->nodes[position]); way < WAYS_MOST;
-         way++) {
+    for (size_t way = is_barred(solver, &solver->flow->nodes[position]); way < WAYS_MOST; way++) {
         uint32_t next = solver->flow->nodes[position].ways[way];
         if (next != NO_ID && solver->visits[next] != solver->walks) {
             solver->visits[next] = solver->walks;
@@ -90,16 +104,14 @@ static void reach_from(Solver *solver, uint32_t position) {
  * A scan need not move it. */
 static void walk_from(Solver *solver, uint32_t position) {
     solver->walks++;
-    solver->reached.count = solver->entered.count = 0;
-    /* A repeat is entered just before the position moves up to it. */
+    solver->reached.count = solver->counting.count = 0;
+    /* V8 changes registers just before it moves the position. */
     for (uint32_t at = position; at-- > 0 && flow_is_bookkeeping(&solver->flow->nodes[at]);)
-        if (solver->flow->nodes[at].effect == EFFECT_RESET)
-            ARRAY_PUSH(solver->entered, solver->flow->nodes[at].register_number);
+        note_counting(solver, at);
     reach_from(solver, position);
     for (size_t i = 0; i < solver->reached.count; i++) {
         const FlowNode *node = &solver->flow->nodes[solver->reached.items[i]];
-        if (node->effect == EFFECT_RESET)
-            ARRAY_PUSH(solver->entered, node->register_number);
+        note_counting(solver, solver->reached.items[i]);
         if (!moves(node) || node->effect == EFFECT_SCAN || node->is_search)
             reach_from(solver, solver->reached.items[i]);
     }
@@ -115,6 +127,20 @@ static uint32_t last_slot(const Solver *solver, uint32_t position) {
                : NO_ID;
 }
 
+/* After the walk from it. A loop that skips ahead has a second instruction that moves. */
+static bool closes_loop_alone(const Solver *solver, uint32_t position) {
+    const FlowNode *nodes = solver->flow->nodes;
+    uint32_t head = nodes[position].ways[1];
+    if (head >= position || nodes[head].effect == EFFECT_SCAN ||
+        solver->visits[position] != solver->walks)
+        return false;
+    ARRAY_EACH(other, solver->reached)
+        if (*other != position && nodes[*other].effect == EFFECT_ADVANCE &&
+            nodes[*other].ways[1] == head)
+            return false;
+    return true;
+}
+
 static void add_successions(Solver *solver, uint32_t position) {
     const FlowNode *nodes = solver->flow->nodes;
     uint32_t last = last_slot(solver, position);
@@ -127,6 +153,8 @@ static void add_successions(Solver *solver, uint32_t position) {
     if (nodes[position].effect == EFFECT_SCAN)
         ARRAY_PUSH(solver->successions, (Succession){last, solver->first_slots[position]});
     walk_from(solver, position);
+    solver->slots.items[last].is_whole_loop =
+        position && last == solver->first_slots[position] && closes_loop_alone(solver, position);
     ARRAY_EACH(next, solver->reached) {
         if (*next && last_slot(solver, *next) != NO_ID)
             ARRAY_PUSH(solver->successions, (Succession){last, solver->first_slots[*next]});
@@ -135,21 +163,30 @@ static void add_successions(Solver *solver, uint32_t position) {
     }
 }
 
+static bool is_lazy_character(const Automaton *automaton, uint32_t id) {
+    const Atom *atom = &automaton->atoms[id];
+    const SyntaxNode *nodes = automaton->syntax->nodes;
+    return atom->loop != NO_ID && nodes[atom->loop].is_lazy &&
+           nodes[atom->loop].first_child == atom->node && nodes[atom->node].kind == NODE_CHARACTER;
+}
+
 /* Sets `allowed` to what can be in the one slot if this atom is in the other. */
 static void allow_after(Solver *solver, Succession succession, uint32_t atom) {
     const Automaton *automaton = solver->automaton;
     const Slot *from = &solver->slots.items[succession.from],
                *to = &solver->slots.items[succession.to];
     bool is_same = from->position == to->position;
-    const uint64_t *next = (from->is_tight && !is_same ? automaton->after_loop : automaton->next) +
-                           atom * automaton->words;
+    bool leaves_loop =
+        !is_same && (from->is_tight || (from->is_whole_loop && is_lazy_character(automaton, atom)));
+    const uint64_t *next =
+        (leaves_loop ? automaton->after_loop : automaton->next) + atom * automaton->words;
     memcpy(solver->allowed, next, automaton->words * sizeof *next);
-    /* V8 writes x+ as x x*, so a tight loop is entered from its own first round, if it needs one.
-     */
-    if (to->is_tight && !is_same) {
+    /* V8 writes x+ as x x*, so such a loop is entered only from its own first round. */
+    if (!is_same && (to->is_tight || to->is_whole_loop)) {
         for (size_t word = 0; word < automaton->words; word++)
-            solver->allowed[word] &= solver->skippable[word];
-        if (atoms_have(next, atom) && !from->is_tight)
+            solver->allowed[word] &=
+                ~(to->is_tight ? solver->greedy_pluses : solver->lazy_pluses)[word];
+        if (atoms_have(next, atom) && !leaves_loop)
             atoms_add(solver->allowed, atom);
     }
     /* Two halves of a surrogate pair. */
@@ -203,13 +240,31 @@ static bool is_possible(const Solver *solver, const Slot *slot, const Atom *atom
            (!slot->is_tight || (atom->loop != NO_ID && !nodes[atom->loop].is_lazy));
 }
 
-/* Only a tight loop consumes the x of x*. */
+static bool leads_into_tight_loop(const Solver *solver, const Slot *slot) {
+    enum { STEPS_MOST = 4 };
+    const FlowNode *nodes = solver->flow->nodes;
+    if (slot->offset + 1 != (uint32_t)nodes[slot->position].offset)
+        return false;
+    uint32_t at = slot->position;
+    for (size_t i = 0;
+         i < STEPS_MOST && at != NO_ID &&
+         (!i || nodes[at].effect == EFFECT_PUSH_BACKTRACK || nodes[at].effect == EFFECT_GOTO);
+         i++)
+        at = nodes[at].ways[nodes[at].ways[0] == NO_ID];
+    return at == NO_ID || nodes[at].effect == EFFECT_PUSH_POSITION;
+}
+
+/* Only a tight loop consumes the x of x*, and the first x of x+ comes straight before one. */
 static bool has_right_shape(const Solver *solver, const Slot *slot, const Atom *atom) {
     const Syntax *syntax = solver->automaton->syntax;
     bool is_tight = atom->loop != NO_ID && syntax_is_tight(syntax, atom->loop);
     if (slot->is_tight)
         return is_tight;
-    return !is_tight || syntax->nodes[atom->loop].least || solver->flow->has_surrogates;
+    if (!is_tight || solver->flow->has_surrogates)
+        return true;
+    const SyntaxNode *loop = &syntax->nodes[atom->loop];
+    return loop->least == 1 && loop->first_child == atom->node ? leads_into_tight_loop(solver, slot)
+                                                               : loop->least > 0;
 }
 
 static bool suits_anchors(const Solver *solver, const Slot *slot, const Atom *atom) {
@@ -267,13 +322,14 @@ static void prepare_atoms(Solver *solver, Arena *arena) {
     solver->atoms = ARENA_NEW(arena, uint64_t, solver->slots.count * automaton->words);
     solver->allowed = ARENA_NEW(arena, uint64_t, automaton->words);
     solver->supported = ARENA_NEW(arena, uint64_t, automaton->words);
-    solver->skippable = ARENA_NEW(arena, uint64_t, automaton->words);
+    solver->greedy_pluses = ARENA_NEW(arena, uint64_t, automaton->words);
+    solver->lazy_pluses = ARENA_NEW(arena, uint64_t, automaton->words);
     atoms_add(solver->atoms, ATOM_EDGE);
     for (uint32_t id = 1; id < automaton->count; id++) {
         const Atom *atom = &automaton->atoms[id];
-        if (atom->loop == NO_ID || atom->loop != nodes[atom->node].parent ||
-            !nodes[atom->loop].least)
-            atoms_add(solver->skippable, id);
+        if (atom->loop != NO_ID && atom->loop == nodes[atom->node].parent &&
+            nodes[atom->loop].least && nodes[atom->node].kind == NODE_CHARACTER)
+            atoms_add(nodes[atom->loop].is_lazy ? solver->lazy_pluses : solver->greedy_pluses, id);
         for (size_t slot = 1; slot < solver->slots.count; slot++)
             if (is_possible(solver, &solver->slots.items[slot], atom))
                 atoms_add(atoms_of(solver, slot), id);
@@ -290,11 +346,17 @@ static void publish(Solver *solver, Arena *arena) {
     size_t words = solver->automaton->words;
     fit->consumed = arena_adopt(arena, array_of_no_ids(solver->flow->count));
     fit->surely_consumed = arena_adopt(arena, array_of_no_ids(solver->flow->count));
+    fit->pieces = ARENA_NEW(arena, Piece, solver->flow->count);
     fit->before = ARENA_NEW(arena, uint64_t, solver->flow->count * words);
     for (size_t slot = 1; slot < solver->slots.count; slot++) {
         uint32_t at = solver->slots.items[slot].position,
                  cover = automaton_cover(solver->automaton, atoms_of(solver, slot));
         fit->consumed[at] = syntax_common(syntax, fit->consumed[at], cover);
+        Piece piece = syntax_piece(syntax, cover);
+        if (!solver->slots.items[slot].offset || !piece_is_known(piece))
+            fit->pieces[at] = piece;
+        else if (piece_is_known(fit->pieces[at]))
+            fit->pieces[at] = piece_spanning(fit->pieces[at], piece);
         if (!syntax->nodes[cover].has_repeat)
             fit->surely_consumed[at] = syntax_common(syntax, fit->surely_consumed[at], cover);
     }
@@ -337,6 +399,6 @@ bool fit_find(Fit *fit, Arena *arena) {
     ARRAY_FREE(solver.slots);
     ARRAY_FREE(solver.successions);
     ARRAY_FREE(solver.reached);
-    ARRAY_FREE(solver.entered);
+    ARRAY_FREE(solver.counting);
     return fits;
 }

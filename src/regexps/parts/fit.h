@@ -18,6 +18,7 @@ typedef struct {
     uint32_t *consumed;
     /* The same, without the characters that could belong to one repeat or another. */
     uint32_t *surely_consumed;
+    Piece *pieces;    /* by instruction: the text of what it consumes */
     uint64_t *before; /* a set for each instruction: the atoms that can have been consumed last */
 } Fit;
 

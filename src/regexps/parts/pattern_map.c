@@ -5,14 +5,6 @@
 
 enum { INSTRUCTIONS_MOST = 60000, TESTED_AHEAD_MOST = 64 };
 
-/* A repeated character is shown with its quantifier. */
-static Piece piece_of(const Syntax *syntax, uint32_t node) {
-    if (node == NO_ID || node + 2 >= syntax->count) /* the whole pattern says nothing */
-        return (Piece){0};
-    uint32_t parent = syntax->nodes[node].parent;
-    return syntax->nodes[syntax->nodes[parent].kind == NODE_REPEAT ? parent : node].piece;
-}
-
 static CharSet borders_of(CharSet set) {
     return set ^ (CharSet) { set[0] << 1 | (set[0] & 1), set[1] << 1 | set[0] >> 63 };
 }
@@ -31,27 +23,61 @@ static bool is_test_of(const FlowNode *node, size_t lane, CharSet tested, const 
             char_set_within(CHARS_ALL, atom->usual));
 }
 
-/* The smallest node that holds all the atoms for which the test may have been written. */
-static uint32_t tested_node(const Fit *fit, uint32_t position) {
+static void step_on(const Automaton *automaton, uint64_t *atoms) {
+    uint64_t earlier[ATOMS_MOST / 64];
+    memcpy(earlier, atoms, automaton->words * sizeof *atoms);
+    memset(atoms, 0, automaton->words * sizeof *atoms);
+    automaton_step(automaton, earlier, atoms);
+    atoms_remove(atoms, ATOM_EDGE);
+}
+
+/* The smallest piece that holds all the atoms for which the test may have been written. Under a
+ * mask, only the first of several characters counts: the others are a quick look ahead. */
+static Piece tested_piece(const Fit *fit, uint32_t position) {
     const Automaton *automaton = fit->automaton;
     const Knowledge *knowledge = &fit->knowledge[position];
     const FlowNode *node = &fit->flow->nodes[position];
+    Piece whole = {0};
     if (node->test == TEST_NONE || knowledge->loaded < 0 || knowledge->loaded > TESTED_AHEAD_MOST)
-        return NO_ID;
-    uint64_t atoms[ATOMS_MOST / 64], earlier[ATOMS_MOST / 64];
-    size_t size = automaton->words * sizeof *atoms;
-    memcpy(atoms, fit->before + position * automaton->words, size);
-    for (int32_t offset = 0; offset <= knowledge->loaded; offset++) {
-        memcpy(earlier, atoms, size);
-        memset(atoms, 0, size);
-        automaton_step(automaton, earlier, atoms);
-        atoms_remove(atoms, ATOM_EDGE);
+        return whole;
+    uint64_t atoms[ATOMS_MOST / 64];
+    memcpy(atoms, fit->before + position * automaton->words, automaton->words * sizeof *atoms);
+    for (int32_t offset = 0; offset < knowledge->loaded; offset++)
+        step_on(automaton, atoms);
+    for (size_t lane = 0; lane < (node->test == TEST_EQUAL ? knowledge->width : 1); lane++) {
+        step_on(automaton, atoms);
+        ATOMS_EACH(atom, automaton, atoms)
+            if (!is_test_of(node, lane, evidence_at(knowledge, knowledge->loaded).passed,
+                            &automaton->atoms[atom]))
+                atoms_remove(atoms, atom);
+        Piece piece = syntax_piece(automaton->syntax, automaton_cover(automaton, atoms));
+        if (!piece_is_known(piece))
+            break;
+        whole = lane ? piece_spanning(whole, piece) : piece;
     }
-    ATOMS_EACH(atom, automaton, atoms)
-        if (!is_test_of(node, 0, evidence_at(knowledge, knowledge->loaded).passed,
-                        &automaton->atoms[atom]))
-            atoms_remove(atoms, atom);
-    return automaton_cover(automaton, atoms);
+    return whole;
+}
+
+/* The pattern's ^ or $, if it has just one. */
+static Piece only_anchor(const Syntax *syntax, char anchor) {
+    Piece found = {0};
+    for (const SyntaxNode *node = syntax->nodes; node < syntax->nodes + syntax->count; node++) {
+        if (node->kind != NODE_ASSERTION || syntax->text.data[node->piece.start] != anchor)
+            continue;
+        if (piece_is_known(found))
+            return (Piece){0};
+        found = node->piece;
+    }
+    return found;
+}
+
+/* V8 tests for the end by jumping, if there is no character, over an instruction that fails. */
+static bool tests_for_end(const FlowNode *node) {
+    enum { BOTH_SIZES = 16 };
+    Operand failure = operand_named(node->operands, "on_failure");
+    return node->effect == EFFECT_BRANCH && node->ways[0] != NO_ID &&
+           node[1].effect == EFFECT_GOTO && operand_number(failure) == node->pc + BOTH_SIZES &&
+           node->offset >= 0;
 }
 
 /* \b is compiled to tests for \w. */
@@ -68,18 +94,42 @@ static bool is_past_ascii(const FlowNode *node) {
 static Piece own_piece(const Fit *fit, const InstructionPart *parts, uint32_t position) {
     const Syntax *syntax = fit->automaton->syntax;
     const FlowNode *node = &fit->flow->nodes[position];
+    if (node->effect == EFFECT_ANCHOR || tests_for_end(node))
+        return only_anchor(syntax, node->effect == EFFECT_ANCHOR ? '^' : '$');
     if (node->effect != EFFECT_TEST)
-        return piece_of(syntax, fit->consumed[position]);
+        return fit->pieces[position];
     if (is_past_ascii(node))
         return position && node[-1].effect == EFFECT_TEST ? parts[position - 1].piece : (Piece){0};
-    return may_be_assertion(syntax, node) ? (Piece){0}
-                                          : piece_of(syntax, tested_node(fit, position));
+    return may_be_assertion(syntax, node) ? (Piece){0} : tested_piece(fit, position);
 }
 
 static bool prepares_next(const FlowNode *node) {
-    bool gathers = node->effect == EFFECT_LOAD || node->effect == EFFECT_PUSH_POSITION;
+    bool gathers = node->effect == EFFECT_LOAD ||
+                   (node->effect == EFFECT_BRANCH && !tests_for_end(node) &&
+                    operand_named(node->operands, "on_failure").value.data) ||
+                   node->effect == EFFECT_PUSH_POSITION;
     return node->pushed_at == NO_ID &&
            (flow_is_bookkeeping(node) || (gathers && node->ways[0] != NO_ID));
+}
+
+/* A test of a repeat's count can lie outside its loop, but has the register in common with it. */
+static void give_counts_pieces(const Fit *fit, const uint32_t *owners, InstructionPart *parts) {
+    KeySet registers = {0};
+    IdArray repeats = {0};
+    for (uint32_t i = 0; i < fit->flow->count; i++)
+        if (fit->flow->nodes[i].effect == EFFECT_COUNT && owners[i] != NO_ID &&
+            KEYSET_ADD_IF_NEW(&registers, fit->flow->nodes[i].register_number))
+            ARRAY_PUSH(repeats, owners[i]);
+    for (uint32_t i = 0; i < fit->flow->count; i++) {
+        const FlowNode *node = &fit->flow->nodes[i];
+        uint32_t id = node->effect == EFFECT_MINIMUM || node->effect == EFFECT_LIMIT
+                          ? KEYSET_FIND(&registers, node->register_number)
+                          : NO_ID;
+        if (id < repeats.count)
+            parts[i].piece = fit->automaton->syntax->nodes[repeats.items[id]].piece;
+    }
+    keyset_free(&registers);
+    ARRAY_FREE(repeats);
 }
 
 static void give_pieces(const Fit *fit, const uint32_t *owners, InstructionPart *parts) {
@@ -90,14 +140,14 @@ static void give_pieces(const Fit *fit, const uint32_t *owners, InstructionPart 
         bool is_tight = owners[i] != NO_ID && syntax_is_tight(syntax, owners[i]);
         parts[i].piece = is_tight ? syntax->nodes[owners[i]].piece : own_piece(fit, parts, i);
     }
+    give_counts_pieces(fit, owners, parts);
     for (uint32_t i = count - 1; i-- > 0;)
         if (!piece_is_known(parts[i].piece) && prepares_next(&nodes[i]))
             parts[i].piece = parts[i + 1].piece;
     for (uint32_t i = 1; i < count; i++) {
         if (piece_is_known(parts[i].piece))
             continue;
-        bool concludes = nodes[i].effect == EFFECT_PUSH_BACKTRACK ||
-                         (nodes[i].effect == EFFECT_GOTO && nodes[i - 1].effect != EFFECT_BRANCH);
+        bool concludes = nodes[i].effect == EFFECT_PUSH_BACKTRACK || nodes[i].effect == EFFECT_GOTO;
         if (nodes[i].pushed_at != NO_ID)
             parts[i].piece = parts[nodes[i].pushed_at].piece;
         else if (concludes && nodes[i - 1].ways[0] != NO_ID)

@@ -293,3 +293,12 @@ bool syntax_is_tight(const Syntax *syntax, uint32_t node) {
     return repeat->kind == NODE_REPEAT && !repeat->is_lazy && repeat->most == REPEAT_UNBOUNDED &&
            syntax->nodes[repeat->first_child].is_text;
 }
+
+Piece syntax_piece(const Syntax *syntax, uint32_t node) {
+    if (node == NO_ID || syntax->nodes[node].parent == NO_ID)
+        return (Piece){0};
+    const SyntaxNode *own = &syntax->nodes[node], *parent = &syntax->nodes[own->parent];
+    if (own->piece.end - own->piece.start == syntax->text.length && own->kind == NODE_SEQUENCE)
+        return (Piece){0};
+    return parent->kind == NODE_REPEAT ? parent->piece : own->piece;
+}

@@ -54,6 +54,8 @@ static inline bool syntax_contains(const Syntax *syntax, uint32_t outer, uint32_
 
 /* The smallest node that holds both; either may be NO_ID. */
 uint32_t syntax_common(const Syntax *syntax, uint32_t a, uint32_t b);
+/* The piece by which a node is shown: with its quantifier; none for NO_ID or the whole pattern. */
+Piece syntax_piece(const Syntax *syntax, uint32_t node);
 /* The nearest repeat above the node, or NO_ID. */
 uint32_t syntax_repeat_around(const Syntax *syntax, uint32_t node);
 /* Whether it is a greedy, unbounded repeat of plain characters, such as \d+ or (?:ab)*. */
@@ -68,6 +70,11 @@ static inline size_t syntax_character_start(Text text, size_t offset) {
 
 static inline bool piece_is_known(Piece piece) {
     return piece.end > piece.start;
+}
+
+/* From the start of the one to the end of the other, whichever comes first. */
+static inline Piece piece_spanning(Piece a, Piece b) {
+    return (Piece){MIN(a.start, b.start), MAX(a.end, b.end)};
 }
 
 /* Its data is NULL if the piece is not known. */

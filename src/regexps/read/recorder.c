@@ -1,7 +1,7 @@
 #include "regexps/read/recorder.h"
 
 /* A run that breaks off earlier, and shows no growth, may just as well have lost its output. */
-enum { HUNG_STEPS_LEAST = 100000 };
+enum { HUNG_STEPS_LEAST = 10000 };
 
 void regexp_recorder_begin(RegexpRecorder *recorder, StringId pattern, Text subject,
                            bool subject_cut) {
@@ -78,6 +78,7 @@ static void follow_passes(RegexpRecorder *recorder) {
                 code[step->instruction].pc - before->pc > LIMIT_SIZE_MOST;
         before = &code[step->instruction];
     }
+    recorder->last_role = before ? before->role : recorder->last_role;
 }
 
 static void keep_steps(KeptMatch *match, const RegexpStep *steps, size_t count) {
@@ -145,8 +146,8 @@ static void extend_streak(RegexpRecorder *recorder, Variant *variant, const Grow
                                      .subject = NO_ID,
                                      .loop = NO_ID,
                                      .subject_cut = extent->subject_cut});
-    if (!streak || streak->loop != NO_ID ||
-        (streak->runs == 1 && extent->steps < REPLAY_STEPS_MOST))
+    /* Most runs stay alone, but the first may continue a streak of the slice before. */
+    if (!streak || streak->loop != NO_ID || (streak->runs == 1 && variant->runs > 1))
         return;
     LoopWorks loops = busiest_loops(recorder);
     streak->loop = loops.count ? loops.items->head : NO_ID;
@@ -160,6 +161,8 @@ static void keep_growth(RegexpRecorder *recorder, Variant *variant, bool finishe
     Growth growth =
         passes_judge(&recorder->passes, (Pass){extent->lowest, extent->highest}, finished);
     bool is_superlinear = growth_is_superlinear(&growth);
+    if (growth.class == GROWTH_LINEAR && recorder->last_role == OPCODE_BACKTRACK)
+        growth.class = GROWTH_UNKNOWN; /* V8 gave the run up */
     recorder->has_hung = !finished && (is_superlinear || extent->steps >= HUNG_STEPS_LEAST);
     if (recorder->has_hung && extent->steps > variant->hung.steps)
         variant->hung = *with_subject(recorder);

@@ -21,6 +21,7 @@ typedef struct {
     int32_t start; /* the position of its first step */
     Pass pass;     /* the one under way */
     Passes passes;
+    OpcodeRole last_role;
     LoopTally loops; /* of the steps that are no longer held */
     bool has_hung;   /* set when the run ends */
 

@@ -108,12 +108,12 @@ static void end_match(Reader *reader) {
     check_limits(reader, regexp_recorder_end(&reader->recorder, !is_cut_off));
     if (reader->recorder.has_hung)
         sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
-                  "a run breaks off here, still matching: its regexp hung, and the program was "
-                  "ended or is still running");
+                  "a long run is cut off here: its regexp was still matching when the program was "
+                  "ended, or the output stopped");
     else if (is_cut_off)
         sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
-                  "a run is cut off here, so steps are missing; redirect node's output to a file, "
-                  "since a pipe can lose it");
+                  "a run is cut off here, so steps are missing: node was ended in mid-match, or a "
+                  "pipe lost its output; redirect that to a file");
     if (reader->recorder.is_mixed)
         sink_warn(reader->sink, PROBLEM_LOSS, reader->last_line,
                   "the run that ends here has steps of another; is a header missing, or did two "

@@ -29,7 +29,7 @@ static const Column columns[] = {
                 .unit = UNIT_TEXT,
                 .role = ROLE_DESCRIPTION,
                 .rank = 1,
-                .width = 44},
+                .width = 52},
     [OPERANDS] =
         {
             .name = "operands",

@@ -116,7 +116,7 @@ static void add_operand(Buffer *out, Study *study, InstructionId id, Operand ope
     else if (text_is(name, "comparand") || text_is(name, "value") || text_is(name, "return_code"))
         buffer_printf(out, "%" PRId64, number);
     else if (text_is(name, "mask"))
-        buffer_printf(out, "mask 0x%" PRIx64, (uint64_t)number);
+        buffer_printf(out, "&0x%" PRIx64, (uint64_t)number);
     else if (!add_characters(out, study, id, operand, rest))
         buffer_printf(out, "%.*s: %.*s", TEXT_ARGS(name), TEXT_ARGS(operand.value));
 }

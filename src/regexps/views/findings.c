@@ -41,22 +41,28 @@ static Finding runaway_finding(Findings *findings, Study *study, const PatternPr
                                const char *lead) {
     Blame blame = blame_find(study, pattern);
     Buffer words = {0}, advice = {0};
-    buffer_add_string(&words, lead);
     if (growth_is_superlinear(&pattern->growth)) {
+        buffer_add_string(&words, lead);
         growth_add_verdict(&words, pattern, &blame);
         buffer_add_string(&words, pattern->hung.steps ? ", and it never finished: " : ": ");
         growth_add_evidence(&words, study, pattern);
         growth_add_outlook(&advice, &pattern->growth);
         buffer_add_char(&advice, ' ');
+        growth_add_advice(&advice, pattern->name, &blame);
     } else {
-        buffer_add_string(&words, "a run that never finished: ");
+        buffer_add_string(&words, "A run never finished: ");
         pattern_add_evidence(&words, study, &pattern->hung);
+        buffer_add_string(&advice, "The trace ends before the run shows how its work grows. Trace "
+                                   "it for longer, or on a shorter subject.");
     }
-    growth_add_advice(&advice, pattern->name, &blame);
     Finding finding = pattern_finding(findings, pattern->name, &words);
     finding.weight = WEIGHT_ALARM;
     finding.tone = TONE_BAD;
     finding.advice = arena_keep(findings->arena, &advice);
+    finding.marked_start = blame.part.start;
+    finding.marked_length = blame.part.end - blame.part.start;
+    growth_add_rule(&words, pattern);
+    finding.rule = arena_keep(findings->arena, &words);
     return finding;
 }
 
@@ -149,6 +155,8 @@ static void add_rewrite(Buffer *out, Versions versions) {
 static Finding gone_finding(Findings *findings, Study *before, Versions versions) {
     Finding finding =
         runaway_finding(findings, before, versions.a, "Runaway backtracking is gone; it was ");
+    if (!growth_is_superlinear(&versions.a->growth))
+        finding.finding = TEXT("The run that never finished is gone");
     if (versions.is_rewrite) {
         Buffer words = {0};
         buffer_add_string(&words, "Runaway backtracking is gone: ");
@@ -286,6 +294,7 @@ static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
 
 const FindingSource regexp_findings = {
     .topic = "regexps",
+    .other_topic = "patterns",
     .rank = 1,
     .describe = describe,
     .find = find,

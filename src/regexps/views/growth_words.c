@@ -108,6 +108,8 @@ void growth_add_advice(Buffer *out, Text pattern, const Blame *blame) {
 
 void growth_add_rule(Buffer *out, const PatternProfile *pattern) {
     const char *name = growth_name(pattern->growth.class);
+    if (pattern->hung.steps)
+        name = "hung";
     buffer_printf(out, "regexps/%s", name ? name : "pattern");
 }
 
@@ -123,16 +125,16 @@ void pattern_describe_piece(Detail *detail, Tone tone, const char *label, Text p
     size_t marked = shown.length + piece.start - start;
     buffer_add(&shown, text_from(text_head(pattern, end), start));
     buffer_add_string(&shown, end < pattern.length ? "…" : "");
-    (void)marked;
-    detail_add(detail, tone, label, buffer_text(&shown));
+    detail_add_marked(detail, tone, label, buffer_text(&shown), marked, piece.end - piece.start);
     buffer_free(&shown);
 }
 
-void growth_describe(Detail *detail, Study *study, const PatternProfile *pattern) {
+void growth_describe(Detail *detail, const char *label, Study *study,
+                     const PatternProfile *pattern) {
     Blame blame = blame_find(study, pattern);
     bool is_superlinear = growth_is_superlinear(&pattern->growth);
     Buffer words = {0};
-    pattern_describe_piece(detail, TONE_STRONG, "", pattern->name, blame.part);
+    pattern_describe_piece(detail, TONE_STRONG, label, pattern->name, blame.part);
     if (pattern->hung.steps)
         detail_printf(detail, TONE_BAD,
                       "It never finished: the trace breaks off after %s steps of one run.",

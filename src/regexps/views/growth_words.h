@@ -19,6 +19,7 @@ void growth_add_rule(Buffer *out, const PatternProfile *pattern);
 void pattern_describe_piece(Detail *detail, Tone tone, const char *label, Text pattern,
                             Piece piece);
 /* Adds the pattern with its part to blame, and all that is known of its growth. */
-void growth_describe(Detail *detail, Study *study, const PatternProfile *pattern);
+void growth_describe(Detail *detail, const char *label, Study *study,
+                     const PatternProfile *pattern);
 
 #endif

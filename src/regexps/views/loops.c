@@ -157,7 +157,8 @@ static void label(Table *table, Row row, Buffer *out) {
         buffer_printf(out, "(%u) ", entry->loop->depth);
     InstructionPart part = part_at(table, row);
     if (part.duty == DUTY_SEARCH) {
-        buffer_add_string(out, "search for a start");
+        buffer_add_string(out, entry->loop->parent == NO_ID ? "search for a start"
+                                                            : "backtrack to the search");
     } else if (piece_is_known(part.piece)) {
         buffer_add_string(out, part.duty == DUTY_REPEAT ? "" : "backtrack ");
         buffer_add(out, piece_text(part.piece, entry->pattern->name));
@@ -172,7 +173,7 @@ static void describe(Table *table, Row row, Detail *detail) {
     const Loop *loop = entry->loop;
     detail->complete = true;
     if (!loop) {
-        growth_describe(detail, study, entry->pattern);
+        growth_describe(detail, "", study, entry->pattern);
         return;
     }
     Buffer words = {0};

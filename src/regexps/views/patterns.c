@@ -113,6 +113,7 @@ typedef struct {
     /* In a comparison: this side, and by pattern what it seems to be on the other. */
     Side side;
     const PatternProfile **rewrites;
+    bool is_one_of_two; /* patterns that are set side by side */
 } Data;
 
 static const PatternProfile *pattern_at(const Table *table, Row row) {
@@ -170,7 +171,7 @@ static void describe(Table *table, Row row, Detail *detail) {
     const Data *data = table->data;
     const PatternProfile *pattern = pattern_at(table, row), *rewrite = rewrite_at(table, row);
     detail->complete = true;
-    growth_describe(detail, data->choice.study, pattern);
+    growth_describe(detail, data->is_one_of_two ? "Pattern: " : "", data->choice.study, pattern);
     if (rewrite)
         detail_add(detail, TONE_PLAIN,
                    data->side == SIDE_A ? "Similar in B: " : "Similar in A: ", rewrite->name);
@@ -241,6 +242,7 @@ static void build(Table *table, const Scope *scope) {
                                  .key = key};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->choice = patterns_choose(table, scope);
+    data->is_one_of_two = scope->comparing && data->choice.single;
     data->patterns = ARENA_NEW(&table->arena, uint32_t, data->choice.count);
     for (uint32_t pattern = 0; pattern < data->choice.profile->pattern_count; pattern++)
         if (scope_has_fact(scope, pattern))

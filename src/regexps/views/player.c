@@ -79,8 +79,11 @@ static void draw_pattern(Playback *playback, Area area) {
     pen_write(&text, TONE_DIM, playback->left ? TEXT("…") : TEXT(""));
     if (!piece_is_known(piece)) {
         pen_write(&text, TONE_PLAIN, text_from(pattern, playback->left));
-        pen_write(&under, TONE_DIM,
-                  part->duty == DUTY_SEARCH ? TEXT("searching for a start") : TEXT(""));
+        if (study_instruction(replay->study, replay_step(replay)->instruction)->role ==
+            OPCODE_BACKTRACK)
+            pen_write(&under, TONE_DIM, TEXT("backtracking"));
+        else if (part->duty == DUTY_SEARCH)
+            pen_write(&under, TONE_DIM, TEXT("searching for a start"));
         return;
     }
     pen_write(&text, TONE_PLAIN, text_from(text_head(pattern, piece.start), playback->left));
