@@ -12,14 +12,13 @@ void detail_pane_draw_rule(Pen line, Text title, bool focused) {
 
 static bool draw_rule(const DetailPane *pane, const Sheet *sheet, bool focused, Text note,
                       Pen line) {
-    enum { TITLE_MARGINS = 5 };
+    enum { MARGINS = 10 };
     Tone tone = focused ? TONE_ACCENT : TONE_DIM;
     Pen first = pen_take(&line, sheet->is_split ? sheet->halves[0].width + 1 : 0);
     Text title = buffer_text(&sheet->titles[sheet->is_split]);
     if (pane->scroll + pane->area.height < pane->line_count)
         pen_write_right(&line, tone, focused ? TEXT(" more ▼ ─") : TEXT(" Tab ▼ ─"));
-    bool has_room =
-        display_width(title) + display_width(note) + 2 * TITLE_MARGINS <= pen_room(&line);
+    bool has_room = display_width(title) + display_width(note) + MARGINS <= pen_room(&line);
     if (note.length && has_room) {
         pen_write_right(&line, tone, TEXT(" ─"));
         pen_write_right(&line, TONE_DIM, note);
@@ -30,25 +29,18 @@ static bool draw_rule(const DetailPane *pane, const Sheet *sheet, bool focused, 
     return has_room;
 }
 
-/* Takes from the area the lines that remain of so many after scrolling. */
-static Area take_part(Area *area, size_t lines, size_t scroll) {
-    return area_take_top(area, lines - MIN(lines, scroll));
-}
-
 bool detail_pane_draw(DetailPane *pane, const Sheet *sheet, bool focused, Text note, Area area) {
     Pen rule = pen_at(area_take_top(&area, 1), 0);
     pane->area = area;
     pane->line_count = sheet_line_count(sheet);
     pane->scroll = MIN(pane->scroll, pane->line_count - MIN(pane->line_count, area.height));
-    size_t scroll = pane->scroll, above = sheet->above.lines.count,
-           split = pane->line_count - above - sheet->below.lines.count;
-    page_draw(&sheet->above, take_part(&area, above, scroll), scroll);
-    scroll -= MIN(above, scroll);
-    Area halves = take_part(&area, split, scroll);
+    size_t above = sheet->above.lines.count, passed = MIN(above, pane->scroll),
+           scroll = pane->scroll - passed;
+    page_draw(&sheet->above, area_take_top(&area, above - passed), passed);
+    page_draw(&sheet->below, area, scroll);
     for (size_t side = 0; side < 2; side++) {
-        page_draw(&sheet->halves[side], area_take_left(&halves, sheet->halves[side].width), scroll);
-        area_take_left(&halves, SHEET_GAP);
+        page_draw(&sheet->halves[side], area_take_left(&area, sheet->halves[side].width), scroll);
+        area_take_left(&area, SHEET_GAP);
     }
-    page_draw(&sheet->below, area, scroll - MIN(split, scroll));
     return draw_rule(pane, sheet, focused, note, rule);
 }

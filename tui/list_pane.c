@@ -24,14 +24,15 @@ size_t list_pane_lead_width(const ListPane *pane, const Listing *listing) {
     return margin_width(listing) + (pane->mark || pane->opposite ? 2 : 0);
 }
 
-static size_t bar_width(const ListPane *pane, const Table *table, size_t column) {
-    return column == table->main_column && pane->layout.bar_width ? pane->layout.bar_width + 1 : 0;
+static size_t bar_width(const ListPane *pane, size_t column) {
+    return column == pane->layout.bar_column && pane->layout.bar_width ? pane->layout.bar_width + 1
+                                                                       : 0;
 }
 
 static Pen take_column(Pen *line, const ListPane *pane, const Table *table, size_t column) {
     Pen cell = pen_take(line, pane->layout.columns.items[column].width);
     if (pane->layout.columns.items[column].width)
-        pen_take(line, bar_width(pane, table, column) + layout_gap(table, column));
+        pen_take(line, bar_width(pane, column) + layout_gap(table, column));
     return cell;
 }
 
@@ -147,7 +148,7 @@ static void draw_line(const DrawnRow *drawn, const Listing *listing, Pen line) {
             cell.end = spans ? line.end : cell.end;
         }
         list_cell_draw(drawn, column, cell);
-        if (bar_width(pane, table, column)) {
+        if (bar_width(pane, column)) {
             pen_take(&bar, pen_room(&cell) + 1);
             list_cell_draw_bar(drawn, column, pen_take(&bar, pane->layout.bar_width));
         }

@@ -91,6 +91,9 @@ static Look basic_look(Tone tone, Emphasis emphasis, Paper paper) {
     Look look = {tones[tone].basic, DEFAULT, is_grey(tone) ? A_DIM : tones[tone].attributes};
     if (look.ink == COLOR_YELLOW && paper == PAPER_LIGHT)
         look.ink = COLOR_MAGENTA;
+    /* Unless they are bold, these two are too dark on black. */
+    if ((look.ink == COLOR_RED || look.ink == COLOR_MAGENTA) && paper != PAPER_LIGHT)
+        look.attributes |= A_BOLD;
     look.attributes |= bands[emphasis].basic;
     return look;
 }

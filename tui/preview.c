@@ -146,8 +146,9 @@ static bool build_part(const Preview *preview, Part *part, const Cancel *cancel)
     else if (listing_update(listing, &listing->wanted, &part->query, cancel, &part->error) ==
              UPDATE_INTERRUPTED)
         return false;
-    Row row = listing->table ? listing_row(listing) : NO_ROW;
-    if (listing_has_children(listing, row) && listing->table->order.column == NO_COLUMN &&
+    Row row = listing_row(listing);
+    if (listing->table && listing_has_children(listing, row) &&
+        listing->table->order.column == NO_COLUMN &&
         outline_children(&listing->outline, row).count <= preview->height / 2)
         listing_set_unfolded(listing, row, true);
     return true;

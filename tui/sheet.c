@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 
-enum { SOURCE_BESIDE_FROM_WIDTH = 130, LABEL_MOST = 16 };
+enum { SOURCE_BESIDE_FROM_WIDTH = 130, LABEL_MOST = 16, TEXT_LINES_USUAL = 10 };
 
 void sheet_add_place(Buffer *title, const SourcePlace *place) {
     path_add_tidy(title, path_ending(text_of(place->file->path), 2));
@@ -202,31 +202,35 @@ static void mark_changed_source(Page halves[static SIDE_COUNT]) {
     ARRAY_FREE(lines[SIDE_B]);
 }
 
-static void level(Page halves[static SIDE_COUNT]) {
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        while (halves[side].lines.count < halves[1 - side].lines.count)
-            page_add(&halves[side], TEXT(""), TONE_PLAIN, TEXT(""));
+/* What is added next, to any of them, starts on the same line. */
+static void level(Sheet *sheet) {
+    Page *pages[] = {&sheet->halves[SIDE_A], &sheet->halves[SIDE_B], &sheet->below};
+    size_t count = sheet_line_count(sheet) - sheet->above.lines.count;
+    for (size_t i = 0; i < COUNT_OF(pages); i++)
+        while (pages[i]->lines.count < count)
+            page_add(pages[i], TEXT(""), TONE_PLAIN, TEXT(""));
 }
 
 /* Paragraphs that both sides have stand across, and the others opposite their like. */
 static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SIDE_COUNT]) {
-    Page *across = sheet->halves[SIDE_B].lines.count ? &sheet->below : &sheet->above;
+
     Texts texts[SIDE_COUNT] = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_EACH(paragraph, details[side].paragraphs)
             ARRAY_PUSH(texts[side], paragraph->text);
     Alignment pairs = diff_align(texts);
     ARRAY_EACH(pair, pairs) {
+        level(sheet);
         const Paragraph *own[SIDE_COUNT];
         for (size_t side = 0; side < SIDE_COUNT; side++)
             own[side] = pair->rows[side] == NO_ROW
                             ? NULL
                             : &details[side].paragraphs.items[pair->rows[side]];
         if (own[SIDE_A] && own[SIDE_B] && text_equal(own[SIDE_A]->text, own[SIDE_B]->text)) {
-            add_paragraph(across, &details[SIDE_B], own[SIDE_B], NULL);
+            add_paragraph(&sheet->below, &details[SIDE_B], own[SIDE_B], NULL);
             continue;
         }
-        across = &sheet->below;
+        sheet->is_split = true;
         for (size_t side = 0; side < SIDE_COUNT; side++)
             if (own[side])
                 add_paragraph(&sheet->halves[side], &details[side], own[side], own[1 - side]);
@@ -244,16 +248,16 @@ static void compose_both(Sheet *sheet, const SheetPlan *plan) {
         buffer_printf(&sheet->titles[side], "%c ", "AB"[side]);
         if (has_source(plan, own)) {
             sheet_add_place(&sheet->titles[side], &own->place);
-            page_add_source(&sheet->halves[side], &own->place,
-                            source_lines(plan, plan->height / 2 + 1), plan->list->highlighter);
+            page_add_source(&sheet->halves[side], &own->place, source_lines(plan, TEXT_LINES_USUAL),
+                            plan->list->highlighter);
         } else {
             buffer_add(&sheet->titles[side], plan->names[side]);
         }
     }
     mark_changed_source(sheet->halves);
-    level(sheet->halves);
+    sheet->is_split = sheet_line_count(sheet) > 0;
     add_compared_paragraphs(sheet, details);
-    sheet->is_split = sheet->halves[SIDE_A].lines.count || sheet->halves[SIDE_B].lines.count;
+    level(sheet);
     if (!sheet->is_split)
         buffer_clear(&sheet->titles[0]);
     if (!details[SIDE_B].complete)
@@ -282,8 +286,8 @@ Sheet sheet_compose(const SheetPlan *plan) {
 }
 
 size_t sheet_line_count(const Sheet *sheet) {
-    return sheet->above.lines.count + sheet->below.lines.count +
-           MAX(sheet->halves[0].lines.count, sheet->halves[1].lines.count);
+    size_t halves = MAX(sheet->halves[0].lines.count, sheet->halves[1].lines.count);
+    return sheet->above.lines.count + MAX(halves, sheet->below.lines.count);
 }
 
 void sheet_free(Sheet *sheet) {

@@ -9,7 +9,8 @@
 
 enum { SHEET_GAP = 3 };
 
-/* Two halves, with lines across the whole width above and below them. */
+/* After the lines `above`, each line is either in the two halves or `below`, across the whole
+ * width, and empty in the other. */
 typedef struct {
     Page above, halves[2], below;
     Buffer titles[2];

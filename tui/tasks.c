@@ -96,5 +96,8 @@ bool tasks_work_ahead(Browser *browser) {
 bool tasks_abandon(Browser *browser) {
     if (browser->work.job && browser->work.task->kind == TASK_WRITING)
         finish(browser);
-    return tasks_stop(browser, TASK_STOPPED);
+    if (tasks_stop(browser, TASK_STOPPED))
+        return true;
+    job_abandon(browser->work.job);
+    return false;
 }

@@ -124,7 +124,7 @@ void diff_mark_words(Ink *inks, Text text, Text other) {
     bool *is_shared = MEMORY_NEW(bool, own.count + 1);
     size_t shared = 0;
     ARRAY_EACH(pair, pairs)
-        if (pair->rows[0] != NO_ROW && pair->rows[1] != NO_ROW)
+        if (pair->rows[0] < own.count && pair->rows[1] < others.count)
             shared += is_shared[pair->rows[0]] =
                 text_equal(own.items[pair->rows[0]], others.items[pair->rows[1]]);
     for (size_t i = 0; 5 * shared >= own.count + others.count && i < own.count; i++) {

@@ -69,6 +69,11 @@ bool job_wait(Job *job, unsigned milliseconds) {
     return ended;
 }
 
+void job_abandon(Job *job) {
+    if (job->has_thread)
+        pthread_detach(job->thread);
+}
+
 void job_finish(Job *job) {
     if (job->has_thread)
         pthread_join(job->thread, NULL);

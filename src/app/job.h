@@ -1,4 +1,4 @@
-/* One piece of work on a thread of its own. Every Job ends with job_finish. */
+/* One piece of work on a thread of its own. Every Job ends with job_finish or job_abandon. */
 #ifndef OPTSCOPE_APP_JOB_H
 #define OPTSCOPE_APP_JOB_H
 
@@ -17,6 +17,8 @@ Job *job_start(JobPlan plan);
 void job_cancel(Job *job);
 /* Whether the work has ended within that time. */
 bool job_wait(Job *job, unsigned milliseconds);
+/* Leaves the job running, for a program that is about to end. */
+void job_abandon(Job *job);
 /* Waits for the end, and frees the job. */
 void job_finish(Job *job);
 

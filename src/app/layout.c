@@ -1,6 +1,7 @@
 #include "app/layout.h"
 
 #include "base/display.h"
+#include "table/repeats.h"
 #include <math.h>
 
 enum {
@@ -13,6 +14,7 @@ enum {
     CHANGE_BAR_LEAST = 7,
     BAR_MOST = 21,
     NAME_RANK = 2, /* columns of a higher rank come only after names are legible */
+    NAME_LEAST = 16,
     NAME_WIDTH = 22,
     COMFORT_RANK = 3,    /* columns of a higher rank come only after the main text has room */
     UNCHANGED_RANK = 30, /* is added to the rank of a measure that changed in no row */
@@ -126,7 +128,8 @@ typedef struct {
     ColumnWidth *columns;
     size_t sorted;
     size_t width, used;
-    bool is_generous; /* text gets room for its few long cells too */
+    size_t bar_column, bar_width; /* as in the Layout */
+    bool is_generous;             /* text gets room for its few long cells too */
 } Fitting;
 
 static bool is_of_main_measure(const Table *table, size_t column) {
@@ -141,7 +144,9 @@ static unsigned rank_of(const Fitting *fitting, size_t column) {
     unsigned rank = declared->rank;
     if (!rank || !can_show(fitting->table, column))
         return 0;
-    if (unit_is_bar(declared->unit))
+    if (declared->unit == UNIT_BAR)
+        return fitting->bar_column == NO_COLUMN ? MIN(rank, NAME_RANK) : 0;
+    if (declared->unit == UNIT_CHANGE_BAR)
         return MIN(rank, COMFORT_RANK);
     if (!declared->group || is_of_main_measure(fitting->table, column))
         return rank;
@@ -163,11 +168,11 @@ static size_t full_width(const Fitting *fitting, size_t column) {
         heading = MAX(heading, strlen(declared->group));
     const ColumnWidth *own = &fitting->columns[column];
     bool may_cut = !fitting->is_generous && !fitting->table->wraps_label &&
-                   unit_is_text(declared->unit) && column != fitting->table->label_column;
-    size_t full =
-        MAX(MAX(may_cut ? MAX(own->common, MIN(own->natural, TEXT_USUAL_LEAST)) : own->natural,
-                heading),
-            1);
+                   declared->unit != UNIT_SYMBOL && unit_is_text(declared->unit) &&
+                   column != fitting->table->label_column;
+    size_t full = MAX(
+        MAX(may_cut ? MAX(own->common, MIN(own->natural, SIDE_NAME_LEAST)) : own->natural, heading),
+        1);
     /* A label that wraps needs the room more than the text beside it. */
     if (fitting->table->wraps_label && column != fitting->table->label_column &&
         unit_is_text(declared->unit))
@@ -181,6 +186,8 @@ static size_t least_width(const Fitting *fitting, size_t column) {
         return declared->unit == UNIT_BAR ? BAR_LEAST : CHANGE_BAR_LEAST;
     size_t full = full_width(fitting, column),
            useful = declared->width ? declared->width : TEXT_USUAL_LEAST;
+    if (declared->unit == UNIT_SYMBOL)
+        useful = MAX(useful, NAME_LEAST);
     if (declared->group && !declared->is_signed && !unit_is_text(declared->unit))
         useful =
             MAX(fitting->columns[column].natural, SIDE_NAME_LEAST); /* a run's name can be cut */
@@ -275,20 +282,38 @@ static void widen_names(Fitting *fitting) {
     }
 }
 
+static bool declares_bar(const Table *table) {
+    for (size_t column = 0; column < table->column_count; column++)
+        if (unit_is_bar(table->columns[column].unit))
+            return true;
+    return false;
+}
+
+static void admit_bar(Fitting *fitting) {
+    if (fitting->bar_column == NO_COLUMN || fitting->bar_width || room(fitting) <= BAR_LEAST)
+        return;
+    fitting->bar_width = BAR_LEAST;
+    fitting->used += BAR_LEAST + 1;
+}
+
 static void fit_by_rank(Fitting *fitting) {
     enum { COMFORT_WIDTH = 40 };
     const Table *table = fitting->table;
-    unsigned last_rank = 0;
+    unsigned last_rank = COMFORT_RANK;
     for (size_t column = 0; column < table->column_count; column++)
         last_rank = MAX(last_rank, rank_of(fitting, column));
     if (fitting->sorted != NO_COLUMN && can_show(table, fitting->sorted))
         admit(fitting, fitting->sorted, true);
     for (unsigned rank = 1; rank <= last_rank; rank++) {
+        if (rank == NAME_RANK && declares_bar(table))
+            admit_bar(fitting);
         admit_rank(fitting, rank);
         if (rank == NAME_RANK)
             widen_names(fitting);
-        if (rank == COMFORT_RANK && rank < last_rank)
+        if (rank == COMFORT_RANK) {
             widen(fitting, NAME_RANK, MAX(COMFORT_WIDTH, fitting->width * 2 / 5), false);
+            admit_bar(fitting);
+        }
     }
 }
 
@@ -316,16 +341,36 @@ static void fit_in_order(Fitting *fitting, size_t scrolled) {
     }
 }
 
+/* A ranking's bar shows what it is sorted by. A declared bar follows its measure, perhaps after a
+ * share. Repeats have drawings of their own. */
+static size_t find_bar_column(const Layout *layout, const Listing *listing) {
+    const Table *table = listing->table;
+    size_t sorted = listing_order(listing).column;
+    if (sorted == NO_COLUMN || table->order.column == NO_COLUMN || table->pairs ||
+        table_is_repeats(table) || layout->scrolled)
+        return NO_COLUMN;
+    bool is_measure =
+        column_is_measure(&table->columns[sorted]) && layout->columns.items[sorted].largest > 0;
+    size_t next = sorted + 1;
+    next += next < table->column_count && table->columns[next].unit == UNIT_PERCENT;
+    bool has_bar = next < table->column_count && unit_is_bar(table->columns[next].unit);
+    return is_measure && !has_bar ? sorted : NO_COLUMN;
+}
+
 static Fitting start_fitting(Layout *layout, const Listing *listing, size_t width) {
     for (size_t column = 0; column < listing->table->column_count; column++)
         layout->columns.items[column].width = 0;
-    return (Fitting){listing->table, layout->columns.items, listing_order(listing).column, width, 0,
-                     false};
+    return (Fitting){.table = listing->table,
+                     .columns = layout->columns.items,
+                     .sorted = listing_order(listing).column,
+                     .width = width,
+                     .bar_column = find_bar_column(layout, listing)};
 }
 
 static size_t wanted_width(const Fitting *fitting) {
     enum { LAST_RANK = 5, TEXT_ENOUGH = 56, SENTENCE = 80 };
-    size_t width = 0, enough = fitting->table->wraps_label ? SENTENCE : TEXT_ENOUGH;
+    size_t width = fitting->bar_column == NO_COLUMN ? 0 : BAR_MOST / 2;
+    size_t enough = fitting->table->wraps_label ? SENTENCE : TEXT_ENOUGH;
     for (size_t column = 0; column < fitting->table->column_count; column++) {
         unsigned rank = rank_of(fitting, column);
         if (!rank || rank > LAST_RANK || !fitting->columns[column].has_values)
@@ -362,16 +407,6 @@ void layout_measure(Layout *layout, const Listing *listing, size_t height) {
     layout->generation = listing->generation;
 }
 
-static bool needs_own_bar(const Fitting *fitting) {
-    const Table *table = fitting->table;
-    for (size_t column = 0; column < table->column_count; column++)
-        if (unit_is_bar(table->columns[column].unit) || table->columns[column].width == UINT8_MAX)
-            return false;
-    size_t main = table->main_column;
-    return main != NO_COLUMN && main == table->order.column && !table->pairs &&
-           fitting->columns[main].width && fitting->columns[main].largest > 0;
-}
-
 void layout_fit(Layout *layout, const Listing *listing, size_t width) {
     Fitting fitting = start_fitting(layout, listing, width);
     if (layout->scrolled)
@@ -383,9 +418,8 @@ void layout_fit(Layout *layout, const Listing *listing, size_t width) {
     fitting.is_generous = true;
     widen(&fitting, UINT8_MAX, TEXT_MOST, false);
     widen(&fitting, UINT8_MAX, BAR_MOST, true);
-    bool has_room = room(&fitting) > BAR_LEAST;
-    layout->bar_width =
-        has_room && needs_own_bar(&fitting) ? MIN(room(&fitting) - 1, BAR_MOST / 2) : 0;
+    layout->bar_column = fitting.bar_column;
+    layout->bar_width = fitting.bar_width ? MIN(fitting.bar_width + room(&fitting), BAR_MOST) : 0;
 }
 
 bool layout_scroll(Layout *layout, const Table *table, bool right) {

@@ -20,8 +20,9 @@ typedef struct {
     ARRAY(ColumnWidth) columns;
     uint64_t generation; /* of the listing that was measured */
     size_t wanted_width; /* what the columns that matter would take, as first measured */
-    size_t bar_width;    /* of a bar after the main measure, in a view that declares none */
-    size_t scrolled;     /* columns scrolled off to the left */
+    /* A bar after the sorted measure, where the view declares none for that. */
+    size_t bar_column, bar_width;
+    size_t scrolled; /* columns scrolled off to the left */
 } Layout;
 
 /* Takes in the rows that may come into sight, on a screen of that height. */

@@ -84,6 +84,15 @@ static void a_menu_chooses_the_order(void **state) {
     expect_shown("Sorted by Blocks");
 }
 
+static void the_bar_is_of_the_sorted_column_and_fills_for_the_largest(void **state) {
+    (void)state;
+    BROWSE(write_graphs(60), "--view", "graphs", "--sort", "blocks", "--filter", "blocks>29");
+    expect_shown("g060 … 60 ██████████ … 940");
+    press("G");
+    expect_selected("g030 … 30 █████ … 970");
+    expect_gone("30 ████████████");
+}
+
 static void the_sort_keys_pass_over_columns_that_are_out_of_sight(void **state) {
     (void)state;
     BROWSE(write_graphs(60), "--view", "graphs");
@@ -144,7 +153,7 @@ static void headings_views_and_fold_marks_can_be_clicked(void **state) {
     click_on("? help", 24);
     expect_shown("Keys for this screen");
     press("q");
-    expect_selected("licm");
+    expect_selected("▸ ");
     click_on("Missed", 3);
     expect_shown("Missed▼");
     press(CLICK(1, 5));
@@ -161,6 +170,7 @@ int main(void) {
         SCREEN_TEST(each_view_keeps_its_cursor_folds_order_and_filter),
         SCREEN_TEST(a_filter_comes_along_only_where_it_applies),
         SCREEN_TEST(a_menu_chooses_the_order),
+        SCREEN_TEST(the_bar_is_of_the_sorted_column_and_fills_for_the_largest),
         SCREEN_TEST(the_sort_keys_pass_over_columns_that_are_out_of_sight),
         SCREEN_TEST(tab_completes_columns_and_values),
         SCREEN_TEST(up_and_down_recall_earlier_entries),

@@ -69,6 +69,7 @@ static void the_preview_follows_a_reload(void **state) {
 static void a_long_finding_wraps(void **state) {
     (void)state;
     browse_demo("overview");
+    press("/exponential" ENTER);
     expect_selected("Runaway backtracking");
     expect_selected("'abcdefghij!'");
 }
