@@ -126,6 +126,8 @@ liboptscope_a_SOURCES = \
 	src/input/language.h \
 	src/input/lines.c \
 	src/input/lines.h \
+	src/input/member_copy.c \
+	src/input/member_copy.h \
 	src/input/members.c \
 	src/input/members.h \
 	src/input/prefix.c \

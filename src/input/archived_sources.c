@@ -43,17 +43,10 @@ static void search_once(ArchivedSources *archived, Text archive, Text extension)
     Buffer key = {0};
     buffer_printf(&key, "%.*s%c%.*s", TEXT_ARGS(archive), '\0', TEXT_ARGS(extension));
     uint32_t known = interner_count(&archived->searches);
-    Error error;
     const char *path = buffer_string(&key); /* which ends at the NUL */
-    Stream *stream = interner_add(&archived->searches, buffer_text(&key)) < known
-                         ? NULL
-                         : stream_open(path, (ByteRange){0, STREAM_END}, NULL, &error);
-    if (stream && members_are_in(stream))
-        members_visit(stream, path,
-                      &(MemberVisitor){keep_member, &(Search){archived, extension}, &member_limits},
-                      &error);
-    if (stream)
-        stream_close(stream);
+    if (interner_add(&archived->searches, buffer_text(&key)) == known)
+        members_visit_file(
+            path, &(MemberVisitor){keep_member, &(Search){archived, extension}, &member_limits});
     buffer_free(&key);
 }
 

@@ -161,6 +161,16 @@ bool members_visit(Stream *archive, const char *path, const MemberVisitor *visit
     return read_archive(&(Archive){&(Visit){visitor}, 1, archive, path}, error);
 }
 
+void members_visit_file(const char *path, const MemberVisitor *visitor) {
+    Error error;
+    Stream *stream = stream_open(path, (ByteRange){0, STREAM_END}, NULL, &error);
+    if (!stream)
+        return;
+    if (members_are_in(stream))
+        members_visit(stream, path, visitor, &error);
+    stream_close(stream);
+}
+
 size_t members_archive_in_path(const char *path) {
     char *start = text_duplicate(text_of(path));
     size_t length = 0;

@@ -42,6 +42,9 @@ bool members_are_in(Stream *stream);
 /* False, with the cause, if the archive is damaged or passes a limit. */
 bool members_visit(Stream *archive, const char *path, const MemberVisitor *visitor, Error *error);
 
+/* The same for a second look at a file, whose problems were reported at the first. */
+void members_visit_file(const char *path, const MemberVisitor *visitor);
+
 /* For a path that leads through a file, as build.tar/a.c does: the length of that file's path.
  * Otherwise 0. */
 size_t members_archive_in_path(const char *path);

@@ -1,3 +1,6 @@
+/* For F_SETPIPE_SZ, which only Linux has. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+
 #include "input/stream.h"
 
 #include "input/extract.h"

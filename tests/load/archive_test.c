@@ -1,6 +1,7 @@
 /* Archives are folders: the same rows, and damage that no gate passes. */
 #include "config.h"
 #include "input/members.h"
+#include "tests/support/profiles.h"
 #include "tests/support/samples.h"
 
 static Text remark(unsigned line) {
@@ -58,6 +59,15 @@ static Study *load_bytes(Text bytes) {
 
 static const char *lines_in(Study *study) {
     return table_text(open_view("remarks", study, NULL), "line");
+}
+
+static void a_profile_finds_its_program_in_the_archive(void **state) {
+    (void)state;
+    needs_profiles();
+    Study *study =
+        load_bytes(tar(FILES({"b/perf.data", read_whole(fixture("perf/clang/perf.data.gz"))},
+                             {"b/app", read_whole(fixture("perf/clang/app"))})));
+    assert_value(open_view("profile", study, NULL), "function=measure", "samples", "836");
 }
 
 static Text three_remarks(const char *format, const char *filter) {
@@ -266,6 +276,7 @@ int main(void) {
         TEST(a_link_is_a_loss_if_its_capture_was_left_out),
         TEST(a_capture_that_was_added_twice_is_a_loss),
         TEST(sources_are_found_in_the_archive_before_those_on_disk),
+        TEST(a_profile_finds_its_program_in_the_archive),
         TEST(each_limit_is_named),
     };
     return RUN_TESTS(tests);

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "input/member_copy.h"
 #include "profile/code/elf_file.h"
 
 #include <fcntl.h>
@@ -143,18 +144,23 @@ uint32_t elf_file_checksum(const ElfFile *file) {
 }
 #endif
 
-ElfFile *elf_file_open(const char *path) {
+static int open_regular(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return NULL;
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+        return -1;
+    return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+ElfFile *elf_file_open(const char *path, bool may_be_member) {
+    int descriptor = open_regular(path);
+    if (descriptor < 0 && may_be_member)
+        descriptor = member_copy_open(path);
     if (descriptor < 0)
         return NULL;
     ElfFile *file = MEMORY_NEW(ElfFile, 1);
     file->descriptor = descriptor;
-    file->status = status;
     file->path = arena_copy(&file->arena, text_of(path));
-    if (begin(file))
+    if (fstat(descriptor, &file->status) == 0 && begin(file))
         return file;
     elf_file_close(file);
     return NULL;

@@ -37,8 +37,9 @@ typedef struct {
     Arena arena;
 } ElfFile;
 
-/* NULL if there is no such file, or it is no program or library. */
-ElfFile *elf_file_open(const char *path);
+/* NULL if there is no such file, or it is no program or library. Looking into an archive takes
+ * long, so it is done only for a path that `may_be_member`. */
+ElfFile *elf_file_open(const char *path, bool may_be_member);
 void elf_file_close(ElfFile *file);
 
 /* Adds its functions, in no order. A stripped file has those that it exports. */

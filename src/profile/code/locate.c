@@ -92,7 +92,8 @@ static void try_path(Search *search, const char *format, ...) {
     va_end(arguments);
     uint32_t count = interner_count(&search->tried);
     bool is_new = interner_add(&search->tried, buffer_text(&path)) == count;
-    ElfFile *file = is_new ? elf_file_open(buffer_string(&path)) : NULL;
+    bool is_input = run_find(search->run, buffer_string(&path)) != NO_ID;
+    ElfFile *file = is_new ? elf_file_open(buffer_string(&path), is_input) : NULL;
     buffer_free(&path);
     if (file && is_right_build(search, file)) {
         take(search, file);

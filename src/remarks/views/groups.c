@@ -164,7 +164,7 @@ static void add_remark_label(Study *study, RemarkId id, Grouping outer, Buffer *
         buffer_add(out, path_ending(run_text(study->run, remark->location.file), 1));
         buffer_printf(out, ":%u:%u  ", remark->location.line, remark->location.column);
     }
-    if (outer == GROUP_PASS || outer == GROUP_NAME) {
+    if ((outer == GROUP_PASS || outer == GROUP_NAME) && remark_has_function(study, id)) {
         symbol_add_shortened(out, study_readable(study, remark->symbol), FUNCTION_WIDTH);
         buffer_add_string(out, "  ");
     }
@@ -179,7 +179,11 @@ static void label(Table *table, Row row, Buffer *out) {
     switch (group.grouping) {
     case GROUP_NONE: add_remark_label(study, group.sample, data->outer, out); break;
     case GROUP_PASS: buffer_add(out, pass_words(study, sample)); break;
-    case GROUP_FUNCTION: buffer_add(out, study_readable(study, sample->symbol)); break;
+    case GROUP_FUNCTION:
+        buffer_add(out, remark_has_function(study, group.sample)
+                            ? study_readable(study, sample->symbol)
+                            : TEXT("(unknown function)"));
+        break;
     case GROUP_FILE:
         path_add_tidy(out, sample->location.file == NO_ID
                                ? TEXT("(no location)")

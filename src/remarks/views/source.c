@@ -109,6 +109,8 @@ static void label(Table *table, Row row, Buffer *out) {
     }
     buffer_printf(out, "%s ", remark_mark(data->study, id));
     remark_add_message_line(data->study, id, out);
+    if (!remark_has_function(data->study, id))
+        return;
     buffer_add_string(out, "  [");
     buffer_add(out, remark_place_cell(data->study, id, PLACE_FUNCTION).text);
     buffer_add_char(out, ']');
