@@ -65,16 +65,19 @@ typedef struct {
     size_t count;
 } Landmarks;
 
-/* The caller gives the first three, and the rest is filled in. */
+/* The caller gives the first four, and the rest is filled in. */
 typedef struct {
     CodeSpot spot;
     LoopDepth depth;
     Landmarks landmarks; /* if it has some, it is only the machine loops that hold one */
-    MaybeTime whole;     /* with its inner loops and inlined calls */
-    Time own;            /* without the inner loops that were asked about too */
-    uint32_t outer;      /* the nearest of the loops asked about that it lies in, or NO_ID */
-    uint32_t function;   /* among the Timing's; NO_ID if that has no samples */
-    StringId inlined;    /* the function whose source has the loop, if that is another; or NO_ID */
+    /* If its function may be inlined after the compiler's verdict, as with LTO: the name that
+     * debug information without symbols has for that function. Otherwise empty. */
+    Text plain_name;
+    MaybeTime whole;   /* with its inner loops and inlined calls */
+    Time own;          /* without the inner loops that were asked about too */
+    uint32_t outer;    /* the nearest of the loops asked about that it lies in, or NO_ID */
+    uint32_t function; /* among the Timing's; NO_ID if that has no samples */
+    StringId inlined;  /* the function whose source has the loop, if that is another; or NO_ID */
     bool is_estimated; /* the machine code has no loop for it, so its time is that of some lines */
 } TimedLoop;
 

@@ -64,6 +64,7 @@ typedef struct {
     const Marker *markers;
     size_t marker_count;
     const InlinedCall *calls;
+    size_t call_count;
     const StringId *files; /* all that the stretches and calls name */
     size_t file_count;
     const uint32_t *loop_parents; /* an inner loop comes before the one around it */

@@ -142,6 +142,15 @@ static unsigned strength_of(LoopPart part, bool is_own_line, bool has_its_column
     return strengths[part][is_own_line][has_its_column];
 }
 
+static bool is_in_its_function(const LoopMatch *match, uint32_t loop, Frame frame) {
+    const Routine *routine = match->routine;
+    if (!match->loops[loop].is_borrowed)
+        return true;
+    while (frame.call != NO_ID && routine->calls[frame.call].callee != match->loops[loop].callee)
+        frame_step_out(routine, &frame);
+    return frame.call != NO_ID;
+}
+
 /* LLVM names a loop by a place in an inlined call only if that is its test, as an iterator's is.
  * Among many branches, such a place is rather what is left of a small loop that was unrolled. */
 static bool may_be_its_test(const LoopMatch *match, const Stretch *stretch) {
@@ -159,7 +168,7 @@ static void add_clues(const LoopMatch *match, const Stretch *stretch, Frame fram
         if (!is_contained && match->loops[loop].depth == DEPTH_INNERMOST &&
             !may_be_its_test(match, stretch))
             continue;
-        if (strength && (has_its_column || !is_marker))
+        if (strength && (has_its_column || !is_marker) && is_in_its_function(match, loop, frame))
             ARRAY_PUSH(*clues,
                        (Clue){stretch->loop, loop, strength, frame.place.line, is_contained});
     }
@@ -180,9 +189,11 @@ static Clues list_clues(const LoopMatch *match) {
     return clues;
 }
 
-/* Whether all that leaves or repeats the machine loop stands at or after the line, in that call. */
+/* Whether all that leaves or repeats the machine loop stands at or after the line, in that call,
+ * and not only in the calls that it makes. */
 static bool starts_after(const Routine *routine, uint32_t machine_loop, uint32_t call,
                          uint32_t line) {
+    bool has_own = false, has_inlined = false;
     for (size_t i = 0; i < routine->stretch_count; i++) {
         const Stretch *stretch = &routine->stretches[i];
         if (stretch->loop != machine_loop || stretch->part != LOOP_PART_BRANCH ||
@@ -192,8 +203,10 @@ static bool starts_after(const Routine *routine, uint32_t machine_loop, uint32_t
         if (!frame_in(routine, stretch, call, &frame) ||
             (frame.place.line && frame.place.line < line))
             return false;
+        has_own |= stretch->call == call;
+        has_inlined |= stretch->call != call;
     }
-    return true;
+    return has_own || !has_inlined;
 }
 
 /* `do` and `while (1)` make no code, so such a loop is the one around the first line that does. */
@@ -207,7 +220,8 @@ static void match_by_first_statement(LoopMatch *match, uint32_t loop) {
         if (frame_on(routine, &routine->stretches[i], start.file, start.line + 1, first, &frame))
             first = frame.place.line;
     for (size_t i = 0; i < routine->stretch_count; i++) {
-        if (!frame_on(routine, &routine->stretches[i], start.file, first, first, &frame))
+        if (!frame_on(routine, &routine->stretches[i], start.file, first, first, &frame) ||
+            !is_in_its_function(match, loop, frame))
             continue;
         uint32_t around = routine->stretches[i].loop;
         while (around != NO_ID && match->sources[around] != NO_ID)
@@ -220,8 +234,8 @@ static void match_by_first_statement(LoopMatch *match, uint32_t loop) {
 
 static bool has_namesake(const LoopMatch *match, uint32_t loop) {
     uint32_t other = loop_match_on_line(match, match->loops[loop].place);
-    while (other != NO_ID &&
-           (other == loop || !share_a_place(&match->loops[other], &match->loops[loop])))
+    while (other != NO_ID && (other == loop || match->loops[other].is_borrowed ||
+                              !share_a_place(&match->loops[other], &match->loops[loop])))
         other = match->next[other];
     return other != NO_ID;
 }
@@ -235,8 +249,21 @@ static void note_doubts(LoopMatch *match) {
     for (uint32_t id = 0; id < match->count; id++) {
         SourceLoop *loop = &match->loops[id];
         loop->is_doubtful =
-            !loop->has_machine_loop &&
+            !loop->has_machine_loop && !loop->is_borrowed &&
             ((has_nameless && loop->depth == DEPTH_OUTER) || has_namesake(match, id));
+    }
+}
+
+static void match_the_sure(LoopMatch *match, const Clues *clues, bool borrowed) {
+    ARRAY_EACH(clue, *clues)
+        if (match->loops[clue->loop].is_borrowed == borrowed && clue->is_contained &&
+            may_be(match, clue->machine_loop, clue->loop, true))
+            assign(match, clue->machine_loop, clue->loop);
+    note_found(match);
+    for (uint32_t id = 0; id < match->count; id++) {
+        const SourceLoop *loop = &match->loops[id];
+        if (loop->is_borrowed == borrowed && source_loop_has_line(loop) && !loop->has_machine_loop)
+            match_by_first_statement(match, id);
     }
 }
 
@@ -245,7 +272,8 @@ static void match_the_rest(LoopMatch *match, const Clues *clues, bool is_strict)
     note_found(match);
     ARRAY_EACH(clue, *clues) {
         const SourceLoop *loop = &match->loops[clue->loop];
-        if ((!loop->has_machine_loop || (is_strict && loop->depth == DEPTH_INNERMOST)) &&
+        if (!loop->is_borrowed &&
+            (!loop->has_machine_loop || (is_strict && loop->depth == DEPTH_INNERMOST)) &&
             may_be(match, clue->machine_loop, clue->loop, is_strict))
             assign(match, clue->machine_loop, clue->loop);
     }
@@ -266,14 +294,9 @@ LoopMatch loop_match_find(const Routine *routine, SourceLoop *loops, size_t coun
     for (uint32_t loop = 0; loop < count; loop++)
         find_landmarks(&match, loop);
     Clues clues = list_clues(&match);
-    ARRAY_EACH(clue, clues)
-        if (clue->is_contained && may_be(&match, clue->machine_loop, clue->loop, true))
-            assign(&match, clue->machine_loop, clue->loop);
-    note_found(&match);
-    for (uint32_t loop = 0; loop < count; loop++)
-        if (source_loop_has_line(&loops[loop]) && !loops[loop].has_machine_loop)
-            match_by_first_statement(&match, loop);
+    match_the_sure(&match, &clues, false);
     match_the_rest(&match, &clues, true);
+    match_the_sure(&match, &clues, true);
     match_the_rest(&match, &clues, false);
     note_found(&match);
     note_doubts(&match);

@@ -164,7 +164,8 @@ uint32_t *loops_measure(const Routine *routine, SourceLoop *loops, size_t count)
     IdArray *members = MEMORY_NEW(IdArray, count);
     for (uint32_t loop = 0; loop < count; loop++) {
         loops[loop].outer = loops[loop].call = NO_ID;
-        if (!source_loop_has_line(&loops[loop]) || loops[loop].is_doubtful)
+        if (!source_loop_has_line(&loops[loop]) || loops[loop].is_doubtful ||
+            (loops[loop].is_borrowed && !loops[loop].has_machine_loop))
             continue;
         loops[loop].is_found = loops[loop].has_machine_loop;
         if (loops[loop].has_machine_loop)

@@ -8,11 +8,15 @@
 
 #include "profile/index.h"
 
-/* The caller gives the first three. */
+/* The caller gives the first five. */
 typedef struct {
     CodePlace place; /* with one of the routine's files */
     LoopDepth depth;
     Landmarks landmarks; /* likewise */
+    /* It is a loop of a function that was inlined here, `callee`, and counts only if it has a
+     * machine loop that the routine's own loops leave over. */
+    bool is_borrowed;
+    StringId callee;
     bool has_machine_loop;
     bool is_found;    /* otherwise the routine has no code of it */
     bool is_doubtful; /* its machine loop cannot be told, so its time is not known */

@@ -95,18 +95,28 @@ MaybeTime profile_measure(Study *study, CodeSpot spot, Extent extent) {
 typedef struct {
     Study *study;
     TimedLoop *loops;
-    KeySet symbols; /* of the loops */
-    IdArray firsts; /* by those: one of its loops */
-    uint32_t *next; /* by loop: another of its symbol */
-    KeySet shares;  /* a line and a loop */
+    KeySet symbols;              /* of the loops */
+    IdArray firsts;              /* by those: one of its loops */
+    uint32_t *next;              /* by loop: another of its symbol */
+    Interner callee_names;       /* that a function of the loops may have where it is inlined */
+    ARRAY(IdArray) callee_loops; /* by those */
+    KeySet shares;               /* a line and a loop */
     ARRAY(double) share_weights;
 } LoopQuery;
+
+static void add_callee_name(LoopQuery *query, Text name, uint32_t loop) {
+    uint32_t id = interner_add(&query->callee_names, name);
+    ARRAY_COVER(query->callee_loops, id);
+    IdArray *loops = &query->callee_loops.items[id];
+    if (!loops->count || ARRAY_LAST(*loops) != loop)
+        ARRAY_PUSH(*loops, loop);
+}
 
 static void group_by_symbol(LoopQuery *query, size_t count) {
     for (uint32_t id = (uint32_t)count; id-- > 0;) {
         TimedLoop *loop = &query->loops[id];
         StringId symbol = loop->spot.symbol;
-        *loop = (TimedLoop){loop->spot,     loop->depth,       loop->landmarks,
+        *loop = (TimedLoop){loop->spot,     loop->depth,       loop->landmarks, loop->plain_name,
                             .outer = NO_ID, .function = NO_ID, .inlined = NO_ID};
         loop->whole = time_to_start_from(query->study, symbol);
         uint32_t group = KEYSET_ADD(&query->symbols, symbol);
@@ -114,6 +124,10 @@ static void group_by_symbol(LoopQuery *query, size_t count) {
             ARRAY_PUSH(query->firsts, NO_ID);
         query->next[id] = query->firsts.items[group];
         query->firsts.items[group] = id;
+        if (loop->plain_name.length) {
+            add_callee_name(query, run_text(query->study->run, symbol), id);
+            add_callee_name(query, loop->plain_name, id);
+        }
     }
 }
 
@@ -170,34 +184,63 @@ static Landmarks landmarks_in(Study *study, uint32_t routine, const TimedLoop *l
     return (Landmarks){places, loop->landmarks.count};
 }
 
+/* The loops that may be in one routine. */
+typedef struct {
+    uint32_t routine;
+    IdArray ids;
+    ARRAY(SourceLoop) loops;
+    Arena arena;
+} Candidates;
+
+/* `callee` is NO_ID for one of the routine's own. */
+static void add_candidate(const LoopQuery *query, Candidates *list, uint32_t id, StringId callee) {
+    const TimedLoop *loop = &query->loops[id];
+    CodePlace place = loop->spot.place;
+    place.file = file_in(query->study, list->routine, loop->spot);
+    if (place.file == NO_ID && (loop->spot.symbol == NO_ID || callee != NO_ID))
+        return;
+    ARRAY_PUSH(list->ids, id);
+    ARRAY_PUSH(list->loops,
+               (SourceLoop){place, loop->depth,
+                            landmarks_in(query->study, list->routine, loop, &list->arena),
+                            callee != NO_ID, callee});
+}
+
+static void add_borrowed(const LoopQuery *query, const Routine *routine, Candidates *list) {
+    KeySet seen = {0};
+    ARRAY_EACH(id, list->ids)
+        KEYSET_ADD(&seen, *id);
+    for (size_t i = 0; i < routine->call_count && routine->loop_count; i++) {
+        Text name = run_text(query->study->run, routine->calls[i].callee);
+        uint32_t known = interner_find(&query->callee_names, text_take_field(&name, "<"));
+        if (known == NO_ID)
+            continue;
+        ARRAY_EACH(id, query->callee_loops.items[known])
+            if (KEYSET_ADD_IF_NEW(&seen, *id))
+                add_candidate(query, list, *id, routine->calls[i].callee);
+    }
+    keyset_free(&seen);
+}
+
 static void measure_loops_in(LoopQuery *query, uint32_t id) {
     const Routine *routine = &run_profile(query->study->run)->routines.items[id];
-    IdArray ids = {0};
-    Arena arena = {0};
-    ARRAY(SourceLoop) found = {0};
-    for (uint32_t loop = first_loop_of(query, routine); loop != NO_ID; loop = query->next[loop]) {
-        CodePlace place = query->loops[loop].spot.place;
-        place.file = file_in(query->study, id, query->loops[loop].spot);
-        if (place.file == NO_ID && query->loops[loop].spot.symbol == NO_ID)
-            continue;
-        ARRAY_PUSH(ids, loop);
-        ARRAY_PUSH(found,
-                   (SourceLoop){place, query->loops[loop].depth,
-                                landmarks_in(query->study, id, &query->loops[loop], &arena)});
-    }
-    if (!ids.count)
+    Candidates list = {.routine = id};
+    for (uint32_t loop = first_loop_of(query, routine); loop != NO_ID; loop = query->next[loop])
+        add_candidate(query, &list, loop, NO_ID);
+    add_borrowed(query, routine, &list);
+    if (!list.ids.count)
         return;
-    uint32_t *innermost = loops_measure(routine, found.items, found.count);
-    for (size_t i = 0; i < ids.count; i++)
-        take_result(&query->loops[ids.items[i]], &found.items[i], routine, &ids);
+    uint32_t *innermost = loops_measure(routine, list.loops.items, list.loops.count);
+    for (size_t i = 0; i < list.ids.count; i++)
+        take_result(&query->loops[list.ids.items[i]], &list.loops.items[i], routine, &list.ids);
     for (size_t i = 0; i < routine->stretch_count; i++)
         if (routine->stretches[i].time.samples)
             add_share(query, routine, &routine->stretches[i],
-                      innermost[i] == NO_ID ? NO_ID : ids.items[innermost[i]]);
+                      innermost[i] == NO_ID ? NO_ID : list.ids.items[innermost[i]]);
     free(innermost);
-    ARRAY_FREE(found);
-    arena_free(&arena);
-    ARRAY_FREE(ids);
+    ARRAY_FREE(list.loops);
+    ARRAY_FREE(list.ids);
+    arena_free(&list.arena);
 }
 
 static void choose_line_loops(const LoopQuery *query, uint32_t *line_loops, size_t line_count) {
@@ -224,6 +267,10 @@ void profile_measure_loops(Study *study, TimedLoop *loops, size_t count, uint32_
     keyset_free(&query.symbols);
     ARRAY_FREE(query.firsts);
     free(query.next);
+    interner_free(&query.callee_names);
+    ARRAY_EACH(ids, query.callee_loops)
+        ARRAY_FREE(*ids);
+    ARRAY_FREE(query.callee_loops);
     keyset_free(&query.shares);
     ARRAY_FREE(query.share_weights);
 }

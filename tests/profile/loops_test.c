@@ -111,6 +111,18 @@ static void loops_of_one_place_go_by_their_landmarks(void **state) {
     assert_string_equal(times_of(ROUTINE(code, parents, calls), loops, 2), "35 460");
 }
 
+static void a_function_that_was_inlined_late_keeps_its_loop(void **state) {
+    (void)state;
+    enum { CALLEE = 7, ANOTHER };
+    const InlinedCall calls[] = {{NO_ID, CALLEE, {OWN_FILE, 6, 5}}};
+    const uint32_t parents[] = {1, NO_ID};
+    const Stretch code[] = {AT(LIBRARY_FILE, 3, 0, 0, BRANCH, 900), OWN(5, 1, BRANCH, 2)};
+    SourceLoop loops[] = {{{OWN_FILE, 5, 5}, DEPTH_INNERMOST},
+                          {{LIBRARY_FILE, 3, 5}, DEPTH_INNERMOST, {0}, true, ANOTHER},
+                          {{LIBRARY_FILE, 3, 5}, DEPTH_INNERMOST, {0}, true, CALLEE}};
+    assert_string_equal(times_of(ROUTINE(code, parents, calls), loops, 3), "2 0 900");
+}
+
 static void gcc_may_name_a_loop_by_a_statement_without_code(void **state) {
     (void)state;
     const uint32_t parents[] = {NO_ID};
@@ -147,6 +159,7 @@ int main(void) {
         TEST(a_block_that_was_moved_away_stays_in_its_loop),
         TEST(an_inlined_loops_test_does_not_take_the_loop_around_it),
         TEST(loops_of_one_place_go_by_their_landmarks),
+        TEST(a_function_that_was_inlined_late_keeps_its_loop),
         TEST(gcc_may_name_a_loop_by_a_statement_without_code),
         TEST(an_unrolled_loop_has_the_lines_below_it),
         TEST(an_outer_loop_that_cannot_be_told_has_no_time),

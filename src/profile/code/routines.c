@@ -137,9 +137,11 @@ static void keep_stretches(Arena *arena, Routine *routine, RoutineDraft *draft) 
     routine->stretches = arena_adopt(arena, memory_resize(stretches, count, sizeof(Stretch)));
     routine->stretch_count = count;
     routine->calls = arena_adopt(arena, draft->calls.items);
+    routine->call_count = draft->calls.count;
 }
 
-static void list_files(Arena *arena, Routine *routine, size_t call_count) {
+static void list_files(Arena *arena, Routine *routine) {
+    size_t call_count = routine->call_count;
     KeySet seen = {0};
     IdArray files = {0};
     for (size_t i = 0; i < routine->stretch_count + call_count; i++) {
@@ -167,7 +169,7 @@ static void add_routine(Builder *builder, RoutineDraft *draft, Time time) {
         symbols[0] < builder->name_counts.count && builder->name_counts.items[symbols[0]] > 1;
     if (draft->stretches) {
         keep_stretches(arena, &routine, draft);
-        list_files(arena, &routine, draft->calls.count);
+        list_files(arena, &routine);
     }
     totals_add_routine(builder->samples->run, builder->samples->binary, routine);
 }

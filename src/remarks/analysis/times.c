@@ -4,6 +4,7 @@
 #include "remarks/analysis/calls.h"
 #include "remarks/analysis/facts.h"
 #include "remarks/analysis/own_code.h"
+#include "remarks/analysis/symbols.h"
 
 enum { LINES_MOST = 10 * 1000 * 1000 };
 
@@ -64,8 +65,11 @@ static LoopFinder start_loops(Study *study, LoopSet *set) {
 static uint32_t add_loop(LoopFinder *finder, RemarkId id, LoopDepth depth, Landmarks landmarks) {
     LoopKey key = {spot_of(finder->study, id), landmarks.count > 0};
     uint32_t loop = KEYSET_ADD(&finder->keys, key);
+    Text plain_name = {0};
+    if (depth == DEPTH_INNERMOST && key.spot.symbol != NO_ID)
+        plain_name = symbols_own_name(finder->study, key.spot.symbol);
     if (loop == finder->loops.count)
-        ARRAY_PUSH(finder->loops, (TimedLoop){key.spot, depth, landmarks});
+        ARRAY_PUSH(finder->loops, (TimedLoop){key.spot, depth, landmarks, plain_name});
     else if (finder->loops.items[loop].depth != depth)
         finder->loops.items[loop].depth = DEPTH_UNKNOWN;
     finder->set->remark_loops[id] = loop;
@@ -238,8 +242,6 @@ static void sort_remarks(Study *study, RemarkTimes *times, FileFinder *finder) {
         symbol = remark->symbol;
         if (function != NO_ID)
             ARRAY_PUSH(times->function_remarks[function], id);
-        else if (known_symbol(study, symbol) == NO_ID)
-            ARRAY_PUSH(times->remarks_without_function, id);
         const uint32_t key[] = {function, remark->location.file};
         if (key[1] == NO_ID)
             continue;
@@ -251,7 +253,6 @@ static void sort_remarks(Study *study, RemarkTimes *times, FileFinder *finder) {
     }
     for (size_t i = 0; i < run->timing->functions.count; i++)
         arena_adopt(&study->arena, times->function_remarks[i].items);
-    arena_adopt(&study->arena, times->remarks_without_function.items);
     free(is_listed);
 }
 
@@ -299,12 +300,32 @@ static void measure_files(Study *study, RemarkTimes *times) {
     ARRAY_FREE(finder.namesakes);
 }
 
+static void list_other_remarks(Study *study, RemarkTimes *times) {
+    const Timing *timing = study->run->timing;
+    KeySet sampled = {0};
+    for (size_t id = 0; id < timing->lines.count; id++) {
+        const uint32_t key[] = {times->line_files[id], timing->lines.items[id].line};
+        KEYSET_ADD(&sampled, key);
+    }
+    for (RemarkId id = 0; id < remark_count(run_remarks(study->run)); id++) {
+        CodeSpot spot = spot_of(study, id);
+        const uint32_t key[] = {spot.place.file, spot.place.line};
+        if (spot.symbol == NO_ID || (KEYSET_FIND(&sampled, key) != NO_ID &&
+                                     timing->find_function(study, spot.symbol) == NO_ID &&
+                                     remark_time(study, id).time.samples))
+            ARRAY_PUSH(times->other_remarks, id);
+    }
+    arena_adopt(&study->arena, times->other_remarks.items);
+    keyset_free(&sampled);
+}
+
 const RemarkTimes *remark_times_of(Study *study) {
     if (study->run->timing && !remark_cache(study)->times) {
         RemarkTimes *times = ARENA_NEW(&study->arena, RemarkTimes, 1);
         measure_loops(study, times);
         measure_files(study, times);
         remark_cache(study)->times = times;
+        list_other_remarks(study, times);
     }
     return remark_cache(study)->times;
 }

@@ -29,7 +29,8 @@ typedef struct RemarkTimes {
     RemarkId *spills;          /* by those: its remark */
     StringId *line_files;      /* by that too: the remarks' name for its file, or NO_ID */
     IdArray *function_remarks; /* by the Timing's function */
-    IdArray remarks_without_function;
+    /* Those that name no function, and those on a sampled line of a function that was inlined. */
+    IdArray other_remarks;
     Time *file_times; /* by string */
 } RemarkTimes;
 

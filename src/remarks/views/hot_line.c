@@ -99,7 +99,7 @@ static SaidList list_said(Study *study, uint32_t line) {
     SaidList list = {0};
     add_said(study, &times->function_remarks[study->run->timing->lines.items[line].function], line,
              &list);
-    add_said(study, &times->remarks_without_function, line, &list);
+    add_said(study, &times->other_remarks, line, &list);
 
     ARRAY_SORT(list, nearest_first);
     return list;

@@ -1,6 +1,5 @@
 #include "remarks/views/obstacles.h"
 
-#include "base/demangle.h"
 #include "base/number.h"
 #include "remarks/analysis/advice.h"
 #include "remarks/analysis/calls.h"
@@ -13,7 +12,6 @@ enum {
     SMALL_INSTRUCTIONS_MOST = 100,
     STACK_MOVES_LEAST = 4,
     STACK_MOVES_ONE_IN = 50, /* of the function's instructions */
-    NAME_WIDTH = 30,
 };
 
 /* 0 if it is not known. */
@@ -91,36 +89,42 @@ static Text call_cause(Study *study, RemarkId call) {
 }
 
 Obstacle obstacle_of_call(Study *study, uint32_t function, RemarkId call, Buffer *words) {
-    buffer_printf(words, "%s instruction%s, but not inlined into ",
+    buffer_printf(words, "%s instruction%s, but not inlined",
                   COUNTED(instructions_of(study, function)));
-    symbol_add_shortened(words, study_readable(study, study_remark(study, call)->symbol),
-                         NAME_WIDTH);
+    if (remark_has_function(study, call)) {
+        buffer_add_string(words, " into ");
+        remark_add_function(words, study, call);
+    }
     buffer_add_string(words, ": ");
     buffer_add(words, call_cause(study, call));
     return (Obstacle){TONE_BAD, call, advice_for_remark(study, call)};
 }
 
+static void note_hot_calls(Study *study, const IdArray *remarks, RemarkId *calls) {
+    const Timing *timing = study->run->timing;
+    ARRAY_EACH(id, *remarks) {
+        if (remark_outcome(study, *id) != OUTCOME_MISSED || !remark_decides_call(study, *id) ||
+            call_is_inlined(remark_call_event(study, *id)))
+            continue;
+        uint32_t callee =
+            timing->find_function(study, remark_argument(study, *id, "Callee")->value);
+        if (callee == NO_ID ||
+            callee == timing->find_function(study, study_remark(study, *id)->symbol))
+            continue;
+        uint64_t size = instructions_of(study, callee);
+        double most = calls[callee] == NO_ID ? 0 : remark_time(study, calls[callee]).time.weight;
+        if (size && size <= SMALL_INSTRUCTIONS_MOST && remark_time(study, *id).time.weight > most)
+            calls[callee] = *id;
+    }
+}
+
 /* Call chains are not read, so a call is known to be hot by the samples on its line. */
 RemarkId *obstacles_find_calls(Study *study) {
-    const Timing *timing = study->run->timing;
-    RemarkId *calls = array_of_no_ids(timing->functions.count);
-    double *weights = MEMORY_NEW(double, timing->functions.count);
-    for (size_t caller = 0; caller < timing->functions.count; caller++) {
-        ARRAY_EACH(id, remark_times_of(study)->function_remarks[caller]) {
-            if (!remark_decides_call(study, *id) || call_is_inlined(remark_call_event(study, *id)))
-                continue;
-            uint32_t function =
-                timing->find_function(study, remark_argument(study, *id, "Callee")->value);
-            if (function == NO_ID || function == caller)
-                continue;
-            uint64_t size = instructions_of(study, function);
-            double weight = remark_time(study, *id).time.weight;
-            if (size && size <= SMALL_INSTRUCTIONS_MOST && weight > weights[function]) {
-                weights[function] = weight;
-                calls[function] = *id;
-            }
-        }
-    }
-    free(weights);
+    const RemarkTimes *times = remark_times_of(study);
+    size_t count = study->run->timing->functions.count;
+    RemarkId *calls = array_of_no_ids(count);
+    for (size_t caller = 0; caller < count; caller++)
+        note_hot_calls(study, &times->function_remarks[caller], calls);
+    note_hot_calls(study, &times->other_remarks, calls);
     return calls;
 }
