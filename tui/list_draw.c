@@ -67,11 +67,9 @@ static void describe_state(const ListScreen *screen, StatusInfo *info) {
 
 static void add_hints(ListScreen *screen, StatusInfo *info) {
     const Table *table = screen->listing.table;
-    const Session *session = screen->screen.browser->session;
-    if (screen->focus != PANE_LIST) {
+
+    if (screen->focus != PANE_LIST)
         status_add_hint(info, COMMAND_OTHER_PANE, "next pane");
-        status_add_hint(info, COMMAND_CANCEL, "list");
-    }
     if (screen->focus != PANE_LIST || screen->enlarged)
         status_add_hint(info, COMMAND_ENLARGE, screen->enlarged ? "shrink" : "enlarge");
     if (screen->side_count == SIDE_COUNT)
@@ -79,8 +77,7 @@ static void add_hints(ListScreen *screen, StatusInfo *info) {
     Row row = listing_row(&screen->listing);
     if (listing_has_children(&screen->listing, row) && !screen->listing.unfolded[row])
         status_add_hint(info, COMMAND_RIGHT, "unfold");
-    if (!table->parents && layout_hides_measures(&screen->list.layout, table))
-        status_add_hint(info, COMMAND_RIGHT, "more columns");
+
     list_links_add_hints(screen, info);
     if (screen->side_count == SIDE_COUNT)
         status_add_hint(info, COMMAND_NEXT_STOP, "next change");
@@ -92,12 +89,13 @@ static void add_hints(ListScreen *screen, StatusInfo *info) {
     if (screen->screen.view == &overview_view)
         status_add_hint(info, COMMAND_TAB, "tabs");
     status_add_hint(info, COMMAND_FILTER, "filter");
+    if (!listing_has_children(&screen->listing, row) &&
+        layout_hides_measures(&screen->list.layout, table))
+        status_add_hint(info, COMMAND_RIGHT, "more columns");
     if (catalog_tab_of(screen->screen.view)->has_noise)
         status_add_hint(info, COMMAND_HIDE_NOISE, "noise");
-    status_add_hint(info, COMMAND_BACK,
-                    session->stacks[session->tab].count > 1 || session->below || screen->jumps.count
-                        ? "back"
-                        : "quit");
+    if (list_screen_can_go_back(screen))
+        status_add_hint(info, COMMAND_BACK, "back");
     status_add_hint(info, COMMAND_SORT, "sort");
     status_add_hint(info, COMMAND_SEARCH, "search");
     if (screen->side_count == SIDE_COUNT)
@@ -130,8 +128,7 @@ static PaneNeeds measure_list(ListScreen *screen, Area area) {
                        .list_lines = list_pane_heading_lines(listing->table) + rows,
                        .detail_lines = usual_detail_lines(screen, area.height),
                        .has_preview = screen->has_preview,
-                       .has_two_sides = screen->has_preview && screen->side_count == SIDE_COUNT,
-                       .enlarged = screen->enlarged ? screen->focus : PANE_COUNT};
+                       .has_two_sides = screen->has_preview && screen->side_count == SIDE_COUNT};
 }
 
 static Sheet compose(ListScreen *screen, size_t height, bool omits_source) {
@@ -156,9 +153,10 @@ static size_t measure_details(ListScreen *screen, bool omits_source) {
            (screen->detail.tallest || screen->listing.table->summary.length);
 }
 
-static void share_area(ListScreen *screen, Area area) {
+static void share_area(ListScreen *screen, Area area, bool enlarged) {
     Panes *panes = &screen->panes;
     PaneNeeds needs = measure_list(screen, area);
+    needs.enlarged = enlarged ? screen->focus : PANE_COUNT;
     screen->detail.usual_lines = needs.detail_lines;
     *panes = panes_share_width(&needs, area);
     size_t width = panes->areas[PANE_LIST].width;
@@ -176,8 +174,6 @@ static void share_area(ListScreen *screen, Area area) {
         needs.detail_lines_most = measure_details(screen, false);
         panes_share_height(panes, &needs);
     }
-    if (!panes->areas[screen->focus].height && screen->focus == PANE_PREVIEW)
-        screen->focus = PANE_LIST;
 }
 
 /* Returns whether the summary found a place. */
@@ -212,6 +208,7 @@ static void draw_caveat(const Table *table, Area *area) {
 
 /* A summary that does not fit beside the names of the views goes where there is room. */
 static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
+    enum { SUMMARY_LEAST = 16 };
     const Listing *listing = &screen->listing;
     const Area *areas = screen->panes.areas;
     if (listing->table->caption.length && area.height > 2)
@@ -219,7 +216,10 @@ static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
                      listing->table->caption);
     draw_caveat(listing->table, &area);
     follow_cursor(screen);
-    share_area(screen, area);
+    share_area(screen, area, screen->enlarged);
+    /* A pane that has no room beside the others takes theirs while it has the keys. */
+    if (!areas[screen->focus].height)
+        share_area(screen, area, true);
     list_pane_draw(&screen->list, listing, areas[PANE_LIST]);
     area_draw_divider(screen->panes.divider);
     if (areas[PANE_PREVIEW].height)
@@ -228,7 +228,7 @@ static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
     bool fits = display_width(summary) <= info->summary_room;
     bool is_placed = fits || list_pane_draw_summary(&screen->list, listing);
     is_placed |= draw_details(screen, is_placed ? TEXT("") : summary);
-    if (fits || !is_placed)
+    if (fits || (!is_placed && info->summary_room >= SUMMARY_LEAST))
         buffer_add(&info->summary, summary);
 }
 

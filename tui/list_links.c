@@ -57,6 +57,7 @@ ListScreen *list_links_new_screen(ListScreen *from, const Link *link) {
 static void follow(ListScreen *screen, const Link *link) {
     Browser *browser = screen->screen.browser;
     Row here = listing_row(&screen->listing);
+    screen->enlarged &= screen->focus == PANE_LIST;
     screen->focus = PANE_LIST;
     if (link->kind == LINK_VIEW)
         session_push(browser->session, &list_links_new_screen(screen, link)->screen);
@@ -79,7 +80,12 @@ static bool is_offered(const Link *link, Command command) {
 
 static void chosen(void *context, size_t position) {
     ListScreen *screen = context;
-    follow(screen, &screen->offered.list.items[position]);
+    if (position < screen->offered.list.count) {
+        follow(screen, &screen->offered.list.items[position]);
+    } else {
+        screen->focus = PANE_PREVIEW;
+        screen->enlarged = true;
+    }
 }
 
 /* Takes over the links. */
@@ -88,9 +94,11 @@ static void open_menu(ListScreen *screen, Links links) {
     links_free(&screen->offered);
     screen->offered = links;
     menu_open(menu, (MenuPurpose){.title = "Go to", .chosen = chosen, .context = screen});
+    if (screen->has_preview && screen->focus != PANE_PREVIEW && preview_has_two_sides(&links))
+        menu_add(menu, (MenuItem){.label = TEXT("A and B side by side"), .value = SIZE_MAX});
     ARRAY_EACH(link, links.list)
         menu_add(menu, (MenuItem){.label = link->offer.length ? link->offer : link->title,
-                                  .value = menu->items.count});
+                                  .value = (size_t)(link - links.list.items)});
 }
 
 static void offer_links(ListScreen *screen, Command command) {

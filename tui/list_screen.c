@@ -31,11 +31,8 @@ static void cancel(ListScreen *screen) {
     }
 }
 
-/* Enlarged, the panes take turns, whether or not they would fit together. */
 static void focus_next_pane(ListScreen *screen) {
-    bool has_preview =
-        screen->enlarged ? screen->has_preview : screen->panes.areas[PANE_PREVIEW].height > 0;
-    screen->focus = (Pane)((screen->focus + 1) % (has_preview ? PANE_COUNT : PANE_PREVIEW));
+    screen->focus = (Pane)((screen->focus + 1) % (screen->has_preview ? PANE_COUNT : PANE_PREVIEW));
 }
 
 static bool needs_comparison(ListScreen *screen) {
@@ -70,6 +67,11 @@ static bool arrange(ListScreen *screen, Command command) {
     case COMMAND_OTHER_PANE: focus_next_pane(screen); break;
     case COMMAND_ENLARGE: screen->enlarged = !screen->enlarged; break;
     case COMMAND_CANCEL: cancel(screen); break;
+    case COMMAND_BACK:
+        if (screen->focus == PANE_LIST)
+            return false;
+        cancel(screen);
+        break;
     default: return false;
     }
     return true;
@@ -134,7 +136,8 @@ static Need need(const Screen *base, Command command) {
     case COMMAND_ENLARGE:
     case COMMAND_CANCEL: return NEED_NOTHING;
     case COMMAND_SWAP: return NEED_TABLES;
-    case COMMAND_BACK: return ((const ListScreen *)base)->jumps.count ? NEED_ROWS : NEED_NOTHING;
+    case COMMAND_BACK:
+        return list_screen_can_go_back((const ListScreen *)base) ? NEED_ROWS : NEED_NOTHING;
     default: return keys_is_global(command) ? NEED_NOTHING : NEED_ROWS;
     }
 }

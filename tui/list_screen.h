@@ -71,6 +71,11 @@ ListScreen *list_screen_of_side(const ListScreen *screen, Side side);
 bool list_screen_apply_options(Screen *screen, const Options *options, Error *error);
 Query list_screen_query(const ListScreen *screen);
 
+/* Whether q has something to leave within the screen. */
+static inline bool list_screen_can_go_back(const ListScreen *screen) {
+    return screen->jumps.count || screen->focus != PANE_LIST;
+}
+
 /* list_draw.c */
 void list_draw(Screen *base, Area area, StatusInfo *info);
 

@@ -65,6 +65,8 @@ static void finish_update(Screen *base, TaskEnd end) {
     if (screen->listing.generation != screen->work.generation) {
         screen->jumps.count = screen->stop_rank = 0;
         screen->detail_row = NO_ROW;
+        if (screen->focus == PANE_PREVIEW && !screen->has_preview)
+            screen->focus = PANE_LIST;
     }
     if (screen->work.update == UPDATE_FAILED && !aim_has_changed(base))
         take_failure(screen);

@@ -4,7 +4,7 @@
 #include "tui/list_screen.h"
 
 /* The rows of each side that are aligned, before and after its cursor. */
-enum { ALIGNED_ROWS = 250, DIVIDER_WIDTH = 3, NEXT_LEAST_LINES = 7 };
+enum { ALIGNED_ROWS = 250, DIVIDER_WIDTH = 3, NARROW_SIDE = 56, NEXT_LEAST_LINES = 7 };
 
 typedef struct {
     ListScreen *screen; /* NULL if there is none */
@@ -30,11 +30,17 @@ static bool is_previewed(const Link *link) {
     return link->kind == LINK_VIEW && !link->secondary;
 }
 
+/* NULL if there is none. */
+static const Link *find_previewed(const Links *links) {
+    ARRAY_EACH(link, links->list)
+        if (is_previewed(link))
+            return link;
+    return NULL;
+}
+
 static bool row_has_preview(Table *table, Row row) {
     Links links = list_links_of(table, row);
-    bool has = false;
-    ARRAY_EACH(link, links.list)
-        has |= is_previewed(link);
+    bool has = find_previewed(&links) != NULL;
     links_free(&links);
     if (has || table->pairs)
         return has;
@@ -65,6 +71,11 @@ static const Link *find_counterpart(const Links *links, const Link *link) {
             strcmp(other->view, link->view) == 0)
             return other;
     return NULL;
+}
+
+bool preview_has_two_sides(const Links *links) {
+    const Link *link = find_previewed(links);
+    return link && link->one_sided && find_counterpart(links, link);
 }
 
 static void plan(Preview *preview, ListScreen *from, const Links *links, const Link *link) {
@@ -126,12 +137,8 @@ Preview *preview_new(ListScreen *screen, size_t height) {
     preview->row = listing_row(&screen->listing);
     preview->place = table_place(table, preview->row);
     Links links = list_links_of(table, preview->row);
-    ARRAY_EACH(link, links.list) {
-        if (is_previewed(link)) {
-            plan(preview, screen, &links, link);
-            break;
-        }
-    }
+    if (find_previewed(&links))
+        plan(preview, screen, &links, find_previewed(&links));
     links_free(&links);
     take_over_list(preview, screen->preview);
     return preview;
@@ -318,6 +325,7 @@ static void draw_side_by_side(const Preview *preview, bool focused, Area area) {
         ListPane *pane = &preview->sides[side].screen->list;
         pane->opposite = &preview->sides[1 - side].screen->listing;
         pane->side = side;
+        pane->layout.only_keys = width < NARROW_SIDE;
         draw_part(preview, &preview->sides[side], focused, area_take_left(&area, width));
         if (side == SIDE_A)
             area_draw_divider(area_take_left(&area, DIVIDER_WIDTH));

@@ -12,6 +12,9 @@ typedef struct Preview Preview;
 /* Whether enough of the screen's rows lead somewhere, or have a source, to keep a pane for it. */
 bool preview_is_worthwhile(ListScreen *screen);
 
+/* Whether a row's links lead to the same thing in each of two runs. */
+bool preview_has_two_sides(const Links *links);
+
 /* The screen whose preview is in sight but not of its cursor row, or NULL. That may be a short list
  * in this screen's preview, which has one of its own in the room that it leaves. */
 ListScreen *preview_find_outdated(ListScreen *screen);

@@ -8,10 +8,7 @@ enum { SOURCE_BESIDE_FROM_WIDTH = 130, LABEL_MOST = 16, TEXT_LINES_USUAL = 10 };
 
 void sheet_add_place(Buffer *title, const SourcePlace *place) {
     path_add_tidy(title, path_ending(text_of(place->file->path), 2));
-    if (place->line)
-        buffer_printf(title, ":%u", place->line);
-    if (place->line && place->column)
-        buffer_printf(title, ":%u", place->column);
+    path_add_position(title, place->line, place->column);
 }
 
 static bool has_source(const SheetPlan *plan, const Detail *detail) {

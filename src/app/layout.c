@@ -16,8 +16,10 @@ enum {
     NAME_RANK = 2, /* columns of a higher rank come only after names are legible */
     NAME_LEAST = 16,
     NAME_WIDTH = 22,
+    COMFORT_WIDTH = 40,
+    SENTENCE_WIDTH = 80,
     COMFORT_RANK = 3,    /* columns of a higher rank come only after the main text has room */
-    UNCHANGED_RANK = 30, /* is added to the rank of a measure that changed in no row */
+    UNCHANGED_RANK = 30, /* is added to the rank of a column that tells no rows apart */
     INDENT_STEP = 2,
     FOLD_MARK_WIDTH = 2,
 };
@@ -73,6 +75,12 @@ static size_t common_width(const Sample *sample) {
     return width;
 }
 
+static void note_text(ColumnWidth *own, Text text) {
+    if (!own->first_text)
+        own->first_text = text_hash(text);
+    own->varies = own->varies || own->first_text != text_hash(text);
+}
+
 static void measure_row(Layout *layout, Table *table, Row row, Sample *samples, Buffer *text) {
     if (row == NO_ROW || table_style(table, row, table->label_column).spans_row)
         return;
@@ -93,6 +101,7 @@ static void measure_row(Layout *layout, Table *table, Row row, Sample *samples, 
         size_t width = display_width_up_to(buffer_text(text), TEXT_MOST) +
                        (is_label ? layout_indent(table, row, TEXT_MOST / 8) : 0);
         own->natural = MAX(own->natural, width);
+        note_text(own, buffer_text(text));
         samples[column].cells += width > 0;
         samples[column].by_width[MIN(width, TEXT_MOST)]++;
     }
@@ -129,12 +138,22 @@ typedef struct {
     size_t sorted;
     size_t width, used;
     size_t bar_column, bar_width; /* as in the Layout */
-    bool is_generous;             /* text gets room for its few long cells too */
+    bool only_keys;
+    bool is_generous; /* text gets room for its few long cells too */
 } Fitting;
 
 static bool is_of_main_measure(const Table *table, size_t column) {
     return table->main_column != NO_COLUMN &&
            table->columns[column].group == table->columns[table->main_column].group;
+}
+
+/* As the function does, in a list of one function's remarks. */
+static bool says_nothing_new(const Fitting *fitting, size_t column) {
+    enum { ROWS_LEAST = 8 };
+    const Table *table = fitting->table;
+    return table->row_count >= ROWS_LEAST && table->columns[column].role == ROLE_KEY &&
+           unit_is_text(table->columns[column].unit) && column != table->label_column &&
+           !fitting->columns[column].varies;
 }
 
 /* A bar comes early. Of a comparison's lesser measures, those that changed come before the shares,
@@ -144,8 +163,12 @@ static unsigned rank_of(const Fitting *fitting, size_t column) {
     unsigned rank = declared->rank;
     if (!rank || !can_show(fitting->table, column))
         return 0;
+    if (fitting->only_keys && declared->role != ROLE_KEY && column != fitting->table->label_column)
+        return 0;
+    if (says_nothing_new(fitting, column))
+        return rank + UNCHANGED_RANK;
     if (declared->unit == UNIT_BAR)
-        return fitting->bar_column == NO_COLUMN ? MIN(rank, NAME_RANK) : 0;
+        return fitting->bar_column == NO_COLUMN ? MIN(rank, COMFORT_RANK) : 0;
     if (declared->unit == UNIT_CHANGE_BAR)
         return MIN(rank, COMFORT_RANK);
     if (!declared->group || is_of_main_measure(fitting->table, column))
@@ -256,16 +279,31 @@ static void squeeze(Fitting *fitting) {
     }
 }
 
+static bool has_text_to_spare(const Fitting *fitting) {
+    return fitting->used <= fitting->width + COLUMN_GAP &&
+           fitting->columns[fitting->table->label_column].width >= COMFORT_WIDTH;
+}
+
+/* Within a rank, the main measure comes first, and so does a bar unless the label can pay for it.
+ */
+static unsigned turn_of(const Fitting *fitting, size_t column) {
+    const Column *declared = &fitting->table->columns[column];
+    if (declared->unit == UNIT_BAR)
+        return has_text_to_spare(fitting) ? 2 : 0;
+    return declared->group && is_of_main_measure(fitting->table, column) ? 0 : 1;
+}
+
 static void admit_rank(Fitting *fitting, unsigned rank) {
     const Table *table = fitting->table;
-    for (size_t later = 0; later < 2; later++) {
+    for (unsigned turn = 0; turn < 3; turn++) {
         for (size_t column = 0; column < table->column_count; column++) {
-            const Column *declared = &table->columns[column];
-            bool is_first =
-                declared->group ? is_of_main_measure(table, column) : unit_is_bar(declared->unit);
-            if (rank_of(fitting, column) == rank && is_first != later &&
-                (rank == 1 || (fitting->columns[column].has_values && !is_side_b(table, column))))
-                admit(fitting, column, rank == 1);
+            Unit unit = table->columns[column].unit;
+            if (rank_of(fitting, column) != rank || turn_of(fitting, column) != turn ||
+                (unit == UNIT_CHANGE_BAR && !fitting->columns[table->main_column].width))
+                continue;
+            if (rank == 1 || (fitting->columns[column].has_values && !is_side_b(table, column)))
+                admit(fitting, column,
+                      rank == 1 || (unit == UNIT_BAR && has_text_to_spare(fitting)));
         }
     }
 }
@@ -297,7 +335,7 @@ static void admit_bar(Fitting *fitting) {
 }
 
 static void fit_by_rank(Fitting *fitting) {
-    enum { COMFORT_WIDTH = 40 };
+
     const Table *table = fitting->table;
     unsigned last_rank = COMFORT_RANK;
     for (size_t column = 0; column < table->column_count; column++)
@@ -311,7 +349,8 @@ static void fit_by_rank(Fitting *fitting) {
         if (rank == NAME_RANK)
             widen_names(fitting);
         if (rank == COMFORT_RANK) {
-            widen(fitting, NAME_RANK, MAX(COMFORT_WIDTH, fitting->width * 2 / 5), false);
+            size_t comfort = table->wraps_label ? SENTENCE_WIDTH : COMFORT_WIDTH;
+            widen(fitting, NAME_RANK, MAX(comfort, fitting->width * 2 / 5), false);
             admit_bar(fitting);
         }
     }
@@ -364,13 +403,14 @@ static Fitting start_fitting(Layout *layout, const Listing *listing, size_t widt
                      .columns = layout->columns.items,
                      .sorted = listing_order(listing).column,
                      .width = width,
+                     .only_keys = layout->only_keys,
                      .bar_column = find_bar_column(layout, listing)};
 }
 
 static size_t wanted_width(const Fitting *fitting) {
-    enum { LAST_RANK = 5, TEXT_ENOUGH = 56, SENTENCE = 80 };
+    enum { LAST_RANK = 5, TEXT_ENOUGH = 56 };
     size_t width = fitting->bar_column == NO_COLUMN ? 0 : BAR_MOST / 2;
-    size_t enough = fitting->table->wraps_label ? SENTENCE : TEXT_ENOUGH;
+    size_t enough = fitting->table->wraps_label ? SENTENCE_WIDTH : TEXT_ENOUGH;
     for (size_t column = 0; column < fitting->table->column_count; column++) {
         unsigned rank = rank_of(fitting, column);
         if (!rank || rank > LAST_RANK || !fitting->columns[column].has_values)

@@ -12,8 +12,10 @@ typedef struct {
     size_t common;  /* enough for nine in ten of the cells that were first sampled */
     size_t width;   /* 0 if it is left out */
     bool has_values;
-    bool has_changes; /* of a comparison's columns: the sides differ in some row */
-    double largest;   /* of a bar's cells, or of the main measure's */
+    uint64_t first_text; /* a hash of the first cell seen */
+    bool varies;         /* some cell seen so far has another text */
+    bool has_changes;    /* of a comparison's columns: the sides differ in some row */
+    double largest;      /* of a bar's cells, or of the main measure's */
 } ColumnWidth;
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     size_t wanted_width; /* what the columns that matter would take, as first measured */
     /* A bar after the sorted measure, where the view declares none for that. */
     size_t bar_column, bar_width;
+    bool only_keys;  /* set by the owner of a narrow pane */
     size_t scrolled; /* columns scrolled off to the left */
 } Layout;
 

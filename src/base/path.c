@@ -32,6 +32,13 @@ void path_add_tidy(Buffer *out, Text path) {
     }
 }
 
+void path_add_position(Buffer *out, uint32_t line, uint32_t column) {
+    if (line)
+        buffer_printf(out, ":%u", line);
+    if (line && column)
+        buffer_printf(out, ":%u", column);
+}
+
 void path_join(Buffer *path, Text name) {
     if (!text_ends(buffer_text(path), "/"))
         buffer_separate(path, "/");

@@ -10,6 +10,8 @@ Text path_ending(Text path, size_t parts);
 Text path_folder(Text path);
 /* Adds the path with its `.` and `name/..` components resolved. */
 void path_add_tidy(Buffer *out, Text path);
+/* Adds ":line:column", as far as those are not 0. */
+void path_add_position(Buffer *out, uint32_t line, uint32_t column);
 /* Adds a slash if one is needed, then the name. */
 void path_join(Buffer *path, Text name);
 

@@ -51,6 +51,19 @@ static void two_sources_stand_side_by_side_with_their_changes_marked(void **stat
     expect_shown("~ … void scale_counted(int *restrict dst … │ ~ … void scale_counted(int *dst");
 }
 
+static void a_small_screen_shows_the_two_sides_on_request(void **state) {
+    (void)state;
+    browse_demo_pair("vectorization");
+    press(ENTER);
+    expect_selected("A and B side by side");
+    press(ENTER);
+    expect_shown("A: kernels.c … │ … B: kernels.c");
+    press("q");
+    expect_gone("A: kernels.c");
+    press("\t\t");
+    expect_shown("A: kernels.c … │ … B: kernels.c");
+}
+
 static void the_preview_follows_a_reload(void **state) {
     (void)state;
     static const char remark[] = "--- !Missed\nPass: p\nName: N\nFunction: f\n"
@@ -94,6 +107,7 @@ int main(void) {
         SCREEN_TEST(a_short_preview_has_one_of_its_own),
         SCREEN_TEST(the_preview_can_be_entered_and_scrolled),
         SCREEN_TEST(two_sources_stand_side_by_side_with_their_changes_marked),
+        SCREEN_TEST(a_small_screen_shows_the_two_sides_on_request),
         SCREEN_TEST(the_preview_follows_a_reload),
         SCREEN_TEST(a_long_finding_wraps),
         SCREEN_TEST(a_comparison_opens_with_its_score),

@@ -145,7 +145,7 @@ static void the_detail_pane_can_be_entered_and_enlarged(void **state) {
     expect_shown("histogram … missed");
     press("\tO");
     expect_gone("histogram … missed");
-    press("jO\tj");
+    press("jO\t\tj");
     expect_shown(" 2/26");
     press("O");
     expect_gone("────");

@@ -162,7 +162,8 @@ static void add_remark_label(Study *study, RemarkId id, Grouping outer, Buffer *
     buffer_printf(out, "%s ", remark_mark(study, id));
     if (remark->location.file != NO_ID) {
         buffer_add(out, path_ending(run_text(study->run, remark->location.file), 1));
-        buffer_printf(out, ":%u:%u  ", remark->location.line, remark->location.column);
+        path_add_position(out, remark->location.line, remark->location.column);
+        buffer_add_string(out, "  ");
     }
     if ((outer == GROUP_PASS || outer == GROUP_NAME) && remark_has_function(study, id)) {
         symbol_add_shortened(out, study_readable(study, remark->symbol), FUNCTION_WIDTH);

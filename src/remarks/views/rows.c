@@ -165,7 +165,7 @@ void remark_add_rule(const Study *study, RemarkId id, Buffer *out) {
 
 static void add_location(Buffer *out, const Study *study, Location at) {
     path_add_tidy(out, run_text(study->run, at.file));
-    buffer_printf(out, ":%u:%u", at.line, at.column);
+    path_add_position(out, at.line, at.column);
 }
 
 static void describe_arguments(Study *study, RemarkId id, Detail *detail) {
@@ -229,8 +229,11 @@ static void add_source_link(Study *study, RemarkId id, Location at, Buffer *labe
     Link link = source_link(&links->arena, run_text(study->run, at.file), at.line,
                             run_input_path(study->run, study_tally(study, id)->input));
     if (link.view) {
-        link.offer = arena_printf(&links->arena, "%s:%u:%u  %s", link.title.data, at.line,
-                                  at.column, buffer_string(label));
+        Buffer offer = {0};
+        buffer_add(&offer, link.title);
+        path_add_position(&offer, at.line, at.column);
+        buffer_printf(&offer, "  %s", buffer_string(label));
+        link.offer = arena_keep(&links->arena, &offer);
         links_add(links, link);
     }
     buffer_free(label);
