@@ -149,6 +149,14 @@ static bool keeps_extreme(Text body) {
     return found;
 }
 
+/* `bound` starts at the comparison. */
+static bool is_read_from_memory(Text bound) {
+    text_take(&bound, "<");
+    text_take(&bound, "=");
+    return text_starts(text_trim(bound), "*") || text_contains(bound, "->") ||
+           text_contains(bound, ".size()");
+}
+
 static Evidence of_source(const LoopText *loop, Evidence language) {
     Text whole = loop->whole, inside = whole;
     bool is_do = text_is(code_take_word(&inside), "do");
@@ -168,8 +176,7 @@ static Evidence of_source(const LoopText *loop, Evidence language) {
            evidence_if(code_has_word(body, "if") && !has_else, EVIDENCE_GUARD) |
            evidence_if(uses_floats(loop), EVIDENCE_FLOAT) |
            evidence_if(keeps_extreme(body), EVIDENCE_EXTREME) |
-           evidence_if(text_contains(bound, "->") || text_contains(bound, ".size()"),
-                       EVIDENCE_BOUND) |
+           evidence_if(is_read_from_memory(bound), EVIDENCE_BOUND) |
            evidence_if(code_has_word(body, "push push_back emplace_back"), EVIDENCE_PUSH) |
            evidence_if(!text_starts(whole, "for") || text_contains(loop->head, "&&"),
                        EVIDENCE_WHILE);
