@@ -7,6 +7,8 @@ CORE_LIBS = liboptscope.a $(REQUIRED_LIBS) $(OPTIONAL_LIBS) -lm
 
 noinst_LIBRARIES = liboptscope.a
 liboptscope_a_SOURCES = \
+	src/app/change_summary.c \
+	src/app/change_summary.h \
 	src/app/completions.c \
 	src/app/completions.h \
 	src/app/demo.c \
@@ -17,6 +19,8 @@ liboptscope_a_SOURCES = \
 	src/app/editor.h \
 	src/app/inks.c \
 	src/app/inks.h \
+	src/app/input_changes.c \
+	src/app/input_changes.h \
 	src/app/job.c \
 	src/app/job.h \
 	src/app/keys.c \
@@ -47,6 +51,8 @@ liboptscope_a_SOURCES = \
 	src/app/session.h \
 	src/app/syntax.c \
 	src/app/syntax.h \
+	src/app/watch.c \
+	src/app/watch.h \
 	src/base/arena.c \
 	src/base/arena.h \
 	src/base/array.c \
@@ -54,6 +60,7 @@ liboptscope_a_SOURCES = \
 	src/base/buffer.c \
 	src/base/buffer.h \
 	src/base/cancel.h \
+	src/base/clock.h \
 	src/base/demangle.c \
 	src/base/demangle.h \
 	src/base/display.c \
@@ -73,6 +80,8 @@ liboptscope_a_SOURCES = \
 	src/base/path.h \
 	src/base/pen.c \
 	src/base/pen.h \
+	src/base/process.c \
+	src/base/process.h \
 	src/base/regex.c \
 	src/base/regex.h \
 	src/base/sampling.h \
@@ -85,6 +94,14 @@ liboptscope_a_SOURCES = \
 	src/base/tone.h \
 	src/base/utf8.c \
 	src/base/utf8.h \
+	src/capture/capture.c \
+	src/capture/capture.h \
+	src/capture/execute.c \
+	src/capture/execute.h \
+	src/capture/planning.c \
+	src/capture/planning.h \
+	src/capture/scratch.c \
+	src/capture/scratch.h \
 	src/catalog/catalog.c \
 	src/catalog/catalog.h \
 	src/catalog/inputs.c \
@@ -102,6 +119,8 @@ liboptscope_a_SOURCES = \
 	src/core/query.c \
 	src/core/query.h \
 	src/core/query_filter.c \
+	src/core/recipe.c \
+	src/core/recipe.h \
 	src/core/run.c \
 	src/core/run.h \
 	src/core/setting.h \
@@ -195,6 +214,7 @@ liboptscope_a_SOURCES = \
 	src/profile/read/records.h \
 	src/profile/read/timeline.c \
 	src/profile/read/timeline.h \
+	src/profile/recipe.c \
 	src/profile/views.c \
 	src/pypy/analysis/derived_counters.c \
 	src/pypy/analysis/derived_counters.h \
@@ -243,6 +263,7 @@ liboptscope_a_SOURCES = \
 	src/pypy/read/summary.h \
 	src/pypy/read/traces.c \
 	src/pypy/read/traces.h \
+	src/pypy/recipe.c \
 	src/pypy/sre_code.c \
 	src/pypy/sre_code.h \
 	src/pypy/views/counter_findings.c \
@@ -284,6 +305,8 @@ liboptscope_a_SOURCES = \
 	src/regexps/analysis/sequences.h \
 	src/regexps/analysis/window.c \
 	src/regexps/analysis/window.h \
+	src/regexps/callers.c \
+	src/regexps/callers.h \
 	src/regexps/domain.c \
 	src/regexps/domain.h \
 	src/regexps/growth.c \
@@ -311,14 +334,18 @@ liboptscope_a_SOURCES = \
 	src/regexps/parts/syntax.h \
 	src/regexps/read/loop_work.c \
 	src/regexps/read/loop_work.h \
+	src/regexps/read/node_callers.c \
 	src/regexps/read/recorder.c \
 	src/regexps/read/recorder.h \
 	src/regexps/read/v8_text.c \
 	src/regexps/read/v8_text.h \
 	src/regexps/read/v8_trace.c \
+	src/regexps/recipes.c \
 	src/regexps/streaks.c \
 	src/regexps/streaks.h \
 	src/regexps/views/bytecode.c \
+	src/regexps/views/caller_cells.c \
+	src/regexps/views/caller_cells.h \
 	src/regexps/views/cycles.c \
 	src/regexps/views/disassembly.c \
 	src/regexps/views/disassembly.h \
@@ -419,6 +446,7 @@ liboptscope_a_SOURCES = \
 	src/remarks/read/yaml_document.h \
 	src/remarks/read/yaml_line.c \
 	src/remarks/read/yaml_line.h \
+	src/remarks/recipes.c \
 	src/remarks/views/changes.c \
 	src/remarks/views/findings.c \
 	src/remarks/views/findings.h \
@@ -544,6 +572,8 @@ optscope_SOURCES = \
 	tui/player_screen.c \
 	tui/preview.c \
 	tui/preview.h \
+	tui/reload.c \
+	tui/reload.h \
 	tui/screens.h \
 	tui/sheet.c \
 	tui/sheet.h \
@@ -557,13 +587,21 @@ optscope_SOURCES = \
 	tui/views.h
 
 # The glossary, the advice and a terminal's description are compiled in, so the program works alone.
-BUILT_SOURCES = data/advice.inc data/remarks.inc data/terminal.inc
+CAPTURE_TOOLS = data/capture/preload.cjs data/capture/rustc.sh data/capture/sitecustomize.py
+CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
+BUILT_SOURCES = data/advice.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES)
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = data/advice.tsv data/remarks.tsv data/glossary.awk
 
 data/advice.inc data/remarks.inc: data/advice.tsv data/remarks.tsv data/glossary.awk
 	$(AM_V_GEN)$(MKDIR_P) data && \
 	$(AWK) -f $(srcdir)/data/glossary.awk $(srcdir)/$(@:.inc=.tsv) > $@.tmp && mv $@.tmp $@
+
+# So are the scripts that --run gives to Node.js, Cargo and PyPy.
+EXTRA_DIST += $(CAPTURE_TOOLS)
+$(CAPTURE_BYTES): $(CAPTURE_TOOLS)
+	$(AM_V_GEN)$(MKDIR_P) data/capture && od -An -v -tu1 $(srcdir)/$(@:.inc=) | \
+	sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
 
 # The bytes of a value for TERMINFO; none where infocmp is missing or too old.
 data/terminal.inc:

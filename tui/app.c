@@ -40,25 +40,22 @@ static void open_first_view(Browser *browser, Warnings *errors) {
 
 static void finish_loading(Browser *browser, Warnings *errors) {
     Session *session = browser->session;
-    RunSet loaded =
-        run_set_from_loader(browser->loader, session->paths, session->run_count, browser->options);
-    browser->loader = NULL;
+    RunSet loaded = reload_take_runs(browser);
     bool is_first = !session->runs.count && !session->below, is_reload = session->runs.count > 0;
     bool cancelled = loaded.studies[0]->run->cancelled;
     Warnings refusals = {0};
     if (run_set_is_usable(&loaded, browser->options, is_first ? errors : &refusals) &&
         (is_first || !cancelled)) {
         menu_close(&browser->menu);
-        session_replace_runs(session, loaded);
+        reload_accept(browser, loaded);
         if (is_first)
             open_first_view(browser, errors);
         if (cancelled)
             browser_say(browser, TONE_WARM, "Cancelled: this is only what was read so far.%s",
                         browser->piped.runs.count ? "" : " r loads again.");
-        else if (!is_first)
+        else if (!is_first && !is_reload)
             browser_say(browser, TONE_PLAIN,
-                        is_reload ? "Reloaded."
-                                  : "Comparing the marked inputs; q at the top level goes back.");
+                        "Comparing the marked inputs; q at the top level goes back.");
     } else {
         run_set_free(&loaded);
         if (!is_first && !is_reload)
@@ -75,10 +72,8 @@ static void stop_loading(Browser *browser) {
     if (!browser->loader)
         return;
     loader_cancel(browser->loader);
-    RunSet unwanted = run_set_from_loader(browser->loader, browser->session->paths,
-                                          browser->session->run_count, browser->options);
+    RunSet unwanted = reload_take_runs(browser);
     run_set_free(&unwanted);
-    browser->loader = NULL;
 }
 
 static bool leaves_session(const Browser *browser) {
@@ -119,10 +114,8 @@ static void act(Browser *browser, Command command, KeyCode code) {
     case COMMAND_REDRAW: terminal_repaint(browser->terminal); break;
     case COMMAND_SUSPEND: raise(SIGTSTP); break;
     case COMMAND_CANCEL: browser_close_help(browser); break;
-    case COMMAND_RELOAD:
-        if (!browser->loader)
-            browser_load(browser);
-        break;
+    case COMMAND_RELOAD: reload_again(browser); break;
+    case COMMAND_COMPARE_BEFORE: reload_compare(browser); break;
     case COMMAND_NONE:
         browser_say(browser, TONE_DIM, "That key does nothing; ? lists the keys.");
         break;
@@ -159,7 +152,9 @@ static bool take_command(Browser *browser, KeyCode code) {
         return false;
     if (top && (need != NEED_NOTHING || !keys_is_global(command)) && top->ops->act(top, command))
         return true;
-    if (command == COMMAND_BACK && leaves_session(browser) && !is_met(browser, NEED_TABLES))
+    bool changes_session =
+        command == COMMAND_COMPARE_BEFORE || (command == COMMAND_BACK && leaves_session(browser));
+    if (changes_session && !is_met(browser, NEED_TABLES))
         return false;
     act(browser, command, code);
     return true;
@@ -270,6 +265,7 @@ static int show(Browser *browser) {
     while (tasks_work_ahead(browser))
         frame_draw(browser);
     terminal_end_frame(browser->terminal);
+    reload_check(browser);
     if (tasks_are_running(browser))
         return frame_next_progress_ms(browser);
     if (browser->loader)
@@ -292,9 +288,11 @@ static void run(Browser *browser, Warnings *errors) {
     }
 }
 
-ExitStatus app_run(const Options *options, Warnings *errors) {
+ExitStatus app_run(const Options *options, const PathList *paths, Capture *capture,
+                   Warnings *errors) {
     Error notice = {0}, error;
-    Browser browser = {.options = options, .hide_noise = options->hide_noise};
+    Browser browser = {
+        .options = options, .hide_noise = options->hide_noise, .reload.capture = capture};
     browser.terminal = terminal_open(options->mouse, &notice, &error);
     if (!browser.terminal) {
         buffer_add_string(&browser.message, error.message);
@@ -302,11 +300,12 @@ ExitStatus app_run(const Options *options, Warnings *errors) {
         return STATUS_ERROR;
     }
     browser_say(&browser, TONE_WARM, "%s", notice.message);
-    browser.session = session_new(options->paths, options->run_count, NULL);
+    browser.session = session_new(paths, options->run_count, NULL);
     browser.session->tab = catalog_tab_of(options->view)->number - 1;
     browser_load(&browser);
     run(&browser, errors);
     stop_loading(&browser);
+    reload_free(&browser);
     if (!tasks_abandon(&browser)) {
         terminal_give_back(browser.terminal);
         exit(STATUS_DONE);

@@ -5,7 +5,8 @@
 #include "app/options.h"
 
 /* Runs until the person quits. What went wrong is left in `errors`, to print on the restored
- * terminal. */
-ExitStatus app_run(const Options *options, Warnings *errors);
+ * terminal. `capture` is NULL without --run. */
+ExitStatus app_run(const Options *options, const PathList *paths, Capture *capture,
+                   Warnings *errors);
 
 #endif

@@ -47,7 +47,9 @@ void browser_load(Browser *browser) {
     options.sources = &browser->options->sources;
     options.done = terminal_wake;
     options.context = browser->terminal;
-    browser->loader = loader_start(browser->session->paths, browser->session->run_count, &options);
+    const Session *owner = session_owner(browser->session);
+    reload_note_start(browser);
+    browser->loader = loader_start(owner->paths, owner->run_count, &options);
 }
 
 void browser_compare_inputs(Browser *browser, const PathList paths[static SIDE_COUNT]) {

@@ -6,6 +6,7 @@
 #include "app/menu.h"
 #include "app/prompt.h"
 #include "app/session.h"
+#include "tui/reload.h"
 #include "tui/terminal.h"
 
 /* The task that is running; see tasks.h. */
@@ -34,6 +35,7 @@ struct Browser {
 
     Loader *loader; /* NULL unless the session's paths are being loaded */
     PipedRuns piped;
+    Reload reload;
     Work work;
 
     Buffer message; /* until the next key */

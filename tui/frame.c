@@ -182,6 +182,7 @@ void frame_draw(Browser *browser) {
     browser->targets.count = 0;
     draw_screen(browser, area, pen_at(strip, 0), &info);
     header_draw_tabs(browser, pen_on_band(tabs, 0, EMPHASIS_BAR));
+    reload_add_state(browser, &info.state);
     draw_foot(browser, &info, area, foot);
     buffer_free(&info.summary);
     buffer_free(&info.state);

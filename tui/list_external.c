@@ -23,6 +23,7 @@ static void edit(ListScreen *screen, Row row) {
     Error error;
     if (!terminal_run(browser->terminal, editor_command(&arena, &place), &error))
         browser_say(browser, TONE_BAD, "%s", error.message);
+    watch_look_now(browser->reload.watch);
     arena_free(&arena);
 }
 

@@ -25,9 +25,11 @@ static void choose_locale(bool for_terminal) {
         setlocale(LC_CTYPE, "en_US.UTF-8");
 }
 
-static ExitStatus print_report(const Options *options, Warnings *errors) {
-    Loader *loader = loader_start(options->paths, options->run_count, &options->load);
-    RunSet runs = run_set_from_loader(loader, options->paths, options->run_count, options);
+static ExitStatus print_report(const Options *options, const PathList *paths,
+                               const Capture *capture, Warnings *errors) {
+    Loader *loader = loader_start(paths, options->run_count, &options->load);
+    RunSet runs = run_set_from_loader(loader, paths, options->run_count, options);
+    run_set_note_capture(&runs, options, capture);
     ExitStatus status = STATUS_ERROR;
     if (run_set_is_usable(&runs, options, errors)) {
         Report report = {.query = {.view = options->view,
@@ -49,12 +51,42 @@ static ExitStatus print_report(const Options *options, Warnings *errors) {
     return status;
 }
 
+static ExitStatus show(const Options *options, Capture *capture, Warnings *errors) {
+    PathList paths[SIDE_COUNT] = {0};
+    run_set_list_paths(paths, options, capture);
+    ExitStatus status = options->action == ACTION_REPORT
+                            ? print_report(options, paths, capture, errors)
+                            : app_run(options, paths, capture, errors);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ARRAY_FREE(paths[side]);
+    return status;
+}
+
+static ExitStatus run_and_show(const Options *options, Warnings *errors) {
+    Capture capture;
+    Error error;
+    ExitStatus status = STATUS_ERROR;
+    if (capture_open(&capture, &options->capture, &error) && capture_run(&capture, &error))
+        status = show(options, &capture, errors);
+    else
+        report_message(stderr, "", text_of(error.message));
+    /* What a failed build did not get to cannot match. */
+    if (status == STATUS_DONE && options->fail_if && capture.outcome.ending != COMMAND_SUCCEEDED) {
+        report_message(stderr, "",
+                       TEXT("--fail-if cannot pass, since the command did not succeed"));
+        status = STATUS_ERROR;
+    }
+    capture_close(&capture);
+    return status;
+}
+
 static ExitStatus act(const Options *options, Warnings *errors) {
     switch (options->action) {
     case ACTION_HELP: options_write_help(stdout); return STATUS_DONE;
     case ACTION_VERSION: puts(PACKAGE_STRING); return STATUS_DONE;
-    case ACTION_REPORT: return print_report(options, errors);
-    default: return app_run(options, errors);
+    default:
+        return options->capture.command.count ? run_and_show(options, errors)
+                                              : show(options, NULL, errors);
     }
 }
 

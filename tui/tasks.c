@@ -84,9 +84,11 @@ bool tasks_work_ahead(Browser *browser) {
     enum { BRIEF_MS = 8 }; /* the frame does not wait longer for what no key asked for */
     Screen *top = session_top(browser->session);
     if (tasks_are_running(browser) || browser->keys.count || browser->help ||
-        menu_is_open(&browser->menu) || !top || !top->ops->task_ahead)
+        menu_is_open(&browser->menu) || !top)
         return false;
-    const Task *task = top->ops->task_ahead(top);
+    const Task *task = top->ops->task_ahead ? top->ops->task_ahead(top) : NULL;
+    if (!task)
+        task = reload_task_ahead(browser);
     if (!task)
         return false;
     start(browser, top, task);

@@ -323,30 +323,48 @@ void terminal_copy(Terminal *terminal, Text text) {
     fflush(stdout);
 }
 
-bool terminal_run(Terminal *terminal, char *const *arguments, Error *error) {
-    enum { CANNOT_RUN = 127 };
+static void ignore_signal(int number) {
+    (void)number;
+}
+
+/* A handler, unlike SIG_IGN, is not passed on to a program. */
+void terminal_lend(Terminal *terminal, void (*use)(void *context, int keyboard), void *context) {
     static const int lent[] = {SIGINT, SIGQUIT, SIGTSTP};
     struct sigaction previous[COUNT_OF(lent)];
     endwin();
     for (size_t i = 0; i < COUNT_OF(lent); i++)
         sigaction(lent[i],
-                  &(struct sigaction){.sa_handler = lent[i] == SIGTSTP ? SIG_DFL : SIG_IGN},
+                  &(struct sigaction){.sa_handler = lent[i] == SIGTSTP ? SIG_DFL : ignore_signal},
                   &previous[i]);
+    use(context, fileno(terminal->input));
+    for (size_t i = 0; i < COUNT_OF(lent); i++)
+        sigaction(lent[i], &previous[i], NULL);
+    terminal_repaint(terminal);
+    refresh();
+}
+
+typedef struct {
+    char *const *arguments;
+    bool has_run;
+} Program;
+
+static void run_program(void *context, int keyboard) {
+    enum { CANNOT_RUN = 127 };
+    Program *program = context;
     pid_t child = fork();
     if (child == 0) {
-        signal(SIGINT, SIG_DFL);
-        signal(SIGQUIT, SIG_DFL);
-        dup2(fileno(terminal->input), STDIN_FILENO);
-        execvp(arguments[0], arguments);
+        dup2(keyboard, STDIN_FILENO);
+        execvp(program->arguments[0], program->arguments);
         _exit(CANNOT_RUN);
     }
     int status = 0;
     while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    for (size_t i = 0; i < COUNT_OF(lent); i++)
-        sigaction(lent[i], &previous[i], NULL);
-    terminal_repaint(terminal);
-    refresh();
-    return (child > 0 && !(WIFEXITED(status) && WEXITSTATUS(status) == CANNOT_RUN)) ||
-           FAIL(error, "cannot run '%.100s'; set EDITOR", arguments[0]);
+    program->has_run = child > 0 && !(WIFEXITED(status) && WEXITSTATUS(status) == CANNOT_RUN);
+}
+
+bool terminal_run(Terminal *terminal, char *const *arguments, Error *error) {
+    Program program = {arguments, false};
+    terminal_lend(terminal, run_program, &program);
+    return program.has_run || FAIL(error, "cannot run '%.100s'; set EDITOR", arguments[0]);
 }

@@ -45,7 +45,7 @@ Job *job_start(JobPlan plan) {
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
     job->has_thread = pthread_create(&job->thread, NULL, run, job) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!job->has_thread)
+    if (!job->has_thread && !plan.is_endless)
         run(job);
     return job;
 }

@@ -10,6 +10,7 @@ typedef struct {
     void (*work)(void *context, const Cancel *cancel);
     void (*done)(void *context); /* on the job's thread, once job_wait would return true */
     void *context;
+    bool is_endless; /* it goes on until cancelled, so it is left undone if there is no thread */
 } JobPlan;
 
 /* If no thread can be had, the work is done before this returns. */

@@ -44,6 +44,7 @@ const Binding bindings[COMMAND_COUNT] = {
 
     [COMMAND_DIFFERENCES] = {{'d'}, "Differences only", "Comparing"},
     [COMMAND_SWAP] = {{'x'}, "Swap A and B"},
+    [COMMAND_COMPARE_BEFORE] = {{'c'}, "Compare with the load before the last reload"},
     [COMMAND_MARK_A] = {{'A'}, "Mark an input or a pattern as side A"},
     [COMMAND_MARK_B] = {{'B'}, "Mark one as side B"},
 
@@ -54,7 +55,7 @@ const Binding bindings[COMMAND_COUNT] = {
     [COMMAND_EDIT] = {{'e'}, "Open $EDITOR at the line", "Other"},
     [COMMAND_COPY] = {{'y'}, "Copy the row, also over SSH"},
     [COMMAND_WRITE] = {{'w'}, "Write the view to a file"},
-    [COMMAND_RELOAD] = {{'r'}, "Reload the inputs and keep the place"},
+    [COMMAND_RELOAD] = {{'r'}, "Reload, or run the command again"},
     [COMMAND_HELP] = {{'?', CODE_F1}, "Help"},
     [COMMAND_REDRAW] = {{CONTROL('L')}, "Redraw"},
     [COMMAND_SUSPEND] = {{CONTROL('Z')}, "Suspend"},
@@ -104,6 +105,7 @@ bool keys_is_global(Command command) {
     case COMMAND_BACK:
     case COMMAND_QUIT:
     case COMMAND_RELOAD:
+    case COMMAND_COMPARE_BEFORE:
     case COMMAND_HELP:
     case COMMAND_REDRAW:
     case COMMAND_SUSPEND:

@@ -11,6 +11,9 @@ enum { JOBS_MOST = 256, USUAL_JOBS_MOST = 16 };
 typedef enum {
     OPTION_VS,
     OPTION_DEMO,
+    OPTION_RUN,
+    OPTION_KEEP,
+    OPTION_WATCH,
     OPTION_VIEW,
     OPTION_REPORT,
     OPTION_FORMAT,
@@ -36,6 +39,9 @@ static const struct {
 } known[OPTION_COUNT] = {
     [OPTION_VS] = {"--vs", NULL, "compare: the paths before are run A, those after run B"},
     [OPTION_DEMO] = {"--demo", NULL, "open the bundled examples; --demo=compare for a pair"},
+    [OPTION_RUN] = {"--run", "COMMAND...", "run the rest of the line, and open what it captures"},
+    [OPTION_KEEP] = {"--keep", "DIR", "leave the captures of --run there"},
+    [OPTION_WATCH] = {"--watch", NULL, "reload when the inputs have changed and gone quiet"},
     [OPTION_VIEW] = {"--view", "VIEW", "open the browser on that view"},
     [OPTION_REPORT] = {"--report", "VIEW", "print that view and exit"},
     [OPTION_FORMAT] = {"--format", "FORMAT", FORMAT_NAMES},
@@ -80,8 +86,10 @@ static void write_option_help(FILE *out, const char *name, const char *value, co
 
 void options_write_help(FILE *out) {
     fputs("Usage: optscope [OPTION]... PATH... [--vs PATH...]\n"
+          "   or: optscope [OPTION]... [PATH]... --run COMMAND [ARGUMENT]...\n"
           "Browse PyPy JIT logs, optimization remarks, V8 regexp traces and RPython\n"
-          "statistics. A PATH is a file, a folder, or - for standard input.\n\n",
+          "statistics. A PATH is a file, a folder, or - for standard input. A COMMAND is\n"
+          "clang, gcc, rustc, cargo, go, node or pypy3; any other is run under perf.\n\n",
           out);
     SettingList settings = catalog_settings();
     for (Option option = 0; option < OPTION_COUNT; option++) {
@@ -164,6 +172,10 @@ static bool apply(Parser *parser, Option option, const char *value) {
     case OPTION_VS:
         return options->run_count++ == 1 || FAIL(parser->error, "--vs can stand only once");
     case OPTION_DEMO: parser->demo = value; break;
+    case OPTION_RUN: ARRAY_PUSH(options->capture.command, value); break;
+    case OPTION_KEEP:
+        options->capture.keep = value;
+        return *value || FAIL(parser->error, "--keep needs a folder");
     case OPTION_VIEW:
     case OPTION_REPORT: return parse_view(parser, value, option == OPTION_REPORT);
     case OPTION_FORMAT:
@@ -232,6 +244,20 @@ static bool parse_option(Parser *parser, int count, char **arguments, int *index
     return apply(parser, option, value);
 }
 
+static bool check_command(Parser *parser) {
+    Options *options = parser->options;
+    WordList *command = &options->capture.command;
+    if (!command->count)
+        return !options->capture.keep || FAIL(parser->error, "--keep needs --run COMMAND");
+    if (command->count > 1 && strcmp(command->items[0], "--") == 0)
+        memmove(command->items, command->items + 1, --command->count * sizeof *command->items);
+    if (command->items[0][0] == '-' || !command->items[0][0])
+        return FAIL(parser->error,
+                    "--run takes the rest of the line as a command, so it comes last");
+    options->capture.has_other_inputs = options->paths[options->run_count - 1].count > 0;
+    return !parser->demo || FAIL(parser->error, "use --demo or --run, not both");
+}
+
 static bool choose_paths(Parser *parser, Surroundings surroundings) {
     Options *options = parser->options;
     if (parser->demo) {
@@ -239,17 +265,20 @@ static bool choose_paths(Parser *parser, Surroundings surroundings) {
             return FAIL(parser->error, "--demo takes no paths");
         return demo_add_paths(options, parser->demo, parser->program, parser->error);
     }
-    if (!options->paths[SIDE_A].count && !surroundings.input_is_terminal)
+    bool runs = parser->given[OPTION_RUN];
+    if (!options->paths[SIDE_A].count && !surroundings.input_is_terminal && !runs)
         ARRAY_PUSH(options->paths[SIDE_A], "-");
-    if (!options->paths[SIDE_A].count)
+    if (!options->paths[SIDE_A].count && (!runs || options->run_count > 1))
         return FAIL(parser->error,
                     "name a file or a folder, or try optscope --demo; see optscope --help");
-    if (options->run_count > 1 && !options->paths[SIDE_B].count)
+    if (options->run_count > 1 && !options->paths[SIDE_B].count && !runs)
         return FAIL(parser->error, "--vs needs paths after it");
     size_t readers_of_input = 0;
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_EACH(path, options->paths[side])
             readers_of_input += strcmp(*path, "-") == 0;
+    if (readers_of_input && runs)
+        return FAIL(parser->error, "with --run, standard input is the command's");
     return readers_of_input <= 1 || FAIL(parser->error, "standard input can be read only once");
 }
 
@@ -267,6 +296,10 @@ static bool choose_action(Parser *parser, Surroundings surroundings) {
     bool prints = given[OPTION_REPORT] || given[OPTION_FORMAT] || given[OPTION_COLUMNS] ||
                   !surroundings.output_is_terminal;
     options->action = prints ? ACTION_REPORT : ACTION_BROWSE;
+    if (prints && given[OPTION_WATCH])
+        return FAIL(parser->error, "--watch is for the browser, which needs a terminal");
+    options->watch = given[OPTION_WATCH];
+    options->is_demo = given[OPTION_DEMO];
     options->hide_noise = given[OPTION_HIDE_NOISE];
     options->mouse = given[OPTION_MOUSE];
     options->strict = given[OPTION_STRICT];
@@ -284,7 +317,9 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
     Parser parser = {.options = options, .program = count ? arguments[0] : "", .error = error};
     bool only_paths = false;
     for (int i = 1; i < count; i++) {
-        if (only_paths || arguments[i][0] != '-' || !arguments[i][1])
+        if (parser.given[OPTION_RUN])
+            ARRAY_PUSH(options->capture.command, arguments[i]);
+        else if (only_paths || arguments[i][0] != '-' || !arguments[i][1])
             ARRAY_PUSH(options->paths[options->run_count - 1], arguments[i]);
         else if (strcmp(arguments[i], "--") == 0)
             only_paths = true;
@@ -295,12 +330,14 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
         options->action = parser.given[OPTION_HELP] ? ACTION_HELP : ACTION_VERSION;
         return true;
     }
-    return choose_paths(&parser, surroundings) && choose_action(&parser, surroundings);
+    return check_command(&parser) && choose_paths(&parser, surroundings) &&
+           choose_action(&parser, surroundings);
 }
 
 void options_free(Options *options) {
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_FREE(options->paths[side]);
+    ARRAY_FREE(options->capture.command);
     ARRAY_FREE(options->load.settings);
     ARRAY_FREE(options->sources.folders);
     ARRAY_FREE(options->sources.mappings);

@@ -2,6 +2,7 @@
 #ifndef OPTSCOPE_APP_OPTIONS_H
 #define OPTSCOPE_APP_OPTIONS_H
 
+#include "capture/capture.h"
 #include "catalog/catalog.h"
 #include "load/loader.h"
 #include "report/report.h"
@@ -17,7 +18,8 @@ typedef struct {
     const ExportFormat *format;
     const char *columns, *filter, *sort, *fail_if;
     size_t limit;
-    bool hide_noise, mouse, strict;
+    bool hide_noise, mouse, strict, watch, is_demo;
+    CaptureRequest capture;
     SourceSearch sources;
     LoadOptions load;
     Arena arena;

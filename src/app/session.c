@@ -25,6 +25,7 @@ void session_free(Session *session) {
         ARRAY_FREE(session->paths[run]);
     highlighter_free(&session->highlighter);
     run_set_free(&session->runs);
+    study_free(session->previous);
     arena_free(&session->arena);
     free(session);
 }
@@ -92,6 +93,10 @@ void session_replace_runs(Session *session, RunSet runs) {
     session_free_closed(session);
     visit_screens(session, forget);
     highlighter_free(&session->highlighter);
+    if (session->runs.count && !session->runs.is_borrowed) {
+        study_free(session->previous);
+        session->previous = session->runs.studies[--session->runs.count];
+    }
     run_set_free(&session->runs);
     session->runs = runs;
 }

@@ -12,7 +12,8 @@ typedef struct Session Session;
 struct Session {
     PathList paths[SIDE_COUNT];
     size_t run_count;
-    RunSet runs; /* empty until the first load ends */
+    RunSet runs;     /* empty until the first load ends */
+    Study *previous; /* the last run as it was before the latest reload, or NULL */
     bool swapped;
     Highlighter highlighter;
 
@@ -27,6 +28,11 @@ struct Session {
 /* Copies the paths. */
 Session *session_new(const PathList *paths, size_t run_count, Session *below);
 void session_free(Session *session);
+
+/* The comparison with the load before borrows its runs from the session below it. */
+static inline Session *session_owner(Session *session) {
+    return session->runs.is_borrowed ? session->below : session;
+}
 
 /* NULL if the tab has no screen yet. */
 Screen *session_top(const Session *session);

@@ -89,6 +89,10 @@ static const Finding *finding_at(const Table *table, Row row) {
     return (const Finding *)table->data + row;
 }
 
+const Finding *overview_finding(const Table *table, Row row) {
+    return finding_at(table, row);
+}
+
 typedef enum { GRADE_PROBLEM, GRADE_GOOD, GRADE_NOTE, GRADE_COUNT } Grade;
 
 static const struct {

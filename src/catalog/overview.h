@@ -2,7 +2,10 @@
 #ifndef OPTSCOPE_CATALOG_OVERVIEW_H
 #define OPTSCOPE_CATALOG_OVERVIEW_H
 
-#include "core/study.h"
+#include "core/findings.h"
+
+/* The finding behind a row of the Overview. */
+const Finding *overview_finding(const Table *table, Row row);
 
 /* Adds a phrase for what the run holds. */
 void overview_describe_run(Study *study, Buffer *out);

@@ -7,6 +7,7 @@
 #include "core/findings.h"
 #include "core/format.h"
 #include "core/legacy_report.h"
+#include "core/recipe.h"
 #include "core/timing.h"
 
 /* Text that tells why a file which is nearly ours cannot be read. */
@@ -30,6 +31,7 @@ typedef struct {
 struct Domain {
     const Format *const *formats;
     const Setting *const *settings;
+    const Recipe *const *recipes; /* for --run */
     DomainHints hints;
     bool inputs_pair_by_order; /* so an archive must give them in the order of a folder */
 

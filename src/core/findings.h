@@ -18,6 +18,13 @@ typedef enum {
     WEIGHT_COUNT,
 } Weight;
 
+/* Changes of one kind, for a sentence such as "2 loops now vectorized". Each finding of the kind
+ * has the noun, and the first one has the count of them all. */
+typedef struct {
+    const char *noun, *outcome;
+    size_t count;
+} ChangeCount;
+
 /* Its text must last as long as the table: use the findings' arena, or the study's strings. */
 typedef struct {
     Weight weight;
@@ -31,10 +38,11 @@ typedef struct {
     /* The severity. TONE_BAD is a problem, marked ✗; TONE_GOOD is marked ✓; any other is a note.
      * When comparing, the first two count as worse and better. */
     Tone tone;
-    size_t stands_for; /* in that count, if it sums up several things */
-    Cell time_percent; /* its share of the measured time, or null */
-    Change change;     /* when comparing */
-    Link link;         /* none if its kind is LINK_VIEW and it names no view */
+    size_t stands_for;   /* in that count, if it sums up several things */
+    ChangeCount counted; /* optional, when comparing */
+    Cell time_percent;   /* its share of the measured time, or null */
+    Change change;       /* when comparing */
+    Link link;           /* none if its kind is LINK_VIEW and it names no view */
 
     /* For the source pane, if there is a place. */
     Study *study;

@@ -26,6 +26,7 @@ static void free_cache(Study *study) {
 
 const Domain profile_domain = {
     .formats = (const Format *const[]){&perf_data_format, NULL},
+    .recipes = (const Recipe *const[]){&perf_recipe, NULL},
     .hints = {.noun = "perf samples", .name_parts = (const char *const[]){"perf.data", NULL}},
     .index_size = sizeof(ProfileIndex),
     .index_merge = merge_index,

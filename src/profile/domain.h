@@ -7,6 +7,7 @@
 #include "profile/inlined.h"
 
 extern const Domain profile_domain;
+extern const Recipe perf_recipe;
 extern const Format perf_data_format;
 extern const View profile_view, lines_view;
 extern const FindingSource profile_findings;

@@ -47,6 +47,7 @@ const Domain pypy_domain = {
     .inputs_pair_by_order = true,
     .formats = (const Format *const[]){&pypy_log_format, NULL},
     .settings = (const Setting *const[]){&repeats, NULL},
+    .recipes = (const Recipe *const[]){&pypy_recipe, NULL},
     .hints = {.noun = "PyPy log",
               .near_misses = near_misses,
               .name_parts = (const char *const[]){".log", NULL},

@@ -7,6 +7,7 @@
 #include "pypy/jit.h"
 
 extern const Domain pypy_domain;
+extern const Recipe pypy_recipe;
 extern const Producer pypy_producer;
 extern const Format pypy_log_format;
 extern const View counters_view;

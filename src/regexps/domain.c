@@ -16,6 +16,7 @@ static void start_index(Run *run, const Settings *settings) {
 
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     regexp_index_merge(run_regexps(run), &run->strings, run_regexps(more), map);
+    regexp_callers_merge(&run_regexps(run)->callers, &run_regexps(more)->callers, map);
 }
 
 static bool is_within_limits(const Run *run, Error *error) {
@@ -23,6 +24,7 @@ static bool is_within_limits(const Run *run, Error *error) {
 }
 
 static void free_index(Run *run) {
+    regexp_callers_free(&run_regexps(run)->callers);
     regexp_index_free(run_regexps(run));
 }
 
@@ -45,8 +47,9 @@ static const Tab loops_tab = {
 };
 
 const Domain regexps_domain = {
-    .formats = (const Format *const[]){&v8_trace_format, NULL},
+    .formats = (const Format *const[]){&v8_trace_format, &node_callers_format, NULL},
     .settings = (const Setting *const[]){&sequence_length, NULL},
+    .recipes = (const Recipe *const[]){&node_recipe, &node_runner_recipe, NULL},
     .hints =
         {.noun = "regexp trace",
          .near_misses = near_misses,

@@ -7,8 +7,9 @@
 #include "regexps/index.h"
 
 extern const Domain regexps_domain;
+extern const Recipe node_recipe, node_runner_recipe;
 extern const Producer v8_producer;
-extern const Format v8_trace_format;
+extern const Format v8_trace_format, node_callers_format;
 extern const View tree_view, sequences_view, cycles_view, places_view, patterns_view, loops_view,
     bytecode_view;
 extern const Player replay_player;

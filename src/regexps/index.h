@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "core/merge.h"
+#include "regexps/callers.h"
 #include "regexps/heat.h"
 #include "regexps/streaks.h"
 
@@ -120,6 +121,7 @@ typedef struct {
     KeySet windows;
     ARRAY(WindowTally) window_tallies;
     uint64_t steps;
+    RegexpCallers callers;
 } RegexpIndex;
 
 /* Code that ran together or was listed together, and so belongs to one variant. */

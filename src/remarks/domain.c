@@ -65,6 +65,7 @@ static const Tab tab = {
 const Domain remarks_domain = {
     .formats = (const Format *const[]){&llvm_yaml_format, &llvm_bitstream_format, &gcc_json_format,
                                        &build_log_format, NULL},
+    .recipes = remark_recipes,
     .hints = {.noun = "remarks",
               .near_misses = near_misses,
               .name_parts = (const char *const[]){".yaml", ".bitstream", NULL},

@@ -7,6 +7,7 @@
 #include "remarks/index.h"
 
 extern const Domain remarks_domain;
+extern const Recipe *const remark_recipes[];
 extern const Producer llvm_producer, gcc_producer, go_producer;
 extern const Format llvm_yaml_format, llvm_bitstream_format, gcc_json_format, build_log_format;
 extern const View passes_view, names_view, functions_view, files_view, remarks_view;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "regexps/analysis/rewrites.h"
 #include "regexps/domain.h"
+#include "regexps/views/caller_cells.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
 
@@ -56,6 +57,7 @@ static Finding runaway_finding(Findings *findings, Study *study, const PatternPr
                                    "it for longer, or on a shorter subject.");
     }
     Finding finding = pattern_finding(findings, pattern->name, &words);
+    caller_place_finding(&finding, study, pattern->name);
     finding.weight = WEIGHT_ALARM;
     finding.tone = TONE_BAD;
     finding.advice = arena_keep(findings->arena, &advice);
@@ -115,7 +117,9 @@ static void find(Findings *findings, const Scope *scope) {
         findings_add_cells(
             &words, table, ranked[i],
             "{percent} of all steps: {steps}, of which {worst_steps} in its longest run");
-        findings_add(findings, pattern_finding(findings, pattern->name, &words));
+        Finding finding = pattern_finding(findings, pattern->name, &words);
+        caller_place_finding(&finding, scope->study, pattern->name);
+        findings_add(findings, finding);
     }
     free(ranked);
     table_free(table);

@@ -1,6 +1,7 @@
 /* The loops of each pattern's bytecode, nested. The browser heads them with their pattern. */
 #include "base/number.h"
 #include "base/sort.h"
+#include "regexps/views/caller_cells.h"
 #include "regexps/views/disassembly.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
@@ -207,6 +208,10 @@ static void describe(Table *table, Row row, Detail *detail) {
     buffer_free(&words);
 }
 
+static SourcePlace place(Table *table, Row row) {
+    return caller_place(study_of(table), entry_at(table, row)->pattern->name);
+}
+
 static void rule(Table *table, Row row, Buffer *out) {
     if (entry_at(table, row)->loop)
         buffer_add_string(out, "regexps/loop");
@@ -281,6 +286,7 @@ static void build(Table *table, const Scope *scope) {
                                  .style = style,
                                  .label = label,
                                  .describe = describe,
+                                 .place = place,
                                  .rule = rule,
                                  .links = links,
                                  .key = key};

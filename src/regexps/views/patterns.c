@@ -1,6 +1,7 @@
 /* One row for each regexp. Unscoped, its rows are the profile's patterns in their own order. */
 #include "base/number.h"
 #include "regexps/analysis/rewrites.h"
+#include "regexps/views/caller_cells.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
 
@@ -18,7 +19,9 @@ enum {
     WORST_STEPS,
     STEPS_PER_CHAR,
     SUPERLINEAR,
-    WORST_SUBJECT
+    WORST_SUBJECT,
+    CALLER,
+    FLAGS
 };
 
 static const Column columns[] = {
@@ -105,11 +108,27 @@ static const Column columns[] = {
                        .role = ROLE_DESCRIPTION,
                        .rank = 7,
                        .width = 20},
+    [CALLER] = {.name = "caller",
+                .heading = "Caller",
+                .help = "The line that first ran it; only --run captures this",
+                .unit = UNIT_PATH,
+                .role = ROLE_DESCRIPTION,
+                .rank = 2,
+                .width = 12,
+                .edition = EDITION_SECOND},
+    [FLAGS] = {.name = "flags",
+               .heading = "Flags",
+               .help = "Its flags, with commas between sets; only --run captures these",
+               .unit = UNIT_TEXT,
+               .role = ROLE_DESCRIPTION,
+               .rank = 3,
+               .edition = EDITION_SECOND},
 };
 
 typedef struct {
     PatternChoice choice;
     uint32_t *patterns;
+    CallerCells *callers; /* by row */
     /* In a comparison: this side, and by pattern what it seems to be on the other. */
     Side side;
     const PatternProfile **rewrites;
@@ -135,6 +154,8 @@ static Cell cell(Table *table, Row row, size_t column) {
     case GROWTH: return cell_string(growth_name(pattern->growth.class));
     case HOT_PART:
         return cell_text(piece_text(blame_find(choice->study, pattern).part, pattern->name));
+    case CALLER: return ((const Data *)table->data)->callers[row].caller;
+    case FLAGS: return ((const Data *)table->data)->callers[row].flags;
     case RUNS: return pattern_count_cell(choice, pattern->runs);
     case STEPS: return pattern_count_cell(choice, pattern->steps);
     case MATCHES: return pattern_count_cell(choice, pattern->matches);
@@ -193,6 +214,10 @@ static void describe(Table *table, Row row, Detail *detail) {
             pattern->variant_count);
 }
 
+static SourcePlace place(Table *table, Row row) {
+    return caller_place(((const Data *)table->data)->choice.study, pattern_at(table, row)->name);
+}
+
 static void rule(Table *table, Row row, Buffer *out) {
     growth_add_rule(out, pattern_at(table, row));
 }
@@ -236,6 +261,7 @@ static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
                                  .describe = describe,
+                                 .place = place,
                                  .rule = rule,
                                  .links = links,
                                  .match = match,
@@ -256,6 +282,12 @@ static void build(Table *table, const Scope *scope) {
     for (Row row = 0; row < table->row_count; row++)
         has_blame |= growth_is_superlinear(&pattern_at(table, row)->growth);
     view_show_if(table, HOT_PART, has_blame && !scope->comparing);
+    data->callers = ARENA_NEW(&table->arena, CallerCells, table->row_count);
+    for (Row row = 0; row < table->row_count; row++)
+        data->callers[row] =
+            caller_cells(&table->arena, scope->study, pattern_at(table, row)->name);
+    view_show_if(table, CALLER, run_regexps(scope->study->run)->callers.list.count > 0);
+    view_show_if(table, FLAGS, run_regexps(scope->study->run)->callers.list.count > 0);
     view_rank_by(table, STEPS);
 }
 

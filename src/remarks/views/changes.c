@@ -15,6 +15,7 @@ typedef struct {
     Finding (*place)(Findings *findings, Study *study, const Table *side, Row row, Buffer *words);
     Text (*file)(Table *side, Row row);
     bool (*is_guess)(const Table *comparison, Row row); /* optional */
+    ChangeCount counted[2];                             /* losses, then gains */
 } Outcomes;
 
 static Text loop_file(Table *side, Row row) {
@@ -49,7 +50,8 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
     Row *ranked = findings_rank(table, scopes[SIDE_B].study->run->timing ? NULL : "hotness_b");
     size_t unlisted = 0;
     for (size_t gains = 0; gains < 2; gains++) {
-        for (Row i = 0, count = 0; i < table->row_count; i++) {
+        size_t count = 0, first = findings->list.count;
+        for (Row i = 0; i < table->row_count; i++) {
             Row row = ranked[i];
             if (compare_change(table, row) != CHANGE_CHANGED ||
                 text_is(table_named_cell(table, row, "verdict_a").text, outcomes->good_verdict) ==
@@ -77,12 +79,17 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
             finding.tone = gains ? TONE_GOOD : TONE_BAD;
             finding.change = CHANGE_CHANGED;
             finding.link = findings_link_to_row(findings, outcomes->view, table, row, keys);
+            finding.counted = outcomes->counted[gains];
             findings_add(findings, finding);
         }
+        if (count)
+            findings->list.items[first].counted.count = count;
     }
     findings_add_rest(findings, "remarks", outcomes->view, unlisted, outcomes->noun);
-    if (unlisted)
+    if (unlisted) {
         ARRAY_LAST(findings->list).weight = WEIGHT_OUTCOME;
+        ARRAY_LAST(findings->list).counted = outcomes->counted[0];
+    }
     free(ranked);
     table_free(table);
 }
@@ -133,10 +140,16 @@ static void find_totals(Findings *findings, const Scope *scopes) {
 }
 
 void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
-    static const Outcomes loops = {
-        &vectorization_view, "vectorized",     "No longer vectorized",
-        "Now vectorized",    " in {function}", "other loop verdict",
-        place_loop,          loop_file,        vectorization_pair_is_guess};
+    static const Outcomes loops = {&vectorization_view,
+                                   "vectorized",
+                                   "No longer vectorized",
+                                   "Now vectorized",
+                                   " in {function}",
+                                   "other loop verdict",
+                                   place_loop,
+                                   loop_file,
+                                   vectorization_pair_is_guess,
+                                   {{"loop", "no longer vectorized"}, {"loop", "now vectorized"}}};
     static const Outcomes calls = {&inlining_view,
                                    "inlined",
                                    "{callee} is no longer inlined",
@@ -145,7 +158,8 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
                                    "other inlining verdict",
                                    place_call,
                                    call_file,
-                                   NULL};
+                                   NULL,
+                                   {{"call", "no longer inlined"}, {"call", "now inlined"}}};
     static const char *const sizes[CHANGE_KINDS] = {
         [CHANGE_CHANGED] =
             "Instructions: {instructions_a} to {instructions_b} ({instructions_delta})",

@@ -1,0 +1,136 @@
+// Node.js loads this before the program. V8 traces only while one of the program's own regexps
+// runs, and the flags and the first caller of each are written to a file.
+'use strict';
+const { appendFileSync } = require('fs');
+const { fileURLToPath } = require('url');
+const { setFlagsFromString } = require('v8');
+const vm = require('vm');
+const { isMainThread } = require('worker_threads');
+
+const { apply } = Reflect;
+const prototype = RegExp.prototype;
+const { exec, [Symbol.split]: split } = prototype;
+const getter = (name) => Object.getOwnPropertyDescriptor(prototype, name).get;
+const sourceOf = getter('source');
+const flagsOf = getter('flags');
+const callersPath = process.env.OPTSCOPE_CALLERS;
+
+// The flag is one for the whole process, and other threads and contexts cannot be followed. Once
+// there are any, it stays on.
+let staysOn = !isMainThread;
+function trace(on) {
+  if (staysOn) return;
+  const no = on ? '' : 'no-';
+  setFlagsFromString(`--${no}trace-regexp-bytecodes --${no}print-regexp-bytecode`);
+}
+function traceFromNowOn() {
+  trace(true);
+  staysOn = true;
+}
+
+function wrap(owner, name, replacement) {
+  const { name: ownName, length } = owner[name];
+  Object.defineProperties(replacement, { name: { value: ownName }, length: { value: length } });
+  owner[name] = replacement;
+}
+
+// The innermost frame that has a file, or null if that is Node's own.
+function findCaller() {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const holder = {};
+  Error.prepareStackTrace = (_, frames) => frames;
+  Error.stackTraceLimit = 12;
+  Error.captureStackTrace(holder);
+  const frames = holder.stack;
+  Error.prepareStackTrace = prepareStackTrace;
+  Error.stackTraceLimit = stackTraceLimit;
+  const frame = frames.find((one) => one.getFileName() && one.getFileName() !== __filename);
+  const file = frame?.getFileName() ?? '';
+  if (file.startsWith('node:')) return null;
+  if (!frame || file.startsWith('[')) return ['', 0, 0];
+  const path = file.startsWith('file:') ? fileURLToPath(file) : file;
+  return [path, frame.getLineNumber(), frame.getColumnNumber()];
+}
+
+const noted = new Set();
+const objects = new WeakSet();
+// Returns whether the regexp is the program's.
+function note(regexp) {
+  if (objects.has(regexp)) return true;
+  const source = apply(sourceOf, regexp, []);
+  const flags = apply(flagsOf, regexp, []);
+  const key = `${flags}/${source}`;
+  if (!noted.has(key)) {
+    const caller = findCaller();
+    if (!caller) return false;
+    noted.add(key);
+    const [path, line, column] = caller;
+    const encode = (text) => encodeURIComponent(text.toWellFormed());
+    if (callersPath)
+      appendFileSync(callersPath,
+        `regexp-caller: /${flags} ${line} ${column} ${encode(path)} ${encode(source)}\n`);
+  }
+  objects.add(regexp);
+  return true;
+}
+
+function run(regexp, subject) {
+  trace(true);
+  try {
+    return apply(exec, regexp, [subject]);
+  } finally {
+    trace(false);
+  }
+}
+
+// As V8 splits while exec is untouched. Otherwise it would start a match at every position.
+function splitBySearching(regexp, subject) {
+  const searcher = new RegExp(regexp, regexp.global ? regexp.flags : `${regexp.flags}g`);
+  const byCodePoints = regexp.unicode || regexp.unicodeSets;
+  const pieces = [];
+  let start = 0;
+  while (searcher.lastIndex < subject.length) {
+    const match = run(searcher, subject);
+    if (!match || match.index >= subject.length) break;
+    if (searcher.lastIndex === start) {
+      searcher.lastIndex += byCodePoints && subject.codePointAt(start) > 0xffff ? 2 : 1;
+      continue;
+    }
+    pieces.push(subject.slice(start, match.index), ...match.slice(1));
+    start = searcher.lastIndex;
+  }
+  pieces.push(subject.slice(start));
+  return pieces;
+}
+
+const { isRegExp } = require('util').types;
+const methods = {
+  // test, match, replace and the others all come here once this is replaced.
+  exec(subject) {
+    return isRegExp(this) && note(this) ? run(this, `${subject}`) : apply(exec, this, [subject]);
+  },
+  split(subject, limit) {
+    const isPlain = isRegExp(this) && this.constructor === RegExp && !this.sticky &&
+      this.exec === methods.exec && typeof subject === 'string' && subject && limit === undefined;
+    return isPlain && note(this) ? splitBySearching(this, subject)
+      : apply(split, this, [subject, limit]);
+  },
+};
+wrap(prototype, 'exec', methods.exec);
+wrap(prototype, Symbol.split, methods.split);
+
+if (isMainThread) {
+  process.on('worker', traceFromNowOn);
+  for (const [owner, name] of [[vm, 'createContext'], [vm.Script.prototype, 'runInContext']]) {
+    const original = owner[name];
+    wrap(owner, name, function (...values) {
+      traceFromNowOn();
+      return apply(original, this, values);
+    });
+  }
+  // V8 writes the trace to standard output, so the program's own goes to standard error.
+  Object.defineProperty(process, 'stdout', { configurable: true, get: () => process.stderr });
+  // A forked child would write into the same trace.
+  const at = process.execArgv.indexOf('--regexp-interpret-all');
+  if (at >= 0) process.execArgv.splice(at, 3);
+}

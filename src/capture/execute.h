@@ -1,0 +1,28 @@
+/* Runs a plan's command to its end, with its output on our standard error.
+ * ^C is for the command: we wait on, and a second one kills it. SIGTERM and SIGHUP are passed on,
+ * and end us too once it has ended. */
+#ifndef OPTSCOPE_CAPTURE_EXECUTE_H
+#define OPTSCOPE_CAPTURE_EXECUTE_H
+
+#include "core/recipe.h"
+
+/* A hung regexp writes its trace until the disk is full. */
+enum { DIVERTED_GB_MOST = 4 };
+
+typedef enum {
+    COMMAND_SUCCEEDED,
+    COMMAND_FAILED,      /* `number` is its status */
+    COMMAND_KILLED,      /* `number` is the signal */
+    COMMAND_INTERRUPTED, /* with ^C */
+    COMMAND_OVER_LIMIT,
+} CommandEnding;
+
+typedef struct {
+    CommandEnding ending;
+    int number;
+} CommandOutcome;
+
+/* False if it could not be started, or its capture could not be written. */
+bool plan_execute(const CapturePlan *plan, CommandOutcome *outcome, Error *error);
+
+#endif

@@ -1,0 +1,16 @@
+/* From the words that a person typed to the command that is really run. */
+#ifndef OPTSCOPE_CAPTURE_PLANNING_H
+#define OPTSCOPE_CAPTURE_PLANNING_H
+
+#include "core/recipe.h"
+
+/* Fills a plan whose folders are set, by the recipe for the command's program. */
+bool plan_make(CapturePlan *plan, const WordList *command, Error *error);
+/* Adds the variables and the words, quoted as for a shell. */
+void plan_describe(const CapturePlan *plan, Buffer *out);
+void plan_free(CapturePlan *plan);
+
+/* The program's own name in a command, without its folder. */
+Text command_program_name(const WordList *command);
+
+#endif

@@ -1,0 +1,74 @@
+/* How a command is made to write what a domain reads. A recipe changes a plan; src/capture makes
+ * the plan, runs it and frees it. */
+#ifndef OPTSCOPE_CORE_RECIPE_H
+#define OPTSCOPE_CORE_RECIPE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/process.h"
+
+/* One of the command's streams, sent to a file because it holds the capture. */
+typedef struct {
+    const char *path; /* NULL if none is */
+    int descriptor;
+    /* The other lines are shown. `in_record` is the function's own, and starts as false. */
+    bool (*is_captured)(Text line, bool *in_record);
+} Diversion;
+
+/* Its strings are literals, the person's own words, or in its arena. */
+typedef struct {
+    WordList words;
+    size_t program;     /* the word that names it, after any launcher such as ccache */
+    WordList variables; /* NAME=VALUE; the last of a name counts */
+    const char *folder; /* empty at first; each file that is left in it becomes an input */
+    const char *tools;  /* a private folder, which is the same each time that the command runs */
+    bool has_other_inputs;
+
+    bool only_runs; /* it captures nothing, but renews the other inputs */
+    Diversion diversion;
+    const char *joined_pipe, *joined_file; /* see plan_joined_file */
+    const char *own_file;                  /* a capture that the person's flags put elsewhere */
+    const char *results;                   /* the folder of the captures, if not `folder` */
+    const char *note;                      /* said before the command runs */
+    const char *if_nothing;                /* said if it succeeds and captures nothing */
+    Arena arena;
+} CapturePlan;
+
+typedef struct {
+    /* Shell patterns for the program's name, without a folder or a version. NULL for any program
+     * that no other recipe knows. */
+    const char *const *programs;
+    /* False, with the remedy, if the command should not be run. */
+    bool (*prepare)(CapturePlan *plan, Error *error);
+} Recipe;
+
+/* The last argument that matches a shell pattern: its position, or 0. */
+size_t plan_find(const CapturePlan *plan, const char *pattern);
+/* Puts words before that position. The list ends with NULL. */
+void plan_insert(CapturePlan *plan, size_t position, const char *const *words);
+#define PLAN_INSERT(plan, position, ...)                                                           \
+    plan_insert((plan), (position), (const char *const[]){__VA_ARGS__, NULL})
+/* Before the person's arguments, which so have the last word. */
+#define PLAN_ADD_FLAGS(plan, ...) PLAN_INSERT((plan), (plan)->program + 1, __VA_ARGS__)
+
+/* What the command would get; empty if it is not set. */
+Text plan_variable(const CapturePlan *plan, const char *name);
+void plan_set(CapturePlan *plan, const char *name, const char *value);
+/* Puts the folder of tools first in a variable such as PATH. */
+void plan_search_tools(CapturePlan *plan, const char *name);
+
+/* These return the file's path; the last two NULL on failure. */
+const char *plan_capture_path(CapturePlan *plan, const char *name);
+const char *plan_write_tool(CapturePlan *plan, const char *name, const char *contents,
+                            Error *error);
+/* For a producer that writes one file anew for each source: all that is written to the returned
+ * path ends up in the capture of that name. */
+const char *plan_joined_file(CapturePlan *plan, const char *name, Error *error);
+
+/* Runs another command, with the plan's variables, and returns whether it succeeded. The list ends
+ * with NULL. */
+bool plan_ask(CapturePlan *plan, const char *const *words, Text *answer);
+/* What the program prints for --version. */
+Text plan_ask_version(CapturePlan *plan);
+
+#endif
