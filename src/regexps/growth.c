@@ -202,6 +202,8 @@ static uint64_t reads_within(const Levels *levels, Pass stretch) {
 }
 
 static Growth judge_levels(const Levels *levels, bool reached_limits, bool finished) {
+    if (!levels->count)
+        return (Growth){0};
     size_t peak = 0;
     for (size_t i = 1; i < levels->count; i++)
         peak = levels->items[i].passes > levels->items[peak].passes ? i : peak;

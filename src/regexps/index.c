@@ -9,6 +9,7 @@ enum {
     MOST_FORMS = 5000, /* variants of one pattern */
     MOST_INSTRUCTIONS = 8000000,
     MOST_WINDOWS = 4000000,
+    TRIES_FOR_NEW_CODE = 32,
 };
 
 typedef struct {
@@ -90,13 +91,15 @@ static void update_holders(RegexpIndex *index) {
 }
 
 /* The last instruction with the code that the fewest variants have; NO_ID if none is known. */
-static InstructionId rarest_code(RegexpIndex *index, const Placement *placement) {
+static InstructionId rarest_code(RegexpIndex *index, const Placement *placement,
+                                 bool *has_new_code) {
     const Holders *holders = &index->holders;
     update_holders(index);
     uint32_t fewest = UINT32_MAX;
     InstructionId latest = NO_ID;
     for (size_t i = 0; i < placement->count && fewest > 1; i++) {
         uint32_t code = KEYSET_FIND(&holders->codes, placement->codes[i]);
+        *has_new_code |= code == NO_ID;
         if (code != NO_ID && holders->counts.items[code] < fewest) {
             fewest = holders->counts.items[code];
             latest = holders->latest.items[code];
@@ -106,11 +109,14 @@ static InstructionId rarest_code(RegexpIndex *index, const Placement *placement)
 }
 
 /* Trying every variant would take runs times patterns, so only those with the run's rarest code
- * are tried. The first listed one that has all of the code is best, and then the first unnamed one
+ * are tried. If even that is common and the rest is new, nothing points to any of them, and a few
+ * will do. The first listed one that has all of the code is best, and then the first unnamed one
  * that agrees. */
 static VariantId recognise_code(RegexpIndex *index, Placement *placement) {
     VariantId listed = NO_ID, unnamed = NO_ID;
-    for (InstructionId id = rarest_code(index, placement); id != NO_ID;
+    bool has_new_code = false;
+    InstructionId id = rarest_code(index, placement, &has_new_code);
+    for (size_t tries = has_new_code ? TRIES_FOR_NEW_CODE : SIZE_MAX; id != NO_ID && tries-- > 0;
          id = index->holders.earlier.items[id]) {
         VariantId holder = index->instructions.items[id].variant;
         const Variant *variant = &index->variants.items[holder];
@@ -132,11 +138,15 @@ static VariantId choose_variant(RegexpIndex *index, Placement *placement) {
     if (pattern == index->first_variants.count)
         ARRAY_PUSH(index->first_variants, NO_ID);
     VariantId *link = &index->first_variants.items[pattern];
-    for (; *link != NO_ID; link = &index->variants.items[*link].next_of_pattern)
+    size_t tries = placement->pattern == NO_ID ? TRIES_FOR_NEW_CODE : SIZE_MAX;
+    for (; *link != NO_ID && tries-- > 0; link = &index->variants.items[*link].next_of_pattern)
         if (agrees(index, *link, placement, ALLOW_NEW_CODE))
             return *link;
+    Variant fresh = {.pattern = placement->pattern, .next_of_pattern = *link};
+    index->further_forms +=
+        placement->pattern != NO_ID && link != &index->first_variants.items[pattern];
     *link = (VariantId)index->variants.count;
-    ARRAY_PUSH(index->variants, (Variant){.pattern = placement->pattern, .next_of_pattern = NO_ID});
+    ARRAY_PUSH(index->variants, fresh);
     for (size_t i = 0; i < placement->count; i++)
         placement->ids[i] = NO_ID;
     return (VariantId)index->variants.count - 1;
@@ -198,7 +208,7 @@ bool regexp_index_within_limits(const RegexpIndex *index, Error *error) {
     } sizes[] = {
         {index->opcodes.count, MOST_OPCODES, "different opcodes; is it a V8 trace?"},
         {index->variants.count, MOST_VARIANTS, "compiled patterns; trace less of the program"},
-        {index->variants.count - index->patterns.count, MOST_FORMS,
+        {index->further_forms, MOST_FORMS,
          "further compiled forms of its patterns; trace less of the program"},
         {index->instructions.count, MOST_INSTRUCTIONS, "instructions; trace less of the program"},
         {index->windows.count, MOST_WINDOWS, "different instruction sequences; lower --length"},

@@ -113,7 +113,8 @@ typedef struct {
     KeySet patterns;
     IdArray first_variants; /* by pattern */
     ARRAY(Variant) variants;
-    KeySet places; /* (variant, pc), numbered as `instructions` */
+    size_t further_forms; /* the variants of named patterns, besides each one's first */
+    KeySet places;        /* (variant, pc), numbered as `instructions` */
     ARRAY(Instruction) instructions;
     InstructionId recent_places[RECENT_PLACES]; /* guesses that spare most looks into `places` */
     Holders holders;

@@ -91,11 +91,14 @@ static void the_evidence_leaves_out_harmless_text(void **state) {
                     "multiplies the work by 2.0");
 }
 
-static void slices_of_a_trace_give_the_same_answers(void **state) {
+static void a_tokenizer_is_followed_across_slices_of_a_trace(void **state) {
     (void)state;
-    const char *path = scratch_file("shapes.trace", shapes());
-    assert_string_equal(views_as_text(load_sliced(path, 2, 4096), "patterns cycles"),
-                        views_as_text(load_text(shapes()), "patterns cycles"));
+    Text all = shapes(),
+         runs = text_from(all, text_find(all, "Start bytecode interpreter. Pattern /\\([^)]*"));
+    runs = text_head(runs, text_find(runs, "Start bytecode interpreter. Pattern /\\["));
+    Table *table =
+        open_view("patterns", load_sliced(scratch_file("tokens.trace", runs), 2, 16384), NULL);
+    assert_string_equal(table_text(table, "growth hot_part"), "quadratic,[^)]*\n");
 }
 
 static void the_overview_puts_the_steepest_first_and_counts_the_rest(void **state) {
@@ -197,10 +200,10 @@ static void loops_and_instructions_are_named_or_left_unknown(void **state) {
 
 static void code_that_does_not_fit_its_pattern_has_no_parts(void **state) {
     (void)state;
+    Text run = run_of("^id=(\\d+)(\\d*);");
     static const char *const others[] = {"^id=([a-z]+)(\\d*);", "^id=(\\d+", "[", "\\"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
-        Study *study = load_text(replaced(run_of("^id=(\\d+)(\\d*);"), "^id=(\\d+)(\\d*);",
-                                          test_printf("%s ", others[i])));
+        Study *study = load_text(replaced(run, "^id=(\\d+)(\\d*);", test_printf("%s ", others[i])));
         assert_int_equal(count_rows(open_view("bytecode", study, NULL), "!part=null"), 0);
         assert_value(open_view("patterns", study, NULL), "growth=quadratic", "hot_part", "null");
     }
@@ -210,7 +213,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_shape_has_its_growth_part_and_advice),
         TEST(the_evidence_leaves_out_harmless_text),
-        TEST(slices_of_a_trace_give_the_same_answers),
+        TEST(a_tokenizer_is_followed_across_slices_of_a_trace),
         TEST(the_overview_puts_the_steepest_first_and_counts_the_rest),
         TEST(a_trace_that_ends_in_a_runaway_is_a_finding),
         TEST(a_short_run_that_is_cut_off_shows_no_growth),

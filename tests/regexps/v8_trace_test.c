@@ -79,6 +79,17 @@ static void the_older_dialect_tells_patterns_by_their_code(void **state) {
     assert_value(table, "!pattern=a+", "matches", "1");
 }
 
+static void the_older_dialect_can_have_thousands_of_patterns(void **state) {
+    (void)state;
+    enum { PATTERNS = 6000 };
+    Buffer text = {0};
+    for (unsigned i = 0; i < 2 * PATTERNS; i++)
+        buffer_printf(&text, OLD_RUN("%x"), i % PATTERNS);
+    Table *table = open_view("patterns", read_cleanly(arena_keep(test_arena(), &text)), NULL);
+    assert_int_equal(table->row_count, PATTERNS);
+    assert_int_equal(count_rows(table, "runs=2"), PATTERNS);
+}
+
 static void a_run_that_v8_gives_up_is_no_damage(void **state) {
     (void)state;
     assert_string_equal(
@@ -244,6 +255,7 @@ int main(void) {
         TEST(different_code_for_one_pattern_is_a_variant),
         TEST(a_listing_adds_what_never_ran_even_after_output_with_no_newline),
         TEST(the_older_dialect_tells_patterns_by_their_code),
+        TEST(the_older_dialect_can_have_thousands_of_patterns),
         TEST(a_run_that_v8_gives_up_is_no_damage),
         TEST(another_process_can_write_in_mid_run),
         TEST(a_cut_is_reported),

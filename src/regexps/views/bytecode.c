@@ -134,12 +134,11 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     style->blank = (column == BRANCHES && !branches_of(table, row).data) ||
                    (column == PERCENT && !count) ||
                    (column == PART && cell(table, row, PART).type == CELL_NULL);
-    if (!count && data->choice.traced)
+    if (column == PC || (!count && data->choice.traced))
         style->tone = TONE_DIM;
     else if (column == PART)
         style->tone = TONE_ACCENT;
-    else if (column == PC)
-        style->tone = TONE_DIM;
+
     else if (column == COUNT || column == PERCENT || column == BAR || column == OPCODE)
         style->tone = tone_of_heat(cell_number(cell_percent(count, data->steps)));
 }
@@ -357,9 +356,10 @@ static void build(Table *table, const Scope *scope) {
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->choice = patterns_choose(table, scope);
     data->nest = loop_nest_unless_cancelled(scope->study, scope->cancel);
-    if (data->nest)
+    if (data->nest) {
         add_instructions(table, data);
-    lay_out_loops(table, data);
+        lay_out_loops(table, data);
+    }
     data->branches = ARENA_NEW(&table->arena, Text, table->row_count);
     table->ops = &ops;
     table->data = data;

@@ -7,6 +7,8 @@
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
 
+#include <assert.h>
+
 enum { RUNAWAYS_LISTED = 5, PATTERNS_LISTED = 3, CLEAR_SHARE_POINTS = 2 };
 
 static const View *describe(Study *study, Buffer *out) {
@@ -138,6 +140,7 @@ typedef struct {
 } Versions;
 
 static Link versions_link(Findings *findings, Versions versions) {
+    assert(versions.is_rewrite ? versions.a && versions.b : versions.a || versions.b);
     if (versions.is_rewrite)
         return rewrite_link(findings->arena, &patterns_view, versions.a->name, versions.b->name);
     Link link =
@@ -149,6 +152,7 @@ static Link versions_link(Findings *findings, Versions versions) {
 
 static void add_rewrite(Buffer *out, Versions versions) {
     enum { SHOWN_WIDTH = 60 };
+    assert(versions.a && versions.b);
     Text head = display_head(versions.b->name, SHOWN_WIDTH);
     buffer_printf(out, "%.*s%s takes %s step%s, not %s", TEXT_ARGS(head),
                   head.length < versions.b->name.length ? "…" : "", COUNTED(versions.b->steps),
