@@ -19,7 +19,7 @@ typedef struct {
     Text raw;        /* with its escape sequences, for formats in which they can be data */
     uint64_t number; /* from 1 */
     LineEnding ending;
-    Lines *source; /* for lines_skip_if; NULL unless the line is exactly as it was stored */
+    Lines *source; /* for lines_ahead; NULL unless the line is exactly as it was stored */
 } Line;
 
 struct Lines {
@@ -55,16 +55,16 @@ static inline bool lines_next(Lines *lines, Line *line) {
 /* Whether the line is a whole file in which CR alone ends the lines. */
 bool lines_end_in_bare_returns(const Lines *lines, const Line *line);
 
-/* For a reader that can guess the next line, which is quicker than finding its end and looking it
- * up. If the line is exactly this clean text, passes over it. */
-static inline bool lines_skip_if(Lines *lines, Text guess) {
-    const char *start = lines->block + lines->start;
-    if (guess.length >= lines->end - lines->start || start[guess.length] != '\n' ||
-        !bytes_equal(start, guess.data, guess.length))
-        return false;
-    lines->start += guess.length + 1;
-    lines->count++;
-    return true;
+/* For a reader that takes many lines at once: what is in the block after a line that has a
+ * `source`, and passing over whole lines of it. */
+static inline Text lines_ahead(const Lines *lines) {
+    return (Text){lines->block + lines->start, lines->end - lines->start};
 }
+
+static inline void lines_skip(Lines *lines, size_t length, uint64_t line_count) {
+    lines->start += length;
+    lines->count += line_count;
+}
+
 
 #endif

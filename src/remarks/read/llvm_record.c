@@ -37,9 +37,13 @@ VectorizerEvent llvm_remark_event(const Remark *remark, const Run *run) {
 }
 
 void llvm_record_add(LlvmRecord *record, Sink *sink) {
-    RemarkIndex *index = run_remarks(sink->run);
     record->remark.arguments =
-        remark_index_list(index, record->arguments.items, record->arguments.count);
+        remark_index_list(run_remarks(sink->run), record->arguments.items, record->arguments.count);
+    llvm_record_add_listed(record, sink);
+}
+
+void llvm_record_add_listed(const LlvmRecord *record, Sink *sink) {
+    RemarkIndex *index = run_remarks(sink->run);
     bool routine = message_is_routine(run_text(sink->run, record->remark.name));
     RemarkId id = remark_index_add(index, &record->remark,
                                    (RemarkTally){record->hotness, 1, sink->input, routine});

@@ -4,6 +4,7 @@
 #include "remarks/domain.h"
 #include "remarks/read/yaml_document.h"
 #include "remarks/read/yaml_line.h"
+#include "remarks/read/yaml_parts.h"
 
 enum { RECORD_LIMIT_MB = 16, CACHE_LIMIT = 8 << 20, CACHED_LINE_COST = 64, SUCCESSORS = 1 << 14 };
 
@@ -22,6 +23,7 @@ typedef struct {
     size_t cache_size;
     /* 1 + the line that last came after the same two lines, or 0. Mostly it comes again. */
     uint32_t successors[SUCCESSORS];
+    KnownParts parts;
 
     IdArray document; /* its lines so far; empty between documents */
     size_t document_size;
@@ -132,7 +134,7 @@ static inline bool add_plain_arguments(Reader *reader, size_t *position) {
     return id == end;
 }
 
-static bool read_regular(Reader *reader) {
+static inline bool read_regular(Reader *reader) {
     llvm_record_reset(&reader->record);
     YamlLineType previous = YAML_LINE_END;
     for (size_t position = 0; position < reader->document.count; position++) {
@@ -313,23 +315,82 @@ static inline uint32_t *successor(Reader *reader) {
                                (UINT32_MAX / SUCCESSORS + 1)];
 }
 
-static inline void add_line(Reader *reader, uint32_t id, Text text) {
-    ARRAY_PUSH(reader->document, id);
-    reader->document_size += text.length + 1;
-    reader->last_line++;
-}
-
 static bool continues_document(YamlLineType type) {
     return type != YAML_LINE_START && type != YAML_LINE_END && type != YAML_LINE_FOREIGN;
 }
 
-/* Only lines that continue a document are ever noted as successors. */
-static void add_expected_lines(Reader *reader, Lines *lines) {
-    for (uint32_t noted; (noted = *successor(reader));) {
-        Text text = reader->lines.texts.items[noted - 1];
-        if (!lines_skip_if(lines, text))
+/* Makes these whole lines the document, and reads them into the record. False if they are not all
+ * in LLVM's layout. Only lines that continue a document are ever noted as successors. */
+static bool read_part(Reader *reader, Text text) {
+    reader->document.count = 0;
+    while (text.length) {
+        uint32_t *noted = reader->document.count ? successor(reader) : NULL;
+        uint32_t id = noted ? *noted - 1 : NO_ID;
+        Text line = interner_text(&reader->lines, id);
+        if (id == NO_ID || line.length >= text.length || text.data[line.length] != '\n' ||
+            !bytes_equal(text.data, line.data, line.length)) {
+            const char *end = memchr(text.data, '\n', text.length);
+            line = text_head(text, (size_t)(end - text.data));
+            if (text_ends(line, "\r"))
+                return false;
+            id = cache_line(reader, line);
+            if (noted && !continues_document(reader->meanings.items[id].type))
+                return false;
+            if (noted)
+                *noted = id + 1;
+        }
+        ARRAY_PUSH(reader->document, id);
+        text = (Text){text.data + line.length + 1, text.length - line.length - 1};
+    }
+    return read_regular(reader);
+}
+
+static bool learn_head(Reader *reader, Text text, KnownHead *head) {
+    const LlvmRecord *record = &reader->record;
+    if (!read_part(reader, text) || record->remark.kind == NO_ID || record->arguments.count ||
+        llvm_record_missing_field(record) || uses_string_table(reader) ||
+        writer_of(reader) != WRITER_LLVM)
+        return false;
+    *head = (KnownHead){record->remark, record->hotness, (uint32_t)reader->document.count};
+    return true;
+}
+
+static bool has_only_arguments(const LlvmRecord *record) {
+    const Remark *remark = &record->remark;
+    return (remark->pass & remark->name & remark->symbol & remark->location.file) == NO_ID &&
+           record->hotness == HOTNESS_UNKNOWN;
+}
+
+static bool learn_arguments(Reader *reader, Text text, KnownArguments *arguments) {
+    const LlvmRecord *record = &reader->record;
+    if (!read_part(reader, text) || !has_only_arguments(record))
+        return false;
+    uint32_t list = remark_index_list(run_remarks(reader->sink->run), record->arguments.items,
+                                      record->arguments.count);
+    *arguments = (KnownArguments){list, (uint32_t)reader->document.count, true};
+    return true;
+}
+
+/* The quick way, between documents: takes the whole and regular records that are in the block. */
+static void read_whole_records(Reader *reader, Lines *lines) {
+    for (RecordText text; record_text_cut(lines_ahead(lines), &text);) {
+        KnownHead *head;
+        KnownArguments *arguments;
+        known_parts_find(&reader->parts, &text, &head, &arguments);
+        bool is_regular =
+            text.length < (size_t)RECORD_LIMIT_MB << 20 &&
+            (head->line_count || learn_head(reader, text.head, head)) &&
+            (arguments->is_read || learn_arguments(reader, text.arguments, arguments));
+        drop_document(reader);
+        if (!is_regular)
             return;
-        add_line(reader, noted - 1, text);
+        LlvmRecord record = {.remark = head->remark, .hotness = head->hotness};
+        record.remark.arguments = arguments->list;
+        llvm_record_add_listed(&record, reader->sink);
+        uint64_t line_count = (uint64_t)head->line_count + arguments->line_count + 1;
+        lines_skip(lines, text.length, line_count);
+        reader->last_line += line_count;
+        reader->in_damage = false;
     }
 }
 
@@ -337,15 +398,17 @@ static bool read_line(void *state, const Line *line) {
     Reader *reader = state;
     uint32_t id = cache_line(reader, line->text);
     YamlLineType type = reader->meanings.items[id].type;
-    if (continues_document(type) && reader->document.count) {
-        *successor(reader) = id + 1;
-        add_line(reader, id, line->text);
+    bool is_in_document = reader->document.count > 0;
+    if (continues_document(type) && is_in_document) {
+        ARRAY_PUSH(reader->document, id);
+        reader->document_size += line->text.length + 1;
         reader->last_line = line->number;
     } else if (!read_other_line(reader, line, type)) {
         return false;
     }
-    if (line->source && reader->document.count)
-        add_expected_lines(reader, line->source);
+    if (type == YAML_LINE_END && is_in_document && line->source &&
+        reader->ends_documents[WRITER_LLVM] && !reader->sink->stopped)
+        read_whole_records(reader, line->source);
     if (reader->document_size > (size_t)RECORD_LIMIT_MB << 20)
         skip_document(reader, reader->first_line, "it is over the limit of 16 MB for one record");
     return true;
@@ -374,6 +437,7 @@ static void finish(void *state) {
     buffer_free(&reader->scratch);
     buffer_free(&reader->joined);
     interner_free(&reader->lines);
+    known_parts_free(&reader->parts);
     ARRAY_FREE(reader->meanings);
     ARRAY_FREE(reader->document);
     ARRAY_FREE(reader->record.arguments);

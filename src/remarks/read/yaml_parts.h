@@ -1,0 +1,41 @@
+/* A record of LLVM's YAML is a head and its arguments, and most heads and most lists of arguments
+ * come many times. This cuts a record in two and remembers what each part meant, so that a part
+ * that comes again is not read line by line. A zeroed KnownParts is empty. */
+#ifndef OPTSCOPE_REMARKS_READ_YAML_PARTS_H
+#define OPTSCOPE_REMARKS_READ_YAML_PARTS_H
+
+#include "remarks/index.h"
+
+/* Each is whole lines, and `arguments` starts with "Args:" or is empty. */
+typedef struct {
+    Text head, arguments;
+    size_t length; /* with the "..." that ends it */
+} RecordText;
+
+/* False unless the text starts with a record and holds its end. */
+bool record_text_cut(Text text, RecordText *record);
+
+/* Its line count is 0 until the reader has filled it in. */
+typedef struct {
+    Remark remark;
+    int64_t hotness;
+    uint32_t line_count;
+} KnownHead;
+
+typedef struct {
+    uint32_t list, line_count;
+    bool is_read;
+} KnownArguments;
+
+typedef struct {
+    KeySet head_keys, argument_keys;
+    ARRAY(KnownHead) heads;
+    ARRAY(KnownArguments) arguments;
+} KnownParts;
+
+/* The results last until the next call. */
+void known_parts_find(KnownParts *known, const RecordText *record, KnownHead **head,
+                      KnownArguments **arguments);
+void known_parts_free(KnownParts *known);
+
+#endif
