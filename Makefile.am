@@ -364,6 +364,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/analysis/advice.h \
 	src/remarks/analysis/alignment.c \
 	src/remarks/analysis/alignment.h \
+	src/remarks/analysis/alignment_parts.c \
+	src/remarks/analysis/alignment_parts.h \
 	src/remarks/analysis/calls.c \
 	src/remarks/analysis/calls.h \
 	src/remarks/analysis/evidence.c \
@@ -390,6 +392,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/analysis/own_code.h \
 	src/remarks/analysis/pairing.c \
 	src/remarks/analysis/pairing.h \
+	src/remarks/analysis/shared_files.c \
+	src/remarks/analysis/shared_files.h \
 	src/remarks/analysis/symbols.c \
 	src/remarks/analysis/symbols.h \
 	src/remarks/analysis/times.c \

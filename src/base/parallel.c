@@ -1,8 +1,5 @@
 #include "base/parallel.h"
 
-#include <pthread.h>
-#include <stdbool.h>
-
 typedef struct {
     void (*work)(void *context);
     void *context;
@@ -23,4 +20,18 @@ void parallel_both(void (*work)(void *context), void *first, void *second) {
         pthread_join(thread, NULL);
     else
         work(second);
+}
+
+static bool poll_shared(void *context) {
+    SharedCancel *shared = context;
+    if (!shared->source)
+        return false;
+    pthread_mutex_lock(&shared->lock);
+    bool is_requested = cancel_requested(shared->source);
+    pthread_mutex_unlock(&shared->lock);
+    return is_requested;
+}
+
+Cancel cancel_shared(SharedCancel *shared) {
+    return (Cancel){poll_shared, shared};
 }

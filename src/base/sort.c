@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 
-enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, FEW = 48, KEY_BYTES = 7 };
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, FEW = 48, IN_CACHE = 16384, KEY_BYTES = 7 };
 
 static void insertion_sort(uint32_t *ids, uint64_t *keys, size_t count) {
     for (size_t i = 1; i < count; i++) {
@@ -36,6 +36,30 @@ static void distribute(Pairs from, Pairs to, size_t count, unsigned shift) {
     }
 }
 
+/* Hashes are nearly in order after their highest digit. Each call takes one digit, so the
+ * recursion is shallow. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void sort_from_highest_digit(Pairs pairs, Pairs spare, size_t count) {
+    uint64_t varying = 0;
+    for (size_t i = 1; i < count && count > FEW; i++)
+        varying |= pairs.keys[i] ^ pairs.keys[0];
+    if (!varying) {
+        insertion_sort(pairs.ids, pairs.keys, count);
+        return;
+    }
+    unsigned bits = 64 - (unsigned)__builtin_clzll(varying), shift = bits - MIN(bits, DIGIT_BITS);
+    distribute(pairs, spare, count, shift);
+    memcpy(pairs.ids, spare.ids, count * sizeof *pairs.ids);
+    memcpy(pairs.keys, spare.keys, count * sizeof *pairs.keys);
+    for (size_t start = 0, end = 1; start < count; start = end++) {
+        while (end < count && pairs.keys[end] >> shift == pairs.keys[start] >> shift)
+            end++;
+        if (end - start > 1)
+            sort_from_highest_digit((Pairs){pairs.ids + start, pairs.keys + start}, spare,
+                                    end - start);
+    }
+}
+
 void sort_by_keys(uint32_t *ids, uint64_t *keys, size_t count) {
     if (count <= FEW) {
         insertion_sort(ids, keys, count);
@@ -51,7 +75,9 @@ void sort_by_keys(uint32_t *ids, uint64_t *keys, size_t count) {
         return;
     Pairs spare = {MEMORY_NEW(uint32_t, count), MEMORY_NEW(uint64_t, count)};
     Pairs from = {ids, keys}, to = spare;
-    while (varying) {
+    if (count <= IN_CACHE)
+        sort_from_highest_digit(from, spare, count);
+    while (varying && count > IN_CACHE) {
         unsigned shift = (unsigned)__builtin_ctzll(varying);
         distribute(from, to, count, shift);
         varying &= ~((uint64_t)(DIGITS - 1) << shift);

@@ -1,5 +1,6 @@
 #include "core/query.h"
 
+#include "base/parallel.h"
 #include "table/compare.h"
 #include "table/repeats.h"
 
@@ -74,6 +75,43 @@ static Table *open_side(const Query *query, const QuerySide *side, Text facts_fi
     return table;
 }
 
+typedef struct {
+    const Query *query;
+    const QuerySide *side;
+    Text facts_filter;
+    const Cancel *cancel;
+    Table *table;
+    Error error;
+} SideJob;
+
+static void run_side_job(void *context) {
+    SideJob *job = context;
+    job->table = open_side(job->query, job->side, job->facts_filter, job->cancel, &job->error);
+}
+
+/* A study belongs to one thread at a time, so two studies are built at once. */
+static bool open_sides(const Query *query, Text facts_filter, const Cancel *cancel,
+                       Table *tables[static SIDE_COUNT], Error *error) {
+    SharedCancel shared = SHARED_CANCEL(cancel);
+    Cancel both = cancel_shared(&shared);
+    SideJob a = {query, &query->sides[SIDE_A], facts_filter, &both, .table = NULL};
+    SideJob b = {query, &query->sides[SIDE_B], facts_filter, &both, .table = NULL};
+    if (a.side->study != b.side->study) {
+        parallel_both(run_side_job, &a, &b);
+    } else {
+        run_side_job(&a);
+        run_side_job(&b);
+    }
+    tables[SIDE_A] = a.table;
+    tables[SIDE_B] = b.table;
+    if (a.table && b.table)
+        return true;
+    *error = a.table ? b.error : a.error;
+    table_free(a.table);
+    table_free(b.table);
+    return false;
+}
+
 static Table *open_comparison(const Query *query, Text facts_filter, const Cancel *cancel,
                               Error *error) {
     const View *view = query->view;
@@ -87,12 +125,10 @@ static Table *open_comparison(const Query *query, Text facts_filter, const Cance
         view->build_comparison(table, scopes);
         return unless_cancelled(table, &latch);
     }
-    Table *a = open_side(query, &sides[SIDE_A], facts_filter, cancel, error);
-    Table *b = a ? open_side(query, &sides[SIDE_B], facts_filter, cancel, error) : NULL;
-    if (!b) {
-        table_free(a);
+    Table *tables[SIDE_COUNT];
+    if (!open_sides(query, facts_filter, cancel, tables, error))
         return NULL;
-    }
+    Table *a = tables[SIDE_A], *b = tables[SIDE_B];
     Text names[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++)
         names[side] = sides[side].name.length ? sides[side].name : sides[side].study->name;

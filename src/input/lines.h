@@ -66,5 +66,4 @@ static inline void lines_skip(Lines *lines, size_t length, uint64_t line_count) 
     lines->count += line_count;
 }
 
-
 #endif

@@ -1,4 +1,5 @@
 #include "remarks/domain.h"
+#include "remarks/analysis/pairing.h"
 #include "remarks/read/log_entries.h"
 #include "remarks/read/namesakes.h"
 
@@ -77,6 +78,7 @@ const Domain remarks_domain = {
     .index_finish = finish_index,
     .index_free = free_index,
     .cache_size = sizeof(RemarkCache),
+    .cache_free = pairing_release,
     .tabs = (const Tab *const[]){&tab, NULL},
     .findings = (const FindingSource *const[]){&remark_findings, NULL},
     .commentary = &remark_commentary,

@@ -23,6 +23,8 @@ typedef struct {
     struct Verdicts *verdicts;
     struct FunctionSize **function_sizes;
     struct Fingerprints *fingerprints;
+    struct BuildPairing *pairing; /* with another study; not in the arena */
+    bool leads_pairing;
     struct Calls *calls;
     struct OwnCode *own_code;
     Location *user_places; /* by loop */

@@ -88,7 +88,7 @@ bool gcc_ends_a_try(Text name) {
 /* GCC's einline runs first, on one function at a time, and the pass inline then reconsiders every
  * call that is left. Last it inlines the functions that are called once, without a record. */
 CallEvent call_event_of(Text kind, Text pass, Text name) {
-    if (!text_contains(pass, "inline"))
+    if (!text_ends(pass, "inline") && !text_ends(pass, "inliner"))
         return CALL_UNTOLD;
     if (text_is(kind, "Passed"))
         return CALL_INLINED;

@@ -343,20 +343,24 @@ static void add_repeats(Buffer *words, const Table *table) {
                   spread_odds(a, b) < REPEATS_ODDS_LEAST ? ", too few to tell noise" : "");
 }
 
-static Text summarise(Table *table) {
+void compare_add_counts(Buffer *out, const uint64_t counts[static CHANGE_KINDS]) {
     static const Change order[] = {CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_SAME};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        Change change = order[i];
+        if (counts[change]) {
+            buffer_separate(out, ", ");
+            buffer_printf(out, "%s %s", GROUPED(counts[change]), change_name(change));
+        }
+    }
+}
+
+static Text summarise(Table *table) {
     uint64_t counts[CHANGE_KINDS] = {0};
     for (Row row = 0; row < table->row_count; row++)
         if (is_counted(table, row))
             counts[compare_change(table, row)]++;
     Buffer words = {0};
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        Change change = order[i];
-        if (counts[change]) {
-            buffer_separate(&words, ", ");
-            buffer_printf(&words, "%s %s", GROUPED(counts[change]), change_name(change));
-        }
-    }
+    compare_add_counts(&words, counts);
     if (table_is_repeats(table->sides[SIDE_B]))
         add_repeats(&words, table);
     return arena_keep(&table->arena, &words);

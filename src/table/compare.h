@@ -20,5 +20,7 @@ Change compare_change(const Table *comparison, Row row);
 /* The values on one side of a measure, which goes by its name in the view. */
 Spread compare_spread(const Table *comparison, Row row, Side side, const char *measure);
 const char *change_name(Change change);
+/* As in "3 changed, 1 added, 90 same". `out` starts empty. */
+void compare_add_counts(Buffer *out, const uint64_t counts[static CHANGE_KINDS]);
 
 #endif

@@ -273,7 +273,6 @@ static void run_stage(Aligner *aligner, const Stage *stage) {
 void alignment_pair_unchanged(MarkSet sides[static 2], LineMap *lines) {
     Aligner aligner = {.sides = sides, .learned = lines};
     run_stage(&aligner, &(Stage){BY_SHAPE, ANYWHERE, pair_if_unchanged});
-    line_map_sort(lines);
 }
 
 void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines, const Cancel *cancel) {

@@ -25,7 +25,7 @@ typedef struct {
     size_t count;
 } MarkSet;
 
-/* Pairs the shapes in which nothing came, went or changed, and learns from them how lines moved. */
+/* Pairs the shapes in which nothing came, went or changed, and adds how their lines moved. */
 void alignment_pair_unchanged(MarkSet sides[static 2], LineMap *lines);
 /* Pairs all that is left, as far as the counts of each shape go. */
 void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines, const Cancel *cancel);

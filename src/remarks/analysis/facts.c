@@ -28,25 +28,17 @@ static RemarkFacts *facts_of(Study *study) {
 
 /* Each file's place, by its string; the caller frees the result. */
 static uint32_t *rank_files(Study *study) {
-    const Run *run = study->run;
-    uint32_t *ranks = array_of_no_ids(interner_count(&run->strings));
-    IdArray files = {0};
-    ARRAY(Text) names = {0};
-    for (RemarkId id = 0; id < remark_count(run_remarks(run)); id++) {
-        StringId file = remark_at(run_remarks(run), id)->location.file;
-        if (file != NO_ID && ranks[file] == NO_ID) {
-            ranks[file] = 0;
-            ARRAY_PUSH(files, file);
-            ARRAY_PUSH(names, run_text(run, file));
-        }
-    }
-    uint32_t *places = sort_rank_texts(names.items, names.count, NULL);
-    for (size_t i = 0; i < files.count; i++)
-        ranks[files.items[i]] =
-            places[i] + (file_is_foreign(study, files.items[i]) ? (uint32_t)files.count : 0);
+    const IdArray *files = remark_files(study);
+    uint32_t *ranks = array_of_no_ids(interner_count(&study->run->strings));
+    Text *names = MEMORY_NEW(Text, files->count);
+    for (size_t i = 0; i < files->count; i++)
+        names[i] = run_text(study->run, files->items[i]);
+    uint32_t *places = sort_rank_texts(names, files->count, NULL);
+    for (size_t i = 0; i < files->count; i++)
+        ranks[files->items[i]] =
+            places[i] + (file_is_foreign(study, files->items[i]) ? (uint32_t)files->count : 0);
     free(places);
-    ARRAY_FREE(files);
-    ARRAY_FREE(names);
+    free(names);
     return ranks;
 }
 

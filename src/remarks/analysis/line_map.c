@@ -7,8 +7,25 @@ void line_map_add(LineMap *map, uint32_t file, uint32_t line, uint32_t new_line)
     ARRAY_PUSH(map->lines, new_line);
 }
 
+void line_map_add_all(LineMap *map, const LineMap *more) {
+    for (size_t i = 0; i < more->places.count; i++) {
+        ARRAY_PUSH(map->places, more->places.items[i]);
+        ARRAY_PUSH(map->lines, more->lines.items[i]);
+    }
+}
+
+/* Of the pairs for one line, a guess looks only at the first and the last. */
 void line_map_sort(LineMap *map) {
-    sort_by_keys(map->lines.items, map->places.items, map->places.count);
+    uint64_t *places = map->places.items;
+    size_t count = map->places.count, kept = 0;
+    sort_by_keys(map->lines.items, places, count);
+    for (size_t i = 0; i < count; i++) {
+        if (kept && i + 1 < count && places[kept - 1] == places[i] && places[i + 1] == places[i])
+            continue;
+        places[kept] = places[i];
+        map->lines.items[kept++] = map->lines.items[i];
+    }
+    map->places.count = map->lines.count = kept;
 }
 
 static size_t first_at_or_after(const LineMap *map, uint64_t place) {

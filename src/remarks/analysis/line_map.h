@@ -20,6 +20,7 @@ typedef struct {
 } LineGuess;
 
 void line_map_add(LineMap *map, uint32_t file, uint32_t line, uint32_t new_line);
+void line_map_add_all(LineMap *map, const LineMap *more);
 void line_map_sort(LineMap *map);
 LineGuess line_map_guess(const LineMap *map, uint32_t file, uint32_t line);
 void line_map_free(LineMap *map);

@@ -3,13 +3,15 @@
 #include "base/hash.h"
 #include "remarks/analysis/fingerprint.h"
 #include "remarks/analysis/marks.h"
+#include "remarks/analysis/pairing.h"
+#include "remarks/analysis/shared_files.h"
 #include "remarks/analysis/symbols.h"
 
 typedef enum { BY_SYMBOL, BY_OWN_NAME, BY_FILE, KINSHIP_COUNT } Kinship;
 
 typedef struct {
     LoopList lists[2];
-    SharedFiles files[2];
+    BuildPairs builds;
     MarkSet marks[2];
     bool has_functions; /* on both sides; a build log may name none */
 } LoopPairing;
@@ -19,7 +21,7 @@ static const Remark *remark_of(LoopList list, size_t index) {
 }
 
 /* The copies of a loop are put in the order of their verdicts, which is then the same in both. */
-static MarkSet make_marks(LoopList list, const SharedFiles *files) {
+static MarkSet make_marks(LoopList list, const uint32_t *files) {
     MarkSet set = {MEMORY_NEW(Mark, list.count), array_of_no_ids(list.count), list.count};
     for (uint32_t i = 0; i < list.count; i++) {
         const LoopVerdict *loop = list.loops[i];
@@ -84,34 +86,26 @@ static bool names_functions(LoopList list) {
     return false;
 }
 
-static RemarkList all_remarks(Study *study) {
-    return (RemarkList){study, remarks_in_source_order(study),
-                        remark_count(run_remarks(study->run))};
-}
-
 static void align(LoopPairing *pairing, const Cancel *cancel) {
     Study *a = pairing->lists[0].study, *b = pairing->lists[1].study;
-    MarkSet everything[2];
-    marks_of_remarks(all_remarks(a), all_remarks(b), pairing->files, everything);
-    bool swapped = marks_lead_from_second(everything);
-    marks_swap_if(swapped, everything);
-    LineMap lines = {0};
-    alignment_pair_unchanged(everything, &lines);
-    marks_free(everything);
-    KeySet functions[] = {functions_of(a), functions_of(b)};
+    bool swapped = pairing->builds.b_leads;
+    KeySet functions[2] = {0};
     for (Kinship kinship = 0; kinship < KINSHIP_COUNT && !cancel_requested(cancel); kinship++) {
         if (!count_unpaired(&pairing->marks[0]) || !count_unpaired(&pairing->marks[1]))
             break;
+        if (kinship == BY_OWN_NAME) {
+            functions[0] = functions_of(a);
+            functions[1] = functions_of(b);
+        }
         set_shapes(pairing, 0, kinship, &functions[1]);
         set_shapes(pairing, 1, kinship, &functions[0]);
         marks_swap_if(swapped, pairing->marks);
-        alignment_pair_places(pairing->marks, &lines,
+        alignment_pair_places(pairing->marks, pairing->builds.lines,
                               studies_share_a_compiler(a, b) ? PLACES_NEARBY : PLACES_SAME_LINE);
         marks_swap_if(swapped, pairing->marks);
     }
     keyset_free(&functions[0]);
     keyset_free(&functions[1]);
-    line_map_free(&lines);
 }
 
 static bool is_copy(LoopList list, const Mark *a, const Mark *b) {
@@ -170,12 +164,13 @@ static bool is_a_guess(const LoopPairing *pairing, const Mark *a, const Mark *b,
 
 void loops_pair(LoopList a, LoopList b, uint32_t *partners, bool *is_guess, const Cancel *cancel) {
     LoopPairing pairing = {.lists = {a, b},
-                           .files = {{.study = a.study}, {.study = b.study}},
+
                            .has_functions = names_functions(a) && names_functions(b)};
-    shared_files_find(pairing.files);
+    if (!builds_pair(&pairing.builds, a.study, b.study, cancel))
+        return;
     MarkSet *marks = pairing.marks;
     for (size_t side = 0; side < 2; side++)
-        marks[side] = make_marks(pairing.lists[side], &pairing.files[side]);
+        marks[side] = make_marks(pairing.lists[side], pairing.builds.files[side]);
     align(&pairing, cancel);
     if (studies_share_a_compiler(a.study, b.study)) {
         follow_copies(&pairing, 0);
@@ -189,5 +184,4 @@ void loops_pair(LoopList a, LoopList b, uint32_t *partners, bool *is_guess, cons
                 &pairing, &marks[0].marks[i], &marks[1].marks[marks[0].partners[i]], &unsettled);
     keyset_free(&unsettled);
     marks_free(marks);
-    shared_files_free(pairing.files);
 }

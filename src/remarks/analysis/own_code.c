@@ -7,8 +7,7 @@ typedef enum { OWNER_NOT_JUDGED, OWNER_PERSON, OWNER_VENDOR, OWNER_OTHER } Owner
 
 typedef struct OwnCode {
     uint8_t *owners; /* an Owner by string */
-    const StringId *files;
-    size_t file_count;
+    IdArray files;
     bool has_own_file;
 } OwnCode;
 
@@ -64,21 +63,23 @@ static OwnCode *own_code_of(Study *study) {
     const RemarkIndex *index = run_remarks(study->run);
     OwnCode *code = ARENA_NEW(&study->arena, OwnCode, 1);
     code->owners = ARENA_NEW(&study->arena, uint8_t, interner_count(&study->run->strings));
-    ARRAY_EACH(file, index->dependencies)
-        code->owners[*file] = OWNER_OTHER;
-    IdArray files = {0};
     for (RemarkId id = 0; id < remark_count(index); id++) {
         StringId file = remark_at(index, id)->location.file;
         if (file == NO_ID || code->owners[file] != OWNER_NOT_JUDGED)
             continue;
         code->owners[file] = (uint8_t)owner_of(run_text(study->run, file));
         code->has_own_file |= code->owners[file] == OWNER_PERSON;
-        ARRAY_PUSH(files, file);
+        ARRAY_PUSH(code->files, file);
     }
-    code->files = arena_adopt(&study->arena, files.items);
-    code->file_count = files.count;
+    arena_adopt(&study->arena, code->files.items);
+    ARRAY_EACH(file, index->dependencies)
+        code->owners[*file] = OWNER_OTHER;
     remark_cache(study)->own_code = code;
     return code;
+}
+
+const IdArray *remark_files(Study *study) {
+    return &own_code_of(study)->files;
 }
 
 /* Who has no other code is working on the vendor's. */
@@ -115,8 +116,8 @@ static bool is_anothers(Study *study, Text name, Text path) {
         file_is_foreign(study, interner_find(&study->run->strings, name)))
         return true;
     const OwnCode *code = own_code_of(study);
-    for (size_t i = 0; i < code->file_count; i++) {
-        Text other = run_text(study->run, code->files[i]);
+    for (size_t i = 0; i < code->files.count; i++) {
+        Text other = run_text(study->run, code->files.items[i]);
         size_t others = shared_parts(other, path);
         /* A bare name is no better a claim than a path that ends in it. */
         if (others > shared && (others < SIZE_MAX || text_contains(other, "/")))

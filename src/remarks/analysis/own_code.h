@@ -4,6 +4,8 @@
 
 #include "remarks/domain.h"
 
+/* The files that remarks stand in. */
+const IdArray *remark_files(Study *study);
 /* A system header, a dependency, or one of CMake's probes. */
 bool file_is_foreign(Study *study, StringId file);
 

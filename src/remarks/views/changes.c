@@ -123,20 +123,29 @@ static void find_largest(Findings *findings, const Scope *scopes, const View *vi
 }
 
 static void find_totals(Findings *findings, const Scope *scopes) {
-    Table *table = findings_open(&remarks_view, scopes, SIDE_COUNT);
-    bool differs = false;
-    for (Row row = 0; row < table->row_count; row++)
-        differs |= compare_change(table, row) != CHANGE_SAME;
-    if (differs)
-        findings_add(findings,
-                     (Finding){.weight = WEIGHT_DRIFT,
-                               .topic = "remarks",
-                               .where = TEXT("A and B"),
-                               .finding = arena_printf(findings->arena, "Remark by remark: %s",
-                                                       table->summary.data),
-                               .change = CHANGE_CHANGED,
-                               .link.view = remarks_view.name});
-    table_free(table);
+    Study *a = scopes[SIDE_A].study, *b = scopes[SIDE_B].study;
+    BuildPairs pairs;
+    if (!builds_pair(&pairs, a, b, scopes->cancel))
+        return;
+    const uint64_t counts[CHANGE_KINDS] = {
+        [CHANGE_SAME] = pairs.count - pairs.changed,
+        [CHANGE_CHANGED] = pairs.changed,
+        [CHANGE_ADDED] = remark_count(run_remarks(b->run)) - pairs.count,
+        [CHANGE_REMOVED] = remark_count(run_remarks(a->run)) - pairs.count,
+    };
+    if (!counts[CHANGE_CHANGED] && !counts[CHANGE_ADDED] && !counts[CHANGE_REMOVED])
+        return;
+    Buffer words = {0};
+    compare_add_counts(&words, counts);
+    findings_add(findings,
+                 (Finding){.weight = WEIGHT_DRIFT,
+                           .topic = "remarks",
+                           .where = TEXT("A and B"),
+                           .finding = arena_printf(findings->arena, "Remark by remark: %s",
+                                                   buffer_string(&words)),
+                           .change = CHANGE_CHANGED,
+                           .link.view = remarks_view.name});
+    buffer_free(&words);
 }
 
 void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]) {

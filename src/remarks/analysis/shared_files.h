@@ -1,0 +1,15 @@
+/* Which file of one build is which of another. A file is known by the longest ending that its path
+ * shares with a path of the other build. Files that share none, having been renamed, are file 0. */
+#ifndef OPTSCOPE_REMARKS_ANALYSIS_SHARED_FILES_H
+#define OPTSCOPE_REMARKS_ANALYSIS_SHARED_FILES_H
+
+#include "remarks/domain.h"
+
+/* Sets each study's numbers for its files, by string. The caller frees them. */
+void shared_files_find(Study *const studies[static 2], uint32_t *numbers[static 2]);
+
+static inline uint32_t shared_file(const uint32_t *numbers, StringId file) {
+    return file == NO_ID ? 0 : numbers[file];
+}
+
+#endif
