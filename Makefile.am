@@ -450,9 +450,9 @@ liboptscope_a_SOURCES = \
 	src/remarks/read/yaml_document.h \
 	src/remarks/read/yaml_line.c \
 	src/remarks/read/yaml_line.h \
-	src/remarks/recipes.c \
 	src/remarks/read/yaml_parts.c \
 	src/remarks/read/yaml_parts.h \
+	src/remarks/recipes.c \
 	src/remarks/views/changes.c \
 	src/remarks/views/findings.c \
 	src/remarks/views/findings.h \

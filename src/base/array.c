@@ -3,7 +3,7 @@
 #include <string.h>
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
-    *capacity = MAX(wanted, *capacity + *capacity / 2 + 8);
+    *capacity = MAX(wanted, 2 * *capacity + 8);
     return memory_resize(items, *capacity, size);
 }
 

@@ -57,6 +57,17 @@ void interner_free(Interner *interner) {
     *interner = (Interner){0};
 }
 
+/* Most keys are a few words. Multiplying mixes them several times faster than a general hash. */
+static inline uint32_t hash_key(const void *key, size_t size) {
+    if (size % sizeof(uint64_t))
+        return (uint32_t)hash_bytes(key, size);
+    uint64_t hash = 0;
+    for (size_t at = 0; at < size; at += sizeof(uint64_t))
+        hash =
+            (hash ^ hash >> 29 ^ bytes_word((const char *)key + at)) * UINT64_C(0x9e3779b97f4a7c15);
+    return (uint32_t)((hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 32);
+}
+
 static inline HashSlot *key_slot(const KeySet *set, const void *key, size_t size, uint32_t hash) {
     size_t mask = set->slots.capacity - 1;
     const char *keys = set->keys;
@@ -70,7 +81,7 @@ static inline HashSlot *key_slot(const KeySet *set, const void *key, size_t size
 
 __attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
     make_room(&set->slots, set->count);
-    uint32_t hash = (uint32_t)hash_bytes(key, size);
+    uint32_t hash = hash_key(key, size);
     HashSlot *slot = key_slot(set, key, size, hash);
     if (!slot->id_plus_one) {
         if (set->count == set->capacity)
@@ -89,13 +100,12 @@ bool keyset_add_if_new(KeySet *set, const void *key, size_t size) {
 __attribute__((flatten)) uint32_t keyset_find(const KeySet *set, const void *key, size_t size) {
     if (!set->count)
         return NO_ID;
-    return key_slot(set, key, size, (uint32_t)hash_bytes(key, size))->id_plus_one - 1;
+    return key_slot(set, key, size, hash_key(key, size))->id_plus_one - 1;
 }
 
 void keyset_expect(const KeySet *set, const void *key, size_t size) {
     if (set->count)
-        __builtin_prefetch(
-            &set->slots.items[(uint32_t)hash_bytes(key, size) & (set->slots.capacity - 1)]);
+        __builtin_prefetch(&set->slots.items[hash_key(key, size) & (set->slots.capacity - 1)]);
 }
 
 void keyset_free(KeySet *set) {

@@ -182,8 +182,21 @@ static void own_code_comes_before_system_headers(void **state) {
                         "z.c\n/usr/include/x.h\n");
 }
 
+static void the_overview_counts_as_the_view_does_in_either_order(void **state) {
+    (void)state;
+    Study *a = LOAD(call("Missed inline TooCostly", "g", 230), loop(true, 9), loop(false, 12));
+    Study *b = LOAD(call("Missed inline TooCostly", "g", 240), loop(true, 9));
+    assert_string_equal(open_comparison("remarks", a, b)->summary.data,
+                        "1 changed, 1 removed, 1 same");
+    const void *pairing = remark_cache(a)->pairing;
+    assert_contains(table_text(open_comparison("overview", b, a), "finding"),
+                    "Remark by remark: 1 changed, 1 added, 1 same");
+    assert_ptr_equal(remark_cache(b)->pairing, pairing);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(the_overview_counts_as_the_view_does_in_either_order),
         TEST(a_filter_matches_a_function_in_either_form),
         TEST(remarks_at_one_position_pair_by_where_they_point_and_their_copies),
         TEST(a_cost_that_drifted_is_one_changed_row),

@@ -128,7 +128,8 @@ static bool is_keyed(const Run *run, uint32_t list) {
     size_t values = 0;
     for (size_t i = 0; i < remark_list_length(index, list); i++) {
         const Argument *argument = remark_list_at(index, list, i);
-        if (text_is(run_text(run, argument->key), "String"))
+        bool is_repeated = i && remark_list_at(index, list, i - 1)->key == argument->key;
+        if (is_repeated || text_is(run_text(run, argument->key), "String"))
             return false;
         values += argument->role == ARGUMENT_MESSAGE;
     }

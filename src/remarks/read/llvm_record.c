@@ -44,10 +44,13 @@ void llvm_record_add(LlvmRecord *record, Sink *sink) {
 
 void llvm_record_add_listed(const LlvmRecord *record, Sink *sink) {
     RemarkIndex *index = run_remarks(sink->run);
-    bool routine = message_is_routine(run_text(sink->run, record->remark.name));
+    /* A copy is as routine as the first record was. */
     RemarkId id = remark_index_add(index, &record->remark,
-                                   (RemarkTally){record->hotness, 1, sink->input, routine});
+                                   (RemarkTally){record->hotness, 1, sink->input, true});
     bool is_new = index->tallies.items[id].records == 1;
+    if (is_new)
+        index->tallies.items[id].routine =
+            message_is_routine(run_text(sink->run, record->remark.name));
     VectorizerEvent event = llvm_remark_event(&record->remark, sink->run);
     if (event != EVENT_NONE)
         ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, event});

@@ -345,11 +345,15 @@ static bool read_part(Reader *reader, Text text) {
     return read_regular(reader);
 }
 
-static bool learn_head(Reader *reader, Text text, KnownHead *head) {
+static bool learn_head(Reader *reader, const RecordText *text, KnownHead *head) {
     const LlvmRecord *record = &reader->record;
-    if (!read_part(reader, text) || record->remark.kind == NO_ID || record->arguments.count ||
+    if (!read_part(reader, text->head) || record->remark.kind == NO_ID || record->arguments.count ||
         llvm_record_missing_field(record) || uses_string_table(reader) ||
         writer_of(reader) != WRITER_LLVM)
+        return false;
+    Location at = record->remark.location;
+    if (text->numbers.length &&
+        (at.file == NO_ID || at.line != text->line || at.column != text->column))
         return false;
     *head = (KnownHead){record->remark, record->hotness, (uint32_t)reader->document.count};
     return true;
@@ -379,13 +383,15 @@ static void read_whole_records(Reader *reader, Lines *lines) {
         known_parts_find(&reader->parts, &text, &head, &arguments);
         bool is_regular =
             text.length < (size_t)RECORD_LIMIT_MB << 20 &&
-            (head->line_count || learn_head(reader, text.head, head)) &&
+            (head->line_count || learn_head(reader, &text, head)) &&
             (arguments->is_read || learn_arguments(reader, text.arguments, arguments));
         drop_document(reader);
         if (!is_regular)
             return;
         LlvmRecord record = {.remark = head->remark, .hotness = head->hotness};
         record.remark.arguments = arguments->list;
+        if (text.numbers.length)
+            record.remark.location = (Location){head->remark.location.file, text.line, text.column};
         llvm_record_add_listed(&record, reader->sink);
         uint64_t line_count = (uint64_t)head->line_count + arguments->line_count + 1;
         lines_skip(lines, text.length, line_count);

@@ -15,6 +15,28 @@ static inline size_t find_line(Text text, Text line) {
     return TEXT_NOT_FOUND;
 }
 
+static inline bool take_last_number(Text *text, const char *label, uint32_t *value) {
+    enum { DIGITS_MOST = 9 };
+    Text digits = text_take_end_while(text, char_is_digit);
+    *value = 0;
+    for (size_t at = 0; at < MIN(digits.length, DIGITS_MOST); at++)
+        *value = *value * 10 + (uint32_t)(digits.data[at] - '0');
+    return digits.length && digits.length <= DIGITS_MOST && text_take_end(text, label);
+}
+
+/* As in "Line: 12, Column: 3 }". */
+static inline void find_numbers(RecordText *record) {
+    Text head = record->head;
+    const char *brace = memchr(head.data, '}', head.length);
+    Text lead = text_head(head, brace ? (size_t)(brace - head.data) : 0);
+    bool found = brace && brace[1] == '\n' && text_take_end(&lead, " ") &&
+                 take_last_number(&lead, ", Column: ", &record->column) &&
+                 take_last_number(&lead, " Line: ", &record->line);
+    record->numbers =
+        found ? (Text){lead.data + lead.length, (size_t)(brace - lead.data) - lead.length}
+              : (Text){head.data + head.length, 0};
+}
+
 bool record_text_cut(Text text, RecordText *record) {
     size_t end = text_starts(text, "--- !") ? find_line(text, TEXT("...\n")) : TEXT_NOT_FOUND;
     if (end == TEXT_NOT_FOUND)
@@ -23,16 +45,19 @@ bool record_text_cut(Text text, RecordText *record) {
     record->head = text_head(text, find_line(text, TEXT("Args:\n")));
     record->arguments = text_from(text, record->head.length);
     record->length = end + strlen("...\n");
+    find_numbers(record);
     return true;
 }
 
 /* A part is known by 128 bits of hash, which spares keeping its text. */
 void known_parts_find(KnownParts *known, const RecordText *record, KnownHead **head,
                       KnownArguments **arguments) {
-    XXH128_hash_t head_key = XXH3_128bits(record->head.data, record->head.length);
-    keyset_expect(&known->head_keys, &head_key, sizeof head_key);
     XXH128_hash_t key = XXH3_128bits(record->arguments.data, record->arguments.length);
     keyset_expect(&known->argument_keys, &key, sizeof key);
+    Text lead = text_head(record->head, (size_t)(record->numbers.data - record->head.data));
+    Text tail = text_from(record->head, lead.length + record->numbers.length);
+    const uint64_t head_key[] = {hash_bytes(lead.data, lead.length),
+                                 hash_bytes(tail.data, tail.length)};
     uint32_t id = KEYSET_ADD(&known->head_keys, head_key);
     if (id == known->heads.count)
         ARRAY_PUSH(known->heads, (KnownHead){.line_count = 0});

@@ -9,6 +9,9 @@
 /* Each is whole lines, and `arguments` starts with "Args:" or is empty. */
 typedef struct {
     Text head, arguments;
+    /* The numbers of the head's place. They vary most, so a head is known by the rest of it. */
+    Text numbers; /* empty if it has none */
+    uint32_t line, column;
     size_t length; /* with the "..." that ends it */
 } RecordText;
 
