@@ -172,6 +172,12 @@ static void a_profile_alone_lists_its_hot_functions(void **state) {
     assert_int_equal(count_rows(table, "topic=time time_percent>5"), 4);
     assert_contains(value_at(table, only_row(table, "topic=hint"), "advice"),
                     "-fsave-optimization-record");
+    Table *lines = open_view("lines", load_path(fixture("perf/clang/perf.data.gz")), NULL);
+    Links links = {0};
+    lines->ops->links(lines, only_row(lines, "symbol=measure line=4"), &links);
+    assert_int_equal(links.list.count, 1);
+    assert_string_equal(links.list.items[0].view, "source");
+    links_free(&links);
 }
 
 int main(void) {

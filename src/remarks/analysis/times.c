@@ -128,7 +128,8 @@ static void list_judged_loops(LoopFinder *finder, RemarkTimes *times) {
     Study *study = finder->study;
     const Verdicts *verdicts = verdicts_of(study);
     times->loop_remarks = ARENA_NEW(&study->arena, LoopRemarks, verdicts->count);
-    for (const LoopVerdict *own = verdicts->loops; own < verdicts->loops + verdicts->count; own++) {
+    for (size_t i = 0; i < verdicts->count; i++) {
+        const LoopVerdict *own = &verdicts->loops[i];
         LoopRemarks *said = &times->loop_remarks[add_loop(finder, own->remark, depth_of(study, own),
                                                           landmarks_of(study, own))];
         said->has_better_copy |= said->verdict && (said->verdict->verdict == VERDICT_VECTORIZED) !=
