@@ -238,6 +238,7 @@ static void links(Table *table, Row row, Links *links) {
 }
 
 /* Pairs nothing: a rewrite stays a removed and an added row, which lead to each other. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is that of TableOps.match
 static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
     Data *sides[SIDE_COUNT] = {a->data, b->data};
     (void)partners;

@@ -15,7 +15,7 @@ enum { SAVED = SHARED_COLUMNS };
                 .help = "Opcodes in the sequence",                                                 \
                 .unit = UNIT_PLAIN,                                                                \
                 .role = ROLE_KEY,                                                                  \
-                .rank = length_rank},                                                              \
+                .rank = (length_rank)},                                                            \
     [SEQUENCE] = {.name = "sequence",                                                              \
                   .heading = "Sequence",                                                           \
                   .help = "The opcodes, joined by -->",                                            \
@@ -41,7 +41,7 @@ enum { SAVED = SHARED_COLUMNS };
                       .help = "Those times as a share of its count",                               \
                       .unit = UNIT_PERCENT,                                                        \
                       .role = ROLE_RATE,                                                           \
-                      .rank = loop_rank}
+                      .rank = (loop_rank)}
 
 static const Column tree_columns[] = {
     SEQUENCE_COLUMNS(0, 7),
