@@ -91,6 +91,9 @@ static void without_evidence_there_is_no_advice(void **state) {
     assert_string_equal(advice_on("a.c", "short m;\nfor (;;) if (a[i] > m) m = a[i];", reason),
                         "null");
     assert_string_equal(advice_on("a.c", "", reason), "null");
+    assert_string_equal(advice_on("a.c", "\nfor (;;) { a; b; c; if (d) break; }",
+                                  "PotentiallyFaultingLoadsNotSupported"),
+                        "null");
     assert_string_equal(advice_on("a.zig", "", "CantReorderFPOps"), "null");
 }
 
@@ -103,6 +106,7 @@ static void a_loop_is_found_by_its_brackets(void **state) {
     assert_string_equal(loop_around("while (x) if (a) b; else c; d;", 1, 1),
                         "while (x) if (a) b; else c;");
     assert_string_equal(loop_around("for (;;) a;\nb;", 2, 1), "none");
+    assert_string_equal(loop_around("for (;;) {\nEACH(x) { y; }\n}", 2, 1), "none");
     assert_string_equal(loop_around("fn f<'a>(v: &'a [u8]) {\nfor x in v { g(x) }\n}", 1, 0),
                         "for x in v { g(x) }");
 }

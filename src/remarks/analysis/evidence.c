@@ -157,6 +157,13 @@ static bool is_read_from_memory(Text bound) {
            text_contains(bound, ".size()");
 }
 
+static bool is_long(Text body) {
+    enum { STATEMENTS_MOST = 3 };
+    for (size_t i = 0; i < STATEMENTS_MOST; i++)
+        text_take_field(&body, ";");
+    return text_contains(body, ";");
+}
+
 static Evidence of_source(const LoopText *loop, Evidence language) {
     Text whole = loop->whole, inside = whole;
     bool is_do = text_is(code_take_word(&inside), "do");
@@ -166,11 +173,13 @@ static Evidence of_source(const LoopText *loop, Evidence language) {
     Evidence math = 0;
     for (Text rest = body; rest.length;)
         math |= of_math_function(code_take_word(&rest));
-    return EVIDENCE_SOURCE | math | of_subscripts(body) |
+    const char *exits =
+        code_has_word(body, "switch") ? "return goto throw" : "break return goto throw";
+    return EVIDENCE_SOURCE | evidence_if(is_long(body), EVIDENCE_LONG) | math |
+           of_subscripts(body) |
            evidence_if(code_has_word(body, is_do ? "for do" : "for while do loop"),
                        EVIDENCE_NESTED) |
-           evidence_if(code_has_word(body, "break return goto throw") ||
-                           (has_mark && language == EVIDENCE_RUST),
+           evidence_if(code_has_word(body, exits) || (has_mark && language == EVIDENCE_RUST),
                        EVIDENCE_EXIT) |
            evidence_if(has_else || (has_mark && language == EVIDENCE_C), EVIDENCE_SELECT) |
            evidence_if(code_has_word(body, "if") && !has_else, EVIDENCE_GUARD) |
@@ -203,6 +212,9 @@ static Evidence of_loop(Study *study, const LoopVerdict *loop, Evidence language
     LoopText text;
     bool has_text =
         loop_text_find(&text, remark_file_source(study, at.file, loop->remark), at.line, at.column);
+    /* LLVM points at a loop's first line, so one that starts above it is another loop. */
+    if (language == EVIDENCE_C && remark_producer(study, loop->remark) != &gcc_producer)
+        has_text = has_text && text.first_line == at.line;
     Evidence found = has_text ? of_source(&text, language) : 0;
     if (remark_producer(study, loop->remark) != &gcc_producer)
         found = (found & ~(Evidence)(EVIDENCE_SQRT | EVIDENCE_MATH)) | of_blamed_calls(study, loop);

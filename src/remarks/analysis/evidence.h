@@ -35,6 +35,7 @@ typedef enum {
     EVIDENCE_BOUND = 1 << 22,    /* it compares with a bound that is read from memory */
     EVIDENCE_PUSH = 1 << 23,
     EVIDENCE_WHILE = 1 << 24, /* it is no plain counted for loop */
+    EVIDENCE_LONG = 1 << 25,  /* it has more statements than a plain search or copy */
 } EvidenceKind;
 
 typedef uint32_t Evidence; /* a set of EvidenceKind */

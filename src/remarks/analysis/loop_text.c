@@ -113,6 +113,15 @@ static size_t only_loop_in_function(Text code, size_t place) {
     return count == 1 ? found : place;
 }
 
+static bool is_of_macro_name(char c) {
+    return char_is_word(c) && !(c >= 'a' && c <= 'z');
+}
+
+/* A loop that is written by a macro has the macro's place, inside some other loop. */
+static bool starts_with_macro(Text code) {
+    return text_take_while(&code, is_of_macro_name).length > 1 && text_starts(code, "(");
+}
+
 bool loop_text_find(LoopText *loop, const SourceFile *file, uint32_t line, uint32_t column) {
     *loop = (LoopText){0};
     if (!line || line > file->line_count || column > LINE_LENGTH_MOST)
@@ -130,6 +139,8 @@ bool loop_text_find(LoopText *loop, const SourceFile *file, uint32_t line, uint3
     Text code = buffer_text(&loop->code), rest = code;
     if (!column)
         place = only_loop_in_function(code, place);
+    if (starts_with_macro(text_from(code, place)))
+        return false;
     for (Text word; (word = code_take_word(&rest)).length && word.data <= code.data + place;) {
         size_t start = (size_t)(word.data - code.data);
         size_t length =
