@@ -193,8 +193,6 @@ static void describe(Table *table, Row row, Detail *detail) {
                       pc_of(data, loop->head), loop->depth, COUNTED(loop->iterations),
                       COUNTED(loop->steps));
     }
-    detail_add(detail, TONE_DIM,
-               "V8 prints: ", run_text(study->run, study_instruction(study, id)->text));
 }
 
 static void rule(Table *table, Row row, Buffer *out) {
