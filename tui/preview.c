@@ -282,7 +282,12 @@ ListScreen *preview_find_outdated(ListScreen *screen) {
 }
 
 bool preview_shows_source(const Preview *preview) {
-    return preview && preview->shows_source;
+    if (!preview)
+        return false;
+    const ListScreen *shown = short_list(preview, preview->height);
+    const Preview *next = shown ? shown->preview : NULL;
+    return preview->shows_source ||
+           (next && next->shows_source && next->place.file == preview->place.file);
 }
 
 static void draw_title(const Part *part, bool focused, Pen line) {

@@ -160,10 +160,19 @@ static void add_compared_cells(Page *page, const SheetPlan *plan) {
     ARRAY_FREE(fields);
 }
 
+/* Under a long stretch of source, the text would be far from the row that it is about. */
+static void put_text_first(Sheet *sheet) {
+    Page source = sheet->above;
+    sheet->above = sheet->below;
+    sheet->below = source;
+    page_add(&sheet->above, TEXT(""), TONE_PLAIN, TEXT(""));
+}
+
 static void compose_one(Sheet *sheet, const SheetPlan *plan, Table *table, Row row) {
     Detail detail = describe(plan, table, row);
-    sheet->is_split =
-        has_source(plan, &detail) && detail.place.line && plan->width >= SOURCE_BESIDE_FROM_WIDTH;
+    bool has_text = detail.paragraphs.count || !detail.complete;
+    sheet->is_split = has_text && has_source(plan, &detail) && detail.place.line &&
+                      plan->width >= SOURCE_BESIDE_FROM_WIDTH;
     Page *page = sheet->is_split ? &sheet->halves[0] : &sheet->below;
     ARRAY_EACH(paragraph, detail.paragraphs)
         add_paragraph(page, &detail, paragraph, NULL);
@@ -174,8 +183,10 @@ static void compose_one(Sheet *sheet, const SheetPlan *plan, Table *table, Row r
         buffer_separate(&sheet->titles[sheet->is_split], ": ");
         sheet_add_place(&sheet->titles[sheet->is_split], &detail.place);
         page_add_source(sheet->is_split ? &sheet->halves[1] : &sheet->above, &detail.place,
-                        source_lines(plan, sheet->below.lines.count), plan->list->highlighter);
+                        source_lines(plan, sheet->below.lines.count + 1), plan->list->highlighter);
     }
+    if (has_text && sheet->above.lines.count > TEXT_LINES_USUAL)
+        put_text_first(sheet);
     detail_free(&detail);
 }
 
