@@ -78,7 +78,7 @@ static const Column columns[] = {
                    .width = 8,
                    .edition = EDITION_SECOND},
     [USER_LINE] = {.name = "user_line",
-                   .heading = "At",
+                   .heading = "Own line",
                    .help = "The line of that place",
                    .unit = UNIT_PLAIN,
                    .role = ROLE_DESCRIPTION,
