@@ -40,7 +40,9 @@ static bool run_on_name_alone(char *mangled, Demangling *demangling) {
     enum { TRIES_MOST = 64 };
     /* A lambda or a local class starts with its function's name. */
     size_t skipped = strspn(mangled + strlen("_Z"), "Z");
-    char *name = memcpy(mangled + skipped, "_Z", strlen("_Z"));
+    char *name = mangled + skipped;
+    name[0] = '_';
+    name[1] = 'Z';
     size_t tries = 0;
     for (char *end; tries++ < TRIES_MOST && (end = strrchr(name, 'I'));) {
         end[0] = name[strlen("_Z")] == 'N' ? 'E' : '\0';

@@ -24,11 +24,10 @@ bool cuts_suit(Stream *stream) {
     return plain;
 }
 
-static bool can_cut_between(Text before, Text after) {
+static bool can_cut_between(const FormatList *formats, Text before, Text after) {
     text_take_end(&before, "\r");
     text_take_end(&after, "\r");
-    FormatList formats = catalog_formats();
-    ARRAY_EACH(format, formats)
+    ARRAY_EACH(format, *formats)
         if ((*format)->can_cut && (*format)->can_cut(before, after))
             return true;
     return false;
@@ -40,12 +39,13 @@ static bool is_in_line(char c) {
 
 size_t cuts_find_first(Text text) {
     text_take_end_while(&text, is_in_line);
+    FormatList formats = catalog_formats();
     Text rest = text;
     text_take_field(&rest, "\n");
     for (Text before = text_take_field(&rest, "\n"); rest.length;) {
         size_t offset = text.length - rest.length;
         Text after = text_take_field(&rest, "\n");
-        if (can_cut_between(before, after))
+        if (can_cut_between(&formats, before, after))
             return offset;
         before = after;
     }

@@ -366,6 +366,9 @@ static void finish(void *state) {
 
 static bool can_cut(Text before, Text after) {
     (void)before;
+    /* Every line of a long stretch of another format may be offered. */
+    if (!text_contains(after, ": "))
+        return false;
     LogLineKind kind = log_line_parse(text_trim_end(after)).kind;
     return kind == LOG_LINE_CLANG || kind == LOG_LINE_TOOL || kind == LOG_LINE_RUSTC ||
            kind == LOG_LINE_GCC || kind == LOG_LINE_GO;
