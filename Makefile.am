@@ -682,7 +682,9 @@ libsupport_a_SOURCES = \
 	tests/support/shell.c \
 	tests/support/shell.h \
 	tests/support/support.c \
-	tests/support/support.h
+	tests/support/support.h \
+	tests/support/tools.c \
+	tests/support/tools.h
 
 LDADD = libsupport.a $(CORE_LIBS) $(CHECK_LIBS)
 check_PROGRAMS = \
@@ -690,12 +692,15 @@ check_PROGRAMS = \
 	tests/app/controls_test \
 	tests/app/demo_test \
 	tests/app/inks_test \
+	tests/app/input_changes_test \
 	tests/app/listing_test \
 	tests/app/manual_test \
 	tests/app/output_file_test \
 	tests/app/panes_test \
 	tests/base/base_test \
 	tests/base/demangle_test \
+	tests/capture/recipes_test \
+	tests/capture/run_test \
 	tests/core/query_test \
 	tests/input/input_test \
 	tests/input/sources_test \
@@ -742,6 +747,7 @@ check_PROGRAMS = \
 	tests/tui/preview_test \
 	tests/tui/random_test \
 	tests/tui/regexps_test \
+	tests/tui/run_test \
 	tests/tui/tabs_test \
 	tests/tui/tasks_test \
 	tests/tui/terminal_test

@@ -202,13 +202,16 @@ const Task *reload_task_ahead(const Browser *browser) {
                : NULL;
 }
 
-/* The sources are those that have been read for the screen so far. */
 static void watch_new_sources(Browser *browser) {
     Reload *reload = &browser->reload;
     const Study *study = latest_study(first_session(browser));
-    for (; reload->sources_watched < study->dated_sources.count; reload->sources_watched++) {
-        const DatedSource *source = &study->dated_sources.items[reload->sources_watched];
-        watch_add_source(reload->watch, source->path, source->recorded);
+    for (; reload->sources_watched < study->sources.files.count; reload->sources_watched++) {
+        const SourceFile *file = study->sources.files.items[reload->sources_watched];
+        StringId named_by =
+            run_find(study->run, study->sources.first_inputs.items[reload->sources_watched].data);
+        ARRAY_EACH(input, study->run->inputs)
+            if (input->path == named_by && input->modified && file->path && !file->is_archived)
+                watch_add_source(reload->watch, file->path, input->modified);
     }
 }
 

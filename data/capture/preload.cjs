@@ -84,12 +84,13 @@ function run(regexp, subject) {
 }
 
 // As V8 splits while exec is untouched. Otherwise it would start a match at every position.
-function splitBySearching(regexp, subject) {
+function splitBySearching(regexp, subject, limit) {
   const searcher = new RegExp(regexp, regexp.global ? regexp.flags : `${regexp.flags}g`);
   const byCodePoints = regexp.unicode || regexp.unicodeSets;
+  if (!limit || (!subject && run(searcher, subject))) return [];
   const pieces = [];
   let start = 0;
-  while (searcher.lastIndex < subject.length) {
+  while (searcher.lastIndex < subject.length && pieces.length < limit) {
     const match = run(searcher, subject);
     if (!match || match.index >= subject.length) break;
     if (searcher.lastIndex === start) {
@@ -100,7 +101,7 @@ function splitBySearching(regexp, subject) {
     start = searcher.lastIndex;
   }
   pieces.push(subject.slice(start));
-  return pieces;
+  return pieces.slice(0, limit);
 }
 
 const { isRegExp } = require('util').types;
@@ -111,8 +112,9 @@ const methods = {
   },
   split(subject, limit) {
     const isPlain = isRegExp(this) && this.constructor === RegExp && !this.sticky &&
-      this.exec === methods.exec && typeof subject === 'string' && subject && limit === undefined;
-    return isPlain && note(this) ? splitBySearching(this, subject)
+      this.exec === methods.exec && typeof subject === 'string';
+    return isPlain && note(this)
+      ? splitBySearching(this, subject, (limit === undefined ? -1 : limit) >>> 0)
       : apply(split, this, [subject, limit]);
   },
 };

@@ -16,6 +16,7 @@ bool capture_open(Capture *capture, const CaptureRequest *request, Error *error)
 void capture_close(Capture *capture) {
     scratch_close(&capture->scratch);
     ARRAY_FREE(capture->files);
+    ARRAY_FREE(capture->made);
     arena_free(&capture->arena);
 }
 
@@ -87,46 +88,67 @@ static const char *lasting_path(Capture *capture, const char *folder, Text name,
     return arena_keep(&capture->arena, &path).data;
 }
 
-static bool collect(Capture *capture, const CapturePlan *plan, Error *error) {
-    const char *folder = capture->request->keep ? capture->request->keep : plan->folder;
-    Walk walk = {0};
-    walk_add(&walk, plan->results ? plan->results : plan->folder, NULL);
-    if (plan->own_file)
-        walk_add(&walk, plan->own_file, NULL);
-    WordList files = {0};
+static void remove_earlier_files(Capture *capture) {
+    ARRAY_EACH(path, capture->made)
+        unlink(*path);
+    capture->made.count = capture->files.count = 0;
+}
+
+static bool is_capture(const FoundFile *file) {
+    return file->kind == FILE_REGULAR && file->size;
+}
+
+static bool take_files(Capture *capture, const CapturePlan *plan, const Walk *walk, Error *error) {
+    const char *folder = capture->request->keep ? capture->request->keep : capture->scratch.path;
     size_t processes = 0;
-    bool collected = true;
-    ARRAY_EACH(file, walk.files) {
-        if (file->kind != FILE_REGULAR || !file->size || !collected)
+    remove_earlier_files(capture);
+    ARRAY_EACH(file, walk->files) {
+        if (!is_capture(file))
             continue;
         if (file->named) {
-            ARRAY_PUSH(files, arena_copy(&capture->arena, text_of(file->path)).data);
+            ARRAY_PUSH(capture->files, arena_copy(&capture->arena, text_of(file->path)).data);
             continue;
         }
         const char *path =
             lasting_path(capture, folder, path_ending(text_of(file->path), 1), &processes);
-        collected =
-            (!plan->results && rename(file->path, path) == 0) || file_copy(file->path, path, error);
-        ARRAY_PUSH(files, path);
+        if ((plan->results || rename(file->path, path) != 0) && !file_copy(file->path, path, error))
+            return false;
+        ARRAY_PUSH(capture->files, path);
+        ARRAY_PUSH(capture->made, path);
     }
-    walk_free(&walk);
-    ARRAY_FREE(capture->files);
-    capture->files = files;
-    return collected;
+    return true;
 }
 
-static bool has_something_to_read(const Capture *capture, const CapturePlan *plan, Error *error) {
+static bool explain_nothing(const Capture *capture, const CapturePlan *plan, Error *error) {
     bool succeeded = capture->outcome.ending == COMMAND_SUCCEEDED;
-    if (capture->files.count || plan->only_runs)
-        return true;
     Buffer words = {0};
     capture_add_ending(capture, &words);
-    buffer_printf(&words, ", %s nothing was captured", succeeded ? "but" : "and");
+    if (succeeded || !capture->has_succeeded)
+        buffer_printf(&words, ", %s nothing was captured", succeeded ? "but" : "and");
     if (succeeded && plan->if_nothing)
         buffer_printf(&words, ": %s", plan->if_nothing);
     error_set(error, "%s", buffer_string(&words));
     buffer_free(&words);
     return false;
+}
+
+/* If there is nothing new, the files of the run before stay. */
+static bool collect(Capture *capture, const CapturePlan *plan, Error *error) {
+    bool succeeded = capture->outcome.ending == COMMAND_SUCCEEDED;
+    if (plan->builds && capture->has_succeeded && !succeeded)
+        return explain_nothing(capture, plan, error);
+    capture->has_succeeded |= succeeded;
+    Walk walk = {0};
+    walk_add(&walk, plan->results ? plan->results : plan->folder, NULL);
+    if (plan->own_file)
+        walk_add(&walk, plan->own_file, NULL);
+    bool has_any = plan->only_runs;
+    ARRAY_EACH(file, walk.files)
+        has_any |= is_capture(file) && !capture->outcome.is_empty;
+    bool collected =
+        has_any ? take_files(capture, plan, &walk, error) : explain_nothing(capture, plan, error);
+    walk_free(&walk);
+    return collected;
 }
 
 static bool prepare_folders(const Capture *capture, CapturePlan *plan, Error *error) {
@@ -146,8 +168,8 @@ bool capture_run(Capture *capture, Error *error) {
         announce(&plan);
     if (capture->input_start >= 0 && !isatty(STDIN_FILENO))
         lseek(STDIN_FILENO, capture->input_start, SEEK_SET);
-    bool captured = is_ready && plan_execute(&plan, &capture->outcome, error) &&
-                    collect(capture, &plan, error) && has_something_to_read(capture, &plan, error);
+    bool captured =
+        is_ready && plan_execute(&plan, &capture->outcome, error) && collect(capture, &plan, error);
     plan_free(&plan);
     return captured;
 }

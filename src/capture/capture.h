@@ -17,18 +17,21 @@ typedef struct {
 typedef struct {
     const CaptureRequest *request;
     Scratch scratch;
-    off_t input_start; /* of our standard input, which each run reads anew; -1 if it cannot */
+    off_t input_start;  /* of our standard input, which each run reads anew; -1 if it cannot */
+    bool has_succeeded; /* in any run so far */
     Arena arena;
 
     /* Of the latest run. */
     CommandOutcome outcome;
     WordList files;
+    WordList made; /* those of them that we put there, and the next run replaces */
 } Capture;
 
 bool capture_open(Capture *capture, const CaptureRequest *request, Error *error);
 void capture_close(Capture *capture);
 
-/* Says on standard error what it runs. False if that leaves nothing to read. */
+/* Says on standard error what it runs. False if that leaves nothing to read, or only part of a
+ * build that was whole before. */
 bool capture_run(Capture *capture, Error *error);
 
 /* The program's name, such as "clang". */

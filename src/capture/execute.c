@@ -42,7 +42,7 @@ typedef struct {
     int diverted; /* the command writes to it, and we read behind */
     off_t shown_up_to;
     Buffer line;
-    bool in_record;
+    bool in_record, has_captured;
     int pipe, joined;
     int write_error;
 } Relay;
@@ -59,6 +59,8 @@ static void end_line(Relay *relay) {
     text_take_end(&line, "\n");
     if (!relay->plan->diversion.is_captured(line, &relay->in_record))
         fwrite(relay->line.data, 1, relay->line.length, stderr);
+    else if (line.length)
+        relay->has_captured = true;
     buffer_clear(&relay->line);
 }
 
@@ -166,6 +168,7 @@ static CommandOutcome wait_for(pid_t child, Relay *relay) {
     } else if (relay->line.length) {
         end_line(relay);
     }
+    outcome.is_empty = relay->plan->diversion.path && !relay->has_captured;
     return outcome;
 }
 

@@ -20,6 +20,7 @@ typedef enum {
 typedef struct {
     CommandEnding ending;
     int number;
+    bool is_empty; /* a stream was diverted, and held only the command's other output */
 } CommandOutcome;
 
 /* False if it could not be started, or its capture could not be written. */

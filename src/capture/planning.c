@@ -146,6 +146,7 @@ bool plan_make(CapturePlan *plan, const WordList *command, Error *error) {
         recipe = recipe_of_script(plan, path);
     if (!recipe)
         recipe = find_recipe(NULL);
+    plan->builds = recipe->builds;
     return recipe->prepare(plan, error);
 }
 

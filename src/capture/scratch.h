@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_CAPTURE_SCRATCH_H
 #define OPTSCOPE_CAPTURE_SCRATCH_H
 
-#include "base/arena.h"
+#include "base/buffer.h"
 #include "base/error.h"
 
 #include <sys/types.h>

@@ -25,6 +25,7 @@ typedef struct {
     bool has_other_inputs;
 
     bool only_runs; /* it captures nothing, but renews the other inputs */
+    bool builds;
     Diversion diversion;
     const char *joined_pipe, *joined_file; /* see plan_joined_file */
     const char *own_file;                  /* a capture that the person's flags put elsewhere */
@@ -40,6 +41,7 @@ typedef struct {
     const char *const *programs;
     /* False, with the remedy, if the command should not be run. */
     bool (*prepare)(CapturePlan *plan, Error *error);
+    bool builds; /* so a run that fails has only part of what one that succeeded had */
 } Recipe;
 
 /* The last argument that matches a shell pattern: its position, or 0. */

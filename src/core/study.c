@@ -22,7 +22,7 @@ void study_free(Study *study) {
     for (size_t slot = 0; slot < study->run->slot_count; slot++)
         if (study->run->slots[slot].domain->cache_free)
             study->run->slots[slot].domain->cache_free(study);
-    ARRAY_FREE(study->dated_sources);
+
     sources_free(&study->sources);
     arena_free(&study->arena);
     run_free(study->run);
@@ -30,12 +30,7 @@ void study_free(Study *study) {
 }
 
 const SourceFile *study_source(Study *study, Text name, uint32_t input) {
-    size_t known = study->sources.files.count;
-    const SourceFile *file = sources_find(&study->sources, name, run_input_path(study->run, input));
-    time_t recorded = study->run->inputs.items[input].modified;
-    if (study->sources.files.count > known && file->path && !file->is_archived && recorded)
-        ARRAY_PUSH(study->dated_sources, (DatedSource){file->path, recorded});
-    return file;
+    return sources_find(&study->sources, name, run_input_path(study->run, input));
 }
 
 Text study_readable(Study *study, StringId string) {

@@ -7,18 +7,11 @@
 #include "core/run.h"
 #include "input/sources.h"
 
-/* A source that was found on disk, and when the input that first named it was written. */
-typedef struct {
-    const char *path;
-    time_t recorded;
-} DatedSource;
-
 typedef struct {
     Run *run;
     Text name; /* short, to head its side of a comparison */
     Arena arena;
     Sources sources;
-    ARRAY(DatedSource) dated_sources;
 
     Text *readable_strings;     /* by string; see study_readable */
     void *caches[DOMAINS_MOST]; /* by the run's slots */

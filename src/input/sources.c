@@ -181,6 +181,8 @@ const SourceFile *sources_find(Sources *sources, Text name, Text input) {
     buffer_free(&request);
     if (id == sources->answers.count)
         ARRAY_PUSH(sources->answers, answer(sources, name, beside));
+    if (sources->first_inputs.count < sources->files.count)
+        ARRAY_PUSH(sources->first_inputs, arena_copy(&sources->arena, input));
     return sources->answers.items[id];
 }
 
@@ -189,6 +191,7 @@ void sources_free(Sources *sources) {
     interner_free(&sources->paths);
     ARRAY_FREE(sources->answers);
     ARRAY_FREE(sources->files);
+    ARRAY_FREE(sources->first_inputs);
     archived_sources_free(&sources->archived);
     arena_free(&sources->arena);
 }

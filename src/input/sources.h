@@ -30,6 +30,7 @@ typedef struct {
     ARRAY(const SourceFile *) answers;
     Interner paths;
     ARRAY(const SourceFile *) files;
+    ARRAY(Text) first_inputs; /* by file: the input that first named it */
     ArchivedSources archived;
     Arena arena;
 } Sources;

@@ -195,7 +195,8 @@ static bool prepare_build_tool(CapturePlan *plan, Error *error) {
                 is_make ? "" : " ...");
 }
 
-#define RECIPE(prepare, ...) (&(const Recipe){(const char *const[]){__VA_ARGS__, NULL}, (prepare)})
+#define RECIPE(prepare, ...)                                                                       \
+    (&(const Recipe){(const char *const[]){__VA_ARGS__, NULL}, (prepare), .builds = true})
 
 const Recipe *const remark_recipes[] = {
     RECIPE(prepare_clang, "clang", "clang++", "*-clang", "*-clang++"),

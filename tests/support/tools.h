@@ -1,0 +1,20 @@
+/* Stand-ins for the programs that --run starts, so that no test needs a compiler. */
+#ifndef OPTSCOPE_TESTS_TOOLS_H
+#define OPTSCOPE_TESTS_TOOLS_H
+
+#include "tests/support/support.h"
+
+/* Writes a shell script in the scratch folder's bin, and returns its path. */
+const char *write_tool(const char *name, const char *script);
+/* A clang that copies each source to its records, and fails at one that is missing. */
+const char *write_clang(void);
+/* The setting of PATH that finds these tools first. */
+const char *tools_path_setting(void);
+/* A setting of TMPDIR, and how many things that folder holds. */
+const char *temporary_folder_setting(void);
+size_t count_temporary_files(void);
+
+/* The records of a loop in f, on line 3 of a.c. */
+Text loop_records(bool is_vectorized);
+
+#endif
