@@ -5,7 +5,7 @@
 uint32_t loop_match_on_line(const LoopMatch *match, CodePlace place) {
     const uint32_t key[] = {place.file, place.line};
     uint32_t line = KEYSET_FIND(&match->lines, key);
-    return line == NO_ID ? NO_ID : match->first.items[line];
+    return line < match->first.count ? match->first.items[line] : NO_ID;
 }
 
 static void index_lines(LoopMatch *match) {

@@ -140,13 +140,13 @@ static uint32_t first_loop_of(const LoopQuery *query, const Routine *routine) {
         do {
             StringId symbol = interner_find(&run->strings, name);
             uint32_t group = symbol == NO_ID ? NO_ID : KEYSET_FIND(&query->symbols, symbol);
-            if (group != NO_ID)
+            if (group < query->firsts.count)
                 return query->firsts.items[group];
         } while (clone_take_suffix(&name));
     }
     const StringId unknown = NO_ID;
     uint32_t group = routine->stretch_count ? KEYSET_FIND(&query->symbols, unknown) : NO_ID;
-    return group == NO_ID ? NO_ID : query->firsts.items[group];
+    return group < query->firsts.count ? query->firsts.items[group] : NO_ID;
 }
 
 static void add_share(LoopQuery *query, const Routine *routine, const Stretch *stretch,
@@ -213,7 +213,7 @@ static void add_borrowed(const LoopQuery *query, const Routine *routine, Candida
     for (size_t i = 0; i < routine->call_count && routine->loop_count; i++) {
         Text name = run_text(query->study->run, routine->calls[i].callee);
         uint32_t known = interner_find(&query->callee_names, text_take_field(&name, "<"));
-        if (known == NO_ID)
+        if (known >= query->callee_loops.count)
             continue;
         ARRAY_EACH(id, query->callee_loops.items[known])
             if (KEYSET_ADD_IF_NEW(&seen, *id))

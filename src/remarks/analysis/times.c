@@ -262,7 +262,7 @@ static void sort_remarks(Study *study, RemarkTimes *times, FileFinder *finder) {
 static StringId find_file(const FileFinder *finder, const Run *run, const TimedLine *line) {
     Text path = run_text(run, line->file);
     uint32_t name = interner_find(&finder->last_names, path_ending(path, 1));
-    if (name == NO_ID)
+    if (name >= finder->namesakes.count)
         return NO_ID;
     StringId best = NO_ID;
     size_t best_fit = TIMING_SAME_FILE;

@@ -107,7 +107,7 @@ static void add_loop_entries(Survey *survey) {
     }
     for (uint32_t loop = 0; loop < times->judged.count; loop++)
         survey->is_entry[loop] =
-            entry_of[loop] != NO_ID &&
+            entry_of[loop] < survey->entries.count &&
             share_of(survey, survey->entries.items[entry_of[loop]].time) >= TIME_WORTH_PERCENT;
     keyset_free(&keys);
     free(entry_of);
