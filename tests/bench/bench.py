@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Usage: bench.py OPTSCOPE [REMARKS.yaml [OTHER.yaml]] [TRACE] [FOLDER]
+"""Usage: bench.py OPTSCOPE [REMARKS.yaml [OTHER.yaml]] [GCC.json] [BUILD.log] [TRACE] [FOLDER]
 
 Prints optscope's time as a ratio to wc -l and to LLVM's tools, its peak memory, and how the
 browser answers keys. Without paths, it makes inputs with the producers that are installed.
@@ -101,6 +101,11 @@ def bench_remarks(optscope: Path, remarks: Path, other: Path, scratch: Path) -> 
         show(what, figure)
 
 
+def bench_other_remarks(optscope: Path, path: Path) -> None:
+    heading(path)
+    show_load("the full index", [optscope, "--report", "passes", path], [path])
+
+
 def bench_trace(optscope: Path, trace: Path) -> None:
     heading(trace)
     show_load("the full index, with loops", [optscope, "--report", "loops", trace], [trace])
@@ -138,6 +143,8 @@ def main(arguments: list[str]) -> int:
         for path in paths:
             if path.is_dir():
                 bench_profile(optscope, path)
+            elif path.suffix in (".json", ".log"):
+                bench_other_remarks(optscope, path)
             elif path not in remarks:
                 bench_trace(optscope, path)
     return 0 if paths else 2

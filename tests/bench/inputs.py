@@ -1,5 +1,6 @@
 """Large inputs for the benchmark, made by real producers."""
 
+import gzip
 import re
 import shutil
 import subprocess
@@ -100,6 +101,32 @@ def make_remarks(scratch: Path, level: str) -> Path | None:
     return renamed_copies(one, scratch / f"words{level}.yaml", REMARK_BYTES // one.stat().st_size + 1)
 
 
+def make_gcc_records(scratch: Path) -> Path | None:
+    """Unpacked, so that the time is the reader's and not zlib's."""
+    if not shutil.which("g++"):
+        return None
+    (scratch / "words.cpp").write_text(PROGRAM)
+    subprocess.run(["g++", "-O3", "-fsave-optimization-record", "-c", "words.cpp"], cwd=scratch, check=True)
+    records = scratch / "words.json"
+    records.write_bytes(gzip.decompress((scratch / "words.cpp.opt-record.json.gz").read_bytes()))
+    return records
+
+
+def make_log(scratch: Path) -> Path | None:
+    """One compile's output, as if from many folders."""
+    compiler = find_compiler()
+    if not compiler:
+        return None
+    (scratch / "words.cpp").write_text(PROGRAM)
+    command = [compiler, "-O2", "-Rpass=.*", "-Rpass-missed=.*", "-Rpass-analysis=.*", "-c", "words.cpp"]
+    text = subprocess.run(command, cwd=scratch, check=True, capture_output=True).stderr
+    log = scratch / "words.log"
+    with log.open("wb") as file:
+        for copy in range(REMARK_BYTES // len(text) + 1):
+            file.write(text.replace(b"/include/", b"/include/m%d/" % copy))
+    return log
+
+
 def make_trace(scratch: Path) -> Path | None:
     if not shutil.which("node"):
         return None
@@ -111,12 +138,15 @@ def make_trace(scratch: Path) -> Path | None:
 
 def make(scratch: Path) -> list[Path]:
     remarks = [make_remarks(scratch, level) for level in ("-O2", "-O3")]
+    others = [make_gcc_records(scratch), make_log(scratch)]
     trace = make_trace(scratch)
     profile = make_profile(scratch)
     if not remarks[0]:
-        print("No clang++, so no remarks are measured.", file=sys.stderr)
+        print("No clang++, so no remarks and no build log are measured.", file=sys.stderr)
+    if not others[0]:
+        print("No g++, so none of GCC's records are measured.", file=sys.stderr)
     if not trace:
         print("No Node.js 26 or later, so no trace is measured.", file=sys.stderr)
     if not profile:
         print("No clang++, or no perf that may record, so no profile is measured.", file=sys.stderr)
-    return [path for path in (*remarks, trace, profile) if path]
+    return [path for path in (*remarks, *others, trace, profile) if path]
