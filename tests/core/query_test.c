@@ -1,10 +1,14 @@
 /* What holds for every view of the catalog: names, places, rules, cancelling and wordings. */
+#include "config.h"
 #include "tests/support/samples.h"
 
 #include <glob.h>
 
-static Study *demo(const char *side) {
-    return load_path(source_path(test_printf("data/demo/%s", side)));
+static Study *demo(const char *name) {
+#ifndef HAVE_ZLIB
+    skip();
+#endif
+    return load_path(source_path(test_printf("data/demo/%s", name)));
 }
 
 static void a_name_resolves_to_an_alias_or_to_both_sides(void **state) {
@@ -34,12 +38,11 @@ static void a_row_has_a_place_and_a_rule_in_a_comparison_too(void **state) {
 
 static void an_input_knows_its_producer_and_language(void **state) {
     (void)state;
-    const Input *input =
-        load_path(source_path("data/demo/before/kernels.opt.yaml.gz"))->run->inputs.items;
+    const Input *input = demo("before/kernels.opt.yaml.gz")->run->inputs.items;
     assert_string_equal(input->producer->name, "LLVM");
     assert_int_equal(input->language, LANGUAGE_C);
     assert_true(input->modified > 0);
-    input = load_path(source_path("data/demo/before/jit.log.gz"))->run->inputs.items;
+    input = demo("before/jit.log.gz")->run->inputs.items;
     assert_int_equal(input->language, LANGUAGE_PYTHON);
 }
 
