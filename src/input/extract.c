@@ -31,7 +31,7 @@ struct Extractor {
 static struct archive *new_reader(Packing packing) {
     struct archive *archive = memory_required(archive_read_new());
     if (packing == PACKING_BZIP2) {
-        archive_read_append_filter(archive, ARCHIVE_FILTER_BZIP2);
+        archive_read_support_filter_bzip2(archive);
         archive_read_support_format_raw(archive);
         archive_read_support_format_empty(archive);
         return archive;

@@ -130,6 +130,7 @@ static bool prepare_cargo(CapturePlan *plan, Error *error) {
     return true;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is that of every line filter
 static bool is_go_remark(Text line, bool *in_record) {
     static const char *const signs[] = {
         ": can inline ",     ": cannot inline ",   ": inlining call to ",

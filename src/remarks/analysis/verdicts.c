@@ -124,6 +124,7 @@ static void end_function(Builder *builder) {
 }
 
 static LoopKey place_of(const Study *study, const LoopVerdict *loop) {
+    assert(loop);
     const Remark *remark = study_remark(study, loop->remark);
     return (LoopKey){.symbol = remark->symbol, .location = remark->location};
 }

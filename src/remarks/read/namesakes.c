@@ -119,8 +119,10 @@ static void join_second_builds(Namesakes *namesakes) {
             continue;
         const uint32_t key[] = {use.file, remark->symbol, remark->location.line};
         uint32_t line = KEYSET_ADD(&lines, key);
-        if (line == first_claims.count)
+        if (line >= first_claims.count) {
             ARRAY_PUSH(first_claims, at);
+            continue;
+        }
         const Claim *a = &namesakes->claims.items[first_claims.items[line]];
         const Claim *b = &namesakes->claims.items[at];
         uint32_t first = home_of(namesakes, a), second = home_of(namesakes, b);
