@@ -11,7 +11,7 @@ static StringId take_decoded(Text *line, Buffer *out, Sink *sink) {
         uint64_t byte;
         bool is_escape = field.data[0] == '%' && digits.length == 2 &&
                          text_take_hex(&digits, &byte) && !digits.length;
-        buffer_add_char(out, is_escape ? (char)byte : field.data[0]);
+        buffer_add_char(out, (char)(is_escape ? byte : (unsigned char)field.data[0]));
         field = text_from(field, is_escape ? 3 : 1);
     }
     return sink && out->length ? sink_intern(sink, buffer_text(out)) : NO_ID;
