@@ -22,7 +22,7 @@ static const char *loops_of(Machine machine, Text code) {
     ARRAY_FREE(parents);
     Buffer out = {0};
     for (size_t i = 0; i < list.count; i++)
-        buffer_add_char(&out, stretches[i].loop == NO_ID ? '.' : (char)('0' + stretches[i].loop));
+        buffer_add_char(&out, (char)(stretches[i].loop == NO_ID ? '.' : '0' + stretches[i].loop));
     return arena_keep(test_arena(), &out).data;
 }
 
