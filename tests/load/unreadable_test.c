@@ -141,7 +141,7 @@ static void the_reports_of_other_tools_are_named(void **state) {
     check_refusal(TEXT("a.cpp(5) : info C5002: loop not vectorized due to reason '1100'\r\n"),
                   "MSVC");
     check_refusal(TEXT("LOOP BEGIN at a.c(3,5)\n   remark #15300: LOOP WAS VECTORIZED\n"), "Intel");
-    check_refusal(TEXT("\x1e\4\0\0\6\0\0\0x86_64\x12\xe0\0\1\0\4\0\0\0jump\n"), "binary JITLOG");
+    check_refusal(TEXT("\x1e\4\0\0\5\0\0\0s390x\x12\xe0\0\1\0\4\0\0\0jump\n"), "binary JITLOG");
 }
 
 static void a_misspelt_format_is_an_error(void **state) {
