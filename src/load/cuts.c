@@ -37,7 +37,7 @@ static bool is_in_line(char c) {
     return c != '\n';
 }
 
-size_t cuts_find_first(Text text) {
+static size_t first_cut_in(Text text) {
     text_take_end_while(&text, is_in_line);
     FormatList formats = catalog_formats();
     Text rest = text;
@@ -52,6 +52,23 @@ size_t cuts_find_first(Text text) {
     return 0;
 }
 
+static Text read_window(Stream *stream, char *bytes) {
+    Text window = {bytes, 0};
+    for (size_t count = 1; count && window.length < WINDOW_BYTES; window.length += count)
+        count = stream_read(stream, bytes + window.length, WINDOW_BYTES - window.length);
+    return window;
+}
+
+uint64_t cuts_find_first(Stream *stream) {
+    char bytes[WINDOW_BYTES];
+    for (uint64_t offset = 0;; offset += WINDOW_BYTES) {
+        Text window = read_window(stream, bytes);
+        size_t cut = first_cut_in(window);
+        if (cut || !window.length)
+            return cut ? offset + cut : 0;
+    }
+}
+
 Cutter *cutter_open(Stream *stream, uint64_t first_bytes, uint64_t piece_bytes) {
     Cutter *cutter = MEMORY_NEW(Cutter, 1);
     cutter->stream = stream;
@@ -62,11 +79,8 @@ Cutter *cutter_open(Stream *stream, uint64_t first_bytes, uint64_t piece_bytes) 
 
 static void search_window(Cutter *cutter) {
     enum { SEARCHES_IN_A_PIECE = 4 };
-    Text window = {cutter->window, 0};
-    for (size_t count = 1; count && window.length < WINDOW_BYTES; window.length += count)
-        count = stream_read(cutter->stream, cutter->window + window.length,
-                            WINDOW_BYTES - window.length);
-    size_t cut = cuts_find_first(window);
+    Text window = read_window(cutter->stream, cutter->window);
+    size_t cut = first_cut_in(window);
     cutter->has_cut = cut > 0;
     cutter->before_cut = text_head(window, cut ? cut : window.length);
     cutter->after_cut = text_from(window, cutter->before_cut.length);

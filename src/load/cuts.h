@@ -6,8 +6,9 @@
 
 /* Call it before stream_read. */
 bool cuts_suit(Stream *stream);
-/* The offset of the first cut between whole lines, or 0. The text may start and end in mid-line. */
-size_t cuts_find_first(Text text);
+/* Reads up to a cut between whole lines, and returns its offset, or 0 if there is none. The stream
+ * may start and end in mid-line. */
+uint64_t cuts_find_first(Stream *stream);
 
 /* Hands out a stream piece by piece. The cuts depend on its bytes alone. */
 typedef struct Cutter Cutter;

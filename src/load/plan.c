@@ -29,14 +29,7 @@ static uint64_t find_cut(const char *path, uint64_t from) {
     Stream *stream = stream_open(path, (ByteRange){from, from + CUT_SEARCH_BYTES}, NULL, &error);
     if (!stream)
         return 0;
-    char *text = memory_resize(NULL, CUT_SEARCH_BYTES, 1);
-    uint64_t cut = 0;
-    for (size_t length = 0, count = 1; count && !cut && !stream_is_packed(stream);) {
-        count = stream_read(stream, text + length, MIN(length + 4096, CUT_SEARCH_BYTES - length));
-        length += count;
-        cut = cuts_find_first((Text){text, length});
-    }
-    free(text);
+    uint64_t cut = stream_is_packed(stream) ? 0 : cuts_find_first(stream);
     stream_close(stream);
     return cut ? from + cut : 0;
 }

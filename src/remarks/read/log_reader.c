@@ -364,10 +364,17 @@ static void finish(void *state) {
     free(reader);
 }
 
+static bool has_line_number(Text line) {
+    for (text_take_field(&line, ":"); line.length; text_take_field(&line, ":"))
+        if (char_is_digit(line.data[0]))
+            return true;
+    return false;
+}
+
 static bool can_cut(Text before, Text after) {
     (void)before;
-    /* Every line of a long stretch of another format may be offered. */
-    if (!text_contains(after, ": "))
+    /* Every line of a long stretch of another format may be offered, so most are not parsed. */
+    if (!has_line_number(after))
         return false;
     LogLineKind kind = log_line_parse(text_trim_end(after)).kind;
     return kind == LOG_LINE_CLANG || kind == LOG_LINE_TOOL || kind == LOG_LINE_RUSTC ||
