@@ -2,7 +2,7 @@
 
 #include "tui/views.h"
 
-/* Names stand in a row, with the open one in brackets. A brief gap is shared with the brackets. */
+/* Names stand in a row, with the open one in brackets. Wide gaps keep them still as those move. */
 typedef enum { SPACING_WIDE, SPACING_BRIEF } Spacing;
 
 typedef struct {
@@ -29,6 +29,7 @@ static void draw_choices(Browser *browser, const Choices *choices, Pen *line, Em
     bool is_wide = width_of(choices, SPACING_WIDE) <= pen_room(line);
     for (size_t i = 0; i < choices->count; i++) {
         const Choice *choice = &choices->items[i];
+        pen_take(line, i && !is_wide);
         ClickTarget target = choice->target;
         target.row = line->row;
         target.column = line->column;
@@ -37,7 +38,7 @@ static void draw_choices(Browser *browser, const Choices *choices, Pen *line, Em
             pen_printf(line, open_look ? TONE_STRONG : TONE_ACCENT, "[%s]", choice->name.data);
             line->emphasis = own;
         } else {
-            pen_take(line, is_wide || i != choices->open + 1);
+            pen_take(line, is_wide);
             pen_write(line, choice->tone, choice->name);
             pen_take(line, is_wide);
         }

@@ -145,15 +145,14 @@ static Sheet compose(ListScreen *screen, size_t height, bool omits_source) {
 }
 
 /* With their rule. They only grow, so that the panes hold still as the cursor moves. */
-static size_t measure_details(ListScreen *screen, bool omits_source) {
+static size_t measure_details(ListScreen *screen, bool omits_source, bool holds_summary) {
     Sheet sheet = compose(screen, 0, omits_source);
     screen->detail.tallest = MAX(screen->detail.tallest, sheet_line_count(&sheet));
     sheet_free(&sheet);
-    return screen->detail.tallest +
-           (screen->detail.tallest || screen->listing.table->summary.length);
+    return screen->detail.tallest + (screen->detail.tallest || holds_summary);
 }
 
-static void share_area(ListScreen *screen, Area area, bool enlarged) {
+static void share_area(ListScreen *screen, Area area, bool enlarged, bool holds_summary) {
     Panes *panes = &screen->panes;
     PaneNeeds needs = measure_list(screen, area);
     needs.enlarged = enlarged ? screen->focus : PANE_COUNT;
@@ -167,11 +166,11 @@ static void share_area(ListScreen *screen, Area area, bool enlarged) {
     Panes columns = *panes;
     bool omits_source =
         screen->has_preview && (!screen->preview || preview_shows_source(screen->preview));
-    needs.detail_lines_most = measure_details(screen, omits_source);
+    needs.detail_lines_most = measure_details(screen, omits_source, holds_summary);
     panes_share_height(panes, &needs);
     if (omits_source && !panes->areas[PANE_PREVIEW].height) {
         *panes = columns;
-        needs.detail_lines_most = measure_details(screen, false);
+        needs.detail_lines_most = measure_details(screen, false, holds_summary);
         panes_share_height(panes, &needs);
     }
 }
@@ -191,11 +190,28 @@ static bool draw_details(ListScreen *screen, Text summary) {
     return has_summary;
 }
 
+/* A caption that is too long loses whole parts, and says how many. */
 static void draw_caption(Pen line, Text caption) {
-    Ink *inks = MEMORY_NEW(Ink, caption.length + 1);
-    inks_tone_marks(inks, caption);
-    pen_write_inked(&line, TONE_STRONG, caption, inks);
+    size_t room = pen_room(&line), dropped = 0;
+    if (display_width(caption) > room)
+        room -= MIN(room, display_width(TEXT(" · 9 more")));
+    Buffer kept = {0};
+    while (caption.length) {
+        size_t before = kept.length;
+        buffer_separate(&kept, " · ");
+        buffer_add(&kept, text_take_field(&caption, " · "));
+        if (before && display_width(buffer_text(&kept)) > room) {
+            buffer_truncate(&kept, before);
+            dropped++;
+        }
+    }
+    Ink *inks = MEMORY_NEW(Ink, kept.length + 1);
+    inks_tone_marks(inks, buffer_text(&kept));
+    pen_write_inked(&line, TONE_STRONG, buffer_text(&kept), inks);
+    if (dropped)
+        pen_printf(&line, TONE_DIM, " · %zu more", dropped);
     free(inks);
+    buffer_free(&kept);
 }
 
 static void draw_caveat(const Table *table, Area *area) {
@@ -216,16 +232,16 @@ static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
                      listing->table->caption);
     draw_caveat(listing->table, &area);
     follow_cursor(screen);
-    share_area(screen, area, screen->enlarged);
+    Text summary = listing->table->summary;
+    bool fits = display_width(summary) <= info->summary_room;
+    share_area(screen, area, screen->enlarged, !fits);
     /* A pane that has no room beside the others takes theirs while it has the keys. */
     if (!areas[screen->focus].height)
-        share_area(screen, area, true);
+        share_area(screen, area, true, !fits);
     list_pane_draw(&screen->list, listing, areas[PANE_LIST]);
     area_draw_divider(screen->panes.divider);
     if (areas[PANE_PREVIEW].height)
         preview_draw(screen->preview, screen->focus == PANE_PREVIEW, areas[PANE_PREVIEW]);
-    Text summary = listing->table->summary;
-    bool fits = display_width(summary) <= info->summary_room;
     bool is_placed = fits || list_pane_draw_summary(&screen->list, listing);
     is_placed |= draw_details(screen, is_placed ? TEXT("") : summary);
     if (fits || (!is_placed && info->summary_room >= SUMMARY_LEAST))

@@ -251,7 +251,7 @@ bool list_pane_draw_summary(const ListPane *pane, const Listing *listing) {
         if (table->columns[last].group && pane->layout.columns.items[last].width)
             after.column = find_column(pane, listing, last).end;
     Pen *wider = pen_room(&line) >= pen_room(&after) ? &line : &after;
-    if (display_width(table->summary) >= pen_room(wider))
+    if (display_width(table->summary) + COLUMN_GAP > pen_room(wider))
         return false;
     wider->emphasis = EMPHASIS_HEADING;
     (wider == &line ? pen_write : pen_write_right)(wider, TONE_DIM, table->summary);

@@ -71,7 +71,9 @@ static Look rich_look(Tone tone, Emphasis emphasis, Paper paper) {
     bool light = paper == PAPER_LIGHT;
     look.ink = tones[tone].rich[light ? PAPER_LIGHT : PAPER_DARK];
     look.paper = (short)(light ? bands[emphasis].light : bands[emphasis].dark);
-    if (is_grey(tone))
+    if (emphasis == EMPHASIS_CHANGED && !light)
+        look.ink = tones[tone].on_dark_selection;
+    else if (is_grey(tone))
         look.ink = light ? DARK_GREY : LIGHT_GREY;
     else if (look.ink == DEFAULT)
         look.ink = light ? NEAR_BLACK : NEAR_WHITE;

@@ -14,6 +14,7 @@ typedef struct {
 
 struct Preview {
     Browser *browser;
+    const View *origin; /* of the list that it belongs to */
     uint64_t generation;
     Row row;
     size_t height; /* of its pane, when it was planned */
@@ -87,7 +88,8 @@ static void plan(Preview *preview, ListScreen *from, const Links *links, const L
         preview->sides[counterpart->side] = part_of(list_links_new_screen(from, counterpart));
     } else if (opened->side_count == 1) {
         preview->whole = part_of(opened);
-    } else if (pairs && pairs[preview->row].rows[1 - link->side] == NO_ROW) {
+    } else if (pairs && pairs[preview->row].rows[1 - link->side] == NO_ROW &&
+               !link->has_selection_a) {
         preview->whole = part_of(list_screen_of_side(opened, link->side));
         screen_free(&opened->screen);
     } else {
@@ -132,6 +134,7 @@ Preview *preview_new(ListScreen *screen, size_t height) {
     Preview *preview = MEMORY_NEW(Preview, 1);
     Table *table = screen->listing.table;
     preview->browser = screen->screen.browser;
+    preview->origin = screen->screen.view;
     preview->height = height;
     preview->generation = screen->listing.generation;
     preview->row = listing_row(&screen->listing);
@@ -231,6 +234,14 @@ static bool build_sides(Preview *preview, const Cancel *cancel) {
     return true;
 }
 
+static bool leads_back(const Preview *preview, const ListScreen *shown) {
+    Links links = list_links_of(shown->listing.table, listing_row(&shown->listing));
+    const Link *link = find_previewed(&links);
+    bool leads = link && strcmp(link->view, preview->origin->name) == 0;
+    links_free(&links);
+    return leads;
+}
+
 bool preview_build(Preview *preview, const Cancel *cancel) {
     if (preview->sides[SIDE_B].screen && !build_sides(preview, cancel))
         return false;
@@ -241,7 +252,7 @@ bool preview_build(Preview *preview, const Cancel *cancel) {
     ListScreen *shown = preview->whole.screen;
     preview->shows_source = !shown || is_source(&preview->whole, &preview->place);
     if (shown && shown->listing.visible.count && !preview->shows_source)
-        shown->has_preview = preview_is_worthwhile(shown);
+        shown->has_preview = preview_is_worthwhile(shown) && !leads_back(preview, shown);
     return true;
 }
 
@@ -264,11 +275,11 @@ static size_t list_lines(const ListScreen *screen) {
     return 1 + list_pane_heading_lines(screen->listing.table) + screen->listing.visible.count;
 }
 
-/* The list that the preview shows, if it leaves room in that height for a preview of its own. */
+/* The list that the preview shows, if it leaves room in that height for another pane. */
 static ListScreen *short_list(const Preview *preview, size_t height) {
     ListScreen *shown = preview && !preview->is_side_by_side ? preview->whole.screen : NULL;
-    return shown && shown->has_preview && list_lines(shown) + NEXT_LEAST_LINES <= height ? shown
-                                                                                         : NULL;
+    bool has_rows = shown && shown->listing.visible.count;
+    return has_rows && list_lines(shown) + NEXT_LEAST_LINES <= height ? shown : NULL;
 }
 
 ListScreen *preview_find_outdated(ListScreen *screen) {
@@ -278,7 +289,7 @@ ListScreen *preview_find_outdated(ListScreen *screen) {
     if (!is_current(screen))
         return screen;
     ListScreen *shown = short_list(screen->preview, height);
-    return shown && !is_current(shown) ? shown : NULL;
+    return shown && shown->has_preview && !is_current(shown) ? shown : NULL;
 }
 
 bool preview_shows_source(const Preview *preview) {
@@ -361,11 +372,30 @@ static void draw(const Preview *preview, bool focused, Area area) {
         draw_source(preview, focused, area);
 }
 
+static void draw_details(const Part *part, Area area) {
+    ListScreen *shown = part->screen;
+    const Query *query = &part->query;
+    Sheet sheet =
+        sheet_compose(&(SheetPlan){.list = &shown->list,
+                                   .table = shown->listing.table,
+                                   .row = listing_row(&shown->listing),
+                                   .names = {query->sides[SIDE_A].name, query->sides[SIDE_B].name},
+                                   .width = area.width,
+                                   .omits_source = true});
+    if (sheet_line_count(&sheet) && sheet_line_count(&sheet) < area.height)
+        detail_pane_draw(&shown->detail, &sheet, false, TEXT(""), area);
+    sheet_free(&sheet);
+}
+
+/* Under a short list stands its own preview, or else its row's details. */
 void preview_draw(const Preview *preview, bool focused, Area area) {
     const ListScreen *shown = short_list(preview, area.height);
-    if (shown && shown->preview)
-        draw(shown->preview, false, area_take_bottom(&area, area.height - list_lines(shown)));
+    Area below = area_take_bottom(&area, shown ? area.height - list_lines(shown) : 0);
     draw(preview, focused, area);
+    if (shown && shown->preview)
+        draw(shown->preview, false, below);
+    else if (shown && !shown->has_preview && !preview->shows_source)
+        draw_details(&preview->whole, below);
 }
 
 bool preview_move(Preview *preview, Command command) {

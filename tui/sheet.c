@@ -122,14 +122,14 @@ static bool is_in_list(const SheetPlan *plan, const Column *column) {
     return list_pane_shows_whole(plan->list, plan->table, plan->row, named.main);
 }
 
-static Field make_field(Arena *arena, Table *table, Row row, size_t column) {
+static DetailField make_field(Arena *arena, Table *table, Row row, size_t column) {
     const Column *declared = &table->columns[column];
-    return (Field){.label = text_of(*declared->heading ? declared->heading : declared->name),
-                   .value = readable(arena, table, row, column)};
+    return (DetailField){.label = text_of(*declared->heading ? declared->heading : declared->name),
+                         .value = readable(arena, table, row, column)};
 }
 
 static void add_cells(Page *page, const SheetPlan *plan, Table *table, Row row) {
-    Fields fields = {0};
+    DetailFields fields = {0};
     for (size_t column = 0; column < table->column_count; column++)
         if (is_worth_saying(table, row, column) && !is_in_list(plan, &table->columns[column]))
             ARRAY_PUSH(fields, make_field(&page->arena, table, row, column));
@@ -141,14 +141,14 @@ static void add_cells(Page *page, const SheetPlan *plan, Table *table, Row row) 
 static void add_compared_cells(Page *page, const SheetPlan *plan) {
     Table *a = plan->table->sides[SIDE_A], *b = plan->table->sides[SIDE_B];
     const Row *rows = plan->table->pairs[plan->row].rows;
-    Fields fields = {0};
+    DetailFields fields = {0};
     for (size_t same = 0; same < 2; same++) {
         for (size_t column = 0; column < b->column_count; column++) {
             if ((!is_worth_saying(a, rows[SIDE_A], column) &&
                  !is_worth_saying(b, rows[SIDE_B], column)) ||
                 is_in_list(plan, &b->columns[column]))
                 continue;
-            Field field = make_field(&page->arena, b, rows[SIDE_B], column);
+            DetailField field = make_field(&page->arena, b, rows[SIDE_B], column);
             Text before = readable(&page->arena, a, rows[SIDE_A], column);
             field.before = same ? TEXT("") : before;
             field.tone = same ? TONE_DIM : TONE_STRONG;
@@ -170,12 +170,13 @@ static void put_text_first(Sheet *sheet) {
 
 static void compose_one(Sheet *sheet, const SheetPlan *plan, Table *table, Row row) {
     Detail detail = describe(plan, table, row);
-    bool has_text = detail.paragraphs.count || !detail.complete;
+    bool has_text = detail.paragraphs.count || detail.fields.count || !detail.complete;
     sheet->is_split = has_text && has_source(plan, &detail) && detail.place.line &&
                       plan->width >= SOURCE_BESIDE_FROM_WIDTH;
     Page *page = sheet->is_split ? &sheet->halves[0] : &sheet->below;
     ARRAY_EACH(paragraph, detail.paragraphs)
         add_paragraph(page, &detail, paragraph, NULL);
+    page_add_fields(page, &detail.fields);
     if (!detail.complete)
         add_cells(page, plan, table, row);
     add_why_no_source(page, &detail);
@@ -221,7 +222,6 @@ static void level(Sheet *sheet) {
 
 /* Paragraphs that both sides have stand across, and the others opposite their like. */
 static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SIDE_COUNT]) {
-
     Texts texts[SIDE_COUNT] = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_EACH(paragraph, details[side].paragraphs)
@@ -248,6 +248,36 @@ static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SI
     ARRAY_FREE(texts[SIDE_B]);
 }
 
+static void add_compared_fields(Page *page, const Detail details[static SIDE_COUNT]) {
+    Texts labels[SIDE_COUNT] = {0};
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ARRAY_EACH(field, details[side].fields)
+            ARRAY_PUSH(labels[side], field->label);
+    Alignment pairs = diff_align(labels);
+    DetailFields fields = {0};
+    ARRAY_EACH(pair, pairs) {
+        DetailField own[SIDE_COUNT] = {0};
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            if (pair->rows[side] != NO_ROW)
+                own[side] = details[side].fields.items[pair->rows[side]];
+        const DetailField *a = &own[SIDE_A], *b = &own[SIDE_B];
+        bool is_pair = text_equal(a->label, b->label);
+        if (is_pair && text_equal(a->value, b->value))
+            ARRAY_PUSH(fields, (DetailField){b->label, TEXT(""), b->value, TONE_DIM});
+        else if (is_pair)
+            ARRAY_PUSH(fields, (DetailField){b->label, a->value, b->value, TONE_STRONG});
+        if (!is_pair && a->label.length)
+            ARRAY_PUSH(fields, (DetailField){a->label, a->value, TEXT("-"), TONE_STRONG});
+        if (!is_pair && b->label.length)
+            ARRAY_PUSH(fields, (DetailField){b->label, TEXT("-"), b->value, TONE_STRONG});
+    }
+    page_add_fields(page, &fields);
+    ARRAY_FREE(fields);
+    ARRAY_FREE(pairs);
+    ARRAY_FREE(labels[SIDE_A]);
+    ARRAY_FREE(labels[SIDE_B]);
+}
+
 static void compose_both(Sheet *sheet, const SheetPlan *plan) {
     Detail details[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -268,6 +298,7 @@ static void compose_both(Sheet *sheet, const SheetPlan *plan) {
     level(sheet);
     if (!sheet->is_split)
         buffer_clear(&sheet->titles[0]);
+    add_compared_fields(&sheet->below, details);
     if (!details[SIDE_B].complete)
         add_compared_cells(&sheet->below, plan);
     add_why_no_source(&sheet->below, &details[SIDE_B]);

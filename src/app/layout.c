@@ -19,6 +19,7 @@ enum {
     COMFORT_WIDTH = 40,
     SENTENCE_WIDTH = 80,
     COMFORT_RANK = 3,    /* columns of a higher rank come only after the main text has room */
+    SPARE_RANK = 9,      /* from this rank on, they come only after all text has room */
     UNCHANGED_RANK = 30, /* is added to the rank of a column that tells no rows apart */
     INDENT_STEP = 2,
     FOLD_MARK_WIDTH = 2,
@@ -138,7 +139,7 @@ typedef struct {
     size_t sorted;
     size_t width, used;
     size_t bar_column, bar_width; /* as in the Layout */
-    bool only_keys;
+    bool only_keys, is_scrolled;
     bool is_generous; /* text gets room for its few long cells too */
 } Fitting;
 
@@ -187,15 +188,22 @@ static size_t full_width(const Fitting *fitting, size_t column) {
         return BAR_MOST;
     size_t heading = display_width(text_of(declared->heading)) + (column == fitting->sorted);
     /* A difference often stands alone under the name of its measure. */
-    if (declared->group && declared->is_signed && declared->rank > COMFORT_RANK)
+    if (declared->group && declared->is_signed &&
+        (declared->rank > COMFORT_RANK || !is_of_main_measure(fitting->table, column)))
         heading = MAX(heading, strlen(declared->group));
+    /* The two sides stand under it together. */
+    if (declared->group && !declared->is_signed)
+        heading = MAX(heading, (strlen(declared->group) + 1 - COLUMN_GAP) / 2);
     const ColumnWidth *own = &fitting->columns[column];
     bool may_cut = !fitting->is_generous && !fitting->table->wraps_label &&
                    declared->unit != UNIT_SYMBOL && unit_is_text(declared->unit) &&
                    column != fitting->table->label_column;
-    size_t full = MAX(
-        MAX(may_cut ? MAX(own->common, MIN(own->natural, SIDE_NAME_LEAST)) : own->natural, heading),
-        1);
+    size_t usual = MIN(own->natural, MAX(own->common, SIDE_NAME_LEAST) + 1);
+    size_t full = MAX(MAX(may_cut ? usual : own->natural, heading), 1);
+    /* A few long descriptions should not push the label far from its numbers. */
+    if (declared->role == ROLE_DESCRIPTION && declared->unit == UNIT_TEXT && declared->width &&
+        column < fitting->table->label_column && !fitting->is_scrolled)
+        return MIN(full, MAX(declared->width, fitting->width / 8));
     /* A label that wraps needs the room more than the text beside it. */
     if (fitting->table->wraps_label && column != fitting->table->label_column &&
         unit_is_text(declared->unit))
@@ -335,7 +343,6 @@ static void admit_bar(Fitting *fitting) {
 }
 
 static void fit_by_rank(Fitting *fitting) {
-
     const Table *table = fitting->table;
     unsigned last_rank = COMFORT_RANK;
     for (size_t column = 0; column < table->column_count; column++)
@@ -345,6 +352,8 @@ static void fit_by_rank(Fitting *fitting) {
     for (unsigned rank = 1; rank <= last_rank; rank++) {
         if (rank == NAME_RANK && declares_bar(table))
             admit_bar(fitting);
+        if (rank == SPARE_RANK)
+            widen(fitting, UINT8_MAX, SENTENCE_WIDTH, false);
         admit_rank(fitting, rank);
         if (rank == NAME_RANK)
             widen_names(fitting);
@@ -404,6 +413,7 @@ static Fitting start_fitting(Layout *layout, const Listing *listing, size_t widt
                      .sorted = listing_order(listing).column,
                      .width = width,
                      .only_keys = layout->only_keys,
+                     .is_scrolled = layout->scrolled > 0,
                      .bar_column = find_bar_column(layout, listing)};
 }
 

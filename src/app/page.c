@@ -7,8 +7,13 @@ Text page_take_line(Text *text, size_t width) {
     Text line = display_head(*text, MAX(width, sizeof(Glyph){0}.bytes));
     size_t space =
         line.length < text->length ? text_find_last(text_head(*text, line.length + 1), " ") : 0;
-    if (space != TEXT_NOT_FOUND && space > line.length / 2)
-        line.length = space;
+    if (space != TEXT_NOT_FOUND && space) {
+        Text rest = text_from(*text, space + 1), next = display_head(rest, width);
+        bool word_fits = next.length == rest.length ||
+                         text_find(text_head(rest, next.length + 1), " ") != TEXT_NOT_FOUND;
+        if (word_fits || space > line.length / 2)
+            line.length = space;
+    }
     *text = text_from(*text, line.length);
     text_take(text, " ");
     return line;
@@ -66,12 +71,12 @@ static void draft_finish(Draft *draft, Page *page, Text gutter) {
     ARRAY_FREE(draft->inks);
 }
 
-static size_t value_width(const Field *field) {
+static size_t value_width(const DetailField *field) {
     return display_width_up_to(field->value, SHORT_FIELD + 1) +
            (field->before.length ? display_width_up_to(field->before, SHORT_FIELD) + 3 : 0);
 }
 
-static void add_value(Draft *draft, const Field *field) {
+static void add_value(Draft *draft, const DetailField *field) {
     if (field->before.length) {
         draft_add(draft, TONE_PLAIN, field->before, 0);
         draft_add(draft, TONE_DIM, TEXT(" → "), 0);
@@ -84,7 +89,7 @@ typedef struct {
 } FieldWidths;
 
 /* The widths of a column, if the fields fill that many columns line by line. */
-static FieldWidths column_widths(const Fields *fields, size_t columns, size_t column) {
+static FieldWidths column_widths(const DetailFields *fields, size_t columns, size_t column) {
     FieldWidths widths = {0};
     for (size_t i = column; i < fields->count; i += columns) {
         widths.label = MAX(widths.label, display_width(fields->items[i].label) + 1);
@@ -93,7 +98,7 @@ static FieldWidths column_widths(const Fields *fields, size_t columns, size_t co
     return widths;
 }
 
-static bool columns_fit(const Page *page, const Fields *fields, size_t columns) {
+static bool columns_fit(const Page *page, const DetailFields *fields, size_t columns) {
     size_t width = 0;
     for (size_t column = 0; column < columns; column++) {
         FieldWidths widths = column_widths(fields, columns, column);
@@ -102,14 +107,14 @@ static bool columns_fit(const Page *page, const Fields *fields, size_t columns) 
     return width <= page->width + FIELD_GAP;
 }
 
-static void add_grid(Page *page, const Fields *fields) {
+static void add_grid(Page *page, const DetailFields *fields) {
     enum { COLUMNS_MOST = 6 };
     size_t columns = MIN(fields->count, COLUMNS_MOST);
     while (columns > 1 && !columns_fit(page, fields, columns))
         columns--;
     Draft draft = {0};
     for (size_t i = 0; i < fields->count; i++) {
-        const Field *field = &fields->items[i];
+        const DetailField *field = &fields->items[i];
         FieldWidths widths = column_widths(fields, columns, i % columns);
         draft_add(&draft, TONE_DIM, field->label, widths.label);
         add_value(&draft, field);
@@ -119,10 +124,10 @@ static void add_grid(Page *page, const Fields *fields) {
     }
 }
 
-void page_add_fields(Page *page, const Fields *fields) {
-    Fields brief = {0}, lengthy = {0};
+void page_add_fields(Page *page, const DetailFields *fields) {
+    DetailFields brief = {0}, lengthy = {0};
     ARRAY_EACH(field, *fields) {
-        Fields *kind = value_width(field) <= SHORT_FIELD ? &brief : &lengthy;
+        DetailFields *kind = value_width(field) <= SHORT_FIELD ? &brief : &lengthy;
         ARRAY_PUSH(*kind, *field);
     }
     add_grid(page, &brief);

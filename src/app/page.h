@@ -21,27 +21,19 @@ typedef struct {
     Arena arena;
 } Page;
 
-/* A label and its value; in a comparison, perhaps after the value that it had before. */
-typedef struct {
-    Text label, before, value;
-    Tone tone;
-} Field;
-
-typedef ARRAY(Field) Fields;
-
 /* Wraps the text at spaces. The gutter, which may be empty, goes before its first line. */
 void page_add_wrapped(Page *page, PageLine paragraph);
 void page_add(Page *page, Text gutter, Tone tone, Text text);
 /* Each line of the program's own text is a paragraph. */
 void page_add_lines(Page *page, Tone tone, Text text);
 /* Short fields stand in aligned columns, and each long one has lines of its own. */
-void page_add_fields(Page *page, const Fields *fields);
+void page_add_fields(Page *page, const DetailFields *fields);
 /* The place's line among `height` lines of its file, or where the file was looked for. */
 void page_add_source(Page *page, const SourcePlace *place, size_t height, Highlighter *highlighter);
 void page_draw(const Page *page, Area area, size_t first_line);
 void page_free(Page *page);
 
-/* Takes from the text what fits a line, broken at a space if there is one near the end. */
+/* Takes from the text what fits a line. Only a word that is longer than a line is broken. */
 Text page_take_line(Text *text, size_t width);
 
 #endif

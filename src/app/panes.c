@@ -33,7 +33,7 @@ Panes panes_share_width(const PaneNeeds *needs, Area area) {
     Pane beside = pane_beside(needs, area);
     Area left = area;
     if (beside != PANE_COUNT) {
-        size_t least = MAX(LIST_LEAST_WIDTH, area.width * 9 / 20),
+        size_t least = MAX(LIST_LEAST_WIDTH, area.width * (beside == PANE_PREVIEW ? 9 : 13) / 20),
                other = beside == PANE_PREVIEW ? MAX(PREVIEW_LEAST_WIDTH, area.width * 2 / 5)
                                               : DETAILS_LEAST_WIDTH;
         left = area_take_left(

@@ -123,11 +123,10 @@ static Cell delta_percent(const Table *table, Row row, size_t column) {
     return cell_real(base == 0 ? 0 : cell_number(difference) * 100 / base);
 }
 
-/* Rows in their own order are of different things, so each is drawn against its own size. */
 static Cell bar(const Table *table, Row row, size_t column) {
     const Comparison *comparison = table->data;
     double difference = cell_number(delta(table, row, column)), scale = comparison->largest_delta;
-    if (table->order.column == NO_COLUMN)
+    if (table->sides[SIDE_B]->rows_are_unlike)
         scale = fmax(fabs(cell_number(operand(table, row, SIDE_A, column))), fabs(difference));
     return cell_real(scale > 0 ? difference * 100 / scale : 0);
 }
@@ -183,7 +182,9 @@ static Tone tone_of_change(const Table *table, Row row, size_t column) {
     if (gap == 0)
         return TONE_DIM;
     Direction better = better_direction(table, row, column);
-    if (better == BETTER_NEITHER)
+    const Row *rows = table->pairs[row].rows;
+    bool is_single = rows[SIDE_A] == NO_ROW || rows[SIDE_B] == NO_ROW;
+    if (better == BETTER_NEITHER || (is_single && table->sides[SIDE_B]->judges_pairs_only))
         return TONE_PLAIN;
     return (gap > 0) == (better == BETTER_HIGHER) ? TONE_GOOD : TONE_BAD;
 }
@@ -366,6 +367,24 @@ static Text summarise(Table *table) {
     return arena_keep(&table->arena, &words);
 }
 
+/* The most important change that is not routine, or NO_ROW if the view does not tell. */
+static Row first_of_interest(Table *table) {
+    const Table *b = table->sides[SIDE_B];
+    Row first = NO_ROW;
+    double most = 0;
+    for (Row row = 0; b->ops->interest && row < table->row_count; row++) {
+        if (compare_change(table, row) == CHANGE_SAME)
+            continue;
+        Side side = present_side(table, row);
+        double own = cell(table, row, table->order.column).real;
+        if (own > most && b->ops->interest(table->sides[side], table->pairs[row].rows[side]) > 0) {
+            most = own;
+            first = row;
+        }
+    }
+    return first;
+}
+
 static void release(Table *table) {
     interner_free(&((Comparison *)table->data)->drawings);
 }
@@ -399,5 +418,7 @@ Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT],
     table->summary = summarise(table);
     if (table->row_count > 1 && !is_counted(table, 0) && table_parent(table, 1) == 0)
         table->first_cursor = 1;
+    else if (table->order.column != NO_COLUMN && !cancel_requested(cancel))
+        table->first_cursor = first_of_interest(table);
     return table;
 }

@@ -1,5 +1,7 @@
 #include "table/detail.h"
 
+#include "base/number.h"
+
 void detail_add(Detail *detail, Tone tone, const char *label, Text text) {
     Buffer words = {0};
     buffer_add_string(&words, label);
@@ -27,7 +29,17 @@ void detail_printf(Detail *detail, Tone tone, const char *format, ...) {
                (Paragraph){.tone = tone, .text = arena_keep(&detail->arena, &words)});
 }
 
+void detail_add_field(Detail *detail, Text label, Text value) {
+    ARRAY_PUSH(detail->fields, (DetailField){.label = arena_copy(&detail->arena, label),
+                                             .value = arena_copy(&detail->arena, value)});
+}
+
+void detail_add_count(Detail *detail, const char *label, uint64_t count) {
+    detail_add_field(detail, text_of(label), text_of(GROUPED(count)));
+}
+
 void detail_free(Detail *detail) {
+    ARRAY_FREE(detail->fields);
     ARRAY_FREE(detail->paragraphs);
     arena_free(&detail->arena);
 }

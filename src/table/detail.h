@@ -1,4 +1,4 @@
-/* What a view has to say about one row: paragraphs, and a place in a source file.
+/* What a view has to say about one row: paragraphs, fields, and a place in a source file.
  * A zeroed Detail is empty; it copies the text that it is given, until detail_free. */
 #ifndef OPTSCOPE_TABLE_DETAIL_H
 #define OPTSCOPE_TABLE_DETAIL_H
@@ -18,11 +18,20 @@ typedef struct {
     uint32_t line, column;  /* from 1; 0 if not known */
 } SourcePlace;
 
+/* A label and its value; in a comparison, perhaps after the value that it had before. */
+typedef struct {
+    Text label, before, value;
+    Tone tone;
+} DetailField;
+
+typedef ARRAY(DetailField) DetailFields;
+
 typedef struct {
     ARRAY(Paragraph) paragraphs;
+    DetailFields fields; /* for the screen alone, where they stand in columns under the rest */
     SourcePlace place;   /* set by table_describe */
     bool place_is_shown; /* the list is that source already */
-    bool complete;       /* the paragraphs say all that the cells do */
+    bool complete;       /* it says all that the cells do */
     Arena arena;
 } Detail;
 
@@ -33,6 +42,8 @@ void detail_add(Detail *detail, Tone tone, const char *label, Text text);
 void detail_add_marked(Detail *detail, Tone tone, const char *label, Text text, size_t start,
                        size_t length);
 void detail_printf(Detail *detail, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
+void detail_add_field(Detail *detail, Text label, Text value);
+void detail_add_count(Detail *detail, const char *label, uint64_t count);
 void detail_free(Detail *detail);
 
 #endif

@@ -64,6 +64,9 @@ struct Table {
     size_t main_column;  /* the measure that matters most, or NO_COLUMN */
     SortOrder order;     /* to open with; a comparison keeps NO_COLUMN too */
 
+    bool rows_are_unlike;   /* so a comparison draws each change against the row's own size */
+    bool judges_pairs_only; /* a row that came or went is neither better nor worse */
+
     Row row_count;
     const Row *parents;       /* NULL unless a tree; a parent comes before its children */
     bool children_are_detail; /* a filter on a column judges them by their root */

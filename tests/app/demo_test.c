@@ -57,6 +57,32 @@ static void the_pair_shows_what_was_mended(void **state) {
     assert_contains(ran.out, "% less time (");
 }
 
+static Table *compare_demo(const char *view) {
+    needs_zlib();
+    return open_comparison(view, load_path(source_path("data/demo/before")),
+                           load_path(source_path("data/demo/after")));
+}
+
+static void growing_by_being_vectorized_is_no_problem(void **state) {
+    (void)state;
+    Table *table = compare_demo("overview");
+    assert_value(table, "finding~^Instructions", "severity", "note");
+    assert_int_equal(count_rows(table, "severity=problem"), 0);
+}
+
+static void the_steps_of_a_new_pattern_are_no_loss(void **state) {
+    (void)state;
+    Table *table = compare_demo("patterns");
+    Row row = only_row(table, "steps_b=524");
+    assert_int_equal(table_style(table, row, table_column(table, "steps_delta")).tone, TONE_PLAIN);
+}
+
+static void a_remark_that_went_took_no_time_with_it(void **state) {
+    (void)state;
+    Table *table = compare_demo("remarks");
+    assert_value(table, "change=removed name=MissedDetails", "samples_delta", "null");
+}
+
 static void what_is_not_packed_shows_in_any_build(void **state) {
     (void)state;
     Ran ran = RUN("--demo");
@@ -69,8 +95,13 @@ static void what_is_not_packed_shows_in_any_build(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(both_examples_have_rows_in_every_view), TEST(the_sources_are_those_that_were_compiled),
-        TEST(the_demo_has_findings_and_no_warnings), TEST(the_pair_shows_what_was_mended),
+        TEST(both_examples_have_rows_in_every_view),
+        TEST(the_sources_are_those_that_were_compiled),
+        TEST(the_demo_has_findings_and_no_warnings),
+        TEST(the_pair_shows_what_was_mended),
+        TEST(growing_by_being_vectorized_is_no_problem),
+        TEST(the_steps_of_a_new_pattern_are_no_loss),
+        TEST(a_remark_that_went_took_no_time_with_it),
         TEST(what_is_not_packed_shows_in_any_build),
     };
     return RUN_TESTS(tests);

@@ -1,3 +1,4 @@
+#include "app/page.h"
 #include "app/panes.h"
 #include "tests/support/support.h"
 
@@ -53,8 +54,17 @@ static void the_panes_cover_any_area_exactly(void **state) {
     }
 }
 
+static void only_a_word_that_is_longer_than_a_line_is_broken(void **state) {
+    (void)state;
+    Text fits = TEXT("use PYPYLOG=jit-log"), too_long = TEXT("use PYPYLOG=jit-log-opt:x");
+    assert_true(text_is(page_take_line(&fits, 16), "use"));
+    assert_true(text_is(page_take_line(&fits, 16), "PYPYLOG=jit-log"));
+    assert_true(text_is(page_take_line(&too_long, 16), "use PYPYLOG=jit-"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(only_a_word_that_is_longer_than_a_line_is_broken),
         TEST(a_long_list_has_a_preview_only_on_a_wide_screen),
         TEST(two_sides_get_the_whole_width),
         TEST(the_panes_cover_any_area_exactly),

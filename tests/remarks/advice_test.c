@@ -111,8 +111,24 @@ static void a_loop_is_found_by_its_brackets(void **state) {
                         "for x in v { g(x) }");
 }
 
+static void a_small_frame_gets_no_advice(void **state) {
+    (void)state;
+    static const char *const sizes[] = {"8", "8192"};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        Study *study = load_string(
+            test_printf("--- !Analysis\nPass: prologepilog\nName: StackSize\nFunction: f\n"
+                        "DebugLoc: { File: a.c, Line: 1, Column: 0 }\n"
+                        "Args:\n  - NumStackBytes: '%s'\n...\n",
+                        sizes[i]));
+        Detail detail = table_describe(open_view("remarks", study, NULL), 0);
+        assert_int_equal(text_starts(ARRAY_LAST(detail.paragraphs).text, "Try: "), i);
+        detail_free(&detail);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(a_small_frame_gets_no_advice),
         TEST(one_message_of_gccs_has_the_remedy_that_the_loop_needs),
         TEST(an_interposable_callee_is_not_helped_by_lto),
         TEST(cold_code_is_not_told_to_raise_its_level),

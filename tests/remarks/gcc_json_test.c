@@ -116,8 +116,8 @@ static void the_inlining_chain_is_in_the_detail_and_not_in_the_message(void **st
     Table *table = open_view("remarks", study, NULL);
     Detail detail = table_describe(table, 0);
     const char *shown = "";
-    ARRAY_EACH(paragraph, detail.paragraphs)
-        shown = test_printf("%s%.*s\n", shown, TEXT_ARGS(paragraph->text));
+    ARRAY_EACH(field, detail.fields)
+        shown = test_printf("%s%s: %s\n", shown, field->label.data, field->value.data);
     detail_free(&detail);
     assert_contains(shown,
                     "Written in: g\nInlined into: f at a.c:7:3\nFollowed by: Next loop at a.c:9\n");

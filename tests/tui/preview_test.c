@@ -29,6 +29,63 @@ static void a_short_preview_has_one_of_its_own(void **state) {
     expect_shown(": Bytecode");
 }
 
+static void a_preview_that_would_lead_back_shows_its_details(void **state) {
+    (void)state;
+    browse_demo("jit-loops");
+    screen_resize(200, 55);
+    expect_shown("│ … audit:29: JIT aborts");
+    expect_shown("│ … Began in audit (before.py:29)");
+    expect_gone("│ … ─ JIT loops");
+}
+
+static void a_rewritten_pattern_is_previewed_with_its_rewrite(void **state) {
+    (void)state;
+    browse_demo_pair("patterns");
+    screen_resize(200, 55);
+    expect_shown("─ The rewrite: Patterns");
+    expect_shown("41,494 … 524 … -40,970");
+}
+
+static void a_file_opens_on_its_hottest_line(void **state) {
+    (void)state;
+    browse_demo("files");
+    press(ENTER ENTER);
+    expect_selected("52 … 25.7%");
+}
+
+static void remarks_open_past_the_routine_ones(void **state) {
+    (void)state;
+    browse_demo("remarks");
+    expect_selected("loop not vectorized: Cannot");
+}
+
+static void so_does_a_comparison_of_them(void **state) {
+    (void)state;
+    browse_demo_pair("remarks");
+    expect_selected("- Missed … failed to move load");
+}
+
+static void a_line_lists_why_its_loop_missed_first(void **state) {
+    (void)state;
+    browse_demo("overview");
+    press(ENTER);
+    expect_shown("● loop not vectorized: Cannot vectorize uncountable loop  [scale_counted]");
+}
+
+static void what_was_loaded_is_left_out_in_whole_parts(void **state) {
+    (void)state;
+    browse_demo("overview");
+    expect_shown("samples of cpu-clock · A JIT log of 63 traces · 4 more");
+}
+
+static void the_fields_of_two_sides_are_compared(void **state) {
+    (void)state;
+    browse_demo_pair("patterns");
+    screen_resize(120, 40);
+    press(ENTER);
+    expect_shown("Backtracks 2,044 → 36");
+}
+
 static void the_preview_can_be_entered_and_scrolled(void **state) {
     (void)state;
     browse_demo("vectorization");
@@ -105,6 +162,14 @@ int main(void) {
         SCREEN_TEST(a_wide_screen_shows_what_enter_would_open),
         SCREEN_TEST(spare_height_is_used_for_it_too),
         SCREEN_TEST(a_short_preview_has_one_of_its_own),
+        SCREEN_TEST(a_preview_that_would_lead_back_shows_its_details),
+        SCREEN_TEST(a_rewritten_pattern_is_previewed_with_its_rewrite),
+        SCREEN_TEST(a_file_opens_on_its_hottest_line),
+        SCREEN_TEST(remarks_open_past_the_routine_ones),
+        SCREEN_TEST(so_does_a_comparison_of_them),
+        SCREEN_TEST(a_line_lists_why_its_loop_missed_first),
+        SCREEN_TEST(what_was_loaded_is_left_out_in_whole_parts),
+        SCREEN_TEST(the_fields_of_two_sides_are_compared),
         SCREEN_TEST(the_preview_can_be_entered_and_scrolled),
         SCREEN_TEST(two_sources_stand_side_by_side_with_their_changes_marked),
         SCREEN_TEST(a_small_screen_shows_the_two_sides_on_request),

@@ -385,6 +385,7 @@ static void build(Table *table, const Scope *scope) {
     table->row_count = (Row)entries.count;
     table->label_column = LABEL;
     table->main_column = VALUE;
+    table->rows_are_unlike = true;
     table->columns[NAME].choices = counter_note_names(&table->arena);
     jit_extend_choices(table, NAME);
     if (scope->browsing && table->row_count)

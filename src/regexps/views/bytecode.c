@@ -363,6 +363,7 @@ static void build(Table *table, const Scope *scope) {
     table->data = data;
     table->label_column = OPCODE;
     table->main_column = COUNT;
+    table->judges_pairs_only = true;
     table->summary = arena_printf(&table->arena, "%s instruction%s", COUNTED(table->row_count));
     view_show_if(table, PATTERN, data->choice.count > 1);
     view_show_if(table, VARIANT, data->choice.has_variants);

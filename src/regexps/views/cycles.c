@@ -167,6 +167,7 @@ static void build(Table *table, const Scope *scope) {
         &table->arena, "No loop of up to %u instructions ran here. --length allows longer ones.",
         run_regexps(scope->study->run)->sequence_length);
     view_rank_by(table, STEPS);
+    table->judges_pairs_only = true;
 }
 
 const View cycles_view = {

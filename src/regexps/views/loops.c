@@ -303,6 +303,7 @@ static void build(Table *table, const Scope *scope) {
     table->if_empty = TEXT("No jump led back to an earlier instruction here. v shows the listing.");
     view_show_if(table, VARIANT, data->choice.has_variants);
     view_rank_by(table, STEPS);
+    table->judges_pairs_only = true;
 }
 
 const View loops_view = {

@@ -200,11 +200,12 @@ static void describe(Table *table, Row row, Detail *detail) {
         Buffer words = {0};
         pattern_add_evidence(&words, data->choice.study, worst_match(table, row));
         detail_add(detail, TONE_PLAIN, "Longest: ", buffer_text(&words));
-        buffer_clear(&words);
-        findings_add_cells(&words, table, row,
-                           "runs {runs}, matches {matches}, backtracks {backtracks}, deepest stack "
-                           "{max_stack}, most steps for a character {steps_per_char}");
-        detail_add(detail, TONE_PLAIN, "In all: ", buffer_text(&words));
+        static const size_t measures[] = {RUNS, MATCHES, BACKTRACKS, MAX_STACK, STEPS_PER_CHAR};
+        for (size_t i = 0; i < COUNT_OF(measures); i++) {
+            buffer_clear(&words);
+            table_add_readable(table, row, measures[i], &words);
+            detail_add_field(detail, text_of(columns[measures[i]].heading), buffer_text(&words));
+        }
         buffer_free(&words);
     }
     if (pattern->variant_count > 1)
@@ -290,6 +291,7 @@ static void build(Table *table, const Scope *scope) {
     view_show_if(table, CALLER, run_regexps(scope->study->run)->callers.list.count > 0);
     view_show_if(table, FLAGS, run_regexps(scope->study->run)->callers.list.count > 0);
     view_rank_by(table, STEPS);
+    table->judges_pairs_only = true;
 }
 
 const View patterns_view = {

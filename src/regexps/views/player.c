@@ -174,8 +174,10 @@ static void draw_code(Playback *playback, Area area) {
         InstructionId id = variant->code[playback->top + i];
         const Instruction *instruction = study_instruction(replay->study, id);
         Pen line = pen_on_band(area, i, id == current ? EMPHASIS_SELECTED : EMPHASIS_NONE);
-        pen_printf(&line, TONE_DIM, "%s %#6x  %*s  ", id == current ? "►" : " ", instruction->pc,
-                   count_width, GROUPED(profile->counts[id]));
+        char pc[sizeof "0xffffffff"];
+        snprintf(pc, sizeof pc, "0x%x", instruction->pc);
+        pen_printf(&line, TONE_DIM, "%s %6s  %*s  ", id == current ? "►" : " ", pc, count_width,
+                   GROUPED(profile->counts[id]));
         Pen part = pen_take(&line, PART_WIDTH + 1);
         part.end -= pen_room(&part) > 0;
         pen_write(&part, TONE_ACCENT,

@@ -155,25 +155,22 @@ static void describe(Table *table, Row row, Detail *detail) {
     detail_add(detail, TONE_STRONG, "", buffer_text(&words));
     buffer_free(&words);
     if (table->parents) {
-        detail_printf(detail, TONE_PLAIN,
-                      "Ran %s time%s. It was back at its start with the next step %s time%s, and "
-                      "%s more within the tree's depth.",
-                      COUNTED(sequence->count), COUNTED(sequence->loops),
-                      GROUPED(sequence->loops_below - sequence->loops));
+        detail_add_count(detail, "Ran", sequence->count);
+        detail_add_count(detail, "Repeated at once", sequence->loops);
+        detail_add_count(detail, "Repeated further on", sequence->loops_below - sequence->loops);
         if (sequence->iterations)
             detail_printf(detail, TONE_ACCENT, "A cycle: %s iteration%s, %s step%s.",
                           COUNTED(sequence->iterations),
                           COUNTED(sequence->iterations * sequence->length));
         return;
     }
-    detail_printf(detail, TONE_PLAIN,
-                  "Counted %s time%s with its rotations, of which %s led back to the start.",
-                  COUNTED(sequence->count), GROUPED(sequence->loops));
-    if (sequence->length > 1)
-        detail_printf(detail, TONE_PLAIN,
-                      "Ran %s time%s in this order, without overlap. Fusing it would save at most "
-                      "%s dispatches.",
-                      COUNTED(sequence->separate), GROUPED(dispatches_saved(sequence)));
+    detail_add_count(detail, sequence->length > 1 ? "Ran, in any rotation" : "Ran",
+                     sequence->count);
+    detail_add_count(detail, "Repeated at once", sequence->loops);
+    if (sequence->length > 1) {
+        detail_add_count(detail, "Ran in this order, without overlap", sequence->separate);
+        detail_add_count(detail, "Most dispatches saved if fused", dispatches_saved(sequence));
+    }
 }
 
 static void links(Table *table, Row row, Links *links) {

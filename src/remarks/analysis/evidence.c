@@ -231,6 +231,10 @@ Evidence evidence_of(Study *study, RemarkId id, const LoopVerdict *loop) {
     Evidence found = language | evidence_if(text_contains(message, "noinline"), EVIDENCE_NOINLINE);
     if (loop)
         return found | of_loop(study, loop, language);
+    enum { PAGE_BYTES = 4096 };
+    int64_t frame;
+    found |= evidence_if(remark_number(study, id, "NumStackBytes", &frame) && frame >= PAGE_BYTES,
+                         EVIDENCE_BIG_FRAME);
     const Argument *callee = remark_argument(study, id, "Callee");
     bool has_place = callee && callee->location.file != NO_ID;
     StringId file = has_place ? callee->location.file : study_remark(study, id)->location.file;

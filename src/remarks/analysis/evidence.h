@@ -36,6 +36,8 @@ typedef enum {
     EVIDENCE_PUSH = 1 << 23,
     EVIDENCE_WHILE = 1 << 24, /* it is no plain counted for loop */
     EVIDENCE_LONG = 1 << 25,  /* it has more statements than a plain search or copy */
+
+    EVIDENCE_BIG_FRAME = 1 << 26, /* it reports a stack frame of a page or more */
 } EvidenceKind;
 
 typedef uint32_t Evidence; /* a set of EvidenceKind */

@@ -18,6 +18,11 @@ typedef struct {
     ChangeCount counted[2];                             /* losses, then gains */
 } Outcomes;
 
+/* The functions in which an outcome turned, by their symbols in B: losses, then gains. */
+typedef struct {
+    Interner symbols[2];
+} Turned;
+
 static Text loop_file(Table *side, Row row) {
     return table_named_cell(side, row, "user_file").text;
 }
@@ -44,7 +49,8 @@ static Finding place_call(Findings *findings, Study *study, const Table *side, R
     return remark_finding(findings, study, id, words);
 }
 
-static void find_outcomes(Findings *findings, const Scope *scopes, const Outcomes *outcomes) {
+static void find_outcomes(Findings *findings, const Scope *scopes, const Outcomes *outcomes,
+                          Turned *turned) {
     static const char *const keys[] = {"symbol", "line", "column", NULL};
     Table *table = findings_open(outcomes->view, scopes, SIDE_COUNT);
     Row *ranked = findings_rank(table, scopes[SIDE_B].study->run->timing ? NULL : "hotness_b");
@@ -59,6 +65,9 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
                 text_is(table_named_cell(table, row, "verdict_b").text, outcomes->good_verdict) !=
                     gains)
                 continue;
+            Cell symbol = table_named_cell(table, row, "symbol");
+            if (symbol.type == CELL_TEXT)
+                interner_add(&turned->symbols[gains], symbol.text);
             if (!findings_wants_file(
                     findings, outcomes->file(table->sides[SIDE_B], table->pairs[row].rows[SIDE_B])))
                 continue;
@@ -94,10 +103,16 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
     table_free(table);
 }
 
-/* The first rows of a comparison, as far as their main measure changed. */
+/* Vectorizing and inlining make code larger, so such a change of size is neither good nor bad. */
+static bool size_follows_outcome(Table *table, Row row, bool grew, const Turned *turned) {
+    Cell symbol = table_named_cell(table, row, "symbol");
+    return symbol.type == CELL_TEXT && interner_find(&turned->symbols[grew], symbol.text) != NO_ID;
+}
+
+/* The first rows of a comparison, as far as their main measure changed. `turned` is for sizes. */
 static void find_largest(Findings *findings, const Scope *scopes, const View *view,
                          const char *measure, const char *const wordings[static CHANGE_KINDS],
-                         Weight weight, Row most) {
+                         Weight weight, Row most, const Turned *turned) {
     const char *const keys[] = {view == &names_view ? "name" : "symbol", NULL};
     Table *table = findings_open(view, scopes, SIDE_COUNT);
     Row *ranked = findings_rank(table, NULL);
@@ -108,12 +123,16 @@ static void find_largest(Findings *findings, const Scope *scopes, const View *vi
         Change change = compare_change(table, ranked[i]);
         Buffer words = {0}, where = {0};
         findings_add_cells(&words, table, ranked[i], wordings[change]);
+        Tone tone = table_style(table, ranked[i], delta).tone;
+        bool grew = cell_number(table_cell(table, ranked[i], delta)) > 0;
+        if (turned && size_follows_outcome(table, ranked[i], grew, turned))
+            tone = TONE_PLAIN;
         findings_add_cells(&where, table, ranked[i], view == &names_view ? "{pass}" : "{function}");
         findings_add(findings, (Finding){.weight = weight,
                                          .topic = "remarks",
                                          .where = arena_keep(findings->arena, &where),
                                          .finding = arena_keep(findings->arena, &words),
-                                         .tone = table_style(table, ranked[i], delta).tone,
+                                         .tone = tone,
                                          .change = change,
                                          .link = findings_link_to_row(findings, view, table,
                                                                       ranked[i], keys)});
@@ -180,15 +199,19 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
         [CHANGE_ADDED] = "{name} remarks are new: {distinct_b}",
         [CHANGE_REMOVED] = "{name} remarks are gone, from {distinct_a}",
     };
-    find_outcomes(findings, scopes, &loops);
-    find_outcomes(findings, scopes, &calls);
+    Turned turned = {0};
+    find_outcomes(findings, scopes, &loops, &turned);
+    find_outcomes(findings, scopes, &calls, &turned);
     find_largest(findings, scopes, &functions_view, "instructions_delta", sizes, WEIGHT_NOTABLE,
-                 SIZES_LISTED);
+                 SIZES_LISTED, &turned);
+    interner_free(&turned.symbols[0]);
+    interner_free(&turned.symbols[1]);
     /* Two compilers have their outcomes in common, but none of their words. */
     if (!studies_share_a_compiler(scopes[SIDE_A].study, scopes[SIDE_B].study))
         return;
     Scope quiet[] = {scopes[SIDE_A], scopes[SIDE_B]};
     quiet[SIDE_A].hide_noise = quiet[SIDE_B].hide_noise = true;
-    find_largest(findings, quiet, &names_view, "distinct_delta", names, WEIGHT_DRIFT, NAMES_LISTED);
+    find_largest(findings, quiet, &names_view, "distinct_delta", names, WEIGHT_DRIFT, NAMES_LISTED,
+                 NULL);
     find_totals(findings, scopes);
 }

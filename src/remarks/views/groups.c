@@ -246,6 +246,18 @@ static void add_terms(Buffer *where, Study *study, RemarkId id, Grouping groupin
         filter_add_equal(where, "symbol", remark_place_cell(study, id, PLACE_SYMBOL));
 }
 
+/* It opens on the file's hottest line, or else on its first remark. */
+static void add_file_link(Study *study, RemarkId first, Links *links) {
+    Location at = study_remark(study, first)->location;
+    if (at.file == NO_ID)
+        return;
+    LineTimes times = remark_line_times(study, run_text(study->run, at.file), &links->arena);
+    for (uint32_t line = 0; line < times.lines.count; line++)
+        if (line_time(&times, line).time.weight > line_time(&times, at.line).time.weight)
+            at = (Location){.file = at.file, .line = line};
+    remark_add_link_to(study, first, at, "its annotated source", links);
+}
+
 static void links(Table *table, Row row, Links *links) {
     static const struct {
         Grouping from;
@@ -271,7 +283,7 @@ static void links(Table *table, Row row, Links *links) {
         return;
     }
     if (group.grouping == GROUP_FILE)
-        remark_add_place_link(data->study, group.sample, "its annotated source", links);
+        add_file_link(data->study, group.sample, links);
     Buffer where = {0}, title = {0};
     if (table_parent(table, row) != NO_ROW)
         add_terms(&where, data->study, group.sample, data->outer);

@@ -34,8 +34,8 @@ typedef enum { GROUP_NONE, GROUP_PASS, GROUP_NAME, GROUP_FILE, GROUP_FUNCTION } 
 #define GROUP_MEASURES(first)                                                                      \
     COUNT_COLUMN("records", "Records", "Records, every copy counted", (first) + 4),                \
         COUNT_COLUMN("distinct", "Distinct", "Different remarks", (first)),                        \
-        SHARE_COLUMN((first) + 2), SHARE_BAR_COLUMN((first) + 3),                                  \
-        COUNT_COLUMN("passed", "Passed", "Distinct remarks of optimizations made", (first) + 1),   \
+        SHARE_COLUMN((first) + 3), SHARE_BAR_COLUMN((first) + 3),                                  \
+        COUNT_COLUMN("passed", "Passed", "Distinct remarks of optimizations made", (first) + 2),   \
         COUNT_COLUMN("missed", "Missed", "Distinct Missed and Failure remarks", (first) + 1),      \
         COUNT_COLUMN("analysis", "Analysis", "Distinct remarks that only inform", (first) + 2),    \
         HOTNESS_COLUMN(9), HEAT_COLUMN(2), REMARK_SAMPLES_COLUMN, REMARK_TIME_COLUMN

@@ -108,6 +108,7 @@ static Cell cell(Table *table, Row row, size_t column) {
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    style->absent_is_zero &= column != SAMPLES && column != TIME;
     if (column == VERDICT)
         style->tone =
             call_is_inlined(remark_call_event(study_of(table), inlining_remark(table, row)))

@@ -28,7 +28,7 @@ static const Column columns[] = {
               .unit = UNIT_TEXT,
               .role = ROLE_KEY,
               .rank = 2,
-              .width = 8,
+              .width = 9,
               .choices = "Passed, Missed, Failure, Analysis, AnalysisFPCommute, AnalysisAliasing",
               .has_other_values = true},
     [PASS] = {.name = "pass",
@@ -101,6 +101,8 @@ static Cell cell(Table *table, Row row, size_t column) {
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
+    /* The time is that of its line or loop, which does not go with the remark. */
+    style->absent_is_zero &= column != SAMPLES && column != TIME;
     if (column == KIND)
         style->tone = remark_tone(list_of(table)->study, list_of(table)->ids[row]);
 }
@@ -146,6 +148,22 @@ static double interest(Table *table, Row row) {
     return remark_outcome(study, id) == OUTCOME_ANALYSIS ? 0.5 : 1;
 }
 
+/* Ranked by time, a function's size comes before the loop that takes all its time. */
+static Row hottest_in_a_function(const RemarkList *list, const Cancel *cancel) {
+    Row hottest = NO_ROW;
+    double most = 0;
+    for (Row row = 0; row < list->count && !cancel_at_step(cancel, row); row++) {
+        RemarkId id = list->ids[row];
+        double weight = remark_time(list->study, id).time.weight;
+        if (weight > most && remark_subject(list->study, id) != ABOUT_FUNCTION &&
+            !remark_is_noise(list->study, id)) {
+            most = weight;
+            hottest = row;
+        }
+    }
+    return hottest;
+}
+
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
@@ -172,6 +190,8 @@ static void build(Table *table, const Scope *scope) {
         arena_printf(&table->arena, "%s distinct of %s", GROUPED(list->count), GROUPED(records));
     view_rank_by(table, RECORDS);
     remarks_rank_by_hotness(table, scope->study);
+    if (scope->browsing && scope->study->run->timing)
+        table->first_cursor = hottest_in_a_function(list, scope->cancel);
 }
 
 const View remarks_view = {

@@ -176,14 +176,12 @@ static void describe_arguments(Study *study, RemarkId id, Detail *detail) {
         const Argument *argument = remark_list_at(index, list, i);
         if (argument->role == ARGUMENT_MESSAGE && argument->location.file == NO_ID)
             continue;
-        buffer_set(&words, run_text(study->run, argument->key));
-        buffer_add_string(&words, ": ");
-        buffer_add(&words, study_readable(study, argument->value));
+        buffer_set(&words, study_readable(study, argument->value));
         if (argument->location.file != NO_ID) {
             buffer_add_string(&words, " at ");
             add_location(&words, study, argument->location);
         }
-        detail_add(detail, TONE_DIM, "", buffer_text(&words));
+        detail_add_field(detail, run_text(study->run, argument->key), buffer_text(&words));
     }
     buffer_free(&words);
 }
@@ -196,18 +194,18 @@ void remark_describe(Study *study, RemarkId id, Detail *detail) {
     remark_explain(study, id, detail);
     remark_add_advice(detail, advice_for_remark(study, id));
     Buffer words = {0};
-    buffer_printf(&words, "%s %s/%s", run_text(run, remark->kind).data,
-                  run_text(run, remark->pass).data, run_text(run, remark->name).data);
-    buffer_add_string(&words, remark_has_function(study, id) ? " in " : "");
-    buffer_add(&words, study_readable(study, remark->symbol));
+    remark_add_rule(study, id, &words);
+    detail_add_field(detail, run_text(run, remark->kind), buffer_text(&words));
+    if (remark_has_function(study, id))
+        detail_add_field(detail, TEXT("In"), study_readable(study, remark->symbol));
     if (remark->location.file != NO_ID) {
-        buffer_add_string(&words, " at ");
+        buffer_clear(&words);
         add_location(&words, study, remark->location);
+        detail_add_field(detail, TEXT("At"), buffer_text(&words));
     }
-    buffer_printf(&words, ", %s record%s", COUNTED(tally->records));
+    detail_add_count(detail, "Records", tally->records);
     if (tally->hotness != HOTNESS_UNKNOWN)
-        buffer_printf(&words, ", hotness %s", GROUPED(tally->hotness));
-    detail_add(detail, TONE_DIM, "", buffer_text(&words));
+        detail_add_count(detail, "Hotness", (uint64_t)tally->hotness);
     buffer_free(&words);
     describe_arguments(study, id, detail);
 }

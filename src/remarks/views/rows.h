@@ -47,7 +47,7 @@
     }
 
 /* Samples differ by chance, so they never make a row `changed`. */
-#define REMARK_SAMPLES_COLUMN SAMPLES_COLUMN(4, ROLE_SHARE, EDITION_SECOND)
+#define REMARK_SAMPLES_COLUMN SAMPLES_COLUMN(6, ROLE_SHARE, EDITION_SECOND)
 #define REMARK_TIME_COLUMN TIME_COLUMN(1, EDITION_SECOND)
 
 /* The members of a View that all views of remarks have alike. */

@@ -122,12 +122,24 @@ static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS])
                                          : remark_texts(data->study, remark_of(data, row), found);
 }
 
-static void list_remarks(Table *table, const SourceLine *line, Outcome outcome, Detail *detail) {
+/* The order of a line's remarks in its details. */
+typedef enum { TURN_LOOP_MISS, TURN_MISS, TURN_PASS, TURN_REST, TURN_COUNT } Turn;
+
+static Turn turn_of(Study *study, RemarkId id) {
+    Outcome outcome = remark_outcome(study, id);
+    if (outcome == OUTCOME_PASSED)
+        return TURN_PASS;
+    if (text_is(run_text(study->run, study_remark(study, id)->pass), "loop-vectorize"))
+        return TURN_LOOP_MISS;
+    return outcome == OUTCOME_MISSED ? TURN_MISS : TURN_REST;
+}
+
+static void list_remarks(Table *table, const SourceLine *line, Turn turn, Detail *detail) {
     enum { LISTED_MOST = 30 }; /* unfolding the line shows them all */
     const Data *data = table->data;
     for (uint32_t i = line->first;
          i < line->first + line->count && detail->paragraphs.count < LISTED_MOST; i++) {
-        if (remark_outcome(data->study, data->remarks.items[i]) != outcome)
+        if (turn_of(data->study, data->remarks.items[i]) != turn)
             continue;
         Buffer words = {0};
         label(table, (Row)data->lines.count + i, &words);
@@ -150,10 +162,8 @@ static void describe(Table *table, Row row, Detail *detail) {
     if (remark_of(data, row) != NO_ID) {
         remark_describe(data->study, remark_of(data, row), detail);
     } else {
-        const SourceLine *line = &data->lines.items[row];
-        list_remarks(table, line, OUTCOME_MISSED, detail);
-        list_remarks(table, line, OUTCOME_PASSED, detail);
-        list_remarks(table, line, OUTCOME_ANALYSIS, detail);
+        for (Turn turn = 0; turn < TURN_COUNT; turn++)
+            list_remarks(table, &data->lines.items[row], turn, detail);
     }
     detail->place_is_shown = data->file->path != NULL;
 }
@@ -208,7 +218,6 @@ static uint32_t take_number(Text *focus) {
 
 static void show_time(Table *table, Data *data, Text name) {
     data->times = remark_line_times(data->study, name, &table->arena);
-
     view_show_if(table, TIME, data->times.is_known);
     double most = 0;
     for (Row row = 0; row < data->lines.count; row++) {
