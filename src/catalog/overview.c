@@ -143,8 +143,10 @@ static SourcePlace place(Table *table, Row row) {
     const Finding *finding = finding_at(table, row);
     if (!finding->file.data)
         return (SourcePlace){0};
-    return (SourcePlace){study_source(finding->study, finding->file, finding->input), finding->line,
-                         finding->column};
+    const SourceFile *source = finding->source;
+    if (!source)
+        source = study_source(finding->study, finding->file, finding->input);
+    return (SourcePlace){source, finding->line, finding->column};
 }
 
 static void rule(Table *table, Row row, Buffer *out) {

@@ -51,6 +51,10 @@ struct Domain {
     const Tab *const *tabs;
     const FindingSource *const *findings;
     const Commentary *commentary; /* optional */
+    /* Optional. Each returns `found`, or a missing source if that is only a namesake of the file
+     * meant: one that an input of this domain names, or that of a line of the Timing. */
+    const SourceFile *(*check_source)(Study *study, Text name, const SourceFile *found);
+    const SourceFile *(*check_line_source)(Study *study, uint32_t line, const SourceFile *found);
     const LegacyReport *const *legacy_reports;
 };
 

@@ -48,6 +48,7 @@ typedef struct {
     Study *study;
     Text file;
     uint32_t line, column, input;
+    const SourceFile *source; /* optional: if study_source would not find the right one */
 } Finding;
 
 typedef struct {

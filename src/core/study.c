@@ -30,7 +30,14 @@ void study_free(Study *study) {
 }
 
 const SourceFile *study_source(Study *study, Text name, uint32_t input) {
-    return sources_find(&study->sources, name, run_input_path(study->run, input));
+    const Run *run = study->run;
+    const SourceFile *file = sources_find(&study->sources, name, run_input_path(run, input));
+    for (size_t slot = 0; slot < run->slot_count; slot++) {
+        const Domain *domain = run->slots[slot].domain;
+        if (domain->check_source && run_input_holds(run, &run->inputs.items[input], domain))
+            file = domain->check_source(study, name, file);
+    }
+    return file;
 }
 
 Text study_readable(Study *study, StringId string) {

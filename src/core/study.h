@@ -21,7 +21,8 @@ typedef struct {
 Study *study_new(Run *run, Text name, const SourceSearch *search);
 void study_free(Study *study);
 
-/* The source file that a fact of this input names. */
+/* The source file that a fact of this input names, unless its domain knows that the file found
+ * is only a namesake. */
 const SourceFile *study_source(Study *study, Text name, uint32_t input);
 
 /* The string with every mangled name in it demangled. It lasts as long as the study. */

@@ -3,6 +3,7 @@
 #include "base/demangle.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "core/domain.h"
 #include "table/filter.h"
 
 #include <math.h>
@@ -37,10 +38,30 @@ Link timed_function_link(Study *study, const TimedFunction *function, Arena *are
                   .selection.where = arena_keep(arena, &where)};
 }
 
+static uint32_t input_of(const Run *run, const TimedLine *line) {
+    return run->timing->functions.items[line->function].input;
+}
+
+static const SourceFile *checked_source(Study *study, const TimedLine *line, StringId name) {
+    const Run *run = study->run;
+    uint32_t id = (uint32_t)(line - run->timing->lines.items);
+    const SourceFile *file = study_source(study, run_text(run, name), input_of(run, line));
+    for (size_t slot = 0; slot < run->slot_count; slot++)
+        if (run->slots[slot].domain->check_line_source)
+            file = run->slots[slot].domain->check_line_source(study, id, file);
+    return file;
+}
+
+const SourceFile *timed_line_source(Study *study, const TimedLine *line) {
+    return checked_source(study, line, line->file);
+}
+
 void finding_place_line(Findings *findings, Finding *finding, Study *study, const TimedLine *line) {
     const Run *run = study->run;
     finding_place(findings, finding, study, run_text(run, line->name), line->line, 0,
-                  run->timing->functions.items[line->function].input);
+                  input_of(run, line));
+    if (finding->file.data)
+        finding->source = checked_source(study, line, line->name);
 }
 
 double time_percent(const Run *run, Time time) {

@@ -115,6 +115,8 @@ MaybeTime study_time(Study *study, CodeSpot spot, Extent extent);
 void timed_function_add_name(Buffer *out, Study *study, const TimedFunction *function);
 /* To its lines. */
 Link timed_function_link(Study *study, const TimedFunction *function, Arena *arena);
+/* Never a file that another domain knows to be only a namesake. */
+const SourceFile *timed_line_source(Study *study, const TimedLine *line);
 /* As finding_place does. */
 void finding_place_line(Findings *findings, Finding *finding, Study *study, const TimedLine *line);
 

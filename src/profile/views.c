@@ -140,9 +140,7 @@ static SourcePlace place(Table *table, Row row) {
     const TimedLine *line = line_at(table, row);
     if (!line->line)
         return (SourcePlace){0};
-    return (SourcePlace){
-        study_source(study, run_text(study->run, line->file), function_at(table, row)->input),
-        line->line, 0};
+    return (SourcePlace){timed_line_source(study, line), line->line, 0};
 }
 
 static void describe(Table *table, Row row, Detail *detail) {

@@ -1,5 +1,7 @@
 #include "remarks/domain.h"
+#include "remarks/analysis/own_code.h"
 #include "remarks/analysis/pairing.h"
+#include "remarks/analysis/times.h"
 #include "remarks/read/log_entries.h"
 #include "remarks/read/namesakes.h"
 
@@ -82,5 +84,7 @@ const Domain remarks_domain = {
     .tabs = (const Tab *const[]){&tab, NULL},
     .findings = (const FindingSource *const[]){&remark_findings, NULL},
     .commentary = &remark_commentary,
+    .check_source = remark_check_source,
+    .check_line_source = remark_check_line_source,
     .legacy_reports = (const LegacyReport *const[]){&opt_stats_report, NULL},
 };

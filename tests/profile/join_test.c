@@ -185,6 +185,34 @@ static void samples_never_change_a_row_of_remarks(void **state) {
     assert_int_equal(count_rows(table, "change!=same"), 0);
 }
 
+static const char *remark_in(const char *file, const char *function) {
+    return test_printf("--- !Passed\nPass: p\nName: N\nDebugLoc: { File: '%s', Line: 1, "
+                       "Column: 1 }\nFunction: %s\n...\n",
+                       file, function);
+}
+
+static bool has_source(const char *view, Study *study, const char *filter) {
+    Table *table = open_view(view, study, NULL);
+    return table_place(table, only_row(table, filter)).file->path != NULL;
+}
+
+/* The profile has /home/user/demo/clang/stats.h. */
+static void a_hot_line_does_not_take_the_source_of_a_namesake(void **state) {
+    (void)state;
+    needs_profiles();
+    const char *folder = COPY_PROFILE_FILES("clang/app", "clang/perf.data.gz", "clang/stats.h");
+    assert_true(has_source("lines", load_path(folder), "symbol=measure line=4"));
+    scratch_file("a.opt.yaml", text_of(remark_in("clang/stats.h", "measure")));
+    Study *study = load_path(folder);
+    assert_true(has_source("lines", study, "symbol=measure line=4"));
+    assert_true(has_source("overview", study, "where=stats.h:4"));
+
+    scratch_file("b.opt.yaml", text_of(remark_in(test_printf("%s/stats.h", folder), "other")));
+    study = load_path(folder);
+    assert_false(has_source("lines", study, "symbol=measure line=4"));
+    assert_false(has_source("overview", study, "where=stats.h:4"));
+}
+
 /* The build id stays, so the file is taken for the right one. */
 static void a_damaged_binary_loses_no_sample(void **state) {
     (void)state;
@@ -222,6 +250,7 @@ int main(void) {
         TEST(a_hot_line_leads_to_its_remarks_and_those_to_the_heated_source),
         TEST(time_changes_only_beyond_sampling_error),
         TEST(samples_never_change_a_row_of_remarks),
+        TEST(a_hot_line_does_not_take_the_source_of_a_namesake),
         TEST(a_damaged_binary_loses_no_sample),
     };
     return RUN_TESTS(tests);

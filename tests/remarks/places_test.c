@@ -1,5 +1,9 @@
 #include "tests/support/cases.h"
 
+#define MISSED_LOOP(file, function)                                                                \
+    "--- !Missed\nPass: loop-vectorize\nName: MissedDetails\nDebugLoc: { File: " file              \
+    ", Line: 1, Column: 1 }\nFunction: " function "\n...\n"
+
 static void write_remark(const char *path, const char *file, const char *function,
                          const char *name) {
     scratch_file(path, text_of(test_printf("--- !Missed\nPass: p\nName: %s\nDebugLoc: { File: "
@@ -76,6 +80,18 @@ static void a_downloaded_crate_is_noise_and_has_no_source(void **state) {
     assert_string_equal(source_of(open_view("remarks", study, NULL), "symbol=g"), "none");
 }
 
+static void a_finding_has_its_place_but_not_the_source_of_a_namesake(void **state) {
+    (void)state;
+    scratch_file("b/util.c", TEXT("second"));
+    scratch_file("b/all.opt.yaml",
+                 TEXT(MISSED_LOOP("gone/util.c", "first") MISSED_LOOP("b/util.c", "second")));
+    Table *table = open_view("overview", load_path(scratch_folder()), NULL);
+    assert_string_equal(source_of(table, "where=b/util.c:1"), "second");
+    assert_string_equal(source_of(table, "where=gone/util.c:1"), "none");
+    assert_contains(RUN("--report", "overview", "--format", "sarif", scratch_folder()).out,
+                    "gone/util.c\"");
+}
+
 static void dependencies_and_probes_are_noise(void **state) {
     (void)state;
     write_remark("a.opt.yaml", "third_party/z/z.c", "vendored", "N");
@@ -123,6 +139,7 @@ int main(void) {
         TEST(one_file_built_twice_is_one),
         TEST(each_crate_has_its_own_lib_rs),
         TEST(a_downloaded_crate_is_noise_and_has_no_source),
+        TEST(a_finding_has_its_place_but_not_the_source_of_a_namesake),
         TEST(dependencies_and_probes_are_noise),
         TEST(a_loop_in_a_library_leads_to_its_caller),
         TEST(a_link_to_a_source_outlasts_a_new_input),

@@ -8,6 +8,7 @@ typedef enum { OWNER_NOT_JUDGED, OWNER_PERSON, OWNER_VENDOR, OWNER_OTHER } Owner
 typedef struct OwnCode {
     uint8_t *owners; /* an Owner by string */
     IdArray files;
+    const SourceFile **withheld; /* by string; made when first needed */
     bool has_own_file;
 } OwnCode;
 
@@ -126,12 +127,36 @@ static bool is_anothers(Study *study, Text name, Text path) {
     return false;
 }
 
+/* It keeps the name, so that reports still give the place. */
+static const SourceFile *new_withheld_source(Study *study, Text name) {
+    SourceFile *file = ARENA_NEW(&study->arena, SourceFile, 1);
+    file->name = arena_copy(&study->arena, name);
+    file->problem = TEXT("No source: the only file found by this name is another one. "
+                         "Use --source-dir or --path-map.");
+    return file;
+}
+
+static const SourceFile *withheld_source(Study *study, Text name) {
+    StringId id = interner_find(&study->run->strings, name);
+    if (id == NO_ID)
+        return new_withheld_source(study, name);
+    OwnCode *code = own_code_of(study);
+    if (!code->withheld)
+        code->withheld =
+            ARENA_NEW(&study->arena, const SourceFile *, interner_count(&study->run->strings));
+    if (!code->withheld[id])
+        code->withheld[id] = new_withheld_source(study, name);
+    return code->withheld[id];
+}
+
+const SourceFile *remark_check_source(Study *study, Text name, const SourceFile *found) {
+    return found->path && is_anothers(study, name, text_of(found->path))
+               ? withheld_source(study, name)
+               : found;
+}
+
 const SourceFile *remark_named_source(Study *study, Text name, Text input) {
-    static const char problem[] = "No source: the only file found by this name is another one. "
-                                  "Use --source-dir or --path-map.";
-    static const SourceFile none = {.problem = {problem, sizeof problem - 1}};
-    const SourceFile *file = sources_find(&study->sources, name, input);
-    return file->path && is_anothers(study, name, text_of(file->path)) ? &none : file;
+    return remark_check_source(study, name, sources_find(&study->sources, name, input));
 }
 
 const SourceFile *remark_file_source(Study *study, StringId file, RemarkId id) {

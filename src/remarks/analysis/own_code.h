@@ -9,6 +9,8 @@ const IdArray *remark_files(Study *study);
 /* A system header, a dependency, or one of CMake's probes. */
 bool file_is_foreign(Study *study, StringId file);
 
+/* `found`, or a missing source if that is another file than the one of this name. */
+const SourceFile *remark_check_source(Study *study, Text name, const SourceFile *found);
 /* The source of a file that the input at this path names; never that of another file. */
 const SourceFile *remark_named_source(Study *study, Text name, Text input);
 /* The same for a file that this remark names, and for its own. */

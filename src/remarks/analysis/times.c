@@ -390,6 +390,15 @@ LineTimes remark_line_times(Study *study, Text name, Arena *arena) {
     return found;
 }
 
+const SourceFile *remark_check_line_source(Study *study, uint32_t line, const SourceFile *found) {
+    StringId profiled = study->run->timing->lines.items[line].file;
+    if (!found->path || text_is(run_text(study->run, profiled), found->path))
+        return found;
+    /* By the profile's name, the remarks' own name for the same file would count as a rival. */
+    StringId file = remark_times_of(study)->line_files[line];
+    return remark_check_source(study, run_text(study->run, file == NO_ID ? profiled : file), found);
+}
+
 MaybeTime remark_loop_time(Study *study, const LoopVerdict *loop) {
     const RemarkTimes *times = remark_times_of(study);
     return times ? loop_of(times, loop->remark)->whole : (MaybeTime){0};

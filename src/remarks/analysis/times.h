@@ -70,4 +70,7 @@ static inline MaybeTime line_time(const LineTimes *times, uint32_t line) {
                        times->is_known};
 }
 
+/* As remark_check_source, for one of the Timing's lines. */
+const SourceFile *remark_check_line_source(Study *study, uint32_t line, const SourceFile *found);
+
 #endif
