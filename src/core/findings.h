@@ -15,7 +15,6 @@ typedef enum {
     WEIGHT_OUTCOME, /* an optimization that failed; when comparing, one gained or lost */
     WEIGHT_NOTABLE, /* the largest or hottest of its kind */
     WEIGHT_DRIFT,   /* figures that moved, and hints */
-    WEIGHT_COUNT,
 } Weight;
 
 /* Changes of one kind, for a sentence such as "2 loops now vectorized". Each finding of the kind

@@ -43,7 +43,6 @@ typedef struct {
     CodePlace start;
     uint32_t hottest_line; /* among the Timing's lines, with a number if any has one */
     uint32_t instructions; /* 0 if its code was not read */
-    bool has_loop;
 } TimedFunction;
 
 /* The samples of one function whose innermost frame is on one line. */

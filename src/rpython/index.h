@@ -4,7 +4,7 @@
 
 #include "core/merge.h"
 
-typedef enum { SIZE_GRAPHS, SIZE_BLOCKS, SIZE_OPERATIONS, SIZE_MALLOCS, SIZE_KINDS } SizeKind;
+enum { SIZE_GRAPHS, SIZE_BLOCKS, SIZE_OPERATIONS, SIZE_MALLOCS, SIZE_KINDS };
 
 /* A size that the input does not give. */
 #define SIZE_UNKNOWN (-1)

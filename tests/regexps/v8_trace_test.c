@@ -175,8 +175,7 @@ static void a_run_longer_than_the_replay_bound_is_counted_in_full(void **state) 
                  test_printf("%d", PASSES - 1));
     Replay replay;
     assert_true(replay_open(&replay, study, TEXT("a")));
-    replay_move(&replay, INT32_MAX);
-    assert_int_equal(replay.step, REPLAY_STEPS_MOST - 1);
+    assert_int_equal(replay.match->steps.count, REPLAY_STEPS_MOST);
     replay_close(&replay);
 }
 
@@ -200,8 +199,6 @@ static void replay_seeks_iterations_and_retreats(void **state) {
     assert_false(replay_seek_iteration(&replay, true));
     assert_true(replay_seek_iteration(&replay, false));
     assert_int_equal(replay.step, 3);
-    replay_move(&replay, -10);
-    assert_int_equal(replay.step, 0);
     replay_close(&replay);
 }
 

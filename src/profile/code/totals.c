@@ -91,7 +91,6 @@ void totals_add_routine(Run *run, uint32_t binary, Routine routine) {
     routine.function = add_function(index, binary, symbol, routine.time);
     TimedFunction *function = &index->timing.functions.items[routine.function];
     function->instructions += routine.instructions;
-    function->has_loop |= routine.loop_count > 0;
     if (routine.stretch_count && (function->start.file == NO_ID || symbol == routine.symbols[0]))
         function->start = stretch_outermost_place(&routine, routine.stretches);
     if (!routine.stretch_count)

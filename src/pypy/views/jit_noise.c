@@ -16,7 +16,8 @@ static double odds_of(const JitNoise *noise) {
     return spread_odds(noise->processes[SIDE_A], noise->processes[SIDE_B]);
 }
 
-bool jit_noise_is_known(const JitNoise *noise) {
+/* Whether there are enough repeats for their ranges to show the noise. */
+static bool is_known(const JitNoise *noise) {
     return noise->has_repeats && odds_of(noise) >= REPEATS_ODDS_LEAST;
 }
 
@@ -34,7 +35,7 @@ static bool is_well_apart(Spread a, Spread b) {
 
 bool jit_noise_is_exceeded(const JitNoise *noise, Spread a, Spread b, double percent,
                            double least) {
-    return jit_noise_is_known(noise) ? is_well_apart(a, b) : spread_is_apart(a, b, percent, least);
+    return is_known(noise) ? is_well_apart(a, b) : spread_is_apart(a, b, percent, least);
 }
 
 static void add_figure(Buffer *out, Spread spread, Unit unit) {
@@ -84,7 +85,7 @@ void jit_noise_add_rest(Findings *findings, const JitNoise *noise, const View *v
     for (Row row = 0; row < table->row_count; row++)
         if (!listed || !listed[row])
             tally_row(&tally, table, row);
-    if (!jit_noise_is_known(noise) ||
+    if (!is_known(noise) ||
         (double)tally.well_apart > BURST * (double)tally.varying / odds_of(noise)) {
         findings_add_rest(findings, view->name, view, tally.differing, noun);
     } else if (tally.differing) {
@@ -103,7 +104,7 @@ void jit_noise_add_rest(Findings *findings, const JitNoise *noise, const View *v
 }
 
 void jit_noise_add_hint(Findings *findings, const JitNoise *noise, const char *topic) {
-    if (jit_noise_is_known(noise))
+    if (is_known(noise))
         return;
     Text words = TEXT("Two runs of one program differ too, so only large changes are listed. "
                       "--repeats tells the rest from noise.");

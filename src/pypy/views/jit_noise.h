@@ -12,10 +12,8 @@ typedef struct {
 
 /* `view` says how many repeats a side has. */
 JitNoise jit_noise(const View *view, const Scope scopes[static SIDE_COUNT]);
-/* Whether there are enough repeats for their ranges to show the noise. */
-bool jit_noise_is_known(const JitNoise *noise);
-/* Whether two ranges lie further apart than noise explains. Where that is not known, it takes so
- * many percent of the lower, and at least `least`. */
+/* Whether two ranges lie further apart than noise explains. With too few repeats to tell, it takes
+ * so many percent of the lower, and at least `least`. */
 bool jit_noise_is_exceeded(const JitNoise *noise, Spread a, Spread b, double percent, double least);
 /* Adds "8 (7–10) to 3". */
 void jit_noise_add_change(Buffer *out, Spread a, Spread b, Unit unit);

@@ -69,11 +69,6 @@ uint32_t replay_character(const Replay *replay, int64_t position) {
                : CHARACTER_UNKNOWN;
 }
 
-void replay_move(Replay *replay, int64_t steps) {
-    int64_t last = (int64_t)replay->match->steps.count - 1, step = (int64_t)replay->step + steps;
-    replay->step = (size_t)MAX(0, MIN(step, last));
-}
-
 /* Steps on, unless that leaves the kept steps. */
 static bool advance(const Replay *replay, size_t *step, bool forwards) {
     *step = forwards ? *step + 1 : *step - 1;

@@ -27,8 +27,6 @@ static inline const RegexpStep *replay_step(const Replay *replay) {
 }
 
 uint32_t replay_character(const Replay *replay, int64_t position);
-/* Moves by that many steps, as far as the kept steps go. */
-void replay_move(Replay *replay, int64_t steps);
 /* Moves to the next or previous pass through the head of the innermost loop, or of another loop
  * when that one is not entered again. False if there is none. */
 bool replay_seek_iteration(Replay *replay, bool forwards);
