@@ -48,6 +48,13 @@ bool text_contains(Text text, const char *wanted) {
     return text_find(text, wanted) != TEXT_NOT_FOUND;
 }
 
+bool text_is_among(Text text, const char *const *strings, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (text_is(text, strings[i]))
+            return true;
+    return false;
+}
+
 int text_compare(Text a, Text b) {
     size_t shared = MIN(a.length, b.length);
     int order = shared ? memcmp(a.data, b.data, shared) : 0;

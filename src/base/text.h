@@ -94,8 +94,16 @@ static inline bool char_is_word(char c) {
     return char_is_letter(c) || char_is_digit(c) || c == '_';
 }
 
+static inline bool char_is_not_word(char c) {
+    return !char_is_word(c);
+}
+
 static inline bool char_is_blank(char c) {
     return c == ' ' || c == '\t';
+}
+
+static inline bool char_is_blank_or_newline(char c) {
+    return char_is_blank(c) || c == '\n';
 }
 
 static inline bool char_is_hex(char c) {
@@ -176,6 +184,7 @@ size_t text_search(Text text, Text wanted);
 size_t text_find(Text text, const char *wanted);
 size_t text_find_last(Text text, const char *wanted);
 bool text_contains(Text text, const char *wanted);
+bool text_is_among(Text text, const char *const *strings, size_t count);
 
 int text_compare(Text a, Text b);
 uint64_t text_hash(Text text);

@@ -36,14 +36,10 @@ static bool is_near_column_name(const Inquiry *inquiry, Text name) {
     return is_column_name(inquiry, name);
 }
 
-static bool is_not_word(char c) {
-    return !char_is_word(c);
-}
-
 /* Whether a column's name, perhaps misspelt, and an operator stand anywhere in the text. */
 static bool holds_comparison(const Inquiry *inquiry, Text text) {
     while (text.length) {
-        text_take_while(&text, is_not_word);
+        text_take_while(&text, char_is_not_word);
         Text name = text_take_while(&text, char_is_word), after = text;
         text_take_while(&after, char_is_blank);
         text_take(&after, "!");
@@ -70,7 +66,7 @@ static bool is_stray_connector(const Filter *filter, size_t index) {
     if (spelling_is_same(term->value, TEXT("not")))
         return after;
     Text rest = term->value;
-    text_take_while(&rest, is_not_word);
+    text_take_while(&rest, char_is_not_word);
     return before && after && (!rest.length || term->value.length <= sizeof "and" - 1);
 }
 

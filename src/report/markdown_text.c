@@ -72,10 +72,7 @@ static bool continues_pragma(Text before, Text word) {
     static const char *const words[] = {"clang", "GCC", "omp", "loop", "fp", "simd", "ivdep"};
     Text last = text_from(before, text_find_last(before, "#pragma"));
     text_take_end_while(&word, is_closing);
-    for (size_t i = 0; i < COUNT_OF(words) && last.length && !text_contains(last, ")"); i++)
-        if (text_is(word, words[i]))
-            return true;
-    return false;
+    return last.length && !text_contains(last, ")") && text_is_among(word, words, COUNT_OF(words));
 }
 
 /* Takes the words that are plain, or those that are not, with the spaces between them. */

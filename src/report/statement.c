@@ -94,12 +94,7 @@ static void make_subject(Statement *statement, OwnRow own, const Detail *detail)
 static bool is_made_from(const char *name, const char *measure) {
     static const char *const suffixes[] = {"", "_a", "_b", "_delta", "_delta_percent"};
     Text rest = text_of(name);
-    if (!text_take(&rest, measure))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        if (text_is(rest, suffixes[i]))
-            return true;
-    return false;
+    return text_take(&rest, measure) && text_is_among(rest, suffixes, COUNT_OF(suffixes));
 }
 
 static bool is_wanted(const Statement *statement, const Column *measure) {

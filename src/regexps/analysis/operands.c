@@ -35,10 +35,7 @@ bool operand_is_label(Operand operand) {
 
 bool operand_is_character(Operand operand) {
     static const char *const names[] = {"character", "char1", "char2", "from", "to", "limit"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_is(operand.name, names[i]))
-            return true;
-    return false;
+    return text_is_among(operand.name, names, COUNT_OF(names));
 }
 
 int64_t operand_number(Operand operand) {

@@ -4,16 +4,8 @@ enum { LINES_ABOVE = 60, LINES_BELOW = 200, LINE_LENGTH_MOST = 500 };
 
 static const char keywords[] = "for while do loop";
 
-static bool is_not_word(char c) {
-    return !char_is_word(c);
-}
-
-static bool is_space(char c) {
-    return char_is_blank(c) || c == '\n';
-}
-
 Text code_take_word(Text *code) {
-    text_take_while(code, is_not_word);
+    text_take_while(code, char_is_not_word);
     return text_take_while(code, char_is_word);
 }
 
@@ -81,12 +73,12 @@ static size_t loop_length(Text keyword, Text code) {
     if (text_is(keyword, "do"))
         return length + length_through(text_from(code, length), ";");
     Text body = text_from(text_head(code, length), length_through(code, ")"));
-    text_take_while(&body, is_space);
+    text_take_while(&body, char_is_blank_or_newline);
     if (text_is(keyword, "while") && text_is(body, ";"))
         return 0; /* the end of a do */
     for (size_t more = length; more; length += more) {
         Text rest = text_from(code, length);
-        text_take_while(&rest, is_space);
+        text_take_while(&rest, char_is_blank_or_newline);
         more = text_starts(rest, "else") ? length_through(text_from(code, length), ";}") : 0;
     }
     return length;

@@ -31,27 +31,19 @@ static CodeSpot spot_of(const Study *study, RemarkId id) {
     return (CodeSpot){known_symbol(study, remark->symbol), {at.file, at.line, at.column}};
 }
 
-static bool is_among(Text text, const char *const *names) {
-    while (*names && !text_is(text, *names))
-        names++;
-    return *names != NULL;
-}
-
 static bool is_about_function(const Study *study, RemarkId id) {
-    static const char *const names[] = {"InstructionCount",
-                                        "StackSize",
-                                        "StackLayout",
-                                        "SpillReloadCopies",
-                                        "FunctionIRSizeChange",
-                                        "FunctionMISizeChange",
-                                        NULL};
-    return is_among(run_text(study->run, study_remark(study, id)->name), names);
+    static const char *const names[] = {"InstructionCount",     "StackSize",
+                                        "StackLayout",          "SpillReloadCopies",
+                                        "FunctionIRSizeChange", "FunctionMISizeChange"};
+    return text_is_among(run_text(study->run, study_remark(study, id)->name), names,
+                         COUNT_OF(names));
 }
 
 /* These tell of one instruction or call, even where that has the very place of a loop. */
 static bool is_about_instruction(const Study *study, RemarkId id) {
-    static const char *const passes[] = {"licm", "gvn", "slp-vectorizer", "asm-printer", NULL};
-    return is_among(run_text(study->run, study_remark(study, id)->pass), passes) ||
+    static const char *const passes[] = {"licm", "gvn", "slp-vectorizer", "asm-printer"};
+    return text_is_among(run_text(study->run, study_remark(study, id)->pass), passes,
+                         COUNT_OF(passes)) ||
            remark_argument(study, id, "Callee");
 }
 

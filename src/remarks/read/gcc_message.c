@@ -5,12 +5,8 @@ enum { NAME_LENGTH_MOST = 100, ADDRESS_DIGITS_LEAST = 6 };
 /* A call as the inliner words it: some words, a function, a link, a function, more words. */
 enum { AT_FIRST = 1, AT_LINK, AT_SECOND, AT_CAUSE };
 
-static bool is_space(char c) {
-    return char_is_blank(c) || c == '\n';
-}
-
 static bool is_decoration(char c) {
-    return is_space(c) || (c && strchr("=*.,:;(", c));
+    return char_is_blank_or_newline(c) || (c && strchr("=*.,:;(", c));
 }
 
 static bool is_wording(char c) {
@@ -98,7 +94,7 @@ static Text value_of(const GccPart *part, Buffer *scratch) {
     Text text = part->text;
     if (part->kind == PART_WORDS)
         return without_addresses(text, scratch);
-    text_take_end_while(&text, is_space);
+    text_take_end_while(&text, char_is_blank_or_newline);
     return part->kind == PART_SYMBOL ? without_return_type(without_order(text)) : text;
 }
 
@@ -139,9 +135,9 @@ static void add_message(GccMessage *message, Sink *sink, GccParts parts) {
     for (size_t i = 0; i < parts.count; i++) {
         Text value = value_of(&parts.items[i], &message->scratch);
         if (i == 0)
-            text_take_while(&value, is_space);
+            text_take_while(&value, char_is_blank_or_newline);
         if (i == parts.count - 1)
-            text_take_end_while(&value, is_space);
+            text_take_end_while(&value, char_is_blank_or_newline);
         const char *key = key_of(parts, i, callee);
         if (strcmp(key, "Caller") == 0)
             message->caller = sink_intern(sink, value);
@@ -154,8 +150,8 @@ static void add_tail(GccMessage *message, Sink *sink, GccParts parts, size_t sta
     for (size_t i = start; i < parts.count; i++)
         buffer_add(&joined, value_of(&parts.items[i], &message->scratch));
     Text tail = buffer_text(&joined);
-    text_take_while(&tail, is_space);
-    text_take_end_while(&tail, is_space);
+    text_take_while(&tail, char_is_blank_or_newline);
+    text_take_end_while(&tail, char_is_blank_or_newline);
     if (tail.length)
         add_argument(message, sink, "Followed by", tail, NO_LOCATION, ARGUMENT_STRAY);
     buffer_free(&joined);
