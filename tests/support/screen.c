@@ -310,7 +310,6 @@ static void await(time_t deadline, const char *wanted, const char *file, int lin
 }
 
 static bool holds(Seen where, const char *text) {
-
     if (where == SEEN_IN_BYTES)
         return text_contains(buffer_text(&rig.bytes), text);
     return (find_line(text, where == SEEN_SELECTED) >= 0) == (where != SEEN_NOWHERE);

@@ -129,7 +129,6 @@ static const struct {
 };
 
 static bool is_headline(const JitNoise *noise, Table *table, Row row) {
-
     Text name = table_named_cell(table, row, "name").text;
     Spread a = compare_spread(table, row, SIDE_A, "value"),
            b = compare_spread(table, row, SIDE_B, "value");

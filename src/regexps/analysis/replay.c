@@ -25,7 +25,6 @@ static bool loads_one_character(const Study *study, InstructionId id, int64_t *o
 /* Past what V8 printed, the character register shows the text: after a load that did not fail, the
  * next instruction in the code sees the character. */
 static void learn_loaded_characters(Replay *replay) {
-
     for (size_t i = 0; i + 1 < replay->match->steps.count; i++) {
         const RegexpStep *load = &replay->match->steps.items[i], *next = load + 1;
         int64_t offset;
