@@ -48,7 +48,6 @@ bool replay_open(Replay *replay, Study *study, Text pattern) {
             replay->pattern = &profile->patterns[i];
     if (!replay->pattern)
         return false;
-    replay->variant = &profile->variants[replay->pattern->worst];
     replay->match = &run_regexps(study->run)->variants.items[replay->pattern->worst].worst;
     if (!replay->match->steps.count)
         return false;

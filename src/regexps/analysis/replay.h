@@ -10,7 +10,6 @@
 typedef struct {
     Study *study;
     const PatternProfile *pattern;
-    const VariantProfile *variant;
     const KeptMatch *match;
     size_t step;
     /* By position, which counts UTF-16 units: the second unit of a character is 0xdc00. */
