@@ -386,6 +386,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/analysis/loop_pairing.h \
 	src/remarks/analysis/loop_text.c \
 	src/remarks/analysis/loop_text.h \
+	src/remarks/analysis/loop_times.c \
+	src/remarks/analysis/loop_times.h \
 	src/remarks/analysis/marks.c \
 	src/remarks/analysis/marks.h \
 	src/remarks/analysis/own_code.c \

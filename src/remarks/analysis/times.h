@@ -27,12 +27,15 @@ typedef struct RemarkTimes {
     LoopRemarks *loop_remarks; /* by those */
     LoopSet spilling;          /* named by LLVM's register allocator, outer loops included */
     RemarkId *spills;          /* by those: its remark */
-    StringId *line_files;      /* by that too: the remarks' name for its file, or NO_ID */
+    StringId *line_files;      /* by the Timing's line: the remarks' name for its file, or NO_ID */
     IdArray *function_remarks; /* by the Timing's function */
     /* Those that name no function, and those on a sampled line of a function that was inlined. */
     IdArray other_remarks;
     Time *file_times; /* by string */
 } RemarkTimes;
+
+/* The remark's function and place, as the Timing is asked for them. */
+CodeSpot remark_spot(const Study *study, RemarkId id);
 
 /* NULL without a profile. */
 const RemarkTimes *remark_times_of(Study *study);
