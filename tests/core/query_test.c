@@ -1,13 +1,10 @@
 /* What holds for every view of the catalog: names, places, rules, cancelling and wordings. */
-#include "config.h"
 #include "tests/support/samples.h"
 
 #include <glob.h>
 
 static Study *demo(const char *name) {
-#ifndef HAVE_ZLIB
-    skip();
-#endif
+    needs_gzip();
     return load_path(source_path(test_printf("data/demo/%s", name)));
 }
 

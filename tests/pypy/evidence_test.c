@@ -1,5 +1,4 @@
 /* What the operations of traces show: callers, the causes of chains, and hidden costs. */
-#include "config.h"
 #include "pypy/analysis/jit_callers.h"
 #include "pypy/domain.h"
 #include "pypy/sre_code.h"
@@ -7,9 +6,7 @@
 #include "tests/support/support.h"
 
 static Study *load_capture(const char *name) {
-#ifndef HAVE_ZLIB
-    skip();
-#endif
+    needs_gzip();
     return load_path(fixture(test_printf("pypy/%s.log.gz", name)));
 }
 

@@ -1,6 +1,5 @@
 /* Growth, blame and advice on real traces. The classes follow from timing each case at several
  * lengths; the parts are model-labelled. */
-#include "config.h"
 
 #include "regexps/domain.h"
 #include "tests/support/samples.h"
@@ -35,9 +34,7 @@ static const Case cases[] = {
 };
 
 static Text shapes(void) {
-#ifndef HAVE_ZLIB
-    skip();
-#endif
+    needs_gzip();
     return read_whole(fixture("v8/shapes.trace.gz"));
 }
 

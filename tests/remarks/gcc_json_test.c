@@ -46,9 +46,7 @@ static const char *remarks_of(Study *study, const char *columns) {
 }
 
 static Study *load_fixture(const char *name) {
-#ifndef HAVE_ZLIB
-    skip();
-#endif
+    needs_gzip();
     return load_path(fixture(test_printf("producers/%s", name)));
 }
 

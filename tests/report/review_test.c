@@ -1,5 +1,4 @@
 /* The reports for a pull request or an editor, and what a failed gate says. */
-#include "config.h"
 #include "report/export.h"
 #include "report/markdown_text.h"
 #include "tests/support/samples.h"
@@ -8,14 +7,8 @@
 
 #define LOST "verdict_a=vectorized verdict_b=missed"
 
-static void needs_demo(void) {
-#ifndef HAVE_ZLIB
-    skip();
-#endif
-}
-
 static Ran lost_loop(const char *option, const char *value) {
-    needs_demo();
+    needs_gzip();
     assert_int_equal(chdir(source_path("data")), 0);
     return RUN("--report", "vectorization", "--filter", LOST, option, value,
                "demo/after/kernels.opt.yaml.gz", "--vs", "demo/before/kernels.opt.yaml.gz");
@@ -53,7 +46,7 @@ static void a_failed_gate_says_the_same(void **state) {
 
 static void a_gate_tells_the_measure_that_it_tested(void **state) {
     (void)state;
-    needs_demo();
+    needs_gzip();
     Ran ran = RUN("--demo=compare", "--report", "functions", "--fail-if", "instructions_delta>20");
     assert_contains(ran.err, "kernels.c:51: scale_counted: ");
     assert_contains(ran.err, "instructions rose from 12 to 104 (+766.7%)");

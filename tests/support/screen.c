@@ -1,7 +1,6 @@
 #include "tests/support/screen.h"
 
 #include "base/utf8.h"
-#include "config.h"
 #include "tests/support/shell.h"
 
 #include <fcntl.h>
@@ -119,9 +118,7 @@ void screen_launch(Launch launch) {
 }
 
 static void browse_example(const char *option, const char *view) {
-#ifndef HAVE_ZLIB
-    skip();
-#endif
+    needs_gzip();
     BROWSE(option, "--view", view);
     expect_shown("? help … /");
 }

@@ -1,5 +1,4 @@
 /* What must hold for the comparison of any two runs. */
-#include "config.h"
 #include "table/compare.h"
 #include "tests/support/samples.h"
 
@@ -130,9 +129,7 @@ static Text with_records_moved(Text records, Chance *chance) {
 
 static void inserted_lines_change_nothing_in_real_records(void **state) {
     (void)state;
-#ifndef HAVE_ZLIB
-    skip();
-#endif
+    needs_gzip();
     static const char *const names[] = {"remarks", "vectorization", "functions", "inlining"};
     Chance chance = {3};
     Text records = read_whole(source_path("data/demo/before/kernels.opt.yaml.gz")), moved = records;
