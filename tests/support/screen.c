@@ -1,7 +1,6 @@
 #include "tests/support/screen.h"
 
 #include "base/utf8.h"
-#include "config.h"
 #include "tests/support/shell.h"
 
 #include <fcntl.h>
@@ -119,9 +118,7 @@ void screen_launch(Launch launch) {
 }
 
 static void browse_example(const char *option, const char *view) {
-#ifndef HAVE_ZLIB
-    skip();
-#endif
+    needs_gzip();
     BROWSE(option, "--view", view);
     expect_shown("? help … /");
 }
@@ -310,7 +307,6 @@ static void await(time_t deadline, const char *wanted, const char *file, int lin
 }
 
 static bool holds(Seen where, const char *text) {
-
     if (where == SEEN_IN_BYTES)
         return text_contains(buffer_text(&rig.bytes), text);
     return (find_line(text, where == SEEN_SELECTED) >= 0) == (where != SEEN_NOWHERE);

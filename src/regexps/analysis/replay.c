@@ -25,7 +25,6 @@ static bool loads_one_character(const Study *study, InstructionId id, int64_t *o
 /* Past what V8 printed, the character register shows the text: after a load that did not fail, the
  * next instruction in the code sees the character. */
 static void learn_loaded_characters(Replay *replay) {
-
     for (size_t i = 0; i + 1 < replay->match->steps.count; i++) {
         const RegexpStep *load = &replay->match->steps.items[i], *next = load + 1;
         int64_t offset;
@@ -49,7 +48,6 @@ bool replay_open(Replay *replay, Study *study, Text pattern) {
             replay->pattern = &profile->patterns[i];
     if (!replay->pattern)
         return false;
-    replay->variant = &profile->variants[replay->pattern->worst];
     replay->match = &run_regexps(study->run)->variants.items[replay->pattern->worst].worst;
     if (!replay->match->steps.count)
         return false;
@@ -67,11 +65,6 @@ uint32_t replay_character(const Replay *replay, int64_t position) {
     return position >= 0 && position < (int64_t)replay->subject.count
                ? replay->subject.items[position]
                : CHARACTER_UNKNOWN;
-}
-
-void replay_move(Replay *replay, int64_t steps) {
-    int64_t last = (int64_t)replay->match->steps.count - 1, step = (int64_t)replay->step + steps;
-    replay->step = (size_t)MAX(0, MIN(step, last));
 }
 
 /* Steps on, unless that leaves the kept steps. */

@@ -27,12 +27,15 @@ typedef struct RemarkTimes {
     LoopRemarks *loop_remarks; /* by those */
     LoopSet spilling;          /* named by LLVM's register allocator, outer loops included */
     RemarkId *spills;          /* by those: its remark */
-    StringId *line_files;      /* by that too: the remarks' name for its file, or NO_ID */
+    StringId *line_files;      /* by the Timing's line: the remarks' name for its file, or NO_ID */
     IdArray *function_remarks; /* by the Timing's function */
     /* Those that name no function, and those on a sampled line of a function that was inlined. */
     IdArray other_remarks;
     Time *file_times; /* by string */
 } RemarkTimes;
+
+/* The remark's function and place, as the Timing is asked for them. */
+CodeSpot remark_spot(const Study *study, RemarkId id);
 
 /* NULL without a profile. */
 const RemarkTimes *remark_times_of(Study *study);
@@ -69,5 +72,8 @@ static inline MaybeTime line_time(const LineTimes *times, uint32_t line) {
     return (MaybeTime){line < times->lines.count ? times->lines.items[line] : (Time){0},
                        times->is_known};
 }
+
+/* As remark_check_source, for one of the Timing's lines. */
+const SourceFile *remark_check_line_source(Study *study, uint32_t line, const SourceFile *found);
 
 #endif
