@@ -217,7 +217,7 @@ static bool skip_unknown_sequence(Terminal *terminal) {
     return true;
 }
 
-bool terminal_has_key(Terminal *terminal) {
+static bool key_is_waiting(Terminal *terminal) {
     while (!terminal->has_waiting) {
         wint_t code;
         int kind = wget_wch(terminal->keys, &code);
@@ -236,7 +236,7 @@ bool terminal_has_key(Terminal *terminal) {
 }
 
 bool terminal_take_key(Terminal *terminal, Key *key) {
-    if (!terminal_has_key(terminal))
+    if (!key_is_waiting(terminal))
         return false;
     *key = terminal->waiting;
     terminal->has_waiting = false;
@@ -246,7 +246,7 @@ bool terminal_take_key(Terminal *terminal, Key *key) {
 bool terminal_wait(Terminal *terminal, int timeout_ms) {
     struct pollfd watched[] = {{.fd = fileno(terminal->input), .events = POLLIN},
                                {.fd = terminal->wake[0], .events = POLLIN}};
-    if (terminal_has_key(terminal) || poll(watched, COUNT_OF(watched), timeout_ms) <= 0)
+    if (key_is_waiting(terminal) || poll(watched, COUNT_OF(watched), timeout_ms) <= 0)
         return true;
     char drained[64];
     while (watched[1].revents && read(terminal->wake[0], drained, sizeof drained) > 0)

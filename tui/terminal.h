@@ -21,7 +21,6 @@ Terminal *terminal_open(bool mouse, Error *notice, Error *error);
 void terminal_give_back(Terminal *terminal);
 void terminal_close(Terminal *terminal);
 
-bool terminal_has_key(Terminal *terminal);
 /* False if no key is waiting. */
 bool terminal_take_key(Terminal *terminal, Key *key);
 /* Sleeps until a key, a resize, terminal_wake or the timeout; a negative one never comes.

@@ -94,6 +94,10 @@ static inline bool char_is_word(char c) {
     return char_is_letter(c) || char_is_digit(c) || c == '_';
 }
 
+static inline bool char_is_nul(char c) {
+    return c == '\0';
+}
+
 static inline bool char_is_not_word(char c) {
     return !char_is_word(c);
 }

@@ -171,7 +171,8 @@ static void links(Table *table, Row row, Links *links) {
         links_add(links, *link);
 }
 
-bool overview_can_load_again(const Run *run) {
+/* False if some of it came from a pipe. */
+static bool can_load_again(const Run *run) {
     ARRAY_EACH(input, run->inputs)
         if (!input->modified)
             return false;
@@ -188,7 +189,7 @@ static void add_problems(Findings *findings, const Study *study) {
         finding.where = study->name;
         finding.finding = arena_printf(findings->arena,
                                        "Loading was cancelled, so every figure may be too low%s.",
-                                       overview_can_load_again(run) ? "; r loads again" : "");
+                                       can_load_again(run) ? "; r loads again" : "");
         findings_add(findings, finding);
     }
     uint64_t count = 0;

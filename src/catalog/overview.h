@@ -9,8 +9,6 @@ const Finding *overview_finding(const Table *table, Row row);
 
 /* Adds a phrase for what the run holds. */
 void overview_describe_run(Study *study, Buffer *out);
-/* False if some of it came from a pipe. */
-bool overview_can_load_again(const Run *run);
 bool overview_runs_overlap(const Run *a, const Run *b);
 
 #endif

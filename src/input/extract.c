@@ -53,17 +53,13 @@ bool extract_is_archive(Text head) {
     return found;
 }
 
-static bool is_zero(char c) {
-    return c == '\0';
-}
-
 static size_t take_block(Extractor *extractor) {
     if (error_is_set(&extractor->source_error))
         return 0;
     size_t count = extractor->source.read(extractor->source.context, extractor->block, FEED_BYTES,
                                           &extractor->source_error);
     Text filled = {extractor->block, count};
-    text_take_end_while(&filled, is_zero);
+    text_take_end_while(&filled, char_is_nul);
     if (filled.length)
         extractor->taken_before_zeros = extractor->taken + filled.length;
     extractor->taken += count;

@@ -68,10 +68,6 @@ static Text without_escapes(Buffer *plain, Text text) {
     return buffer_text(plain);
 }
 
-static bool is_nul(char c) {
-    return c == '\0';
-}
-
 static Text past_holes(Lines *lines, Text text) {
     static const char hole[4]; /* no producer writes a NUL, but a program may end names with one */
     size_t start = text_search(text, (Text){hole, sizeof hole});
@@ -80,7 +76,7 @@ static Text past_holes(Lines *lines, Text text) {
     if (!lines->holes++)
         lines->first_hole_line = lines->count;
     Text rest = text_from(text, start);
-    return text_from(text, start + text_take_while(&rest, is_nul).length - 1);
+    return text_from(text, start + text_take_while(&rest, char_is_nul).length - 1);
 }
 
 static bool is_return(char c) {

@@ -72,13 +72,9 @@ static bool names_another_container(Text sample, Text line) {
     return theirs.length && !text_equal(ours, theirs);
 }
 
-static bool is_not_word(char c) {
-    return !char_is_word(c);
-}
-
 /* Whether both have the timestamp or the bracket that stands before the sample's first name. */
 static bool begins_alike(Text sample, Text line) {
-    for (Text rest = sample; text_take_while(&rest, is_not_word), rest.length;) {
+    for (Text rest = sample; text_take_while(&rest, char_is_not_word), rest.length;) {
         Text lead = text_trim_end(text_head(sample, sample.length - rest.length));
         if (!varies(text_take_while(&rest, char_is_word)))
             return lead.length && take_shape(lead, &line);

@@ -32,10 +32,6 @@ static const char *likely_cause(Text line, bool is_first) {
     return cause;
 }
 
-static bool is_nul(char c) {
-    return c == '\0';
-}
-
 void diagnosis_add_line(Diagnosis *diagnosis, const Line *line) {
     if (diagnosis->bytes < BYTES_SEARCHED) {
         Text start = text_head(line->raw, BYTES_SEARCHED);
@@ -48,7 +44,7 @@ void diagnosis_add_line(Diagnosis *diagnosis, const Line *line) {
     if (!diagnosis->has_more_than_nuls) {
         Text rest = line->raw;
         diagnosis->has_text |= text_trim(line->text).length > 0;
-        text_take_while(&rest, is_nul);
+        text_take_while(&rest, char_is_nul);
         diagnosis->has_more_than_nuls = diagnosis->has_text && rest.length;
     }
     diagnosis->bytes += line->text.length + 1;
@@ -69,7 +65,7 @@ static bool is_text_or_nul(char c) {
 }
 
 bool diagnosis_is_binary(Text head) {
-    text_take_while(&head, is_nul); /* a log that was emptied while open begins with a hole */
+    text_take_while(&head, char_is_nul); /* a log that was emptied while open begins with a hole */
     Text rest = head;
     text_take_while(&rest, is_text_or_nul);
     return encoding_of(head) == ENCODING_BYTES && rest.length &&

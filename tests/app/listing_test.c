@@ -1,7 +1,6 @@
 /* What the browser does with a view, without a terminal: arranging, seeking and layout. */
 #include "app/layout.h"
 #include "app/seek.h"
-#include "config.h"
 #include "table/order.h"
 #include "tests/support/samples.h"
 
@@ -89,9 +88,7 @@ static void a_search_unfolds_what_hides_the_match(void **state) {
 
 static void columns_fit_any_width_and_the_label_stays(void **state) {
     (void)state;
-#ifndef HAVE_ZLIB
-    skip();
-#endif
+    needs_gzip();
     open_listing("remarks", load_path(source_path("data/demo/before")));
     for (size_t width = 40; width <= 200; width += 20) {
         Layout layout = {0};

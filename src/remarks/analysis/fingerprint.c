@@ -86,13 +86,6 @@ static uint64_t gimple_fingerprint(Text code) {
     return fingerprint;
 }
 
-static bool is_one_of(Text key, const char *const *keys, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (text_is(key, keys[i]))
-            return true;
-    return false;
-}
-
 enum { NO_WORDS = 1 };
 
 /* A zero shape and NO_WORDS are left out of the list's fingerprint. */
@@ -100,7 +93,7 @@ static Fingerprint argument_fingerprint(Study *study, const Argument *argument) 
     static const char *const positions[] = {"Line", "Column", "Disc", "Location", "DebugLoc"};
     static const char *const wording[] = {"String", "BasicBlock"};
     Text key = run_text(study->run, argument->key), value = run_text(study->run, argument->value);
-    if (argument->role == ARGUMENT_STRAY || is_one_of(key, positions, COUNT_OF(positions)))
+    if (argument->role == ARGUMENT_STRAY || text_is_among(key, positions, COUNT_OF(positions)))
         return (Fingerprint){0, NO_WORDS, argument->location};
     if (text_is(key, "stmt") || text_is(key, "expr"))
         return (Fingerprint){0, gimple_fingerprint(value), argument->location};
@@ -111,7 +104,7 @@ static Fingerprint argument_fingerprint(Study *study, const Argument *argument) 
     double figure;
     text_take(&value, "vscale x ");
     bool names_something = argument->role == ARGUMENT_MESSAGE &&
-                           !is_one_of(key, wording, COUNT_OF(wording)) &&
+                           !text_is_among(key, wording, COUNT_OF(wording)) &&
                            !text_to_real(value, &figure);
     return (Fingerprint){names_something ? words : 0, words, argument->location};
 }

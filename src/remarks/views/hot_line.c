@@ -84,7 +84,6 @@ static unsigned rank_of(Study *study, RemarkId id, Nearness nearness) {
 }
 
 static void add_said(Study *study, const IdArray *ids, uint32_t line, SaidList *list) {
-
     ARRAY_EACH(id, *ids) {
         Nearness nearness = nearness_of(study, *id, line);
 
