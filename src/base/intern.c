@@ -4,7 +4,7 @@
 
 __attribute__((noinline)) static void grow_slots(HashSlots *slots) {
     HashSlots larger = {.capacity = slots->capacity ? slots->capacity * 2 : 64};
-    larger.items = MEMORY_NEW(HashSlot, larger.capacity);
+    larger.items = MEMORY_NEW_TOUCHED(HashSlot, larger.capacity);
     for (size_t i = 0; i < slots->capacity; i++) {
         if (!slots->items[i].id_plus_one)
             continue;

@@ -24,6 +24,14 @@ void *memory_zeroed(size_t count, size_t size) {
     return memory_required(calloc(MAX(count, 1), MAX(size, 1)));
 }
 
+void *memory_touched(size_t count, size_t size) {
+    enum { PAGE_BYTES_LEAST = 4096 };
+    char *block = memory_zeroed(count, size);
+    for (size_t at = 0; at < count * size; at += PAGE_BYTES_LEAST)
+        ((volatile char *)block)[at] = 0;
+    return block;
+}
+
 void *memory_resize(void *block, size_t count, size_t size) {
     if (size && count > SIZE_MAX / size)
         return memory_required(NULL);

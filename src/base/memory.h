@@ -16,7 +16,12 @@
 /* `count` zeroed values of a type. */
 #define MEMORY_NEW(type, count) ((type *)memory_zeroed((count), sizeof(type)))
 
+/* The same for a table that is read before it is written, and in the end is written all over.
+ * Untouched, each of its pages would be faulted in twice, and the second time stop every thread. */
+#define MEMORY_NEW_TOUCHED(type, count) ((type *)memory_touched((count), sizeof(type)))
+
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_touched(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* For what a library allocated: returns `block`, or ends the program if it is NULL. */

@@ -21,6 +21,14 @@ static inline const RemarkTally *study_tally(const Study *study, RemarkId id) {
     return &run_remarks(study->run)->tallies.items[id];
 }
 
+/* A list in source order jumps about in memory. A loop over a long one calls this at each step. */
+static inline void remarks_expect(const RemarkList *list, size_t position) {
+    enum { AHEAD = 16 };
+    RemarkId id = list->ids[MIN(position + AHEAD, list->count - 1)];
+    __builtin_prefetch(study_remark(list->study, id));
+    __builtin_prefetch(study_tally(list->study, id));
+}
+
 static inline const Producer *remark_producer(const Study *study, RemarkId id) {
     return study->run->inputs.items[study_tally(study, id)->input].producer;
 }

@@ -15,11 +15,13 @@ typedef struct Fingerprints {
 static Fingerprints *fingerprints_of(Study *study) {
     if (!remark_cache(study)->fingerprints) {
         const Run *run = study->run;
+        const RemarkIndex *index = run_remarks(run);
         remark_cache(study)->fingerprints = ARENA_NEW(&study->arena, Fingerprints, 1);
         *remark_cache(study)->fingerprints = (Fingerprints){
             ARENA_NEW(&study->arena, uint64_t, interner_count(&run->strings)),
-            ARENA_NEW(&study->arena, Fingerprint, run_remarks(run)->arguments.count),
-            ARENA_NEW(&study->arena, Fingerprint, interner_count(&run_remarks(run)->lists)),
+            arena_adopt(&study->arena, MEMORY_NEW_TOUCHED(Fingerprint, index->arguments.count)),
+            arena_adopt(&study->arena,
+                        MEMORY_NEW_TOUCHED(Fingerprint, interner_count(&index->lists))),
         };
     }
     return remark_cache(study)->fingerprints;

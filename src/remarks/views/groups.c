@@ -365,9 +365,11 @@ typedef struct {
 
 static Row add_to_group(Grouper *grouper, Row parent, Grouping grouping, RemarkId id) {
     const Remark *remark = study_remark(grouper->study, id);
-    uint32_t key[] = {parent, remark->pass, grouping == GROUP_NAME ? remark->name : 0};
+    StringId subject = remark->pass;
     if (grouping == GROUP_FILE || grouping == GROUP_FUNCTION)
-        key[1] = grouping == GROUP_FILE ? remark->location.file : remark->symbol;
+        subject = grouping == GROUP_FILE ? remark->location.file : remark->symbol;
+    const uint64_t key[] = {(uint64_t)parent << 32 | subject,
+                            grouping == GROUP_NAME ? remark->name : 0};
     Row row = KEYSET_ADD(&grouper->keys, key);
     if (row == grouper->groups.count) {
         ARRAY_PUSH(grouper->groups,
@@ -384,6 +386,7 @@ static void make_groups(Table *table, Data *data, Grouping inner, const Scope *s
     Row *owners = MEMORY_NEW(Row, data->list.count);
     uint64_t records = 0;
     for (size_t i = 0; i < data->list.count && !cancel_at_step(scope->cancel, i); i++) {
+        remarks_expect(&data->list, i);
         owners[i] = add_to_group(&grouper, NO_ROW, data->outer, data->list.ids[i]);
         if (unfolds && inner != GROUP_NONE)
             owners[i] = add_to_group(&grouper, owners[i], inner, data->list.ids[i]);

@@ -175,6 +175,7 @@ static void build(Table *table, const Scope *scope) {
     IdArray ids = {0};
     size_t inlined = 0;
     for (size_t i = 0; i < all.count && !cancel_at_step(scope->cancel, i); i++) {
+        remarks_expect(&all, i);
         RemarkId id = all.ids[i];
         if (!remark_decides_call(study, id))
             continue;

@@ -35,6 +35,7 @@ RemarkList remarks_select(Table *table, const Scope *scope) {
     RemarkId *ids = ARENA_NEW(&table->arena, RemarkId, all.count);
     size_t count = 0;
     for (Row fact = 0; fact < all.count && !cancel_at_step(scope->cancel, fact); fact++) {
+        remarks_expect(&all, fact);
         if (!scope_has_fact(scope, fact))
             continue;
         if (scope->hide_noise && remark_is_noise(scope->study, all.ids[fact]))
