@@ -50,6 +50,12 @@ StringId interner_find(const Interner *interner, Text text) {
     return text_slot(interner, text, (uint32_t)text_hash(text))->id_plus_one - 1;
 }
 
+void interner_expect(const Interner *interner, Text text) {
+    const HashSlots *slots = &interner->slots;
+    if (interner->texts.count)
+        __builtin_prefetch(&slots->items[(uint32_t)text_hash(text) & (slots->capacity - 1)]);
+}
+
 void interner_free(Interner *interner) {
     free(interner->slots.items);
     ARRAY_FREE(interner->texts);
@@ -62,6 +68,7 @@ static inline uint32_t hash_key(const void *key, size_t size) {
     if (size % sizeof(uint64_t))
         return (uint32_t)hash_bytes(key, size);
     uint64_t hash = 0;
+#pragma GCC unroll 4
     for (size_t at = 0; at < size; at += sizeof(uint64_t))
         hash =
             (hash ^ hash >> 29 ^ bytes_word((const char *)key + at)) * UINT64_C(0x9e3779b97f4a7c15);
@@ -79,7 +86,7 @@ static inline HashSlot *key_slot(const KeySet *set, const void *key, size_t size
     }
 }
 
-__attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
+static inline uint32_t add_key(KeySet *set, const void *key, size_t size) {
     make_room(&set->slots, set->count);
     uint32_t hash = hash_key(key, size);
     HashSlot *slot = key_slot(set, key, size, hash);
@@ -90,6 +97,16 @@ __attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_
         *slot = (HashSlot){hash, ++set->count};
     }
     return slot->id_plus_one - 1;
+}
+
+/* The sizes that readers add by the million get code of their own, without loops. */
+__attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
+    enum { TWO_WORDS = 2 * sizeof(uint64_t), FOUR_WORDS = 4 * sizeof(uint64_t) };
+    switch (size) {
+    case TWO_WORDS: return add_key(set, key, TWO_WORDS);
+    case FOUR_WORDS: return add_key(set, key, FOUR_WORDS);
+    default: return add_key(set, key, size);
+    }
 }
 
 bool keyset_add_if_new(KeySet *set, const void *key, size_t size) {

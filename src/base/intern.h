@@ -30,6 +30,8 @@ typedef uint32_t StringId;
 StringId interner_add(Interner *interner, Text text);
 /* NO_ID if it is not there. */
 StringId interner_find(const Interner *interner, Text text);
+/* As keyset_expect. */
+void interner_expect(const Interner *interner, Text text);
 void interner_free(Interner *interner);
 
 static inline uint32_t interner_count(const Interner *interner) {

@@ -6,8 +6,12 @@ uint32_t remark_index_argument(RemarkIndex *index, Argument argument) {
     return KEYSET_ADD(&index->arguments, argument);
 }
 
+static Text list_text(const uint32_t *arguments, size_t count) {
+    return (Text){(const char *)arguments, count * sizeof *arguments};
+}
+
 uint32_t remark_index_list(RemarkIndex *index, const uint32_t *arguments, size_t count) {
-    return interner_add(&index->lists, (Text){(const char *)arguments, count * sizeof *arguments});
+    return interner_add(&index->lists, list_text(arguments, count));
 }
 
 RemarkId remark_index_add(RemarkIndex *index, const Remark *remark, RemarkTally tally) {
@@ -26,8 +30,11 @@ RemarkId remark_index_add(RemarkIndex *index, const Remark *remark, RemarkTally 
     return id;
 }
 
-/* Returns what each of the other index's lists is called in this one; the caller frees it. */
-static uint32_t *merge_lists(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map) {
+/* A merge makes this many keys at a time, so that their places are fetched together. */
+enum { BATCH = 16 };
+
+/* These two return what each of the other index's is called in this one; the caller frees it. */
+static uint32_t *merge_arguments(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map) {
     uint32_t *arguments = MEMORY_NEW(uint32_t, more->arguments.count);
     for (uint32_t id = 0; id < more->arguments.count; id++) {
         Argument argument = *KEYSET_AT(&more->arguments, Argument, id);
@@ -36,15 +43,28 @@ static uint32_t *merge_lists(RemarkIndex *index, const RemarkIndex *more, const 
         argument.location.file = merge_string(map, argument.location.file);
         arguments[id] = remark_index_argument(index, argument);
     }
-    uint32_t *lists = MEMORY_NEW(uint32_t, interner_count(&more->lists));
-    IdArray members = {0};
-    for (uint32_t list = 0; list < interner_count(&more->lists); list++) {
-        members.count = 0;
-        for (size_t i = 0, length = remark_list_length(more, list); i < length; i++)
-            ARRAY_PUSH(members, arguments[remark_list_id(more, list, i)]);
-        lists[list] = remark_index_list(index, members.items, members.count);
+    return arguments;
+}
+
+static uint32_t *merge_lists(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map) {
+    uint32_t count = interner_count(&more->lists), *arguments = merge_arguments(index, more, map);
+    uint32_t *lists = MEMORY_NEW(uint32_t, count);
+    IdArray batch[BATCH] = {0};
+    for (uint32_t first = 0; first < count; first += BATCH) {
+        uint32_t end = MIN(first + BATCH, count);
+        for (uint32_t list = first; list < end; list++) {
+            IdArray *members = &batch[list - first];
+            members->count = 0;
+            for (size_t i = 0, length = remark_list_length(more, list); i < length; i++)
+                ARRAY_PUSH(*members, arguments[remark_list_id(more, list, i)]);
+            interner_expect(&index->lists, list_text(members->items, members->count));
+        }
+        for (uint32_t list = first; list < end; list++)
+            lists[list] =
+                remark_index_list(index, batch[list - first].items, batch[list - first].count);
     }
-    ARRAY_FREE(members);
+    for (size_t i = 0; i < BATCH; i++)
+        ARRAY_FREE(batch[i]);
     free(arguments);
     return lists;
 }
@@ -61,17 +81,20 @@ static Remark translated(const Remark *original, const MergeMap *map, const uint
 }
 
 void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map) {
-    enum { AHEAD = 8 };
     uint32_t *lists = merge_lists(index, more, map);
     RemarkId *ids = MEMORY_NEW(RemarkId, remark_count(more));
-    for (RemarkId id = 0; id < remark_count(more); id++) {
-        Remark coming =
-            translated(remark_at(more, MIN(id + AHEAD, remark_count(more) - 1)), map, lists);
-        keyset_expect(&index->remarks, &coming, sizeof coming);
-        Remark remark = translated(remark_at(more, id), map, lists);
-        RemarkTally tally = more->tallies.items[id];
-        tally.input += map->first_input;
-        ids[id] = remark_index_add(index, &remark, tally);
+    for (RemarkId first = 0; first < remark_count(more); first += BATCH) {
+        Remark batch[BATCH];
+        uint32_t count = MIN(remark_count(more) - first, BATCH);
+        for (uint32_t i = 0; i < count; i++)
+            batch[i] = translated(remark_at(more, first + i), map, lists);
+        for (uint32_t i = 0; i < count; i++)
+            keyset_expect(&index->remarks, &batch[i], sizeof *batch);
+        for (uint32_t i = 0; i < count; i++) {
+            RemarkTally tally = more->tallies.items[first + i];
+            tally.input += map->first_input;
+            ids[first + i] = remark_index_add(index, &batch[i], tally);
+        }
     }
     ARRAY_EACH(record, more->vectorizer)
         ARRAY_PUSH(

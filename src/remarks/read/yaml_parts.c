@@ -37,8 +37,20 @@ static inline void find_numbers(RecordText *record) {
               : (Text){head.data + head.length, 0};
 }
 
+/* Where the "..." before the next record's start is. A "!" is much rarer than a dot. */
+static inline size_t find_end(Text text) {
+    const char *end = text.data + text.length;
+    for (const char *at = text.data + strlen("--- !"); (at = memchr(at, '!', (size_t)(end - at)));
+         at++) {
+        Text before = {text.data, (size_t)(at - text.data)};
+        if (text_take_end(&before, "\n--- "))
+            return text_take_end(&before, "\n...") ? before.length + 1 : TEXT_NOT_FOUND;
+    }
+    return TEXT_NOT_FOUND;
+}
+
 bool record_text_cut(Text text, RecordText *record) {
-    size_t end = text_starts(text, "--- !") ? find_line(text, TEXT("...\n")) : TEXT_NOT_FOUND;
+    size_t end = text_starts(text, "--- !") ? find_end(text) : TEXT_NOT_FOUND;
     if (end == TEXT_NOT_FOUND)
         return false;
     text = text_head(text, end);
@@ -49,20 +61,30 @@ bool record_text_cut(Text text, RecordText *record) {
     return true;
 }
 
+/* Most records have the head of the one before. */
+static KnownHead *find_head(KnownParts *known, const RecordText *record) {
+    Text lead = text_head(record->head, (size_t)(record->numbers.data - record->head.data));
+    Text tail = text_from(record->head, lead.length + record->numbers.length);
+    if (!text_equal(lead, buffer_text(&known->last_lead)) ||
+        !text_equal(tail, buffer_text(&known->last_tail))) {
+        const uint64_t key[] = {hash_bytes(lead.data, lead.length),
+                                hash_bytes(tail.data, tail.length)};
+        known->last_head = KEYSET_ADD(&known->head_keys, key);
+        if (known->last_head == known->heads.count)
+            ARRAY_PUSH(known->heads, (KnownHead){.line_count = 0});
+        buffer_set(&known->last_lead, lead);
+        buffer_set(&known->last_tail, tail);
+    }
+    return &known->heads.items[known->last_head];
+}
+
 /* A part is known by 128 bits of hash, which spares keeping its text. */
 void known_parts_find(KnownParts *known, const RecordText *record, KnownHead **head,
                       KnownArguments **arguments) {
     XXH128_hash_t key = XXH3_128bits(record->arguments.data, record->arguments.length);
     keyset_expect(&known->argument_keys, &key, sizeof key);
-    Text lead = text_head(record->head, (size_t)(record->numbers.data - record->head.data));
-    Text tail = text_from(record->head, lead.length + record->numbers.length);
-    const uint64_t head_key[] = {hash_bytes(lead.data, lead.length),
-                                 hash_bytes(tail.data, tail.length)};
-    uint32_t id = KEYSET_ADD(&known->head_keys, head_key);
-    if (id == known->heads.count)
-        ARRAY_PUSH(known->heads, (KnownHead){.line_count = 0});
-    *head = &known->heads.items[id];
-    id = KEYSET_ADD(&known->argument_keys, key);
+    *head = find_head(known, record);
+    uint32_t id = KEYSET_ADD(&known->argument_keys, key);
     if (id == known->arguments.count)
         ARRAY_PUSH(known->arguments, (KnownArguments){.is_read = false});
     *arguments = &known->arguments.items[id];
@@ -71,6 +93,8 @@ void known_parts_find(KnownParts *known, const RecordText *record, KnownHead **h
 void known_parts_free(KnownParts *known) {
     keyset_free(&known->head_keys);
     keyset_free(&known->argument_keys);
+    buffer_free(&known->last_lead);
+    buffer_free(&known->last_tail);
     ARRAY_FREE(known->heads);
     ARRAY_FREE(known->arguments);
 }

@@ -15,7 +15,7 @@ typedef struct {
     size_t length; /* with the "..." that ends it */
 } RecordText;
 
-/* False unless the text starts with a record and holds its end. */
+/* False unless the text starts with a record, and holds its end and the start of the next. */
 bool record_text_cut(Text text, RecordText *record);
 
 /* Its line count is 0 until the reader has filled it in. */
@@ -34,6 +34,8 @@ typedef struct {
     KeySet head_keys, argument_keys;
     ARRAY(KnownHead) heads;
     ARRAY(KnownArguments) arguments;
+    uint32_t last_head;
+    Buffer last_lead, last_tail; /* its text before and after the numbers */
 } KnownParts;
 
 /* The results last until the next call. */
