@@ -46,6 +46,20 @@ static void an_interposable_callee_is_not_helped_by_lto(void **state) {
     assert_lacks(advice, "-flto");
 }
 
+static void a_sum_that_gcc_adds_in_order_needs_more_than_another_cost_model(void **state) {
+    (void)state;
+    assert_contains(advice_of("gcc-levels/O2"), "-O3 -fassociative-math");
+    Table *table = open_view("vectorization", load_case("gcc-levels/O3"), NULL);
+    for (Row row = 0; row < table->row_count; row++) {
+        Detail detail = table_describe(table, row);
+        bool is_advised = false;
+        ARRAY_EACH(paragraph, detail.paragraphs)
+            is_advised |= text_contains(paragraph->text, "-fassociative-math");
+        assert_int_equal(is_advised, row == only_row(table, "symbol=sum"));
+        detail_free(&detail);
+    }
+}
+
 static void cold_code_is_not_told_to_raise_its_level(void **state) {
     (void)state;
     const char *advice = case_text("cold-loops", "overview", "advice");
@@ -131,6 +145,7 @@ int main(void) {
         TEST(a_small_frame_gets_no_advice),
         TEST(one_message_of_gccs_has_the_remedy_that_the_loop_needs),
         TEST(an_interposable_callee_is_not_helped_by_lto),
+        TEST(a_sum_that_gcc_adds_in_order_needs_more_than_another_cost_model),
         TEST(cold_code_is_not_told_to_raise_its_level),
         TEST(one_loop_of_the_source_is_one_finding),
         TEST(a_dependence_says_more_than_its_symptom),

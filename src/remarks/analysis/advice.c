@@ -45,9 +45,9 @@ static Text advise(Study *study, RemarkId id, const LoopVerdict *loop) {
 }
 
 Text advice_for_loop(Study *study, const LoopVerdict *loop) {
-    RemarkId cause = loop_cause(study, loop);
-    return loop->verdict == VERDICT_VECTORIZED || cause == NO_ID ? (Text){0}
-                                                                 : advise(study, cause, loop);
+    RemarkId cause = loop->verdict == VERDICT_VECTORIZED ? loop_ordered_sum(study, loop)
+                                                         : loop_cause(study, loop);
+    return cause == NO_ID ? (Text){0} : advise(study, cause, loop);
 }
 
 Text advice_for_remark(Study *study, RemarkId id) {

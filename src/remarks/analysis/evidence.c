@@ -191,17 +191,24 @@ static Evidence of_source(const LoopText *loop, Evidence language) {
                        EVIDENCE_WHILE);
 }
 
-RemarkId loop_failed_pragma(Study *study, const LoopVerdict *loop) {
+static RemarkId find_beside_loop(Study *study, const LoopVerdict *loop, const char *name) {
     const Remark *remark = study_remark(study, loop->remark);
     RemarkList list =
         remarks_on_lines(study, loop->remark, remark->location.line, remark->location.line);
     for (size_t i = 0; i < list.count; i++) {
         const Remark *other = study_remark(study, list.ids[i]);
-        if (other->symbol == remark->symbol &&
-            text_is(run_text(study->run, other->name), "FailedRequestedVectorization"))
+        if (other->symbol == remark->symbol && text_is(run_text(study->run, other->name), name))
             return list.ids[i];
     }
     return NO_ID;
+}
+
+RemarkId loop_failed_pragma(Study *study, const LoopVerdict *loop) {
+    return find_beside_loop(study, loop, "FailedRequestedVectorization");
+}
+
+RemarkId loop_ordered_sum(Study *study, const LoopVerdict *loop) {
+    return find_beside_loop(study, loop, "using an in-order");
 }
 
 /* Rust's `for` runs in its library, so the text is looked for where the person wrote it. */
@@ -222,6 +229,7 @@ static Evidence of_loop(Study *study, const LoopVerdict *loop, Evidence language
         found |= of_calls(study, loop->remark, text.first_line, text.last_line);
     buffer_free(&text.code);
     return found | evidence_if(is_library, EVIDENCE_LIBRARY) |
+           evidence_if(loop_ordered_sum(study, loop) != NO_ID, EVIDENCE_IN_ORDER) |
            evidence_if(loop_failed_pragma(study, loop) != NO_ID, EVIDENCE_PRAGMA);
 }
 

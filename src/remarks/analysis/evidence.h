@@ -38,6 +38,7 @@ typedef enum {
     EVIDENCE_LONG = 1 << 25,  /* it has more statements than a plain search or copy */
 
     EVIDENCE_BIG_FRAME = 1 << 26, /* it reports a stack frame of a page or more */
+    EVIDENCE_IN_ORDER = 1 << 27,  /* see loop_ordered_sum */
 } EvidenceKind;
 
 typedef uint32_t Evidence; /* a set of EvidenceKind */
@@ -46,5 +47,7 @@ typedef uint32_t Evidence; /* a set of EvidenceKind */
 Evidence evidence_of(Study *study, RemarkId id, const LoopVerdict *loop);
 /* The remark that says that the loop's pragma failed, or NO_ID. */
 RemarkId loop_failed_pragma(Study *study, const LoopVerdict *loop);
+/* GCC's remark that it must add the loop's floating-point values one at a time, or NO_ID. */
+RemarkId loop_ordered_sum(Study *study, const LoopVerdict *loop);
 
 #endif
