@@ -396,6 +396,8 @@ liboptscope_a_SOURCES = \
 	src/remarks/analysis/pairing.h \
 	src/remarks/analysis/shared_files.c \
 	src/remarks/analysis/shared_files.h \
+	src/remarks/analysis/silent_files.c \
+	src/remarks/analysis/silent_files.h \
 	src/remarks/analysis/symbols.c \
 	src/remarks/analysis/symbols.h \
 	src/remarks/analysis/times.c \

@@ -20,7 +20,7 @@ static void draw_nothing(ListScreen *screen, Area area) {
     Page page = {.width = area.width};
     page_add_lines(&page, TONE_STRONG, table ? table->caption : TEXT(""));
     page_add_lines(&page, TONE_PLAIN, words);
-    if (table && !text_equal(table->caveat, words))
+    if (table && text_search(table->caveat, words) == TEXT_NOT_FOUND)
         page_add_lines(&page, TONE_WARM, table->caveat);
     page_draw(&page, area, 0);
     page_free(&page);

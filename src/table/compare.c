@@ -414,6 +414,10 @@ Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT],
     table->unfolded_depth = b->unfolded_depth;
     table->noise_hidden = a->noise_hidden + b->noise_hidden;
     table->if_empty = b->if_empty;
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (table->sides[side]->caveat.length)
+            table->caveat = arena_printf(&table->arena, "%c: %s", side == SIDE_A ? 'A' : 'B',
+                                         table->sides[side]->caveat.data);
     table->refusal = a->refusal.length ? a->refusal : b->refusal;
     table->summary = summarise(table);
     if (table->row_count > 1 && !is_counted(table, 0) && table_parent(table, 1) == 0)

@@ -44,6 +44,17 @@ static void a_silent_vectorizer_is_explained(void **state) {
     assert_null(open_view("vectorization", load_case("unrolled"), NULL)->caveat.data);
 }
 
+static void one_file_that_falls_silent_is_told_of(void **state) {
+    (void)state;
+    Study *fast = load_case("gcc-levels/O3"), *slow = load_case("gcc-levels/O1");
+    assert_contains(open_comparison("vectorization", fast, slow)->caveat.data,
+                    "B: The vectorizer says nothing in a.c.opt-record.json.gz,");
+    assert_value(open_comparison("overview", fast, slow), "severity=problem", "where", "a.c:3");
+    assert_null(open_comparison("vectorization", slow, fast)->caveat.data);
+    /* This build lacks b.c altogether, and its vectorizer refused the loop in a.c. */
+    assert_null(open_comparison("vectorization", fast, load_case("gcc-levels/O2"))->caveat.data);
+}
+
 static void gccs_reason_is_the_cause_of_its_first_try(void **state) {
     (void)state;
     Table *table = open_view("vectorization", load_case("gcc-reasons"), NULL);
@@ -96,6 +107,7 @@ int main(void) {
         TEST(the_spills_of_two_allocators_add_up),
         TEST(a_finding_says_how_many_copies_were_vectorized),
         TEST(a_silent_vectorizer_is_explained),
+        TEST(one_file_that_falls_silent_is_told_of),
         TEST(gccs_reason_is_the_cause_of_its_first_try),
         TEST(the_inner_loop_of_a_vectorized_outer_loop_is_no_miss),
         TEST(gcc_16_tells_the_width),

@@ -4,8 +4,12 @@
 
 #include "remarks/domain.h"
 
-/* Sentences that say what is missing and what to do; empty if nothing is known to be. */
-Text gap_in_vectorization(Study *study);
-Text gap_in_inlining(Study *study);
+typedef struct {
+    Text words;       /* what is missing and what to do; empty if nothing is known to be */
+    bool may_be_none; /* a build that lacks nothing can look the same */
+} Gap;
+
+Gap gap_in_vectorization(Study *study);
+Gap gap_in_inlining(Study *study);
 
 #endif

@@ -1,5 +1,6 @@
 /* What changed between two builds' remarks: outcomes first, then sizes, then drift. */
 #include "base/number.h"
+#include "remarks/analysis/silent_files.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/inlining.h"
 #include "remarks/views/rows.h"
@@ -103,6 +104,33 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
     table_free(table);
 }
 
+static void find_silent_files(Findings *findings, const Scope *scopes, Turned *turned) {
+    Study *before = scopes[SIDE_A].study;
+    SilentFiles files = silent_files_find(before, scopes[SIDE_B].study);
+    size_t count = 0;
+    ARRAY_EACH(file, files) {
+        ARRAY_EACH(loop, file->loops)
+            interner_add(&turned->symbols[0],
+                         run_text(before->run, study_remark(before, *loop)->symbol));
+        RemarkId first = file->loops.items[0];
+        Text source = run_text(before->run, study_remark(before, first)->location.file);
+        if (!findings_wants_file(findings, source) || count++ >= OUTCOMES_LISTED)
+            continue;
+        Buffer words = {0};
+        buffer_printf(&words,
+                      "The vectorizer now says nothing in %.*s, where it vectorized %s loop%s",
+                      TEXT_ARGS(file->name), COUNTED(file->loops.count));
+        Finding finding = remark_finding(findings, before, first, &words);
+        finding.advice = TEXT("Check the file's flags: " SILENT_FILE_CAUSES ".");
+        finding.change = CHANGE_REMOVED;
+        finding.link = (Link){.view = vectorization_view.name};
+        findings_add(findings, finding);
+    }
+    findings_add_rest(findings, "remarks", &vectorization_view, count - MIN(count, OUTCOMES_LISTED),
+                      "other such file");
+    silent_files_free(&files);
+}
+
 /* Vectorizing and inlining make code larger, so such a change of size is neither good nor bad. */
 static bool size_follows_outcome(Table *table, Row row, bool grew, const Turned *turned) {
     Cell symbol = table_named_cell(table, row, "symbol");
@@ -201,6 +229,7 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
     };
     Turned turned = {0};
     find_outcomes(findings, scopes, &loops, &turned);
+    find_silent_files(findings, scopes, &turned);
     find_outcomes(findings, scopes, &calls, &turned);
     find_largest(findings, scopes, &functions_view, "instructions_delta", sizes, WEIGHT_NOTABLE,
                  SIZES_LISTED, &turned);

@@ -14,6 +14,8 @@
 
 enum { CALLS_LISTED = 3, PRAGMAS_LISTED = 3, SIZES_LISTED = 2, NAME_WIDTH = 30 };
 
+#define NO_COUNTERS "Where there are no hardware counters, add -e cpu-clock."
+
 static const View *describe(Study *study, Buffer *out) {
     const RemarkIndex *index = run_remarks(study->run);
     if (!remark_count(index))
@@ -164,24 +166,32 @@ static void add_hint(Findings *findings, const Study *study, const char *finding
 }
 
 static void find_hints(Findings *findings, Study *study) {
+    Language language = study->run->inputs.items[study_tally(study, 0)->input].language;
     bool located = false, mangled = false;
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)); id++) {
         located |= study_remark(study, id)->location.file != NO_ID;
         mangled |= symbol_is_mangled(run_text(study->run, study_remark(study, id)->symbol));
     }
     if (!run_remarks(study->run)->has_hotness && !study->run->timing)
-        add_hint(findings, study,
-                 "No profile, so cold code ranks as high as hot: perf record ./app, and open "
-                 "perf.data too",
-                 "Compile with -g, run `perf record ./app`, and then `optscope build/ perf.data`. "
-                 "Where there are no hardware counters, add -e cpu-clock.");
-    const Text gaps[] = {gap_in_vectorization(study), gap_in_inlining(study)};
+        add_hint(
+            findings, study,
+            "No profile, so cold code ranks as high as hot: perf record ./app, and open "
+            "perf.data too",
+            language == LANGUAGE_GO
+                ? "Run `perf record ./app`, and open perf.data together with this log. " NO_COUNTERS
+                : "Compile with -g, run `perf record ./app`, and then `optscope build/ "
+                  "perf.data`. " NO_COUNTERS);
+    const Gap gaps[] = {gap_in_vectorization(study), gap_in_inlining(study)};
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
-        if (gaps[i].length && !text_contains(gaps[i], "no loops"))
-            add_hint(findings, study, gaps[i].data, NULL);
+        if (gaps[i].words.length && !gaps[i].may_be_none)
+            add_hint(findings, study, gaps[i].words.data, NULL);
     if (!located)
         add_hint(findings, study,
-                 "No remark has a source location: compile with -g or -gline-tables-only", NULL);
+                 language == LANGUAGE_RUST
+                     ? "No remark has a source location: compile with -g, or with debug = 1 in "
+                       "Cargo's profile"
+                     : "No remark has a source location: compile with -g or -gline-tables-only",
+                 NULL);
     if (mangled && !demangle_is_available())
         add_hint(findings, study, "Names stay mangled: this optscope was built without libiberty",
                  NULL);

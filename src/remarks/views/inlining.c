@@ -194,7 +194,7 @@ static void build(Table *table, const Scope *scope) {
     table->summary = arena_printf(&table->arena, "%s inlined, %s not", GROUPED(inlined),
                                   GROUPED(calls->count - inlined));
     table->if_empty = TEXT("The inliner wrote nothing about calls here.");
-    table->caveat = gap_in_inlining(study);
+    table->caveat = gap_in_inlining(study).words;
     view_rank_by(table, VERDICT);
     remarks_rank_by_hotness(table, study);
 }

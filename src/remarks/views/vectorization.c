@@ -6,6 +6,7 @@
 #include "remarks/analysis/gaps.h"
 #include "remarks/analysis/loop_pairing.h"
 #include "remarks/analysis/own_code.h"
+#include "remarks/analysis/silent_files.h"
 #include "remarks/analysis/user_place.h"
 #include "remarks/analysis/verdicts.h"
 #include "remarks/views/rows.h"
@@ -224,9 +225,25 @@ static void links(Table *table, Row row, Links *links) {
     remark_add_argument_links(study, loop->remark, links);
 }
 
+static void warn_of_silent_files(const Table *a, Table *b) {
+    SilentFiles files = silent_files_find(study_of(a), study_of(b));
+    if (files.count) {
+        Buffer words = {0};
+        buffer_printf(&words, "The vectorizer says nothing in %.*s",
+                      TEXT_ARGS(files.items[0].name));
+        if (files.count > 1)
+            buffer_printf(&words, " and %s more file%s", COUNTED(files.count - 1));
+        buffer_add_string(&words, ", where it vectorized loops before: " SILENT_FILE_CAUSES ".");
+        b->caveat = arena_keep(&b->arena, &words);
+    }
+    silent_files_free(&files);
+}
+
 static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
     const Data *first = a->data, *second = b->data;
     loops_pair(first->list, second->list, partners, first->is_guess, cancel);
+    if (!b->caveat.length)
+        warn_of_silent_files(a, b);
 }
 
 static bool is_in_scope(const Scope *scope, const LoopVerdict *loop, const Row *facts) {
@@ -294,7 +311,7 @@ static void build(Table *table, const Scope *scope) {
     table->order = (SortOrder){VERDICT, false}; /* "missed" comes before "vectorized" */
     table->summary = arena_printf(&table->arena, "%s of %s loop%s vectorized", GROUPED(vectorized),
                                   COUNTED(table->row_count));
-    table->caveat = gap_in_vectorization(scope->study);
+    table->caveat = gap_in_vectorization(scope->study).words;
     table->if_empty = table->caveat.length ? table->caveat : TEXT("There is no loop here.");
     remarks_rank_by_hotness(table, scope->study);
 }
