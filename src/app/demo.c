@@ -30,7 +30,8 @@ bool demo_add_paths(Options *options, const char *which, const char *program, Er
     const char *folder = find_folder(&options->arena, program);
     if (!folder)
         return FAIL(error,
-                    "the examples are neither beside the program nor in " PKGDATADIR "/demo");
+                    "the examples are not in " PKGDATADIR "/demo; for a program that was copied "
+                    "alone, copy the sources' folder data/demo to data/demo beside it");
     size_t count = *which ? SIDE_COUNT : 1;
     options->run_count = count;
     for (size_t side = 0; side < count; side++)

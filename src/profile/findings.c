@@ -86,8 +86,8 @@ static void find(Findings *findings, const Scope *scope) {
         find_hot_functions(findings, scope);
         add_hint(findings, scope->study,
                  TEXT("No remarks are loaded, so nothing says what the compiler could not do"),
-                 "Compile with -g -fsave-optimization-record, and open the build folder together "
-                 "with the profile.");
+                 "Open the build's remarks with the profile. clang and GCC write them with -g "
+                 "-fsave-optimization-record; for cargo and go, use --run with --keep.");
     }
     /* Two standard errors, of a share of one half. */
     if (samples < FEW_SAMPLES)

@@ -339,8 +339,26 @@ static void a_log_beside_its_records_is_not_counted(void **state) {
 }
 #endif
 
+static void rustc_is_told_its_own_flags_even_without_places(void **state) {
+    (void)state;
+    const char *findings = findings_of("note: <unknown file>:0:0 licm (success): hoisting add\n");
+    assert_contains(findings, "-Ccodegen-units=1");
+    assert_lacks(findings, "-Rpass");
+    assert_lacks(findings, "-gline-tables-only");
+}
+
+static void the_misses_in_rusts_library_are_counted(void **state) {
+    (void)state;
+    assert_contains(findings_of("note: /rustc/abc/library/core/src/slice/iter/macros.rs:180:28 "
+                                "loop-vectorize (missed): loop not vectorized\n\n"
+                                "note: m.rs:3:5 licm (success): hoisting add\n"),
+                    "1 loop in Rust's library not vectorized");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(rustc_is_told_its_own_flags_even_without_places),
+        TEST(the_misses_in_rusts_library_are_counted),
         TEST(each_producers_line_is_a_remark),
         TEST(ordinary_diagnostics_are_no_remarks),
         TEST(prefixes_are_dropped_and_paths_are_whole),

@@ -59,8 +59,8 @@ static const JitNote fields[] = {
     {"W_TypeObject.", "a class is changed",
      "Do not add, replace or delete a class's attributes in hot code; keep the state in an "
      "instance."},
-    {"ModuleDictStrategy.", "a global is added, rebound or deleted",
-     "Keep what changes in a local or in an object, and create globals up front."},
+    {"ModuleDictStrategy.", "a global is added, rebound or deleted, or a class is defined",
+     "Keep what changes in a local or in an object, and create globals and classes up front."},
     {"ExecutionContext.", "a trace or profile hook is set", "Set the hook once, or not at all."},
     {"", "something that the JIT takes for constant changes",
      "Look for changes to functions, classes or globals while this code runs."},

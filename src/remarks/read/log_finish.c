@@ -80,8 +80,11 @@ static void describe_input(LogMeanings *meanings, const HeldLog *log) {
     Input *input = &meanings->run->inputs.items[log->input];
     StringId judged = NO_ID;
     ARRAY_EACH(entry, log->entries) {
+        const LogMeaning *meaning = log_meaning(meanings, entry->tail);
         if (!input->producer)
-            input->producer = producers[log_meaning(meanings, entry->tail)->compiler];
+            input->producer = producers[meaning->compiler];
+        if (meaning->is_rustc)
+            input->language = LANGUAGE_RUST;
         if (input->language != LANGUAGE_UNKNOWN)
             return;
         if (entry->location.file != judged)

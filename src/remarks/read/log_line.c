@@ -77,6 +77,7 @@ static bool take_rustc_kind(Text *tail, LogTail *parsed) {
     if (!kind)
         return false;
     parsed->kind = kind;
+    parsed->is_rustc = true;
     parsed->pass = (Text){tail->data, pass.length};
     *tail = rest;
     return true;

@@ -50,6 +50,7 @@ typedef struct {
     Text pass;        /* its data is NULL if the tail does not tell */
     Text message;
     int64_t hotness; /* negative if absent */
+    bool is_rustc;
 } LogTail;
 
 /* For the tail of a remark. A tool's has "remark: " put before it. */

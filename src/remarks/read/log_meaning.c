@@ -119,6 +119,7 @@ void log_meaning_make(LogMeanings *meanings, uint32_t tail) {
     Text pass = parsed.pass.data || !match.wording ? parsed.pass : text_of(match.wording->pass);
     LogMeaning meaning = {
         .is_made = true,
+        .is_rustc = parsed.is_rustc,
         .compiler = parsed.compiler,
         .remark = {.kind = intern(meanings, text_of(kind_of(&parsed, match.wording))),
                    .pass = pass.data ? intern(meanings, pass) : NO_ID},

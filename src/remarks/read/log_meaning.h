@@ -7,7 +7,7 @@
 #include "remarks/read/log_wording.h"
 
 typedef struct {
-    bool is_made, is_routine;
+    bool is_made, is_routine, is_rustc;
     LogCompiler compiler;
     Remark remark; /* with no location; an unknown symbol is empty, and an unknown pass NO_ID */
     int64_t hotness;

@@ -1,8 +1,10 @@
 #include "remarks/views/log_findings.h"
 
 #include "base/number.h"
+#include "remarks/analysis/user_place.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/rows.h"
+#include "remarks/views/vectorization.h"
 
 enum { LISTED_MOST = 3 };
 
@@ -135,6 +137,27 @@ static void find_heap_values(Findings *findings, Study *study) {
     findings_add(findings, rest);
 }
 
+/* Rust's `for` and its iterators run in the library, and a log does not say for whom. */
+static void find_library_loops(Findings *findings, Study *study) {
+    const Verdicts *verdicts = verdicts_of(study);
+    size_t count = 0;
+    for (const LoopVerdict *loop = verdicts->loops; loop < verdicts->loops + verdicts->count;
+         loop++)
+        count += loop->verdict == VERDICT_MISSED &&
+                 study_remark(study, loop->remark)->location.file != NO_ID &&
+                 loop_user_place(study, loop).file == NO_ID;
+    if (!count)
+        return;
+    Finding finding = {WEIGHT_NOTABLE, "remarks", study->name, .tone = TONE_WARM};
+    finding.finding = arena_printf(findings->arena,
+                                   "%s loop%s in Rust's library not vectorized; your own for loops "
+                                   "and iterators stand there too",
+                                   COUNTED(count));
+    finding.advice = TEXT("Build through --run, whose records name the function of each loop.");
+    finding.link = (Link){.view = vectorization_view.name};
+    findings_add(findings, finding);
+}
+
 void log_findings_find(Findings *findings, const Scope *scope) {
     Study *study = scope->study;
     const Input *first = NULL;
@@ -146,5 +169,7 @@ void log_findings_find(Findings *findings, const Scope *scope) {
         find_near_budget(findings, study);
         find_heap_values(findings, study);
     }
+    if (first->language == LANGUAGE_RUST)
+        find_library_loops(findings, study);
     find_log_hints(findings, study, first);
 }
