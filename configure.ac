@@ -68,6 +68,12 @@ AS_IF([test "x$enable_static" = xyes],
 dnl libarchive names libraries for parts of it that we do not link, and its packages do not bring them.
 AS_IF([test "x$enable_static" = xyes],
   [OPTIONAL_LIBS=`echo "$OPTIONAL_LIBS" | sed 's/ -lacl//; s/ -llz4//; s/ -lxml2//'`])
+AS_IF([test "x$enable_static" = xyes],
+  [saved_libs=$LIBS
+   LIBS="$STATIC_LDFLAGS $CURSES_LIBS $REQUIRED_LIBS $OPTIONAL_LIBS $LIBS"
+   AC_LINK_IFELSE([AC_LANG_PROGRAM([], [])], [],
+     [AC_MSG_ERROR([a static library is missing, which config.log names; on Debian, install libbz2-dev and nettle-dev])])
+   LIBS=$saved_libs])
 AC_SUBST([OPTIONAL_CFLAGS])
 AC_SUBST([OPTIONAL_LIBS])
 
