@@ -2,8 +2,14 @@
 
 #include "base/hash.h"
 
+/* While a table is small, its room costs less than moving it. */
+static size_t next_capacity(size_t capacity) {
+    enum { LEAST = 64, SMALL = 1 << 15 };
+    return capacity ? capacity * (capacity < SMALL ? 4 : 2) : LEAST;
+}
+
 __attribute__((noinline)) static void grow_slots(HashSlots *slots) {
-    HashSlots larger = {.capacity = slots->capacity ? slots->capacity * 2 : 64};
+    HashSlots larger = {.capacity = next_capacity(slots->capacity)};
     larger.items = MEMORY_NEW_TOUCHED(HashSlot, larger.capacity);
     for (size_t i = 0; i < slots->capacity; i++) {
         if (!slots->items[i].id_plus_one)

@@ -7,7 +7,7 @@ enum {
     FILE_COST_BYTES = 16 << 10, /* opening a file takes as long as reading this much */
     SLICE_BYTES_LEAST = 4 << 20,
     SLICE_BYTES_MOST = 32 << 20,
-    SLICES_WANTED = 16,
+    SLICES_WANTED = 32,
     CUT_SEARCH_BYTES = 1 << 20,
 };
 

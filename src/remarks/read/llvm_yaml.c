@@ -6,7 +6,7 @@
 #include "remarks/read/yaml_line.h"
 #include "remarks/read/yaml_parts.h"
 
-enum { RECORD_LIMIT_MB = 16, CACHE_LIMIT = 8 << 20, CACHED_LINE_COST = 64, SUCCESSORS = 1 << 14 };
+enum { RECORD_LIMIT_MB = 16, CACHE_LIMIT = 8 << 20, CACHED_LINE_COST = 64, SUCCESSORS = 1 << 12 };
 
 #define PADDED_STRING "  - String:          "
 
@@ -377,37 +377,27 @@ static bool learn_arguments(Reader *reader, Text text, KnownArguments *arguments
 
 /* The quick way, between documents: takes the whole and regular records that are in the block. */
 static void read_whole_records(Reader *reader, Lines *lines) {
-    const KeySet *remarks = &run_remarks(reader->sink->run)->remarks;
-    /* Each is added a turn late, when its place in the index has been fetched. */
-    LlvmRecord records[2];
-    size_t count = 0;
-    for (RecordText text; record_text_cut(lines_ahead(lines), &text);) {
-        KnownHead *head;
-        KnownArguments *arguments;
-        known_parts_find(&reader->parts, &text, &head, &arguments);
+    RecordText text;
+    KnownHead *head;
+    KnownArguments *arguments;
+    while (known_parts_cut(&reader->parts, lines_ahead(lines), &text, &head, &arguments)) {
         bool is_regular =
             text.length < (size_t)RECORD_LIMIT_MB << 20 &&
             (head->line_count || learn_head(reader, &text, head)) &&
             (arguments->is_read || learn_arguments(reader, text.arguments, arguments));
         drop_document(reader);
         if (!is_regular)
-            break;
-        LlvmRecord *record = &records[count++ % 2];
-        *record = (LlvmRecord){.remark = head->remark, .hotness = head->hotness};
-        record->remark.arguments = arguments->list;
+            return;
+        LlvmRecord record = {.remark = head->remark, .hotness = head->hotness};
+        record.remark.arguments = arguments->list;
         if (text.numbers.length)
-            record->remark.location =
-                (Location){head->remark.location.file, text.line, text.column};
-        if (count > 1)
-            llvm_record_add_listed(&records[count % 2], reader->sink);
-        keyset_expect(remarks, &record->remark, sizeof record->remark);
+            record.remark.location = (Location){head->remark.location.file, text.line, text.column};
+        llvm_record_add_listed(&record, reader->sink);
         uint64_t line_count = (uint64_t)head->line_count + arguments->line_count + 1;
         lines_skip(lines, text.length, line_count);
         reader->last_line += line_count;
         reader->in_damage = false;
     }
-    if (count)
-        llvm_record_add_listed(&records[(count - 1) % 2], reader->sink);
 }
 
 static bool read_line(void *state, const Line *line) {

@@ -15,13 +15,17 @@ static inline size_t find_line(Text text, Text line) {
     return TEXT_NOT_FOUND;
 }
 
-static inline bool take_last_number(Text *text, const char *label, uint32_t *value) {
+static inline bool read_digits(Text digits, uint32_t *value) {
     enum { DIGITS_MOST = 9 };
-    Text digits = text_take_end_while(text, char_is_digit);
     *value = 0;
     for (size_t at = 0; at < MIN(digits.length, DIGITS_MOST); at++)
         *value = *value * 10 + (uint32_t)(digits.data[at] - '0');
-    return digits.length && digits.length <= DIGITS_MOST && text_take_end(text, label);
+    return digits.length && digits.length <= DIGITS_MOST;
+}
+
+static inline bool take_last_number(Text *text, const char *label, uint32_t *value) {
+    return read_digits(text_take_end_while(text, char_is_digit), value) &&
+           text_take_end(text, label);
 }
 
 /* As in "Line: 12, Column: 3 }". */
@@ -49,45 +53,64 @@ static inline size_t find_end(Text text) {
     return TEXT_NOT_FOUND;
 }
 
-bool record_text_cut(Text text, RecordText *record) {
+static inline bool take_text(Text *text, const Buffer *start) {
+    if (text->length < start->length || memcmp(text->data, start->data, start->length) != 0)
+        return false;
+    *text = text_from(*text, start->length);
+    return true;
+}
+
+static inline bool take_number(Text *text, const char *label, uint32_t *value) {
+    return text_take(text, label) && read_digits(text_take_while(text, char_is_digit), value);
+}
+
+/* Most records have the head of the one before, at other numbers. That needs no search. */
+static inline bool take_last_head(const KnownParts *known, Text text, RecordText *record) {
+    Text rest = text;
+    if (!known->last_tail.length || !take_text(&rest, &known->last_lead))
+        return false;
+    const char *numbers = rest.data;
+    if (!take_number(&rest, " Line: ", &record->line) ||
+        !take_number(&rest, ", Column: ", &record->column) || !text_take(&rest, " "))
+        return false;
+    record->numbers = (Text){numbers, (size_t)(rest.data - numbers)};
+    if (!take_text(&rest, &known->last_tail) || !text_starts(rest, "Args:\n"))
+        return false;
+    record->head = text_head(text, text.length - rest.length);
+    return true;
+}
+
+static void take_other_head(KnownParts *known, Text text, RecordText *record) {
+    record->head = text_head(text, find_line(text, TEXT("Args:\n")));
+    find_numbers(record);
+    Text lead = text_head(text, (size_t)(record->numbers.data - text.data));
+    Text tail = text_from(record->head, lead.length + record->numbers.length);
+    const uint64_t key[] = {hash_bytes(lead.data, lead.length), hash_bytes(tail.data, tail.length)};
+    known->last_head = KEYSET_ADD(&known->head_keys, key);
+    if (known->last_head == known->heads.count)
+        ARRAY_PUSH(known->heads, (KnownHead){.line_count = 0});
+    buffer_set(&known->last_lead, lead);
+    buffer_set(&known->last_tail, tail);
+}
+
+/* A part is known by 128 bits of hash, which spares keeping its text. */
+bool known_parts_cut(KnownParts *known, Text text, RecordText *record, KnownHead **head,
+                     KnownArguments **arguments) {
     size_t end = text_starts(text, "--- !") ? find_end(text) : TEXT_NOT_FOUND;
     if (end == TEXT_NOT_FOUND)
         return false;
     text = text_head(text, end);
-    record->head = text_head(text, find_line(text, TEXT("Args:\n")));
+    if (!take_last_head(known, text, record))
+        take_other_head(known, text, record);
     record->arguments = text_from(text, record->head.length);
     record->length = end + strlen("...\n");
-    find_numbers(record);
-    return true;
-}
-
-/* Most records have the head of the one before. */
-static KnownHead *find_head(KnownParts *known, const RecordText *record) {
-    Text lead = text_head(record->head, (size_t)(record->numbers.data - record->head.data));
-    Text tail = text_from(record->head, lead.length + record->numbers.length);
-    if (!text_equal(lead, buffer_text(&known->last_lead)) ||
-        !text_equal(tail, buffer_text(&known->last_tail))) {
-        const uint64_t key[] = {hash_bytes(lead.data, lead.length),
-                                hash_bytes(tail.data, tail.length)};
-        known->last_head = KEYSET_ADD(&known->head_keys, key);
-        if (known->last_head == known->heads.count)
-            ARRAY_PUSH(known->heads, (KnownHead){.line_count = 0});
-        buffer_set(&known->last_lead, lead);
-        buffer_set(&known->last_tail, tail);
-    }
-    return &known->heads.items[known->last_head];
-}
-
-/* A part is known by 128 bits of hash, which spares keeping its text. */
-void known_parts_find(KnownParts *known, const RecordText *record, KnownHead **head,
-                      KnownArguments **arguments) {
+    *head = &known->heads.items[known->last_head];
     XXH128_hash_t key = XXH3_128bits(record->arguments.data, record->arguments.length);
-    keyset_expect(&known->argument_keys, &key, sizeof key);
-    *head = find_head(known, record);
     uint32_t id = KEYSET_ADD(&known->argument_keys, key);
     if (id == known->arguments.count)
         ARRAY_PUSH(known->arguments, (KnownArguments){.is_read = false});
     *arguments = &known->arguments.items[id];
+    return true;
 }
 
 void known_parts_free(KnownParts *known) {

@@ -15,9 +15,6 @@ typedef struct {
     size_t length; /* with the "..." that ends it */
 } RecordText;
 
-/* False unless the text starts with a record, and holds its end and the start of the next. */
-bool record_text_cut(Text text, RecordText *record);
-
 /* Its line count is 0 until the reader has filled it in. */
 typedef struct {
     Remark remark;
@@ -38,9 +35,10 @@ typedef struct {
     Buffer last_lead, last_tail; /* its text before and after the numbers */
 } KnownParts;
 
-/* The results last until the next call. */
-void known_parts_find(KnownParts *known, const RecordText *record, KnownHead **head,
-                      KnownArguments **arguments);
+/* False unless the text starts with a record, and holds its end and the start of the next. The
+ * results last until the next call. */
+bool known_parts_cut(KnownParts *known, Text text, RecordText *record, KnownHead **head,
+                     KnownArguments **arguments);
 void known_parts_free(KnownParts *known);
 
 #endif

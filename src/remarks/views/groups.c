@@ -357,10 +357,15 @@ static uint64_t content(Table *table, Row row) {
 }
 
 typedef struct {
+    uint64_t parent_and_subject, name;
+} GroupKey;
+
+typedef struct {
     Study *study;
     KeySet keys;
     ARRAY(Group) groups;
     IdArray parents;
+    Row last; /* neighbours are mostly of one group */
 } Grouper;
 
 static Row add_to_group(Grouper *grouper, Row parent, Grouping grouping, RemarkId id) {
@@ -368,9 +373,11 @@ static Row add_to_group(Grouper *grouper, Row parent, Grouping grouping, RemarkI
     StringId subject = remark->pass;
     if (grouping == GROUP_FILE || grouping == GROUP_FUNCTION)
         subject = grouping == GROUP_FILE ? remark->location.file : remark->symbol;
-    const uint64_t key[] = {(uint64_t)parent << 32 | subject,
-                            grouping == GROUP_NAME ? remark->name : 0};
-    Row row = KEYSET_ADD(&grouper->keys, key);
+    GroupKey key = {(uint64_t)parent << 32 | subject, grouping == GROUP_NAME ? remark->name : 0};
+    if (!grouper->keys.count ||
+        memcmp(&key, KEYSET_AT(&grouper->keys, GroupKey, grouper->last), sizeof key) != 0)
+        grouper->last = KEYSET_ADD(&grouper->keys, key);
+    Row row = grouper->last;
     if (row == grouper->groups.count) {
         ARRAY_PUSH(grouper->groups,
                    (Group){.grouping = grouping, .sample = id, .hotness = HOTNESS_UNKNOWN});
