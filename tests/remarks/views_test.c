@@ -194,8 +194,27 @@ static void the_overview_counts_as_the_view_does_in_either_order(void **state) {
     assert_ptr_equal(remark_cache(b)->pairing, pairing);
 }
 
+#define BLOCK(function, opcode)                                                                    \
+    "--- !Analysis\nPass: asm-printer\nName: InstructionMix\nFunction: " function                  \
+    "\nArgs:\n  - String: \"\\n\"\n  - String: " opcode "\n  - String: ': '\n  - INST_" opcode     \
+    ": '1'\n...\n"
+
+static void an_instruction_leads_to_the_blocks_that_have_it(void **state) {
+    (void)state;
+    Study *study = load_string(BLOCK("f", "ADD") BLOCK("g", "FADD") BLOCK("h", "ADDS"));
+    Table *table = open_view("instructions", study, NULL);
+    Links links = {0};
+    table->ops->links(table, only_row(table, "mnemonic=ADD"), &links);
+    assert_int_equal(links.list.count, 1);
+    const Link *link = links.list.items;
+    assert_string_equal(
+        table_text(open_view(link->view, study, link->selection.where.data), "symbol"), "f\n");
+    links_free(&links);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(an_instruction_leads_to_the_blocks_that_have_it),
         TEST(the_overview_counts_as_the_view_does_in_either_order),
         TEST(a_filter_matches_a_function_in_either_form),
         TEST(remarks_at_one_position_pair_by_where_they_point_and_their_copies),

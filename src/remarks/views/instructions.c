@@ -46,6 +46,20 @@ static Cell cell(Table *table, Row row, size_t column) {
     return column == COUNT ? cell_count(entry->count) : cell_percent(entry->count, data->total);
 }
 
+static void links(Table *table, Row row, Links *links) {
+    Text mnemonic = cell(table, row, MNEMONIC).text, rest = mnemonic;
+    text_take_while(&rest, char_is_word);
+    if (rest.length)
+        return;
+    Text where =
+        arena_printf(&links->arena, "name=InstructionMix message~\\b%.*s:", TEXT_ARGS(mnemonic));
+    links_add(links, (Link){.view = remarks_view.name,
+                            .title = mnemonic,
+                            .offer = TEXT("The blocks that have it"),
+                            .selection.where = where,
+                            .narrows = true});
+}
+
 /* Equal blocks of one function are one remark, so each record counts. */
 static void add_block(Data *data, const Study *study, RemarkId id) {
     const RemarkIndex *index = run_remarks(study->run);
@@ -66,7 +80,7 @@ static void add_block(Data *data, const Study *study, RemarkId id) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {.cell = cell};
+    static const TableOps ops = {.cell = cell, .links = links};
     Scope with_noise = *scope;
     with_noise.hide_noise = false;
     RemarkList list = remarks_select(table, &with_noise);
