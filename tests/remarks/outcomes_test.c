@@ -55,6 +55,22 @@ static void one_file_that_falls_silent_is_told_of(void **state) {
     assert_null(open_comparison("vectorization", fast, load_case("gcc-levels/O2"))->caveat.data);
 }
 
+static void a_function_that_moved_leaves_no_silent_file(void **state) {
+    (void)state;
+    Text loop = TEXT("--- !Passed\nPass: loop-vectorize\nName: Vectorized\nDebugLoc: { File: a.c, "
+                     "Line: 2, Column: 3 }\nFunction: f\n...\n");
+    Text other = TEXT("--- !Passed\nPass: licm\nName: Hoisted\nFunction: g\n...\n");
+    scratch_file("old/thin.1.yaml", loop);
+    scratch_file("old/thin.2.yaml", other);
+    scratch_file("new/thin.1.yaml", other);
+    scratch_file("new/thin.2.yaml", loop);
+    Table *table =
+        open_comparison("vectorization", load_path(test_printf("%s/old", scratch_folder())),
+                        load_path(test_printf("%s/new", scratch_folder())));
+    assert_string_equal(table_text(table, "change"), "same\n");
+    assert_null(table->caveat.data);
+}
+
 static void gccs_reason_is_the_cause_of_its_first_try(void **state) {
     (void)state;
     Table *table = open_view("vectorization", load_case("gcc-reasons"), NULL);
@@ -108,6 +124,7 @@ int main(void) {
         TEST(a_finding_says_how_many_copies_were_vectorized),
         TEST(a_silent_vectorizer_is_explained),
         TEST(one_file_that_falls_silent_is_told_of),
+        TEST(a_function_that_moved_leaves_no_silent_file),
         TEST(gccs_reason_is_the_cause_of_its_first_try),
         TEST(the_inner_loop_of_a_vectorized_outer_loop_is_no_miss),
         TEST(gcc_16_tells_the_width),

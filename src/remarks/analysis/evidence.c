@@ -208,7 +208,10 @@ RemarkId loop_failed_pragma(Study *study, const LoopVerdict *loop) {
 }
 
 RemarkId loop_ordered_sum(Study *study, const LoopVerdict *loop) {
-    return find_beside_loop(study, loop, "using an in-order");
+    RemarkId id = find_beside_loop(study, loop, "using an in-order");
+    bool is_its_own = id != NO_ID && location_equal(study_remark(study, id)->location,
+                                                    study_remark(study, loop->remark)->location);
+    return is_its_own ? id : NO_ID;
 }
 
 /* Rust's `for` runs in its library, so the text is looked for where the person wrote it. */

@@ -19,9 +19,23 @@ static Interner find_silent_names(const Run *run) {
     return silent;
 }
 
+static Text symbol_of(const Study *study, const RemarkRecord *record) {
+    return run_text(study->run, study_remark(study, record->remark)->symbol);
+}
+
+/* Linking with LTO, or an inline function's first use, can move a function to another file. */
+static Interner find_judged_functions(const Study *study) {
+    Interner symbols = {0};
+    ARRAY_EACH(record, run_remarks(study->run)->vectorizer)
+        if (symbol_of(study, record).length)
+            interner_add(&symbols, symbol_of(study, record));
+    return symbols;
+}
+
 SilentFiles silent_files_find(Study *before, const Study *after) {
     SilentFiles files = {0};
-    Interner silent = find_silent_names(after->run), listed = {0};
+    Interner silent = find_silent_names(after->run), judged = find_judged_functions(after),
+             listed = {0};
     KeySet loops = {0};
     bool is_all_silent = !run_remarks(after->run)->vectorizer.count;
     ARRAY_EACH(record, run_remarks(before->run)->vectorizer) {
@@ -29,6 +43,7 @@ SilentFiles silent_files_find(Study *before, const Study *after) {
             continue;
         Text name = name_of(before->run, record->input);
         if ((!is_all_silent && interner_find(&silent, name) == NO_ID) ||
+            interner_find(&judged, symbol_of(before, record)) != NO_ID ||
             file_is_foreign(before, study_remark(before, record->remark)->location.file) ||
             !keyset_add_if_new(&loops, &record->remark, sizeof record->remark))
             continue;
@@ -39,6 +54,7 @@ SilentFiles silent_files_find(Study *before, const Study *after) {
     }
     keyset_free(&loops);
     interner_free(&listed);
+    interner_free(&judged);
     interner_free(&silent);
     return files;
 }

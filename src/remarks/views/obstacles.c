@@ -76,7 +76,8 @@ Obstacle obstacle_of_loop(Study *study, uint32_t loop, Buffer *words) {
         buffer_printf(words, ", %s%s wide", verdict->is_scalable ? "at least " : "",
                       GROUPED(verdict->width));
     if (loop_ordered_sum(study, verdict) != NO_ID) {
-        buffer_add_string(words, ", but its floating-point sum is still added one value at a time");
+        buffer_add_string(words,
+                          ", but its floating-point reduction still takes one value at a time");
         return (Obstacle){TONE_WARM, verdict->remark, advice_for_loop(study, verdict)};
     }
     if (!loop_spills_much(study, said->spilling))
