@@ -2,6 +2,15 @@
 
 #include "base/memory.h"
 
+/* `extensions` are separated by spaces. */
+static bool has_extension(Text path, const char *extensions) {
+    size_t dot = text_find_last(path, ".");
+    for (Text rest = text_of(extensions); dot != TEXT_NOT_FOUND && rest.length;)
+        if (text_equal(text_take_field(&rest, " "), text_from(path, dot + 1)))
+            return true;
+    return false;
+}
+
 Language language_of_file(Text path) {
     static const char *const extensions[] = {
         [LANGUAGE_C] = "c",
@@ -12,11 +21,12 @@ Language language_of_file(Text path) {
         [LANGUAGE_JAVASCRIPT] = "js mjs cjs",
         [LANGUAGE_GO] = "go",
     };
-    size_t dot = text_find_last(path, ".");
-    for (Language language = 0; dot != TEXT_NOT_FOUND && language < COUNT_OF(extensions);
-         language++)
-        for (Text rest = text_of(extensions[language]); rest.length;)
-            if (text_equal(text_take_field(&rest, " "), text_from(path, dot + 1)))
-                return language;
+    for (Language language = 0; language < COUNT_OF(extensions); language++)
+        if (has_extension(path, extensions[language]))
+            return language;
     return LANGUAGE_UNKNOWN;
+}
+
+bool language_file_is_header(Text path) {
+    return has_extension(path, "h hh hpp hxx tcc inc inl");
 }

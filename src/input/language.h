@@ -17,5 +17,6 @@ typedef enum {
 
 /* By the name's extension. A .h file is unknown, as C and C++ share it. */
 Language language_of_file(Text path);
+bool language_file_is_header(Text path);
 
 #endif

@@ -2,12 +2,17 @@
 
 #define LOST "verdict_a=vectorized verdict_b=missed"
 
-static void add_loop(Buffer *yaml, const char *function, unsigned line, bool is_vectorized) {
+static void add_loop_in(Buffer *yaml, const char *file, const char *function, unsigned line,
+                        bool is_vectorized) {
     buffer_printf(yaml,
-                  "--- !%s\nPass: loop-vectorize\nName: %s\nDebugLoc: { File: a.c, Line: %u, "
+                  "--- !%s\nPass: loop-vectorize\nName: %s\nDebugLoc: { File: %s, Line: %u, "
                   "Column: 3 }\nFunction: %s\n...\n",
                   is_vectorized ? "Passed" : "Missed",
-                  is_vectorized ? "Vectorized" : "MissedDetails", line, function);
+                  is_vectorized ? "Vectorized" : "MissedDetails", file, line, function);
+}
+
+static void add_loop(Buffer *yaml, const char *function, unsigned line, bool is_vectorized) {
+    add_loop_in(yaml, "a.c", function, line, is_vectorized);
 }
 
 /* A loop on each line from `first`: v is vectorized, m is missed, and a space is no loop. */
@@ -68,6 +73,42 @@ static void a_function_that_both_have_keeps_its_loops(void **state) {
     assert_int_equal(count_rows(table, LOST), 0);
 }
 
+/* A loop in `file`, beside an unchanged one in `shared`. It is a log if there is no function. */
+static Study *build_with(const char *shared, const char *file, const char *function, unsigned line,
+                         bool is_vectorized) {
+    if (!function)
+        return load_string(test_printf(
+            "%s:2:3: remark: loop not vectorized [-Rpass-missed=loop-vectorize]\n"
+            "%s:%u:3: remark: %s=loop-vectorize]\n",
+            shared, file, line,
+            is_vectorized ? "vectorized loop (vectorization width: 4, interleaved count: 2) [-Rpass"
+                          : "loop not vectorized [-Rpass-missed"));
+    Buffer yaml = {0};
+    add_loop_in(&yaml, shared, "kept", 2, false);
+    add_loop_in(&yaml, file, function, line, is_vectorized);
+    return load_text(arena_keep(test_arena(), &yaml));
+}
+
+static void a_new_file_does_not_inherit_a_deleted_files_loops(void **state) {
+    (void)state;
+    static const struct {
+        const char *shared, *before, *after;
+        unsigned line;
+        size_t lost;
+    } cases[] = {
+        {"main.c", "scale", "length", 7, 0},  {"main.c", NULL, NULL, 7, 0},
+        {"main.c", "scale", "scale", 7, 1},   {"main.c", NULL, NULL, 4, 1},
+        {"bench.h", "scale", "length", 7, 1}, {"bench.h", NULL, NULL, 7, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Study *a = build_with(cases[i].shared, "old.c", cases[i].before, 4, true);
+        Study *b = build_with(cases[i].shared, "new.c", cases[i].after, cases[i].line, false);
+        assert_int_equal(count_rows(open_comparison("vectorization", a, b), LOST), cases[i].lost);
+        assert_int_equal(count_rows(open_comparison("vectorization", b, a), "change=changed"),
+                         cases[i].lost);
+    }
+}
+
 static void renumbered_lambdas_are_no_change(void **state) {
     (void)state;
     Study *a = load_case("new-lambda/old"), *b = load_case("new-lambda/new");
@@ -108,6 +149,7 @@ int main(void) {
         TEST(other_parameters_do_not_hide_a_loss),
         TEST(a_renamed_function_pairs_as_a_guess),
         TEST(a_function_that_both_have_keeps_its_loops),
+        TEST(a_new_file_does_not_inherit_a_deleted_files_loops),
         TEST(renumbered_lambdas_are_no_change),
         TEST(copies_pair_by_verdict_across_compilers),
         TEST(losing_one_of_two_copies_is_a_loss),

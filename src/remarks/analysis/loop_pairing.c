@@ -14,6 +14,7 @@ typedef struct {
     BuildPairs builds;
     MarkSet marks[2];
     bool has_functions; /* on both sides; a build log may name none */
+    bool shares_a_source;
 } LoopPairing;
 
 static const Remark *remark_of(LoopList list, size_t index) {
@@ -55,6 +56,12 @@ static KeySet functions_of(Study *study) {
     return functions;
 }
 
+/* For a loop with no function to go by. Among sources that both builds have, a file that only one
+ * has may be deleted or new, so it takes the very same place to show that it was renamed. */
+static uint64_t nameless_shape(const LoopPairing *pairing, const Mark *mark) {
+    return !mark->file && pairing->shares_a_source ? hash_combine(mark->line, mark->column) : 0;
+}
+
 /* A function that the other build has too was not renamed, and keeps its loops to itself. */
 static void set_shapes(LoopPairing *pairing, size_t side, Kinship kinship, const KeySet *others) {
     LoopList list = pairing->lists[side];
@@ -64,7 +71,7 @@ static void set_shapes(LoopPairing *pairing, size_t side, Kinship kinship, const
         uint64_t shape = remark_function_fingerprint(list.study, loop->remark);
         bool is_gone = kinship != BY_SYMBOL && KEYSET_FIND(others, shape) == NO_ID;
         if (!pairing->has_functions || (is_gone && kinship == BY_FILE))
-            shape = 0;
+            shape = nameless_shape(pairing, mark);
         else if (is_gone)
             shape = text_hash(symbols_own_name(list.study, remark_of(list, mark->index)->symbol));
         mark->shape = shape + mark->file;
@@ -164,10 +171,10 @@ static bool is_a_guess(const LoopPairing *pairing, const Mark *a, const Mark *b,
 
 void loops_pair(LoopList a, LoopList b, uint32_t *partners, bool *is_guess, const Cancel *cancel) {
     LoopPairing pairing = {.lists = {a, b},
-
                            .has_functions = names_functions(a) && names_functions(b)};
     if (!builds_pair(&pairing.builds, a.study, b.study, cancel))
         return;
+    pairing.shares_a_source = shares_a_source(a.study, pairing.builds.files[0]);
     MarkSet *marks = pairing.marks;
     for (size_t side = 0; side < 2; side++)
         marks[side] = make_marks(pairing.lists[side], pairing.builds.files[side]);

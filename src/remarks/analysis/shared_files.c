@@ -1,6 +1,7 @@
 #include "remarks/analysis/shared_files.h"
 
 #include "base/path.h"
+#include "input/language.h"
 #include "remarks/analysis/own_code.h"
 
 enum { ENDING_PARTS_MOST = 32 };
@@ -36,4 +37,12 @@ void shared_files_find(Study *const studies[static 2], uint32_t *numbers[static 
     interner_free(&endings[0]);
     interner_free(&endings[1]);
     buffer_free(&scratch);
+}
+
+bool shares_a_source(Study *study, const uint32_t *numbers) {
+    ARRAY_EACH(file, *remark_files(study))
+        if (shared_file(numbers, *file) && !file_is_foreign(study, *file) &&
+            !language_file_is_header(run_text(study->run, *file)))
+            return true;
+    return false;
 }
