@@ -9,6 +9,10 @@
 #define VECTORIZED                                                                                 \
     ": remark: vectorized loop (vectorization width: 4, interleaved count: 2) "                    \
     "[-Rpass=loop-vectorize]\n"
+#define INLINED ": remark: 'f' inlined into 'g' with (cost=5, threshold=225) [-Rpass=inline]\n"
+#define NOT_INLINED                                                                                \
+    ": remark: 'h' not inlined into 'g' because too costly to inline (cost=300, threshold=225) "   \
+    "[-Rpass-missed=inline]\n"
 #define HOISTED ": remark: hoisting add [-Rpass=licm]\n"
 
 static const char *remarks_of(const char *log, const char *columns) {
@@ -273,6 +277,38 @@ static void the_overview_says_what_a_log_lacks(void **state) {
     assert_contains(findings_of("./a.go:1:6: can inline f\n"), "-gcflags=-m=2");
 }
 
+static Text caveat_of(const char *view, const char *log) {
+    return open_view(view, load_string(log), NULL)->caveat;
+}
+
+static void a_log_of_successes_or_misses_alone_says_so(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"vectorization", "a.c:3:1" VECTORIZED,
+         "no missed loops. If there are any, -Rpass-missed=loop-"},
+        {"vectorization", "a.c:3:1" MISSED, "no vectorized loops. If there are any, -Rpass=loop-"},
+        {"vectorization", "a.c:3:1: optimized: loop vectorized using 16 byte vectors\n",
+         "no missed loops. If there are any, -fopt-info-vec-optimized-missed"},
+        {"inlining", "a.c:3:1" INLINED, "no missed calls. If there are any, -Rpass-missed=inline"},
+        {"inlining", "a.c:3:1" NOT_INLINED, "no inlined calls. If there are any, -Rpass=inline"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(caveat_of(cases[i][0], cases[i][1]).data, cases[i][2]);
+    assert_null(caveat_of("vectorization", "a.c:3:1" VECTORIZED "a.c:9:1" MISSED).data);
+    assert_null(caveat_of("inlining", "a.c:3:1" INLINED "a.c:9:1" NOT_INLINED).data);
+    assert_null(caveat_of("inlining", "./a.go:3:5: inlining call to f\n").data);
+}
+
+static void a_loop_that_leaves_a_log_of_successes_is_a_finding(void **state) {
+    (void)state;
+    Study *old = load_string("a.c:3:1" VECTORIZED "b.c:9:1" VECTORIZED);
+    Table *table = open_comparison("overview", old, load_string("a.c:3:1" VECTORIZED));
+    assert_value(table, "finding='No longer vectorized, or the loop is gone'", "where", "b.c:9");
+    /* A log that has misses would have named it. */
+    table = open_comparison("overview", old, load_string("a.c:3:1" VECTORIZED "c.c:1:1" MISSED));
+    assert_int_equal(count_rows(table, "finding~'No longer'"), 0);
+}
+
 static void go_has_findings_on_inlining_and_the_heap(void **state) {
     (void)state;
     const char *findings = findings_of(
@@ -374,6 +410,8 @@ int main(void) {
         TEST(slices_and_threads_change_nothing),
         TEST(code_that_moved_is_no_change),
         TEST(the_overview_says_what_a_log_lacks),
+        TEST(a_log_of_successes_or_misses_alone_says_so),
+        TEST(a_loop_that_leaves_a_log_of_successes_is_a_finding),
         TEST(go_has_findings_on_inlining_and_the_heap),
         TEST(a_log_against_records_passes_no_gate),
         TEST(sources_in_a_folder_are_no_logs),

@@ -5,8 +5,9 @@
 #include "remarks/domain.h"
 
 typedef struct {
-    Text words;       /* what is missing and what to do; empty if nothing is known to be */
-    bool may_be_none; /* a build that lacks nothing can look the same */
+    Text words;        /* what is missing and what to do; empty if nothing is known to be */
+    bool may_be_none;  /* a build that lacks nothing can look the same */
+    bool lacks_misses; /* a log that has the pass's successes alone */
 } Gap;
 
 Gap gap_in_vectorization(Study *study);

@@ -1,5 +1,6 @@
 /* What changed between two builds' remarks: outcomes first, then sizes, then drift. */
 #include "base/number.h"
+#include "remarks/analysis/gaps.h"
 #include "remarks/analysis/silent_files.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/inlining.h"
@@ -131,6 +132,38 @@ static void find_silent_files(Findings *findings, const Scope *scopes, Turned *t
     silent_files_free(&files);
 }
 
+/* In a log of successes alone, a loop that is no longer vectorized looks like a deleted one. */
+static void find_unreported_loops(Findings *findings, const Scope *scopes) {
+    static const char *const keys[] = {"file", "line", "column", "change", NULL};
+    Gap gap = gap_in_vectorization(scopes[SIDE_B].study);
+    if (!gap.lacks_misses)
+        return;
+    Table *table = findings_open(&vectorization_view, scopes, SIDE_COUNT);
+    size_t count = 0;
+    for (Row row = 0; row < table->row_count; row++) {
+        if (compare_change(table, row) != CHANGE_REMOVED)
+            continue;
+        Table *before = table->sides[SIDE_A];
+        Row earlier = table->pairs[row].rows[SIDE_A];
+        const LoopVerdict *loop = vectorization_loop(before, earlier);
+        if (loop->verdict != VERDICT_VECTORIZED ||
+            !findings_wants_file(findings, loop_file(before, earlier)) ||
+            count++ >= OUTCOMES_LISTED)
+            continue;
+        Buffer words = {0};
+        buffer_add_string(&words, "No longer vectorized, or the loop is gone");
+        Finding finding = loop_finding(findings, scopes[SIDE_A].study, loop, &words);
+        finding.advice = gap.words;
+        finding.tone = TONE_WARM;
+        finding.change = CHANGE_REMOVED;
+        finding.link = findings_link_to_row(findings, &vectorization_view, table, row, keys);
+        findings_add(findings, finding);
+    }
+    findings_add_rest(findings, "remarks", &vectorization_view, count - MIN(count, OUTCOMES_LISTED),
+                      "other such loop");
+    table_free(table);
+}
+
 /* Vectorizing and inlining make code larger, so such a change of size is neither good nor bad. */
 static bool size_follows_outcome(Table *table, Row row, bool grew, const Turned *turned) {
     Cell symbol = table_named_cell(table, row, "symbol");
@@ -230,6 +263,7 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
     Turned turned = {0};
     find_outcomes(findings, scopes, &loops, &turned);
     find_silent_files(findings, scopes, &turned);
+    find_unreported_loops(findings, scopes);
     find_outcomes(findings, scopes, &calls, &turned);
     find_largest(findings, scopes, &functions_view, "instructions_delta", sizes, WEIGHT_NOTABLE,
                  SIZES_LISTED, &turned);
