@@ -71,6 +71,22 @@ static void a_function_that_moved_leaves_no_silent_file(void **state) {
     assert_null(table->caveat.data);
 }
 
+static Study *function_of_size(const char *name, unsigned instructions) {
+    return load_string(test_printf("--- !Analysis\nPass: asm-printer\nName: InstructionCount\n"
+                                   "Function: %s\nArgs:\n  - NumInstructions: '%u'\n...\n",
+                                   name, instructions));
+}
+
+static void a_function_that_came_or_went_is_neither_good_nor_bad(void **state) {
+    (void)state;
+    Study *before = function_of_size("f", 50);
+    Table *table = open_comparison("overview", before, function_of_size("g", 80));
+    assert_value(table, "finding~'new function'", "severity", "note");
+    assert_value(table, "finding~'function is gone'", "severity", "note");
+    table = open_comparison("overview", before, function_of_size("f", 80));
+    assert_value(table, "finding~^Instructions", "severity", "problem");
+}
+
 static void gccs_reason_is_the_cause_of_its_first_try(void **state) {
     (void)state;
     Table *table = open_view("vectorization", load_case("gcc-reasons"), NULL);
@@ -125,6 +141,7 @@ int main(void) {
         TEST(a_silent_vectorizer_is_explained),
         TEST(one_file_that_falls_silent_is_told_of),
         TEST(a_function_that_moved_leaves_no_silent_file),
+        TEST(a_function_that_came_or_went_is_neither_good_nor_bad),
         TEST(gccs_reason_is_the_cause_of_its_first_try),
         TEST(the_inner_loop_of_a_vectorized_outer_loop_is_no_miss),
         TEST(gcc_16_tells_the_width),

@@ -48,7 +48,7 @@ SilentFiles silent_files_find(Study *before, const Study *after) {
             !keyset_add_if_new(&loops, &record->remark, sizeof record->remark))
             continue;
         uint32_t at = interner_add(&listed, name);
-        if (at == files.count)
+        if (at >= files.count)
             ARRAY_PUSH(files, (SilentFile){.name = name});
         ARRAY_PUSH(files.items[at].loops, record->remark);
     }

@@ -186,7 +186,8 @@ static void find_largest(Findings *findings, const Scope *scopes, const View *vi
         findings_add_cells(&words, table, ranked[i], wordings[change]);
         Tone tone = table_style(table, ranked[i], delta).tone;
         bool grew = cell_number(table_cell(table, ranked[i], delta)) > 0;
-        if (turned && size_follows_outcome(table, ranked[i], grew, turned))
+        if (change != CHANGE_CHANGED ||
+            (turned && size_follows_outcome(table, ranked[i], grew, turned)))
             tone = TONE_PLAIN;
         findings_add_cells(&where, table, ranked[i], view == &names_view ? "{pass}" : "{function}");
         findings_add(findings, (Finding){.weight = weight,
