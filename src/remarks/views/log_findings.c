@@ -141,11 +141,12 @@ static void find_heap_values(Findings *findings, Study *study) {
 static void find_library_loops(Findings *findings, Study *study) {
     const Verdicts *verdicts = verdicts_of(study);
     size_t count = 0;
-    for (const LoopVerdict *loop = verdicts->loops; loop < verdicts->loops + verdicts->count;
-         loop++)
+    for (size_t i = 0; i < verdicts->count; i++) {
+        const LoopVerdict *loop = &verdicts->loops[i];
         count += loop->verdict == VERDICT_MISSED &&
                  study_remark(study, loop->remark)->location.file != NO_ID &&
                  loop_user_place(study, loop).file == NO_ID;
+    }
     if (!count)
         return;
     Finding finding = {WEIGHT_NOTABLE, "remarks", study->name, .tone = TONE_WARM};
