@@ -51,10 +51,10 @@ static Finding place_call(Findings *findings, Study *study, const Table *side, R
     return remark_finding(findings, study, id, words);
 }
 
+/* `table` is the comparison in the outcomes' view. */
 static void find_outcomes(Findings *findings, const Scope *scopes, const Outcomes *outcomes,
-                          Turned *turned) {
+                          Table *table, Turned *turned) {
     static const char *const keys[] = {"symbol", "line", "column", NULL};
-    Table *table = findings_open(outcomes->view, scopes, SIDE_COUNT);
     Row *ranked = findings_rank(table, scopes[SIDE_B].study->run->timing ? NULL : "hotness_b");
     size_t unlisted = 0;
     for (size_t gains = 0; gains < 2; gains++) {
@@ -102,7 +102,6 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
         ARRAY_LAST(findings->list).counted = outcomes->counted[0];
     }
     free(ranked);
-    table_free(table);
 }
 
 static void find_silent_files(Findings *findings, const Scope *scopes, Turned *turned) {
@@ -133,12 +132,11 @@ static void find_silent_files(Findings *findings, const Scope *scopes, Turned *t
 }
 
 /* In a log of successes alone, a loop that is no longer vectorized looks like a deleted one. */
-static void find_unreported_loops(Findings *findings, const Scope *scopes) {
+static void find_unreported_loops(Findings *findings, const Scope *scopes, Table *table) {
     static const char *const keys[] = {"file", "line", "column", "change", NULL};
     Gap gap = gap_in_vectorization(scopes[SIDE_B].study);
     if (!gap.lacks_misses)
         return;
-    Table *table = findings_open(&vectorization_view, scopes, SIDE_COUNT);
     size_t count = 0;
     for (Row row = 0; row < table->row_count; row++) {
         if (compare_change(table, row) != CHANGE_REMOVED)
@@ -161,7 +159,6 @@ static void find_unreported_loops(Findings *findings, const Scope *scopes) {
     }
     findings_add_rest(findings, "remarks", &vectorization_view, count - MIN(count, OUTCOMES_LISTED),
                       "other such loop");
-    table_free(table);
 }
 
 /* Vectorizing and inlining make code larger, so such a change of size is neither good nor bad. */
@@ -262,10 +259,14 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
         [CHANGE_REMOVED] = "{name} remarks are gone, from {distinct_a}",
     };
     Turned turned = {0};
-    find_outcomes(findings, scopes, &loops, &turned);
+    Table *table = findings_open(loops.view, scopes, SIDE_COUNT);
+    find_outcomes(findings, scopes, &loops, table, &turned);
     find_silent_files(findings, scopes, &turned);
-    find_unreported_loops(findings, scopes);
-    find_outcomes(findings, scopes, &calls, &turned);
+    find_unreported_loops(findings, scopes, table);
+    table_free(table);
+    table = findings_open(calls.view, scopes, SIDE_COUNT);
+    find_outcomes(findings, scopes, &calls, table, &turned);
+    table_free(table);
     find_largest(findings, scopes, &functions_view, "instructions_delta", sizes, WEIGHT_NOTABLE,
                  SIZES_LISTED, &turned);
     interner_free(&turned.symbols[0]);
