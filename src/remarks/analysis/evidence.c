@@ -15,7 +15,7 @@ static Evidence of_language(const Study *study, RemarkId id) {
     Text file = run_text(study->run, study_remark(study, id)->location.file);
     Language language = language_of_file(file);
     if (language == LANGUAGE_UNKNOWN)
-        language = study->run->inputs.items[study_tally(study, id)->input].language;
+        language = remark_input(study, id)->language;
     bool is_header = text_ends(file, ".h") || text_contains(file, "/c++/");
     return evidence_if(language == LANGUAGE_C || language == LANGUAGE_CXX || is_header,
                        EVIDENCE_C) |

@@ -29,8 +29,12 @@ static inline void remarks_expect(const RemarkList *list, size_t position) {
     __builtin_prefetch(study_tally(list->study, id));
 }
 
+static inline const Input *remark_input(const Study *study, RemarkId id) {
+    return &study->run->inputs.items[study_tally(study, id)->input];
+}
+
 static inline const Producer *remark_producer(const Study *study, RemarkId id) {
-    return study->run->inputs.items[study_tally(study, id)->input].producer;
+    return remark_input(study, id)->producer;
 }
 
 /* A build log mostly does not name it. */

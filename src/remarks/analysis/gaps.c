@@ -12,10 +12,6 @@ typedef struct {
 
 typedef enum { HALF_SUCCESSES, HALF_MISSES, HALF_COUNT } Half;
 
-static const Input *first_input(const Study *study) {
-    return &study->run->inputs.items[study_tally(study, 0)->input];
-}
-
 /* rustc and Go have no flags for the halves. */
 static bool is_printed_by_halves(const Input *input) {
     return input_has_format(input, build_log_format.name) && input->language != LANGUAGE_RUST &&
@@ -90,7 +86,7 @@ Gap gap_in_vectorization(Study *study) {
     const RemarkIndex *index = run_remarks(study->run);
     if (!remark_count(index))
         return (Gap){0};
-    const Input *input = first_input(study);
+    const Input *input = remark_input(study, 0);
     if (index->vectorizer.count)
         return is_printed_by_halves(input) ? gap_in_logged_loops(study, input) : (Gap){0};
     Text why = why_vectorizer_is_silent(study, input);
@@ -111,7 +107,7 @@ Gap gap_in_inlining(Study *study) {
                 .words = TEXT("With -flto, GCC decides on inlining in a whole-program step that "
                               "writes no records, so calls that stayed are missing. Link with "
                               "-flto-partition=none.")};
-    if (remark_count(run_remarks(study->run)) && is_printed_by_halves(first_input(study)))
-        return gap_in_logged_calls(study, first_input(study));
+    if (remark_count(run_remarks(study->run)) && is_printed_by_halves(remark_input(study, 0)))
+        return gap_in_logged_calls(study, remark_input(study, 0));
     return (Gap){0};
 }

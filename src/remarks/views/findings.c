@@ -166,7 +166,7 @@ static void add_hint(Findings *findings, const Study *study, const char *finding
 }
 
 static void find_hints(Findings *findings, Study *study) {
-    Language language = study->run->inputs.items[study_tally(study, 0)->input].language;
+    Language language = remark_input(study, 0)->language;
     bool located = false, mangled = false;
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)); id++) {
         located |= study_remark(study, id)->location.file != NO_ID;

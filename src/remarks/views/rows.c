@@ -75,7 +75,7 @@ Cell remark_place_cell(Study *study, RemarkId id, PlacePart part) {
 /* In a record, an empty pass is as the compiler wrote it. */
 Cell remark_pass_cell(const Study *study, RemarkId id) {
     Text pass = run_text(study->run, study_remark(study, id)->pass);
-    const Input *input = &study->run->inputs.items[study_tally(study, id)->input];
+    const Input *input = remark_input(study, id);
     return !pass.length && input_has_format(input, build_log_format.name) ? CELL_UNKNOWN
                                                                           : cell_text(pass);
 }
