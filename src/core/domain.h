@@ -55,6 +55,9 @@ struct Domain {
      * meant: one that an input of this domain names, or that of a line of the Timing. */
     const SourceFile *(*check_source)(Study *study, Text name, const SourceFile *found);
     const SourceFile *(*check_line_source)(Study *study, uint32_t line, const SourceFile *found);
+    /* Optional: adds the person's own sources that its facts name, as far as they are found. A kept
+     * capture takes copies of these along. */
+    void (*list_sources)(Study *study, SourceFiles *sources);
     const LegacyReport *const *legacy_reports;
 };
 

@@ -108,7 +108,7 @@ static bool locate(Lookup *lookup, const SourceSearch *search, Text name, Text b
 static const SourceFile *read_file(Sources *sources, const char *path, Text name, Text archived) {
     SourceFile *file = ARENA_NEW(&sources->arena, SourceFile, 1);
     file->name = arena_copy(&sources->arena, name);
-    file->is_archived = archived.data != NULL;
+    file->is_archived = file->is_copy = archived.data != NULL;
     Error error;
     Stream *stream = file->is_archived
                          ? stream_from_memory(archived)

@@ -19,10 +19,13 @@ typedef struct {
     const char *path; /* where it was found, or NULL */
     Text name;        /* as a record gives it */
     bool is_archived; /* the path leads into an archive, so no other program can open it */
+    bool is_copy;     /* kept or packed with the records, and so the text that was compiled */
     Text problem;     /* if not found: where we looked and what to do */
     const Text *lines;
     uint32_t line_count;
 } SourceFile;
+
+typedef ARRAY(const SourceFile *) SourceFiles;
 
 typedef struct {
     const SourceSearch *search;

@@ -86,5 +86,6 @@ const Domain remarks_domain = {
     .commentary = &remark_commentary,
     .check_source = remark_check_source,
     .check_line_source = remark_check_line_source,
+    .list_sources = remark_list_sources,
     .legacy_reports = (const LegacyReport *const[]){&opt_stats_report, NULL},
 };

@@ -170,3 +170,16 @@ const SourceFile *remark_file_source(Study *study, StringId file, RemarkId id) {
 const SourceFile *remark_source(Study *study, RemarkId id) {
     return remark_file_source(study, study_remark(study, id)->location.file, id);
 }
+
+void remark_list_sources(Study *study, SourceFiles *sources) {
+    KeySet files = {0};
+    for (RemarkId id = 0; id < remark_count(run_remarks(study->run)); id++) {
+        StringId file = study_remark(study, id)->location.file;
+        if (file == NO_ID || file_is_foreign(study, file) || !KEYSET_ADD_IF_NEW(&files, file))
+            continue;
+        const SourceFile *source = remark_source(study, id);
+        if (source->path)
+            ARRAY_PUSH(*sources, source);
+    }
+    keyset_free(&files);
+}

@@ -16,5 +16,7 @@ const SourceFile *remark_named_source(Study *study, Text name, Text input);
 /* The same for a file that this remark names, and for its own. */
 const SourceFile *remark_file_source(Study *study, StringId file, RemarkId id);
 const SourceFile *remark_source(Study *study, RemarkId id);
+/* Adds the sources of the person's own files that are found. */
+void remark_list_sources(Study *study, SourceFiles *sources);
 
 #endif
