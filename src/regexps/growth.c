@@ -4,24 +4,73 @@
 
 #include <math.h>
 
+/* The rules of thumb. A "rise" is a place where the number of passes over a character goes up, and
+ * the "peak" is the most passes over any character. The values were not measured one by one,
+ * as far as the history tells. Together they give the right class for the real traces in
+ * tests/regexps/growth_test.c, whose classes were found by timing each case at several lengths. */
+
+/* Memory for one run. */
 enum {
-    RECENT_MOST = 1 << 14,
-    POSITIONS_MOST = 1 << 19,
-    LINEAR_LENGTH_LEAST = 32,
-    READS_LEAST = 150,  /* no rise fits in fewer */
-    PEAK_LEAST = 100,   /* of a cubic or exponential rise */
-    PASSES_OF_FOOT = 4, /* as many as harmless text has */
-    PEAK_OF_STEEP = 200,
-    PEAK_OF_CERTAIN = 1000, /* however short the rise */
-    POWER_MOST = 5,         /* a rise that is steeper still is taken for an exponential */
-    RISES_OF_EXPONENTIAL = 6,
-    RISES_OF_WHOLE_SUBJECT = 24, /* for a square, when little else was visited */
-    RISES_OF_CUBIC = 16,
-    RISES_OF_DOUBT = 12,
-    RISES_OF_UNFINISHED = 4,
-    UNFINISHED_LENGTH_LEAST = 256,
-    LIMITS_OF_BOUNDED = 8,
+    RECENT_PASSES_MOST = 1 << 14, /* then they are folded into counts by position */
+    POSITIONS_MOST = 1 << 19,     /* then those are judged and forgotten */
 };
+
+/* Which runs are judged. */
+enum {
+    EXTRA_READS_LEAST = 150,  /* beyond one for each character; no rise fits in fewer */
+    LINEAR_LENGTH_LEAST = 32, /* a shorter run does not even show that it is linear */
+};
+
+/* Where a ramp begins and ends. */
+enum {
+    HARMLESS_PASSES_MOST = 4,  /* as many as harmless text has */
+    FOOT_DIVISOR = 8,          /* at most an eighth of the peak is near the foot */
+    HARMLESS_GAP_SPACINGS = 3, /* there, a gap of three average spacings of rises ends the ramp */
+    GAP_SLACK = 2,             /* characters that any gap may have besides */
+    PLATEAU_DIVISOR = 3,       /* past the peak, the stretch ends at a third of its height */
+    SPIKES_DIVISOR = 12, /* the last twelfth of the rises can be spikes, and is not measured */
+};
+
+/* How high the peak must be. */
+enum {
+    HIGH_PEAK = 100,     /* for a cubic or exponential rise */
+    STEEP_PEAK = 200,    /* for an exponential that shows in only a few rises */
+    CERTAIN_PEAK = 1000, /* for a high power to count with only RISES_OF_EXPONENTIAL */
+};
+
+/* How many rises each verdict needs. A square otherwise needs GROWTH_PASSES_LEAST. */
+enum {
+    RISES_LEAST = 4, /* with fewer, the run is linear */
+    RISES_OF_EXPONENTIAL = 6,
+    RISES_OF_DOUBT = 12,
+    RISES_OF_CUBIC = 16,
+    RISES_OF_WHOLE_SUBJECT = 24, /* for a square, when little else was visited */
+};
+
+enum {
+    POWER_MOST = 5,             /* a short rise that is steeper still is taken for an exponential */
+    WHOLE_SUBJECT_PERCENT = 75, /* of the visited characters: the stretch is nearly all */
+    UNFINISHED_LENGTH_LEAST = 256, /* a run that was ended rising over this many is a square */
+    /* A repetition such as {1,20} bounds the rise if it stopped at its maximum this often, and the
+     * passes then stay level for this many characters. */
+    LIMITS_OF_BOUNDED = 8,
+    PLATEAU_OF_BOUNDED = 8,
+    /* A stretch is near the peak from half its height, until it falls under an eighth. */
+    NEAR_PEAK_DIVISOR = 2,
+    FALLEN_DIVISOR = 8,
+};
+
+/* On a logarithmic scale, an exponential gains as much in the last third of the ramp as in the
+ * middle third. The powers that patterns have gain at most 0.7 as much. The line lies between. */
+#define EXPONENTIAL_GAIN_RATIO_LEAST 0.78
+#define EXPONENTIAL_DOUBLINGS_LEAST 1.5 /* in that last third */
+
+/* Three rises in a row are steady if each at least doubles the passes, and the third factor is
+ * neither much under the first, as with a power, nor much over the second, as with a spike. */
+enum { STEADY_RISES = 3 };
+#define STEADY_FACTOR_LEAST 2.0
+#define STEADY_THIRD_TO_FIRST_LEAST 0.9
+#define STEADY_THIRD_TO_SECOND_MOST 1.25
 
 /* The characters from here to the next level each lie in that many passes. */
 typedef struct {
@@ -31,8 +80,8 @@ typedef struct {
 
 typedef ARRAY(Level) Levels;
 
-/* The way up to a peak, from its foot. Counting by rises and not by positions leaves out harmless
- * text before the stretch and within it. */
+/* The way up to a peak, from its foot. We measure it in rises and not in characters, so harmless
+ * text before the slow stretch or within it does not flatten its shape. */
 typedef struct {
     Levels rises;
     Pass stretch;
@@ -50,7 +99,8 @@ static void fold_recent(Passes *passes) {
     passes->recent.count = 0;
 }
 
-/* The last level has no passes. Mirrored, the subject reads from its end, as a lookbehind does. */
+/* The number of passes along the subject. The last level always has none. A lookbehind reads
+ * backwards and so rises towards the start; `mirrored` turns the subject round to show that. */
 static Levels levels_of(const Passes *passes, bool mirrored) {
     size_t count = passes->changes.count;
     uint32_t *order = MEMORY_NEW(uint32_t, count);
@@ -74,120 +124,168 @@ static Levels levels_of(const Passes *passes, bool mirrored) {
     return levels;
 }
 
-/* Walks down from the peak and takes each new low, which passes over spikes. */
+/* The widest gap that the ramp can cross below `low`, its lowest rise so far. */
+static int64_t gap_most(const Ramp *ramp, Level peak, Level low) {
+    int64_t length = (int64_t)peak.position - low.position;
+    if (low.passes <= HARMLESS_PASSES_MOST)
+        return HARMLESS_GAP_SPACINGS * length / (int64_t)ramp->rises.count + GAP_SLACK;
+    return length / 2 + GAP_SLACK;
+}
+
+static void reverse(Levels *levels) {
+    for (Level *low = levels->items, *high = &ARRAY_LAST(*levels); low < high;) {
+        Level swapped = *low;
+        *low++ = *high;
+        *high-- = swapped;
+    }
+}
+
+/* Walks back from the peak and keeps each level that is lower than all so far, which leaves out
+ * spikes. Near the foot, a wide gap means that the ramp has ended. */
 static Ramp ramp_to(const Levels *levels, size_t peak) {
     const Level *all = levels->items;
     Ramp ramp = {0};
     ARRAY_PUSH(ramp.rises, all[peak]);
     for (size_t i = peak; i-- > 0 && all[i].passes > 0;) {
         Level low = ARRAY_LAST(ramp.rises);
-        int64_t gap = (int64_t)low.position - all[i].position,
-                length = (int64_t)all[peak].position - low.position;
-        bool is_near_foot = low.passes * 8 <= all[peak].passes;
-        int64_t gap_most =
-            low.passes <= PASSES_OF_FOOT ? 3 * length / (int64_t)ramp.rises.count : length / 2;
-        if (is_near_foot && gap > gap_most + 2)
+        int64_t gap = (int64_t)low.position - all[i].position;
+        bool is_near_foot = low.passes * FOOT_DIVISOR <= all[peak].passes;
+        if (is_near_foot && gap > gap_most(&ramp, all[peak], low))
             break;
         if (all[i].passes < low.passes)
             ARRAY_PUSH(ramp.rises, all[i]);
         else if (all[i].passes == low.passes && !is_near_foot)
             ARRAY_LAST(ramp.rises) = all[i];
     }
-    for (Level *low = ramp.rises.items, *high = &ARRAY_LAST(ramp.rises); low < high;) {
-        Level swapped = *low;
-        *low++ = *high;
-        *high-- = swapped;
-    }
+    reverse(&ramp.rises);
     size_t end = peak + 1;
-    while (all[end].passes * 3 > all[peak].passes)
+    while (all[end].passes * PLATEAU_DIVISOR > all[peak].passes)
         end++;
     ramp.stretch = (Pass){ramp.rises.items[0].position, all[end].position};
     ramp.plateau = (int64_t)all[end].position - ARRAY_LAST(ramp.rises).position;
     return ramp;
 }
 
-/* The logarithm of the ramp's height over its foot, that far up. The last few rises can be spikes.
- */
+static int64_t peak_of(const Ramp *ramp) {
+    return ARRAY_LAST(ramp->rises).passes;
+}
+
+/* log2 of how far the ramp has climbed above its foot, after that fraction of its rises. */
 static double log_height(const Ramp *ramp, double fraction) {
     const Level *rises = ramp->rises.items;
-    size_t top = ramp->rises.count - 1 - ramp->rises.count / 12;
+    size_t top = ramp->rises.count - 1 - ramp->rises.count / SPIKES_DIVISOR;
     double rank = fmax(fraction * (double)top - 1, 0), share = fmod(rank, 1);
     const Level *below = &rises[(size_t)rank];
     return log2((double)(below[0].passes - rises->passes + 1)) * (1 - share) +
            log2((double)(below[1].passes - rises->passes + 1)) * share;
 }
 
-/* A power gains less in the last third of the ramp than in the middle one: at most 0.7 as much for
- * the powers that patterns have. An exponential gains the same. */
-static bool is_exponential(const Ramp *ramp) {
-    double middle = log_height(ramp, 2. / 3) - log_height(ramp, 1. / 3),
-           last = log_height(ramp, 1) - log_height(ramp, 2. / 3);
-    return last >= 0.78 * middle && last >= 1.5;
+/* If the passes double over the second half of the ramp, the work is a square. If they grow four
+ * times, it is a cube. */
+static uint32_t power_of(const Ramp *ramp) {
+    return 1 + (uint32_t)lround(log_height(ramp, 1) - log_height(ramp, 0.5));
 }
 
-static double factor_per_character(const Ramp *ramp) {
-    const Level *high = &ARRAY_LAST(ramp->rises) - 1,
-                *low = &ramp->rises.items[ramp->rises.count / 3];
+static bool gains_like_an_exponential(const Ramp *ramp) {
+    double middle = log_height(ramp, 2. / 3) - log_height(ramp, 1. / 3),
+           last = log_height(ramp, 1) - log_height(ramp, 2. / 3);
+    return last >= EXPONENTIAL_GAIN_RATIO_LEAST * middle && last >= EXPONENTIAL_DOUBLINGS_LEAST;
+}
+
+static double factor_between(const Level *low, const Level *high) {
     return pow((double)high->passes / (double)low->passes,
                1 / ((double)high->position - low->position));
 }
 
-/* A steep exponential shows in a few characters, by three rises of about the same factor; those of
- * a power shrink faster. Returns the factor for each character, or 0. */
-static double steady_factor(const Ramp *ramp) {
-    for (size_t last = ramp->rises.count - 1;
-         last >= 3 && ramp->rises.items[last].passes >= PEAK_LEAST / 2; last--) {
-        const Level *low = &ramp->rises.items[last - 3];
-        double factors[3];
-        for (size_t i = 0; i < 3; i++)
-            factors[i] = (double)low[i + 1].passes / (double)low[i].passes;
-        if (factors[0] >= 2 && factors[1] >= 2 && factors[2] >= 2 &&
-            factors[2] >= 0.9 * factors[0] && factors[2] <= 1.25 * factors[1])
-            return pow((double)low[3].passes / (double)low->passes,
-                       1 / ((double)low[3].position - low->position));
+/* Measured without the first third of the rises, and without the last one. */
+static double factor_per_character(const Ramp *ramp) {
+    return factor_between(&ramp->rises.items[ramp->rises.count / 3], &ARRAY_LAST(ramp->rises) - 1);
+}
+
+static bool rises_steadily(const Level levels[static STEADY_RISES + 1]) {
+    double factors[STEADY_RISES];
+    for (size_t i = 0; i < STEADY_RISES; i++) {
+        factors[i] = (double)levels[i + 1].passes / (double)levels[i].passes;
+        if (factors[i] < STEADY_FACTOR_LEAST)
+            return false;
     }
+    return factors[2] >= STEADY_THIRD_TO_FIRST_LEAST * factors[0] &&
+           factors[2] <= STEADY_THIRD_TO_SECOND_MOST * factors[1];
+}
+
+/* A steep exponential shows in a few characters, such as by 3, 9, 27 and 81 passes. Returns the
+ * factor for each character, or 0 if the ramp is no such thing. */
+static double steep_factor(const Ramp *ramp) {
+    if (peak_of(ramp) < STEEP_PEAK || ramp->rises.count >= RISES_OF_CUBIC)
+        return 0;
+    const Level *rises = ramp->rises.items;
+    for (size_t last = ramp->rises.count - 1;
+         last >= STEADY_RISES && rises[last].passes >= HIGH_PEAK / 2; last--)
+        if (rises_steadily(&rises[last - STEADY_RISES]))
+            return factor_between(&rises[last - STEADY_RISES], &rises[last]);
     return 0;
 }
 
+static bool reaches(const Ramp *ramp, int64_t peak, size_t rises) {
+    return peak_of(ramp) >= peak && ramp->rises.count >= rises;
+}
+
+static bool is_exponential(const Ramp *ramp, uint32_t power) {
+    if (reaches(ramp, HIGH_PEAK, RISES_OF_EXPONENTIAL) && gains_like_an_exponential(ramp))
+        return true;
+    bool is_short = ramp->rises.count < RISES_OF_CUBIC;
+    return is_short && power > POWER_MOST && reaches(ramp, CERTAIN_PEAK, RISES_OF_EXPONENTIAL);
+}
+
+static bool is_cubic_or_worse(const Ramp *ramp, uint32_t power) {
+    return power > 2 && (reaches(ramp, HIGH_PEAK, RISES_OF_CUBIC) ||
+                         reaches(ramp, CERTAIN_PEAK, RISES_OF_EXPONENTIAL));
+}
+
+static bool is_at_least_square(const Ramp *ramp, int64_t visited, bool finished) {
+    int64_t length = pass_length(ramp->stretch);
+    /* A run that was ended early has made only its first few passes, so it has few rises. */
+    if (!finished && length >= UNFINISHED_LENGTH_LEAST)
+        return true;
+    bool is_whole_subject = length * 100 >= visited * WHOLE_SUBJECT_PERCENT;
+    return ramp->rises.count >= (is_whole_subject ? RISES_OF_WHOLE_SUBJECT : GROWTH_PASSES_LEAST);
+}
+
+static bool is_doubtful(const Ramp *ramp, uint32_t power) {
+    bool has_some_evidence =
+        peak_of(ramp) >= HIGH_PEAK || ramp->rises.count >= RISES_OF_EXPONENTIAL;
+    return ramp->rises.count >= RISES_OF_DOUBT || (power > 2 && has_some_evidence);
+}
+
 static Growth classify(const Ramp *ramp, int64_t visited, bool finished) {
-    size_t rises = ramp->rises.count;
     Growth growth = {
         .class = GROWTH_LINEAR, .first = ramp->stretch.first, .end = ramp->stretch.end};
-    if (rises < RISES_OF_UNFINISHED)
+    if (ramp->rises.count < RISES_LEAST)
         return growth;
-    bool is_high = ARRAY_LAST(ramp->rises).passes >= PEAK_LEAST;
-    uint32_t power = 1 + (uint32_t)lround(log_height(ramp, 1) - log_height(ramp, 0.5));
-    bool is_whole = pass_length(ramp->stretch) * 4 >= visited * 3;
-    /* A run that was ended has made only the first of its passes. */
-    bool has_begun = !finished && (int64_t)growth.end - growth.first >= UNFINISHED_LENGTH_LEAST;
-    bool is_certain =
-        ARRAY_LAST(ramp->rises).passes >= PEAK_OF_CERTAIN && rises >= RISES_OF_EXPONENTIAL;
-    if ((is_high && rises >= RISES_OF_EXPONENTIAL && is_exponential(ramp)) ||
-        (is_certain && rises < RISES_OF_CUBIC && power > POWER_MOST)) {
+    uint32_t power = power_of(ramp);
+    if (is_exponential(ramp, power)) {
         growth.class = GROWTH_EXPONENTIAL;
         growth.factor = factor_per_character(ramp);
-    } else if (ARRAY_LAST(ramp->rises).passes >= PEAK_OF_STEEP && rises < RISES_OF_CUBIC &&
-               steady_factor(ramp) > 0) {
+    } else if (steep_factor(ramp) > 0) {
         growth.class = GROWTH_EXPONENTIAL;
-        growth.factor = steady_factor(ramp);
-    } else if ((power > 2 && (is_certain || (is_high && rises >= RISES_OF_CUBIC))) ||
-               rises >= (is_whole ? RISES_OF_WHOLE_SUBJECT : GROWTH_PASSES_LEAST) || has_begun) {
+        growth.factor = steep_factor(ramp);
+    } else if (is_cubic_or_worse(ramp, power) || is_at_least_square(ramp, visited, finished)) {
         growth.power = MAX(power, 2);
         growth.class = growth_class_of(growth.power);
-    } else if (rises >= RISES_OF_DOUBT ||
-               (power > 2 && (is_high || rises >= RISES_OF_EXPONENTIAL))) {
+    } else if (is_doubtful(ramp, power)) {
         growth.class = GROWTH_UNSURE;
     }
     return growth;
 }
 
-/* Whether several separate stretches come near the peak. */
+/* Whether several separate stretches come near the peak, as when each word or line costs alike. */
 static bool is_routine(const Levels *levels, int64_t peak) {
     size_t places = 0;
     bool is_up = false;
     ARRAY_EACH(level, *levels) {
-        places += !is_up && level->passes * 2 >= peak;
-        is_up = level->passes * (is_up ? 8 : 2) >= peak;
+        bool was_up = is_up;
+        is_up = level->passes * (was_up ? FALLEN_DIVISOR : NEAR_PEAK_DIVISOR) >= peak;
+        places += is_up && !was_up;
     }
     return places >= GROWTH_ROUTINE_PLACES;
 }
@@ -211,9 +309,10 @@ static Growth judge_levels(const Levels *levels, bool reached_limits, bool finis
     Growth growth =
         classify(&ramp, (int64_t)ARRAY_LAST(*levels).position - levels->items->position, finished);
     growth.reads = reads_within(levels, ramp.stretch);
-    bool is_bounded = reached_limits && ramp.plateau >= LIMITS_OF_BOUNDED;
+    bool is_bounded = reached_limits && ramp.plateau >= PLATEAU_OF_BOUNDED;
     bool is_modest = ramp.rises.count < GROWTH_ROUTINE_PASSES && growth.class != GROWTH_EXPONENTIAL;
-    if (is_bounded || (is_modest && finished && is_routine(levels, levels->items[peak].passes)))
+    bool is_cost_per_item = is_modest && finished && is_routine(levels, peak_of(&ramp));
+    if (is_bounded || is_cost_per_item)
         growth.class = GROWTH_LINEAR;
     ARRAY_FREE(ramp.rises);
     return growth;
@@ -245,7 +344,7 @@ static void judge_held(Passes *passes, bool finished) {
 void passes_add(Passes *passes, Pass pass) {
     ARRAY_PUSH(passes->recent, pass);
     passes->reads += (uint64_t)pass_length(pass);
-    if (passes->recent.count < RECENT_MOST)
+    if (passes->recent.count < RECENT_PASSES_MOST)
         return;
     fold_recent(passes);
     if (passes->positions.count >= POSITIONS_MOST)
@@ -254,7 +353,7 @@ void passes_add(Passes *passes, Pass pass) {
 
 Growth passes_judge(Passes *passes, Pass visited, bool finished) {
     uint64_t length = (uint64_t)pass_length(visited);
-    if (passes->reads >= length + READS_LEAST)
+    if (passes->reads >= length + EXTRA_READS_LEAST)
         judge_held(passes, finished);
     Growth growth = passes->earlier;
     if (growth.class <= GROWTH_LINEAR)
