@@ -1,5 +1,7 @@
 #include "input/lines.h"
 
+#include "input/pasted_spaces.h"
+
 enum { BLOCK_SIZE = 128 * 1024, LINE_LIMIT = LINE_LIMIT_MB * 1024 * 1024, ESCAPE = 0x1b };
 
 void lines_open(Lines *lines, Stream *stream) {
@@ -10,10 +12,12 @@ void lines_open(Lines *lines, Stream *stream) {
 void lines_close(Lines *lines) {
     free(lines->block);
     buffer_free(&lines->plain);
+    buffer_free(&lines->respaced);
 }
 
 static bool is_odd(const char *bytes, size_t count) {
-    return memchr(bytes, ESCAPE, count) || memchr(bytes, '\0', count);
+    return memchr(bytes, ESCAPE, count) || memchr(bytes, '\0', count) ||
+           pasted_spaces_are_in((Text){bytes, count});
 }
 
 /* Reads more behind the unfinished line, which moves to the front of the block. */
@@ -31,7 +35,9 @@ static void refill(Lines *lines) {
     char *fresh = lines->block + lines->end;
     size_t count = decoder_read(&lines->decoder, fresh, lines->capacity - lines->end);
     lines->at_end = count == 0;
-    lines->block_is_odd |= is_odd(fresh, count);
+    /* A read can end in the middle of a pasted space, which has up to three bytes. */
+    size_t overlap = MIN(lines->end, 2);
+    lines->block_is_odd |= is_odd(fresh - overlap, count + overlap);
     lines->end += count;
 }
 
@@ -66,6 +72,14 @@ static Text without_escapes(Buffer *plain, Text text) {
         skip_escape(&text);
     }
     return buffer_text(plain);
+}
+
+static Text with_plain_spaces(Buffer *respaced, Text text) {
+    if (!pasted_spaces_are_in(text))
+        return text;
+    buffer_clear(respaced);
+    pasted_spaces_add_plain(respaced, text);
+    return buffer_text(respaced);
 }
 
 static Text past_holes(Lines *lines, Text text) {
@@ -105,8 +119,10 @@ bool lines_next_slowly(Lines *lines, Line *line) {
     line->number = ++lines->count;
     line->source = NULL;
     line->text = line->raw = raw;
-    if (lines->block_is_odd)
+    if (lines->block_is_odd) {
         line->text = without_escapes(&lines->plain, past_holes(lines, raw));
+        line->text = with_plain_spaces(&lines->respaced, line->text);
+    }
     text_take_end_while(&line->text, is_return);
     return true;
 }

@@ -1,4 +1,4 @@
-/* Splits a stream into lines, free of line endings and terminal colours.
+/* Splits a stream into lines, free of line endings, terminal colours and pasted spaces.
  * A run of NULs, as a crash or a second writer leaves, is a hole: its line keeps only the last NUL
  * and what follows, so that no reader takes the stump before it for a whole line.
  * A Line's text lasts until the next call. Lines borrows its stream. */
@@ -16,7 +16,7 @@ typedef struct Lines Lines;
 
 typedef struct {
     Text text;
-    Text raw;        /* with its escape sequences, for formats in which they can be data */
+    Text raw;        /* with those colours and spaces, for formats in which they can be data */
     uint64_t number; /* from 1 */
     LineEnding ending;
     Lines *source; /* for lines_ahead; NULL unless the line is exactly as it was stored */
@@ -26,12 +26,12 @@ struct Lines {
     Decoder decoder;
     char *block;
     size_t capacity, start, end;
-    bool block_is_odd; /* it holds an ESC or a NUL */
+    bool block_is_odd; /* it holds an ESC, a NUL or a pasted space */
     bool at_end;
     bool too_long; /* reading stopped at a line over the limit */
     uint64_t count;
     uint64_t holes, first_hole_line;
-    Buffer plain;
+    Buffer plain, respaced; /* for a line without its colours, and without its pasted spaces */
 };
 
 void lines_open(Lines *lines, Stream *stream);

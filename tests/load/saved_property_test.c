@@ -72,6 +72,53 @@ static void encoding_and_surroundings_make_no_difference(void **state) {
     }
 }
 
+static void pasted_spaces_make_no_difference(void **state) {
+    (void)state;
+    static const char *const spaces[] = {"\u00a0", "\u202f", "\u2007", "\u2003", " \u200b", "\xa0"};
+    for (const Sample *sample = samples; sample->path; sample++) {
+        Text clean = sample_text(sample);
+        /* In V8's headers such a space can be part of the pattern or the subject. */
+        const char *old = text_contains(clean, "Start bytecode") ? ", sp = " : " ";
+        for (size_t i = 0; i < COUNT_OF(spaces); i++)
+            check_same(sample, clean,
+                       replaced(clean, old, replaced(text_of(old), " ", spaces[i]).data));
+    }
+}
+
+static void a_build_log_with_one_pasted_space_gives_the_same_rows(void **state) {
+    (void)state;
+    static const char *const logs[] = {"logs/go-verbose.txt", "logs/gcc12-vec.txt", "logs/opt.txt"};
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        Text clean = read_whole(fixture(logs[i]));
+        for (size_t at = 0; at < MIN(clean.length, 1000); at++)
+            if (clean.data[at] == ' ')
+                check_same(
+                    &(Sample){.views = "remarks"}, clean,
+                    joined(joined(text_head(clean, at), TEXT("\u00a0")), text_from(clean, at + 1)));
+    }
+}
+
+static void a_pasted_space_can_lie_across_two_reads(void **state) {
+    (void)state;
+    enum { FIRST_READ = 4096 };
+    for (int length = FIRST_READ - 16; length < FIRST_READ - 8; length++) {
+        Study *study =
+            load_string(test_printf("%*s\n./a.go:1:2:\u202fmoved to heap: x\n", length, "#"));
+        assert_value(open_view("remarks", study, NULL), "line=1", "name", "MovedToHeap");
+    }
+}
+
+static void a_space_that_is_data_stays(void **state) {
+    (void)state;
+    Study *study = load_string(TRACE_HEADER("a\u00a0", "\u00a0b") TRACE_STEP("00", "A")
+                                   TRACE_STEP("08", "Fail"));
+    assert_string_equal(table_text(open_view("patterns", study, NULL), "pattern worst_subject"),
+                        "a\u00a0,\u00a0b\n");
+    study = load_string("./\u8cc7\u3000\u6599\u00e0.go:1:2: moved to heap: x\n");
+    assert_value(open_view("remarks", study, NULL), "line=1", "file",
+                 "./\u8cc7\u3000\u6599\u00e0.go");
+}
+
 static void a_prefix_makes_no_difference(void **state) {
     (void)state;
     Chance chance = {1};
@@ -139,6 +186,10 @@ static void jobs_and_slices_make_no_difference(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(encoding_and_surroundings_make_no_difference),
+        TEST(pasted_spaces_make_no_difference),
+        TEST(a_build_log_with_one_pasted_space_gives_the_same_rows),
+        TEST(a_pasted_space_can_lie_across_two_reads),
+        TEST(a_space_that_is_data_stays),
         TEST(a_prefix_makes_no_difference),
         TEST(blocks_of_any_format_and_prefix_can_share_a_file),
         TEST(a_hole_anywhere_is_reported),
