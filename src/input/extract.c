@@ -13,6 +13,8 @@ bool extract_is_bzip2(Text head) {
 #ifdef HAVE_LIBARCHIVE
 #include <archive.h>
 #include <archive_entry.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 enum { FEED_BYTES = 128 * 1024, TAR_BLOCK = 512, ZIP_END_BYTES = 22, ZIP_END_COUNT_AT = 10 };
 
@@ -24,6 +26,7 @@ struct Extractor {
     uint64_t taken, taken_before_zeros;
     uint64_t entry_count, entry_bytes_left;
     bool has_ended;
+    char made_up_name[64];
     char tail[ZIP_END_BYTES]; /* the last bytes taken */
     char block[FEED_BYTES];
 };
@@ -48,7 +51,7 @@ bool extract_is_archive(Text head) {
     if (!head.length || !head.data[0] || !memchr(head.data, '\0', MIN(head.length, TAR_BLOCK)))
         return false;
     struct archive *archive = new_reader(PACKING_ARCHIVE);
-    bool found = archive_read_open_memory(archive, head.data, head.length) == ARCHIVE_OK;
+    bool found = archive_read_open_memory(archive, head.data, head.length) >= ARCHIVE_WARN;
     archive_read_free(archive);
     return found;
 }
@@ -97,12 +100,16 @@ Extractor *extractor_open(Packing packing, ByteSource source, Error *error) {
     extractor->packing = packing;
     extractor->source = source;
     /* bzip2 data that fails in its first block opens as empty, but with a message. */
-    if (archive_read_open(extractor->archive, extractor, NULL, feed, NULL) == ARCHIVE_OK &&
-        !archive_error_string(extractor->archive))
+    if (archive_read_open(extractor->archive, extractor, NULL, feed, NULL) >= ARCHIVE_WARN &&
+        !(packing == PACKING_BZIP2 && archive_error_string(extractor->archive)))
         return extractor;
     set_library_damage(extractor, error);
     extractor_close(extractor);
     return NULL;
+}
+
+static int format_of(const Extractor *extractor) {
+    return archive_format(extractor->archive) & ARCHIVE_FORMAT_BASE_MASK;
 }
 
 static bool zip_lists_more(const Extractor *extractor) {
@@ -118,7 +125,7 @@ static void check_end(Extractor *extractor, Error *error) {
     struct archive *archive = extractor->archive;
     while (take_block(extractor))
         continue;
-    int format = archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK;
+    int format = format_of(extractor);
     if (error_is_set(&extractor->source_error) ||
         (format == ARCHIVE_FORMAT_TAR &&
          extractor->taken < (uint64_t)archive_read_header_position(archive) + TAR_BLOCK))
@@ -130,12 +137,34 @@ static void check_end(Extractor *extractor, Error *error) {
         set_damage(extractor, "other bytes follow its end", error);
 }
 
-static Entry entry_from(struct archive_entry *header) {
+/* libarchive warns of a name that it cannot convert, and gives none. The file is sound, and needs
+ * a name that no other has. */
+static Text name_of(Extractor *extractor, struct archive_entry *header) {
     const char *name = archive_entry_pathname(header);
-    Entry entry = {.name = text_of(name ? name : "(a name that cannot be shown)"),
+    if (name)
+        return text_of(name);
+    snprintf(extractor->made_up_name, sizeof extractor->made_up_name,
+             "(file %" PRIu64 ", whose name cannot be shown)", extractor->entry_count);
+    return text_of(extractor->made_up_name);
+}
+
+static uint64_t stored_size_of(struct archive_entry *header) {
+    if (!archive_entry_sparse_reset(header))
+        return (uint64_t)MAX(archive_entry_size(header), 0);
+    uint64_t sum = 0;
+    for (la_int64_t offset, length;
+         archive_entry_sparse_next(header, &offset, &length) == ARCHIVE_OK;)
+        sum += (uint64_t)length;
+    return sum;
+}
+
+static Entry entry_from(Extractor *extractor, struct archive_entry *header) {
+    Entry entry = {.name = name_of(extractor, header),
                    .link = text_of(archive_entry_symlink(header)),
                    .size = (uint64_t)MAX(archive_entry_size(header), 0),
-                   .modified = archive_entry_mtime(header)};
+                   .stored_size = stored_size_of(header),
+                   .modified = archive_entry_mtime(header),
+                   .may_be_link = format_of(extractor) == ARCHIVE_FORMAT_ZIP};
     switch (archive_entry_filetype(header)) {
     case AE_IFREG: entry.kind = ENTRY_FILE; break;
     case AE_IFDIR: entry.kind = ENTRY_FOLDER; break;
@@ -153,7 +182,7 @@ bool extractor_next(Extractor *extractor, Entry *entry, Error *error) {
         int result = archive_read_next_header(extractor->archive, &header);
         if (result == ARCHIVE_OK || result == ARCHIVE_WARN) {
             extractor->entry_count++;
-            *entry = entry_from(header);
+            *entry = entry_from(extractor, header);
             extractor->entry_bytes_left = entry->size;
             return true;
         }
@@ -168,6 +197,12 @@ bool extractor_next(Extractor *extractor, Entry *entry, Error *error) {
 
 size_t extractor_read(Extractor *extractor, char *into, size_t most, Error *error) {
     la_ssize_t count = archive_read_data(extractor->archive, into, most);
+    /* A tar's file ends early only at a final hole, which libarchive leaves for us to fill. */
+    if (!count && format_of(extractor) == ARCHIVE_FORMAT_TAR) {
+        count = (la_ssize_t)MIN(most, extractor->entry_bytes_left);
+        memset(into, 0, (size_t)count);
+    }
+    /* Here a warning is damage too: it is how libarchive tells of a wrong checksum or size. */
     if (count < 0)
         set_library_damage(extractor, error);
     else if (!count && extractor->entry_bytes_left)

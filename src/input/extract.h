@@ -18,8 +18,12 @@ typedef enum { ENTRY_FILE, ENTRY_FOLDER, ENTRY_HARD_LINK, ENTRY_LINK, ENTRY_SPEC
 typedef struct {
     EntryKind kind;
     Text name, link;
-    uint64_t size; /* 0 if it is not told beforehand */
+    uint64_t size;        /* 0 if it is not told beforehand */
+    uint64_t stored_size; /* without the holes of a sparse file */
     time_t modified;
+    /* A zip marks its links only in the directory at its end. Before that, a link is a file that
+     * holds the target's path. */
+    bool may_be_link;
 } Entry;
 
 /* These tell by the first bytes. */

@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "input/damage.h"
 #include "input/extract.h"
 
 #include <sys/stat.h>
@@ -17,8 +18,9 @@ typedef struct {
 } Visit;
 
 typedef struct {
-    const char *path;
+    Member member; /* what it is taken for if the archive does not hold its target */
     Text target;
+    Text contents; /* of a file that may be a link */
 } Link;
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct {
     Extractor *extractor;
     Interner paths; /* of the members so far */
     ARRAY(Link) links;
+    Error damage; /* the first that was met inside a member */
 } Archive;
 
 static bool read_archive(Archive *archive, Error *error);
@@ -56,27 +59,15 @@ static size_t read_member(void *context, char *into, size_t most, Error *error) 
         *error = archive->visit->limit_passed;
         return 0;
     }
-    return extractor_read(archive->extractor, into, most, error);
+    size_t count = extractor_read(archive->extractor, into, most, error);
+    if (error_is_set(error) && !error_is_set(&archive->damage))
+        archive->damage = *error;
+    return count;
 }
 
 static void announce(const Archive *archive, const Member *member) {
     const MemberVisitor *visitor = archive->visit->visitor;
     visitor->visit(visitor->context, member);
-}
-
-static void visit_file(Archive *archive, Member member) {
-    Stream *stream = stream_within(archive->stream, (ByteSource){read_member, archive});
-    Error error = {0};
-    if (members_are_in(stream)) {
-        Archive inner = {archive->visit, archive->depth + 1, stream, member.path};
-        member.kind = MEMBER_ARCHIVE;
-        member.problem = read_archive(&inner, &error) ? NULL : error.message;
-    } else {
-        member.stream = stream;
-    }
-    announce(archive, &member);
-    archive->visit->bytes += MAX(member.size, stream_unpacked_bytes(stream));
-    stream_close(stream);
 }
 
 /* No name leads out of the archive: a leading / or .. is dropped. */
@@ -94,16 +85,44 @@ static StringId add_path(Archive *archive, Text name) {
 }
 
 /* The path that a link leads to; empty if that cannot be in the archive. */
-static Text target_of(Archive *archive, const Entry *link) {
+static Text target_of(Archive *archive, Text name, Text link) {
     Buffer joined = {0}, tidy = {0};
-    buffer_printf(&joined, "%.*s%.*s", TEXT_ARGS(path_folder(link->name)), TEXT_ARGS(link->link));
+    buffer_printf(&joined, "%.*s%.*s", TEXT_ARGS(path_folder(name)), TEXT_ARGS(link));
     path_add_tidy(&tidy, buffer_text(&joined));
     Text target = TEXT("");
-    if (!text_starts(link->link, "/"))
+    if (!text_starts(link, "/"))
         target = arena_printf(&archive->paths.arena, "%s/%s", archive->path, buffer_string(&tidy));
     buffer_free(&joined);
     buffer_free(&tidy);
     return target;
+}
+
+/* Whether the whole file is so short and plain that it can be a link's target. */
+static bool holds_only_a_path(Stream *stream) {
+    enum { PATH_BYTES_MOST = 1024 };
+    Text head = stream_peek(stream);
+    return head.length && head.length <= PATH_BYTES_MOST && !damage_is_garbled(head) &&
+           !stream_is_packed(stream) && !stream_error(stream);
+}
+
+static void visit_file(Archive *archive, const Entry *entry, Member member) {
+    Stream *stream = stream_within(archive->stream, (ByteSource){read_member, archive});
+    if (entry->may_be_link && holds_only_a_path(stream)) {
+        Text contents = arena_copy(&archive->paths.arena, stream_peek(stream));
+        ARRAY_PUSH(archive->links,
+                   (Link){member, target_of(archive, entry->name, contents), contents});
+    } else if (members_are_in(stream)) {
+        Error error = {0};
+        Archive inner = {archive->visit, archive->depth + 1, stream, member.path};
+        member.kind = MEMBER_ARCHIVE;
+        member.problem = read_archive(&inner, &error) ? NULL : error.message;
+        announce(archive, &member);
+    } else {
+        member.stream = stream;
+        announce(archive, &member);
+    }
+    archive->visit->bytes += MAX(entry->stored_size, stream_unpacked_bytes(stream));
+    stream_close(stream);
 }
 
 static void visit_entry(Archive *archive, const Entry *entry) {
@@ -114,9 +133,11 @@ static void visit_entry(Archive *archive, const Entry *entry) {
                      .modified = entry->modified,
                      .is_repeat = id < known};
     if (entry->kind == ENTRY_FILE) {
-        visit_file(archive, member);
+        visit_file(archive, entry, member);
     } else if (entry->kind == ENTRY_LINK) {
-        ARRAY_PUSH(archive->links, (Link){member.path, target_of(archive, entry)});
+        Member loose = {MEMBER_SPECIAL, member.path,
+                        .problem = "it is a link that leads out of the archive"};
+        ARRAY_PUSH(archive->links, (Link){loose, target_of(archive, entry->name, entry->link)});
     } else if (entry->kind == ENTRY_SPECIAL) {
         member.kind = MEMBER_SPECIAL;
         member.problem = "it is not a regular file";
@@ -126,11 +147,17 @@ static void visit_entry(Archive *archive, const Entry *entry) {
 
 /* As in a folder, a file is read once however many links lead to it. */
 static void visit_loose_links(const Archive *archive) {
-    ARRAY_EACH(link, archive->links)
-        if (interner_find(&archive->paths, link->target) == NO_ID)
-            announce(archive, &(Member){.kind = MEMBER_SPECIAL,
-                                        .path = link->path,
-                                        .problem = "it is a link that leads out of the archive"});
+    ARRAY_EACH(link, archive->links) {
+        bool leads_to_itself = text_is(link->target, link->member.path);
+        if (!leads_to_itself && interner_find(&archive->paths, link->target) != NO_ID)
+            continue;
+        Member member = link->member;
+        if (member.kind == MEMBER_FILE)
+            member.stream = stream_from_memory(link->contents);
+        announce(archive, &member);
+        if (member.stream)
+            stream_close(member.stream);
+    }
 }
 
 static bool read_archive(Archive *archive, Error *error) {
@@ -149,6 +176,8 @@ static bool read_archive(Archive *archive, Error *error) {
     }
     if (!is_within_limits(visit))
         *error = visit->limit_passed;
+    else if (!error_is_set(error))
+        *error = archive->damage;
     visit_loose_links(archive);
     extractor_close(archive->extractor);
     interner_free(&archive->paths);

@@ -31,6 +31,7 @@ typedef struct {
     void (*start)(Unpacker *unpacker); /* NULL when built without the library */
     void (*step)(Unpacker *unpacker, Step *step);
     void (*stop)(Unpacker *unpacker);
+    uint8_t free_bits; /* those of the magic's first byte that can have any value */
 } Codec;
 
 struct Unpacker {
@@ -136,13 +137,20 @@ static void xz_stop(Unpacker *unpacker) {
 static const Codec codecs[] = {
     {"gzip", "zlib", {"\x1f\x8b", 2}, GZIP_FUNCTIONS},
     {"zstd", "libzstd", {"\x28\xb5\x2f\xfd", 4}, ZSTD_FUNCTIONS},
-    {"zstd", "libzstd", {"\x50\x2a\x4d\x18", 4}, ZSTD_FUNCTIONS}, /* pzstd's skippable frame */
+    {"zstd", "libzstd", {"\x50\x2a\x4d\x18", 4}, ZSTD_FUNCTIONS, 0x0f}, /* a skippable frame */
     {"xz", "liblzma", {"\xfd\x37zXZ\0", 6}, XZ_FUNCTIONS},
 };
 
+static bool has_magic(Text head, const Codec *codec) {
+    Text magic = codec->magic;
+    return head.length >= magic.length &&
+           ((uint8_t)head.data[0] & ~codec->free_bits) == (uint8_t)magic.data[0] &&
+           bytes_equal(head.data + 1, magic.data + 1, magic.length - 1);
+}
+
 Unpacker *unpack_open(Text head, Error *error) {
     for (const Codec *codec = codecs; codec < codecs + COUNT_OF(codecs); codec++) {
-        if (!text_equal(text_head(head, codec->magic.length), codec->magic))
+        if (!has_magic(head, codec))
             continue;
         if (!codec->start) {
             error_set(error,

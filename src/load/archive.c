@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "catalog/catalog.h"
 #include "input/members.h"
+#include "load/capture_name.h"
 #include "load/diagnose.h"
 #include "load/merge.h"
 
@@ -10,8 +11,12 @@ typedef struct {
     Run *run;
     ScanOptions *options;
     Text wanted;       /* the path under which members are read */
+    bool is_named;     /* by the person, and so is each archive on the way to `wanted` */
     ARRAY(Run *) held; /* members that must come in the order of a folder's files */
     uint64_t count;
+    /* The paths of the latest member, and of the latest that was a capture. The members of an inner
+     * archive come just before it, so these tell what it held. */
+    Buffer latest_member, latest_capture;
 } ArchiveLoad;
 
 /* A folder's files come right after its name, before any longer name. */
@@ -47,6 +52,34 @@ static bool is_under(Text path, Text folder) {
            (!rest.length || text_starts(rest, "/"));
 }
 
+static bool is_capture(const Run *member) {
+    CaptureName name = capture_name_of(run_input_path(member, 0));
+    return member->inputs.items[0].format_count || (name.kind == NAME_OWN && !name.is_archive);
+}
+
+/* A source tree or a build folder holds other archives than those of captures, and damage to them
+ * loses nothing. We cannot see past the damage, though. So outside test data such an archive gets a
+ * notice, and is a loss if not one of its files could be read. */
+static void report_damage(const ArchiveLoad *load, Sink *sink, const char *cause) {
+    Text path = run_input_path(sink->run, sink->input);
+    CaptureName name = capture_name_of(path);
+    bool has_members = is_under(buffer_text(&load->latest_member), path);
+    bool has_captures = is_under(buffer_text(&load->latest_capture), path);
+    bool is_named = load->is_named && is_under(load->wanted, path);
+    if (has_captures || is_named || (!has_members && name.kind != NAME_OTHER)) {
+        mark_as_archive(sink);
+        if (has_members)
+            sink_warn(sink, PROBLEM_LOSS, 0, "%s", cause);
+        else
+            sink_refuse(sink, 0, "%s", cause);
+    } else if (name.kind != NAME_OTHER) {
+        mark_as_archive(sink);
+        sink_warn(sink, PROBLEM_NOTICE, 0, "%s; no capture is in what could be read", cause);
+    } else {
+        sink_input(sink)->passed_over = sink_intern(sink, text_of(cause));
+    }
+}
+
 static void read_member(void *context, const Member *member) {
     ArchiveLoad *load = context;
     Text path = text_of(member->path);
@@ -60,11 +93,14 @@ static void read_member(void *context, const Member *member) {
         pieces_scan(run, member->stream, load->options);
     } else if (member->kind == MEMBER_SPECIAL) {
         diagnosis_pass_over(&sink, member->problem);
+    } else if (member->problem) {
+        report_damage(load, &sink, member->problem);
     } else {
         mark_as_archive(&sink);
-        if (member->problem)
-            sink_refuse(&sink, 0, "%s", member->problem);
     }
+    buffer_set(&load->latest_member, path);
+    if (member->kind != MEMBER_ARCHIVE && is_capture(run))
+        buffer_set(&load->latest_capture, path);
     Input *input = sink_input(&sink);
     input->modified = member->modified;
     input->bytes = MAX(input->bytes, member->size);
@@ -82,8 +118,7 @@ void archive_load(Sink *sink, Stream *stream, Text inside, ScanOptions *options)
     Buffer wanted = {0}, tidy = {0};
     path_add_tidy(&tidy, inside);
     buffer_printf(&wanted, tidy.length ? "%s/%s" : "%s", path, buffer_string(&tidy));
-    ArchiveLoad load = {sink->run, options, buffer_text(&wanted)};
-    mark_as_archive(sink);
+    ArchiveLoad load = {sink->run, options, buffer_text(&wanted), sink_input(sink)->named};
     Error error;
     bool is_sound =
         members_visit(stream, path, &(MemberVisitor){read_member, &load, &member_limits}, &error);
@@ -91,13 +126,15 @@ void archive_load(Sink *sink, Stream *stream, Text inside, ScanOptions *options)
     ARRAY_EACH(part, load.held)
         merge_and_free(sink->run, *part);
     sink_input(sink)->bytes = stream_stored_bytes(stream);
-    if (!is_sound && load.count)
-        sink_warn(sink, PROBLEM_LOSS, 0, "%s", error.message);
-    else if (!is_sound)
-        sink_refuse(sink, 0, "%s", error.message);
-    else if (!load.count && tidy.length)
+    if (is_sound)
+        mark_as_archive(sink);
+    else
+        report_damage(&load, sink, error.message);
+    if (is_sound && !load.count && tidy.length)
         sink_refuse(sink, 0, "the archive does not hold %s", buffer_string(&tidy));
     ARRAY_FREE(load.held);
+    buffer_free(&load.latest_member);
+    buffer_free(&load.latest_capture);
     buffer_free(&wanted);
     buffer_free(&tidy);
 }

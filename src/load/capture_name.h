@@ -8,11 +8,12 @@
 typedef enum {
     NAME_OTHER,
     NAME_USUAL, /* captures are often named so, as is other text: run.log */
-    NAME_OWN,   /* only a capture or an archive is: a.opt.yaml */
+    NAME_OWN,   /* only a capture, or an archive outside test data, is: a.opt.yaml */
 } NameKind;
 
 typedef struct {
     NameKind kind;
+    bool is_archive;
     bool is_packed; /* compressed or an archive, which is never an empty file */
 } CaptureName;
 

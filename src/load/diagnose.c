@@ -120,6 +120,14 @@ void diagnosis_pass_over(Sink *sink, const char *cause) {
     give_up(sink, cause, NAME_USUAL);
 }
 
+void diagnosis_report_damage(Sink *sink, const char *cause) {
+    Input *input = sink_input(sink);
+    if (input->named || input->format_count || name_of(sink).kind != NAME_OTHER)
+        sink_refuse(sink, 0, "%s", cause);
+    else
+        input->passed_over = sink_intern(sink, text_of(cause));
+}
+
 /* Compilers and JITs with nothing to say leave a file of no bytes, which has only its name to tell
  * it from the stamps and markers of a build folder. */
 static void report_empty(const Diagnosis *diagnosis, Sink *sink) {

@@ -27,6 +27,9 @@ bool diagnosis_is_binary(Text head);
 void diagnosis_report(const Diagnosis *diagnosis, Sink *sink);
 /* For any other: warns of the lines that should have been read. */
 void diagnosis_report_rest(const Diagnosis *diagnosis, Sink *sink);
+/* For a file that could not be unpacked or read as far as its first record. It is passed over if
+ * nothing says that it is a capture: neither the person, nor its name, nor what was read of it. */
+void diagnosis_report_damage(Sink *sink, const char *cause);
 /* For a file that is not read for this cause. It is refused if it was named, or is named like a
  * capture, and otherwise passed over. */
 void diagnosis_pass_over(Sink *sink, const char *cause);

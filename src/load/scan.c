@@ -25,7 +25,7 @@ static Line line_from(const Line *line, Text text) {
     Line rest = *line;
     rest.text = text;
     rest.source = NULL;
-    /* The prefix is the same bytes in both, unless it is coloured. */
+    /* The prefix is the same bytes in both, unless it is coloured or has pasted spaces. */
     size_t dropped = line->text.length - text.length;
     bool same = text_equal(text_head(line->raw, dropped), text_head(line->text, dropped));
     rest.raw = same ? text_from(line->raw, dropped) : text;
@@ -201,6 +201,6 @@ bool scan_stream(Run *run, uint32_t input, Stream *stream) {
     if (read->records || read->resumes)
         sink_warn(&sink, PROBLEM_LOSS, read->lines, "%s", stream_error(stream));
     else
-        sink_refuse(&sink, 0, "%s", stream_error(stream));
+        diagnosis_report_damage(&sink, stream_error(stream));
     return false;
 }

@@ -93,6 +93,17 @@ static const bool can_unpack[COUNT_OF(packed)] = {
 #endif
 };
 
+static void zstd_may_begin_with_any_skippable_frame(void **state) {
+    (void)state;
+    enum { ZSTD = 1 };
+    if (!can_unpack[ZSTD])
+        skip();
+    for (char variant = 0x50; variant <= 0x5f; variant++) {
+        Text frame = joined((Text){&variant, 1}, TEXT("\x2a\x4d\x18\3\0\0\0\0xy"));
+        assert_string_equal(lines_of(joined(frame, packed[ZSTD])), "[one][two]");
+    }
+}
+
 static void packed_members_are_read_as_one(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(packed); i++) {
@@ -213,6 +224,7 @@ int main(void) {
         TEST(lines_lose_their_endings_and_colours),
         TEST(utf16_is_read_in_both_orders),
         TEST(a_character_can_straddle_two_reads),
+        TEST(zstd_may_begin_with_any_skippable_frame),
         TEST(packed_members_are_read_as_one),
         TEST(damaged_packing_gives_what_it_can_and_says_so),
         TEST(a_prefix_keeps_its_shape_while_its_numbers_change),

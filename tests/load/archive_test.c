@@ -16,6 +16,7 @@ typedef struct {
     const char *name; /* NULL ends a list */
     Text contents;
     const char *link;
+    int64_t hole; /* the bytes that follow the contents in a sparse file */
 } File;
 
 #define FILES(...) ((const File[]){__VA_ARGS__, {0}})
@@ -35,7 +36,9 @@ static Text pack(const char *format, const char *filter, const File *files) {
         archive_entry_set_pathname(entry, file->name);
         archive_entry_set_filetype(entry, file->link ? AE_IFLNK : AE_IFREG);
         archive_entry_set_symlink(entry, file->link);
-        archive_entry_set_size(entry, (la_int64_t)file->contents.length);
+        archive_entry_set_size(entry, (la_int64_t)file->contents.length + file->hole);
+        if (file->hole)
+            archive_entry_sparse_add_entry(entry, 0, (la_int64_t)file->contents.length);
         assert_int_equal(archive_write_header(archive, entry), ARCHIVE_OK);
         if (file->contents.length)
             archive_write_data(archive, file->contents.data, file->contents.length);
@@ -201,6 +204,78 @@ static void a_link_is_a_loss_if_its_capture_was_left_out(void **state) {
                     "a link that leads out of the archive");
 }
 
+static void a_link_in_a_zip_is_a_link(void **state) {
+    (void)state;
+    Study *study = load_bytes(pack("zip", NULL,
+                                   FILES({"d/b.opt.yaml", .link = "../a"}, {"a", remark(1)},
+                                         {"one-line.txt", TEXT("./a.go:2:1: moved to heap: x")})));
+    assert_string_equal(problems_of(study), "");
+    assert_int_equal(open_view("remarks", study, NULL)->row_count, 2);
+    study = load_bytes(pack("zip", NULL, FILES({"b.opt.yaml", .link = "gone"})));
+    assert_true(run_has_problem(study->run, PROBLEM_LOSS));
+}
+
+static void a_sparse_member_is_read_as_on_disk(void **state) {
+    (void)state;
+    Study *study = load_bytes(
+        pack("pax", NULL,
+             FILES({"notes", TEXT("text\n"), .hole = 9000},
+                   {"disk", TEXT("\1\0"), .hole = INT64_C(100) << 30}, {"a", remark(1)})));
+    assert_string_equal(problems_of(study), "");
+    assert_string_equal(lines_in(study), "1\n");
+    study = load_bytes(pack("pax", NULL, FILES({"a", remark(1), .hole = 9000})));
+    assert_string_equal(
+        problems_of(study),
+        problems_of(load_bytes(pack("ustar", NULL, FILES({"a", remark(1), .hole = 9000})))));
+    assert_contains(problems_of(study), "NUL bytes");
+}
+
+static void files_whose_names_cannot_be_converted_are_read(void **state) {
+    (void)state;
+    enum { FLAGS_HIGH_BYTE_AT = 7, NAME_AT = 30, NAME_IS_UTF8 = 8 };
+    Text zip = three_remarks("zip", NULL);
+    for (size_t at = 0; at < zip.length; at++) {
+        if (text_starts(text_from(zip, at), "PK\3\4")) {
+            zip = overwritten(zip, at + FLAGS_HIGH_BYTE_AT, 1, NAME_IS_UTF8);
+            zip = overwritten(zip, at + NAME_AT, 1, '\xe9');
+        }
+    }
+    Study *study = load_bytes(zip);
+    assert_string_equal(problems_of(study), "");
+    assert_string_equal(lines_in(study), "1\n2\n3\n");
+}
+
+/* The status of a gate on a new folder that holds a sound capture and this file. */
+static int gate_beside(const char *name, Text contents) {
+    static unsigned count;
+    scratch_file(test_printf("%u/sound.opt.yaml", ++count), remark(1));
+    scratch_file(test_printf("%u/%s", count, name), contents);
+    const char *folder = test_printf("%s/%u", scratch_folder(), count);
+    int status = RUN("--report", "passes", "--fail-if", "missed>0", folder).status;
+    assert_int_equal(count_rows(open_view("overview", load_path(folder), NULL), "topic=warning") >
+                         0,
+                     status != 0);
+    return status;
+}
+
+static void a_damaged_archive_in_a_folder_is_a_loss_if_it_holds_captures(void **state) {
+    (void)state;
+    enum { IN_SECOND_FILE = 3 * 512 + 2 };
+    Text others = text_head(tar(FILES({"README", TEXT("hello\n")}, {"a.c", TEXT("int a;\n")})),
+                            IN_SECOND_FILE);
+    Text by_content =
+        text_head(tar(FILES({"a", remark(2)}, {"a.c", TEXT("int a;\n")})), IN_SECOND_FILE);
+    Text by_name = text_head(tar(FILES({"README", TEXT("hello\n")}, {"a.opt.yaml", remark(2)})),
+                             IN_SECOND_FILE);
+    assert_int_equal(gate_beside("vendor.tar", others), 0);
+    assert_int_equal(gate_beside("tests/cut.tar", others), 0);
+    assert_int_equal(gate_beside("all.tar", tar(FILES({"a", remark(2)}, {"in.tar", others}))), 0);
+    assert_int_equal(gate_beside("tests/cut.tar", by_content), 2);
+    assert_int_equal(gate_beside("tests/cut", by_name), 2);
+    assert_int_equal(gate_beside("all.tar", tar(FILES({"in", by_content}))), 2);
+    assert_true(run_has_problem(load_bytes(others)->run, PROBLEM_LOSS));
+}
+
 static void a_capture_that_was_added_twice_is_a_loss(void **state) {
     (void)state;
     Study *study = load_bytes(tar(FILES({"a", remark(1)}, {"./a", remark(2)})));
@@ -274,6 +349,10 @@ int main(void) {
         TEST(no_change_to_checked_data_goes_unnoticed),
         TEST(bzip2_streams_are_read_as_one),
         TEST(a_link_is_a_loss_if_its_capture_was_left_out),
+        TEST(a_link_in_a_zip_is_a_link),
+        TEST(a_sparse_member_is_read_as_on_disk),
+        TEST(files_whose_names_cannot_be_converted_are_read),
+        TEST(a_damaged_archive_in_a_folder_is_a_loss_if_it_holds_captures),
         TEST(a_capture_that_was_added_twice_is_a_loss),
         TEST(sources_are_found_in_the_archive_before_those_on_disk),
         TEST(a_profile_finds_its_program_in_the_archive),

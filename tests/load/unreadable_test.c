@@ -92,6 +92,21 @@ static void the_other_files_of_a_build_are_no_loss(void **state) {
     check_no_loss(folder);
 }
 
+static void a_damaged_compressed_file_is_a_loss_only_if_it_may_be_a_capture(void **state) {
+    (void)state;
+    needs_gzip();
+    Text damaged = TEXT("\x1f\x8b\x08\0\0\0\0\0\0\3\xff\xff");
+    const char *folder = folder_with("sample.gz", damaged);
+    check_no_loss(folder);
+    assert_string_equal(run_gate(folder).err, "");
+    assert_contains(RUN("--report", "inputs", folder).out, "the gzip data cannot be unpacked");
+    assert_int_equal(RUN(test_printf("%s/sample.gz", folder)).status, 2);
+    check_no_loss(folder_with("tests/data/a.tar.gz", damaged));
+    check_loss(folder_with("records.tar.gz", damaged), "cannot be unpacked");
+    check_loss(folder_with("tests/app.trace.gz", damaged), "cannot be unpacked");
+    check_loss(folder_with("tests/a.opt.yaml.gz", damaged), "cannot be unpacked");
+}
+
 static void check_refusal(Text contents, const char *cause) {
     Ran ran = RUN(scratch_file("input", contents));
     assert_int_equal(ran.status, 2);
@@ -160,6 +175,7 @@ int main(void) {
         TEST(a_capture_with_nothing_readable_is_a_loss),
         TEST(a_capture_that_is_no_file_is_a_loss),
         TEST(the_other_files_of_a_build_are_no_loss),
+        TEST(a_damaged_compressed_file_is_a_loss_only_if_it_may_be_a_capture),
         TEST(a_capture_in_json_lines_is_refused),
         TEST(json_before_a_line_is_only_a_prefix),
         TEST(a_file_whose_lines_end_in_cr_is_refused),
