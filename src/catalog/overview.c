@@ -137,6 +137,8 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         style->tone = TONE_ACCENT;
     if (column == WHERE && !finding->where_is_verbatim)
         style->unit = UNIT_PATH;
+    if (column == FINDING)
+        style->for_others = finding->for_others;
 }
 
 static SourcePlace place(Table *table, Row row) {
@@ -160,7 +162,7 @@ static void describe(Table *table, Row row, Detail *detail) {
     if (!finding->file.data && finding->where.length)
         detail_add_marked(detail, TONE_STRONG, "", finding->where, finding->marked_start,
                           finding->marked_length);
-    detail_add(detail, TONE_PLAIN, "", finding->finding);
+    detail_add_private(detail, TONE_PLAIN, "", finding->finding, finding->for_others);
     if (finding->advice.length)
         detail_add(detail, TONE_ACCENT, "Try: ", finding->advice);
 }

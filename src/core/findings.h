@@ -33,7 +33,8 @@ typedef struct {
     size_t marked_start, marked_length; /* the bytes of `where` that the details point out */
     Text rule;                          /* the id of its kind, if that says more than the topic */
     Text finding;
-    Text advice; /* what to try; may be empty */
+    Text for_others; /* if the finding quotes the program's data: the same without that */
+    Text advice;     /* what to try; may be empty */
     /* The severity. TONE_BAD is a problem, marked ✗; TONE_GOOD is marked ✓; any other is a note.
      * When comparing, the first two count as worse and better. */
     Tone tone;

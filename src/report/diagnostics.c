@@ -5,7 +5,8 @@
 
 void export_write_diagnostics(FILE *out, const Export *export, const IdArray *columns) {
     (void)columns;
-    Statement statement = {.table = export->table, .wanted = export->wanted};
+    Statement statement = {
+        .table = export->table, .wanted = export->wanted, .chosen = export->chosen};
     Buffer line = {0}, text = {0};
     for (size_t i = 0; i < export->rows.count && !ferror(out); i++) {
         statement_make(&statement, export->rows.rows[i]);

@@ -1,5 +1,6 @@
 #include "report/export.h"
 
+#include "base/number.h"
 #include "report/writers.h"
 
 const ExportFormat export_formats[] = {
@@ -52,6 +53,17 @@ static IdArray exported_columns(const Table *table) {
         add_columns(&columns, table, edition, COLUMNS_DESCRIPTIONS);
     }
     return columns;
+}
+
+void export_warn_of_left_out(const Export *export, size_t count) {
+    if (!count)
+        return;
+    Buffer words = {0};
+    buffer_printf(&words,
+                  "%s more row%s left out, to stay within GitHub's limits; --filter narrows the "
+                  "report, and --format json has every row",
+                  COUNTED(count));
+    warnings_add(export->warnings, &words);
 }
 
 void export_flush(FILE *out, Buffer *text) {

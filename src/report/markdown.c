@@ -3,21 +3,43 @@
 #include "base/display.h"
 #include "base/intern.h"
 #include "base/number.h"
+#include "report/excerpt.h"
+#include "report/importance.h"
 #include "report/markdown_text.h"
+#include "report/privacy.h"
 #include "report/statement.h"
 #include "report/writers.h"
 
 /* A comment on a pull request is about as wide as a terminal, and wraps long cells. */
-enum { PAGE_WIDTH = 110, WRAPPED_WIDTH = 30, CELL_WIDTH_MOST = 200, NOTES_MOST = 20 };
+enum {
+    PAGE_WIDTH = 110,
+    WRAPPED_WIDTH = 30,
+    CELL_WIDTH_MOST = 200,
+    SENTENCE_WIDTH_MOST = 1000,
+    NOTES_MOST = 20
+};
+
+/* GitHub refuses a comment of over 65,536 characters. We count bytes, which are never fewer, and
+ * leave room for the lines that say what is left out and for a heading that a script may add.
+ * The table gets what the warnings and the notes do not use. */
+enum { PAGE_BYTES = 64000, WARNINGS_BYTES = 8000, NOTES_BYTES = 20000 };
 
 static void set_cell(Buffer *cell, const Export *export, Row row, size_t column) {
     Table *table = export->table;
     buffer_clear(cell);
-    if (export->chosen || !table->parents)
-        cell_add_readable(cell, table_cell(table, row, column),
-                          table_style(table, row, column).unit, table->columns[column].is_signed);
-    else
+    if (table->parents && !export->chosen && column == table->label_column) {
         table_add_readable(table, row, column, cell);
+        return;
+    }
+    CellStyle style = table_style(table, row, column);
+    if (table->parents && !export->chosen && style.blank)
+        return;
+    Buffer storage = {0};
+    bool is_asked_for = export->chosen && column_is_private(&table->columns[column]);
+    Cell value =
+        is_asked_for ? table_cell(table, row, column) : privacy_cell(table, row, column, &storage);
+    cell_add_readable(cell, value, style.unit, table->columns[column].is_signed);
+    buffer_free(&storage);
 }
 
 static void set_heading(Buffer *heading, const Column *column) {
@@ -88,13 +110,10 @@ static void add_cell(Buffer *out, const Export *export, Row row, size_t column) 
     Cell value = table_cell(table, row, column);
     if (style.blank && value.type == CELL_NULL)
         return;
-    Buffer cell = {0};
-    set_cell(&cell, export, row, column);
-    size_t kept = display_head(buffer_text(&cell), CELL_WIDTH_MOST).length;
-    if (kept < cell.length) {
-        buffer_truncate(&cell, kept);
-        buffer_add_string(&cell, "…");
-    }
+    Buffer whole = {0}, cell = {0};
+    set_cell(&whole, export, row, column);
+    excerpt_add(&cell, buffer_text(&whole), CELL_WIDTH_MOST);
+    buffer_free(&whole);
     if (column == table->label_column && !export->chosen)
         buffer_repeat(out, "&emsp;", table_depth(table, row));
     bool is_name = style.unit == UNIT_SYMBOL || style.unit == UNIT_PATH ||
@@ -106,31 +125,50 @@ static void add_cell(Buffer *out, const Export *export, Row row, size_t column) 
     buffer_free(&cell);
 }
 
-static void write_table(FILE *out, const Export *export, const IdArray *columns) {
-    Buffer text = {0}, heading = {0};
-    buffer_add_string(&text, "\n|");
+static void add_headings(Buffer *out, const Export *export, const IdArray *columns) {
+    Buffer heading = {0};
+    buffer_add_string(out, "\n|");
     ARRAY_EACH(column, *columns) {
         set_heading(&heading, &export->table->columns[*column]);
-        buffer_add_char(&text, ' ');
-        markdown_add_words(&text, buffer_text(&heading), MARKDOWN_IN_TABLE);
-        buffer_add_string(&text, " |");
+        buffer_add_char(out, ' ');
+        markdown_add_words(out, buffer_text(&heading), MARKDOWN_IN_TABLE);
+        buffer_add_string(out, " |");
     }
-    buffer_add_string(&text, "\n|");
+    buffer_add_string(out, "\n|");
     ARRAY_EACH(column, *columns)
-        buffer_add_string(&text,
+        buffer_add_string(out,
                           unit_is_number(export->table->columns[*column].unit) ? "--:|" : "---|");
-    for (size_t i = 0; i < export->rows.count && !ferror(out); i++) {
-        buffer_add_string(&text, "\n|");
-        ARRAY_EACH(column, *columns) {
-            buffer_add_char(&text, ' ');
-            add_cell(&text, export, export->rows.rows[i], *column);
-            buffer_add_string(&text, " |");
-        }
-        export_flush(out, &text);
-    }
-    fputc('\n', out);
-    buffer_free(&text);
+    buffer_add_char(out, '\n');
     buffer_free(&heading);
+}
+
+/* Adds rows for as long as `out` stays within `bytes_most`, and returns how many. */
+static size_t add_table(Buffer *out, const Export *export, const IdArray *columns,
+                        size_t bytes_most) {
+    if (export->rows.count)
+        add_headings(out, export, columns);
+    for (size_t i = 0; i < export->rows.count; i++) {
+        size_t start = out->length;
+        buffer_add_char(out, '|');
+        ARRAY_EACH(column, *columns) {
+            buffer_add_char(out, ' ');
+            add_cell(out, export, export->rows.rows[i], *column);
+            buffer_add_string(out, " |");
+        }
+        buffer_add_char(out, '\n');
+        if (out->length > bytes_most) {
+            buffer_truncate(out, start);
+            return i;
+        }
+    }
+    return export->rows.count;
+}
+
+static void add_sentence(Buffer *out, Text words) {
+    Buffer excerpt = {0};
+    excerpt_add(&excerpt, words, SENTENCE_WIDTH_MOST);
+    markdown_add_words(out, buffer_text(&excerpt), MARKDOWN_IN_LINE);
+    buffer_free(&excerpt);
 }
 
 static void add_summary(Buffer *out, const Export *export) {
@@ -140,38 +178,59 @@ static void add_summary(Buffer *out, const Export *export) {
         buffer_printf(out, " of %s", GROUPED(table->row_count));
     if (table->summary.length) {
         buffer_add_string(out, export->rows.count < table->row_count ? ". In all: " : ". ");
-        markdown_add_words(out, table->summary, MARKDOWN_IN_LINE);
+        add_sentence(out, table->summary);
     }
     buffer_add_string(out, ".\n");
-    ARRAY_EACH(warning, export->warnings->list) {
+}
+
+static void add_warnings(Buffer *out, const Warnings *warnings) {
+    IdArray order = warnings_by_importance(warnings);
+    size_t bytes_most = out->length + WARNINGS_BYTES;
+    for (size_t i = 0; i < order.count; i++) {
+        size_t start = out->length;
         buffer_add_string(out, "\n> **Warning:** ");
-        markdown_add_words(out, *warning, MARKDOWN_IN_LINE);
+        add_sentence(out, warnings->list.items[order.items[i]]);
         buffer_add_char(out, '\n');
+        if (out->length > bytes_most) {
+            buffer_truncate(out, start);
+            buffer_printf(out, "\n> **%s more warning%s** left out.\n", COUNTED(order.count - i));
+            break;
+        }
     }
+    ARRAY_FREE(order);
 }
 
 static bool is_in_cells(Text words, Table *table, Row row, const IdArray *columns) {
+    bool found = false;
+    Buffer storage = {0};
     ARRAY_EACH(column, *columns)
-        if (cell_equal(table_cell(table, row, *column), cell_text(words)))
-            return true;
-    return false;
+        found |= cell_equal(privacy_cell(table, row, *column, &storage), cell_text(words));
+    buffer_free(&storage);
+    return found;
 }
 
 static void add_item(Buffer *out, const char *label, Text words) {
     if (!words.length)
         return;
     buffer_printf(out, "  - %s", label);
-    markdown_add_words(out, words, MARKDOWN_IN_LINE);
+    add_sentence(out, words);
     buffer_add_char(out, '\n');
+}
+
+static void add_name(Buffer *out, Text name) {
+    Buffer excerpt = {0};
+    excerpt_add(&excerpt, name, SENTENCE_WIDTH_MOST);
+    markdown_add_code(out, buffer_text(&excerpt), MARKDOWN_IN_LINE);
+    buffer_free(&excerpt);
 }
 
 static void add_note(Buffer *out, const Statement *statement, Text reason, Text advice) {
     Buffer place = {0};
     statement_add_place(statement, &place);
     buffer_add_string(out, "- ");
-    markdown_add_code(out, buffer_text(&place), MARKDOWN_IN_LINE);
+    add_name(out, buffer_text(&place));
     buffer_add_string(out, place.length && statement->subject.length ? " in " : "");
-    markdown_add_code(out, buffer_text(&statement->subject), MARKDOWN_IN_LINE);
+    add_name(out, buffer_text(&statement->subject));
     buffer_add_char(out, '\n');
     add_item(out, "Why: ", reason);
     add_item(out, "Try: ", advice);
@@ -196,28 +255,54 @@ static void add_notes(Buffer *out, const Export *export, const IdArray *columns)
         interner_add(&notes, buffer_text(&note));
     }
     buffer_add_string(out, interner_count(&notes) ? "\n" : "");
-    for (StringId id = 0; id < MIN(interner_count(&notes), NOTES_MOST); id++)
-        buffer_add(out, interner_text(&notes, id));
-    if (interner_count(&notes) > NOTES_MOST)
-        buffer_printf(out, "\nOnly the first %d problems are explained.\n", NOTES_MOST);
+    StringId added = 0;
+    for (; added < MIN(interner_count(&notes), NOTES_MOST); added++) {
+        if (out->length + interner_text(&notes, added).length > NOTES_BYTES)
+            break;
+        buffer_add(out, interner_text(&notes, added));
+    }
+    if (added < interner_count(&notes))
+        buffer_printf(out, "\nOnly the first %u problems are explained.\n", added);
     buffer_free(&note);
     interner_free(&notes);
     statement_free(&statement);
 }
 
+/* Replaces the page, and returns how many rows it had no room for. */
+static size_t set_page(Buffer *page, const Export *export, const IdArray *columns) {
+    Buffer notes = {0};
+    add_notes(&notes, export, columns);
+    buffer_clear(page);
+    add_summary(page, export);
+    add_warnings(page, export->warnings);
+    size_t left_out =
+        export->rows.count - add_table(page, export, columns, PAGE_BYTES - notes.length);
+    if (left_out)
+        buffer_printf(page, "\n%s more row%s left out, to fit a comment on GitHub.\n",
+                      COUNTED(left_out));
+    buffer_add(page, buffer_text(&notes));
+    buffer_free(&notes);
+    return left_out;
+}
+
+static void set_page_by_importance(Buffer *page, const Export *export, const IdArray *columns) {
+    IdArray rows = importance_order(export);
+    Export reordered = *export;
+    reordered.rows = (Rows){rows.items, rows.count};
+    export_warn_of_left_out(export, set_page(page, &reordered, columns));
+    ARRAY_FREE(rows);
+}
+
 void export_write_markdown(FILE *out, const Export *export, const IdArray *columns) {
-    Buffer text = {0};
-    add_summary(&text, export);
-    export_flush(out, &text);
     IdArray fitting = {0};
     if (!export->chosen) {
         fitting = fitting_columns(export);
         columns = &fitting;
     }
-    if (export->rows.count)
-        write_table(out, export, columns);
-    add_notes(&text, export, columns);
-    export_flush(out, &text);
+    Buffer page = {0};
+    if (set_page(&page, export, columns) > 0)
+        set_page_by_importance(&page, export, columns);
+    export_flush(out, &page);
     ARRAY_FREE(fitting);
-    buffer_free(&text);
+    buffer_free(&page);
 }

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "report/doubts.h"
 #include "report/gate.h"
+#include "report/runner.h"
 
 static void collect_warnings(const Query *query, Warnings *warnings) {
     for (size_t side = 0; side < query->side_count; side++) {
@@ -57,6 +58,24 @@ static void warn_of_unplaced_rows(Warnings *warnings, const Report *report, Tabl
     warnings_add(warnings, &words);
 }
 
+/* The layouts belong to the domains, which know nothing of CI runners. */
+static void write_legacy(FILE *out, const Report *report, const Result *result) {
+    char *bytes = NULL;
+    size_t length = 0;
+    FILE *layout = memory_required(open_memstream(&bytes, &length));
+    report->legacy->write(layout, result->table, (Rows){result->rows.items, result->rows.count},
+                          report->limit, report->query.sides[0].study->run);
+    fclose(layout);
+    Buffer safe = {0};
+    for (Text rest = {memory_required(bytes), length}; rest.length;) {
+        runner_add_defused(&safe, text_take_field(&rest, "\n"));
+        buffer_add_char(&safe, '\n');
+    }
+    fputs(buffer_string(&safe), out);
+    buffer_free(&safe);
+    free(bytes);
+}
+
 static bool print(const Report *report, const Result *result, FILE *out, FILE *messages,
                   Error *error) {
     Warnings warnings = {0};
@@ -68,8 +87,7 @@ static bool print(const Report *report, const Result *result, FILE *out, FILE *m
     if (report->format->needs_places)
         warn_of_unplaced_rows(&warnings, report, result->table, rows);
     if (report->legacy)
-        report->legacy->write(out, result->table, (Rows){result->rows.items, result->rows.count},
-                              report->limit, report->query.sides[0].study->run);
+        write_legacy(out, report, result);
     else
         export_write(out,
                      &(Export){.view = report->query.view,
@@ -78,6 +96,7 @@ static bool print(const Report *report, const Result *result, FILE *out, FILE *m
                                .chosen = result->chosen.count ? &result->chosen : NULL,
                                .wanted = &result->wanted,
                                .warnings = &warnings,
+                               .is_sorted_on_request = result->is_sorted_on_request,
                                .cuts_long_text = report->for_terminal},
                      report->format);
     bool written = fflush(out) == 0 && !ferror(out);

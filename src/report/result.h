@@ -7,9 +7,10 @@
 typedef struct {
     Table *table;
     bool *matched;
-    IdArray rows;   /* with the ancestors of those that matched */
-    IdArray chosen; /* the report's columns; none if it names none */
-    IdArray wanted; /* those, and the columns that its filter and its gate test */
+    IdArray rows;              /* with the ancestors of those that matched */
+    bool is_sorted_on_request; /* not as the view opens */
+    IdArray chosen;            /* the report's columns; none if it names none */
+    IdArray wanted;            /* those, and the columns that its filter and its gate test */
 } Result;
 
 /* `more` is a second filter that must hold too. */

@@ -1,7 +1,8 @@
 #include "report/statement.h"
 
-#include "base/display.h"
 #include "base/path.h"
+#include "report/excerpt.h"
+#include "report/privacy.h"
 
 enum { PART_WIDTH_MOST = 400 };
 
@@ -38,13 +39,12 @@ static void add_part(Buffer *out, const char *separator, Text text) {
     if (!text.length)
         return;
     buffer_separate(out, separator);
-    Text head = display_head(text, PART_WIDTH_MOST);
-    buffer_add(out, head);
-    buffer_add_string(out, head.length < text.length ? "…" : "");
+    excerpt_add(out, text, PART_WIDTH_MOST);
 }
 
 static void add_value(Buffer *out, OwnRow own, size_t column) {
-    Cell cell = table_cell(own.table, own.row, column);
+    Buffer storage = {0};
+    Cell cell = privacy_cell(own.table, own.row, column, &storage);
     if (cell.type == CELL_NULL)
         buffer_add_string(out, "unknown");
     else if (cell.type == CELL_TEXT)
@@ -52,6 +52,7 @@ static void add_value(Buffer *out, OwnRow own, size_t column) {
     else
         cell_add_readable(out, cell, table_style(own.table, own.row, column).unit,
                           own.table->columns[column].is_signed);
+    buffer_free(&storage);
 }
 
 static bool is_place_column(const Column *column) {
@@ -80,7 +81,7 @@ static void make_subject(Statement *statement, OwnRow own, const Detail *detail)
     Buffer *subject = &statement->subject;
     ARRAY_EACH(paragraph, detail->paragraphs)
         if (detail->complete && !subject->length && paragraph->tone == TONE_STRONG)
-            add_part(subject, "", paragraph->text);
+            add_part(subject, "", privacy_paragraph(paragraph));
     Cell function = cell_if_any(own, "function");
     if (!subject->length && function.type == CELL_TEXT)
         add_part(subject, "", function.text);
@@ -189,6 +190,34 @@ static void add_time(Buffer *figures, OwnRow own) {
     buffer_add_string(figures, " of the time");
 }
 
+static bool is_chosen(const Statement *statement, size_t column) {
+    for (size_t i = 0; statement->chosen && i < statement->chosen->count; i++)
+        if (statement->chosen->items[i] == column)
+            return true;
+    return false;
+}
+
+/* Nothing else quotes the program's data. A problem comes with a description of it. */
+static void add_private_columns(Statement *statement, Row row) {
+    Table *table = statement->table;
+    Buffer storage = {0};
+    for (size_t column = 0; column < table->column_count; column++) {
+        bool is_quoted = is_chosen(statement, column);
+        if (!column_is_private(&table->columns[column]) || !(is_quoted || statement->is_problem))
+            continue;
+        Cell cell =
+            is_quoted ? table_cell(table, row, column) : privacy_cell(table, row, column, &storage);
+        if (cell.type != CELL_TEXT)
+            continue;
+        buffer_separate(&statement->figures, ", ");
+        buffer_printf(&statement->figures, "%s %s", table->columns[column].name,
+                      is_quoted ? "'" : "is ");
+        add_part(&statement->figures, "", cell.text);
+        buffer_add_string(&statement->figures, is_quoted ? "'" : "");
+    }
+    buffer_free(&storage);
+}
+
 static bool is_outcome(Tone tone) {
     return tone == TONE_BAD || tone == TONE_WARM || tone == TONE_GOOD;
 }
@@ -206,7 +235,7 @@ static void add_clause(Buffer *out, Text text) {
 static void take_paragraphs(Statement *statement, const Detail *detail) {
     Text plain = {0};
     ARRAY_EACH(paragraph, detail->paragraphs) {
-        Text text = paragraph->text;
+        Text text = privacy_paragraph(paragraph);
         if (text_take(&text, "Try: "))
             add_clause(&statement->advice, text);
         else if (is_outcome(paragraph->tone) || text_starts(text, "● "))
@@ -281,6 +310,18 @@ static void make_place(Statement *statement, OwnRow own, SourcePlace place) {
     }
 }
 
+void statement_locate(Statement *statement, Row row) {
+    buffer_clear(&statement->path);
+    make_place(statement, own_row(statement->table, row), table_place(statement->table, row));
+}
+
+bool statement_is_problem(Table *table, Row row) {
+    Detail detail = table_describe(table, row);
+    bool found = is_problem(table, row, &detail);
+    detail_free(&detail);
+    return found;
+}
+
 void statement_make(Statement *statement, Row row) {
     buffer_clear(&statement->subject);
     buffer_clear(&statement->figures);
@@ -294,6 +335,7 @@ void statement_make(Statement *statement, Row row) {
     make_subject(statement, own, &detail);
     make_figures(statement, row, &detail);
     add_time(&statement->figures, own);
+    add_private_columns(statement, row);
     make_place(statement, own, detail.place);
     detail_free(&detail);
 }

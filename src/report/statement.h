@@ -1,5 +1,5 @@
 /* What one row says, in words: for a failed gate, a diagnostic, a SARIF result or a note in
- * Markdown. The words are not yet safe to show.
+ * Markdown. The words are for other people (privacy.h), and not yet safe to show.
  * Set `table` and `wanted`, call statement_make for each row, and end with statement_free. */
 #ifndef OPTSCOPE_REPORT_STATEMENT_H
 #define OPTSCOPE_REPORT_STATEMENT_H
@@ -9,6 +9,7 @@
 typedef struct {
     Table *table;
     const IdArray *wanted; /* columns whose values must be told; may be NULL */
+    const IdArray *chosen; /* those of --columns, whose private text is quoted; may be NULL */
 
     bool is_problem;
     Buffer subject; /* the function, or what else the row is about */
@@ -25,6 +26,9 @@ typedef struct {
 } Statement;
 
 void statement_make(Statement *statement, Row row);
+/* Sets only the path and the place. */
+void statement_locate(Statement *statement, Row row);
+bool statement_is_problem(Table *table, Row row);
 /* Adds the subject, the figures and the reason as one sentence. */
 void statement_add_sentence(const Statement *statement, Buffer *out);
 /* Adds " Try: " and the advice, if there is any. */

@@ -11,6 +11,8 @@ void export_write_markdown(FILE *out, const Export *export, const IdArray *colum
 void export_write_diagnostics(FILE *out, const Export *export, const IdArray *columns);
 void export_write_sarif(FILE *out, const Export *export, const IdArray *columns);
 
+/* Adds the warning that the format had no room for that many rows, unless it is 0. */
+void export_warn_of_left_out(const Export *export, size_t count);
 /* Writes the buffer and empties it. */
 void export_flush(FILE *out, Buffer *text);
 /* Adds a cell as the text format has it, made safe for a terminal. */

@@ -76,6 +76,9 @@ typedef struct {
     const char *filter_alias;
     const char *choices; /* the usual values of a text column, separated by commas */
     bool has_other_values;
+    /* Set if its text is the captured program's data, such as a regexp's subject. Adds what a
+     * report for other people says instead, unless --columns names the column. */
+    void (*add_stand_in)(Buffer *out, Text text);
     bool is_heat; /* a share of the time, coloured by its size */
     /* Set on a count of samples: what one weighs. Two counts differ only beyond sampling error. */
     double sample_weight;
@@ -92,8 +95,9 @@ typedef struct {
     Direction better;
     Tone tone;
     bool absent_is_zero;
-    bool spans_row; /* the label takes the whole line, and no other cell is drawn */
-    bool blank;     /* the column does not apply to this row, so null is not drawn as unknown */
+    bool spans_row;  /* the label takes the whole line, and no other cell is drawn */
+    bool blank;      /* the column does not apply to this row, so null is not drawn as unknown */
+    Text for_others; /* if the text quotes the program's data: the same without that */
 } CellStyle;
 
 #define CELL_UNKNOWN ((Cell){.type = CELL_NULL})
@@ -158,6 +162,10 @@ static inline bool unit_is_bar(Unit unit) {
 
 static inline bool column_is_measure(const Column *column) {
     return column->role != ROLE_KEY && column->role != ROLE_DESCRIPTION;
+}
+
+static inline bool column_is_private(const Column *column) {
+    return column->add_stand_in != NULL;
 }
 
 size_t column_find(const Column *columns, size_t count, Text name);

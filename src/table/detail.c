@@ -19,6 +19,13 @@ void detail_add_marked(Detail *detail, Tone tone, const char *label, Text text, 
     added->mark_end = added->mark_start + text_head(text_from(text, start), length).length;
 }
 
+void detail_add_private(Detail *detail, Tone tone, const char *label, Text text, Text for_others) {
+    detail_add(detail, tone, label, text);
+    if (for_others.data)
+        ARRAY_LAST(detail->paragraphs).for_others =
+            arena_printf(&detail->arena, "%s%.*s", label, TEXT_ARGS(for_others));
+}
+
 void detail_printf(Detail *detail, Tone tone, const char *format, ...) {
     Buffer words = {0};
     va_list arguments;

@@ -117,6 +117,20 @@ static void no_line_is_a_runners_command(void **state) {
     }
 }
 
+static void nor_is_a_line_of_a_scripts_layout(void **state) {
+    (void)state;
+    const char *record =
+        scratch_file("a", text_of(sample_remark("Missed", "'##[error]x'", 1, "m")));
+    assert_contains(RUN("--report", "opt-stats", record).out, "\n  #\\x23[error]x ");
+    record = scratch_file("a", text_of(sample_remark("Missed", "'::error::x'", 1, "m")));
+    assert_contains(RUN("--report", "opt-stats", record).out, "\n  \\x3a:error::x ");
+    const char *trace = scratch_file(
+        "t", TEXT(TRACE_HEADER("a", "") TRACE_STEP("00", "A##[error]x") TRACE_STEP("08", "Fail")));
+    const char *layout = RUN("--report", "regexp-sequences", trace).out;
+    assert_contains(layout, "\nA");
+    assert_lacks(layout, "##[");
+}
+
 static void a_files_name_chooses_its_format(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -137,6 +151,7 @@ int main(void) {
         TEST(markdown_is_narrow_and_explains_its_problems),
         TEST(markdown_renders_nothing_of_the_input),
         TEST(no_line_is_a_runners_command),
+        TEST(nor_is_a_line_of_a_scripts_layout),
         TEST(a_files_name_chooses_its_format),
     };
     return RUN_TESTS(tests);

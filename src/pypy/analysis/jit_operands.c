@@ -26,6 +26,28 @@ uint32_t jit_op_position(const Run *run, const JitOp *op, Text argument) {
     return NO_ID;
 }
 
+/* Such as i5 or p12. */
+static bool is_variable(Text argument) {
+    uint64_t number;
+    return argument.length && char_is_letter(argument.data[0]) &&
+           text_to_decimal(text_from(argument, 1), &number);
+}
+
+/* The log names a class or a function, and only numbers the other objects. */
+static bool is_reference(Text argument) {
+    return text_starts(argument, "ConstClass(") || text_starts(argument, "ConstPtr(ptr") ||
+           text_is(argument, "ConstPtr(null)");
+}
+
+void jit_add_arguments_without_constants(Buffer *out, Text arguments) {
+    while (arguments.length) {
+        Text argument = text_take_field(&arguments, ", ");
+        buffer_add(out,
+                   is_variable(argument) || is_reference(argument) ? argument : TEXT("<const>"));
+        buffer_add_string(out, arguments.length ? ", " : "");
+    }
+}
+
 const JitOp *jit_op_source(const Run *run, uint32_t trace, const JitOp *user, Text variable) {
     const JitIndex *index = run_jit(run);
     const JitOp *first = &index->ops.items[index->traces.items[trace].first_op];

@@ -10,6 +10,9 @@ bool jit_op_is(const Run *run, const JitOp *op, const char *prefix);
 Text jit_op_argument(const Run *run, const JitOp *op, size_t position);
 /* The first position of that argument, or NO_ID. */
 uint32_t jit_op_position(const Run *run, const JitOp *op, Text argument);
+/* Adds a list of arguments with <const> for each constant: "i5, <const>". The JIT turns values of
+ * the running program into constants, so reports for other people leave them out. */
+void jit_add_arguments_without_constants(Buffer *out, Text arguments);
 /* The operation above `user` in the trace that sets the variable. NULL for a constant, and for what
  * the trace is given. */
 const JitOp *jit_op_source(const Run *run, uint32_t trace, const JitOp *user, Text variable);

@@ -71,24 +71,38 @@ static bool add_sequel(Arena *arena, Study *study, const JitItem *item, Buffer *
     return place != JIT_NOWHERE;
 }
 
-static void add_call(const Run *run, const JitOp *op, bool in_short, Buffer *out) {
-    if (op->result != NO_ID)
-        buffer_printf(out, "%s = ", run_text(run, op->result).data);
-    buffer_printf(out, "%s(", run_text(run, op->name).data);
-    Text arguments = run_text(run, op->arguments);
-    while (in_short && text_contains(arguments, "ConstClass(")) {
+static void add_arguments_in_short(Buffer *out, Text arguments) {
+    while (text_contains(arguments, "ConstClass(")) {
         buffer_add(out, text_take_field(&arguments, "ConstClass("));
         buffer_add(out, text_take_field(&arguments, ")"));
     }
     buffer_add(out, arguments);
+}
+
+typedef void AddArguments(Buffer *out, Text arguments);
+
+static void add_call(const Run *run, const JitOp *op, AddArguments *add_arguments, Buffer *out) {
+    if (op->result != NO_ID)
+        buffer_printf(out, "%s = ", run_text(run, op->result).data);
+    buffer_printf(out, "%s(", run_text(run, op->name).data);
+    add_arguments(out, run_text(run, op->arguments));
     buffer_add_char(out, ')');
+}
+
+static Text call_with_descr(Arena *arena, const Run *run, const JitOp *op,
+                            AddArguments *add_arguments) {
+    Buffer words = {0};
+    add_call(run, op, add_arguments, &words);
+    if (jit_op_has_descr(op))
+        buffer_printf(&words, " %s", run_text(run, op->descr).data);
+    return arena_keep(arena, &words);
 }
 
 static void add_operation(Arena *arena, Study *study, const JitOp *op, Buffer *out) {
     bool has_bridge = op->kind == JIT_OP_GUARD && op->bridge != NO_ID;
     if (has_bridge)
         buffer_add_string(out, "→ ");
-    add_call(study->run, op, true, out);
+    add_call(study->run, op, add_arguments_in_short, out);
     Text owner, field;
     if (jit_op_field(study->run, op, &owner, &field))
         buffer_printf(out, " %.*s.%.*s", TEXT_ARGS(owner), TEXT_ARGS(field));
@@ -151,12 +165,9 @@ static void describe_operation(Study *study, const JitItem *item, Detail *detail
         {"call", "A residual call: the JIT did not look inside it."},
     };
     const JitOp *op = jit_item_op(study, item);
-    Buffer words = {0};
-    add_call(study->run, op, false, &words);
-    if (jit_op_has_descr(op))
-        buffer_printf(&words, " %s", run_text(study->run, op->descr).data);
-    detail_add(detail, TONE_STRONG, "", buffer_text(&words));
-    buffer_free(&words);
+    detail_add_private(
+        detail, TONE_STRONG, "", call_with_descr(&detail->arena, study->run, op, buffer_add),
+        call_with_descr(&detail->arena, study->run, op, jit_add_arguments_without_constants));
     if (op->kind == JIT_OP_GUARD)
         describe_guard(study, item, op, detail);
     if (op->kind != JIT_OP_CALL && op->kind != JIT_OP_ALLOCATION)

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "pypy/analysis/jit_loops.h"
+#include "pypy/analysis/jit_operands.h"
 #include "pypy/analysis/jit_walk.h"
 #include "pypy/views/jit_items.h"
 #include "pypy/views/jit_rows.h"
@@ -130,7 +131,8 @@ static const Column columns[] = {
                    .heading = "Arguments",
                    .help = "Its arguments",
                    .unit = UNIT_TEXT,
-                   .role = ROLE_DESCRIPTION},
+                   .role = ROLE_DESCRIPTION,
+                   .add_stand_in = jit_add_arguments_without_constants},
     [DESCR] = {.name = "descr",
                .heading = "Descriptor",
                .help = "The field, array or signature that it works on",

@@ -27,12 +27,12 @@ static const View *describe(Study *study, Buffer *out) {
     return &patterns_view;
 }
 
-static Finding pattern_finding(Findings *findings, Text pattern, Buffer *words) {
+static Finding pattern_finding(Findings *findings, Text pattern, Text words) {
     return (Finding){.weight = WEIGHT_NOTABLE,
                      .topic = "regexps",
                      .where = pattern,
                      .where_is_verbatim = true,
-                     .finding = arena_keep(findings->arena, words),
+                     .finding = words,
                      .link = pattern_link(findings->arena, &loops_view, pattern)};
 }
 
@@ -44,21 +44,24 @@ static Finding runaway_finding(Findings *findings, Study *study, const PatternPr
                                const char *lead) {
     Blame blame = blame_find(study, pattern);
     Buffer words = {0}, advice = {0};
+    MatchExtent run = pattern->hung;
     if (growth_is_superlinear(&pattern->growth)) {
         buffer_add_string(&words, lead);
         growth_add_verdict(&words, pattern, &blame);
         buffer_add_string(&words, pattern->hung.steps ? ", and it never finished: " : ": ");
-        growth_add_evidence(&words, study, pattern);
+        run = growth_add_evidence(&words, study, pattern);
         growth_add_outlook(&advice, &pattern->growth);
         buffer_add_char(&advice, ' ');
         growth_add_advice(&advice, pattern->name, &blame);
     } else {
         buffer_add_string(&words, "A run never finished: ");
-        pattern_add_evidence(&words, study, &pattern->hung);
+        pattern_add_evidence(&words, &run);
         buffer_add_string(&advice, "The trace ends before the run shows how its work grows. Trace "
                                    "it for longer, or on a shorter subject.");
     }
-    Finding finding = pattern_finding(findings, pattern->name, &words);
+    SubjectSentence sentence = pattern_end_with_subject(findings->arena, &words, study, &run);
+    Finding finding = pattern_finding(findings, pattern->name, sentence.quoted);
+    finding.for_others = sentence.for_others;
     caller_place_finding(&finding, study, pattern->name);
     finding.weight = WEIGHT_ALARM;
     finding.tone = TONE_BAD;
@@ -119,7 +122,8 @@ static void find(Findings *findings, const Scope *scope) {
         findings_add_cells(
             &words, table, ranked[i],
             "{percent} of all steps: {steps}, of which {worst_steps} in its longest run");
-        Finding finding = pattern_finding(findings, pattern->name, &words);
+        Finding finding =
+            pattern_finding(findings, pattern->name, arena_keep(findings->arena, &words));
         caller_place_finding(&finding, scope->study, pattern->name);
         findings_add(findings, finding);
     }
@@ -164,12 +168,12 @@ static Finding gone_finding(Findings *findings, Study *before, Versions versions
     Finding finding =
         runaway_finding(findings, before, versions.a, "Runaway backtracking is gone; it was ");
     if (!growth_is_superlinear(&versions.a->growth))
-        finding.finding = TEXT("The run that never finished is gone");
+        finding.finding = finding.for_others = TEXT("The run that never finished is gone");
     if (versions.is_rewrite) {
         Buffer words = {0};
         buffer_add_string(&words, "Runaway backtracking is gone: ");
         add_rewrite(&words, versions);
-        finding.finding = arena_keep(findings->arena, &words);
+        finding.finding = finding.for_others = arena_keep(findings->arena, &words);
     }
     finding.weight = WEIGHT_OUTCOME;
     finding.tone = TONE_GOOD;
@@ -215,8 +219,8 @@ static void add_step_change(Findings *findings, Table *table, Row row, Versions 
     } else {
         findings_add_cells(&words, table, row, wordings[compare_change(table, row)]);
     }
-    Finding finding =
-        pattern_finding(findings, table_named_cell(table, row, "pattern").text, &words);
+    Finding finding = pattern_finding(findings, table_named_cell(table, row, "pattern").text,
+                                      arena_keep(findings->arena, &words));
     finding.change = compare_change(table, row);
     finding.link = versions_link(findings, versions);
     findings_add(findings, finding);

@@ -23,7 +23,7 @@ void growth_add_verdict(Buffer *out, const PatternProfile *pattern, const Blame 
     }
 }
 
-void growth_add_evidence(Buffer *out, const Study *study, const PatternProfile *pattern) {
+MatchExtent growth_add_evidence(Buffer *out, const Study *study, const PatternProfile *pattern) {
     const Growth *growth = &pattern->growth;
     const Streak *streak = pattern->streak;
     MatchExtent extent = run_regexps(study->run)->variants.items[pattern->steepest].steepest.extent;
@@ -38,8 +38,8 @@ void growth_add_evidence(Buffer *out, const Study *study, const PatternProfile *
                   GROUPED(llround((double)growth->reads / (double)length)));
     if (streak)
         buffer_printf(out, "%s runs and ", GROUPED(streak->runs));
-    buffer_printf(out, "%s step%s, on ", COUNTED(extent.steps));
-    pattern_add_subject(out, study, &extent);
+    buffer_printf(out, "%s step%s", COUNTED(extent.steps));
+    return extent;
 }
 
 void growth_add_outlook(Buffer *out, const Growth *growth) {
@@ -156,8 +156,9 @@ void growth_describe(Detail *detail, const char *label, Study *study,
         growth_add_advice(&words, pattern->name, &blame);
         detail_add(detail, TONE_ACCENT, "Try: ", buffer_text(&words));
         buffer_clear(&words);
-        growth_add_evidence(&words, study, pattern);
-        detail_add(detail, TONE_PLAIN, "Seen: ", buffer_text(&words));
+        MatchExtent run = growth_add_evidence(&words, study, pattern);
+        SubjectSentence seen = pattern_end_with_subject(&detail->arena, &words, study, &run);
+        detail_add_private(detail, TONE_PLAIN, "Seen: ", seen.quoted, seen.for_others);
     }
     buffer_free(&words);
 }

@@ -6,8 +6,8 @@
 
 /* Adds such as "quadratic in \s+". The growth must be known. */
 void growth_add_verdict(Buffer *out, const PatternProfile *pattern, const Blame *blame);
-/* Adds the work that showed a superlinear growth, and the subject. */
-void growth_add_evidence(Buffer *out, const Study *study, const PatternProfile *pattern);
+/* Adds the work that showed a superlinear growth. Returns the run that did it. */
+MatchExtent growth_add_evidence(Buffer *out, const Study *study, const PatternProfile *pattern);
 /* Adds a sentence on ten times the length. */
 void growth_add_outlook(Buffer *out, const Growth *growth);
 /* Adds why the work grows, if that is known, and how to stop it. */

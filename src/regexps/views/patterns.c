@@ -4,6 +4,7 @@
 #include "regexps/views/caller_cells.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
+#include "regexps/views/subject_shape.h"
 
 enum {
     PATTERN,
@@ -107,7 +108,8 @@ static const Column columns[] = {
                        .unit = UNIT_TEXT,
                        .role = ROLE_DESCRIPTION,
                        .rank = 7,
-                       .width = 20},
+                       .width = 20,
+                       .add_stand_in = subject_add_shape},
     [CALLER] = {.name = "caller",
                 .heading = "Caller",
                 .help = "The line that first ran it; only --run captures this",
@@ -198,8 +200,10 @@ static void describe(Table *table, Row row, Detail *detail) {
                    data->side == SIDE_A ? "Similar in B: " : "Similar in A: ", rewrite->name);
     if (worst_match(table, row)->steps) {
         Buffer words = {0};
-        pattern_add_evidence(&words, data->choice.study, worst_match(table, row));
-        detail_add(detail, TONE_PLAIN, "Longest: ", buffer_text(&words));
+        pattern_add_evidence(&words, worst_match(table, row));
+        SubjectSentence longest = pattern_end_with_subject(
+            &detail->arena, &words, data->choice.study, worst_match(table, row));
+        detail_add_private(detail, TONE_PLAIN, "Longest: ", longest.quoted, longest.for_others);
         static const size_t measures[] = {RUNS, MATCHES, BACKTRACKS, MAX_STACK, STEPS_PER_CHAR};
         for (size_t i = 0; i < COUNT_OF(measures); i++) {
             buffer_clear(&words);

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "regexps/parts/pattern_map.h"
 #include "regexps/views/disassembly.h"
+#include "regexps/views/subject_shape.h"
 #include "table/filter.h"
 
 const char regexps_how_to_capture[] =
@@ -60,21 +61,27 @@ Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps) {
     return cell_percent(steps, run_regexps(choice->study->run)->steps);
 }
 
-void pattern_add_subject(Buffer *out, const Study *study, const MatchExtent *match) {
+SubjectSentence pattern_end_with_subject(Arena *arena, Buffer *words, const Study *study,
+                                         const MatchExtent *match) {
     if (match->subject == NO_ID) {
-        buffer_add_string(out, "a subject that the trace does not give");
-        return;
+        buffer_add_string(words, ", on a subject that the trace does not give");
+        Text sentence = arena_keep(arena, words);
+        return (SubjectSentence){sentence, sentence};
     }
-    buffer_add_char(out, '\'');
-    buffer_add(out, run_text(study->run, match->subject));
-    buffer_add_string(out, match->subject_cut ? "' (cut short by V8)" : "'");
+    Text subject = run_text(study->run, match->subject);
+    Buffer described = {0};
+    buffer_add(&described, buffer_text(words));
+    buffer_add_string(&described, ", on a subject of ");
+    subject_add_shape(&described, subject);
+    buffer_add_string(words, ", on '");
+    buffer_add(words, subject);
+    buffer_add_string(words, match->subject_cut ? "' (cut short by V8)" : "'");
+    return (SubjectSentence){arena_keep(arena, words), arena_keep(arena, &described)};
 }
 
-void pattern_add_evidence(Buffer *out, const Study *study, const MatchExtent *match) {
+void pattern_add_evidence(Buffer *out, const MatchExtent *match) {
     int64_t characters = match_extent_characters(match);
-    buffer_printf(out, "%s step%s for %s character%s, on ", COUNTED(match->steps),
-                  COUNTED(characters));
-    pattern_add_subject(out, study, match);
+    buffer_printf(out, "%s step%s for %s character%s", COUNTED(match->steps), COUNTED(characters));
 }
 
 Link pattern_link(Arena *arena, const View *view, Text pattern) {

@@ -69,10 +69,17 @@ Cell instruction_part_cell(Study *study, InstructionId id);
 Cell pattern_count_cell(const PatternChoice *choice, uint64_t count);
 Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps);
 
-/* Adds a subject in quotes, and says if V8 cut it. */
-void pattern_add_subject(Buffer *out, const Study *study, const MatchExtent *match);
-/* Adds how many steps a run took for how many characters, and on what. */
-void pattern_add_evidence(Buffer *out, const Study *study, const MatchExtent *match);
+/* A sentence about a run, which ends with the run's subject. */
+typedef struct {
+    Text quoted;
+    Text for_others; /* describes the subject instead */
+} SubjectSentence;
+
+/* Ends the words with "on" and the match's subject, and takes them over. */
+SubjectSentence pattern_end_with_subject(Arena *arena, Buffer *words, const Study *study,
+                                         const MatchExtent *match);
+/* Adds how many steps a run took for how many characters. */
+void pattern_add_evidence(Buffer *out, const MatchExtent *match);
 
 Link pattern_link(Arena *arena, const View *view, Text pattern);
 /* To that view of two patterns, side by side. */

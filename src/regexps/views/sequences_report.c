@@ -1,4 +1,5 @@
 /* The layout of V8's regexp-sequences.py. */
+#include "base/display.h"
 #include "regexps/domain.h"
 
 #include <inttypes.h>
@@ -14,11 +15,13 @@ static void write_regexp_sequences(FILE *out, Table *table, Rows rows, size_t li
             if (percent < 1 || table_named_cell(table, row, "length").integer != length)
                 continue;
             written++;
+            Buffer sequence = {0};
+            display_add(&sequence, table_named_cell(table, row, "sequence").text);
             fprintf(out, "%s: %" PRId64 " (%.2f %%) - Loops: %" PRId64 " (%.2f %%)\n",
-                    table_named_cell(table, row, "sequence").text.data,
-                    table_named_cell(table, row, "count").integer, percent,
-                    table_named_cell(table, row, "loops").integer,
+                    buffer_string(&sequence), table_named_cell(table, row, "count").integer,
+                    percent, table_named_cell(table, row, "loops").integer,
                     cell_number(table_named_cell(table, row, "loop_percent")));
+            buffer_free(&sequence);
         }
     }
 }
