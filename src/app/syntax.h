@@ -5,9 +5,10 @@
 
 #include "base/pen.h"
 #include "input/sources.h"
+#include "input/tokens.h"
 
 /* For each line so far, the comment or string that is still open at its start. */
-typedef ARRAY(uint8_t) OpenSpans;
+typedef ARRAY(OpenSpan) OpenSpans;
 
 typedef struct {
     KeySet files;

@@ -55,6 +55,13 @@ bool text_is_among(Text text, const char *const *strings, size_t count) {
     return false;
 }
 
+bool word_is_among(Text word, const char *words) {
+    for (Text rest = text_of(words); rest.length;)
+        if (text_equal(text_take_field(&rest, " "), word))
+            return true;
+    return false;
+}
+
 int text_compare(Text a, Text b) {
     size_t shared = MIN(a.length, b.length);
     int order = shared ? memcmp(a.data, b.data, shared) : 0;

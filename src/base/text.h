@@ -189,6 +189,8 @@ size_t text_find(Text text, const char *wanted);
 size_t text_find_last(Text text, const char *wanted);
 bool text_contains(Text text, const char *wanted);
 bool text_is_among(Text text, const char *const *strings, size_t count);
+/* The same for words that are separated by spaces. */
+bool word_is_among(Text word, const char *words);
 
 int text_compare(Text a, Text b);
 uint64_t text_hash(Text text);

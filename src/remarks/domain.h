@@ -21,7 +21,7 @@ extern const LegacyReport opt_stats_report;
 typedef struct {
     struct RemarkFacts *facts;
     struct Verdicts *verdicts;
-    struct FunctionSize **function_sizes;
+    struct SizedFunction **function_sizes;
     struct Fingerprints *fingerprints;
     struct BuildPairing *pairing; /* with another study; not in the arena */
     bool leads_pairing;

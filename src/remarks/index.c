@@ -80,6 +80,13 @@ static Remark translated(const Remark *original, const MergeMap *map, const uint
     return remark;
 }
 
+static void merge_records(RemarkRecords *records, const RemarkRecords *more, const RemarkId *ids,
+                          const MergeMap *map) {
+    ARRAY_EACH(record, *more)
+        ARRAY_PUSH(*records, (RemarkRecord){ids[record->remark], map->first_input + record->input,
+                                            record->event});
+}
+
 void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map) {
     uint32_t *lists = merge_lists(index, more, map);
     RemarkId *ids = MEMORY_NEW(RemarkId, remark_count(more));
@@ -96,10 +103,8 @@ void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const Merge
             ids[first + i] = remark_index_add(index, &batch[i], tally);
         }
     }
-    ARRAY_EACH(record, more->vectorizer)
-        ARRAY_PUSH(
-            index->vectorizer,
-            (RemarkRecord){ids[record->remark], map->first_input + record->input, record->event});
+    merge_records(&index->vectorizer, &more->vectorizer, ids, map);
+    merge_records(&index->sizes, &more->sizes, ids, map);
     free(ids);
     free(lists);
 }
@@ -125,23 +130,43 @@ static uint32_t renamed_list(RemarkIndex *index, const FileRenames *renames, uin
     return remark_index_list(index, scratch->items, scratch->count);
 }
 
+static RemarkId add_renamed(RemarkIndex *index, const FileRenames *renames, Remark remark,
+                            RemarkTally tally) {
+    IdArray scratch = {0};
+    remark.location.file = renamed(renames, remark.location.file, tally.input);
+    remark.arguments = renamed_list(index, renames, remark.arguments, tally.input, &scratch);
+    ARRAY_FREE(scratch);
+    return remark_index_add(index, &remark, tally);
+}
+
+/* `ids` says what became of each of the `old` remarks, by the names of its first input. */
+static void rename_records(RemarkIndex *index, const FileRenames *renames, const RemarkIndex *old,
+                           const RemarkId *ids, RemarkRecords *records) {
+    ARRAY_EACH(record, *records) {
+        const Remark *remark = remark_at(old, record->remark);
+        RemarkTally tally = old->tallies.items[record->remark];
+        record->remark = ids[record->remark];
+        StringId file = renamed(renames, remark->location.file, record->input);
+        if (file == remark_at(index, record->remark)->location.file)
+            continue;
+        index->tallies.items[record->remark].records--;
+        index->records--;
+        tally.records = 1;
+        tally.input = record->input;
+        record->remark = add_renamed(index, renames, *remark, tally);
+    }
+}
+
 void remark_index_rename_files(RemarkIndex *index, const FileRenames *renames) {
     RemarkIndex old = {.remarks = index->remarks, .tallies = index->tallies};
     index->remarks = (KeySet){0};
     memset(&index->tallies, 0, sizeof index->tallies);
     index->records = 0;
     RemarkId *ids = MEMORY_NEW(RemarkId, remark_count(&old));
-    IdArray scratch = {0};
-    for (RemarkId id = 0; id < remark_count(&old); id++) {
-        Remark remark = *remark_at(&old, id);
-        RemarkTally tally = old.tallies.items[id];
-        remark.location.file = renamed(renames, remark.location.file, tally.input);
-        remark.arguments = renamed_list(index, renames, remark.arguments, tally.input, &scratch);
-        ids[id] = remark_index_add(index, &remark, tally);
-    }
-    ARRAY_EACH(record, index->vectorizer)
-        record->remark = ids[record->remark];
-    ARRAY_FREE(scratch);
+    for (RemarkId id = 0; id < remark_count(&old); id++)
+        ids[id] = add_renamed(index, renames, *remark_at(&old, id), old.tallies.items[id]);
+    rename_records(index, renames, &old, ids, &index->vectorizer);
+    rename_records(index, renames, &old, ids, &index->sizes);
     free(ids);
     remark_index_free(&old);
 }
@@ -153,4 +178,5 @@ void remark_index_free(RemarkIndex *index) {
     keyset_free(&index->remarks);
     ARRAY_FREE(index->tallies);
     ARRAY_FREE(index->vectorizer);
+    ARRAY_FREE(index->sizes);
 }

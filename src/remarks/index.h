@@ -43,6 +43,7 @@ typedef struct {
     uint32_t records;
     uint32_t input; /* the first to hold it */
     bool routine;   /* every record of it is of a kind that is many and says little */
+    bool is_size;   /* it gives one of its function's sizes */
 } RemarkTally;
 
 typedef struct {
@@ -51,6 +52,8 @@ typedef struct {
     VectorizerEvent event;
 } RemarkRecord;
 
+typedef ARRAY(RemarkRecord) RemarkRecords;
+
 typedef struct {
     KeySet arguments;
     Interner lists; /* each text is an array of argument ids */
@@ -58,7 +61,9 @@ typedef struct {
     ARRAY(RemarkTally) tallies;
     /* The records that say something about a loop, in input order, copies included: only their
      * order ties a reason to its loop. Readers add to it after remark_index_add. */
-    ARRAY(RemarkRecord) vectorizer;
+    RemarkRecords vectorizer;
+    /* The same for the records that give a function's size, which may differ between inputs. */
+    RemarkRecords sizes;
     struct HeldLogs *held_logs; /* read/log_entries.h; NULL once the run is finished */
     IdArray dependencies; /* files that are known to be downloaded code, whatever their names */
     uint64_t records;
@@ -81,7 +86,8 @@ uint32_t remark_index_argument(RemarkIndex *index, Argument argument);
 uint32_t remark_index_list(RemarkIndex *index, const uint32_t *arguments, size_t count);
 RemarkId remark_index_add(RemarkIndex *index, const Remark *remark, RemarkTally tally);
 void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map);
-/* Remarks may get other ids. */
+/* Remarks may get other ids. A verdict or a size that stood word for word in two files of one name
+ * becomes two remarks. */
 void remark_index_rename_files(RemarkIndex *index, const FileRenames *renames);
 void remark_index_free(RemarkIndex *index);
 

@@ -101,3 +101,21 @@ bool message_is_routine(Text name) {
     return text_is(name, "InstructionMix") || text_is(name, "NoDefinition") ||
            text_is(name, "function body not available");
 }
+
+bool message_is_size(Text name) {
+    return text_is(name, "InstructionCount") || text_is(name, "StackSize") ||
+           text_is(name, "SpillReloadCopies");
+}
+
+bool llvm_pass_always_runs(Text pass, Text name) {
+    static const char passes[] = "asm-printer prologepilog stack-frame-layout sdagisel "
+                                 "annotation-remarks size-info transform-warning always-inline";
+    return word_is_among(pass, passes) || text_is(name, "AlwaysInline");
+}
+
+bool message_dissolves_loop(Text pass, Text name) {
+    if (word_is_among(pass, "loop-idiom loop-delete") || text_is(name, "FullyUnrolled"))
+        return true;
+    return text_contains(name, "completely unrolled") || text_starts(name, "loop turned into") ||
+           (text_is(pass, "ldist") && text_contains(name, "library calls"));
+}

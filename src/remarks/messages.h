@@ -55,5 +55,11 @@ bool gcc_ends_a_try(Text name);
 CallEvent call_event_of(Text kind, Text pass, Text name);
 /* Whether it is of a kind that is many and says little. */
 bool message_is_routine(Text name);
+/* Whether LLVM writes such a remark even at -O0. */
+bool llvm_pass_always_runs(Text pass, Text name);
+/* Whether a success of this name leaves no loop: it was unrolled whole, or became a call. */
+bool message_dissolves_loop(Text pass, Text name);
+/* Whether it gives one of a function's sizes. */
+bool message_is_size(Text name);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum { GATE_ROWS_NAMED = 50 };
 
-static bool has_evidence(const Query *query, bool would_pass, Error *error) {
+static bool has_evidence(const Query *query, const Table *judged, bool would_pass, Error *error) {
     for (size_t side = 0; side < query->side_count; side++) {
         Study *study = query->sides[side].study;
         Query alone = {.view = query->view, .sides = {{.study = study}}, .side_count = 1};
@@ -16,6 +16,10 @@ static bool has_evidence(const Query *query, bool would_pass, Error *error) {
         bool has_data =
             query->view->has_data(study->run) && (table->row_count || table->empty_is_an_answer);
         const char *missing_evidence = table->missing_evidence;
+        if (judged->sides[side] && !missing_evidence)
+            missing_evidence = judged->sides[side]->missing_evidence;
+        /* A comparison can know of rows that a run alone does not, such as a silent loop. */
+        has_data |= judged->sides[side] && judged->sides[side]->row_count;
         table_free(table);
         if (!has_data)
             return FAIL(error, "--fail-if cannot judge: %s has no data for '%s'",
@@ -61,7 +65,7 @@ static bool may_pass(const Report *report, const Result *gate, FILE *messages, E
 }
 
 ExitStatus gate_judge(const Report *report, const Result *gate, FILE *messages, Error *error) {
-    if (!has_evidence(&report->query, !gate->rows.count, error) ||
+    if (!has_evidence(&report->query, gate->table, !gate->rows.count, error) ||
         (!gate->rows.count && !may_pass(report, gate, messages, error)))
         return STATUS_ERROR;
     size_t count = 0;

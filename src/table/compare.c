@@ -307,6 +307,8 @@ static Change find_change(const Table *table, RowPair pair) {
 
 static void pair_rows(Table *table, Comparison *comparison, const Cancel *cancel) {
     Table *a = table->sides[SIDE_A], *b = table->sides[SIDE_B];
+    if (a->ops && a->ops->complete)
+        a->ops->complete(a, b, cancel);
     table->pairs = arena_adopt(&table->arena, pairing_find(a, b, &table->row_count, cancel));
     comparison->changes = ARENA_NEW(&table->arena, Change, table->row_count);
     for (size_t side = 0; side < SIDE_COUNT; side++)

@@ -30,6 +30,8 @@ typedef struct {
     /* Draws `margin_width` cells before a row, while the rows are in their own order. */
     void (*margin)(Table *table, Row row, Row cursor, Buffer *out);
 
+    /* Before two tables are compared: adds the rows that only the other run brings to light. */
+    void (*complete)(Table *a, Table *b, const Cancel *cancel);
     /* Pairing with another run. First `match` may set partners for rows of `a`. The other rows
      * pair in order by equal keys, in rounds 0, 1... that grow looser; `key` returns false when
      * a row has no more. Without `key` there is one round, on the key columns. */

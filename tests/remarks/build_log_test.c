@@ -303,10 +303,10 @@ static void a_loop_that_leaves_a_log_of_successes_is_a_finding(void **state) {
     (void)state;
     Study *old = load_string("a.c:3:1" VECTORIZED "b.c:9:1" VECTORIZED);
     Table *table = open_comparison("overview", old, load_string("a.c:3:1" VECTORIZED));
-    assert_value(table, "finding='No longer vectorized, or the loop is gone'", "where", "b.c:9");
+    assert_value(table, "finding~'may no longer be vectorized'", "where", "b.c:9");
     /* A log that has misses would have named it. */
     table = open_comparison("overview", old, load_string("a.c:3:1" VECTORIZED "c.c:1:1" MISSED));
-    assert_int_equal(count_rows(table, "finding~'No longer'"), 0);
+    assert_int_equal(count_rows(table, "finding~'would not tell'"), 0);
 }
 
 static void go_has_findings_on_inlining_and_the_heap(void **state) {

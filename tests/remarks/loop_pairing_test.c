@@ -48,15 +48,17 @@ static void other_parameters_do_not_hide_a_loss(void **state) {
     assert_string_equal(
         table_text(open_comparison("vectorization", a, b), "change verdict_a verdict_b"),
         "changed,vectorized,missed\n");
-    assert_lacks(overview_of(a, b), "if it is the loop");
 }
 
-static void a_renamed_function_pairs_as_a_guess(void **state) {
+static void a_guess_is_a_warning_and_no_loss(void **state) {
     (void)state;
     Study *a = loops("old_name", 5, "v m"), *b = loops("new_name", 5, "m m");
-    assert_value(open_comparison("vectorization", a, b), LOST, "line_b", "5");
-    assert_contains(overview_of(a, b),
-                    "No longer vectorized in new_name, if it is the loop that was on line 5");
+    Table *table = open_comparison("vectorization", a, b);
+    assert_int_equal(count_rows(table, LOST), 0);
+    assert_contains(table->caveat.data,
+                    "at a.c:5 still is: B has a missed loop that may be the same");
+    assert_value(open_comparison("overview", a, b), "finding~'may no longer be'", "severity",
+                 "note");
     assert_contains(overview_of(a, loops("old_name", 9, "m m")),
                     "No longer vectorized in old_name\n");
 }
@@ -97,8 +99,8 @@ static void a_new_file_does_not_inherit_a_deleted_files_loops(void **state) {
         size_t lost;
     } cases[] = {
         {"main.c", "scale", "length", 7, 0},  {"main.c", NULL, NULL, 7, 0},
-        {"main.c", "scale", "scale", 7, 1},   {"main.c", NULL, NULL, 4, 1},
-        {"bench.h", "scale", "length", 7, 1}, {"bench.h", NULL, NULL, 7, 1},
+        {"main.c", "scale", "scale", 7, 1},   {"main.c", NULL, NULL, 4, 0},
+        {"bench.h", "scale", "length", 7, 0}, {"bench.h", NULL, NULL, 7, 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Study *a = build_with(cases[i].shared, "old.c", cases[i].before, 4, true);
@@ -147,7 +149,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(loops_pair_in_a_function_of_any_size),
         TEST(other_parameters_do_not_hide_a_loss),
-        TEST(a_renamed_function_pairs_as_a_guess),
+        TEST(a_guess_is_a_warning_and_no_loss),
         TEST(a_function_that_both_have_keeps_its_loops),
         TEST(a_new_file_does_not_inherit_a_deleted_files_loops),
         TEST(renumbered_lambdas_are_no_change),

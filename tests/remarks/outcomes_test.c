@@ -47,12 +47,13 @@ static void a_silent_vectorizer_is_explained(void **state) {
 static void one_file_that_falls_silent_is_told_of(void **state) {
     (void)state;
     Study *fast = load_case("gcc-levels/O3"), *slow = load_case("gcc-levels/O1");
-    assert_contains(open_comparison("vectorization", fast, slow)->caveat.data,
-                    "B: The vectorizer says nothing in a.c.opt-record.json.gz,");
+    assert_value(open_comparison("vectorization", fast, slow),
+                 "verdict_a=vectorized verdict_b=missed", "reasons_b", "NoVerdict");
     assert_value(open_comparison("overview", fast, slow), "severity=problem", "where", "a.c:3");
     assert_null(open_comparison("vectorization", slow, fast)->caveat.data);
-    /* This build lacks b.c altogether, and its vectorizer refused the loop in a.c. */
-    assert_null(open_comparison("vectorization", fast, load_case("gcc-levels/O2"))->caveat.data);
+    /* This build has no records of b.c, whose source is still there. */
+    assert_contains(open_comparison("vectorization", fast, load_case("gcc-levels/O2"))->caveat.data,
+                    "B has its source, but no records of that file");
 }
 
 static void a_function_that_moved_leaves_no_silent_file(void **state) {

@@ -82,12 +82,13 @@ static void a_call_of_another_function_is_no_drift(void **state) {
     assert_string_equal(table_text(table, "change"), "removed\nadded\n");
 }
 
-static void two_loops_that_trade_verdicts_both_changed(void **state) {
+/* Without the sources, they may as well have swapped places. */
+static void two_loops_that_trade_verdicts_get_a_warning(void **state) {
     (void)state;
     Table *table = open_comparison("vectorization", LOAD(loop(true, 10), loop(false, 20)),
                                    LOAD(loop(false, 13), loop(true, 23)));
-    assert_string_equal(table_text(table, "line_a line_b verdict_b change"),
-                        "10,13,missed,changed\n20,23,vectorized,changed\n");
+    assert_int_equal(count_rows(table, "change=same"), 2);
+    assert_contains(table->caveat.data, "B has a missed loop that may be the same one");
 }
 
 static void the_overview_of_a_comparison_puts_outcomes_before_drift(void **state) {
@@ -220,7 +221,7 @@ int main(void) {
         TEST(remarks_at_one_position_pair_by_where_they_point_and_their_copies),
         TEST(a_cost_that_drifted_is_one_changed_row),
         TEST(a_call_of_another_function_is_no_drift),
-        TEST(two_loops_that_trade_verdicts_both_changed),
+        TEST(two_loops_that_trade_verdicts_get_a_warning),
         TEST(the_overview_of_a_comparison_puts_outcomes_before_drift),
         TEST(sizes_are_the_highest_and_are_not_narrowed),
         TEST(noise_is_hidden_and_counted),

@@ -16,7 +16,7 @@ typedef struct {
     size_t counts[2];
 } Bucket;
 
-typedef enum { BY_SHAPE, BY_WORDS, BY_WORDS_AND_COPIES, BY_WORDS_AND_RELATED } Likeness;
+typedef enum { BY_SHAPE, BY_WORDS, BY_WORDS_AND_DETAIL, BY_WORDS_AND_RELATED } Likeness;
 typedef enum { ANYWHERE, MOVED_AS_ABOVE, MOVED_AS_BELOW } Position;
 
 typedef struct {
@@ -56,7 +56,7 @@ static void pair_if_unchanged(Aligner *aligner, Bucket bucket) {
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < count; i++)
             words[side * count + i] = mark_in(aligner, bucket, side, i)->words +
-                                      mark_in(aligner, bucket, side, i)->copies;
+                                      mark_in(aligner, bucket, side, i)->detail;
         sort_by_keys(bucket.ids[side], words + side * count, count);
     }
     if (memcmp(words, words + count, count * sizeof *words) == 0) {
@@ -99,7 +99,7 @@ enum {
     AS_GUESSED = 4,
     AS_LAST_PAIR = 4,
     AS_ABOVE = 2,
-    SAME_COPIES = 2,
+    SAME_DETAIL = 2,
     MOVED_WITH_MARKS = 1, /* a mark that came or went most likely took its line along */
 };
 
@@ -115,7 +115,7 @@ static int32_t score_remarks(const Mark *a, const Mark *b, const LineGuess *gues
                                          b->line > MAX(guess->from_above, guess->from_below));
     return PAIRING + (a->words == b->words) * (astray ? SAME_WORDS_ASTRAY : SAME_WORDS) +
            (a->column == b->column) * SAME_COLUMN + is_as_guessed(b, guess) * AS_GUESSED +
-           (a->copies == b->copies) * SAME_COPIES + (b->line == guess->from_above) * AS_ABOVE +
+           (a->detail == b->detail) * SAME_DETAIL + (b->line == guess->from_above) * AS_ABOVE +
            ((int32_t)(b->line - a->line) == last_shift) * AS_LAST_PAIR +
            ((b->line - guess->from_above) * gained > 0) * MOVED_WITH_MARKS;
 }
@@ -137,7 +137,7 @@ static int32_t score_places(PlaceRule rule, const Mark *a, const Mark *b, const 
     if ((int32_t)(b->line - a->line) == last_shift)
         moved = AS_GUESSED + AS_ABOVE;
     return PAIRING + alike + moved + (a->column == b->column) * SAME_COLUMN +
-           (a->copies == b->copies) * SAME_COPIES;
+           (a->detail == b->detail) * SAME_DETAIL;
 }
 
 /* The cells of the alignment that are tried: in row i, `width` columns from i - lag. */
@@ -229,8 +229,8 @@ static uint64_t line_in_second(const Aligner *aligner, const Stage *stage, size_
 
 static uint64_t key_of(const Aligner *aligner, const Stage *stage, size_t side, const Mark *mark) {
     uint64_t key = stage->likeness == BY_SHAPE ? mark->shape : mark->words;
-    if (stage->likeness == BY_WORDS_AND_COPIES)
-        key += mark->copies;
+    if (stage->likeness == BY_WORDS_AND_DETAIL)
+        key += mark->detail;
     if (stage->likeness == BY_WORDS_AND_RELATED)
         key += line_in_second(aligner, stage, side, mark->file, mark->related);
     if (stage->position == ANYWHERE)
@@ -279,7 +279,7 @@ void alignment_pair_rest(MarkSet sides[static 2], const LineMap *lines, const Ca
     static const Stage stages[] = {
         {BY_SHAPE, ANYWHERE, align_if_small},
         {BY_WORDS_AND_RELATED, MOVED_AS_ABOVE, pair_in_order},
-        {BY_WORDS_AND_COPIES, MOVED_AS_ABOVE, pair_in_order},
+        {BY_WORDS_AND_DETAIL, MOVED_AS_ABOVE, pair_in_order},
         {BY_WORDS, MOVED_AS_ABOVE, pair_in_order},
         {BY_WORDS, MOVED_AS_BELOW, pair_in_order},
         {BY_WORDS, ANYWHERE, align_if_small},

@@ -12,7 +12,7 @@ typedef struct {
     uint64_t words; /* implies the shape; marks whose words are equal pair by preference */
     uint32_t file, line, column;
     /* These tell apart marks with equal words at one position. */
-    uint32_t copies;  /* how often it was written */
+    uint32_t detail;  /* how often a remark was written, or why a loop was missed */
     uint32_t related; /* a line of the same file that it points to, or 0 */
     uint32_t index;   /* for the caller */
 } Mark;

@@ -133,7 +133,7 @@ static Fingerprint list_fingerprint(Study *study, uint32_t list) {
 }
 
 /* Where the function is unknown, the file stands for it. */
-uint64_t remark_function_fingerprint(Study *study, RemarkId id) {
+static uint64_t remark_function_fingerprint(Study *study, RemarkId id) {
     const Remark *remark = study_remark(study, id);
     if (remark_has_function(study, id))
         return string_fingerprint(study, remark->symbol);

@@ -12,6 +12,5 @@ typedef struct {
 } Fingerprint;
 
 Fingerprint remark_fingerprint(Study *study, RemarkId id);
-uint64_t remark_function_fingerprint(Study *study, RemarkId id);
 
 #endif

@@ -12,71 +12,123 @@ static const struct {
     [FIGURE_RELOADS] = {"SpillReloadCopies", "NumReloads", true},
 };
 
-typedef struct {
-    FunctionSize size;
-    uint64_t compilations; /* as far as its frame's size was written */
-    /* Of the compilation that is being read, which ends with that size. */
-    uint32_t input;
-    int64_t sums[FIGURE_COUNT];
-} Sizing;
+typedef struct SizedFunction {
+    FunctionSize highest;
+    Compilation *first, *last;
+} SizedFunction;
 
-static Sizing *sizing_of(Study *study, RemarkId id) {
-    FunctionSize **size = &remark_cache(study)->function_sizes[study_remark(study, id)->symbol];
-    if (!*size) {
-        *size = &ARENA_NEW(&study->arena, Sizing, 1)->size;
-        for (size_t i = 0; i < FIGURE_COUNT; i++)
-            (*size)->figures[i] = -1;
-    }
-    return (Sizing *)*size;
+FunctionSize function_size_unknown(void) {
+    FunctionSize size = {0};
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
+        size.figures[figure] = -1;
+    return size;
 }
 
-static void note_figure(Study *study, RemarkId id, Figure figure) {
+void function_size_cover(FunctionSize *size, const FunctionSize *other) {
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        if (other->figures[figure] > size->figures[figure]) {
+            size->figures[figure] = other->figures[figure];
+            size->sources[figure] = other->sources[figure];
+        }
+    }
+}
+
+/* The code generator writes a function's spills, then its stack size, then its instructions. So a
+ * figure that comes out of this order belongs to the next compilation. */
+static bool continues(const Compilation *compilation, uint32_t input, Figure figure) {
+    if (!compilation || compilation->input != input)
+        return false;
+    const int64_t *known = compilation->size.figures;
+    return known[FIGURE_INSTRUCTIONS] < 0 &&
+           (figure == FIGURE_INSTRUCTIONS || known[FIGURE_STACK_BYTES] < 0);
+}
+
+static Compilation *compilation_for(Study *study, SizedFunction *function,
+                                    const RemarkRecord *record, Figure figure) {
+    if (continues(function->last, record->input, figure))
+        return function->last;
+    Compilation *fresh = ARENA_NEW(&study->arena, Compilation, 1);
+    *fresh = (Compilation){function_size_unknown(), study_remark(study, record->remark)->location,
+                           record->input};
+    if (function->last)
+        function->last->next = fresh;
+    else
+        function->first = fresh;
+    function->last = fresh;
+    return fresh;
+}
+
+static void note_figure(Study *study, const RemarkRecord *record, Figure figure) {
     enum { FIGURE_MOST = INT32_MAX };
-    const RemarkTally *tally = study_tally(study, id);
-    Sizing *sizing = sizing_of(study, id);
-    if (figure == FIGURE_STACK_BYTES || tally->input != sizing->input)
-        memset(sizing->sums, 0, sizeof sizing->sums);
-    sizing->input = tally->input;
+    const Remark *remark = study_remark(study, record->remark);
+    SizedFunction **function = &remark_cache(study)->function_sizes[remark->symbol];
+    if (!*function) {
+        *function = ARENA_NEW(&study->arena, SizedFunction, 1);
+        (*function)->highest = function_size_unknown();
+    }
+    Compilation *compilation = compilation_for(study, *function, record, figure);
+    FunctionSize *size = &compilation->size;
     int64_t value = 0;
-    bool is_given = remark_number(study, id, figures[figure].key, &value);
-    if (figures[figure].is_per_allocator) {
-        /* Two allocators may say the same, which is one remark with two records. */
-        int64_t times = sizing->compilations == 1 ? MIN(tally->records, UINT8_MAX) : 1;
-        sizing->sums[figure] += MAX(MIN(value, FIGURE_MOST), 0) * times;
-        value = sizing->sums[figure];
+    bool is_given = remark_number(study, record->remark, figures[figure].key, &value);
+    if (figures[figure].is_per_allocator)
+        value = MAX(size->figures[figure], 0) + MAX(MIN(value, FIGURE_MOST), 0);
+    else if (is_given)
+        compilation->start = remark->location;
+    else
+        return;
+    if (value > size->figures[figure]) {
+        size->figures[figure] = value;
+        size->sources[figure] = record->remark;
     }
-    if ((is_given || figures[figure].is_per_allocator) && value > sizing->size.figures[figure]) {
-        sizing->size.figures[figure] = value;
-        sizing->size.sources[figure] = id;
-    }
+    function_size_cover(&(*function)->highest, size);
 }
 
 static void find_sizes(Study *study) {
     const Run *run = study->run;
     remark_cache(study)->function_sizes =
-        ARENA_NEW(&study->arena, FunctionSize *, interner_count(&run->strings));
+        ARENA_NEW(&study->arena, SizedFunction *, interner_count(&run->strings));
     StringId names[FIGURE_COUNT];
-    for (size_t i = 0; i < FIGURE_COUNT; i++)
-        names[i] = run_find(run, figures[i].name);
-    IdArray found = {0};
-    for (RemarkId id = 0; id < remark_count(run_remarks(run)); id++) {
-        StringId name = study_remark(study, id)->name;
-        bool is_frame = name == names[FIGURE_STACK_BYTES];
-        if ((!is_frame && name != names[FIGURE_INSTRUCTIONS] && name != names[FIGURE_SPILLS]) ||
-            !remark_has_function(study, id))
-            continue;
-        sizing_of(study, id)->compilations += is_frame ? study_tally(study, id)->records : 0;
-        ARRAY_PUSH(found, id);
-    }
-    ARRAY_EACH(id, found)
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
+        names[figure] = run_find(run, figures[figure].name);
+    ARRAY_EACH(record, run_remarks(run)->sizes)
         for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
-            if (study_remark(study, *id)->name == names[figure])
-                note_figure(study, *id, figure);
-    ARRAY_FREE(found);
+            if (study_remark(study, record->remark)->name == names[figure] &&
+                remark_has_function(study, record->remark))
+                note_figure(study, record, figure);
 }
 
-const FunctionSize *function_size(Study *study, StringId symbol) {
+static const SizedFunction *sized_function(Study *study, StringId symbol) {
     if (!remark_cache(study)->function_sizes)
         find_sizes(study);
     return remark_cache(study)->function_sizes[symbol];
+}
+
+const FunctionSize *function_size(Study *study, StringId symbol) {
+    const SizedFunction *function = sized_function(study, symbol);
+    return function ? &function->highest : NULL;
+}
+
+const Compilation *function_compilations(Study *study, StringId symbol) {
+    const SizedFunction *function = sized_function(study, symbol);
+    return function ? function->first : NULL;
+}
+
+StringId function_home(Study *study, RemarkId id) {
+    const Remark *remark = study_remark(study, id);
+    const Compilation *first = function_compilations(study, remark->symbol), *found = first;
+    for (const Compilation *each = first; each && first->next; each = each->next) {
+        if (each->start.file == remark->location.file)
+            return each->start.file;
+        if (each->input == study_tally(study, id)->input)
+            found = each;
+    }
+    return found ? found->start.file : NO_ID;
+}
+
+FunctionSize function_size_at_home(Study *study, StringId symbol, StringId home) {
+    FunctionSize size = function_size_unknown();
+    for (const Compilation *each = function_compilations(study, symbol); each; each = each->next)
+        if (each->start.file == home)
+            function_size_cover(&size, &each->size);
+    return size;
 }

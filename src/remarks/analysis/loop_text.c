@@ -9,13 +9,6 @@ Text code_take_word(Text *code) {
     return text_take_while(code, char_is_word);
 }
 
-bool word_is_among(Text word, const char *words) {
-    for (Text rest = text_of(words); rest.length;)
-        if (text_equal(text_take_field(&rest, " "), word))
-            return true;
-    return false;
-}
-
 bool code_has_word(Text code, const char *words) {
     while (code.length)
         if (word_is_among(code_take_word(&code), words))

@@ -20,7 +20,6 @@ bool loop_text_find(LoopText *loop, const SourceFile *file, uint32_t line, uint3
 /* Takes the next name or number, and what stands before it; empty at the end. */
 Text code_take_word(Text *code);
 /* `words` are separated by spaces. */
-bool word_is_among(Text word, const char *words);
 bool code_has_word(Text code, const char *words);
 
 #endif

@@ -8,7 +8,7 @@ static int compare_related(const void *first, const void *second) {
     return a->related != b->related ? ORDER(a->related, b->related) : ORDER(a->index, b->index);
 }
 
-void marks_order_by_related(MarkSet *set) {
+static void marks_order_by_related(MarkSet *set) {
     for (size_t start = 0, end = 0; start < set->count; start = end) {
         const Mark *first = &set->marks[start];
         bool sorted = true;
@@ -21,12 +21,6 @@ void marks_order_by_related(MarkSet *set) {
     }
 }
 
-void marks_report_partners(const MarkSet *a, const MarkSet *b, uint32_t *partners) {
-    for (size_t i = 0; i < a->count; i++)
-        partners[a->marks[i].index] =
-            a->partners[i] == NO_ID ? NO_ID : b->marks[a->partners[i]].index;
-}
-
 static Mark mark_of(Study *study, RemarkId id, const uint32_t *files) {
     Location at = study_remark(study, id)->location;
     uint32_t file = shared_file(files, at.file);
@@ -37,7 +31,7 @@ static Mark mark_of(Study *study, RemarkId id, const uint32_t *files) {
         .file = file,
         .line = at.line,
         .column = at.column,
-        .copies = study_tally(study, id)->records,
+        .detail = study_tally(study, id)->records,
         .related = fingerprint.related.file == at.file ? fingerprint.related.line : 0,
         .index = id,
     };

@@ -8,11 +8,7 @@
 /* `files` is from shared_files_find. A mark's index is its remark's id. */
 MarkSet marks_of_list(RemarkList list, const uint32_t *files);
 MarkSet marks_of_study(Study *study, const uint32_t *files);
-/* Sorts the marks of each position by `related`. */
-void marks_order_by_related(MarkSet *set);
 void marks_swap_if(bool swapped, MarkSet sides[static 2]);
-/* By the marks' `index`. */
-void marks_report_partners(const MarkSet *a, const MarkSet *b, uint32_t *partners);
 void marks_free(MarkSet sides[static 2]);
 
 #endif

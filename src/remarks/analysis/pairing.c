@@ -48,7 +48,7 @@ static void report_side(void *context) {
         const Mark *partner = &other->marks.marks[work->marks.partners[i]];
         work->partners[own->index] = partner->index;
         work->count++;
-        work->changed += own->words != partner->words || own->copies != partner->copies ||
+        work->changed += own->words != partner->words || own->detail != partner->detail ||
                          (has_hotness && study_tally(work->study, own->index)->hotness !=
                                              study_tally(other->study, partner->index)->hotness);
     }

@@ -15,7 +15,8 @@ typedef struct {
     ARRAY(IdArray) reasons; /* by loop */
     KeySet disabled;        /* the remarks that say so */
     IdArray pending;
-    IdArray first_inputs; /* by loop; another input holds the same copies again */
+    ARRAY(LoopCopies) copies;
+    IdArray first_copies, last_copies; /* by loop, into those */
     uint32_t input;
     uint32_t latest;    /* the function's latest loop, or NO_ID */
     size_t final_count; /* the pending reasons up to the latest final one */
@@ -54,6 +55,22 @@ static void add_reason(IdArray *reasons, RemarkId reason) {
         ARRAY_PUSH(*reasons, reason);
 }
 
+/* A loop's own count is of its first input, since another input holds the same copies again. */
+static void count_copy(Builder *builder, uint32_t loop) {
+    uint32_t next = (uint32_t)builder->copies.count;
+    if (loop == builder->first_copies.count) {
+        ARRAY_PUSH(builder->first_copies, next);
+        ARRAY_PUSH(builder->last_copies, next);
+    }
+    uint32_t *last = &builder->last_copies.items[loop];
+    if (*last == next || builder->copies.items[*last].input != builder->input) {
+        *last = next;
+        ARRAY_PUSH(builder->copies, (LoopCopies){loop, builder->input});
+    }
+    builder->copies.items[*last].count++;
+    builder->loops.items[loop].copies += *last == builder->first_copies.items[loop];
+}
+
 /* Gives the first `reason_count` pending reasons to the loop at this remark. */
 static void add_loop(Builder *builder, RemarkId id, Verdict verdict, size_t reason_count) {
     Study *study = builder->study;
@@ -64,14 +81,12 @@ static void add_loop(Builder *builder, RemarkId id, Verdict verdict, size_t reas
     LoopKey key = {remark->symbol, remark->location, verdict, (uint32_t)fresh.width,
                    fresh.is_scalable};
     uint32_t index = KEYSET_ADD(&builder->keys, key);
-    if (index == builder->loops.count) {
+    if (index == builder->loops.count)
         ARRAY_PUSH(builder->loops, fresh);
-        ARRAY_PUSH(builder->first_inputs, builder->input);
-    }
+    count_copy(builder, index);
     ARRAY_COVER(builder->reasons, index);
     LoopVerdict *loop = &builder->loops.items[index];
     loop->hotness = MAX(loop->hotness, study_tally(study, id)->hotness);
-    loop->copies += builder->input == builder->first_inputs.items[index];
     IdArray *pending = &builder->pending;
     for (size_t i = 0; i < pending->count; i++) {
         if (i < reason_count)
@@ -169,13 +184,22 @@ static void keep_loops(Builder *builder, Verdicts *verdicts) {
         if (loop->verdict != VERDICT_MISSED)
             KEYSET_ADD(&succeeded, place);
     }
+    uint32_t *kept_as = array_of_no_ids(builder->loops.count);
     for (size_t i = 0; i < builder->loops.count; i++) {
         LoopVerdict loop = builder->loops.items[i];
         loop.reasons = arena_adopt(arena, builder->reasons.items[i].items);
         loop.reason_count = builder->reasons.items[i].count;
-        if (!is_second_look(builder, &loop, &succeeded))
-            builder->loops.items[verdicts->count++] = loop;
+        if (is_second_look(builder, &loop, &succeeded))
+            continue;
+        kept_as[i] = (uint32_t)verdicts->count;
+        builder->loops.items[verdicts->count++] = loop;
     }
+    ARRAY_EACH(copies, builder->copies)
+        if (kept_as[copies->loop] != NO_ID)
+            builder->copies.items[verdicts->copies_count++] =
+                (LoopCopies){kept_as[copies->loop], copies->input, copies->count};
+    verdicts->copies = arena_adopt(arena, builder->copies.items);
+    free(kept_as);
     count_copies(builder->study, builder->loops.items, verdicts->count);
     verdicts->loops = arena_adopt(arena, builder->loops.items);
     keyset_free(&succeeded);
@@ -202,7 +226,8 @@ const Verdicts *verdicts_of(Study *study) {
     keyset_free(&builder.disabled);
     ARRAY_FREE(builder.reasons);
     ARRAY_FREE(builder.pending);
-    ARRAY_FREE(builder.first_inputs);
+    ARRAY_FREE(builder.first_copies);
+    ARRAY_FREE(builder.last_copies);
     return remark_cache(study)->verdicts;
 }
 

@@ -20,9 +20,16 @@ typedef struct {
     size_t reason_count;
 } LoopVerdict;
 
+/* The copies of a loop that one input has. */
+typedef struct {
+    uint32_t loop, input, count;
+} LoopCopies;
+
 typedef struct Verdicts {
     const LoopVerdict *loops;
     size_t count;
+    const LoopCopies *copies; /* in input order */
+    size_t copies_count;
     uint32_t *loop_indexes; /* by remark; NULL until loop_of_remark needs it */
 } Verdicts;
 

@@ -47,10 +47,15 @@ void llvm_record_add_listed(const LlvmRecord *record, Sink *sink) {
     /* A copy is as routine as the first record was. */
     RemarkId id = remark_index_add(index, &record->remark,
                                    (RemarkTally){record->hotness, 1, sink->input, true});
-    bool is_new = index->tallies.items[id].records == 1;
-    if (is_new)
-        index->tallies.items[id].routine =
-            message_is_routine(run_text(sink->run, record->remark.name));
+    RemarkTally *tally = &index->tallies.items[id];
+    bool is_new = tally->records == 1;
+    if (is_new) {
+        Text name = run_text(sink->run, record->remark.name);
+        tally->routine = message_is_routine(name);
+        tally->is_size = message_is_size(name);
+    }
+    if (tally->is_size)
+        ARRAY_PUSH(index->sizes, (RemarkRecord){id, sink->input, EVENT_NONE});
     VectorizerEvent event = llvm_remark_event(&record->remark, sink->run);
     if (event != EVENT_NONE)
         ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, event});

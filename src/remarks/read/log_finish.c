@@ -69,6 +69,9 @@ static void add_remarks(LogMeanings *meanings, HeldLog *log) {
         const LogMeaning *meaning = log_meaning(meanings, entry->tail);
         entry->tail = remark_index_add(
             index, &remark, (RemarkTally){meaning->hotness, 1, log->input, meaning->is_routine});
+        if (remark.name == functions.stack || remark.name == functions.spills ||
+            remark.name == functions.instructions)
+            ARRAY_PUSH(index->sizes, (RemarkRecord){entry->tail, log->input, EVENT_NONE});
     }
     keyset_free(&functions.places);
     ARRAY_FREE(functions.symbols);

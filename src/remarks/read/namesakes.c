@@ -77,15 +77,28 @@ static Claim judge(Namesakes *namesakes, FileUse use) {
     return claim;
 }
 
-static FileUse use_of(const RemarkIndex *index, RemarkId id) {
-    return (FileUse){remark_at(index, id)->location.file, index->tallies.items[id].input};
+/* The remarks, each with its first input, and then the records that tell of their later inputs. */
+static size_t count_mentions(const RemarkIndex *index) {
+    return remark_count(index) + index->vectorizer.count + index->sizes.count;
+}
+
+static RemarkRecord mention_at(const RemarkIndex *index, size_t at) {
+    if (at < remark_count(index))
+        return (RemarkRecord){(RemarkId)at, index->tallies.items[at].input};
+    at -= remark_count(index);
+    return at < index->vectorizer.count ? index->vectorizer.items[at]
+                                        : index->sizes.items[at - index->vectorizer.count];
+}
+
+static FileUse use_of(const RemarkIndex *index, RemarkRecord mention) {
+    return (FileUse){remark_at(index, mention.remark)->location.file, mention.input};
 }
 
 static void collect_claims(Namesakes *namesakes) {
     const RemarkIndex *index = run_remarks(namesakes->run);
     FileUse last = {NO_ID, 0};
-    for (RemarkId id = 0; id < remark_count(index); id++) {
-        FileUse use = use_of(index, id);
+    for (size_t at = 0; at < count_mentions(index); at++) {
+        FileUse use = use_of(index, mention_at(index, at));
         if (use.file == NO_ID || (use.file == last.file && use.input == last.input))
             continue;
         last = use;
@@ -111,9 +124,10 @@ static void join_second_builds(Namesakes *namesakes) {
     StringId main_symbol = run_find(namesakes->run, "main");
     KeySet lines = {0};
     IdArray first_claims = {0};
-    for (RemarkId id = 0; id < remark_count(index); id++) {
-        const Remark *remark = remark_at(index, id);
-        FileUse use = use_of(index, id);
+    for (size_t i = 0; i < count_mentions(index); i++) {
+        RemarkRecord mention = mention_at(index, i);
+        const Remark *remark = remark_at(index, mention.remark);
+        FileUse use = use_of(index, mention);
         uint32_t at = KEYSET_FIND(&namesakes->uses.keys, use);
         if (at == NO_ID || remark->symbol == main_symbol || !namesakes->claims.items[at].proof)
             continue;

@@ -1,7 +1,5 @@
 /* What changed between two builds' remarks: outcomes first, then sizes, then drift. */
 #include "base/number.h"
-#include "remarks/analysis/gaps.h"
-#include "remarks/analysis/silent_files.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/inlining.h"
 #include "remarks/views/rows.h"
@@ -16,8 +14,7 @@ typedef struct {
     const char *lost, *gained, *where, *noun;
     Finding (*place)(Findings *findings, Study *study, const Table *side, Row row, Buffer *words);
     Text (*file)(Table *side, Row row);
-    bool (*is_guess)(const Table *comparison, Row row); /* optional */
-    ChangeCount counted[2];                             /* losses, then gains */
+    ChangeCount counted[2]; /* losses, then gains */
 } Outcomes;
 
 /* The functions in which an outcome turned, by their symbols in B: losses, then gains. */
@@ -35,7 +32,18 @@ static Text call_file(Table *side, Row row) {
 
 static Finding place_loop(Findings *findings, Study *study, const Table *side, Row row,
                           Buffer *words) {
-    const LoopVerdict *loop = vectorization_loop(side, row);
+    const LoopRow *own = vectorization_row(side, row);
+    const LoopVerdict *loop = own->loop;
+    if (own->is_silent) {
+        SilentLoop at = own->silent;
+        buffer_add_string(words, ": the vectorizer says nothing of it");
+        Finding finding = {.weight = WEIGHT_OUTCOME,
+                           .topic = "remarks",
+                           .finding = arena_keep(findings->arena, words),
+                           .advice = TEXT(SILENT_LOOP_ADVICE)};
+        finding_place(findings, &finding, study, at.file, at.line, at.column, at.input);
+        return finding;
+    }
     if (loop->verdict != VERDICT_VECTORIZED)
         loop_add_cause(study, loop, words);
     return loop_finding(findings, study, loop, words);
@@ -81,9 +89,6 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
             findings_add_cells(&words, table, row, gains ? outcomes->gained : outcomes->lost);
             if (table_named_cell(table, row, "function").type != CELL_NULL)
                 findings_add_cells(&words, table, row, outcomes->where);
-            if (outcomes->is_guess && outcomes->is_guess(table, row))
-                findings_add_cells(&words, table, row,
-                                   ", if it is the loop that was on line {line_a}");
             Finding finding = outcomes->place(findings, scopes[SIDE_B].study, table->sides[SIDE_B],
                                               table->pairs[row].rows[SIDE_B], &words);
             time_set_row_change(findings, &finding, scopes, table, row);
@@ -93,8 +98,10 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
             finding.counted = outcomes->counted[gains];
             findings_add(findings, finding);
         }
-        if (count)
-            findings->list.items[first].counted.count = count;
+        if (!count)
+            continue;
+        findings->list.items[first].counted.count = count;
+        ARRAY_LAST(findings->list).stands_for = count - MIN(count, OUTCOMES_LISTED) + 1;
     }
     findings_add_rest(findings, "remarks", outcomes->view, unlisted, outcomes->noun);
     if (unlisted) {
@@ -104,54 +111,23 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
     free(ranked);
 }
 
-static void find_silent_files(Findings *findings, const Scope *scopes, Turned *turned) {
-    Study *before = scopes[SIDE_A].study;
-    SilentFiles files = silent_files_find(before, scopes[SIDE_B].study);
-    size_t count = 0;
-    ARRAY_EACH(file, files) {
-        ARRAY_EACH(loop, file->loops)
-            interner_add(&turned->symbols[0],
-                         run_text(before->run, study_remark(before, *loop)->symbol));
-        RemarkId first = file->loops.items[0];
-        Text source = run_text(before->run, study_remark(before, first)->location.file);
-        if (!findings_wants_file(findings, source) || count++ >= OUTCOMES_LISTED)
-            continue;
-        Buffer words = {0};
-        buffer_printf(&words,
-                      "The vectorizer now says nothing in %.*s, where it vectorized %s loop%s",
-                      TEXT_ARGS(file->name), COUNTED(file->loops.count));
-        Finding finding = remark_finding(findings, before, first, &words);
-        finding.advice = TEXT("Check the file's flags: " SILENT_FILE_CAUSES ".");
-        finding.change = CHANGE_REMOVED;
-        finding.link = (Link){.view = vectorization_view.name};
-        findings_add(findings, finding);
-    }
-    findings_add_rest(findings, "remarks", &vectorization_view, count - MIN(count, OUTCOMES_LISTED),
-                      "other such file");
-    silent_files_free(&files);
-}
-
-/* In a log of successes alone, a loop that is no longer vectorized looks like a deleted one. */
-static void find_unreported_loops(Findings *findings, const Scope *scopes, Table *table) {
+/* The loops that A vectorized, and of which it cannot be told whether B does. */
+static void find_doubtful_loops(Findings *findings, Table *table) {
     static const char *const keys[] = {"file", "line", "column", "change", NULL};
-    Gap gap = gap_in_vectorization(scopes[SIDE_B].study);
-    if (!gap.lacks_misses)
-        return;
     size_t count = 0;
     for (Row row = 0; row < table->row_count; row++) {
-        if (compare_change(table, row) != CHANGE_REMOVED)
-            continue;
         Table *before = table->sides[SIDE_A];
         Row earlier = table->pairs[row].rows[SIDE_A];
-        const LoopVerdict *loop = vectorization_loop(before, earlier);
-        if (loop->verdict != VERDICT_VECTORIZED ||
+        const LoopRow *own = earlier == NO_ROW ? NULL : vectorization_row(before, earlier);
+        if (!own || !own->is_in_doubt ||
             !findings_wants_file(findings, loop_file(before, earlier)) ||
             count++ >= OUTCOMES_LISTED)
             continue;
         Buffer words = {0};
-        buffer_add_string(&words, "No longer vectorized, or the loop is gone");
-        Finding finding = loop_finding(findings, scopes[SIDE_A].study, loop, &words);
-        finding.advice = gap.words;
+        buffer_printf(&words, "This loop of A may no longer be vectorized: %s",
+                      doubt_cause(own->doubt));
+        Finding finding = loop_finding(findings, own->study, own->loop, &words);
+        finding.advice = text_of(doubt_remedy(own->doubt));
         finding.tone = TONE_WARM;
         finding.change = CHANGE_REMOVED;
         finding.link = findings_link_to_row(findings, &vectorization_view, table, row, keys);
@@ -165,6 +141,37 @@ static void find_unreported_loops(Findings *findings, const Scope *scopes, Table
 static bool size_follows_outcome(Table *table, Row row, bool grew, const Turned *turned) {
     Cell symbol = table_named_cell(table, row, "symbol");
     return symbol.type == CELL_TEXT && interner_find(&turned->symbols[grew], symbol.text) != NO_ID;
+}
+
+static Tone tone_of_size(Table *table, Row row, size_t delta, const Turned *turned) {
+    bool grew = cell_number(table_cell(table, row, delta)) > 0;
+    if (compare_change(table, row) != CHANGE_CHANGED ||
+        (turned && size_follows_outcome(table, row, grew, turned)))
+        return TONE_PLAIN;
+    return table_style(table, row, delta).tone;
+}
+
+/* So that the headline counts what happened, and not only what is listed. */
+static void count_other_sizes(Findings *findings, Table *table, const Row *ranked, size_t delta,
+                              const Turned *turned) {
+    static const Tone tones[] = {TONE_BAD, TONE_GOOD};
+    for (const Tone *tone = tones; tone < tones + COUNT_OF(tones); tone++) {
+        size_t count = 0;
+        for (Row i = SIZES_LISTED; i < table->row_count; i++)
+            count += tone_of_size(table, ranked[i], delta, turned) == *tone;
+        if (count)
+            findings_add(findings,
+                         (Finding){.weight = WEIGHT_NOTABLE,
+                                   .topic = "remarks",
+                                   .where = TEXT("A and B"),
+                                   .finding = arena_printf(findings->arena,
+                                                           "%s other function%s %s", COUNTED(count),
+                                                           *tone == TONE_BAD ? "grew" : "shrank"),
+                                   .tone = *tone,
+                                   .stands_for = count,
+                                   .change = CHANGE_CHANGED,
+                                   .link.view = functions_view.name});
+    }
 }
 
 /* The first rows of a comparison, as far as their main measure changed. `turned` is for sizes. */
@@ -181,11 +188,7 @@ static void find_largest(Findings *findings, const Scope *scopes, const View *vi
         Change change = compare_change(table, ranked[i]);
         Buffer words = {0}, where = {0};
         findings_add_cells(&words, table, ranked[i], wordings[change]);
-        Tone tone = table_style(table, ranked[i], delta).tone;
-        bool grew = cell_number(table_cell(table, ranked[i], delta)) > 0;
-        if (change != CHANGE_CHANGED ||
-            (turned && size_follows_outcome(table, ranked[i], grew, turned)))
-            tone = TONE_PLAIN;
+        Tone tone = tone_of_size(table, ranked[i], delta, turned);
         findings_add_cells(&where, table, ranked[i], view == &names_view ? "{pass}" : "{function}");
         findings_add(findings, (Finding){.weight = weight,
                                          .topic = "remarks",
@@ -196,6 +199,8 @@ static void find_largest(Findings *findings, const Scope *scopes, const View *vi
                                          .link = findings_link_to_row(findings, view, table,
                                                                       ranked[i], keys)});
     }
+    if (turned)
+        count_other_sizes(findings, table, ranked, delta, turned);
     free(ranked);
     table_free(table);
 }
@@ -235,7 +240,6 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
                                    "other loop verdict",
                                    place_loop,
                                    loop_file,
-                                   vectorization_pair_is_guess,
                                    {{"loop", "no longer vectorized"}, {"loop", "now vectorized"}}};
     static const Outcomes calls = {&inlining_view,
                                    "inlined",
@@ -245,7 +249,6 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
                                    "other inlining verdict",
                                    place_call,
                                    call_file,
-                                   NULL,
                                    {{"call", "no longer inlined"}, {"call", "now inlined"}}};
     static const char *const sizes[CHANGE_KINDS] = {
         [CHANGE_CHANGED] =
@@ -261,8 +264,7 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
     Turned turned = {0};
     Table *table = findings_open(loops.view, scopes, SIDE_COUNT);
     find_outcomes(findings, scopes, &loops, table, &turned);
-    find_silent_files(findings, scopes, &turned);
-    find_unreported_loops(findings, scopes, table);
+    find_doubtful_loops(findings, table);
     table_free(table);
     table = findings_open(calls.view, scopes, SIDE_COUNT);
     find_outcomes(findings, scopes, &calls, table, &turned);

@@ -7,6 +7,7 @@
 #include "remarks/analysis/function_sizes.h"
 #include "remarks/analysis/glossary.h"
 #include "remarks/analysis/symbols.h"
+#include "remarks/compare/function_pairs.h"
 #include "table/filter.h"
 
 enum { TITLE_WIDTH = 32, FUNCTION_WIDTH = 24 };
@@ -45,6 +46,8 @@ typedef struct {
     uint64_t records;
     uint32_t distinct, outcomes[OUTCOME_COUNT];
     int64_t hotness;
+    /* Of a function in a comparison, where namesakes in different files have a row each. */
+    BuiltFunction *function;
     MaybeTime time; /* of a pass or a name: that of its hottest line, call or loop */
 } Group;
 
@@ -55,7 +58,8 @@ typedef struct {
     Grouping outer;
     const Group *groups;
     Row group_count;
-    Field *fields; /* by column */
+    BuiltFunctions functions; /* those of the groups, in their order */
+    Field *fields;            /* by column */
 } Data;
 
 static void count_remark(Study *study, Group *group, RemarkId id) {
@@ -72,8 +76,18 @@ static void count_remark(Study *study, Group *group, RemarkId id) {
     }
 }
 
+static bool has_namesake(Study *study, const Group *group) {
+    const Compilation *each =
+        group->function ? function_compilations(study, group->function->symbol) : NULL;
+    while (each && each->start.file == group->function->home)
+        each = each->next;
+    return each != NULL;
+}
+
 static MaybeTime group_time(Study *study, const Group *group) {
     const Remark *sample = study_remark(study, group->sample);
+    if (has_namesake(study, group))
+        return (MaybeTime){0};
     switch (group->grouping) {
     case GROUP_NONE: return remark_time(study, group->sample);
     case GROUP_FILE: return remark_file_time(study, sample->location.file);
@@ -90,10 +104,16 @@ static Group group_at(const Data *data, Row row) {
     return single;
 }
 
-static Cell size_cell(Study *study, const Group *group, Figure figure) {
+/* NULL unless it is a function with a known size. */
+static const FunctionSize *size_of(Study *study, const Group *group) {
     if (group->grouping != GROUP_FUNCTION)
-        return CELL_UNKNOWN;
-    const FunctionSize *size = function_size(study, study_remark(study, group->sample)->symbol);
+        return NULL;
+    return group->function ? &group->function->size
+                           : function_size(study, study_remark(study, group->sample)->symbol);
+}
+
+static Cell size_cell(Study *study, const Group *group, Figure figure) {
+    const FunctionSize *size = size_of(study, group);
     return size ? cell_if_known(size->figures[figure]) : CELL_UNKNOWN;
 }
 
@@ -184,6 +204,9 @@ static void label(Table *table, Row row, Buffer *out) {
         buffer_add(out, remark_has_function(study, group.sample)
                             ? study_readable(study, sample->symbol)
                             : TEXT("(unknown function)"));
+        if (has_namesake(study, &group) && group.function->home != NO_ID)
+            buffer_printf(out, " in %.*s",
+                          TEXT_ARGS(path_ending(run_text(study->run, group.function->home), 1)));
         break;
     case GROUP_FILE:
         path_add_tidy(out, sample->location.file == NO_ID
@@ -215,9 +238,7 @@ static SourcePlace place(Table *table, Row row) {
     Group group = group_at(data, row);
     if (group.grouping == GROUP_NONE)
         return remark_place(study, group.sample);
-    if (group.grouping != GROUP_FUNCTION)
-        return (SourcePlace){0};
-    const FunctionSize *size = function_size(study, study_remark(study, group.sample)->symbol);
+    const FunctionSize *size = size_of(study, &group);
     return size && size->figures[FIGURE_INSTRUCTIONS] >= 0
                ? remark_place(study, size->sources[FIGURE_INSTRUCTIONS])
                : (SourcePlace){0};
@@ -303,8 +324,23 @@ static void links(Table *table, Row row, Links *links) {
     }
 }
 
+static void match_functions(const Data *a, const Data *b, Row *partners, const Cancel *cancel) {
+    BuiltFunctions sides[] = {a->functions, b->functions};
+    function_pairs_find(sides, cancel);
+    IdArray rows_of_b = {0};
+    for (Row row = 0; row < b->group_count; row++)
+        if (b->groups[row].function)
+            ARRAY_PUSH(rows_of_b, row);
+    for (Row row = 0; row < a->group_count; row++)
+        if (a->groups[row].function && a->groups[row].function->partner < rows_of_b.count)
+            partners[row] = rows_of_b.items[a->groups[row].function->partner];
+    ARRAY_FREE(rows_of_b);
+}
+
 static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
     const Data *first = a->data, *second = b->data;
+    if (first->functions.count)
+        match_functions(first, second, partners, cancel);
     if (a->row_count == first->group_count)
         return;
     remarks_pair(first->list, second->list, partners + first->group_count, cancel);
@@ -313,25 +349,11 @@ static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
             partners[row] += second->group_count;
 }
 
-/* A lambda's number says less than what became of it, since a new one renumbers those below. */
-static bool function_key(Study *study, const Group *group, unsigned round, Buffer *out) {
-    enum { LAMBDAS_ALIKE, SAME_SYMBOL, SAME_STABLE_NAME };
-    StringId symbol = study_remark(study, group->sample)->symbol;
-    if (round == LAMBDAS_ALIKE && symbols_has_lambda(study, symbol)) {
-        table_key_add(out, cell_count(group->distinct));
-        table_key_add(out, size_cell(study, group, FIGURE_INSTRUCTIONS));
-    }
-    bool is_stable =
-        round == SAME_STABLE_NAME || (round == LAMBDAS_ALIKE && symbols_has_lambda(study, symbol));
-    buffer_add(out, is_stable ? symbols_stable(study, symbol) : run_text(study->run, symbol));
-    return round <= SAME_STABLE_NAME;
-}
-
 /* Files pair by ever shorter endings of their paths, since builds stand in different folders. */
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     enum { LONGEST_ENDING = 8 };
     const Data *data = table->data;
-    if (row >= data->group_count)
+    if (row >= data->group_count || data->groups[row].function)
         return false;
     Study *study = data->study;
     const Group *group = &data->groups[row];
@@ -343,8 +365,11 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
                                          : file));
         return round <= LONGEST_ENDING;
     }
-    if (group->grouping == GROUP_FUNCTION)
-        return function_key(study, group, round, out);
+    if (group->grouping == GROUP_FUNCTION) {
+        buffer_add(out, round ? symbols_stable(study, sample->symbol)
+                              : run_text(study->run, sample->symbol));
+        return round <= 1;
+    }
     add_terms(out, study, group->sample, group->grouping);
     return round == 0;
 }
@@ -365,6 +390,7 @@ typedef struct {
     KeySet keys;
     ARRAY(Group) groups;
     IdArray parents;
+    bool parts_namesakes;
     Row last; /* neighbours are mostly of one group */
 } Grouper;
 
@@ -374,6 +400,8 @@ static Row add_to_group(Grouper *grouper, Row parent, Grouping grouping, RemarkI
     if (grouping == GROUP_FILE || grouping == GROUP_FUNCTION)
         subject = grouping == GROUP_FILE ? remark->location.file : remark->symbol;
     GroupKey key = {(uint64_t)parent << 32 | subject, grouping == GROUP_NAME ? remark->name : 0};
+    if (grouping == GROUP_FUNCTION && grouper->parts_namesakes)
+        key.name = function_home(grouper->study, id);
     if (!grouper->keys.count ||
         memcmp(&key, KEYSET_AT(&grouper->keys, GroupKey, grouper->last), sizeof key) != 0)
         grouper->last = KEYSET_ADD(&grouper->keys, key);
@@ -387,9 +415,25 @@ static Row add_to_group(Grouper *grouper, Row parent, Grouping grouping, RemarkI
     return row;
 }
 
+static void list_functions(Table *table, Data *data, const Grouper *grouper) {
+    BuiltFunctions *list = &data->functions;
+    *list = (BuiltFunctions){data->study,
+                             ARENA_NEW(&table->arena, BuiltFunction, grouper->groups.count)};
+    ARRAY_EACH(group, grouper->groups) {
+        if (group->grouping != GROUP_FUNCTION)
+            continue;
+        StringId symbol = study_remark(data->study, group->sample)->symbol;
+        StringId home = function_home(data->study, group->sample);
+        group->function = &list->items[list->count++];
+        *group->function = (BuiltFunction){symbol, home, group->distinct,
+                                           function_size_at_home(data->study, symbol, home), NO_ID};
+    }
+}
+
 static void make_groups(Table *table, Data *data, Grouping inner, const Scope *scope) {
     bool unfolds = scope->browsing;
-    Grouper grouper = {.study = data->study};
+    Grouper grouper = {.study = data->study,
+                       .parts_namesakes = scope->comparing && data->outer == GROUP_FUNCTION};
     Row *owners = MEMORY_NEW(Row, data->list.count);
     uint64_t records = 0;
     for (size_t i = 0; i < data->list.count && !cancel_at_step(scope->cancel, i); i++) {
@@ -399,6 +443,8 @@ static void make_groups(Table *table, Data *data, Grouping inner, const Scope *s
             owners[i] = add_to_group(&grouper, owners[i], inner, data->list.ids[i]);
         records += study_tally(data->study, data->list.ids[i])->records;
     }
+    if (grouper.parts_namesakes)
+        list_functions(table, data, &grouper);
     data->groups = arena_adopt(&table->arena, grouper.groups.items);
     data->group_count = (Row)grouper.groups.count;
     for (size_t i = 0; unfolds && i < data->list.count; i++)

@@ -49,7 +49,7 @@ static SourceLoops gather(Findings *findings, const Scope *scope) {
     KeySet places = {0};
     SourceLoops loops = {0};
     for (Row i = 0; i < table->row_count; i++) {
-        const LoopVerdict *loop = vectorization_loop(table, ranked[i]);
+        const LoopVerdict *loop = vectorization_row(table, ranked[i])->loop;
         const Remark *remark = study_remark(study, loop->remark);
         Location own = loop_user_place(study, loop);
         if (!findings_wants_file(findings, run_text(study->run, own.file)))

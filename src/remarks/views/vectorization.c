@@ -4,9 +4,7 @@
 #include "base/sort.h"
 #include "remarks/analysis/advice.h"
 #include "remarks/analysis/gaps.h"
-#include "remarks/analysis/loop_pairing.h"
 #include "remarks/analysis/own_code.h"
-#include "remarks/analysis/silent_files.h"
 #include "remarks/analysis/user_place.h"
 #include "remarks/analysis/verdicts.h"
 #include "remarks/views/rows.h"
@@ -87,29 +85,18 @@ static const Column columns[] = {
                    .edition = EDITION_SECOND},
 };
 
-typedef struct {
-    LoopList list;
-    bool *is_guess; /* as side A of a comparison */
-    Text *reasons;  /* joined when first asked for */
-} Data;
-
-const LoopVerdict *vectorization_loop(const Table *table, Row row) {
-    return ((const Data *)table->data)->list.loops[row];
-}
-
-bool vectorization_pair_is_guess(const Table *comparison, Row row) {
-    const Data *data = comparison->sides[SIDE_A]->data;
-    return data->is_guess[comparison->pairs[row].rows[SIDE_A]];
-}
-
 static Study *study_of(const Table *table) {
-    return ((const Data *)table->data)->list.study;
+    return ((const LoopRows *)table->data)->study;
+}
+
+static const LoopVerdict *vectorization_loop(const Table *table, Row row) {
+    return vectorization_row(table, row)->loop;
 }
 
 static Text reasons_of(Table *table, Row row) {
     const LoopVerdict *loop = vectorization_loop(table, row);
     const Study *study = study_of(table);
-    Text *joined = &((Data *)table->data)->reasons[row];
+    Text *joined = &vectorization_row(table, row)->reasons;
     if (joined->data || !loop->reason_count)
         return *joined;
     Buffer names = {0};
@@ -134,7 +121,24 @@ static Cell user_cell(Study *study, const LoopVerdict *loop, size_t column) {
     return column == USER_FILE ? cell_text(run_text(study->run, at.file)) : cell_count(at.line);
 }
 
+static Cell silent_cell(const LoopRow *row, size_t column) {
+    switch (column) {
+    case SYMBOL: return remark_place_cell(row->study, row->loop->remark, PLACE_SYMBOL);
+    case FUNCTION: return remark_place_cell(row->study, row->loop->remark, PLACE_FUNCTION);
+    case SOURCE_FILE:
+    case USER_FILE: return cell_text(row->silent.file);
+    case LINE:
+    case USER_LINE: return cell_count(row->silent.line);
+    case COLUMN: return cell_count(row->silent.column);
+    case VERDICT: return cell_string(verdict_name(VERDICT_MISSED));
+    case REASONS: return cell_string("NoVerdict");
+    default: return CELL_UNKNOWN;
+    }
+}
+
 static Cell cell(Table *table, Row row, size_t column) {
+    if (vectorization_row(table, row)->is_silent)
+        return silent_cell(vectorization_row(table, row), column);
     const LoopVerdict *loop = vectorization_loop(table, row);
     switch (column) {
     case VERDICT: return cell_string(verdict_name(loop->verdict));
@@ -157,13 +161,19 @@ static Cell cell(Table *table, Row row, size_t column) {
     }
 }
 
+static Verdict verdict_of(const Table *table, Row row) {
+    const LoopRow *own = vectorization_row(table, row);
+    return own->is_silent ? VERDICT_MISSED : own->loop->verdict;
+}
+
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
     static const Tone tones[] = {TONE_BAD, TONE_WARM, TONE_GOOD};
-    const LoopVerdict *loop = vectorization_loop(table, row);
     if (column == VERDICT)
-        style->tone = tones[loop->verdict];
-    style->blank = (column == REASONS && !loop->reason_count) ||
-                   ((column == WIDTH || column == SCALABLE) && loop->verdict == VERDICT_MISSED);
+        style->tone = tones[verdict_of(table, row)];
+    else if (column == REASONS)
+        style->blank = !cell(table, row, REASONS).text.length;
+    else if (column == WIDTH || column == SCALABLE)
+        style->blank = verdict_of(table, row) == VERDICT_MISSED;
 }
 
 static bool lies_in_library(Study *study, const LoopVerdict *loop) {
@@ -175,6 +185,11 @@ static SourcePlace place(Table *table, Row row) {
     enum { IN_SIGHT = 2 };
     const LoopVerdict *loop = vectorization_loop(table, row);
     Study *study = study_of(table);
+    if (vectorization_row(table, row)->is_silent) {
+        SilentLoop silent = vectorization_row(table, row)->silent;
+        return (SourcePlace){study_source(study, silent.file, silent.input), silent.line,
+                             silent.column};
+    }
     Location at = loop_user_place(study, loop);
     if (at.file == NO_ID)
         return remark_place(study, loop->remark);
@@ -187,7 +202,7 @@ static SourcePlace place(Table *table, Row row) {
 }
 
 static void rule(Table *table, Row row, Buffer *out) {
-    buffer_add_string(out, verdict_name(vectorization_loop(table, row)->verdict));
+    buffer_add_string(out, verdict_name(verdict_of(table, row)));
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
@@ -195,6 +210,12 @@ static void describe(Table *table, Row row, Detail *detail) {
     Study *study = study_of(table);
     bool explained = loop->verdict == VERDICT_MISSED && loop->reason_count;
     detail->complete = true;
+    if (vectorization_row(table, row)->is_silent) {
+        detail_printf(detail, TONE_BAD,
+                      "The loop is still there, but the vectorizer says nothing of it.");
+        remark_add_advice(detail, TEXT(SILENT_LOOP_ADVICE));
+        return;
+    }
     RemarkId cause = explained ? loop_cause(study, loop) : loop->remark;
     remark_explain(study, cause, detail);
     remark_add_advice(detail, advice_for_loop(study, loop));
@@ -211,6 +232,12 @@ static void describe(Table *table, Row row, Detail *detail) {
 static void links(Table *table, Row row, Links *links) {
     const LoopVerdict *loop = vectorization_loop(table, row);
     Study *study = study_of(table);
+    if (vectorization_row(table, row)->is_silent) {
+        SilentLoop silent = vectorization_row(table, row)->silent;
+        links_add(links, source_link(&links->arena, silent.file, silent.line,
+                                     run_input_path(study->run, silent.input)));
+        return;
+    }
     Location at = study_remark(study, loop->remark)->location;
     if (lies_in_library(study, loop))
         remark_add_link_to(study, loop->remark, loop_user_place(study, loop), "your code", links);
@@ -225,25 +252,8 @@ static void links(Table *table, Row row, Links *links) {
     remark_add_argument_links(study, loop->remark, links);
 }
 
-static void warn_of_silent_files(const Table *a, Table *b) {
-    SilentFiles files = silent_files_find(study_of(a), study_of(b));
-    if (files.count) {
-        Buffer words = {0};
-        buffer_printf(&words, "The vectorizer says nothing in %.*s",
-                      TEXT_ARGS(files.items[0].name));
-        if (files.count > 1)
-            buffer_printf(&words, " and %s more file%s", COUNTED(files.count - 1));
-        buffer_add_string(&words, ", where it vectorized loops before: " SILENT_FILE_CAUSES ".");
-        b->caveat = arena_keep(&b->arena, &words);
-    }
-    silent_files_free(&files);
-}
-
-static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
-    const Data *first = a->data, *second = b->data;
-    loops_pair(first->list, second->list, partners, first->is_guess, cancel);
-    if (!b->caveat.length)
-        warn_of_silent_files(a, b);
+static void release(Table *table) {
+    ARRAY_FREE(((LoopRows *)table->data)->rows);
 }
 
 static bool is_in_scope(const Scope *scope, const LoopVerdict *loop, const Row *facts) {
@@ -253,7 +263,7 @@ static bool is_in_scope(const Scope *scope, const LoopVerdict *loop, const Row *
     return found;
 }
 
-static void select_loops(Table *table, const Scope *scope, Data *data) {
+static void select_loops(Table *table, const Scope *scope, LoopRows *list) {
     Study *study = scope->study;
     const Verdicts *verdicts = verdicts_of(study);
     const Row *facts = remarks_source_ranks(study);
@@ -272,10 +282,8 @@ static void select_loops(Table *table, const Scope *scope, Data *data) {
         keys[table->row_count++] = facts[loop->remark];
     }
     sort_by_keys(chosen, keys, table->row_count);
-    const LoopVerdict **loops = ARENA_NEW(&table->arena, const LoopVerdict *, table->row_count);
     for (Row row = 0; row < table->row_count; row++)
-        loops[row] = &verdicts->loops[chosen[row]];
-    data->list = (LoopList){study, loops, table->row_count};
+        ARRAY_PUSH(list->rows, (LoopRow){study, &verdicts->loops[chosen[row]], .partner = NO_ROW});
     free(keys);
     free(chosen);
 }
@@ -287,16 +295,17 @@ static void build(Table *table, const Scope *scope) {
                                  .place = place,
                                  .rule = rule,
                                  .links = links,
-                                 .match = match,
-                                 .key = table_no_key};
-    Data *data = ARENA_NEW(&table->arena, Data, 1);
-    select_loops(table, scope, data);
-    data->reasons = ARENA_NEW(&table->arena, Text, table->row_count);
-    data->is_guess = ARENA_NEW(&table->arena, bool, table->row_count);
+                                 .complete = vectorization_complete,
+                                 .match = vectorization_match,
+                                 .key = table_no_key,
+                                 .release = release};
+    LoopRows *list = ARENA_NEW(&table->arena, LoopRows, 1);
+    list->study = scope->study;
+    select_loops(table, scope, list);
     size_t vectorized = 0;
     bool has_scalable = false, has_library = false;
     for (Row row = 0; row < table->row_count; row++) {
-        const LoopVerdict *loop = data->list.loops[row];
+        const LoopVerdict *loop = list->rows.items[row].loop;
         vectorized += loop->verdict == VERDICT_VECTORIZED;
         has_scalable |= loop->is_scalable;
         has_library |= lies_in_library(scope->study, loop);
@@ -305,7 +314,7 @@ static void build(Table *table, const Scope *scope) {
     view_show_if(table, USER_FILE, has_library);
     view_show_if(table, USER_LINE, has_library);
     table->ops = &ops;
-    table->data = data;
+    table->data = list;
     table->label_column = FUNCTION;
     table->main_column = VERDICT;
     table->order = (SortOrder){VERDICT, false}; /* "missed" comes before "vectorized" */
