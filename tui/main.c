@@ -27,7 +27,9 @@ static void choose_locale(bool for_terminal) {
 
 static ExitStatus print_report(const Options *options, const PathList *paths,
                                const Capture *capture, Warnings *errors) {
-    Loader *loader = loader_start(paths, options->run_count, &options->load);
+    LoadOptions load = options->load;
+    load.sources = &options->sources;
+    Loader *loader = loader_start(paths, options->run_count, &load);
     RunSet runs = run_set_from_loader(loader, paths, options->run_count, options);
     run_set_note_capture(&runs, options, capture);
     ExitStatus status = STATUS_ERROR;

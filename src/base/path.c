@@ -44,3 +44,23 @@ void path_join(Buffer *path, Text name) {
         buffer_separate(path, "/");
     buffer_add(path, name);
 }
+
+bool path_is_under(Text path, Text folder) {
+    Text rest = text_from(path, folder.length);
+    return text_equal(text_head(path, folder.length), folder) &&
+           (!rest.length || text_starts(rest, "/"));
+}
+
+static Text without_leading_dots(Text path) {
+    while (text_take(&path, "./") || text_take(&path, "../"))
+        continue;
+    return path;
+}
+
+bool path_ends_alike(Text a, Text b) {
+    a = without_leading_dots(a);
+    b = without_leading_dots(b);
+    Text longer = a.length > b.length ? a : b, shorter = a.length > b.length ? b : a;
+    size_t lead = longer.length - shorter.length;
+    return text_equal(text_from(longer, lead), shorter) && (!lead || longer.data[lead - 1] == '/');
+}

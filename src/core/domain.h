@@ -6,6 +6,7 @@
 
 #include "core/findings.h"
 #include "core/format.h"
+#include "core/left_out.h"
 #include "core/legacy_report.h"
 #include "core/recipe.h"
 #include "core/timing.h"
@@ -40,6 +41,8 @@ struct Domain {
     void (*index_start)(Run *run, const Settings *settings); /* optional */
     void (*index_merge)(Run *run, const Run *more, const MergeMap *map);
     bool (*index_within_limits)(const Run *run, Error *error); /* optional */
+    /* Optional: names the inputs that others of the run have outdated. It is read again without. */
+    void (*find_superseded)(const Run *run, const SourceSearch *search, LeftOut *left_out);
     /* Optional: called once all is merged, for work that needs other files or other domains. */
     void (*index_finish)(Run *run, const SourceSearch *search, const Cancel *cancel);
     void (*index_free)(Run *run);

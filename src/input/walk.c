@@ -43,9 +43,23 @@ static void list_folder(Walk *walk, FoundFile folder, Paths *pending) {
                    last_first);
 }
 
+typedef struct {
+    uint64_t device, inode;
+} Identity;
+
+static Identity identity_of(const struct stat *status) {
+    return (Identity){(uint64_t)status->st_dev, (uint64_t)status->st_ino};
+}
+
 static bool is_first_visit(KeySet *visited, const struct stat *status) {
-    const uint64_t identity[] = {(uint64_t)status->st_dev, (uint64_t)status->st_ino};
+    Identity identity = identity_of(status);
     return KEYSET_ADD_IF_NEW(visited, identity);
+}
+
+void walk_avoid(Walk *walk, const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0)
+        is_first_visit(&walk->avoided, &status);
 }
 
 static void visit(Walk *walk, FoundFile file, Paths *pending) {
@@ -55,6 +69,12 @@ static void visit(Walk *walk, FoundFile file, Paths *pending) {
             add_unreachable(walk, file, "cannot open it");
             return;
         }
+    }
+    Identity identity = identity_of(&status);
+    if (!file.named && KEYSET_FIND(&walk->avoided, identity) != NO_ID) {
+        file.kind = FILE_AVOIDED;
+        ARRAY_PUSH(walk->files, file);
+        return;
     }
     bool named_again =
         file.named && S_ISREG(status.st_mode) && !is_first_visit(&walk->named, &status);
@@ -100,5 +120,6 @@ void walk_free(Walk *walk) {
     ARRAY_FREE(walk->files);
     keyset_free(&walk->visited);
     keyset_free(&walk->named);
+    keyset_free(&walk->avoided);
     arena_free(&walk->arena);
 }

@@ -14,6 +14,7 @@ typedef enum {
     FILE_PIPED,   /* standard input, or a named FIFO or device: it can be read only once */
     FILE_SPECIAL, /* a FIFO, socket, device or dangling link met in a folder: never opened */
     FILE_UNREACHABLE,
+    FILE_AVOIDED, /* a file or folder that walk_avoid named */
 } FileKind;
 
 typedef struct {
@@ -30,9 +31,12 @@ typedef struct {
 typedef struct {
     ARRAY(FoundFile) files;
     KeySet visited, named; /* a file is read again only if it is named again */
+    KeySet avoided;
     Arena arena;
 } Walk;
 
+/* Keeps the search of a folder out of this path. It is still read if it is named. */
+void walk_avoid(Walk *walk, const char *path);
 void walk_add(Walk *walk, const char *path, const Cancel *cancel);
 void walk_free(Walk *walk);
 

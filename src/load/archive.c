@@ -10,6 +10,7 @@
 typedef struct {
     Run *run;
     ScanOptions *options;
+    const LeftOut *left_out;
     Text wanted;       /* the path under which members are read */
     bool is_named;     /* by the person, and so is each archive on the way to `wanted` */
     ARRAY(Run *) held; /* members that must come in the order of a folder's files */
@@ -46,12 +47,6 @@ static void mark_as_archive(Sink *sink) {
     input_add_format(sink_input(sink), FORMAT_OF_ARCHIVES);
 }
 
-static bool is_under(Text path, Text folder) {
-    Text rest = text_from(path, folder.length);
-    return text_equal(text_head(path, folder.length), folder) &&
-           (!rest.length || text_starts(rest, "/"));
-}
-
 static bool is_capture(const Run *member) {
     CaptureName name = capture_name_of(run_input_path(member, 0));
     return member->inputs.items[0].format_count || (name.kind == NAME_OWN && !name.is_archive);
@@ -63,9 +58,9 @@ static bool is_capture(const Run *member) {
 static void report_damage(const ArchiveLoad *load, Sink *sink, const char *cause) {
     Text path = run_input_path(sink->run, sink->input);
     CaptureName name = capture_name_of(path);
-    bool has_members = is_under(buffer_text(&load->latest_member), path);
-    bool has_captures = is_under(buffer_text(&load->latest_capture), path);
-    bool is_named = load->is_named && is_under(load->wanted, path);
+    bool has_members = path_is_under(buffer_text(&load->latest_member), path);
+    bool has_captures = path_is_under(buffer_text(&load->latest_capture), path);
+    bool is_named = load->is_named && path_is_under(load->wanted, path);
     if (has_captures || is_named || (!has_members && name.kind != NAME_OTHER)) {
         mark_as_archive(sink);
         if (has_members)
@@ -83,14 +78,15 @@ static void report_damage(const ArchiveLoad *load, Sink *sink, const char *cause
 static void read_member(void *context, const Member *member) {
     ArchiveLoad *load = context;
     Text path = text_of(member->path);
-    bool holds_wanted = member->kind == MEMBER_ARCHIVE && is_under(load->wanted, path);
-    if (!is_under(path, load->wanted) && !holds_wanted)
+    bool holds_wanted = member->kind == MEMBER_ARCHIVE && path_is_under(load->wanted, path);
+    if (!path_is_under(path, load->wanted) && !holds_wanted)
         return;
-    load->count += is_under(path, load->wanted);
+    load->count += path_is_under(path, load->wanted);
     Run *run = run_new(catalog_domains, load->options->settings);
     Sink sink = {.run = run, .input = run_add_input(run, member->path, false)};
     if (member->kind == MEMBER_FILE) {
-        pieces_scan(run, member->stream, load->options);
+        if (!left_out_mark(load->left_out, run, sink.input))
+            pieces_scan(run, member->stream, load->options);
     } else if (member->kind == MEMBER_SPECIAL) {
         diagnosis_pass_over(&sink, member->problem);
     } else if (member->problem) {
@@ -113,12 +109,14 @@ static void read_member(void *context, const Member *member) {
         merge_and_free(load->run, run);
 }
 
-void archive_load(Sink *sink, Stream *stream, Text inside, ScanOptions *options) {
+void archive_load(Sink *sink, Stream *stream, Text inside, ScanOptions *options,
+                  const LeftOut *left_out) {
     const char *path = run_input_path(sink->run, sink->input).data;
     Buffer wanted = {0}, tidy = {0};
     path_add_tidy(&tidy, inside);
     buffer_printf(&wanted, tidy.length ? "%s/%s" : "%s", path, buffer_string(&tidy));
-    ArchiveLoad load = {sink->run, options, buffer_text(&wanted), sink_input(sink)->named};
+    ArchiveLoad load = {sink->run, options, left_out, buffer_text(&wanted),
+                        sink_input(sink)->named};
     Error error;
     bool is_sound =
         members_visit(stream, path, &(MemberVisitor){read_member, &load, &member_limits}, &error);

@@ -22,7 +22,9 @@ struct Loader {
     Walk walks[LOADER_RUNS_MOST];
     size_t task_ends[LOADER_RUNS_MOST];
     Plan plan;
+    bool can_read_again;
     Run *runs[LOADER_RUNS_MOST];
+    LeftOut left_out[LOADER_RUNS_MOST];
 
     pthread_t thread;
     bool has_thread;
@@ -37,10 +39,22 @@ struct Loader {
     bool merging;
 };
 
-static void read_file(Loader *loader, Run *run, const FoundFile *file, ByteRange range) {
+static size_t list_of_task(const Loader *loader, size_t task) {
+    size_t list = 0;
+    while (task >= loader->task_ends[list])
+        list++;
+    return list;
+}
+
+static void read_file(Loader *loader, Run *run, const Task *task, const FoundFile *file) {
+    const LeftOut *left_out =
+        &loader->left_out[list_of_task(loader, (size_t)(task - loader->plan.items))];
+    ByteRange range = task->range;
     Sink sink = {.run = run, .input = run_add_input(run, file->path, file->named)};
     sink_input(&sink)->resumes = range.start > 0;
     sink_input(&sink)->modified = file->modified;
+    if (left_out_mark(left_out, run, sink.input))
+        return;
     if (file->kind == FILE_SPECIAL) {
         diagnosis_pass_over(&sink, file->problem);
         return;
@@ -52,7 +66,7 @@ static void read_file(Loader *loader, Run *run, const FoundFile *file, ByteRange
         return;
     }
     if (members_are_in(stream))
-        archive_load(&sink, stream, text_of(file->inside), &loader->scan);
+        archive_load(&sink, stream, text_of(file->inside), &loader->scan, left_out);
     else if (file->inside)
         sink_refuse(&sink, 0, "it is no folder or archive, and so does not hold %s", file->inside);
     else if (file->kind == FILE_PIPED || stream_is_packed(stream))
@@ -79,7 +93,7 @@ static const Run *read_piped(Loader *loader, const Task *task) {
     if (known)
         return known;
     Run *run = run_new(catalog_domains, &loader->options.settings);
-    read_file(loader, run, task->files, task->range);
+    read_file(loader, run, task, task->files);
     /* A reload gets this same run, and must still say that it is incomplete. */
     if (atomic_load(&loader->watch.cancelled))
         run_add_problem(run, 0, PROBLEM_LOSS, 0,
@@ -102,15 +116,12 @@ static Run *read_task(Loader *loader, const Task *task) {
         run_merge(run, read_piped(loader, task));
     else
         for (size_t i = 0; i < task->file_count && (!i || !is_cancelled(loader)); i++)
-            read_file(loader, run, &task->files[i], task->range);
+            read_file(loader, run, task, &task->files[i]);
     return run;
 }
 
 static void merge_part(Loader *loader, size_t task, Run *part) {
-    size_t list = 0;
-    while (task >= loader->task_ends[list])
-        list++;
-    Run **run = &loader->runs[list];
+    Run **run = &loader->runs[list_of_task(loader, task)];
     if (*run)
         merge_and_free(*run, part);
     else
@@ -160,21 +171,26 @@ static void make_plan(Loader *loader) {
     bool has_pipe = false;
     for (size_t list = 0; list < loader->list_count; list++) {
         Walk *walk = &loader->walks[list];
+        for (size_t i = 0; loader->list_count > 1 && i < loader->lists[!list].count; i++)
+            walk_avoid(walk, loader->lists[!list].items[i]);
         ARRAY_EACH(path, loader->lists[list])
             walk_add(walk, *path, &cancel);
         ARRAY_EACH(file, walk->files) {
+            if (file->kind == FILE_AVOIDED)
+                left_out_add(&loader->left_out[list], text_of(file->path), "it belongs to run %c",
+                             "BA"[list]);
             total += file->size;
             has_pipe |= file->kind == FILE_PIPED;
         }
         plan_add(&loader->plan, walk, loader->options.slice_bytes);
         loader->task_ends[list] = loader->plan.count;
     }
+    loader->can_read_again = !has_pipe || loader->options.piped;
     atomic_store(&loader->bytes_total, has_pipe ? 0 : total);
 }
 
-static void *load(void *context) {
-    Loader *loader = context;
-    make_plan(loader);
+static void read_all(Loader *loader) {
+    loader->next_to_read = loader->next_to_merge = 0;
     loader->parts = MEMORY_NEW(Run *, loader->plan.count);
     size_t wanted = MIN(loader->options.jobs, loader->plan.count), started = 0;
     atomic_store(&loader->scan.spare_threads, loader->options.jobs - wanted);
@@ -185,9 +201,40 @@ static void *load(void *context) {
     for (size_t i = 0; i < started; i++)
         pthread_join(workers[i], NULL);
     free(workers);
-    for (size_t list = 0; list < loader->list_count; list++) {
+    free(loader->parts);
+    for (size_t list = 0; list < loader->list_count; list++)
         if (!loader->runs[list])
             loader->runs[list] = run_new(catalog_domains, &loader->options.settings);
+}
+
+/* Returns whether any were found. */
+static bool find_superseded(Loader *loader) {
+    bool is_found = false;
+    for (size_t list = 0; list < loader->list_count; list++) {
+        LeftOut *left_out = &loader->left_out[list];
+        size_t known = left_out->causes.count;
+        for (const Domain *const *domain = catalog_domains; *domain; domain++)
+            if ((*domain)->find_superseded)
+                (*domain)->find_superseded(loader->runs[list], loader->options.sources, left_out);
+        is_found |= left_out->causes.count > known;
+    }
+    return is_found;
+}
+
+static void *load(void *context) {
+    Loader *loader = context;
+    make_plan(loader);
+    read_all(loader);
+    if (loader->options.sources && loader->can_read_again && !is_cancelled(loader) &&
+        find_superseded(loader)) {
+        for (size_t list = 0; list < loader->list_count; list++) {
+            run_free(loader->runs[list]);
+            loader->runs[list] = NULL;
+        }
+        atomic_store(&loader->watch.bytes_read, 0);
+        read_all(loader);
+    }
+    for (size_t list = 0; list < loader->list_count; list++) {
         if (loader->options.sources)
             run_finish(loader->runs[list], loader->options.sources,
                        &(Cancel){is_cancelled, loader});
@@ -237,11 +284,11 @@ void loader_finish(Loader *loader, Run **runs) {
     for (size_t list = 0; list < loader->list_count; list++) {
         runs[list] = loader->runs[list];
         walk_free(&loader->walks[list]);
+        left_out_free(&loader->left_out[list]);
     }
     pthread_mutex_destroy(&loader->lock);
     pthread_cond_destroy(&loader->merged);
     ARRAY_FREE(loader->plan);
-    free(loader->parts);
     free(loader);
 }
 

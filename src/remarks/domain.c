@@ -4,6 +4,7 @@
 #include "remarks/analysis/times.h"
 #include "remarks/read/log_entries.h"
 #include "remarks/read/namesakes.h"
+#include "remarks/read/superseded.h"
 
 const Producer llvm_producer = {"LLVM"}, gcc_producer = {"GCC"};
 
@@ -77,6 +78,7 @@ const Domain remarks_domain = {
               .why_empty = "a compiler had no remarks"},
     .index_size = sizeof(RemarkIndex),
     .index_merge = merge_index,
+    .find_superseded = superseded_records_find,
     .index_finish = finish_index,
     .index_free = free_index,
     .cache_size = sizeof(RemarkCache),

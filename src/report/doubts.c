@@ -1,5 +1,6 @@
 #include "report/doubts.h"
 
+#include "base/path.h"
 #include "base/spelling.h"
 
 enum { QUOTED_MOST = 100 };
@@ -125,12 +126,6 @@ typedef struct {
     Text same;     /* a value that differs from that in case at most */
 } ValueSearch;
 
-static bool is_path_ending(Text path, Text ending) {
-    size_t lead = path.length - ending.length;
-    return path.length > ending.length && path.data[lead - 1] == '/' &&
-           text_equal(text_from(path, lead), ending);
-}
-
 static bool column_has_value(Table *table, size_t column, ValueSearch *search) {
     Text wanted = search->spelling.typed, last = {0};
     for (Row row = 0; row < table->row_count; row++) {
@@ -142,7 +137,7 @@ static bool column_has_value(Table *table, size_t column, ValueSearch *search) {
             return true;
         if (spelling_is_same(last, search->unmarked))
             search->same = last;
-        if (is_path_ending(last, wanted) || is_path_ending(wanted, last))
+        if (path_ends_alike(last, wanted))
             search->spelling = (Spelling){wanted, last, 0};
         spelling_offer(&search->spelling, last);
     }
@@ -185,7 +180,9 @@ static bool is_unknown_throughout(Table *table, size_t column) {
 /* One side without the figure is enough to make a test of it say nothing. */
 static bool check_known(const Inquiry *inquiry, const Term *term) {
     const Column *columns = inquiry->tables[0]->columns;
-    bool is_required = columns[term->columns.main].null == NULL_IS_UNRECORDED;
+    const Column *column = &columns[term->columns.main];
+    bool is_required = column->null == NULL_IS_UNRECORDED ||
+                       (column->null == NULL_IS_UNTOLD && unit_is_number(column->unit));
     size_t tried = 0, unknown = 0;
     for (size_t side = 0; side < inquiry->table_count; side++) {
         for (size_t i = 0; i < COLUMNS_PER_NAME && term->columns.any[i] != NO_COLUMN; i++) {

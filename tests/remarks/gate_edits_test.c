@@ -72,7 +72,7 @@ static void write_loop(Buffer *out, const Statement *loop) {
                                                "  for (int @ = 0; @ < n; @++)\n  {\n    ",
                                                "  while (@ < n) {\n    "};
     static const char *const tails[LAYOUTS] = {" }\n", "\n  }\n", "\n    @++;\n  } }\n"};
-    static const char *const additions[BREAKAGES] = {"", " note(@);", " if (a[@] == 77) abort();",
+    static const char *const additions[BREAKAGES] = {"", " note(@);", " if (b[@] == 77) abort();",
                                                      " b[a[@] & 63]++;", ""};
     if (loop->layout == WHILE)
         add_template(out, "  { int @ = 0;\n", loop);
@@ -198,11 +198,26 @@ static Statement *find_broken(Program *program) {
     return NULL;
 }
 
-static void try_to_break(Program *program, Chance *chance, bool has_pragmas) {
+/* GCC has no such pragma, and moves a scatter to a loop of its own. */
+static void try_to_break(Program *program, Chance *chance, bool is_clang) {
     Function *function = &program->functions[chance_below(chance, program->count)];
     Statement *loop = &function->statements[chance_below(chance, function->count)];
     if (loop->kind == LOOP && loop->body < QUICK_BODIES)
-        loop->breakage = BY_CALL + chance_below(chance, BREAKAGES - 1 - !has_pragmas);
+        loop->breakage = BY_CALL + chance_below(chance, is_clang ? BREAKAGES - 1 : BY_EXIT);
+}
+
+/* If a loop breaks while a copy of its old text is inserted, nobody can tell which is the old one.
+ */
+static bool has_twin(const Program *program, const Statement *loop) {
+    for (uint32_t i = 0; i < program->count; i++) {
+        const Function *function = &program->functions[i];
+        for (const Statement *other = function->statements;
+             other < function->statements + function->count; other++)
+            if (other != loop && other->kind == LOOP && other->body == loop->body &&
+                other->constant == loop->constant)
+                return true;
+    }
+    return false;
 }
 
 static uint32_t setting(const char *name, uint32_t usual) {
@@ -228,7 +243,8 @@ static void run_trial(uint32_t seed, bool is_clang, Tally *tally) {
     size_t lost = count_rows(table, LOST);
     tally->broken += is_broken;
     tally->warned += !lost && table->caveat.length;
-    if (lost == is_broken)
+    if (lost == is_broken ||
+        (!lost && table->caveat.length && has_twin(&program, find_broken(&program))))
         return;
     tally->wrong++;
     print_message("seed %u: %zu lost, %d broken; %s\n", seed, lost, is_broken,

@@ -171,9 +171,8 @@ static void a_gate_on_what_was_not_recorded_cannot_judge(void **state) {
     check_error(
         RUN(path, "--vs", path, "--report", "functions", "--fail-if", "stack_bytes_delta>0"),
         "unknown in every row");
-    Ran ran = RUN(path, "--report", "functions", "--fail-if", "spills>0");
-    assert_int_equal(ran.status, 0);
-    assert_contains(ran.err, "warning: --fail-if: 'spills' is unknown");
+    check_error(RUN(path, "--report", "functions", "--fail-if", "spills>0"),
+                "unknown in every row");
 }
 
 static void a_limit_changes_no_figure_of_a_script_layout(void **state) {

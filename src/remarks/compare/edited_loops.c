@@ -3,7 +3,7 @@
  * are certainly one if, besides being alike:
  *
  *   - they have the same place among their function's other loops; or
- *   - one is the other with something inserted, and is in the same function or file; or
+ *   - one is the other with something inserted, and they are not in unrelated functions; or
  *   - one is in a new helper that the other's function calls.
  *
  * The thresholds are rules of thumb. tests/remarks/gate_edits_test.c holds them to random edits. */
@@ -26,7 +26,7 @@ typedef struct {
     uint32_t index;
     const Site *site;
     Written written;
-    IdArray terms;
+    IdArray terms, steps;
     uint64_t shape;
     /* Its function as the other build has it; `function` is NULL if that came or went. */
     Written other;
@@ -34,7 +34,12 @@ typedef struct {
 
 typedef ARRAY(Single) Singles;
 
-typedef enum { UNRELATED, SAME_FILE, HELPER, SAME_FUNCTION } Relation;
+typedef enum {
+    UNRELATED,
+    NEARBY, /* in one file, or in a function that went and one that came */
+    HELPER,
+    SAME_FUNCTION
+} Relation;
 
 typedef struct {
     const Single *loops[SIDE_COUNT];
@@ -64,6 +69,14 @@ static IdArray terms_of(Written written) {
     return terms.count ? terms : code_terms(written_whole(written), (TokenRange){0});
 }
 
+static IdArray steps_of(Written written) {
+    const CodeLoop *loop = written.loop;
+    if (loop->is_macro)
+        return code_steps(written_whole(written), (TokenRange){0});
+    return code_steps((Code){&written.file->outline.tokens, loop->body},
+                      (TokenRange){loop->whole.start, loop->body.start});
+}
+
 static Singles find_singles(const Sites *sites, Side side) {
     Singles singles = {0};
     for (uint32_t index = 0; index < sites->lists[side].count; index++) {
@@ -71,7 +84,7 @@ static Singles find_singles(const Sites *sites, Side side) {
         if (site->loop == NO_ID || partners_has(&sites->partners, side, index))
             continue;
         Written written = written_of(sites, side, site);
-        ARRAY_PUSH(singles, (Single){index, site, written, terms_of(written),
+        ARRAY_PUSH(singles, (Single){index, site, written, terms_of(written), steps_of(written),
                                      code_shape_hash(written_whole(written)),
                                      function_in_other_build(sites, side, written)});
     }
@@ -93,7 +106,7 @@ static Relation relation_of(const Single *a, const Single *b) {
         return SAME_FUNCTION;
     if (lies_in_helper_of(a, b) || lies_in_helper_of(b, a))
         return HELPER;
-    return share_a_file ? SAME_FILE : UNRELATED;
+    return share_a_file || has_moved ? NEARBY : UNRELATED;
 }
 
 static Code body_of(const Single *single) {
@@ -118,7 +131,7 @@ static void consider(Candidates *candidates, const Single *a, const Single *b) {
     if (relation == UNRELATED)
         return;
     /* Being in one function, and only having grown, each count for as much as all the likeness. */
-    bool extends = code_extends(body_of(a), body_of(b));
+    bool extends = steps_extend(&a->steps, &b->steps) || code_extends(body_of(a), body_of(b));
     double score = (overlap.of_smaller + overlap.of_larger) / 2 + (relation >= HELPER) + extends;
     ARRAY_PUSH(*candidates, (Candidate){{a, b}, relation, extends, score});
 }
@@ -194,6 +207,26 @@ static bool is_certain(const Sites *sites, const Candidate *candidate) {
            (candidate->relation == SAME_FUNCTION && keeps_its_place(sites, candidate));
 }
 
+/* A vectorized loop found its text again in B, and a new missed loop is that text with something
+ * inserted. The old loop may have broken, while a copy of it was added. */
+static void doubt_originals_of(Sites *sites, const Single *missed) {
+    ARRAY_EACH(site, sites->lists[SIDE_A]) {
+        if (site->state != SITE_VECTORIZED || site->loop == NO_ID ||
+            !partners_has(&sites->partners, SIDE_A, (uint32_t)(site - sites->lists[SIDE_A].items)))
+            continue;
+        Written written = written_of(sites, SIDE_A, site);
+        bool is_related = missed->other.function
+                              ? written.function == missed->other.function
+                              : written.file->number == missed->written.file->number;
+        if (!is_related)
+            continue;
+        IdArray steps = steps_of(written);
+        site->is_in_doubt |=
+            steps.count <= missed->steps.count && steps_extend(&steps, &missed->steps);
+        ARRAY_FREE(steps);
+    }
+}
+
 void edited_loops_pair(Sites *sites, const Cancel *cancel) {
     Singles singles[] = {find_singles(sites, SIDE_A), find_singles(sites, SIDE_B)};
     Candidates candidates = find_candidates(&singles[SIDE_A], &singles[SIDE_B], cancel);
@@ -209,9 +242,15 @@ void edited_loops_pair(Sites *sites, const Cancel *cancel) {
             site_at(sites, SIDE_A, a->index)->is_in_doubt = true;
     }
     ARRAY_FREE(candidates);
+    ARRAY_EACH(single, singles[SIDE_B])
+        if (single->site->state == SITE_MISSED &&
+            !partners_has(&sites->partners, SIDE_B, single->index))
+            doubt_originals_of(sites, single);
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        ARRAY_EACH(single, singles[side])
+        ARRAY_EACH(single, singles[side]) {
             ARRAY_FREE(single->terms);
+            ARRAY_FREE(single->steps);
+        }
         ARRAY_FREE(singles[side]);
     }
 }

@@ -135,11 +135,13 @@ static WrittenFunction find_written(Pairing *pairing, Side side, uint32_t index)
     if (!builds_have_text(&pairing->builds, side, file))
         return written;
     const CodeOutline *outline = &written.file->outline;
-    uint32_t token =
-        code_token_at(&outline->tokens, first_compilation(pairing, side, index)->start.line, 0);
-    uint32_t function = token == NO_ID ? NO_ID : code_function_at(outline, token);
-    if (function != NO_ID)
-        written.function = &outline->functions.items[function];
+    uint32_t line = first_compilation(pairing, side, index)->start.line;
+    Text name = symbols_own_name(build->study, pairing->sides[side].items[index].symbol);
+    ARRAY_EACH(function, outline->functions)
+        if (text_equal(function->name, name) &&
+            outline->tokens.items[function->whole.start].line <= line &&
+            line <= outline->tokens.items[function->body.start].line)
+            written.function = function;
     return written;
 }
 

@@ -80,11 +80,33 @@ Overlap terms_overlap(const IdArray *a, const IdArray *b) {
                      (double)common / (double)MAX(a->count, b->count)};
 }
 
+IdArray code_steps(Code body, TokenRange head) {
+    KeySet counters = {0};
+    for (uint32_t at = head.start; at < head.end; at++)
+        if (is_variable(body.tokens, at))
+            KEYSET_ADD(&counters, body.tokens->items[at].hash);
+    IdArray steps = {0};
+    for (uint32_t at = body.range.start; at < body.range.end; at++) {
+        uint32_t hash = body.tokens->items[at].hash, counter = KEYSET_FIND(&counters, hash);
+        ARRAY_PUSH(steps, counter == NO_ID ? hash : counter);
+    }
+    keyset_free(&counters);
+    return steps;
+}
+
+bool steps_extend(const IdArray *a, const IdArray *b) {
+    if (a->count > b->count)
+        return steps_extend(b, a);
+    size_t next = 0;
+    for (size_t at = 0; at < b->count && next < a->count; at++)
+        next += b->items[at] == a->items[next];
+    return next == a->count;
+}
+
 bool code_extends(Code a, Code b) {
-    if (code_length(a) > code_length(b))
-        return code_extends(b, a);
-    uint32_t next = a.range.start;
-    for (uint32_t at = b.range.start; at < b.range.end && next < a.range.end; at++)
-        next += b.tokens->items[at].hash == a.tokens->items[next].hash;
-    return next == a.range.end;
+    IdArray first = code_steps(a, (TokenRange){0}), second = code_steps(b, (TokenRange){0});
+    bool extends = steps_extend(&first, &second);
+    ARRAY_FREE(first);
+    ARRAY_FREE(second);
+    return extends;
 }

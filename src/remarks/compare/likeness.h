@@ -31,7 +31,11 @@ typedef struct {
 } Overlap;
 
 Overlap terms_overlap(const IdArray *a, const IdArray *b);
+/* The tokens of `body` as hashes, with the variables of `head` numbered, so that a renamed counter
+ * makes no difference. The caller frees the result. */
+IdArray code_steps(Code body, TokenRange head);
 /* Whether the longer one is the shorter with something inserted. */
+bool steps_extend(const IdArray *a, const IdArray *b);
 bool code_extends(Code a, Code b);
 
 #endif

@@ -118,8 +118,11 @@ static void build_functions(Table *table, const Scope *scope) {
     table->label_column = table_column(table, "function");
     size_t instructions = table_column(table, "instructions");
     bool has_sizes = run_find(scope->study->run, "InstructionCount") != NO_ID;
-    for (size_t column = instructions; column < table->column_count; column++)
+    for (size_t column = instructions; column < table->column_count; column++) {
         view_show_if(table, column, has_sizes);
+        if (!has_sizes)
+            table->columns[column].null = NULL_IS_UNRECORDED;
+    }
     if (has_sizes) {
         view_rank_by(table, instructions);
         remarks_rank_by_hotness(table, scope->study);
