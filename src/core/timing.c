@@ -70,10 +70,8 @@ double time_percent(const Run *run, Time time) {
 }
 
 bool time_is_comparable(const Run *a, const Run *b) {
-    if (!a->timing || !b->timing)
-        return false;
-    Text first = run_text(a, a->timing->event), second = run_text(b, b->timing->event);
-    return text_equal(first, second) || (text_ends(first, "-clock") && text_ends(second, "-clock"));
+    return a->timing && b->timing &&
+           text_equal(run_text(a, a->timing->quantity), run_text(b, b->timing->quantity));
 }
 
 void time_add_share(Buffer *out, const Run *run, Time time) {

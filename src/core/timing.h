@@ -87,11 +87,12 @@ typedef enum {
 } Extent;
 
 typedef struct Timing {
-    StringId event;
+    StringId event;    /* as the recording names it */
+    StringId quantity; /* what that counts, such as cycles */
     Time total;
     ARRAY(TimedFunction) functions;
     ARRAY(TimedLine) lines;
-    bool lacks_lines; /* of some binary of the person's own */
+    bool lacks_lines; /* of some of the person's own code that has samples */
 
     MaybeTime (*measure)(Study *study, CodeSpot spot, Extent extent);
     /* Each must be another loop, with its own spot or landmarks. `line_loops` gets, for each line,

@@ -16,6 +16,14 @@ void profile_index_add(ProfileIndex *index, SampledAddress address, Time time) {
     time_add(&index->address_times.items[id], time);
 }
 
+unsigned profile_quantity_rank(Text quantity) {
+    static const char *const best[] = {QUANTITY_CYCLES, QUANTITY_CLOCK};
+    unsigned rank = 0;
+    while (rank < COUNT_OF(best) && !text_is(quantity, best[rank]))
+        rank++;
+    return rank;
+}
+
 uint32_t profile_index_find_line(const ProfileIndex *index, uint32_t function, CodePlace place) {
     const uint32_t key[] = {function, place.file, place.line};
     return KEYSET_FIND(&index->line_keys, key);
@@ -33,8 +41,13 @@ void profile_index_merge(ProfileIndex *index, const ProfileIndex *more, const Me
     for (uint32_t id = 0; id < more->addresses.count; id++) {
         SampledAddress address = *profile_address(more, id);
         address.binary = binaries[address.binary];
-        address.event = merge_string(map, address.event);
+        address.quantity = merge_string(map, address.quantity);
         profile_index_add(index, address, more->address_times.items[id]);
+    }
+    for (uint32_t id = 0; id < more->events.count; id++) {
+        const SampledEvent *own = KEYSET_AT(&more->events, SampledEvent, id);
+        SampledEvent event = {merge_string(map, own->name), merge_string(map, own->quantity)};
+        KEYSET_ADD(&index->events, event);
     }
     free(binaries);
 }
@@ -44,6 +57,7 @@ void profile_index_free(ProfileIndex *index) {
     ARRAY_FREE(index->binaries);
     keyset_free(&index->addresses);
     ARRAY_FREE(index->address_times);
+    keyset_free(&index->events);
     ARRAY_FREE(index->routines);
     ARRAY_FREE(index->timing.functions);
     ARRAY_FREE(index->timing.lines);
@@ -56,5 +70,6 @@ void profile_index_free(ProfileIndex *index) {
     keyset_free(&index->places);
     ARRAY_FREE(index->place_times);
     keyset_free(&index->defined);
+    keyset_free(&index->unread);
     arena_free(&index->arena);
 }

@@ -20,8 +20,18 @@ typedef struct {
 typedef struct {
     uint64_t offset; /* in the binary's file */
     uint32_t binary;
-    StringId event;
+    StringId quantity; /* of its event */
 } SampledAddress;
+
+/* An event of which a recording's samples were taken. */
+typedef struct {
+    StringId name;     /* as perf gives it, such as cpu_core/cycles/P */
+    StringId quantity; /* what its periods count, such as cycles; only like ones are added up */
+} SampledEvent;
+
+/* The quantities that measure time, and so are preferred. */
+#define QUANTITY_CYCLES "cycles"
+#define QUANTITY_CLOCK "clock"
 
 /* One inlined copy of a function. */
 typedef struct {
@@ -56,6 +66,8 @@ typedef struct {
     const StringId *symbols; /* those at its address, the preferred one first */
     size_t symbol_count;
     bool has_namesake;     /* another function of its binary has the same symbol */
+    bool is_go;            /* so main.cold is a function of its own, and no clone of main */
+    bool lacks_calls;      /* it has lines, but its inlined calls could not be read */
     uint32_t instructions; /* 0 if they were not read, and so its loops are not known */
     Time time;
 
@@ -88,8 +100,9 @@ typedef struct {
     ARRAY(Binary) binaries;
     KeySet addresses;
     ARRAY(Time) address_times;
+    KeySet events; /* of SampledEvent */
 
-    /* The rest is made by resolving, and is of one event alone. */
+    /* The rest is made by resolving, and is of one quantity alone. */
     Timing timing;
     KeySet function_keys, line_keys; /* number the timing's */
     ARRAY(Routine) routines;
@@ -100,6 +113,7 @@ typedef struct {
     KeySet places;      /* of RoutinePlace */
     ARRAY(Time) place_times;
     KeySet defined;      /* the run's strings that name a function of some binary */
+    KeySet unread;       /* those of a binary whose debug information could not all be read */
     bool lacks_own_code; /* a binary of the person's own has samples, and could not be used */
     Arena arena;
 } ProfileIndex;
@@ -107,6 +121,8 @@ typedef struct {
 /* Returns its number. Binaries of one path and build id are one. */
 uint32_t profile_index_binary(ProfileIndex *index, Binary binary);
 void profile_index_add(ProfileIndex *index, SampledAddress address, Time time);
+/* Lower is better: cycles, then the clock, then all others. */
+unsigned profile_quantity_rank(Text quantity);
 /* Among the timing's lines, or NO_ID. */
 uint32_t profile_index_find_line(const ProfileIndex *index, uint32_t function, CodePlace place);
 void profile_index_merge(ProfileIndex *index, const ProfileIndex *more, const MergeMap *map);

@@ -11,15 +11,6 @@ static const RoutineLink *routines_named(const Study *study, StringId symbol) {
     return name == NO_ID ? NULL : index->named_routines.items[name];
 }
 
-/* Code without samples took no time, unless it may be in a binary that could not be read. */
-static MaybeTime time_to_start_from(const Study *study, StringId symbol) {
-    const ProfileIndex *index = run_profile(study->run);
-    if (symbol == NO_ID)
-        return (MaybeTime){.is_known = !index->timing.lacks_lines};
-    return (MaybeTime){.is_known = !index->lacks_own_code || routines_named(study, symbol) ||
-                                   KEYSET_FIND(&index->defined, symbol) != NO_ID};
-}
-
 uint32_t profile_find_function(Study *study, StringId symbol) {
     const ProfileIndex *index = run_profile(study->run);
     const Routine *hottest = NULL;
@@ -60,6 +51,34 @@ static StringId file_in(Study *study, uint32_t id, CodeSpot spot) {
     return cache->files.items[asked];
 }
 
+/* Whether the file is the source of a sampled function whose debug information was read. */
+static bool is_described_file(Study *study, CodeSpot spot) {
+    const ProfileIndex *index = run_profile(study->run);
+    for (const RoutineLink *link = routines_named(study, NO_ID); link; link = link->next) {
+        const Routine *routine = &index->routines.items[link->routine];
+        StringId file = file_in(study, link->routine, spot);
+        if (file != NO_ID && file == index->timing.functions.items[routine->function].start.file)
+            return true;
+    }
+    return false;
+}
+
+/* Finding no samples means no time, unless they may be in code that could not be read. A function
+ * without a symbol of its own may have been inlined there. */
+static MaybeTime time_to_start_from(Study *study, CodeSpot spot, bool needs_lines) {
+    const ProfileIndex *index = run_profile(study->run);
+    bool is_known;
+    if (spot.symbol == NO_ID)
+        is_known = !index->timing.lacks_lines || is_described_file(study, spot);
+    else if (routines_named(study, spot.symbol))
+        is_known = true;
+    else if (KEYSET_FIND(&index->defined, spot.symbol) != NO_ID)
+        is_known = !needs_lines || KEYSET_FIND(&index->unread, spot.symbol) == NO_ID;
+    else
+        is_known = !index->lacks_own_code && !(needs_lines && index->timing.lacks_lines);
+    return (MaybeTime){.is_known = is_known};
+}
+
 static Time time_at(const ProfileIndex *index, RoutinePlace key) {
     uint32_t id = KEYSET_FIND(&index->places, key);
     return id == NO_ID ? (Time){0} : index->place_times.items[id];
@@ -74,6 +93,8 @@ static MaybeTime measure_routine(Study *study, uint32_t id, CodeSpot spot, Exten
     StringId file = file_in(study, id, spot);
     if (extent == EXTENT_FUNCTION)
         return (MaybeTime){file == NO_ID && place.file != NO_ID ? (Time){0} : routine->time, true};
+    if (extent == EXTENT_CALL && routine->lacks_calls)
+        return (MaybeTime){.is_known = spot.symbol == NO_ID && file == NO_ID};
     RoutinePlace key = {id, extent, {file, place.line, extent == EXTENT_CALL ? place.column : 0}};
     return (MaybeTime){file == NO_ID ? (Time){0} : time_at(index, key), true};
 }
@@ -81,7 +102,7 @@ static MaybeTime measure_routine(Study *study, uint32_t id, CodeSpot spot, Exten
 MaybeTime profile_measure(Study *study, CodeSpot spot, Extent extent) {
     if (extent == EXTENT_FUNCTION ? spot.symbol == NO_ID : spot.place.file == NO_ID)
         return (MaybeTime){0};
-    MaybeTime sum = time_to_start_from(study, spot.symbol);
+    MaybeTime sum = time_to_start_from(study, spot, extent != EXTENT_FUNCTION);
     for (const RoutineLink *link = routines_named(study, spot.symbol); link; link = link->next) {
         MaybeTime part = measure_routine(study, link->routine, spot, extent);
         time_add(&sum.time, part.time);
@@ -118,7 +139,7 @@ static void group_by_symbol(LoopQuery *query, size_t count) {
         StringId symbol = loop->spot.symbol;
         *loop = (TimedLoop){loop->spot,     loop->depth,       loop->landmarks, loop->plain_name,
                             .outer = NO_ID, .function = NO_ID, .inlined = NO_ID};
-        loop->whole = time_to_start_from(query->study, symbol);
+        loop->whole = time_to_start_from(query->study, loop->spot, true);
         uint32_t group = KEYSET_ADD(&query->symbols, symbol);
         if (group == query->firsts.count)
             ARRAY_PUSH(query->firsts, NO_ID);
@@ -170,7 +191,8 @@ static void take_result(TimedLoop *loop, const SourceLoop *found, const Routine 
         loop->inlined = found->call == NO_ID ? NO_ID : routine->calls[found->call].callee;
     }
     time_add(&loop->whole.time, found->time);
-    loop->whole.is_known &= routine->stretch_count && loop->spot.place.line && !found->is_doubtful;
+    bool is_described = routine->stretch_count && !routine->lacks_calls;
+    loop->whole.is_known &= is_described && loop->spot.place.line && !found->is_doubtful;
 }
 
 static Landmarks landmarks_in(Study *study, uint32_t routine, const TimedLoop *loop, Arena *arena) {

@@ -1,9 +1,11 @@
 /* Machine loops, and how they are given to source loops, on routines that are written out here. */
+#include "profile/bytes.h"
 #include "profile/code/flow.h"
 #include "profile/loops.h"
 #include "tests/support/support.h"
 
 enum { OWN_FILE, LIBRARY_FILE };
+enum { DATA_ADDRESS = 0x100 };
 
 static Instructions decoded(Machine machine, Text code) {
     Instructions list = {0};
@@ -12,18 +14,28 @@ static Instructions decoded(Machine machine, Text code) {
     return list;
 }
 
-/* Each instruction's innermost loop, or a dot. */
-static const char *loops_of(Machine machine, Text code) {
+static bool read_number(void *data, uint64_t address, size_t size, uint64_t *value) {
+    const Text *bytes = data;
+    *value = number_at(*bytes, (size_t)(address - DATA_ADDRESS), size);
+    return address >= DATA_ADDRESS && address - DATA_ADDRESS + size <= bytes->length;
+}
+
+/* Each instruction's innermost loop, or a dot. The code is at 0, and `data` at DATA_ADDRESS. */
+static const char *loops_with_data(Machine machine, Text code, Text data) {
     Instructions list = decoded(machine, code);
     Stretch *stretches = ARENA_NEW(test_arena(), Stretch, list.count);
     for (size_t i = 0; i < list.count; i++)
         stretches[i].loop = NO_ID;
-    IdArray parents = flow_find_loops(&list, stretches);
+    IdArray parents = flow_find_loops(&list, (ProgramData){read_number, &data}, stretches);
     ARRAY_FREE(parents);
     Buffer out = {0};
     for (size_t i = 0; i < list.count; i++)
         buffer_add_char(&out, (char)(stretches[i].loop == NO_ID ? '.' : '0' + stretches[i].loop));
     return arena_keep(test_arena(), &out).data;
+}
+
+static const char *loops_of(Machine machine, Text code) {
+    return loops_with_data(machine, code, TEXT(""));
 }
 
 static void x86_instructions_have_their_lengths(void **state) {

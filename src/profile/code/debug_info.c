@@ -4,6 +4,7 @@
 
 #ifdef HAVE_LIBDW
 #include "base/path.h"
+#include "profile/code/line_table.h"
 #include "profile/domain.h"
 
 #include <dwarf.h>
@@ -13,14 +14,16 @@ enum { NESTING_MOST = 1000 };
 
 typedef struct {
     uint32_t number; /* from 1 */
+    const ElfFile *file;
+    Text line_section;
     RoutineDrafts *drafts;
     Run *run;
+    Buffer *failure;
     const char *folder; /* where it was compiled */
-    Dwarf_Lines *rows;
-    size_t row_count;
+    LineRows rows;
     Dwarf_Files *files;
-    KeySet names; /* libdw's pointers to the names of files */
-    IdArray paths;
+    KeySet file_numbers;
+    IdArray paths; /* by those */
 } CompilationUnit;
 
 /* The first draft that ends after the address. */
@@ -44,7 +47,13 @@ typedef struct {
     RoutineDraft *draft;
 } Overlaps;
 
-static bool next_overlap(Overlaps *at, const RoutineDrafts *drafts) {
+/* A linker moves the addresses of the code that it discards to 0, 1 or the highest address. */
+static bool is_linked(const CompilationUnit *unit, uint64_t address) {
+    return address_ranges_find(&unit->file->code_sections, address) != NULL;
+}
+
+static bool next_overlap(Overlaps *at, const CompilationUnit *unit) {
+    const RoutineDrafts *drafts = unit->drafts;
     if (at->draft)
         at->draft++;
     while (!at->draft || at->draft == drafts->items + drafts->count ||
@@ -52,8 +61,8 @@ static bool next_overlap(Overlaps *at, const RoutineDrafts *drafts) {
         at->offset = dwarf_ranges(at->entry, at->offset, &at->base, &at->start, &at->end);
         if (at->offset <= 0)
             return false;
-        /* A linker moves the code that it discards to 0 or 1. */
-        at->draft = at->start > 1 && at->start < at->end ? draft_from(drafts, at->start) : NULL;
+        bool has_code = at->start < at->end && is_linked(unit, at->start);
+        at->draft = has_code ? draft_from(drafts, at->start) : NULL;
     }
     return true;
 }
@@ -68,13 +77,14 @@ static void note_name(const CompilationUnit *unit, StringId path) {
     ARRAY_PUSH(index->file_names, is_inside ? interner_add(&unit->run->strings, name) : path);
 }
 
-static StringId intern_file(CompilationUnit *unit, const char *name) {
-    if (!name)
-        return NO_ID;
-    uintptr_t key = (uintptr_t)name;
-    uint32_t id = KEYSET_ADD(&unit->names, key);
+static StringId intern_file(CompilationUnit *unit, uint32_t number) {
+    uint32_t id = KEYSET_FIND(&unit->file_numbers, number);
     if (id < unit->paths.count)
         return unit->paths.items[id];
+    const char *name = dwarf_filesrc(unit->files, number, NULL, NULL);
+    if (!name)
+        return NO_ID;
+    KEYSET_ADD(&unit->file_numbers, number);
     Buffer whole = {0}, tidy = {0};
     /* libdw has put the folder before the names that lie directly in it, even a relative one. */
     if (*name != '/' && unit->folder && *unit->folder == '/')
@@ -88,17 +98,11 @@ static StringId intern_file(CompilationUnit *unit, const char *name) {
     return ARRAY_LAST(unit->paths);
 }
 
-static uint64_t row_address(const CompilationUnit *unit, size_t row) {
-    Dwarf_Addr address = 0;
-    dwarf_lineaddr(dwarf_onesrcline(unit->rows, row), &address);
-    return address;
-}
-
 static size_t first_row_after(const CompilationUnit *unit, uint64_t address) {
-    size_t low = 0, high = unit->row_count;
+    size_t low = 0, high = unit->rows.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (row_address(unit, middle) <= address)
+        if (unit->rows.items[middle].address <= address)
             low = middle + 1;
         else
             high = middle;
@@ -107,21 +111,16 @@ static size_t first_row_after(const CompilationUnit *unit, uint64_t address) {
 }
 
 static CodePlace row_place(CompilationUnit *unit, size_t row) {
-    Dwarf_Line *entry = dwarf_onesrcline(unit->rows, row);
-    bool is_end = true;
-    int line = 0, column = 0;
-    if (dwarf_lineendsequence(entry, &is_end) != 0 || is_end)
+    const LineRow *entry = &unit->rows.items[row];
+    if (entry->is_end)
         return NO_CODE_PLACE;
-    dwarf_lineno(entry, &line);
-    dwarf_linecol(entry, &column);
-    return (CodePlace){intern_file(unit, dwarf_linesrc(entry, NULL, NULL)), (uint32_t)line,
-                       (uint32_t)column};
+    return (CodePlace){intern_file(unit, entry->file), entry->line, entry->column};
 }
 
 static void take_rows_for_instructions(const CompilationUnit *unit, RoutineDraft *draft) {
     ARRAY_PUSH(draft->instructions, (Instruction){.address = draft->start});
-    for (size_t row = first_row_after(unit, draft->start); row < unit->row_count; row++) {
-        uint64_t address = row_address(unit, row);
+    for (size_t row = first_row_after(unit, draft->start); row < unit->rows.count; row++) {
+        uint64_t address = unit->rows.items[row].address;
         if (address >= draft->end)
             break;
         if (address > ARRAY_LAST(draft->instructions).address)
@@ -139,8 +138,8 @@ static void read_lines(CompilationUnit *unit, RoutineDraft *draft) {
     CodePlace place = next ? row_place(unit, next - 1) : NO_CODE_PLACE;
     for (size_t i = 0; i < draft->instructions.count; i++) {
         size_t before = next;
-        while (next < unit->row_count &&
-               row_address(unit, next) <= draft->instructions.items[i].address)
+        while (next < unit->rows.count &&
+               unit->rows.items[next].address <= draft->instructions.items[i].address)
             next++;
         for (size_t row = before; row < next; row++) {
             place = row_place(unit, row);
@@ -164,19 +163,18 @@ static InlinedCall read_call(CompilationUnit *unit, Dwarf_Die *entry, uint32_t c
         dwarf_formstring(dwarf_attr_integrate(entry, DW_AT_linkage_name, &attribute));
     if (!name)
         name = dwarf_diename(entry);
-    const char *file =
-        dwarf_filesrc(unit->files, number_of(entry, DW_AT_call_file, NO_ID), NULL, NULL);
-    return (InlinedCall){caller,
-                         interner_add(&unit->run->strings, text_of(name ? name : "")),
-                         {intern_file(unit, file), number_of(entry, DW_AT_call_line, 0),
-                          number_of(entry, DW_AT_call_column, 0)}};
+    StringId file = intern_file(unit, number_of(entry, DW_AT_call_file, NO_ID));
+    return (InlinedCall){
+        caller,
+        interner_add(&unit->run->strings, text_of(name ? name : "")),
+        {file, number_of(entry, DW_AT_call_line, 0), number_of(entry, DW_AT_call_column, 0)}};
 }
 
 /* A caller is read before its callees, so the instructions are still marked as the caller's.
  * False if it lies in no draft. */
 static bool add_inlined_call(CompilationUnit *unit, Dwarf_Die *entry) {
     const RoutineDraft *latest = NULL;
-    for (Overlaps at = {entry}; next_overlap(&at, unit->drafts);) {
+    for (Overlaps at = {entry}; next_overlap(&at, unit);) {
         RoutineDraft *draft = at.draft;
         const Instructions *code = &draft->instructions;
         for (size_t i = instructions_from(code, at.start);
@@ -191,12 +189,27 @@ static bool add_inlined_call(CompilationUnit *unit, Dwarf_Die *entry) {
     return latest != NULL;
 }
 
-/* Whether inlined calls of a draft may be among its children. */
-static bool visit(CompilationUnit *unit, Dwarf_Die *entry) {
-    switch (dwarf_tag(entry)) {
-    case DW_TAG_inlined_subroutine: return add_inlined_call(unit, entry);
+/* An entry on the way down from the unit's root. */
+typedef struct {
+    Dwarf_Die entry;
+    bool is_in_linked_function;
+} Level;
+
+static bool function_is_linked(const CompilationUnit *unit, Dwarf_Die *function) {
+    Dwarf_Addr base, start, end;
+    return dwarf_ranges(function, 0, &base, &start, &end) > 0 && is_linked(unit, start);
+}
+
+/* Whether inlined calls of a draft may be among its children. The calls in a discarded function
+ * keep their distances from address 0, and so can seem to lie in real code. */
+static bool visit(CompilationUnit *unit, Level *level) {
+    switch (dwarf_tag(&level->entry)) {
+    case DW_TAG_inlined_subroutine:
+        return level->is_in_linked_function && add_inlined_call(unit, &level->entry);
     case DW_TAG_subprogram: /* even another one, since GCC puts a lambda inside its function */
     case DW_TAG_lexical_block:
+    case DW_TAG_try_block:
+    case DW_TAG_catch_block:
     case DW_TAG_namespace:
     case DW_TAG_module:
     case DW_TAG_class_type:
@@ -207,68 +220,142 @@ static bool visit(CompilationUnit *unit, Dwarf_Die *entry) {
 }
 
 static void read_inlined_calls(CompilationUnit *unit, Dwarf_Die *root) {
-    ARRAY(Dwarf_Die) path = {0};
-    Dwarf_Die child;
-    if (dwarf_child(root, &child) == 0)
+    ARRAY(Level) path = {0};
+    Level child = {0};
+    if (dwarf_child(root, &child.entry) == 0)
         ARRAY_PUSH(path, child);
     while (path.count) {
-        if (visit(unit, &ARRAY_LAST(path)) && path.count < NESTING_MOST &&
-            dwarf_child(&ARRAY_LAST(path), &child) == 0) {
+        Level *level = &ARRAY_LAST(path);
+        if (visit(unit, level) && path.count < NESTING_MOST &&
+            dwarf_child(&level->entry, &child.entry) == 0) {
+            child.is_in_linked_function = dwarf_tag(&level->entry) == DW_TAG_subprogram
+                                              ? function_is_linked(unit, &level->entry)
+                                              : level->is_in_linked_function;
             ARRAY_PUSH(path, child);
             continue;
         }
-        while (path.count && dwarf_siblingof(&ARRAY_LAST(path), &ARRAY_LAST(path)) != 0)
+        while (path.count && dwarf_siblingof(&ARRAY_LAST(path).entry, &ARRAY_LAST(path).entry) != 0)
             path.count--;
     }
     ARRAY_FREE(path);
 }
 
-/* With -gsplit-dwarf the entries are in a file of their own, if that is still there. */
-static Dwarf_Die entries_of(Dwarf_CU *handle, const Dwarf_Die *root) {
+static void note_damage(Buffer *failure, const char *detail) {
+    if (!failure->length)
+        buffer_printf(failure, "it is damaged or of an unknown form (%s); build the program again",
+                      detail);
+}
+
+static void note_missing_split_file(CompilationUnit *unit, Dwarf_Die *root) {
+    ARRAY_EACH(draft, *unit->drafts)
+        draft->lacks_calls |= draft->unit == unit->number;
+    Dwarf_Attribute attribute;
+    const char *name = dwarf_formstring(dwarf_attr(root, DW_AT_dwo_name, &attribute));
+    if (!name)
+        name = dwarf_formstring(dwarf_attr(root, DW_AT_GNU_dwo_name, &attribute));
+    if (!unit->failure->length)
+        buffer_printf(unit->failure,
+                      "%s is missing, unreadable or of another build; put it beside the program, "
+                      "or compile without -gsplit-dwarf",
+                      name ? name : "a .dwo file");
+}
+
+/* With -gsplit-dwarf, the unit is a skeleton and its entries are in a .dwo file. Clang's
+ * -fsplit-dwarf-inlining leaves the inlined calls in the skeleton too. */
+static void read_entries(CompilationUnit *unit, Dwarf_CU *handle, Dwarf_Die *root) {
     uint8_t type = 0;
     Dwarf_Die split = {0};
     dwarf_cu_info(handle, NULL, &type, NULL, &split, NULL, NULL, NULL);
-    return type == DW_UT_skeleton && split.addr ? split : *root;
+    if (type != DW_UT_skeleton || dwarf_haschildren(root) > 0)
+        read_inlined_calls(unit, root);
+    else if (split.addr)
+        read_inlined_calls(unit, &split);
+    else
+        note_missing_split_file(unit, root);
+}
+
+static bool read_line_table(CompilationUnit *unit, Dwarf_Die *root) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word offset;
+    if (dwarf_formudata(dwarf_attr(root, DW_AT_stmt_list, &attribute), &offset) != 0)
+        return false;
+    if (dwarf_getsrcfiles(root, &unit->files, NULL) != 0) {
+        note_damage(unit->failure, dwarf_errmsg(-1));
+        return false;
+    }
+    Text table = text_from(unit->line_section, (size_t)offset);
+    if (line_table_read(&unit->rows, table, &unit->file->code_sections))
+        return true;
+    note_damage(unit->failure, "a line table is damaged");
+    return false;
 }
 
 static void read_unit(CompilationUnit *unit, Dwarf_CU *handle, Dwarf_Die *root) {
     Dwarf_Attribute attribute;
     unit->folder = dwarf_formstring(dwarf_attr(root, DW_AT_comp_dir, &attribute));
-    for (Overlaps at = {root}; next_overlap(&at, unit->drafts);) {
+    bool has_table = false;
+    Overlaps at = {root};
+    while (next_overlap(&at, unit)) {
         /* Units that share an inline function all claim the copy that the linker kept. */
         if (at.draft->stretches)
             continue;
-        if (!unit->rows && dwarf_getsrclines(root, &unit->rows, &unit->row_count) != 0)
+        if (!has_table && !read_line_table(unit, root))
             return;
+        has_table = true;
         read_lines(unit, at.draft);
     }
-    if (unit->rows && dwarf_getsrcfiles(root, &unit->files, NULL) == 0) {
-        Dwarf_Die entries = entries_of(handle, root);
-        read_inlined_calls(unit, &entries);
-    }
+    if (at.offset < 0)
+        note_damage(unit->failure, dwarf_errmsg(-1));
+    if (has_table)
+        read_entries(unit, handle, root);
 }
 
-void debug_info_describe(const ElfFile *file, RoutineDrafts *drafts, Run *run,
-                         const Cancel *cancel) {
-    Dwarf *dwarf = drafts->count ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
-    if (!dwarf)
-        return;
+/* `blank` has what all units share. */
+static void read_units(Dwarf *dwarf, CompilationUnit blank, const Cancel *cancel) {
     Dwarf_CU *handle = NULL;
     Dwarf_Die root;
-    uint32_t count = 0;
+    int status = 0;
     while (!cancel_requested(cancel) &&
-           dwarf_get_units(dwarf, handle, &handle, NULL, NULL, &root, NULL) == 0) {
-        CompilationUnit unit = {.number = ++count, .drafts = drafts, .run = run};
+           (status = dwarf_get_units(dwarf, handle, &handle, NULL, NULL, &root, NULL)) == 0) {
+        blank.number++;
+        CompilationUnit unit = blank;
         if (root.addr)
             read_unit(&unit, handle, &root);
-        keyset_free(&unit.names);
+        ARRAY_FREE(unit.rows);
+        keyset_free(&unit.file_numbers);
         ARRAY_FREE(unit.paths);
     }
+    if (status < 0)
+        note_damage(blank.failure, dwarf_errmsg(-1));
+}
+
+void debug_info_describe(const ElfFile *file, RoutineDrafts *drafts, Run *run, const Cancel *cancel,
+                         Buffer *failure) {
+    if (!drafts->count)
+        return;
+    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    const char *method = elf_file_debug_compression(file);
+    if (method)
+        buffer_printf(failure,
+                      "it is compressed with %s, which libdw cannot unpack here; build with "
+                      "-gz=zlib, or run objcopy --decompress-debug-sections on it",
+                      method);
+    else if (!dwarf)
+        note_damage(failure, dwarf_errmsg(-1));
+    else
+        read_units(dwarf,
+                   (CompilationUnit){.file = file,
+                                     .line_section = elf_file_debug_section(file, "line"),
+                                     .drafts = drafts,
+                                     .run = run,
+                                     .failure = failure},
+                   cancel);
     dwarf_end(dwarf);
 }
 #else
-void debug_info_describe(const ElfFile *file, RoutineDrafts *drafts, Run *run,
-                         const Cancel *cancel) {
+void debug_info_describe(const ElfFile *file, RoutineDrafts *drafts, Run *run, const Cancel *cancel,
+                         Buffer *failure) {
+    (void)failure;
     (void)file;
     (void)drafts;
     (void)run;

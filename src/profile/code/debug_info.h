@@ -21,6 +21,7 @@ typedef struct {
     Instructions instructions; /* if it is not decoded, one for each row of the line table */
     Stretch *stretches;        /* one for each instruction; NULL until its lines are found */
     uint32_t unit;             /* the number of the compilation unit that gave them */
+    bool lacks_calls;          /* that unit's inlined calls could not be read */
     ARRAY(InlinedCall) calls;
     ARRAY(HiddenRow) hidden_rows;
 } RoutineDraft;
@@ -28,7 +29,9 @@ typedef struct {
 /* In the order of their addresses; none overlap. */
 typedef ARRAY(RoutineDraft) RoutineDrafts;
 
-void debug_info_describe(const ElfFile *file, RoutineDrafts *drafts, Run *run,
-                         const Cancel *cancel);
+/* If some of what the drafts need cannot be read, sets `failure` to a clause that says why and
+ * what to do. */
+void debug_info_describe(const ElfFile *file, RoutineDrafts *drafts, Run *run, const Cancel *cancel,
+                         Buffer *failure);
 
 #endif

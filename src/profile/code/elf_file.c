@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "input/member_copy.h"
+#include "profile/bytes.h"
 #include "profile/code/elf_file.h"
 
 #include <fcntl.h>
@@ -25,6 +26,10 @@ static void read_sections(ElfFile *file) {
         if (!gelf_getshdr(section, &header))
             continue;
         Text name = section_name(file, &header);
+        if (header.sh_flags & SHF_EXECINSTR)
+            ARRAY_PUSH(file->code_sections,
+                       (AddressRange){header.sh_addr, header.sh_addr + header.sh_size});
+        file->is_go |= text_is(name, ".go.buildinfo");
         if (header.sh_type == SHT_NOBITS) {
             file->has_code &= !(header.sh_flags & SHF_EXECINSTR);
             continue;
@@ -38,10 +43,14 @@ static void read_segments(ElfFile *file) {
     size_t count = 0;
     elf_getphdrnum(file->elf, &count);
     GElf_Phdr header;
-    for (size_t i = 0; i < count && gelf_getphdr(file->elf, (int)i, &header); i++)
-        if (header.p_type == PT_LOAD && header.p_flags & PF_X)
-            ARRAY_PUSH(file->segments,
-                       (CodeSegment){header.p_offset, header.p_vaddr, header.p_memsz});
+    for (size_t i = 0; i < count && gelf_getphdr(file->elf, (int)i, &header); i++) {
+        if (header.p_type != PT_LOAD)
+            continue;
+        ARRAY_PUSH(file->loaded_segments,
+                   (Segment){header.p_offset, header.p_vaddr, header.p_filesz});
+        if (header.p_flags & PF_X)
+            ARRAY_PUSH(file->segments, (Segment){header.p_offset, header.p_vaddr, header.p_memsz});
+    }
 }
 
 static void read_identity(ElfFile *file) {
@@ -81,22 +90,41 @@ static void end(ElfFile *file) {
     elf_end(file->elf);
 }
 
-/* As perf chooses: a strong and global name before others, then the fewest underscores. */
+/* A name with a size comes first, then one with a type. The rest is as perf chooses: a strong and
+ * global name before others, then the fewest underscores. */
 static unsigned preference_of(const GElf_Sym *symbol, const char *name) {
+    enum { NO_SIZE = 1 << 11, NO_TYPE = 1 << 10, WEAK = 1 << 9, NOT_GLOBAL = 1 << 8 };
     unsigned binding = GELF_ST_BIND(symbol->st_info);
-    return (unsigned)!symbol->st_size << 10 | (unsigned)(binding == STB_WEAK) << 9 |
-           (unsigned)(binding != STB_GLOBAL) << 8 | (unsigned)MIN(strspn(name, "_"), UINT8_MAX);
+    unsigned preference = (unsigned)MIN(strspn(name, "_"), UINT8_MAX);
+    if (!symbol->st_size)
+        preference |= NO_SIZE;
+    if (GELF_ST_TYPE(symbol->st_info) == STT_NOTYPE)
+        preference |= NO_TYPE;
+    if (binding == STB_WEAK)
+        preference |= WEAK;
+    if (binding != STB_GLOBAL)
+        preference |= NOT_GLOBAL;
+    return preference;
+}
+
+static bool names_code(const ElfFile *file, const GElf_Sym *symbol, const char *name) {
+    unsigned type = GELF_ST_TYPE(symbol->st_info);
+    if (symbol->st_shndx == SHN_UNDEF)
+        return false;
+    if (type == STT_FUNC || type == STT_GNU_IFUNC)
+        return true;
+    /* An assembler gives no type unless asked. Arm's $x and $d only mark code and data. */
+    bool is_marker = *name == '$' || text_starts(text_of(name), ".L");
+    return type == STT_NOTYPE && !is_marker && symbol->st_shndx != SHN_ABS &&
+           address_ranges_find(&file->code_sections, symbol->st_value);
 }
 
 static void add_table(ElfFile *file, Elf_Scn *section, size_t names, ElfSymbols *symbols) {
     Elf_Data *data = elf_getdata(section, NULL);
     GElf_Sym symbol;
     for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
-        unsigned type = GELF_ST_TYPE(symbol.st_info);
-        if ((type != STT_FUNC && type != STT_GNU_IFUNC) || symbol.st_shndx == SHN_UNDEF)
-            continue;
         const char *name = elf_strptr(file->elf, names, symbol.st_name);
-        if (name && *name)
+        if (name && *name && names_code(file, &symbol, name))
             ARRAY_PUSH(*symbols, (ElfSymbol){symbol.st_value, symbol.st_size,
                                              (Text){name, strcspn(name, "@")},
                                              preference_of(&symbol, name), (unsigned)i});
@@ -111,8 +139,53 @@ void elf_file_add_symbols(ElfFile *file, ElfSymbols *symbols) {
         if (header.sh_type == (file->has_symbols ? SHT_SYMTAB : SHT_DYNSYM))
             add_table(file, section, header.sh_link, symbols);
         else if (text_starts(section_name(file, &header), ".plt"))
-            ARRAY_PUSH(*symbols, (ElfSymbol){header.sh_addr, header.sh_size, TEXT("[plt]")});
+            ARRAY_PUSH(*symbols, (ElfSymbol){header.sh_addr, header.sh_size, TEXT(ELF_PLT_SYMBOL)});
     }
+}
+
+static void read_code_pointers(ElfFile *file) {
+    uint64_t relative = file->machine == MACHINE_AARCH64 ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE;
+    GElf_Shdr header;
+    GElf_Rela entry;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA)
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        for (int i = 0; data && gelf_getrela(data, i, &entry); i++)
+            if (GELF_R_TYPE(entry.r_info) == relative &&
+                address_ranges_find(&file->code_sections, (uint64_t)entry.r_addend))
+                ARRAY_PUSH(file->code_pointers,
+                           (CodePointer){entry.r_offset, (uint64_t)entry.r_addend});
+    }
+}
+
+Text elf_file_debug_section(const ElfFile *file, const char *name) {
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        Text own = gelf_getshdr(section, &header) ? section_name(file, &header) : TEXT("");
+        bool is_dwarf = text_take(&own, ".debug_") || text_take(&own, ".zdebug_");
+        const Elf_Data *data = is_dwarf && text_is(own, name) ? elf_getdata(section, NULL) : NULL;
+        if (data && data->d_buf)
+            return (Text){data->d_buf, data->d_size};
+    }
+    return TEXT("");
+}
+
+const char *elf_file_debug_compression(const ElfFile *file) {
+    enum { METHOD_ZSTD = 2 }; /* older headers have no name for it */
+    static const char *const needed[] = {".debug_info",     ".debug_abbrev", ".debug_line",
+                                         ".debug_line_str", ".debug_str",    ".debug_str_offsets",
+                                         ".debug_addr",     ".debug_ranges", ".debug_rnglists"};
+    GElf_Shdr header;
+    GElf_Chdr compression;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_COMPRESSED) ||
+            !text_is_among(section_name(file, &header), needed, COUNT_OF(needed)))
+            continue;
+        bool is_zstd = gelf_getchdr(section, &compression) && compression.ch_type == METHOD_ZSTD;
+        return is_zstd ? "zstd" : "an unknown method";
+    }
+    return NULL;
 }
 
 uint32_t elf_file_checksum(const ElfFile *file) {
@@ -136,6 +209,10 @@ static void end(ElfFile *file) {
 void elf_file_add_symbols(ElfFile *file, ElfSymbols *symbols) {
     (void)file;
     (void)symbols;
+}
+
+static void read_code_pointers(ElfFile *file) {
+    (void)file;
 }
 
 uint32_t elf_file_checksum(const ElfFile *file) {
@@ -172,20 +249,55 @@ void elf_file_close(ElfFile *file) {
     end(file);
     close(file->descriptor);
     ARRAY_FREE(file->segments);
+    ARRAY_FREE(file->loaded_segments);
+    ARRAY_FREE(file->code_sections);
+    ARRAY_FREE(file->code_pointers);
     arena_free(&file->arena);
     free(file);
+}
+
+static bool read_at(const ElfFile *file, uint64_t address, char *bytes, size_t size) {
+    ARRAY_EACH(segment, file->loaded_segments) {
+        off_t offset = (off_t)(address - segment->address + segment->offset);
+        if (address - segment->address < segment->size)
+            return pread(file->descriptor, bytes, size, offset) == (ssize_t)size;
+    }
+    return false;
 }
 
 Text elf_file_code(ElfFile *file, uint64_t address, uint64_t size) {
     if (!file->has_code || size > (uint64_t)file->status.st_size)
         return TEXT("");
-    ARRAY_EACH(segment, file->segments) {
-        if (address - segment->address >= segment->size)
-            continue;
-        char *bytes = ARENA_NEW(&file->arena, char, (size_t)size);
-        off_t offset = (off_t)(address - segment->address + segment->offset);
-        if (pread(file->descriptor, bytes, (size_t)size, offset) == (ssize_t)size)
-            return (Text){bytes, (size_t)size};
+    char *bytes = ARENA_NEW(&file->arena, char, (size_t)size);
+    return read_at(file, address, bytes, (size_t)size) ? (Text){bytes, (size_t)size} : TEXT("");
+}
+
+static int by_address(const void *first, const void *second) {
+    const CodePointer *a = first, *b = second;
+    return ORDER(a->address, b->address);
+}
+
+/* 0 if the loader puts no pointer to code there. */
+static uint64_t relocated_pointer(ElfFile *file, uint64_t address) {
+    if (!file->has_read_pointers) {
+        read_code_pointers(file);
+        ARRAY_SORT(file->code_pointers, by_address);
+        file->has_read_pointers = true;
     }
-    return TEXT("");
+    if (!file->code_pointers.count)
+        return 0;
+    const CodePointer *found = bsearch(&(CodePointer){address}, file->code_pointers.items,
+                                       file->code_pointers.count, sizeof(CodePointer), by_address);
+    return found ? found->target : 0;
+}
+
+bool elf_file_number(ElfFile *file, uint64_t address, size_t size, uint64_t *value) {
+    char bytes[sizeof *value];
+    if (!read_at(file, address, bytes, size))
+        return false;
+    *value = number_at((Text){bytes, size}, 0, size);
+    /* GNU ld stores a pointer in its place too, but lld only in the relocation. */
+    if (!*value && size == sizeof *value)
+        *value = relocated_pointer(file, address);
+    return true;
 }

@@ -23,6 +23,8 @@ typedef enum {
     LACK_LIKELY_BUILD,
     LACK_SYMBOLS,
     LACK_LINES,
+    LACK_READABLE_LINES,
+    LACK_SOME_LINES,
     LACK_CURRENT_LINES,
     LACK_CURRENT_FILE,
 } Lack;
@@ -53,6 +55,12 @@ static const struct {
     [LACK_LINES] = {KNOWN_FUNCTIONS, PROBLEM_NOTICE,
                     "has no debug information, so its functions have their time, but not its lines "
                     "and loops; compile with -g, or put its debug file beside it"},
+    [LACK_READABLE_LINES] = {KNOWN_FUNCTIONS, PROBLEM_LOSS,
+                             "has debug information that cannot be read, so its functions have "
+                             "their time, but not its loops and inlined calls: "},
+    [LACK_SOME_LINES] = {KNOWN_FUNCTIONS, PROBLEM_NOTICE,
+                         "has samples in functions without debug information, so those have their "
+                         "time, but not their lines and loops; compile all its files with -g"},
     [LACK_CURRENT_LINES] = {KNOWN_FUNCTIONS, PROBLEM_LOSS,
                             "was rebuilt since it was profiled. Its functions have the old build's "
                             "time, from perf's cache, but lines and loops have none; record again"},
@@ -61,28 +69,38 @@ static const struct {
                            "build, from perf's cache, and the sources may have moved since"},
 };
 
-static size_t event_rank(Text name) {
-    static const char *const best[] = {"cycles", "cpu-clock", "task-clock"};
-    size_t rank = 0;
-    while (rank < COUNT_OF(best) && !text_is(name, best[rank]))
-        rank++;
-    return rank;
+static void name_event(Run *run) {
+    ProfileIndex *index = run_profile(run);
+    Buffer names = {0};
+    for (uint32_t id = 0; id < index->events.count; id++) {
+        const SampledEvent *event = KEYSET_AT(&index->events, SampledEvent, id);
+        if (event->quantity == index->timing.quantity) {
+            buffer_separate(&names, " + ");
+            buffer_add(&names, run_text(run, event->name));
+        }
+    }
+    index->timing.event = interner_add(&run->strings, buffer_text(&names));
+    buffer_free(&names);
 }
 
-static void choose_event(Run *run) {
+/* The reader has chosen one event of each recording. Those of several may count different things.
+ */
+static void choose_quantity(Run *run) {
     ProfileIndex *index = run_profile(run);
-    index->timing.event = profile_address(index, 0)->event;
-    for (uint32_t id = 0; id < index->addresses.count; id++) {
-        StringId event = profile_address(index, id)->event;
-        if (event != index->timing.event &&
-            event_rank(run_text(run, event)) < event_rank(run_text(run, index->timing.event)))
-            index->timing.event = event;
+    StringId *chosen = &index->timing.quantity;
+    *chosen = profile_address(index, 0)->quantity;
+    for (uint32_t id = 0; id < index->events.count; id++) {
+        StringId quantity = KEYSET_AT(&index->events, SampledEvent, id)->quantity;
+        if (profile_quantity_rank(run_text(run, quantity)) <
+            profile_quantity_rank(run_text(run, *chosen)))
+            *chosen = quantity;
     }
+    name_event(run);
     uint64_t others = 0;
     uint32_t input = 0;
     for (uint32_t id = 0; id < index->addresses.count; id++) {
         const SampledAddress *address = profile_address(index, id);
-        if (address->event == index->timing.event) {
+        if (address->quantity == *chosen) {
             time_add(&index->timing.total, index->address_times.items[id]);
         } else {
             others += index->address_times.items[id].samples;
@@ -92,7 +110,7 @@ static void choose_event(Run *run) {
     if (!others)
         return;
     Buffer words = {0};
-    buffer_printf(&words, "of several events, %s is used; that leaves out %s sample%s",
+    buffer_printf(&words, "of the profiles' events, %s is used; that leaves out %s sample%s",
                   run_text(run, index->timing.event).data, COUNTED(others));
     run_add_problem(run, input, PROBLEM_NOTICE, 0, buffer_text(&words));
     buffer_free(&words);
@@ -136,13 +154,24 @@ static Lack judge(const Run *run, const Binary *binary, const BinaryFiles *files
     return LACK_NONE;
 }
 
-static StringId report(Run *run, const Binary *binary, Lack lack, Text path, Time time) {
+/* What reading the debug information showed to be lacking, or else `lack`. */
+static Lack judge_gaps(const Run *run, const RoutineGaps *gaps, Lack lack) {
+    if (gaps->debug_failure.length)
+        return LACK_READABLE_LINES;
+    if (lack == LACK_NONE && time_percent(run, gaps->without_lines) >= TIME_WORTH_PERCENT)
+        return LACK_SOME_LINES;
+    return lack;
+}
+
+static StringId report(Run *run, const Binary *binary, Lack lack, Text path, Text detail,
+                       Time time) {
     ProfileIndex *index = run_profile(run);
     Knowledge knowledge = lacks[lack].knowledge;
     if (lack == LACK_NONE)
         return NO_ID;
     Buffer words = {0};
     buffer_printf(&words, "%.*s %s", TEXT_ARGS(path), lacks[lack].wording);
+    buffer_add(&words, detail);
     if (!binary->is_system)
         run_add_problem(run, binary->input, lacks[lack].severity, 0, buffer_text(&words));
     else if (knowledge == KNOWN_NOTHING && time_percent(run, time) >= WORTH_WARNING_PERCENT)
@@ -174,19 +203,26 @@ static void resolve_binary(const BinarySamples *samples, const SourceSearch *sea
     const ElfFile *found = files.code ? files.code : files.debug;
     /* The C library's debug information takes longer to unpack than all else takes. */
     bool wants_lines = !binary->is_system || time_percent(run, time) >= WORTH_WARNING_PERCENT;
-    bool is_used =
-        found && routines_add(samples, &files, wants_lines && lacks[lack].knowledge == KNOWN_LINES);
+    bool with_lines = wants_lines && lacks[lack].knowledge == KNOWN_LINES;
+    RoutineGaps gaps = {0};
+    bool is_used = found && routines_add(samples, &files, with_lines, &gaps);
     if (!is_used)
         totals_add_unnamed(run, samples->binary, time);
     if (found && !is_used)
         lack = LACK_LIKELY_BUILD;
+    else if (with_lines && !cancel_requested(samples->cancel))
+        lack = judge_gaps(run, &gaps, lack);
     if (found && !files.is_cached)
         path = found->path;
     else if (files.other_build.length)
         path = buffer_text(&files.other_build);
-    StringId problem = report(run, binary, lack, path, time);
-    for (; first < index->timing.functions.count; first++)
-        index->timing.functions.items[first].problem = problem;
+    StringId problem = report(run, binary, lack, path, buffer_text(&gaps.debug_failure), time);
+    for (; first < index->timing.functions.count; first++) {
+        TimedFunction *function = &index->timing.functions.items[first];
+        if (lack != LACK_SOME_LINES || function->start.file == NO_ID)
+            function->problem = problem;
+    }
+    buffer_free(&gaps.debug_failure);
     binary_files_close(&files);
 }
 
@@ -198,12 +234,12 @@ void profile_resolve(Run *run, const SourceSearch *search, const Cancel *cancel)
                              .measure_loops = profile_measure_loops,
                              .find_function = profile_find_function};
     run->timing = &index->timing;
-    choose_event(run);
+    choose_quantity(run);
     uint32_t *ids = MEMORY_NEW(uint32_t, index->addresses.count);
     uint64_t *binaries = MEMORY_NEW(uint64_t, index->addresses.count);
     size_t count = 0;
     for (uint32_t id = 0; id < index->addresses.count; id++) {
-        if (profile_address(index, id)->event == index->timing.event) {
+        if (profile_address(index, id)->quantity == index->timing.quantity) {
             ids[count] = id;
             binaries[count++] = profile_address(index, id)->binary;
         }

@@ -3,6 +3,7 @@
 #include "profile/clones.h"
 #include "profile/code/debug_info.h"
 #include "profile/code/flow.h"
+#include "profile/code/symbol_extent.h"
 #include "profile/code/totals.h"
 #include "profile/domain.h"
 
@@ -14,6 +15,9 @@ typedef struct {
 
 typedef struct {
     const BinarySamples *samples;
+    ElfFile *code;        /* NULL if only a debug file was found */
+    ElfFile *symbol_file; /* that, or the debug file */
+    RoutineGaps *gaps;
     ProfileIndex *index;
     Interner *strings;
     ElfSymbols symbols;
@@ -21,17 +25,6 @@ typedef struct {
     RoutineDrafts drafts;
     ARRAY(uint32_t) name_counts; /* by string: how many symbols have it */
 } Builder;
-
-static int by_address_and_preference(const void *first, const void *second) {
-    const ElfSymbol *a = first, *b = second;
-    if (a->address != b->address)
-        return ORDER(a->address, b->address);
-    if (a->preference != b->preference)
-        return ORDER(a->preference, b->preference);
-    if (a->name.length != b->name.length)
-        return ORDER(b->name.length, a->name.length);
-    return ORDER(a->number, b->number);
-}
 
 static int by_address(const void *first, const void *second) {
     const Hit *a = first, *b = second;
@@ -47,44 +40,64 @@ static void list_hits(Builder *builder, const BinaryFiles *files) {
     ARRAY_SORT(builder->hits, by_address);
 }
 
-/* The code of the symbols at one address. Assembly may give no size, and then runs to the next. */
-static RoutineDraft draft_at(const ElfSymbols *symbols, size_t first) {
+/* The code of the symbols at one address. Without a size, it can reach as far as the next symbol
+ * or the end of its section. */
+static RoutineDraft draft_at(const Builder *builder, size_t first) {
+    const ElfSymbols *symbols = &builder->symbols;
     const ElfSymbol *symbol = &symbols->items[first];
     size_t next = first + 1;
     while (next < symbols->count && symbols->items[next].address == symbol->address)
         next++;
-    uint64_t size = symbol->size;
-    if (next < symbols->count && (!size || size > symbols->items[next].address - symbol->address))
-        size = symbols->items[next].address - symbol->address;
-    return (RoutineDraft){.start = symbol->address,
-                          .end = symbol->address + size,
-                          .first_symbol = first,
-                          .symbol_count = next - first};
+    uint64_t end = symbol->address + symbol->size;
+    if (!symbol->size) {
+        const AddressRange *section =
+            address_ranges_find(&builder->symbol_file->code_sections, symbol->address);
+        end = section ? section->end : end;
+    }
+    if (next < symbols->count)
+        end = MIN(end, symbols->items[next].address);
+    return (RoutineDraft){
+        .start = symbol->address, .end = end, .first_symbol = first, .symbol_count = next - first};
+}
+
+/* Code that has no symbol may follow a symbol without a size, so that ends where its own
+ * instructions do. */
+static void decode(const Builder *builder, RoutineDraft *draft) {
+    Instructions *list = &draft->instructions;
+    Text code = elf_file_code(builder->code, draft->start, draft->end - draft->start);
+    draft->is_decoded = instructions_decode(list, builder->code->machine, code, draft->start);
+    bool has_size = builder->symbols.items[draft->first_symbol].size > 0;
+    size_t own = has_size ? 0 : symbol_instruction_count(list);
+    if (own && own < list->count) {
+        draft->end = list->items[own].address;
+        draft->is_decoded = true;
+        list->count = own;
+    }
+    if (!draft->is_decoded)
+        list->count = 0;
+}
+
+static bool draft_holds(const Builder *builder, const RoutineDraft *draft, size_t hit) {
+    return hit < builder->hits.count && builder->hits.items[hit].address < draft->end;
 }
 
 static void draft_routines(Builder *builder) {
     size_t hit = 0;
     for (size_t symbol = 0; symbol < builder->symbols.count;) {
-        RoutineDraft draft = draft_at(&builder->symbols, symbol);
+        RoutineDraft draft = draft_at(builder, symbol);
         symbol += draft.symbol_count;
-        bool is_sampled = false;
-        for (; hit < builder->hits.count && builder->hits.items[hit].address < draft.end; hit++) {
-            if (builder->hits.items[hit].address >= draft.start) {
-                builder->hits.items[hit].draft = (uint32_t)builder->drafts.count;
-                is_sampled = true;
-            }
+        while (hit < builder->hits.count && builder->hits.items[hit].address < draft.start)
+            hit++;
+        if (builder->code && draft_holds(builder, &draft, hit))
+            decode(builder, &draft);
+        if (!draft_holds(builder, &draft, hit)) {
+            ARRAY_FREE(draft.instructions);
+            continue;
         }
-        if (is_sampled)
-            ARRAY_PUSH(builder->drafts, draft);
+        while (draft_holds(builder, &draft, hit))
+            builder->hits.items[hit++].draft = (uint32_t)builder->drafts.count;
+        ARRAY_PUSH(builder->drafts, draft);
     }
-}
-
-static void decode(RoutineDraft *draft, ElfFile *file) {
-    Text code = elf_file_code(file, draft->start, draft->end - draft->start);
-    draft->is_decoded =
-        instructions_decode(&draft->instructions, file->machine, code, draft->start);
-    if (!draft->is_decoded)
-        draft->instructions.count = 0;
 }
 
 /* In another build of x86 code, most samples would lie inside an instruction. */
@@ -95,8 +108,7 @@ static bool hits_fit_instructions(const Builder *builder) {
         if (hit->draft == NO_ID || !builder->drafts.items[hit->draft].is_decoded)
             continue;
         const Instructions *code = &builder->drafts.items[hit->draft].instructions;
-        size_t at = instructions_from(code, hit->address);
-        strays += at == code->count || code->items[at].address != hit->address;
+        strays += instructions_at(code, hit->address) == NO_ID;
     }
     return strays * STRAYS_ONE_IN <= builder->hits.count;
 }
@@ -119,10 +131,16 @@ static void keep_markers(Arena *arena, Routine *routine, const RoutineDraft *dra
     routine->marker_count = markers.count;
 }
 
-static void keep_stretches(Arena *arena, Routine *routine, RoutineDraft *draft) {
+static bool read_number(void *file, uint64_t address, size_t size, uint64_t *value) {
+    return elf_file_number(file, address, size, value);
+}
+
+static void keep_stretches(const Builder *builder, Routine *routine, RoutineDraft *draft) {
+    Arena *arena = &builder->index->arena;
     Stretch *stretches = draft->stretches;
     if (draft->is_decoded) {
-        IdArray parents = flow_find_loops(&draft->instructions, stretches);
+        ProgramData data = {read_number, builder->code};
+        IdArray parents = flow_find_loops(&draft->instructions, data, stretches);
         routine->loop_parents = arena_adopt(arena, parents.items);
         routine->loop_count = parents.count;
         keep_markers(arena, routine, draft);
@@ -164,12 +182,16 @@ static void add_routine(Builder *builder, RoutineDraft *draft, Time time) {
     Routine routine = {.symbols = symbols,
                        .symbol_count = draft->symbol_count,
                        .instructions = draft->is_decoded ? (uint32_t)draft->instructions.count : 0,
+                       .lacks_calls = draft->lacks_calls,
+                       .is_go = builder->symbol_file->is_go,
                        .time = time};
     routine.has_namesake =
         symbols[0] < builder->name_counts.count && builder->name_counts.items[symbols[0]] > 1;
     if (draft->stretches) {
-        keep_stretches(arena, &routine, draft);
+        keep_stretches(builder, &routine, draft);
         list_files(arena, &routine);
+    } else if (!text_is(interner_text(builder->strings, symbols[0]), ELF_PLT_SYMBOL)) {
+        time_add(&builder->gaps->without_lines, time);
     }
     totals_add_routine(builder->samples->run, builder->samples->binary, routine);
 }
@@ -192,6 +214,7 @@ static void add_routines(Builder *builder) {
 }
 
 static void note_defined(Builder *builder) {
+    bool is_unread = builder->gaps->debug_failure.length > 0;
     ARRAY_EACH(symbol, builder->symbols) {
         StringId name = interner_find(builder->strings, symbol->name);
         if (name != NO_ID) {
@@ -203,25 +226,31 @@ static void note_defined(Builder *builder) {
             name = interner_find(builder->strings, origin);
             if (name != NO_ID)
                 KEYSET_ADD(&builder->index->defined, name);
+            if (name != NO_ID && is_unread)
+                KEYSET_ADD(&builder->index->unread, name);
         } while (clone_take_suffix(&origin));
     }
 }
 
-bool routines_add(const BinarySamples *samples, const BinaryFiles *files, bool with_lines) {
+bool routines_add(const BinarySamples *samples, const BinaryFiles *files, bool with_lines,
+                  RoutineGaps *gaps) {
     ProfileIndex *index = run_profile(samples->run);
-    Builder builder = {.samples = samples, .index = index, .strings = &samples->run->strings};
     bool has_debug_symbols = files->debug && (files->debug->has_symbols || !files->code);
-    elf_file_add_symbols(has_debug_symbols ? files->debug : files->code, &builder.symbols);
-    ARRAY_SORT(builder.symbols, by_address_and_preference);
+    Builder builder = {.samples = samples,
+                       .code = files->code,
+                       .symbol_file = has_debug_symbols ? files->debug : files->code,
+                       .gaps = gaps,
+                       .index = index,
+                       .strings = &samples->run->strings};
+    elf_file_add_symbols(builder.symbol_file, &builder.symbols);
+    symbols_arrange(&builder.symbols);
     list_hits(&builder, files);
     draft_routines(&builder);
-    ARRAY_EACH(draft, builder.drafts)
-        if (files->code)
-            decode(draft, files->code);
     bool fits =
         index->binaries.items[samples->binary].build_id != NO_ID || hits_fit_instructions(&builder);
     if (fits && with_lines)
-        debug_info_describe(files->debug, &builder.drafts, samples->run, samples->cancel);
+        debug_info_describe(files->debug, &builder.drafts, samples->run, samples->cancel,
+                            &gaps->debug_failure);
     if (fits) {
         note_defined(&builder);
         add_routines(&builder);

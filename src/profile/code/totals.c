@@ -81,13 +81,15 @@ static void add_names(Run *run, const Routine *routine) {
         Text name = run_text(run, routine->symbols[i]);
         do
             add_name(run_profile(run), interner_add(&run->strings, name));
-        while (clone_take_suffix(&name));
+        while (!routine->is_go && clone_take_suffix(&name));
     }
 }
 
 void totals_add_routine(Run *run, uint32_t binary, Routine routine) {
     ProfileIndex *index = run_profile(run);
-    StringId symbol = interner_add(&run->strings, clone_origin(run_text(run, routine.symbols[0])));
+    StringId symbol = routine.symbols[0];
+    if (!routine.is_go)
+        symbol = interner_add(&run->strings, clone_origin(run_text(run, symbol)));
     routine.function = add_function(index, binary, symbol, routine.time);
     TimedFunction *function = &index->timing.functions.items[routine.function];
     function->instructions += routine.instructions;

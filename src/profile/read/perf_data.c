@@ -1,15 +1,12 @@
-/* The container that `perf record` writes: a header, the events, the records, and then sections of
- * which we need the build ids. Written to a pipe, it is a short header and records alone.
+/* The container that perf writes: a header, the events, the records, and then sections of which we
+ * need the build ids and the events' names. Since perf 6.12, the events can also come last. Written
+ * to a pipe, it is a short header and records alone.
  * It is read once from start to end, so it may be piped or compressed. */
-#include "config.h"
-
-#include "base/number.h"
 #include "profile/domain.h"
-#include "profile/read/records.h"
+#include "profile/read/thread_files.h"
 
-#ifdef HAVE_ZSTD
-#include <zstd.h>
-#endif
+#include <errno.h>
+#include <stdio.h>
 
 /* Offsets in the header. A section is an offset and a size. */
 enum {
@@ -25,271 +22,196 @@ enum {
 
 enum { FEATURE_BUILD_ID = 2, FEATURE_DIR_FORMAT = 24, FEATURE_COUNT = 256 };
 
-/* The records that are followed by other bytes, or that hold more records. */
-enum {
-    RECORD_TRACING_DATA = 66,
-    RECORD_AUXTRACE = 71,
-    RECORD_COMPRESSED = 81,
-    RECORD_COMPRESSED2 = 83,
-};
+/* For what is held in memory: all before the samples, or between them and the events. */
+enum { METADATA_LIMIT_MB = 256, METADATA_LIMIT = METADATA_LIMIT_MB << 20 };
 
-enum { BLOCK_SIZE = 256 << 10, EVENTS_LIMIT_MB = 16 };
+enum { COPY_BLOCK_SIZE = 256 << 10 };
 
 typedef struct {
     uint64_t offset, size;
 } Section;
 
-/* Bytes that were read and not yet used. */
-typedef struct {
-    char *block;
-    size_t capacity;
-    Text unread;
-} Window;
-
-typedef struct {
-    Stream *stream;
-    Sink *sink;
-    Window stored, unpacked;
-    uint64_t position; /* in the file, of the first unread byte */
-    PerfRecords records;
-#ifdef HAVE_ZSTD
-    ZSTD_DStream *zstd;
-#endif
-} Reader;
-
-/* Moves the unread bytes to the front, and returns where more can go. */
-static char *make_room(Window *window, size_t wanted) {
-    if (window->unread.length)
-        memmove(window->block, window->unread.data, window->unread.length);
-    if (window->capacity < MAX(wanted, BLOCK_SIZE)) {
-        window->capacity = MAX(wanted, BLOCK_SIZE);
-        window->block = memory_resize(window->block, window->capacity, 1);
-    }
-    window->unread.data = window->block;
-    return window->block + window->unread.length;
-}
-
-/* The next bytes, which last until the next call; fewer at the end of the file. */
-static Text peek(Reader *reader, size_t wanted) {
-    Window *window = &reader->stored;
-    for (size_t count = 1; count && window->unread.length < wanted;) {
-        char *room = make_room(window, wanted);
-        count = stream_read(reader->stream, room, window->capacity - window->unread.length);
-        window->unread.length += count;
-    }
-    return text_head(window->unread, wanted);
-}
-
-/* False if the file ends first. */
-static bool skip(Reader *reader, uint64_t count) {
-    while (count) {
-        size_t step = peek(reader, (size_t)MIN(count, BLOCK_SIZE)).length;
-        if (!step)
-            return false;
-        reader->stored.unread = text_from(reader->stored.unread, step);
-        reader->position += step;
-        count -= step;
-    }
-    return true;
-}
-
-static bool skip_to(Reader *reader, uint64_t position) {
-    return position >= reader->position && skip(reader, position - reader->position);
-}
-
 static Section section_at(Text bytes, size_t offset) {
-    return (Section){perf_number(bytes, offset, 8), perf_number(bytes, offset + 8, 8)};
+    return (Section){number_at(bytes, offset, 8), number_at(bytes, offset + 8, 8)};
 }
 
-static Text section_of(Text bytes, Section section) {
-    return text_head(text_from(bytes, (size_t)MIN(section.offset, bytes.length)),
+/* `bytes` start at that position in the file. */
+static Text section_of(Text bytes, uint64_t position, Section section) {
+    return text_head(text_from(bytes, (size_t)MIN(section.offset - position, bytes.length)),
                      (size_t)MIN(section.size, bytes.length));
 }
 
-static void report_cut(Reader *reader) {
-    if (!stream_error(reader->stream))
-        sink_give_up(reader->sink, "it is cut off after %s bytes; copy or record it again",
-                     GROUPED(reader->position + reader->stored.unread.length));
-    reader->sink->stopped = true;
-}
-
-static void report_damage(Reader *reader) {
-    sink_give_up(reader->sink, "the record at byte %s is damaged; reading stopped",
-                 GROUPED(reader->position));
-}
-
-#ifdef HAVE_ZSTD
-static void add_unpacked_records(Reader *reader) {
-    Text *unread = &reader->unpacked.unread;
-    while (unread->length >= PERF_RECORD_HEADER && !reader->sink->stopped) {
-        size_t size = perf_record_size(*unread);
-        if (size < PERF_RECORD_HEADER)
-            report_damage(reader);
-        if (size < PERF_RECORD_HEADER || size > unread->length)
-            return;
-        perf_records_add(&reader->records, text_head(*unread, size));
-        *unread = text_from(*unread, size);
-    }
-}
-
-/* All the compressed records are one zstd stream, which is cut without regard to what it holds. */
-static void unpack(Reader *reader, Text packed) {
-    if (!reader->zstd)
-        reader->zstd = memory_required(ZSTD_createDStream());
-    Window *window = &reader->unpacked;
-    ZSTD_inBuffer in = {packed.data, packed.length, 0};
-    for (bool more = true; more && !reader->sink->stopped;) {
-        ZSTD_outBuffer out = {.dst = make_room(window, BLOCK_SIZE)};
-        out.size = window->capacity - window->unread.length;
-        if (ZSTD_isError(ZSTD_decompressStream(reader->zstd, &out, &in))) {
-            report_damage(reader);
-            return;
-        }
-        window->unread.length += out.pos;
-        add_unpacked_records(reader);
-        more = (in.pos < in.size || out.pos == out.size) && !stream_is_cancelled(reader->stream);
-    }
-}
-#else
-static void unpack(Reader *reader, Text packed) {
-    (void)packed;
-    sink_refuse(reader->sink, 0,
-                "it was recorded with -z, and this optscope was built without zstd");
-}
-#endif
-
-/* Returns how many bytes belong to the record beyond its own size. */
-static uint64_t add_record(Reader *reader, Text record) {
-    Text body = text_from(record, PERF_RECORD_HEADER);
-    switch (perf_record_type(record)) {
-    case RECORD_TRACING_DATA: return perf_number(body, 0, 4);
-    case RECORD_AUXTRACE: return perf_number(body, 0, 8);
-    case RECORD_COMPRESSED: unpack(reader, body); break;
-    case RECORD_COMPRESSED2:
-        unpack(reader, section_of(body, (Section){8, perf_number(body, 0, 8)}));
-        break;
-    default: perf_records_add(&reader->records, record);
-    }
-    return 0;
-}
-
-/* The next record, not yet skipped. It is empty, and the cause reported, if there is none. */
-static Text peek_record(Reader *reader) {
-    Text header = peek(reader, PERF_RECORD_HEADER);
-    size_t size = perf_record_size(header);
-    if (header.length == PERF_RECORD_HEADER && size < PERF_RECORD_HEADER) {
-        report_damage(reader);
-        return TEXT("");
-    }
-    Text record = peek(reader, size);
-    if (size && record.length == size)
-        return record;
-    report_cut(reader);
-    return TEXT("");
-}
-
-/* `end` is a position, or STREAM_END. */
-static void read_records(Reader *reader, uint64_t end) {
-    while (reader->position < end && !reader->sink->stopped) {
-        if (end == STREAM_END && !peek(reader, 1).length)
-            break;
-        Text record = peek_record(reader);
-        if (!record.length)
-            return;
-        uint64_t trailing = add_record(reader, record);
-        if (!skip(reader, record.length) || !skip(reader, trailing))
-            report_cut(reader);
-    }
-    if (!reader->sink->stopped && (reader->position > end || reader->unpacked.unread.length))
-        sink_give_up(reader->sink, "its last record is incomplete");
-}
-
-static void read_build_ids(Reader *reader, Section section) {
-    if (!skip_to(reader, section.offset))
-        report_cut(reader);
-    while (reader->position - section.offset < section.size && !reader->sink->stopped) {
-        Text record = peek_record(reader);
+static void read_build_ids(RecordStream *file, Section section) {
+    while (file->position - section.offset < section.size && !file->records->sink->stopped) {
+        Text record = record_stream_peek_record(file);
         if (record.length)
-            perf_records_add_build_id(&reader->records, record);
-        skip(reader, record.length);
+            perf_records_add_build_id(file->records, record);
+        record_stream_skip(file, record.length);
     }
+}
+
+static void read_event_names(RecordStream *file, Section section) {
+    Text bytes = record_stream_peek(file, (size_t)MIN(section.size, METADATA_LIMIT));
+    perf_events_name(&file->records->events, file->records->sink, bytes);
 }
 
 static bool has_feature(Text header, size_t feature) {
-    return perf_number(header, HEADER_FEATURES + feature / 8, 1) >> feature % 8 & 1;
+    return number_at(header, HEADER_FEATURES + feature / 8, 1) >> feature % 8 & 1;
 }
 
-/* After the records stands a section for each feature that the header names. */
-static void read_features(Reader *reader, Text header) {
-    Section build_ids = {0};
+/* False, with the cause reported, if reading cannot go on there. */
+static bool go_to(RecordStream *file, uint64_t position) {
+    if (!file->records->sink->stopped && !record_stream_skip_to(file, position))
+        record_stream_report_cut(file);
+    return !file->records->sink->stopped;
+}
+
+static bool sections_overlap(Section a, Section b) {
+    return a.offset - b.offset < b.size || b.offset - a.offset < a.size;
+}
+
+/* After the records stands a section for each feature that the header names. When perf 6.12 puts
+ * the events last, it writes them over those features, so one that overlaps `events` is gone. */
+static void read_features(RecordStream *file, Text header, Section events) {
+    Section build_ids = {0}, names = {0};
     uint64_t end = 0;
     for (size_t feature = 0; feature < FEATURE_COUNT; feature++) {
         if (!has_feature(header, feature))
             continue;
-        Section section = section_at(peek(reader, SECTION_SIZE), 0);
-        if (!skip(reader, SECTION_SIZE)) {
-            report_cut(reader);
+        Section section = section_at(record_stream_peek(file, SECTION_SIZE), 0);
+        if (!go_to(file, file->position + SECTION_SIZE))
             return;
-        }
+        if (sections_overlap(section, events))
+            continue;
         if (feature == FEATURE_BUILD_ID)
             build_ids = section;
+        else if (feature == PERF_FEATURE_EVENT_NAMES)
+            names = section;
         end = MAX(end, section.offset + section.size);
     }
-    if (build_ids.size)
-        read_build_ids(reader, build_ids);
-    if (!reader->sink->stopped && end > reader->position && !skip_to(reader, end))
-        report_cut(reader);
+    if (build_ids.size && go_to(file, build_ids.offset))
+        read_build_ids(file, build_ids);
+    if (names.size && go_to(file, names.offset))
+        read_event_names(file, names);
+    go_to(file, MAX(end, file->position));
 }
 
-/* The events and their ids stand between the header and the records. */
-static void read_events(Reader *reader, Text header, uint64_t data_offset) {
-    uint64_t size = perf_number(header, HEADER_EVENT_SIZE, 8);
+/* The events and their ids lie between the file's position and `end`. It stays where it is.
+ * Returns the part of the file that they take up. */
+static Section read_events(RecordStream *file, Text header, uint64_t end) {
+    Sink *sink = file->records->sink;
+    uint64_t size = number_at(header, HEADER_EVENT_SIZE, 8);
     Section section = section_at(header, HEADER_EVENTS);
-    if (data_offset > (uint64_t)EVENTS_LIMIT_MB << 20 || size <= SECTION_SIZE ||
-        size > section.size || section.offset >= data_offset) {
-        sink_refuse(reader->sink, 0,
-                    "its header is damaged, or its events are not in its first %d MB, before the "
-                    "samples",
-                    EVENTS_LIMIT_MB);
-        return;
+    bool lies_within = section.offset >= file->position && section.offset < end;
+    if (size <= SECTION_SIZE || size > section.size || !lies_within) {
+        sink_refuse(sink, 0, "its header is damaged");
+        return section;
     }
-    Text start = peek(reader, (size_t)data_offset);
-    for (Text events = section_of(start, section); events.length >= size && !reader->sink->stopped;
-         events = text_from(events, (size_t)size)) {
+    if (end - file->position > METADATA_LIMIT) {
+        sink_refuse(sink, 0, "its header is damaged, or it has over %d MB besides the samples",
+                    METADATA_LIMIT_MB);
+        return section;
+    }
+    Text bytes = record_stream_peek(file, (size_t)(end - file->position));
+    if (bytes.length < end - file->position)
+        record_stream_report_cut(file);
+    uint64_t start = section.offset;
+    for (Text events = section_of(bytes, file->position, section);
+         events.length >= size && !sink->stopped; events = text_from(events, (size_t)size)) {
         Section ids = section_at(events, (size_t)size - SECTION_SIZE);
-        perf_records_add_event(&reader->records, events, section_of(start, ids));
+        perf_events_add(&file->records->events, sink, events,
+                        section_of(bytes, file->position, ids));
+        if (ids.size)
+            start = MIN(start, ids.offset);
     }
-    if (!skip_to(reader, data_offset))
-        report_cut(reader);
+    return (Section){start, section.offset + section.size - start};
 }
 
-static void read_file(Reader *reader) {
+static void read_data(RecordStream *file, Section data) {
+    if (!go_to(file, data.offset))
+        return;
+    if (!data.size)
+        sink_warn(file->records->sink, PROBLEM_LOSS, 0,
+                  "perf record was killed or is still running, so the last samples are missing");
+    record_stream_add_all(file, data.size ? data.offset + data.size : STREAM_END);
+}
+
+static void refuse_for_copy(Sink *sink) {
+    sink_refuse(sink, 0, "its samples come before its events, and cannot be kept in /tmp: %s",
+                strerror(errno));
+}
+
+static void copy_data(RecordStream *file, uint64_t size, FILE *copy) {
+    while (size && !file->records->sink->stopped) {
+        Text block = record_stream_peek(file, (size_t)MIN(size, COPY_BLOCK_SIZE));
+        if (!block.length)
+            record_stream_report_cut(file);
+        else if (fwrite(block.data, 1, block.length, copy) != block.length || fflush(copy) != 0)
+            refuse_for_copy(file->records->sink);
+        record_stream_skip(file, block.length);
+        size -= block.length;
+    }
+}
+
+static size_t read_copy(void *copy, char *into, size_t most, Error *error) {
+    size_t count = fread(into, 1, most, copy);
+    if (ferror(copy))
+        error_from_errno(error, "cannot read its copy in /tmp");
+    return count;
+}
+
+/* A sample cannot be decoded without its event, and a pipe cannot be read twice. So the records
+ * wait in a temporary file. Returns what read_events does. */
+static Section read_data_then_events(RecordStream *file, Text header, Section data) {
+    Sink *sink = file->records->sink;
+    Section events = section_at(header, HEADER_EVENTS);
+    FILE *copy = tmpfile();
+    if (!copy) {
+        refuse_for_copy(sink);
+        return events;
+    }
+    if (go_to(file, data.offset))
+        copy_data(file, data.size, copy);
+    if (!sink->stopped)
+        events = read_events(file, header, events.offset + events.size);
+    if (fseek(copy, 0, SEEK_SET) != 0)
+        refuse_for_copy(sink);
+    RecordStream again = {stream_within(file->stream, (ByteSource){read_copy, copy}), file->records,
+                          .position = data.offset};
+    record_stream_add_all(&again, data.offset + data.size);
+    if (stream_error(again.stream) && !stream_is_cancelled(file->stream))
+        sink_give_up(sink, "%s", stream_error(again.stream));
+    stream_close(again.stream);
+    record_stream_free(&again);
+    (void)fclose(copy);
+    return events;
+}
+
+static void read_file(RecordStream *file) {
     char copy[HEADER_END];
-    Text header = peek(reader, HEADER_END);
+    Text header = record_stream_peek(file, HEADER_END);
     if (header.length < HEADER_END) {
-        report_cut(reader);
+        record_stream_report_cut(file);
         return;
     }
     header.data = memcpy(copy, header.data, HEADER_END);
-    if (has_feature(header, FEATURE_DIR_FORMAT)) {
-        sink_refuse(reader->sink, 0,
-                    "it was recorded with --threads; `perf inject -i FOLDER -o FILE` makes one "
-                    "file of it");
-        return;
+    Section data = section_at(header, HEADER_DATA), events = section_at(header, HEADER_EVENTS);
+    if (events.offset < data.offset) {
+        events = read_events(file, header, data.offset);
+        read_data(file, data);
+    } else {
+        events = read_data_then_events(file, header, data);
     }
-    Section data = section_at(header, HEADER_DATA);
-    read_events(reader, header, data.offset);
-    if (!data.size && !reader->sink->stopped)
-        sink_warn(reader->sink, PROBLEM_LOSS, 0,
-                  "perf record was killed or is still running, so the last samples are missing");
-    read_records(reader, data.size ? data.offset + data.size : STREAM_END);
-    if (data.size && !reader->sink->stopped)
-        read_features(reader, header);
+    if (data.size && !file->records->sink->stopped)
+        read_features(file, header, events);
+    if (has_feature(header, FEATURE_DIR_FORMAT))
+        thread_files_read(file);
 }
 
 /* perf keeps the recording before the last under this name, and their sum is of no use. */
 static bool is_left_over(const Sink *sink) {
-    return !sink_input(sink)->named && text_ends(run_input_path(sink->run, sink->input), ".old");
+    Text path = run_input_path(sink->run, sink->input);
+    return !sink_input(sink)->named && (text_ends(path, ".old") || text_ends(path, ".old/data"));
 }
 
 static void read_stream(Stream *stream, Sink *sink) {
@@ -298,26 +220,23 @@ static void read_stream(Stream *stream, Sink *sink) {
             sink_intern(sink, TEXT("it is the recording before the last; name it to read it"));
         return;
     }
-    Reader reader = {.stream = stream, .sink = sink, .records.sink = sink};
-    Text start = peek(&reader, PIPE_HEADER_END);
+    PerfRecords records = {.sink = sink};
+    RecordStream file = {stream, &records};
+    Text start = record_stream_peek(&file, PIPE_HEADER_END);
     if (!text_starts(start, "PERFILE2")) {
         sink_refuse(sink, 0, "it was recorded on a big-endian machine, which is not supported");
-    } else if (perf_number(start, HEADER_SIZE, 8) == PIPE_HEADER_END) {
-        skip(&reader, PIPE_HEADER_END);
-        read_records(&reader, STREAM_END);
+    } else if (number_at(start, HEADER_SIZE, 8) == PIPE_HEADER_END) {
+        record_stream_skip(&file, PIPE_HEADER_END);
+        record_stream_add_all(&file, STREAM_END);
     } else {
-        read_file(&reader);
+        read_file(&file);
     }
-    perf_records_finish(&reader.records);
+    perf_records_finish(&records);
     if (!sink->stopped && !sink_input(sink)->records && !stream_error(stream))
         sink_refuse(sink, 0,
                     "it holds no samples; let the program run longer, or where there are no "
                     "hardware counters, record with -e cpu-clock");
-#ifdef HAVE_ZSTD
-    ZSTD_freeDStream(reader.zstd);
-#endif
-    free(reader.stored.block);
-    free(reader.unpacked.block);
+    record_stream_free(&file);
 }
 
 static bool recognise(Text head) {

@@ -2,8 +2,6 @@
 
 #include "base/number.h"
 
-#include <inttypes.h>
-
 enum {
     RECORD_MMAP = 1,
     RECORD_LOST = 2,
@@ -15,6 +13,8 @@ enum {
     RECORD_ATTR = 64,
     RECORD_BUILD_ID = 67,
     RECORD_FINISHED_ROUND = 68,
+    RECORD_EVENT_UPDATE = 78,
+    RECORD_FEATURE = 80,
 };
 
 /* The bits of a header's `misc`. */
@@ -57,70 +57,29 @@ static size_t size_of_fields(const PerfEvent *event, unsigned fields) {
 }
 
 static uint64_t sample_field(const PerfEvent *event, Text record, unsigned before) {
-    return perf_number(record, PERF_RECORD_HEADER + size_of_fields(event, before), WORD);
+    return number_at(record, PERF_RECORD_HEADER + size_of_fields(event, before), WORD);
 }
 
 static uint64_t trailing_field(const PerfEvent *event, Text record, unsigned after) {
-    return perf_number(record, record.length - size_of_fields(event, after) - WORD, WORD);
+    return number_at(record, record.length - size_of_fields(event, after) - WORD, WORD);
 }
 
 static unsigned misc_of(Text record) {
-    return (unsigned)perf_number(record, 4, 2);
-}
-
-static StringId name_event(Sink *sink, uint64_t type, uint64_t config) {
-    enum { HARDWARE, SOFTWARE, NAMED_TYPES, NAMED_CONFIGS = 6 };
-    static const char *const names[NAMED_TYPES][NAMED_CONFIGS] = {
-        [HARDWARE] = {"cycles", "instructions", "cache-references", "cache-misses", "branches",
-                      "branch-misses"},
-        [SOFTWARE] = {"cpu-clock", "task-clock", "page-faults", "context-switches",
-                      "cpu-migrations", "minor-faults"},
-    };
-    /* The upper half tells the kinds of core of a hybrid processor apart. */
-    if (type == HARDWARE)
-        config &= UINT32_MAX;
-    if (type < NAMED_TYPES && config < NAMED_CONFIGS)
-        return sink_intern(sink, text_of(names[type][config]));
-    Buffer name = {0};
-    buffer_printf(&name, "event %" PRIu64 ":%#" PRIx64, type, config);
-    StringId id = sink_intern(sink, buffer_text(&name));
-    buffer_free(&name);
-    return id;
-}
-
-void perf_records_add_event(PerfRecords *records, Text attributes, Text ids) {
-    enum { TYPE = 0, CONFIG = 8, PERIOD = 16, FIELDS = 24, FLAGS = 40, SAMPLE_ID_ALL = 1 << 18 };
-    if (records->events.count == PERF_EVENTS_MOST) {
-        sink_refuse(records->sink, 0, "it is over the limit of %s events",
-                    GROUPED(PERF_EVENTS_MOST));
-        return;
-    }
-    for (size_t at = 0; at + WORD <= ids.length; at += WORD) {
-        uint64_t id = perf_number(ids, at, WORD);
-        if (KEYSET_ADD_IF_NEW(&records->ids, id))
-            ARRAY_PUSH(records->id_events, (uint32_t)records->events.count);
-    }
-    ARRAY_PUSH(records->events,
-               (PerfEvent){.name = name_event(records->sink, perf_number(attributes, TYPE, 4),
-                                              perf_number(attributes, CONFIG, WORD)),
-                           .fields = perf_number(attributes, FIELDS, WORD),
-                           .period = perf_number(attributes, PERIOD, WORD),
-                           .stamps_all = perf_number(attributes, FLAGS, WORD) & SAMPLE_ID_ALL});
+    return (unsigned)number_at(record, 4, 2);
 }
 
 /* NULL if there is none. All events keep their id in the same place, so the first tells where. */
-static const PerfEvent *event_of(const PerfRecords *records, Text record) {
-    const PerfEvent *first = records->events.items;
-    if (records->events.count <= 1 || !(first->fields & (FIELD_ID | FIELD_IDENTIFIER)))
+static PerfEvent *event_of(const PerfRecords *records, Text record) {
+    PerfEvent *first = records->events.list.items;
+    if (records->events.list.count <= 1 || !(first->fields & (FIELD_ID | FIELD_IDENTIFIER)))
         return first;
     bool is_outermost = first->fields & FIELD_IDENTIFIER;
     bool is_sample = perf_record_type(record) == RECORD_SAMPLE;
     uint64_t id = is_sample ? sample_field(first, record, is_outermost ? 0 : BEFORE_ID)
                             : trailing_field(first, record, is_outermost ? 0 : AFTER_ID);
-    uint32_t known = KEYSET_FIND(&records->ids, id);
-    if (known != NO_ID)
-        return &first[records->id_events.items[known]];
-    return is_sample ? NULL : first; /* perf makes up records for what ran before it, without ids */
+    PerfEvent *event = perf_events_find(&records->events, id);
+    /* perf makes up records for what ran before it, without ids. */
+    return event || is_sample ? event : first;
 }
 
 /* For a record that starts with the id of its process. */
@@ -129,27 +88,29 @@ static Moment moment_of(const PerfRecords *records, Text record, MomentKind kind
     bool has_time = event && event->stamps_all && event->fields & FIELD_TIME;
     return (Moment){.time = has_time ? trailing_field(event, record, AFTER_TIME) : 0,
                     .kind = kind,
-                    .process = (uint32_t)perf_number(record, PERF_RECORD_HEADER, 4)};
+                    .process = (uint32_t)number_at(record, PERF_RECORD_HEADER, 4)};
 }
 
 static void add_sample(PerfRecords *records, Text record) {
-    const PerfEvent *event = event_of(records, record);
+    PerfEvent *event = event_of(records, record);
     if (!event || !(event->fields & FIELD_IP) ||
         record.length < PERF_RECORD_HEADER + size_of_fields(event, BEFORE_PERIOD | FIELD_PERIOD)) {
         records->damaged++;
         return;
     }
     sink_record(records->sink);
+    event->samples++;
+    uint32_t number = (uint32_t)(event - records->events.list.items);
     uint64_t period =
         event->fields & FIELD_PERIOD ? sample_field(event, record, BEFORE_PERIOD) : event->period;
     unsigned mode = misc_of(record) & MISC_MODE;
     if (mode != MODE_USER && mode != MODE_UNKNOWN) {
         Text name = mode == MODE_KERNEL ? TEXT("[kernel]") : TEXT("[virtual machine]");
         Binary binary = {sink_intern(records->sink, name), NO_ID, records->sink->input};
-        timeline_count_in(&records->timeline, binary, event->name, period);
+        timeline_count_in(&records->timeline, binary, number, period);
         return;
     }
-    Moment moment = {.sample = {sample_field(event, record, BEFORE_IP), period, event->name}};
+    Moment moment = {.sample = {sample_field(event, record, BEFORE_IP), period, number}};
     if (event->fields & FIELD_TID)
         moment.process = (uint32_t)sample_field(event, record, BEFORE_TID);
     if (event->fields & FIELD_TIME)
@@ -188,16 +149,16 @@ static void add_mapping(PerfRecords *records, Text record, size_t path_at) {
     Binary binary = {intern_path(sink, text_from(record, path_at)), NO_ID, sink->input};
     if (misc & MISC_MMAP_BUILD_ID)
         binary.build_id = intern_build_id(
-            sink, text_head(text_from(record, ID), (size_t)perf_number(record, ID_SIZE, 1)));
-    Mapping mapping = {perf_number(record, START, WORD), perf_number(record, LENGTH, WORD),
-                       perf_number(record, OFFSET, WORD)};
+            sink, text_head(text_from(record, ID), (size_t)number_at(record, ID_SIZE, 1)));
+    Mapping mapping = {number_at(record, START, WORD), number_at(record, LENGTH, WORD),
+                       number_at(record, OFFSET, WORD)};
     timeline_map(&records->timeline, moment_of(records, record, MOMENT_MAP), mapping, binary);
 }
 
 static void add_fork(PerfRecords *records, Text record) {
     enum { PARENT = 12 };
     Moment moment = moment_of(records, record, MOMENT_FORK);
-    moment.parent = (uint32_t)perf_number(record, PARENT, 4);
+    moment.parent = (uint32_t)number_at(record, PARENT, 4);
     /* The flag marks a process that was running before perf, whose own mappings follow. */
     if (moment.parent != moment.process && !(misc_of(record) & MISC_DATA_OR_EXEC))
         timeline_add(&records->timeline, moment);
@@ -205,7 +166,7 @@ static void add_fork(PerfRecords *records, Text record) {
 
 void perf_records_add_build_id(PerfRecords *records, Text record) {
     enum { ID = 12, ID_SIZE = 32, PATH = 36 };
-    size_t size = misc_of(record) & MISC_BUILD_ID_SIZE ? (size_t)perf_number(record, ID_SIZE, 1)
+    size_t size = misc_of(record) & MISC_BUILD_ID_SIZE ? (size_t)number_at(record, ID_SIZE, 1)
                                                        : BUILD_ID_MOST;
     timeline_identify(&records->timeline, intern_path(records->sink, text_from(record, PATH)),
                       intern_build_id(records->sink, text_head(text_from(record, ID), size)));
@@ -223,10 +184,16 @@ void perf_records_add(PerfRecords *records, Text record) {
         if (misc_of(record) & MISC_DATA_OR_EXEC)
             timeline_add(&records->timeline, moment_of(records, record, MOMENT_EXEC));
         break;
-    case RECORD_LOST: records->lost_records += perf_number(body, WORD, WORD); break;
-    case RECORD_LOST_SAMPLES: records->lost_samples += perf_number(body, 0, WORD); break;
+    case RECORD_LOST: records->lost_records += number_at(body, WORD, WORD); break;
+    case RECORD_LOST_SAMPLES: records->lost_samples += number_at(body, 0, WORD); break;
     case RECORD_ATTR:
-        perf_records_add_event(records, body, text_from(body, (size_t)perf_number(body, 4, 4)));
+        perf_events_add(&records->events, records->sink, body,
+                        text_from(body, (size_t)number_at(body, 4, 4)));
+        break;
+    case RECORD_EVENT_UPDATE: perf_events_update(&records->events, records->sink, body); break;
+    case RECORD_FEATURE:
+        if (number_at(body, 0, WORD) == PERF_FEATURE_EVENT_NAMES)
+            perf_events_name(&records->events, records->sink, text_from(body, WORD));
         break;
     case RECORD_BUILD_ID: perf_records_add_build_id(records, record); break;
     case RECORD_FINISHED_ROUND: timeline_end_round(&records->timeline, records->sink); break;
@@ -251,8 +218,8 @@ void perf_records_finish(PerfRecords *records) {
         sink_warn(sink, PROBLEM_LOSS, 0, "skipped %s record%s too short or of no known event",
                   COUNTED(records->damaged));
     sink_input(sink)->skipped += records->damaged;
-    timeline_finish(&records->timeline, sink);
-    ARRAY_FREE(records->events);
-    keyset_free(&records->ids);
-    ARRAY_FREE(records->id_events);
+    StringId *quantities = perf_events_choose(&records->events, sink);
+    timeline_finish(&records->timeline, sink, quantities);
+    free(quantities);
+    perf_events_free(&records->events);
 }

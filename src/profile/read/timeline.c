@@ -6,13 +6,14 @@
 
 enum {
     QUEUE_MOST = 1 << 20,
-    PAGES_MOST = 1 << 18,
-    PAGE_BITS = 12,
+    LOOKUPS_MOST = 1 << 18,
+    PAGE_BYTES = 1 << 12,
     MAPPINGS_SEARCHED = 1 << 16, /* Linux lets a process have no more at once */
 };
 
 void timeline_add(Timeline *timeline, Moment moment) {
     timeline->latest_time = MAX(timeline->latest_time, moment.time);
+    timeline->added_time = moment.time;
     ARRAY_PUSH(timeline->queue, moment);
 }
 
@@ -29,7 +30,7 @@ void timeline_map(Timeline *timeline, Moment moment, Mapping mapping, Binary bin
     timeline_add(timeline, moment);
 }
 
-void timeline_count_in(Timeline *timeline, Binary binary, StringId event, uint64_t period) {
+void timeline_count_in(Timeline *timeline, Binary binary, uint32_t event, uint64_t period) {
     SampledAddress address = {0, profile_index_binary(&timeline->counts, binary), event};
     profile_index_add(&timeline->counts, address, (Time){1, (double)period});
 }
@@ -41,27 +42,40 @@ static uint32_t *newest_mapping(Timeline *timeline, uint32_t process) {
     return &timeline->newest.items[id];
 }
 
-static uint32_t search_mappings(const Timeline *timeline, uint32_t id, uint64_t address) {
+/* The newest mapping, from `id` back, that overlaps the `size` bytes at `start`. */
+static uint32_t search_mappings(const Timeline *timeline, uint32_t id, uint64_t start,
+                                uint64_t size) {
     for (size_t step = 0; id != NO_ID && step < MAPPINGS_SEARCHED; step++) {
         const Mapping *mapping = &timeline->mappings.items[id];
-        if (address - mapping->start < mapping->length)
+        if (start - mapping->start < mapping->length ||
+            (mapping->length && mapping->start - start < size))
             return id;
         id = mapping->older;
     }
     return NO_ID;
 }
 
-static uint32_t find_mapping(Timeline *timeline, uint32_t newest, uint64_t address) {
-    if (timeline->pages.count == PAGES_MOST) {
-        keyset_free(&timeline->pages);
-        timeline->pages = (KeySet){0};
-        timeline->page_mappings.count = 0;
+static uint32_t look_up(Timeline *timeline, uint32_t newest, uint64_t start, uint64_t size) {
+    if (timeline->lookups.count == LOOKUPS_MOST) {
+        keyset_free(&timeline->lookups);
+        timeline->lookups = (KeySet){0};
+        timeline->found_mappings.count = 0;
     }
-    const uint64_t key[] = {newest, address >> PAGE_BITS};
-    uint32_t page = KEYSET_ADD(&timeline->pages, key);
-    if (page == timeline->page_mappings.count)
-        ARRAY_PUSH(timeline->page_mappings, search_mappings(timeline, newest, address));
-    return timeline->page_mappings.items[page];
+    const uint64_t key[] = {newest, start, size};
+    uint32_t id = KEYSET_ADD(&timeline->lookups, key);
+    if (id == timeline->found_mappings.count)
+        ARRAY_PUSH(timeline->found_mappings, search_mappings(timeline, newest, start, size));
+    return timeline->found_mappings.items[id];
+}
+
+/* The kernel maps whole pages, so one search serves a page. But `perf inject --jit` adds a mapping
+ * for each compiled function, and several of those share a page. */
+static uint32_t find_mapping(Timeline *timeline, uint32_t newest, uint64_t address) {
+    uint32_t id = look_up(timeline, newest, address - address % PAGE_BYTES, PAGE_BYTES);
+    if (id == NO_ID)
+        return NO_ID;
+    const Mapping *mapping = &timeline->mappings.items[id];
+    return address - mapping->start < mapping->length ? id : look_up(timeline, id, address, 1);
 }
 
 static void count_sample(Timeline *timeline, Sink *sink, const Moment *moment) {
@@ -116,7 +130,7 @@ static void flush(Timeline *timeline, Sink *sink, uint64_t until, size_t kept_mo
     free(waiting);
 }
 
-/* No later record is older than the newest of the round before. */
+/* perf promises that no record to come is older than the newest one of the previous round. */
 void timeline_end_round(Timeline *timeline, Sink *sink) {
     flush(timeline, sink, timeline->round_time, QUEUE_MOST);
     timeline->round_time = timeline->latest_time;
@@ -138,11 +152,14 @@ void timeline_check(Timeline *timeline, Sink *sink) {
                     GROUPED(TIMELINE_MAPPINGS_MOST));
 }
 
-void timeline_finish(Timeline *timeline, Sink *sink) {
+void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities) {
     flush(timeline, sink, UINT64_MAX, 0);
     ProfileIndex *index = run_profile(sink->run), *counts = &timeline->counts;
     for (uint32_t id = 0; id < counts->addresses.count; id++) {
         SampledAddress address = *profile_address(counts, id);
+        address.quantity = quantities[address.quantity];
+        if (address.quantity == NO_ID)
+            continue;
         Binary binary = counts->binaries.items[address.binary];
         uint32_t identified = KEYSET_FIND(&timeline->identified, binary.path);
         if (binary.build_id == NO_ID && identified != NO_ID)
@@ -154,8 +171,8 @@ void timeline_finish(Timeline *timeline, Sink *sink) {
     ARRAY_FREE(timeline->mappings);
     keyset_free(&timeline->processes);
     ARRAY_FREE(timeline->newest);
-    keyset_free(&timeline->pages);
-    ARRAY_FREE(timeline->page_mappings);
+    keyset_free(&timeline->lookups);
+    ARRAY_FREE(timeline->found_mappings);
     profile_index_free(counts);
     keyset_free(&timeline->identified);
     ARRAY_FREE(timeline->build_ids);

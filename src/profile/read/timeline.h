@@ -19,7 +19,7 @@ typedef struct {
     union {
         struct {
             uint64_t address, period;
-            StringId event;
+            uint32_t event; /* its number in the recording */
         } sample;
         uint32_t mapping;
         uint32_t parent;
@@ -37,11 +37,14 @@ typedef struct {
     uint64_t latest_time, round_time; /* the highest so far, and at the end of the last round */
     ARRAY(Mapping) mappings;
     KeySet processes;
-    IdArray newest; /* each process's mapping, by the set's numbers */
-    KeySet pages;   /* a newest mapping and a page, which were looked up */
-    IdArray page_mappings;
-    ProfileIndex counts; /* its binaries get their build ids only at the end of the file */
-    KeySet identified;   /* paths */
+    IdArray newest;      /* each process's mapping, by the set's numbers */
+    uint64_t added_time; /* of the moment that was added last */
+    KeySet lookups;      /* a newest mapping, and a page or an address that was looked up from it */
+    IdArray found_mappings; /* by those */
+    /* Build ids and the events' names come at the end of the file. Until then the binaries have no
+     * ids, and an address has the number of its event in place of a quantity. */
+    ProfileIndex counts;
+    KeySet identified; /* paths */
     IdArray build_ids;
 } Timeline;
 
@@ -49,13 +52,14 @@ void timeline_add(Timeline *timeline, Moment moment);
 /* The mapping's `binary` and `older` are filled in here. */
 void timeline_map(Timeline *timeline, Moment moment, Mapping mapping, Binary binary);
 /* For a sample that is in no process's code. */
-void timeline_count_in(Timeline *timeline, Binary binary, StringId event, uint64_t period);
+void timeline_count_in(Timeline *timeline, Binary binary, uint32_t event, uint64_t period);
 /* At perf's mark that it has read every CPU's buffer once more. */
 void timeline_end_round(Timeline *timeline, Sink *sink);
 void timeline_identify(Timeline *timeline, StringId path, StringId build_id);
 /* Keeps the queue short, and gives the input up at a limit. Call it after each record. */
 void timeline_check(Timeline *timeline, Sink *sink);
-/* Adds the counts to the sink's run, and frees the timeline. */
-void timeline_finish(Timeline *timeline, Sink *sink);
+/* Adds the counts to the sink's run, and frees the timeline. `quantities` has one for each event,
+ * or NO_ID to leave that event out. */
+void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities);
 
 #endif

@@ -31,10 +31,10 @@ typedef struct {
     Study *study;
     const Timing *timing;
     const RemarkTimes *times;
-    RemarkId *calls;  /* by function: see obstacles_find_calls */
-    Time *loop_times; /* by function: of its loops that are entries */
-    bool *is_entry;   /* by loop */
-    bool *is_told;    /* by function: it has remarks */
+    RemarkId *calls;   /* by function: see obstacles_find_calls */
+    Time *loop_times;  /* by function: of its loops that are entries */
+    bool *is_entry;    /* by loop */
+    bool *has_remarks; /* by function */
     ARRAY(Entry) entries;
 } Survey;
 
@@ -52,8 +52,8 @@ static bool is_vectorized(const Survey *survey, uint32_t loop) {
     return survey->times->loop_remarks[loop].verdict->verdict == VERDICT_VECTORIZED;
 }
 
-/* That an outer loop was not vectorized is no news, nor that one inside a vectorized loop was not.
- */
+/* Compilers seldom vectorize an outer loop, so such a miss is not listed. Nor is a miss inside a
+ * loop that was vectorized. */
 static bool verdict_matters(const Survey *survey, uint32_t loop) {
     const RemarkTimes *times = survey->times;
     uint32_t outer = times->judged.loops[loop].outer;
@@ -82,7 +82,7 @@ static void choose_calls(Survey *survey) {
     free(in_loops);
 }
 
-/* Copies of one source loop that fared alike are one entry. */
+/* Inlining can copy a loop. Copies with the same verdict share an entry. */
 static void add_loop_entries(Survey *survey) {
     const RemarkTimes *times = survey->times;
     KeySet keys = {0};
@@ -130,18 +130,21 @@ static void add_function_entries(Survey *survey) {
     }
     for (uint32_t id = 0; id < survey->timing->functions.count; id++) {
         Time rest = time_without(survey->timing->functions.items[id].time, survey->loop_times[id]);
-        if (survey->is_told[id])
+        if (survey->has_remarks[id])
             ARRAY_PUSH(survey->entries, (Entry){rest, NO_ID, id});
     }
 }
 
-/* A name that is still long when folded loses its scopes and types. */
+/* A C++ or Rust name that is still long when folded loses its scopes and types. Other names, such
+ * as Go's example.com/shop/cart.Fill, stay whole. */
 static void add_symbol(Study *study, StringId symbol, Buffer *words) {
     Buffer name = {0};
     symbol_add_shortened(&name, study_readable(study, symbol), NAME_WIDTH);
     Text own = symbols_own_name(study, symbol);
     bool is_long = display_width_up_to(buffer_text(&name), NAME_WIDTH + 1) > NAME_WIDTH;
-    buffer_add(words, is_long && !text_is(own, "operator") ? own : buffer_text(&name));
+    bool has_short_form =
+        symbol_is_mangled(run_text(study->run, symbol)) && !text_is(own, "operator");
+    buffer_add(words, is_long && has_short_form ? own : buffer_text(&name));
     buffer_free(&name);
 }
 
@@ -178,7 +181,8 @@ static Finding obstacle_finding(const Survey *survey, Obstacle obstacle, Buffer 
                          obstacle);
 }
 
-/* A library's loop around the person's own lines, such as a `for` in Rust, goes by those. */
+/* A `for` in Rust is a loop of the standard library around the person's own lines. The finding for
+ * such a loop points to the hottest of those lines. */
 static Finding loop_entry_finding(const Survey *survey, const Entry *entry) {
     Study *study = survey->study;
     const TimedLoop *loop = &survey->times->judged.loops[entry->loop];
@@ -344,7 +348,7 @@ static Time add_code_without_remarks(const Survey *survey) {
     ARRAY(Entry) functions = {0};
     Time sum = {0};
     for (uint32_t id = 0; id < survey->timing->functions.count; id++) {
-        if (!survey->is_told[id]) {
+        if (!survey->has_remarks[id]) {
             ARRAY_PUSH(functions, (Entry){survey->timing->functions.items[id].time, NO_ID, id});
             time_add(&sum, ARRAY_LAST(functions).time);
         }
@@ -377,13 +381,13 @@ static Time add_code_without_remarks(const Survey *survey) {
     return sum;
 }
 
-/* Remarks that name no function tell of those in their files. */
-static void mark_told(Survey *survey) {
+/* A build log's remarks name no function, so they count for every function in their file. */
+static void mark_functions_with_remarks(Survey *survey) {
     for (size_t id = 0; id < survey->timing->functions.count; id++)
-        survey->is_told[id] = survey->times->function_remarks[id].count > 0;
+        survey->has_remarks[id] = survey->times->function_remarks[id].count > 0;
     for (size_t id = 0; id < survey->timing->lines.count; id++) {
         const TimedLine *line = &survey->timing->lines.items[id];
-        survey->is_told[line->function] |=
+        survey->has_remarks[line->function] |=
             survey->times->line_files[id] != NO_ID &&
             line->file == survey->timing->functions.items[line->function].start.file;
     }
@@ -400,8 +404,8 @@ bool survey_find(Findings *findings, Study *study) {
                      .times = times,
                      .loop_times = MEMORY_NEW(Time, timing->functions.count),
                      .is_entry = MEMORY_NEW(bool, times->judged.count),
-                     .is_told = MEMORY_NEW(bool, timing->functions.count)};
-    mark_told(&survey);
+                     .has_remarks = MEMORY_NEW(bool, timing->functions.count)};
+    mark_functions_with_remarks(&survey);
     choose_calls(&survey);
     add_loop_entries(&survey);
     add_function_entries(&survey);
@@ -413,7 +417,7 @@ bool survey_find(Findings *findings, Study *study) {
     free(survey.calls);
     free(survey.loop_times);
     free(survey.is_entry);
-    free(survey.is_told);
+    free(survey.has_remarks);
     ARRAY_FREE(survey.entries);
     return has_entries;
 }
