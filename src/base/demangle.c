@@ -169,7 +169,8 @@ void symbol_add_shortened(Buffer *out, Text name, size_t width) {
         add_folded(&folded, name, '<', '>');
         name = buffer_text(&folded);
     }
-    if (display_width_up_to(name, width + 1) > width)
+    bool is_go_method = text_contains(name, ".(*"); /* its parentheses hold part of the name */
+    if (!is_go_method && display_width_up_to(name, width + 1) > width)
         add_folded(out, name, '(', ')');
     else
         buffer_add(out, name);

@@ -163,7 +163,7 @@ static uint32_t first_loop_of(const LoopQuery *query, const Routine *routine) {
             uint32_t group = symbol == NO_ID ? NO_ID : KEYSET_FIND(&query->symbols, symbol);
             if (group < query->firsts.count)
                 return query->firsts.items[group];
-        } while (clone_take_suffix(&name));
+        } while (!routine->is_go && clone_take_suffix(&name));
     }
     const StringId unknown = NO_ID;
     uint32_t group = routine->stretch_count ? KEYSET_FIND(&query->symbols, unknown) : NO_ID;

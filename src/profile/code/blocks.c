@@ -1,7 +1,5 @@
 #include "profile/code/blocks.h"
 
-#include "base/intern.h"
-
 typedef struct {
     const Instructions *code;
     JumpTables jumps;
@@ -48,44 +46,15 @@ static void add_edge(Builder *builder, uint32_t from, uint32_t to) {
     ARRAY_PUSH(builder->blocks.items[to].predecessors, from);
 }
 
-/* The callees that are known to return, because a call of them is followed by code that nothing
- * else leads to. */
-static KeySet find_returning(const Builder *builder) {
-    KeySet returning = {0};
-    const Instruction *code = builder->code->items;
-    ARRAY_EACH(block, builder->blocks)
-        for (uint32_t i = block->first; i + 1 < block->end; i++)
-            if (code[i].flow == FLOW_CALL && code[i + 1].flow != FLOW_PADDING)
-                KEYSET_ADD(&returning, code[i].target);
-    return returning;
-}
-
-/* Compilers move a call of abort or the like out of the way, so the block after it is unrelated.
- * Such a block is only jumped to, and ends in a call that is not known to return. */
-static bool ends_in_fatal_call(const Builder *builder, uint32_t id, const KeySet *returning) {
-    const Block *block = &builder->blocks.items[id];
-    const Instruction *last = last_of(builder, id);
-    while (last->flow == FLOW_PADDING && last > &builder->code->items[block->first])
-        last--;
-    if (last->flow != FLOW_CALL || !builder->is_target[block->first] || !id)
-        return false;
-    const Block *before = block - 1;
-    bool is_run_into = before->successors.count && before->successors.items[0] == id;
-    return !is_run_into && KEYSET_FIND(returning, last->target) == NO_ID;
-}
-
 static void add_direct_edges(Builder *builder) {
-    KeySet returning = find_returning(builder);
     for (uint32_t id = 0; id < builder->basic_count; id++) {
         const Instruction *last = last_of(builder, id);
-        if (flow_falls_through(last->flow) && id + 1 < builder->basic_count &&
-            !ends_in_fatal_call(builder, id, &returning))
+        if (flow_falls_through(last->flow) && id + 1 < builder->basic_count)
             add_edge(builder, id, id + 1);
         uint32_t target = instructions_target(builder->code, last);
         if (target != NO_ID)
             add_edge(builder, id, builder->block_of[target]);
     }
-    keyset_free(&returning);
 }
 
 static uint32_t add_dispatch(Builder *builder) {

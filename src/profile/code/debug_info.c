@@ -246,6 +246,11 @@ static void note_damage(Buffer *failure, const char *detail) {
                       detail);
 }
 
+static void note_libdw_error(Buffer *failure) {
+    int error = dwarf_errno();
+    note_damage(failure, error ? dwarf_errmsg(error) : "a section is missing");
+}
+
 static void note_missing_split_file(CompilationUnit *unit, Dwarf_Die *root) {
     ARRAY_EACH(draft, *unit->drafts)
         draft->lacks_calls |= draft->unit == unit->number;
@@ -280,7 +285,7 @@ static bool read_line_table(CompilationUnit *unit, Dwarf_Die *root) {
     if (dwarf_formudata(dwarf_attr(root, DW_AT_stmt_list, &attribute), &offset) != 0)
         return false;
     if (dwarf_getsrcfiles(root, &unit->files, NULL) != 0) {
-        note_damage(unit->failure, dwarf_errmsg(-1));
+        note_libdw_error(unit->failure);
         return false;
     }
     Text table = text_from(unit->line_section, (size_t)offset);
@@ -305,7 +310,7 @@ static void read_unit(CompilationUnit *unit, Dwarf_CU *handle, Dwarf_Die *root) 
         read_lines(unit, at.draft);
     }
     if (at.offset < 0)
-        note_damage(unit->failure, dwarf_errmsg(-1));
+        note_libdw_error(unit->failure);
     if (has_table)
         read_entries(unit, handle, root);
 }
@@ -326,7 +331,7 @@ static void read_units(Dwarf *dwarf, CompilationUnit blank, const Cancel *cancel
         ARRAY_FREE(unit.paths);
     }
     if (status < 0)
-        note_damage(blank.failure, dwarf_errmsg(-1));
+        note_libdw_error(blank.failure);
 }
 
 void debug_info_describe(const ElfFile *file, RoutineDrafts *drafts, Run *run, const Cancel *cancel,
@@ -341,7 +346,7 @@ void debug_info_describe(const ElfFile *file, RoutineDrafts *drafts, Run *run, c
                       "-gz=zlib, or run objcopy --decompress-debug-sections on it",
                       method);
     else if (!dwarf)
-        note_damage(failure, dwarf_errmsg(-1));
+        note_libdw_error(failure);
     else
         read_units(dwarf,
                    (CompilationUnit){.file = file,

@@ -91,8 +91,8 @@ size_t decode_aarch64(Text code, Instruction *instruction) {
         {0x7e000000, 0x36000000, FLOW_BRANCH, 5, 14}, /* tbz, tbnz */
         {0xfeff0000, 0xd61f0000, FLOW_INDIRECT},      /* br */
         {0xfeff0000, 0xd63f0000, FLOW_CALL},          /* blr */
-        {0xffff0000, 0xd65f0000, FLOW_END},           /* ret */
-        {0xffe0001f, 0xd4200000, FLOW_END},           /* brk */
+        {0xffff0000, 0xd65f0000, FLOW_RETURN},        /* ret */
+        {0xffe0001f, 0xd4200000, FLOW_STOP},          /* brk */
         {0xffffffff, 0xd503201f, FLOW_PADDING},       /* nop */
     };
     enum { LENGTH = 4 };

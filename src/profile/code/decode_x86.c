@@ -156,9 +156,9 @@ static Flow x86_flow(const X86 *x86) {
         Flow flow;
     } flows[] = {
         {MAP_ONE_BYTE, 0x70, 0x7f, FLOW_BRANCH}, {MAP_ONE_BYTE, 0x90, 0x90, FLOW_PADDING},
-        {MAP_ONE_BYTE, 0xc2, 0xc3, FLOW_END},    {MAP_ONE_BYTE, 0xcc, 0xcc, FLOW_END},
+        {MAP_ONE_BYTE, 0xc2, 0xc3, FLOW_RETURN}, {MAP_ONE_BYTE, 0xcc, 0xcc, FLOW_STOP},
         {MAP_ONE_BYTE, 0xe0, 0xe3, FLOW_BRANCH}, {MAP_ONE_BYTE, 0xe8, 0xe8, FLOW_CALL},
-        {MAP_ONE_BYTE, 0xe9, 0xeb, FLOW_JUMP},   {MAP_0F, 0x0b, 0x0b, FLOW_END},
+        {MAP_ONE_BYTE, 0xe9, 0xeb, FLOW_JUMP},   {MAP_0F, 0x0b, 0x0b, FLOW_STOP},
         {MAP_0F, 0x1f, 0x1f, FLOW_PADDING},      {MAP_0F, 0x80, 0x8f, FLOW_BRANCH},
     };
     if (x86->has_vector_prefix)
@@ -292,7 +292,9 @@ size_t decode_x86(Text code, Instruction *instruction) {
     uint64_t next_address = instruction->address + x86.length;
     instruction->flow = x86_flow(&x86);
     instruction->effect = x86_effect(&x86, instruction->flow, next_address);
-    if (size && instruction->flow != FLOW_NEXT && instruction->flow != FLOW_END)
+    if (size && instruction->flow != FLOW_NEXT && instruction->flow != FLOW_RETURN)
         instruction->target = next_address + x86.immediate;
+    if (x86.is_relative && (instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT))
+        instruction->slot = next_address + x86.offset;
     return x86.length;
 }

@@ -119,15 +119,21 @@ static bool names_code(const ElfFile *file, const GElf_Sym *symbol, const char *
            address_ranges_find(&file->code_sections, symbol->st_value);
 }
 
+static bool is_local_without_type(const GElf_Sym *symbol) {
+    return GELF_ST_TYPE(symbol->st_info) == STT_NOTYPE &&
+           GELF_ST_BIND(symbol->st_info) == STB_LOCAL && !symbol->st_size;
+}
+
 static void add_table(ElfFile *file, Elf_Scn *section, size_t names, ElfSymbols *symbols) {
     Elf_Data *data = elf_getdata(section, NULL);
     GElf_Sym symbol;
     for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
         const char *name = elf_strptr(file->elf, names, symbol.st_name);
         if (name && *name && names_code(file, &symbol, name))
-            ARRAY_PUSH(*symbols, (ElfSymbol){symbol.st_value, symbol.st_size,
-                                             (Text){name, strcspn(name, "@")},
-                                             preference_of(&symbol, name), (unsigned)i});
+            ARRAY_PUSH(*symbols,
+                       (ElfSymbol){symbol.st_value, symbol.st_size,
+                                   (Text){name, strcspn(name, "@")}, preference_of(&symbol, name),
+                                   (unsigned)i, .may_be_label = is_local_without_type(&symbol)});
     }
 }
 
@@ -143,19 +149,40 @@ void elf_file_add_symbols(ElfFile *file, ElfSymbols *symbols) {
     }
 }
 
+/* `table` is the number of a section of symbols. */
+static Text symbol_name(const ElfFile *file, size_t table, size_t number) {
+    Elf_Scn *section = elf_getscn(file->elf, table);
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    if (!section || !gelf_getshdr(section, &header) ||
+        !gelf_getsym(elf_getdata(section, NULL), (int)number, &symbol))
+        return TEXT("");
+    return text_of(elf_strptr(file->elf, header.sh_link, symbol.st_name));
+}
+
+static void add_code_pointer(ElfFile *file, const GElf_Rela *entry, size_t symbol_table) {
+    bool is_arm = file->machine == MACHINE_AARCH64;
+    uint64_t type = GELF_R_TYPE(entry->r_info), target = (uint64_t)entry->r_addend;
+    if (type == (is_arm ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE)) {
+        if (address_ranges_find(&file->code_sections, target))
+            ARRAY_PUSH(file->code_pointers, (CodePointer){entry->r_offset, target, TEXT("")});
+    } else if (type == (is_arm ? R_AARCH64_JUMP_SLOT : R_X86_64_JUMP_SLOT) ||
+               type == (is_arm ? R_AARCH64_GLOB_DAT : R_X86_64_GLOB_DAT)) {
+        Text name = symbol_name(file, symbol_table, GELF_R_SYM(entry->r_info));
+        ARRAY_PUSH(file->code_pointers, (CodePointer){entry->r_offset, 0, name});
+    }
+}
+
 static void read_code_pointers(ElfFile *file) {
-    uint64_t relative = file->machine == MACHINE_AARCH64 ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE;
     GElf_Shdr header;
     GElf_Rela entry;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA)
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA ||
+            !(header.sh_flags & SHF_ALLOC))
             continue;
         Elf_Data *data = elf_getdata(section, NULL);
         for (int i = 0; data && gelf_getrela(data, i, &entry); i++)
-            if (GELF_R_TYPE(entry.r_info) == relative &&
-                address_ranges_find(&file->code_sections, (uint64_t)entry.r_addend))
-                ARRAY_PUSH(file->code_pointers,
-                           (CodePointer){entry.r_offset, (uint64_t)entry.r_addend});
+            add_code_pointer(file, &entry, header.sh_link);
     }
 }
 
@@ -277,18 +304,23 @@ static int by_address(const void *first, const void *second) {
     return ORDER(a->address, b->address);
 }
 
-/* 0 if the loader puts no pointer to code there. */
-static uint64_t relocated_pointer(ElfFile *file, uint64_t address) {
+/* It has neither a target nor an import if the loader puts no pointer to code there. */
+static CodePointer pointer_at(ElfFile *file, uint64_t address) {
     if (!file->has_read_pointers) {
         read_code_pointers(file);
         ARRAY_SORT(file->code_pointers, by_address);
         file->has_read_pointers = true;
     }
+    const CodePointer wanted = {address, 0, TEXT("")};
     if (!file->code_pointers.count)
-        return 0;
-    const CodePointer *found = bsearch(&(CodePointer){address}, file->code_pointers.items,
+        return wanted;
+    const CodePointer *found = bsearch(&wanted, file->code_pointers.items,
                                        file->code_pointers.count, sizeof(CodePointer), by_address);
-    return found ? found->target : 0;
+    return found ? *found : wanted;
+}
+
+Text elf_file_import(ElfFile *file, uint64_t address) {
+    return pointer_at(file, address).import;
 }
 
 bool elf_file_number(ElfFile *file, uint64_t address, size_t size, uint64_t *value) {
@@ -298,6 +330,6 @@ bool elf_file_number(ElfFile *file, uint64_t address, size_t size, uint64_t *val
     *value = number_at((Text){bytes, size}, 0, size);
     /* GNU ld stores a pointer in its place too, but lld only in the relocation. */
     if (!*value && size == sizeof *value)
-        *value = relocated_pointer(file, address);
+        *value = pointer_at(file, address).target;
     return true;
 }

@@ -21,7 +21,9 @@ typedef ARRAY(AddressRange) AddressRanges;
 
 /* A pointer to code that the dynamic loader fills in. */
 typedef struct {
-    uint64_t address, target;
+    uint64_t address;
+    uint64_t target; /* in this file, or 0 */
+    Text import;     /* the name of a function in a library, or empty */
 } CodePointer;
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct {
     Text name;
     unsigned preference; /* among those of one address, the lowest names the code */
     unsigned number;     /* in its table, which breaks ties as in perf */
+    bool may_be_label;   /* it is local, and has neither a type nor a size */
 } ElfSymbol;
 
 typedef ARRAY(ElfSymbol) ElfSymbols;
@@ -67,6 +70,8 @@ void elf_file_add_symbols(ElfFile *file, ElfSymbols *symbols);
 Text elf_file_code(ElfFile *file, uint64_t address, uint64_t size);
 /* The number of 1 to 8 bytes at that address, once the file is loaded; false if there is none. */
 bool elf_file_number(ElfFile *file, uint64_t address, size_t size, uint64_t *value);
+/* The library function that the loader puts in the pointer at that address; empty if none. */
+Text elf_file_import(ElfFile *file, uint64_t address);
 /* A section of DWARF, such as "line", once libdw has unpacked it; empty if there is none. */
 Text elf_file_debug_section(const ElfFile *file, const char *name);
 /* Once libdw has unpacked what it can: the method with which DWARF sections are still compressed,

@@ -15,7 +15,8 @@ typedef enum {
     FLOW_BRANCH, /* to the target or to the next */
     FLOW_JUMP,
     FLOW_INDIRECT, /* a jump through a table or a pointer */
-    FLOW_END,      /* a return or a trap */
+    FLOW_RETURN,
+    FLOW_STOP, /* a trap, or a call that is known never to return */
 } Flow;
 
 /* General registers have the machine's numbers. An indirect jump is decoded as a copy or a load
@@ -47,6 +48,7 @@ typedef struct {
 typedef struct {
     uint64_t address;
     uint64_t target; /* of a branch, a jump or a direct call; otherwise 0 */
+    uint64_t slot;   /* the fixed address of the pointer that it calls or jumps through, or 0 */
     Flow flow;
     Effect effect;
 } Instruction;
@@ -64,7 +66,7 @@ uint32_t instructions_target(const Instructions *list, const Instruction *from);
 
 /* Whether the next instruction can run after it. */
 static inline bool flow_falls_through(Flow flow) {
-    return flow != FLOW_JUMP && flow != FLOW_INDIRECT && flow != FLOW_END;
+    return flow != FLOW_JUMP && flow != FLOW_INDIRECT && flow != FLOW_RETURN && flow != FLOW_STOP;
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "profile/code/routines.h"
 
 #include "profile/clones.h"
+#include "profile/code/callees.h"
 #include "profile/code/debug_info.h"
 #include "profile/code/flow.h"
 #include "profile/code/symbol_extent.h"
@@ -21,6 +22,7 @@ typedef struct {
     ProfileIndex *index;
     Interner *strings;
     ElfSymbols symbols;
+    Callees callees;
     ARRAY(Hit) hits;
     RoutineDrafts drafts;
     ARRAY(uint32_t) name_counts; /* by string: how many symbols have it */
@@ -135,10 +137,17 @@ static bool read_number(void *file, uint64_t address, size_t size, uint64_t *val
     return elf_file_number(file, address, size, value);
 }
 
-static void keep_stretches(const Builder *builder, Routine *routine, RoutineDraft *draft) {
+static void mark_fatal_calls(Callees *callees, Instructions *code) {
+    ARRAY_EACH(instruction, *code)
+        if (instruction->flow == FLOW_CALL && callees_never_return(callees, instruction))
+            instruction->flow = FLOW_STOP;
+}
+
+static void keep_stretches(Builder *builder, Routine *routine, RoutineDraft *draft) {
     Arena *arena = &builder->index->arena;
     Stretch *stretches = draft->stretches;
     if (draft->is_decoded) {
+        mark_fatal_calls(&builder->callees, &draft->instructions);
         ProgramData data = {read_number, builder->code};
         IdArray parents = flow_find_loops(&draft->instructions, data, stretches);
         routine->loop_parents = arena_adopt(arena, parents.items);
@@ -228,7 +237,7 @@ static void note_defined(Builder *builder) {
                 KEYSET_ADD(&builder->index->defined, name);
             if (name != NO_ID && is_unread)
                 KEYSET_ADD(&builder->index->unread, name);
-        } while (clone_take_suffix(&origin));
+        } while (!builder->symbol_file->is_go && clone_take_suffix(&origin));
     }
 }
 
@@ -243,7 +252,8 @@ bool routines_add(const BinarySamples *samples, const BinaryFiles *files, bool w
                        .index = index,
                        .strings = &samples->run->strings};
     elf_file_add_symbols(builder.symbol_file, &builder.symbols);
-    symbols_arrange(&builder.symbols);
+    symbols_arrange(&builder.symbols, files->code);
+    builder.callees = (Callees){files->code, &builder.symbols};
     list_hits(&builder, files);
     draft_routines(&builder);
     bool fits =
@@ -260,6 +270,7 @@ bool routines_add(const BinarySamples *samples, const BinaryFiles *files, bool w
         ARRAY_FREE(draft->hidden_rows);
     }
     ARRAY_FREE(builder.drafts);
+    callees_free(&builder.callees);
     ARRAY_FREE(builder.hits);
     ARRAY_FREE(builder.symbols);
     ARRAY_FREE(builder.name_counts);
