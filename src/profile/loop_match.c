@@ -1,6 +1,19 @@
+/* The rules of thumb here were measured on 1,119 loops in 52 of optscope's own files, compiled by
+ * GCC 12 -O3, GCC 16 -O2 and clang 22 -O2. Each instruction had one sample. A loop counted as right
+ * if it got between half and one and a half times the instructions that llvm-symbolizer puts on its
+ * lines. 1,069 were right, 36 wrong and 14 unknown. Each rule says how many were right without it.
+ * The rules for C++'s and Rust's iterators were not measured, as C has none. */
 #include "profile/loop_match.h"
 
 #include "profile/frames.h"
+
+/* A machine loop with more branches than this is not matched by a test in an inlined call; see
+ * may_be_its_test. It is a guess, for iterators: on C, every value gave the same result. */
+enum { INLINED_TEST_BRANCHES_MOST = 8 };
+
+/* How far below a `do` or `while (1)` its first statement is looked for. 1,067 were right
+ * without looking. Any distance from 3 up did equally well; this leaves room for a long comment. */
+enum { FIRST_STATEMENT_LINES_MOST = 30 };
 
 uint32_t loop_match_on_line(const LoopMatch *match, CodePlace place) {
     const uint32_t key[] = {place.file, place.line};
@@ -77,6 +90,8 @@ static uint32_t size_in(const LoopMatch *match, uint32_t machine_loop, uint32_t 
     return part == NO_ID ? 0 : match->sizes.items[part];
 }
 
+/* A machine loop belongs to the function that has over half of its code. 1,051 were right without
+ * this rule. */
 static bool lies_mostly_in(const LoopMatch *match, uint32_t machine_loop, uint32_t call) {
     return 2 * size_in(match, machine_loop, call) > size_in(match, machine_loop, NO_ID);
 }
@@ -113,10 +128,26 @@ static void note_found(LoopMatch *match) {
             match->loops[match->sources[i]].has_machine_loop = true;
 }
 
+/* How code in a machine loop points to a source loop, from most to least convincing. 1,054 were
+ * right with all kinds ranked alike, and 1,034 with only the first two kinds. The last four made no
+ * clear difference. */
+typedef enum {
+    CLUE_BRANCH_AT_PLACE, /* the loop's own test, where compilers put their remarks */
+    CLUE_BRANCH_ON_LINE,
+    CLUE_END_BLOCK_AT_PLACE,      /* such as the step, or the comparison before the branch */
+    CLUE_INLINED_BRANCH_AT_PLACE, /* the test is in a call, as in `while (it != end)` */
+    CLUE_BODY_AT_PLACE,           /* GCC names some loops by their first statement */
+    CLUE_INLINED_BRANCH_ON_LINE,
+    CLUE_END_BLOCK_ON_LINE,
+    CLUE_INLINED_END_BLOCK_AT_PLACE,
+    CLUE_INLINED_END_BLOCK_ON_LINE,
+    CLUE_NONE, /* other code on the line may have been moved there from another loop */
+} ClueKind;
+
 /* That code in a machine loop was compiled from the line of a source loop. */
 typedef struct {
     uint32_t machine_loop, loop;
-    unsigned strength;
+    ClueKind kind;
     uint32_t line;
     bool is_contained; /* the machine loop lies mostly in the function that has the line */
 } Clue;
@@ -127,19 +158,23 @@ static int inner_and_strongest_first(const void *first, const void *second) {
     const Clue *a = first, *b = second;
     if (a->machine_loop != b->machine_loop)
         return ORDER(a->machine_loop, b->machine_loop);
-    if (a->strength != b->strength)
-        return ORDER(b->strength, a->strength);
+    if (a->kind != b->kind)
+        return ORDER(a->kind, b->kind);
     return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->loop, b->loop);
 }
 
-/* 0 if it tells nothing. */
-static unsigned strength_of(LoopPart part, bool is_own_line, bool has_its_column) {
-    static const unsigned strengths[][2][2] = {
-        [LOOP_PART_BODY] = {{0, 0}, {0, 5}},
-        [LOOP_PART_END_BLOCK] = {{1, 2}, {3, 7}},
-        [LOOP_PART_BRANCH] = {{4, 6}, {8, 9}},
-    };
-    return strengths[part][is_own_line][has_its_column];
+/* `is_inlined`: the code is not on the loop's line itself, but in a call that was inlined there.
+ * `is_at_place`: it has the loop's column too. */
+static ClueKind clue_kind(LoopPart part, bool is_inlined, bool is_at_place) {
+    if (part == LOOP_PART_BRANCH && is_inlined)
+        return is_at_place ? CLUE_INLINED_BRANCH_AT_PLACE : CLUE_INLINED_BRANCH_ON_LINE;
+    if (part == LOOP_PART_BRANCH)
+        return is_at_place ? CLUE_BRANCH_AT_PLACE : CLUE_BRANCH_ON_LINE;
+    if (part == LOOP_PART_END_BLOCK && is_inlined)
+        return is_at_place ? CLUE_INLINED_END_BLOCK_AT_PLACE : CLUE_INLINED_END_BLOCK_ON_LINE;
+    if (part == LOOP_PART_END_BLOCK)
+        return is_at_place ? CLUE_END_BLOCK_AT_PLACE : CLUE_END_BLOCK_ON_LINE;
+    return is_at_place && !is_inlined ? CLUE_BODY_AT_PLACE : CLUE_NONE;
 }
 
 static bool is_in_its_function(const LoopMatch *match, uint32_t loop, Frame frame) {
@@ -154,8 +189,8 @@ static bool is_in_its_function(const LoopMatch *match, uint32_t loop, Frame fram
 /* LLVM names a loop by a place in an inlined call only if that is its test, as an iterator's is.
  * Among many branches, such a place is rather what is left of a small loop that was unrolled. */
 static bool may_be_its_test(const LoopMatch *match, const Stretch *stretch) {
-    enum { BRANCHES_MOST = 8 };
-    return stretch->part != LOOP_PART_BODY && match->branch_counts[stretch->loop] <= BRANCHES_MOST;
+    return stretch->part != LOOP_PART_BODY &&
+           match->branch_counts[stretch->loop] <= INLINED_TEST_BRANCHES_MOST;
 }
 
 static void add_clues(const LoopMatch *match, const Stretch *stretch, Frame frame, bool is_marker,
@@ -163,14 +198,14 @@ static void add_clues(const LoopMatch *match, const Stretch *stretch, Frame fram
     for (uint32_t loop = loop_match_on_line(match, frame.place); loop != NO_ID;
          loop = match->next[loop]) {
         bool has_its_column = frame.place.column == match->loops[loop].place.column;
-        unsigned strength = strength_of(stretch->part, frame.call == stretch->call, has_its_column);
+        ClueKind kind = clue_kind(stretch->part, frame.call != stretch->call, has_its_column);
         bool is_contained = lies_mostly_in(match, stretch->loop, frame.call);
         if (!is_contained && match->loops[loop].depth == DEPTH_INNERMOST &&
             !may_be_its_test(match, stretch))
             continue;
-        if (strength && (has_its_column || !is_marker) && is_in_its_function(match, loop, frame))
-            ARRAY_PUSH(*clues,
-                       (Clue){stretch->loop, loop, strength, frame.place.line, is_contained});
+        if (kind != CLUE_NONE && (has_its_column || !is_marker) &&
+            is_in_its_function(match, loop, frame))
+            ARRAY_PUSH(*clues, (Clue){stretch->loop, loop, kind, frame.place.line, is_contained});
     }
 }
 
@@ -211,10 +246,9 @@ static bool starts_after(const Routine *routine, uint32_t machine_loop, uint32_t
 
 /* `do` and `while (1)` make no code, so such a loop is the one around the first line that does. */
 static void match_by_first_statement(LoopMatch *match, uint32_t loop) {
-    enum { LINES_AHEAD = 30 };
     const Routine *routine = match->routine;
     CodePlace start = match->loops[loop].place;
-    uint32_t first = start.line + LINES_AHEAD;
+    uint32_t first = start.line + FIRST_STATEMENT_LINES_MOST;
     Frame frame;
     for (size_t i = 0; i < routine->stretch_count; i++)
         if (frame_on(routine, &routine->stretches[i], start.file, start.line + 1, first, &frame))
@@ -279,6 +313,42 @@ static void match_the_rest(LoopMatch *match, const Clues *clues, bool is_strict)
     }
 }
 
+/* Whether all that leaves or repeats the machine loop stands on the line, and in the same inlined
+ * call as the test that `inner` has there. */
+static bool branches_only_on_line(const Routine *routine, uint32_t machine_loop, uint32_t inner,
+                                  CodePlace place) {
+    const Stretch *first = NULL;
+    bool has_own = false;
+    for (size_t i = 0; i < routine->stretch_count; i++) {
+        const Stretch *stretch = &routine->stretches[i];
+        bool is_on_line = stretch->place.file == place.file && stretch->place.line == place.line;
+        bool is_own = stretch->loop == machine_loop;
+        if (stretch->part != LOOP_PART_BRANCH ||
+            !(is_own || (stretch->loop == inner && is_on_line)))
+            continue;
+        if (!first)
+            first = stretch;
+        if (!is_on_line || stretch->call != first->call)
+            return false;
+        has_own |= is_own;
+    }
+    return has_own;
+}
+
+/* GCC can give the path of a `continue` its own copy of the loop's test. That is then a small
+ * machine loop inside the true one, and has been matched first. 1,067 were right without this. */
+static void match_around_copied_tests(LoopMatch *match) {
+    const Routine *routine = match->routine;
+    for (uint32_t inner = 0; inner < routine->loop_count; inner++) {
+        uint32_t loop = match->sources[inner], outer = routine->loop_parents[inner];
+        if (loop == NO_ID || outer == NO_ID || match->sources[outer] != NO_ID ||
+            match->loops[loop].depth == DEPTH_INNERMOST)
+            continue;
+        if (branches_only_on_line(routine, outer, inner, match->loops[loop].place))
+            assign(match, outer, loop);
+    }
+}
+
 /* The sure matches come first. A loop that has none then takes what is left. */
 LoopMatch loop_match_find(const Routine *routine, SourceLoop *loops, size_t count) {
     LoopMatch match = {.routine = routine,
@@ -298,6 +368,7 @@ LoopMatch loop_match_find(const Routine *routine, SourceLoop *loops, size_t coun
     match_the_rest(&match, &clues, true);
     match_the_sure(&match, &clues, true);
     match_the_rest(&match, &clues, false);
+    match_around_copied_tests(&match);
     note_found(&match);
     note_doubts(&match);
     ARRAY_FREE(clues);
