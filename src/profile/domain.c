@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "profile/code/resolve.h"
+#include "profile/read/thread_files.h"
 
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     profile_index_merge(run_profile(run), run_profile(more), map);
@@ -12,6 +13,11 @@ static bool is_within_limits(const Run *run, Error *error) {
         return true;
     return FAIL(error, "the profiles are over the limit of %s different addresses",
                 GROUPED(PROFILE_ADDRESSES_MOST));
+}
+
+static void finish_index(Run *run, const SourceSearch *search, const Cancel *cancel) {
+    thread_files_explain(run);
+    profile_resolve(run, search, cancel);
 }
 
 static void free_index(Run *run) {
@@ -31,7 +37,7 @@ const Domain profile_domain = {
     .index_size = sizeof(ProfileIndex),
     .index_merge = merge_index,
     .index_within_limits = is_within_limits,
-    .index_finish = profile_resolve,
+    .index_finish = finish_index,
     .index_free = free_index,
     .cache_size = sizeof(ProfileCache),
     .cache_free = free_cache,

@@ -204,7 +204,8 @@ static void read_file(RecordStream *file) {
     }
     if (data.size && !file->records->sink->stopped)
         read_features(file, header, events);
-    if (has_feature(header, FEATURE_DIR_FORMAT))
+    /* perf inject gathers the samples into one file, but leaves this mark on it. */
+    if (has_feature(header, FEATURE_DIR_FORMAT) && !sink_input(file->records->sink)->records)
         thread_files_read(file);
 }
 

@@ -1,5 +1,9 @@
 #include "profile/read/thread_files.h"
 
+#include "base/path.h"
+#include "profile/domain.h"
+
+#include <dirent.h>
 #include <sys/stat.h>
 
 /* How many records are taken from one file before looking for the one that is furthest behind. */
@@ -13,22 +17,43 @@ typedef struct {
 
 typedef ARRAY(ThreadFile) ThreadFiles;
 
+/* Takes ".12" from the end of "data.12". */
+static bool take_thread_number(Text *name) {
+    return text_take_end_while(name, char_is_digit).length && text_take_end(name, ".");
+}
+
+static int is_thread_file(const struct dirent *entry) {
+    Text name = text_of(entry->d_name);
+    return take_thread_number(&name) && text_is(name, "data");
+}
+
+static void open_file(PerfRecords *records, const char *path, const char *name,
+                      ThreadFiles *files) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return;
+    Error error = {0};
+    Stream *stream = stream_open(path, (ByteRange){0, STREAM_END}, NULL, &error);
+    if (stream)
+        ARRAY_PUSH(*files, (ThreadFile){{stream, records, name}});
+    else
+        sink_refuse(records->sink, 0, "%s: %s", path, error.message);
+}
+
 static ThreadFiles open_files(PerfRecords *records, Arena *arena) {
-    Sink *sink = records->sink;
-    Text folder = run_input_folder(sink->run, sink->input);
+    Text folder = run_input_folder(records->sink->run, records->sink->input);
     ThreadFiles files = {0};
-    while (!sink->stopped) {
-        const char *path = arena_printf(arena, "%.*sdata.%zu", TEXT_ARGS(folder), files.count).data;
-        struct stat status;
-        if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-            break;
-        Error error = {0};
-        Stream *stream = stream_open(path, (ByteRange){0, STREAM_END}, NULL, &error);
-        if (stream)
-            ARRAY_PUSH(files, (ThreadFile){{stream, records, path + folder.length}});
-        else
-            sink_refuse(sink, 0, "%s: %s", path, error.message);
+    struct dirent **entries = NULL;
+    int count = scandir(arena_printf(arena, "%.*s.", TEXT_ARGS(folder)).data, &entries,
+                        is_thread_file, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *path =
+            arena_printf(arena, "%.*s%s", TEXT_ARGS(folder), entries[i]->d_name).data;
+        if (!records->sink->stopped)
+            open_file(records, path, path + folder.length, &files);
+        free(entries[i]);
     }
+    free((void *)entries);
     return files;
 }
 
@@ -54,7 +79,7 @@ void thread_files_read(const RecordStream *main_file) {
     Sink *sink = main_file->records->sink;
     Arena arena = {0};
     ThreadFiles files = open_files(main_file->records, &arena);
-    if (!files.count && !sink->stopped && !sink_input(sink)->records)
+    if (!files.count && !sink->stopped)
         sink_refuse(sink, 0,
                     "it was recorded with --threads, and the files data.0, data.1 and so on are "
                     "not beside it; open the whole folder, unpacked");
@@ -69,4 +94,21 @@ void thread_files_read(const RecordStream *main_file) {
     }
     ARRAY_FREE(files);
     arena_free(&arena);
+}
+
+static bool is_recording(const Run *run, Text path) {
+    ARRAY_EACH(input, run->inputs)
+        if (input->records && text_equal(run_text(run, input->path), path))
+            return run_input_holds(run, input, &profile_domain);
+    return false;
+}
+
+void thread_files_explain(Run *run) {
+    ARRAY_EACH(input, run->inputs) {
+        Text path = run_text(run, input->path);
+        if (input->passed_over != NO_ID && take_thread_number(&path) &&
+            text_is(path_ending(path, 1), "data") && is_recording(run, path))
+            input->passed_over = interner_add(
+                &run->strings, TEXT("it is part of the recording in data, and was read with it"));
+    }
 }

@@ -7,5 +7,7 @@
 
 /* Adds the records of the files that stand beside `main_file`. */
 void thread_files_read(const RecordStream *main_file);
+/* The loader finds those files too, and cannot know their format. This tells it what they are. */
+void thread_files_explain(Run *run);
 
 #endif
