@@ -3,6 +3,7 @@
 #include "profile/code/resolve.h"
 
 #include "base/number.h"
+#include "base/path.h"
 #include "base/sort.h"
 #include "profile/code/routines.h"
 #include "profile/code/totals.h"
@@ -23,6 +24,7 @@ typedef enum {
     LACK_LIKELY_BUILD,
     LACK_SYMBOLS,
     LACK_LINES,
+    LACK_JIT_LINES,
     LACK_READABLE_LINES,
     LACK_SOME_LINES,
     LACK_CURRENT_LINES,
@@ -55,6 +57,8 @@ static const struct {
     [LACK_LINES] = {KNOWN_FUNCTIONS, PROBLEM_NOTICE,
                     "has no debug information, so its functions have their time, but not its lines "
                     "and loops; compile with -g, or put its debug file beside it"},
+    [LACK_JIT_LINES] = {KNOWN_FUNCTIONS, PROBLEM_NOTICE,
+                        "was made by a JIT compiler, which gave it no lines"},
     [LACK_READABLE_LINES] = {KNOWN_FUNCTIONS, PROBLEM_LOSS,
                              "has debug information that cannot be read, so its functions have "
                              "their time, but not its loops and inlined calls: "},
@@ -83,8 +87,7 @@ static void name_event(Run *run) {
     buffer_free(&names);
 }
 
-/* The reader has chosen one event of each recording. Those of several may count different things.
- */
+/* The reader has chosen one event of each recording, but two recordings may differ in theirs. */
 static void choose_quantity(Run *run) {
     ProfileIndex *index = run_profile(run);
     StringId *chosen = &index->timing.quantity;
@@ -136,6 +139,11 @@ static bool inputs_may_be_newer(const Run *run, const Binary *binary, time_t reb
     return false;
 }
 
+/* `perf inject --jit` writes such a library for each function that was compiled. */
+static bool is_from_jit(Text path) {
+    return text_starts(path_ending(path, 1), "jitted-") && text_ends(path, ".so");
+}
+
 static Lack judge(const Run *run, const Binary *binary, const BinaryFiles *files) {
 #ifndef HAVE_LIBDW
     return LACK_LIBDW;
@@ -147,7 +155,7 @@ static Lack judge(const Run *run, const Binary *binary, const BinaryFiles *files
     if (!files->debug)
         return LACK_SYMBOLS;
     if (!files->debug->has_lines)
-        return LACK_LINES;
+        return is_from_jit(files->debug->path) ? LACK_JIT_LINES : LACK_LINES;
     if (files->is_cached && files->other_build.length)
         return inputs_may_be_newer(run, binary, files->other_build_time) ? LACK_CURRENT_LINES
                                                                          : LACK_CURRENT_FILE;
@@ -172,12 +180,13 @@ static StringId report(Run *run, const Binary *binary, Lack lack, Text path, Tex
     Buffer words = {0};
     buffer_printf(&words, "%.*s %s", TEXT_ARGS(path), lacks[lack].wording);
     buffer_add(&words, detail);
-    if (!binary->is_system)
+    bool is_own_build = !binary->is_system && lack != LACK_JIT_LINES;
+    if (is_own_build)
         run_add_problem(run, binary->input, lacks[lack].severity, 0, buffer_text(&words));
     else if (knowledge == KNOWN_NOTHING && time_percent(run, time) >= WORTH_WARNING_PERCENT)
         run_add_problem(run, binary->input, PROBLEM_NOTICE, 0, buffer_text(&words));
-    index->lacks_own_code |= !binary->is_system && knowledge == KNOWN_NOTHING;
-    index->timing.lacks_lines |= !binary->is_system && knowledge != KNOWN_LINES;
+    index->lacks_own_code |= is_own_build && knowledge == KNOWN_NOTHING;
+    index->timing.lacks_lines |= is_own_build && knowledge != KNOWN_LINES;
     StringId problem = interner_add(&run->strings, buffer_text(&words));
     buffer_free(&words);
     return problem;
