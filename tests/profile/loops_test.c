@@ -78,6 +78,26 @@ static void a_block_that_was_moved_away_stays_in_its_loop(void **state) {
         "0000.00");
 }
 
+/* lea 0x100(%rip), %rdx; top: mov (%rdi), %eax; movslq (%rdx,%rax,4), %rax; add %rdx, %rax; jmp
+ * *%rax; one: inc %ecx; jmp top; two: dec %ecx; jmp top; end: ret */
+static void a_table_without_a_range_check_ends_at_what_is_no_instruction(void **state) {
+    (void)state;
+    const Text code = TEXT("\x48\x8d\x15\xf9\0\0\0\x8b\x07\x48\x63\x04\x82\x48\x01\xd0\xff\xe0"
+                           "\xff\xc1\xeb\xf1\xff\xc9\xeb\xed\xc3");
+    const Text table =
+        TEXT("\x12\xff\xff\xff\x16\xff\xff\xff\x1a\xff\xff\xff\x13\xff\xff\xff\0\xff\xff\xff");
+    assert_string_equal(loops_with_data(MACHINE_X86_64, code, table), ".00000000.");
+}
+
+/* mov (%rsi), %rdx; jmp *(%rdi); one: inc %ecx; jmp *8(%rdi); two: dec %ecx; jmp *16(%rdi); ret */
+static void threaded_code_without_a_table_is_one_loop(void **state) {
+    (void)state;
+    assert_string_equal(
+        loops_of(MACHINE_X86_64,
+                 TEXT("\x48\x8b\x16\xff\x27\xff\xc1\xff\x67\x08\xff\xc9\xff\x67\x10\xc3")),
+        "..0000.");
+}
+
 #define AT(file, line, call, loop, part, samples)                                                  \
     {                                                                                              \
         {(file), (line), 5}, (call), (loop), LOOP_PART_##part, {                                   \
@@ -164,17 +184,28 @@ static void an_outer_loop_that_cannot_be_told_has_no_time(void **state) {
     assert_string_equal(times_of(ROUTINE(code, parents, NULL), loops, 2), "50 ?");
 }
 
+static void a_copy_of_a_loops_test_does_not_stand_for_the_loop(void **state) {
+    (void)state;
+    const uint32_t parents[] = {2, 2, NO_ID};
+    const Stretch code[] = {OWN(7, 0, BRANCH, 40), OWN(5, 2, BRANCH, 2), OWN(5, 1, BRANCH, 9)};
+    SourceLoop loops[] = {{{OWN_FILE, 5, 5}}, {{OWN_FILE, 7, 5}}};
+    assert_string_equal(times_of(ROUTINE(code, parents, NULL), loops, 2), "51 40");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(x86_instructions_have_their_lengths),
         TEST(branches_make_nested_loops),
         TEST(a_block_that_was_moved_away_stays_in_its_loop),
+        TEST(a_table_without_a_range_check_ends_at_what_is_no_instruction),
+        TEST(threaded_code_without_a_table_is_one_loop),
         TEST(an_inlined_loops_test_does_not_take_the_loop_around_it),
         TEST(loops_of_one_place_go_by_their_landmarks),
         TEST(a_function_that_was_inlined_late_keeps_its_loop),
         TEST(gcc_may_name_a_loop_by_a_statement_without_code),
         TEST(an_unrolled_loop_has_the_lines_below_it),
         TEST(an_outer_loop_that_cannot_be_told_has_no_time),
+        TEST(a_copy_of_a_loops_test_does_not_stand_for_the_loop),
     };
     return RUN_TESTS(tests);
 }
