@@ -32,13 +32,18 @@ include tui/files.am
 # The glossary, the advice and a terminal's description are compiled in, so the program works alone.
 CAPTURE_TOOLS = data/capture/preload.cjs data/capture/rustc.sh data/capture/sitecustomize.py
 CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
-BUILT_SOURCES = data/advice.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES)
+BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES)
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = data/advice.tsv data/remarks.tsv data/glossary.awk
 
 data/advice.inc data/remarks.inc: data/advice.tsv data/remarks.tsv data/glossary.awk
 	$(AM_V_GEN)$(MKDIR_P) data && \
 	$(AWK) -f $(srcdir)/data/glossary.awk $(srcdir)/$(@:.inc=.tsv) > $@.tmp && mv $@.tmp $@
+
+EXTRA_DIST += data/findings.txt data/findings.awk
+data/findings.inc: data/findings.txt data/findings.awk
+	$(AM_V_GEN)$(MKDIR_P) data && \
+	$(AWK) -f $(srcdir)/data/findings.awk $(srcdir)/data/findings.txt > $@.tmp && mv $@.tmp $@
 
 # So are the scripts that --run gives to Node.js, Cargo and PyPy.
 EXTRA_DIST += $(CAPTURE_TOOLS)
@@ -141,7 +146,7 @@ check-local:
 endif
 
 EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.awk \
-	tests/includes.awk
+	tests/includes.awk tests/wordings.awk
 
 # Files are found and not listed, so that none escapes. LINTED=FILE... picks some.
 LINTED = $$(find src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*')
@@ -153,6 +158,7 @@ format:
 lint: $(BUILT_SOURCES) config.h
 	$(AM_V_at)cd $(srcdir) && clang-format --dry-run --Werror $(LINTED)
 	$(AM_V_at)cd $(srcdir) && $(AWK) -f tests/includes.awk $(LINTED)
+	$(AM_V_at)cd $(srcdir) && $(AWK) -f tests/wordings.awk data/findings.txt $$(find src -name '*.c')
 	$(AM_V_at)(cd $(srcdir) && printf '%s\n' $(LINTED)) | sed -n '/\.c$$/p' | \
 	xargs -P $(LINT_JOBS) -I @ clang-tidy --quiet $(srcdir)/@ -- -I. $(libsupport_a_CPPFLAGS) \
 		$(AM_CFLAGS) -fno-caret-diagnostics

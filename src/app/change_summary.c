@@ -14,13 +14,15 @@ static bool is_change(const Finding *finding) {
 }
 
 static bool is_judged(const Finding *finding) {
-    return finding->tone == TONE_GOOD || finding->tone == TONE_BAD;
+    return finding->grade != GRADE_NOTE;
 }
 
-static void add_part(ChangeSummary *summary, Tone tone) {
+static void add_part(ChangeSummary *summary, Grade grade) {
     buffer_separate(&summary->words, "; ");
-    if (tone == TONE_BAD || (tone == TONE_GOOD && summary->tone != TONE_BAD))
-        summary->tone = tone;
+    if (grade == GRADE_PROBLEM)
+        summary->tone = TONE_BAD;
+    else if (grade == GRADE_GOOD && summary->tone != TONE_BAD)
+        summary->tone = TONE_GOOD;
 }
 
 static void add_counts(ChangeSummary *summary, const Table *table) {
@@ -29,19 +31,22 @@ static void add_counts(ChangeSummary *summary, const Table *table) {
         ChangeCount counted = finding->counted;
         if (!counted.count)
             continue;
-        add_part(summary, finding->tone);
+        add_part(summary, finding->grade);
         buffer_printf(&summary->words, "%s %s%s %s", GROUPED(counted.count), counted.noun,
                       counted.count == 1 ? "" : "s", counted.outcome);
     }
 }
 
 static void add_quoted(ChangeSummary *summary, const Finding *finding) {
-    add_part(summary, finding->tone);
+    add_part(summary, finding->grade);
     if (finding->file.data && !finding->where_is_verbatim)
         buffer_printf(&summary->words, "%.*s: ", TEXT_ARGS(path_ending(finding->where, 1)));
-    Text words = finding->finding;
+    Buffer whole = {0};
+    finding_add_words(&whole, finding, FOR_OWNER);
+    Text words = buffer_text(&whole);
     text_take_end(&words, ".");
     display_add_cut(&summary->words, words, QUOTED_WIDTH, CUT_END);
+    buffer_free(&whole);
 }
 
 /* The counted outcomes, or else the first finding that is better or worse, or else the first. */

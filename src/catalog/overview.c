@@ -34,7 +34,7 @@ static SourceList list_sources(void) {
     return list;
 }
 
-enum { MARK, SEVERITY, TIME, TOPIC, WHERE, FINDING, ADVICE, CHANGE };
+enum { MARK, SEVERITY, TIME, TOPIC, RULE, WHERE, FINDING, ADVICE, CHANGE };
 
 static const Column columns[] = {
     [MARK] = {.heading = "", .role = ROLE_DESCRIPTION, .rank = 1, .shown = SHOWN_ON_SCREEN},
@@ -58,6 +58,11 @@ static const Column columns[] = {
                .unit = UNIT_TEXT,
                .role = ROLE_KEY,
                .rank = 4},
+    [RULE] = {.name = "rule",
+              .heading = "Rule",
+              .help = "A stable name for the kind of finding",
+              .unit = UNIT_TEXT,
+              .role = ROLE_DESCRIPTION},
     [WHERE] = {.name = "where",
                .heading = "Where",
                .help = "A source line, a pattern or an input",
@@ -85,15 +90,19 @@ static const Column columns[] = {
                 .choices = CHANGE_NAMES},
 };
 
-static const Finding *finding_at(const Table *table, Row row) {
-    return (const Finding *)table->data + row;
+/* A finding with its words filled in. */
+typedef struct {
+    const Finding *finding;
+    Text words, for_others, advice;
+} OverviewRow;
+
+static const OverviewRow *row_at(const Table *table, Row row) {
+    return (const OverviewRow *)table->data + row;
 }
 
 const Finding *overview_finding(const Table *table, Row row) {
-    return finding_at(table, row);
+    return row_at(table, row)->finding;
 }
-
-typedef enum { GRADE_PROBLEM, GRADE_GOOD, GRADE_NOTE, GRADE_COUNT } Grade;
 
 static const struct {
     const char *name, *mark;
@@ -104,31 +113,26 @@ static const struct {
     [GRADE_NOTE] = {"note", "·", TONE_DIM},
 };
 
-static Grade grade_of(const Finding *finding) {
-    if (finding->tone == TONE_BAD)
-        return GRADE_PROBLEM;
-    return finding->tone == TONE_GOOD ? GRADE_GOOD : GRADE_NOTE;
-}
-
 static Cell cell(Table *table, Row row, size_t column) {
-    const Finding *finding = finding_at(table, row);
+    const Finding *finding = overview_finding(table, row);
     switch (column) {
-    case MARK: return cell_string(grades[grade_of(finding)].mark);
-    case SEVERITY: return cell_string(grades[grade_of(finding)].name);
+    case MARK: return cell_string(grades[finding->grade].mark);
+    case SEVERITY: return cell_string(grades[finding->grade].name);
     case TIME: return finding->time_percent;
     case TOPIC: return cell_string(finding->topic);
     case WHERE: return cell_text(finding->where);
-    case FINDING: return cell_text(finding->finding);
-    case ADVICE: return finding->advice.length ? cell_text(finding->advice) : CELL_UNKNOWN;
+    case RULE: return cell_text(wording_rule(finding->wording));
+    case FINDING: return cell_text(row_at(table, row)->words);
+    case ADVICE: return cell_text(row_at(table, row)->advice);
     default: return cell_string(change_name(finding->change));
     }
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
-    const Finding *finding = finding_at(table, row);
+    const Finding *finding = overview_finding(table, row);
     style->blank = column != FINDING && cell(table, row, column).type == CELL_NULL;
     if (column == MARK)
-        style->tone = grades[grade_of(finding)].tone;
+        style->tone = grades[finding->grade].tone;
     else if (column == TIME)
         style->tone = tone_of_heat(cell_number(finding->time_percent));
     else if (column == TOPIC)
@@ -138,11 +142,11 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     if (column == WHERE && !finding->where_is_verbatim)
         style->unit = UNIT_PATH;
     if (column == FINDING)
-        style->for_others = finding->for_others;
+        style->for_others = row_at(table, row)->for_others;
 }
 
 static SourcePlace place(Table *table, Row row) {
-    const Finding *finding = finding_at(table, row);
+    const Finding *finding = overview_finding(table, row);
     if (!finding->file.data)
         return (SourcePlace){0};
     const SourceFile *source = finding->source;
@@ -152,23 +156,22 @@ static SourcePlace place(Table *table, Row row) {
 }
 
 static void rule(Table *table, Row row, Buffer *out) {
-    const Finding *finding = finding_at(table, row);
-    buffer_add(out, finding->rule.length ? finding->rule : text_of(finding->topic));
+    buffer_add(out, wording_rule(overview_finding(table, row)->wording));
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
-    const Finding *finding = finding_at(table, row);
+    const Finding *finding = overview_finding(table, row);
     detail->complete = true;
     if (!finding->file.data && finding->where.length)
         detail_add_marked(detail, TONE_STRONG, "", finding->where, finding->marked_start,
                           finding->marked_length);
-    detail_add_private(detail, TONE_PLAIN, "", finding->finding, finding->for_others);
-    if (finding->advice.length)
-        detail_add(detail, TONE_ACCENT, "Try: ", finding->advice);
+    const OverviewRow *own = row_at(table, row);
+    detail_add_private(detail, TONE_PLAIN, "", own->words, own->for_others);
+    detail_add_advice(detail, own->advice);
 }
 
 static void links(Table *table, Row row, Links *links) {
-    const Link *link = &finding_at(table, row)->link;
+    const Link *link = &overview_finding(table, row)->link;
     if (link->view)
         links_add(links, *link);
 }
@@ -181,43 +184,45 @@ static bool can_load_again(const Run *run) {
     return true;
 }
 
+static Finding *add_problem(Findings *findings, const Run *run, const Input *input,
+                            const Problem *problem) {
+    Finding *finding = findings_add(
+        findings, problem->severity == PROBLEM_NOTICE ? "input-notice" : "damaged-input",
+        VALUES(value_text("cause", run_text(run, problem->cause))));
+    finding->where = run_text(run, input->path);
+    if (problem->line)
+        finding->where = arena_printf(findings->arena, "%s:%llu", finding->where.data,
+                                      (unsigned long long)problem->line);
+    finding->link.view = inputs_view.name;
+    return finding;
+}
+
 static void add_problems(Findings *findings, const Study *study) {
     const Run *run = study->run;
-    Finding finding = {.weight = WEIGHT_LOST,
-                       .topic = WARNING_TOPIC,
-                       .tone = TONE_BAD,
-                       .link.view = inputs_view.name};
     if (run->cancelled) {
-        finding.where = study->name;
-        finding.finding = arena_printf(findings->arena,
-                                       "Loading was cancelled, so every figure may be too low%s.",
-                                       can_load_again(run) ? "; r loads again" : "");
-        findings_add(findings, finding);
+        Finding *finding = findings_add(findings, "cancelled",
+                                        VALUES(value_flag("can_reload", can_load_again(run))));
+        finding->where = study->name;
+        finding->link.view = inputs_view.name;
     }
     uint64_t count = 0;
+    const Finding *last = NULL;
     ARRAY_EACH(input, run->inputs) {
         ARRAY_EACH(problem, input->problems) {
-            if (problem->severity == PROBLEM_NOTICE && !input->named && !input->records)
-                continue;
-            if (++count > PROBLEMS_LISTED)
-                continue;
-            finding.where = run_text(run, input->path);
-            if (problem->line)
-                finding.where = arena_printf(findings->arena, "%s:%llu", finding.where.data,
-                                             (unsigned long long)problem->line);
-            finding.finding = run_text(run, problem->cause);
-            finding.weight = problem->severity == PROBLEM_NOTICE ? WEIGHT_DRIFT : WEIGHT_LOST;
-            finding.tone = problem->severity == PROBLEM_NOTICE ? TONE_PLAIN : TONE_BAD;
-            findings_add(findings, finding);
+            bool is_bystander =
+                problem->severity == PROBLEM_NOTICE && !input->named && !input->records;
+            if (!is_bystander && ++count <= PROBLEMS_LISTED)
+                last = add_problem(findings, run, input, problem);
         }
         count += input->unlisted_problems;
     }
-    if (count > PROBLEMS_LISTED) {
-        finding.where = TEXT("Inputs");
-        finding.finding =
-            arena_printf(findings->arena, "%s more warning%s; the Inputs tab has them",
-                         COUNTED(count - PROBLEMS_LISTED));
-        findings_add(findings, finding);
+    if (last && count > PROBLEMS_LISTED) {
+        Finding *rest = findings_add(findings, "more-warnings",
+                                     VALUES(value_count("count", count - PROBLEMS_LISTED)));
+        rest->where = TEXT("Inputs");
+        rest->grade = last->grade;
+        rest->weight = last->weight;
+        rest->link = last->link;
     }
 }
 
@@ -238,13 +243,14 @@ static Text holders(Findings *findings, const Run *run, const Domain *domain) {
 static bool add_loaded(Findings *findings, const Source *source, Study *study, const char *topic) {
     Buffer words = {0};
     const View *view = source->findings->describe(study, &words);
-    Text finding = arena_keep(findings->arena, &words);
-    if (view)
-        findings_add(findings, (Finding){.weight = WEIGHT_LOADED,
-                                         .topic = topic,
-                                         .where = holders(findings, study->run, source->domain),
-                                         .finding = finding,
-                                         .link.view = view->name});
+    if (view) {
+        Finding *finding =
+            findings_add(findings, "loaded", VALUES(value_text("what", buffer_text(&words))));
+        finding->topic = topic;
+        finding->where = holders(findings, study->run, source->domain);
+        finding->link.view = view->name;
+    }
+    buffer_free(&words);
     return view != NULL;
 }
 
@@ -267,6 +273,34 @@ static const char *topic_choices(Arena *arena) {
     return arena_keep(arena, &choices).data;
 }
 
+static const char *rule_choices(Arena *arena) {
+    size_t count;
+    const Wording *wordings = wording_all(&count);
+    Interner rules = {0};
+    Buffer choices = {0};
+    for (size_t i = 0; i < count; i++) {
+        uint32_t known = interner_count(&rules);
+        if (wordings[i].topic && interner_add(&rules, wording_rule(&wordings[i])) == known) {
+            buffer_separate(&choices, ", ");
+            buffer_add(&choices, wording_rule(&wordings[i]));
+        }
+    }
+    interner_free(&rules);
+    return arena_keep(arena, &choices).data;
+}
+
+static OverviewRow make_row(Arena *arena, const Finding *finding) {
+    Buffer words = {0}, for_others = {0}, advice = {0};
+    finding_add_words(&words, finding, FOR_OWNER);
+    finding_add_words(&for_others, finding, FOR_OTHERS);
+    finding_add_advice(&advice, finding);
+    OverviewRow row = {finding, arena_keep(arena, &words), arena_keep(arena, &for_others),
+                       arena_keep(arena, &advice)};
+    if (!row.advice.length)
+        row.advice = (Text){0};
+    return row;
+}
+
 static void fill(Table *table, Findings *findings, bool browsing) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
@@ -274,23 +308,25 @@ static void fill(Table *table, Findings *findings, bool browsing) {
                                  .place = place,
                                  .rule = rule,
                                  .links = links};
-    Finding *rows = ARENA_NEW(&table->arena, Finding, findings->list.count);
+    OverviewRow *rows = ARENA_NEW(&table->arena, OverviewRow, findings->list.count);
     Buffer loaded = {0};
-    ARRAY_EACH(finding, findings->list) {
+    ARRAY_EACH(each, findings->list) {
+        const Finding *finding = *each;
         if (browsing && finding->weight == WEIGHT_LOADED) {
             buffer_separate(&loaded, " · ");
-            buffer_add(&loaded, finding->finding);
+            finding_add_words(&loaded, finding, FOR_OWNER);
             continue;
         }
         if (!findings_wants_file(findings, finding->file))
             continue;
         Row row = table->row_count++;
-        for (; row && stands_before(finding, &rows[row - 1]); row--)
+        for (; row && stands_before(finding, rows[row - 1].finding); row--)
             rows[row] = rows[row - 1];
-        rows[row] = *finding;
+        rows[row] = make_row(&table->arena, finding);
     }
     ARRAY_FREE(findings->list);
     table->columns[TOPIC].choices = topic_choices(&table->arena);
+    table->columns[RULE].choices = rule_choices(&table->arena);
     table->refusal = arena_copy(&table->arena, text_of(findings->files.error.message));
     finding_files_free(&findings->files);
     table->ops = &ops;
@@ -305,11 +341,11 @@ static void fill(Table *table, Findings *findings, bool browsing) {
 static Text count_outcomes(Table *table) {
     size_t counts[GRADE_COUNT] = {0}, warnings = 0;
     for (Row row = 0; row < table->row_count; row++) {
-        const Finding *finding = finding_at(table, row);
+        const Finding *finding = overview_finding(table, row);
         if (strcmp(finding->topic, WARNING_TOPIC) == 0)
             warnings++;
         else if (finding->change != CHANGE_SAME)
-            counts[grade_of(finding)] += MAX(finding->stands_for, 1);
+            counts[finding->grade] += MAX(finding->stands_for, 1);
     }
     Buffer words = {0};
     buffer_printf(&words, "%s%s better   %s%s worse", counts[GRADE_GOOD] ? "✓ " : "",
@@ -323,7 +359,9 @@ static Text count_outcomes(Table *table) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    Findings findings = {.arena = &table->arena, .files.filter = scope->facts_filter};
+    Findings findings = {.arena = &table->arena,
+                         .run_name = scope->study->name,
+                         .files.filter = scope->facts_filter};
     add_problems(&findings, scope->study);
     SourceList sources = list_sources();
     ARRAY_EACH(source, sources)
@@ -335,14 +373,12 @@ static void build(Table *table, const Scope *scope) {
 
 static void add_one_sided(Findings *findings, const Source *source, const Scope *scopes,
                           Side side) {
-    findings_add(findings,
-                 (Finding){.weight = WEIGHT_DRIFT,
-                           .topic = source->findings->topic,
-                           .where = scopes[side].study->name,
-                           .finding = arena_printf(findings->arena,
-                                                   "Only %c holds %s, so they are not compared.",
-                                                   "AB"[side], source -> findings -> topic),
-                           .change = side == SIDE_A ? CHANGE_REMOVED : CHANGE_ADDED});
+    Finding *finding = findings_add(findings, "not-compared",
+                                    VALUES(value_string("side", side == SIDE_A ? "A" : "B"),
+                                           value_string("topic", source->findings->topic)));
+    finding->topic = source->findings->topic;
+    finding->where = scopes[side].study->name;
+    finding->change = side == SIDE_A ? CHANGE_REMOVED : CHANGE_ADDED;
 }
 
 /* Returns whether both runs hold that kind of data. */
@@ -356,11 +392,7 @@ static bool add_changes(Findings *findings, const Source *source, const Scope *s
     size_t before = findings->list.count;
     source->findings->compare(findings, scopes);
     if (findings->list.count == before)
-        findings_add(findings, (Finding){.weight = WEIGHT_DRIFT,
-                                         .topic = source->findings->topic,
-                                         .where = TEXT("A and B"),
-                                         .finding = TEXT("No changes."),
-                                         .tone = TONE_GOOD});
+        findings_add(findings, "no-change", NO_VALUES)->topic = source->findings->topic;
     return true;
 }
 
@@ -389,7 +421,8 @@ bool overview_runs_overlap(const Run *a, const Run *b) {
 }
 
 static void build_comparison(Table *table, const Scope scopes[static SIDE_COUNT]) {
-    Findings findings = {.arena = &table->arena, .files.filter = scopes->facts_filter};
+    Findings findings = {
+        .arena = &table->arena, .run_name = TEXT("A and B"), .files.filter = scopes->facts_filter};
     add_problems(&findings, scopes[SIDE_A].study);
     add_problems(&findings, scopes[SIDE_B].study);
     bool overlap = false;
@@ -397,13 +430,7 @@ static void build_comparison(Table *table, const Scope scopes[static SIDE_COUNT]
     ARRAY_EACH(source, sources)
         overlap |= add_changes(&findings, source, scopes);
     if (!overlap)
-        findings_add(&findings,
-                     (Finding){.weight = WEIGHT_LOST,
-                               .topic = WARNING_TOPIC,
-                               .where = TEXT("A and B"),
-                               .finding = TEXT("The runs have nothing in common to compare."),
-                               .tone = TONE_BAD,
-                               .change = CHANGE_CHANGED});
+        findings_add(&findings, "not-compared.nothing", NO_VALUES)->change = CHANGE_CHANGED;
     fill(table, &findings, scopes->browsing);
     table->caption = count_outcomes(table);
 }

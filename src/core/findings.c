@@ -1,13 +1,70 @@
 #include "core/findings.h"
 
-#include "base/demangle.h"
-#include "base/number.h"
 #include "base/path.h"
 #include "core/query.h"
 #include "table/order.h"
 
-void findings_add(Findings *findings, Finding finding) {
+Finding *findings_add(Findings *findings, const char *id, Values values) {
+    const Wording *wording = wording_find(id);
+    assert(wording->topic);
+    Finding *finding = ARENA_NEW(findings->arena, Finding, 1);
+    *finding = (Finding){wording, .topic = wording->topic, .grade = wording->grade,
+                         .weight = wording->weight, .where = findings->run_name};
+    finding_add_values(findings, finding, values);
     ARRAY_PUSH(findings->list, finding);
+    return finding;
+}
+
+void finding_add_values(Findings *findings, Finding *finding, Values values) {
+    Values known = finding->values;
+    Value *all = ARENA_NEW(findings->arena, Value, known.count + values.count);
+    for (size_t i = 0; i < known.count; i++)
+        all[i] = known.items[i];
+    for (size_t i = 0; i < values.count; i++) {
+        Value *copy = &all[known.count + i];
+        *copy = values.items[i];
+        if (copy->cell.type == CELL_TEXT)
+            copy->cell.text = arena_copy(findings->arena, copy->cell.text);
+        if (copy->for_others.data)
+            copy->for_others = arena_copy(findings->arena, copy->for_others);
+    }
+    finding->values = (Values){all, known.count + values.count};
+}
+
+static bool has_value(const Finding *finding, Text name) {
+    for (size_t i = 0; i < finding->values.count; i++)
+        if (text_is(name, finding->values.items[i].name))
+            return true;
+    return false;
+}
+
+void finding_add_cells(Findings *findings, Finding *finding, Table *table, Row row) {
+    Text name;
+    for (Text words = text_of(finding->wording->words); wording_take_name(&words, &name);) {
+        size_t column = column_find(table->columns, table->column_count, name);
+        if (column == NO_COLUMN || has_value(finding, name))
+            continue;
+        Value value = {arena_copy(findings->arena, name).data, table_cell(table, row, column),
+                       table_style(table, row, column).unit, table->columns[column].is_signed};
+        finding_add_values(findings, finding, (Values){&value, 1});
+    }
+}
+
+void finding_add_words(Buffer *out, const Finding *finding, Audience audience) {
+    wording_fill(out, finding->wording->words, finding->values, audience);
+}
+
+void finding_add_advice(Buffer *out, const Finding *finding) {
+    if (finding->advice.length)
+        buffer_add(out, finding->advice);
+    else
+        wording_fill(out, finding->wording->advice, finding->values, FOR_OTHERS);
+}
+
+Grade grade_of_tone(Tone tone) {
+    if (tone == TONE_BAD)
+        return GRADE_PROBLEM;
+    return tone == TONE_GOOD ? GRADE_GOOD : GRADE_NOTE;
 }
 
 void finding_place(Findings *findings, Finding *finding, Study *study, Text file, uint32_t line,
@@ -52,32 +109,14 @@ Row *findings_rank(Table *table, const char *column) {
     return order_rows(table, order, NULL);
 }
 
-void findings_add_cells(Buffer *out, Table *table, Row row, const char *wording) {
-    enum { SYMBOL_WIDTH = 30 };
-    for (Text rest = text_of(wording); rest.length;) {
-        buffer_add(out, text_take_field(&rest, "{"));
-        if (!rest.length)
-            break;
-        size_t column = table_resolve(table, text_take_field(&rest, "}")).main;
-        assert(column != NO_COLUMN);
-        Cell cell = table_cell(table, row, column);
-        Unit unit = table_style(table, row, column).unit;
-        if (unit == UNIT_SYMBOL)
-            symbol_add_shortened(out, cell.text, SYMBOL_WIDTH);
-        else
-            cell_add_readable(out, cell, unit, table->columns[column].is_signed);
-    }
-}
-
-void findings_add_rest(Findings *findings, const char *topic, const View *view, size_t count,
-                       const char *noun) {
-    if (count)
-        findings_add(findings,
-                     (Finding){.weight = WEIGHT_DRIFT,
-                               .topic = topic,
-                               .where = TEXT("A and B"),
-                               .finding = arena_printf(findings->arena, "%s %s%s changed",
-                                                       GROUPED(count), noun, count == 1 ? "" : "s"),
-                               .change = CHANGE_CHANGED,
-                               .link.view = view->name});
+Finding *findings_add_rest(Findings *findings, const char *topic, const View *view, size_t count,
+                           const char *noun) {
+    if (!count)
+        return NULL;
+    Finding *finding = findings_add(
+        findings, "more-changes", VALUES(value_count("count", count), value_string("noun", noun)));
+    finding->topic = topic;
+    finding->change = CHANGE_CHANGED;
+    finding->link.view = view->name;
+    return finding;
 }

@@ -1,21 +1,11 @@
-/* The Overview's rows. Each domain has one or more sources of findings. */
+/* The Overview's rows. A finding is data: a rule, a severity, a place, the values that its words
+ * need, and a link to the evidence. Each domain has one or more sources of findings. */
 #ifndef OPTSCOPE_CORE_FINDINGS_H
 #define OPTSCOPE_CORE_FINDINGS_H
 
 #include "core/finding_files.h"
+#include "core/wording.h"
 #include "table/compare.h"
-
-/* The Overview is in this order. Within each, findings with a share of time come first, from the
- * largest, and the rest stay in the order of adding. */
-typedef enum {
-    WEIGHT_LOADED,  /* what was read */
-    WEIGHT_LOST,    /* input was lost */
-    WEIGHT_HOT,     /* code in which a profile found the time */
-    WEIGHT_ALARM,   /* something runs away */
-    WEIGHT_OUTCOME, /* an optimization that failed; when comparing, one gained or lost */
-    WEIGHT_NOTABLE, /* the largest or hottest of its kind */
-    WEIGHT_DRIFT,   /* figures that moved, and hints */
-} Weight;
 
 /* Changes of one kind, for a sentence such as "2 loops now vectorized". Each finding of the kind
  * has the noun, and the first one has the count of them all. */
@@ -26,23 +16,25 @@ typedef struct {
 
 /* Its text must last as long as the table: use the findings' arena, or the study's strings. */
 typedef struct {
-    Weight weight;
+    const Wording *wording;
+    Values values;
+    Text advice; /* if set, it replaces the wording's */
+
+    /* These start as the wording has them. */
     const char *topic;
-    Text where;             /* file:line, an input, or what else it is about; may be empty */
+    Grade grade;
+    Weight weight;
+
+    Text where;             /* file:line, an input, or what else it is about; at first, the run */
     bool where_is_verbatim; /* it is no path, and so is not tidied */
     size_t marked_start, marked_length; /* the bytes of `where` that the details point out */
-    Text rule;                          /* the id of its kind, if that says more than the topic */
-    Text finding;
-    Text for_others; /* if the finding quotes the program's data: the same without that */
-    Text advice;     /* what to try; may be empty */
-    /* The severity. TONE_BAD is a problem, marked ✗; TONE_GOOD is marked ✓; any other is a note.
-     * When comparing, the first two count as worse and better. */
-    Tone tone;
-    size_t stands_for;   /* in that count, if it sums up several things */
-    ChangeCount counted; /* optional, when comparing */
-    Cell time_percent;   /* its share of the measured time, or null */
-    Change change;       /* when comparing */
-    Link link;           /* none if its kind is LINK_VIEW and it names no view */
+    Cell time_percent;                  /* its share of the measured time, or null */
+    Link link; /* to the evidence; none if its kind is LINK_VIEW and it names no view */
+
+    /* When comparing. */
+    Change change;
+    size_t stands_for;   /* in the count of what got better and worse, if it is more than one */
+    ChangeCount counted; /* optional */
 
     /* For the source pane, if there is a place. */
     Study *study;
@@ -52,8 +44,9 @@ typedef struct {
 } Finding;
 
 typedef struct {
-    ARRAY(Finding) list;
+    ARRAY(Finding *) list;
     Arena *arena;
+    Text run_name; /* "A and B" when comparing */
     FindingFiles files;
 } Findings;
 
@@ -69,15 +62,26 @@ typedef struct {
     void (*compare)(Findings *findings, const Scope scopes[static SIDE_COUNT]);
 } FindingSource;
 
-void findings_add(Findings *findings, Finding finding);
+/* Adds a finding with the wording of this id, and returns it for the caller to complete. The values
+ * and their text are copied. */
+Finding *findings_add(Findings *findings, const char *id, Values values);
+void finding_add_values(Findings *findings, Finding *finding, Values values);
+/* Gives it the row's cells for the values that its words name and that it lacks. */
+void finding_add_cells(Findings *findings, Finding *finding, Table *table, Row row);
+/* Sets the finding's place, and its `where` to file:line. */
+void finding_place(Findings *findings, Finding *finding, Study *study, Text file, uint32_t line,
+                   uint32_t column, uint32_t input);
+void finding_add_words(Buffer *out, const Finding *finding, Audience audience);
+void finding_add_advice(Buffer *out, const Finding *finding);
+/* For the tone of a difference. */
+Grade grade_of_tone(Tone tone);
+
 /* Whether the Overview's filter keeps the findings in that file. A source that lists only its first
  * few asks this before it counts one. */
 static inline bool findings_wants_file(Findings *findings, Text file) {
     return finding_files_keep(&findings->files, file);
 }
-/* Sets the finding's place, and its `where` to file:line. */
-void finding_place(Findings *findings, Finding *finding, Study *study, Text file, uint32_t line,
-                   uint32_t column, uint32_t input);
+
 /* A link to a view, with the cursor on the first row that has these values. The arguments are
  * column names and cells of `table`'s row; the list of names ends with NULL. */
 Link findings_link_to_row(Findings *findings, const View *view, Table *table, Row row,
@@ -89,10 +93,8 @@ Table *findings_open(const View *view, const Scope *scopes, size_t side_count);
 /* Its rows in the order in which it opens, or by that column from the highest. The caller frees
  * them. */
 Row *findings_rank(Table *table, const char *column);
-/* Adds the wording, with each {column} replaced by the row's cell as the screen has it. */
-void findings_add_cells(Buffer *out, Table *table, Row row, const char *wording);
-/* For a comparison: says that this many more of something changed, unless none did. */
-void findings_add_rest(Findings *findings, const char *topic, const View *view, size_t count,
-                       const char *noun);
+/* For a comparison: says that this many more of something changed. NULL if none did. */
+Finding *findings_add_rest(Findings *findings, const char *topic, const View *view, size_t count,
+                           const char *noun);
 
 #endif

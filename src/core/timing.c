@@ -78,21 +78,24 @@ void time_add_share(Buffer *out, const Run *run, Time time) {
     cell_add_readable(out, cell_real(time_percent(run, time)), UNIT_PERCENT, false);
 }
 
-void time_add_change(Buffer *out, Time a, Time b) {
-    if (!a.samples && !b.samples) {
-        buffer_add_string(out, "no measurable time in either run");
-        return;
-    }
+static const char *kind_of_change(Time a, Time b) {
+    if (!a.samples && !b.samples)
+        return "time-change.none";
     if (!time_differs(a, b))
-        buffer_add_string(out, "no change in time beyond sampling error");
-    else if (!a.samples || !b.samples)
-        buffer_add_string(out, a.samples ? "no time any more" : "time where there was none");
-    else if (b.weight >= 2 * a.weight)
-        buffer_printf(out, "%.1f times the time", b.weight / a.weight);
-    else
-        buffer_printf(out, "%.0f%% %s time", fmin(fabs(b.weight / a.weight - 1) * 100, 99),
-                      b.weight > a.weight ? "more" : "less");
-    buffer_printf(out, " (%s to %s samples)", GROUPED(a.samples), GROUPED(b.samples));
+        return "time-change.same";
+    if (!a.samples || !b.samples)
+        return a.samples ? "time-change.gone" : "time-change.new";
+    if (b.weight >= 2 * a.weight)
+        return "time-change.multiple";
+    return b.weight > a.weight ? "time-change.more" : "time-change.less";
+}
+
+Text time_change(Arena *arena, Time a, Time b) {
+    double factor = a.weight > 0 ? b.weight / a.weight : 0;
+    return phrase(arena, kind_of_change(a, b),
+                  VALUES(value_count("a", a.samples), value_count("b", b.samples),
+                         value_text("factor", arena_printf(arena, "%.1f", factor)),
+                         value_rounded("percent", fmin(fabs(factor - 1) * 100, 99))));
 }
 
 void time_set_row_change(Findings *findings, Finding *finding,
@@ -112,10 +115,9 @@ void time_set_row_change(Findings *findings, Finding *finding,
         times[side] = (Time){(uint64_t)samples.integer,
                              percent / 100 * scopes[side].study->run->timing->total.weight};
     }
-    Buffer words = {0};
-    buffer_printf(&words, "%.*s; ", TEXT_ARGS(finding->finding));
-    time_add_change(&words, times[SIDE_A], times[SIDE_B]);
-    finding->finding = arena_keep(findings->arena, &words);
+    finding_add_values(
+        findings, finding,
+        VALUES(value_text("time", time_change(findings->arena, times[SIDE_A], times[SIDE_B]))));
     finding->time_percent = cell_real(most);
 }
 

@@ -28,19 +28,19 @@ static bool has_commentary(const Run *run) {
     return false;
 }
 
-static Finding function_finding(Findings *findings, Table *table, Row row, Buffer *words) {
+static Finding *add_for_function(Findings *findings, Table *table, Row row, const char *id,
+                                 Values values) {
     static const char *const keys[] = {"binary", "symbol", NULL};
-    Buffer name = {0}, whole = {0};
+    Buffer name = {0}, shortened = {0};
     table_add_readable(table, row, table->label_column, &name);
-    symbol_add_shortened(&whole, buffer_text(&name), NAME_WIDTH);
-    buffer_add(&whole, buffer_text(words));
+    symbol_add_shortened(&shortened, buffer_text(&name), NAME_WIDTH);
+    Finding *finding = findings_add(findings, id, values);
+    finding_add_values(findings, finding, VALUES(value_text("function", buffer_text(&shortened))));
+    finding->where = path_ending(table_named_cell(table, row, "binary").text, 1);
+    finding->link = findings_link_to_row(findings, &profile_view, table, row, keys);
     buffer_free(&name);
-    buffer_free(words);
-    return (Finding){.weight = WEIGHT_HOT,
-                     .topic = topic,
-                     .where = path_ending(table_named_cell(table, row, "binary").text, 1),
-                     .finding = arena_keep(findings->arena, &whole),
-                     .link = findings_link_to_row(findings, &profile_view, table, row, keys)};
+    buffer_free(&shortened);
+    return finding;
 }
 
 static void find_hot_functions(Findings *findings, const Scope *scope) {
@@ -53,30 +53,18 @@ static void find_hot_functions(Findings *findings, const Scope *scope) {
         const TimedLine *line = &timing->lines.items[function->hottest_line];
         if (time_percent(study->run, function->time) < TIME_WORTH_PERCENT)
             break;
-        Buffer words = {0};
+        Finding *finding = add_for_function(
+            findings, table, ranked[i], "hot-function",
+            VALUES(value_if(line->line,
+                            value_percent("line_share", time_percent(study->run, line->time)))));
+        finding->time_percent = cell_real(time_percent(study->run, function->time));
         if (line->line) {
-            buffer_add_string(&words, "; this line has ");
-            time_add_share(&words, study->run, line->time);
+            finding_place_line(findings, finding, study, line);
+            finding->link = timed_function_link(study, function, findings->arena);
         }
-        Finding finding = function_finding(findings, table, ranked[i], &words);
-        finding.time_percent = cell_real(time_percent(study->run, function->time));
-        if (line->line) {
-            finding_place_line(findings, &finding, study, line);
-            finding.link = timed_function_link(study, function, findings->arena);
-        }
-        findings_add(findings, finding);
     }
     free(ranked);
     table_free(table);
-}
-
-static void add_hint(Findings *findings, const Study *study, Text finding, const char *advice) {
-    findings_add(findings, (Finding){.weight = WEIGHT_DRIFT,
-                                     .topic = "hint",
-                                     .where = study->name,
-                                     .finding = finding,
-                                     .advice = text_of(advice),
-                                     .tone = TONE_DIM});
 }
 
 static void find(Findings *findings, const Scope *scope) {
@@ -84,18 +72,13 @@ static void find(Findings *findings, const Scope *scope) {
     uint64_t samples = run->timing->total.samples;
     if (!has_commentary(run)) {
         find_hot_functions(findings, scope);
-        add_hint(findings, scope->study,
-                 TEXT("No remarks are loaded, so nothing says what the compiler could not do"),
-                 "Open the build's remarks with the profile. clang and GCC write them with -g "
-                 "-fsave-optimization-record; for cargo and go, use --run with --keep.");
+        findings_add(findings, "no-remarks", NO_VALUES);
     }
     /* Two standard errors, of a share of one half. */
     if (samples < FEW_SAMPLES)
-        add_hint(findings, scope->study,
-                 arena_printf(findings->arena,
-                              "With %s sample%s, a share can be off by %.0f points",
-                              COUNTED(samples), 100 / sqrt((double)samples)),
-                 "Let the program run longer, or record with a higher -F.");
+        findings_add(findings, "few-samples",
+                     VALUES(value_count("samples", samples),
+                            value_rounded("points", 100 / sqrt((double)samples))));
 }
 
 static Time side_time(const Table *table, Row row, Side side) {
@@ -103,12 +86,13 @@ static Time side_time(const Table *table, Row row, Side side) {
     return own == NO_ROW ? (Time){0} : profile_view_function(table->sides[side], own)->time;
 }
 
-static Finding with_direction(Finding finding, Time a, Time b) {
+static void set_change(Findings *findings, Finding *finding, Time a, Time b) {
+    finding_add_values(findings, finding,
+                       VALUES(value_text("change", time_change(findings->arena, a, b))));
     if (time_differs(a, b)) {
-        finding.change = CHANGE_CHANGED;
-        finding.tone = b.weight > a.weight ? TONE_BAD : TONE_GOOD;
+        finding->change = CHANGE_CHANGED;
+        finding->grade = b.weight > a.weight ? GRADE_PROBLEM : GRADE_GOOD;
     }
-    return finding;
 }
 
 static void find_changed_functions(Findings *findings, const Scope *scopes) {
@@ -120,13 +104,8 @@ static void find_changed_functions(Findings *findings, const Scope *scopes) {
         Time a = side_time(table, ranked[i], SIDE_A), b = side_time(table, ranked[i], SIDE_B);
         if (!time_differs(a, b) || fabs(a.weight - b.weight) * 100 < whole * TIME_WORTH_PERCENT)
             continue;
-        Buffer words = {0};
-        buffer_add_string(&words, ": ");
-        time_add_change(&words, a, b);
-        Finding finding =
-            with_direction(function_finding(findings, table, ranked[i], &words), a, b);
-        finding.weight = WEIGHT_NOTABLE;
-        findings_add(findings, finding);
+        set_change(findings,
+                   add_for_function(findings, table, ranked[i], "function-time", NO_VALUES), a, b);
         count++;
     }
     free(ranked);
@@ -135,23 +114,15 @@ static void find_changed_functions(Findings *findings, const Scope *scopes) {
 
 static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     const Run *a = scopes[SIDE_A].study->run, *b = scopes[SIDE_B].study->run;
-    Finding whole = {.weight = WEIGHT_NOTABLE,
-                     .topic = topic,
-                     .where = TEXT("A and B"),
-                     .link.view = profile_view.name};
-    Buffer words = {0};
-    if (time_is_comparable(a, b)) {
-        buffer_add_string(&words, "The whole run: ");
-        time_add_change(&words, a->timing->total, b->timing->total);
-        whole = with_direction(whole, a->timing->total, b->timing->total);
-    } else {
-        buffer_printf(&words, "A counts %s and B %s, so their times are not compared",
-                      run_text(a, a->timing->event).data, run_text(b, b->timing->event).data);
-    }
-    whole.finding = arena_keep(findings->arena, &words);
-    findings_add(findings, whole);
-    if (time_is_comparable(a, b))
-        find_changed_functions(findings, scopes);
+    Finding *whole =
+        findings_add(findings, time_is_comparable(a, b) ? "total-time" : "not-compared.events",
+                     VALUES(value_text("event_a", run_text(a, a->timing->event)),
+                            value_text("event_b", run_text(b, b->timing->event))));
+    whole->link.view = profile_view.name;
+    if (!time_is_comparable(a, b))
+        return;
+    set_change(findings, whole, a->timing->total, b->timing->total);
+    find_changed_functions(findings, scopes);
 }
 
 const FindingSource profile_findings = {

@@ -136,7 +136,8 @@ static void add_rule(Buffer *out, const View *view, Text id) {
 
 static void set_rule_id(Buffer *id, const Export *export, Row row) {
     buffer_clear(id);
-    buffer_printf(id, "%s/", export->view->name);
+    if (column_find(export->view->columns, export->view->column_count, TEXT("rule")) == NO_COLUMN)
+        buffer_printf(id, "%s/", export->view->name);
     table_add_rule(export->table, row, id);
     buffer_truncate(id, MIN(id->length - text_ends(buffer_text(id), "/"), RULE_ID_BYTES_MOST));
 }

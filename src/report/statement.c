@@ -236,8 +236,8 @@ static void take_paragraphs(Statement *statement, const Detail *detail) {
     Text plain = {0};
     ARRAY_EACH(paragraph, detail->paragraphs) {
         Text text = privacy_paragraph(paragraph);
-        if (text_take(&text, "Try: "))
-            add_clause(&statement->advice, text);
+        if (paragraph->is_advice)
+            add_clause(&statement->advice, text_from(text, paragraph->label_length));
         else if (is_outcome(paragraph->tone) || text_starts(text, "● "))
             add_clause(&statement->reason, text);
         else if (paragraph->tone == TONE_PLAIN && !plain.data)

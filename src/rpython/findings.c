@@ -17,26 +17,20 @@ static const View *describe(Study *study, Buffer *out) {
     return index->graphs.count ? &graphs_view : NULL;
 }
 
-static void add_row(Findings *findings, const View *view, Table *table, Row row,
-                    const char *wording) {
+static void add_row(Findings *findings, const View *view, Table *table, Row row, const char *id) {
     const char *const keys[] = {view == &stages_view ? "stage" : "name", NULL};
-    Buffer words = {0};
-    findings_add_cells(&words, table, row, wording);
-    findings_add(findings,
-                 (Finding){.weight = WEIGHT_NOTABLE,
-                           .topic = "graphs",
-                           .where = table_named_cell(table, row, "input").text,
-                           .finding = arena_keep(findings->arena, &words),
-                           .change = table->pairs ? compare_change(table, row) : CHANGE_SAME,
-                           .link = findings_link_to_row(findings, view, table, row, keys)});
+    Finding *finding = findings_add(findings, id, NO_VALUES);
+    finding_add_cells(findings, finding, table, row);
+    finding->where = table_named_cell(table, row, "input").text;
+    finding->change = table->pairs ? compare_change(table, row) : CHANGE_SAME;
+    finding->link = findings_link_to_row(findings, view, table, row, keys);
 }
 
 static void find(Findings *findings, const Scope *scope) {
     Table *graphs = findings_open(&graphs_view, scope, 1);
     Row *ranked = findings_rank(graphs, NULL);
     if (graphs->row_count)
-        add_row(findings, &graphs_view, graphs, ranked[0],
-                "The largest graph is {name}: {operations} operations in {blocks} blocks");
+        add_row(findings, &graphs_view, graphs, ranked[0], "largest-graph");
     free(ranked);
     table_free(graphs);
 }
@@ -51,10 +45,7 @@ static void compare_stages(Findings *findings, const Scope *scopes) {
             last = row;
     }
     if (last != NO_ROW)
-        add_row(findings, &stages_view, table, last,
-                "Stage {stage}, {heading}: operations {operations_a} to {operations_b}, graphs "
-                "{graphs_a} to "
-                "{graphs_b}, mallocs {mallocs_a} to {mallocs_b}");
+        add_row(findings, &stages_view, table, last, "stage-size");
     findings_add_rest(findings, stages_view.name, &stages_view, changed - (last != NO_ROW),
                       "other stage");
     table_free(table);
@@ -62,10 +53,9 @@ static void compare_stages(Findings *findings, const Scope *scopes) {
 
 static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     static const char *const wordings[CHANGE_KINDS] = {
-        [CHANGE_CHANGED] = "Graph {name}: operations {operations_a} to {operations_b}, blocks "
-                           "{blocks_a} to {blocks_b}",
-        [CHANGE_ADDED] = "New graph {name}, of {operations_b} operations",
-        [CHANGE_REMOVED] = "Graph {name} is gone, with {operations_a} operations",
+        [CHANGE_CHANGED] = "graph-size",
+        [CHANGE_ADDED] = "graph-size.added",
+        [CHANGE_REMOVED] = "graph-size.removed",
     };
     compare_stages(findings, scopes);
     Table *table = findings_open(&graphs_view, scopes, SIDE_COUNT);

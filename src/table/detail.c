@@ -50,3 +50,10 @@ void detail_free(Detail *detail) {
     ARRAY_FREE(detail->paragraphs);
     arena_free(&detail->arena);
 }
+
+void detail_add_advice(Detail *detail, Text advice) {
+    if (!advice.length)
+        return;
+    detail_add(detail, TONE_ACCENT, "Try: ", advice);
+    ARRAY_LAST(detail->paragraphs).is_advice = true;
+}

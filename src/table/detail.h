@@ -11,7 +11,8 @@ typedef struct {
     Text text;
     size_t label_length;         /* of the label that the text starts with, such as "Try: " */
     size_t mark_start, mark_end; /* the bytes to point out */
-    Text for_others;             /* if the text quotes the program's data: the same without that */
+    bool is_advice;
+    Text for_others; /* if the text quotes the program's data: the same without that */
 } Paragraph;
 
 typedef struct {
@@ -44,6 +45,8 @@ void detail_add_marked(Detail *detail, Tone tone, const char *label, Text text, 
                        size_t length);
 /* The same for text that quotes the program's data, with its wording for other people. */
 void detail_add_private(Detail *detail, Tone tone, const char *label, Text text, Text for_others);
+/* What to try. Adds nothing if it is empty. */
+void detail_add_advice(Detail *detail, Text advice);
 void detail_printf(Detail *detail, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
 void detail_add_field(Detail *detail, Text label, Text value);
 void detail_add_count(Detail *detail, const char *label, uint64_t count);

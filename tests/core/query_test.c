@@ -1,7 +1,5 @@
-/* What holds for every view of the catalog: names, places, rules, cancelling and wordings. */
+/* What holds for every view of the catalog: names, places, rules and cancelling. */
 #include "tests/support/samples.h"
-
-#include <glob.h>
 
 static Study *demo(const char *name) {
     needs_gzip();
@@ -75,76 +73,12 @@ static void a_cancelled_view_gives_no_table_and_spoils_no_cache(void **state) {
     assert_true(cancelled > views.count);
 }
 
-static bool is_name_char(char c) {
-    return (c >= 'a' && c <= 'z') || c == '_';
-}
-
-/* Returns how many columns the wording names, or SIZE_MAX if the table, if any, lacks one. */
-static size_t count_names(Text wording, const Table *table) {
-    size_t count = 0;
-    for (text_take_field(&wording, "{"); wording.length; text_take_field(&wording, "{")) {
-        Text name = text_take_while(&wording, is_name_char);
-        if (!name.length || !text_take(&wording, "}"))
-            return 0;
-        if (table && table_resolve(table, name).main == NO_COLUMN)
-            return SIZE_MAX;
-        count++;
-    }
-    return count;
-}
-
-static void render_in_some_table(Table *const *tables, size_t count, const char *wording) {
-    for (size_t i = 0; i < count; i++) {
-        if (!tables[i]->row_count || count_names(text_of(wording), tables[i]) == SIZE_MAX)
-            continue;
-        Buffer words = {0};
-        findings_add_cells(&words, tables[i], 0, wording);
-        assert_true(arena_keep(test_arena(), &words).length > 0);
-        return;
-    }
-    fail_msg("no view has the columns of '%s'", wording);
-}
-
-/* The wordings are taken from the sources, so that a rare finding cannot hide a wrong name. */
-static void every_wording_names_columns_of_one_view(void **state) {
-    (void)state;
-    ViewList views = catalog_views();
-    Table *tables[2 * CATALOG_LIST_MOST];
-    size_t count = 0, wordings = 0;
-    Study *a = demo("before"), *b = demo("after");
-    ARRAY_EACH(view, views) {
-        if ((*view)->needs_focus)
-            continue;
-        tables[count++] = open_view((*view)->name, a, NULL);
-        tables[count++] = open_comparison((*view)->name, a, b);
-    }
-    glob_t sources;
-    assert_int_equal(glob(source_path("src/*/*.c"), 0, NULL, &sources), 0);
-    assert_int_equal(glob(source_path("src/*/views/*.c"), GLOB_APPEND, NULL, &sources), 0);
-    for (size_t i = 0; i < sources.gl_pathc; i++) {
-        Text rest = read_whole(sources.gl_pathv[i]);
-        while (rest.length) {
-            Text line = text_take_field(&rest, "\n");
-            for (text_take_field(&line, "\""); line.length; text_take_field(&line, "\"")) {
-                Text literal = text_take_field(&line, "\"");
-                if (!count_names(literal, NULL))
-                    continue;
-                render_in_some_table(tables, count, test_printf("%.*s", TEXT_ARGS(literal)));
-                wordings++;
-            }
-        }
-    }
-    globfree(&sources);
-    assert_true(wordings > 10);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_name_resolves_to_an_alias_or_to_both_sides),
         TEST(a_row_has_a_place_and_a_rule_in_a_comparison_too),
         TEST(an_input_knows_its_producer_and_language),
         TEST(a_cancelled_view_gives_no_table_and_spoils_no_cache),
-        TEST(every_wording_names_columns_of_one_view),
     };
     return RUN_TESTS(tests);
 }

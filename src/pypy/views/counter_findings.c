@@ -3,7 +3,6 @@
 #include "pypy/analysis/derived_counters.h"
 #include "pypy/analysis/jit_symptoms.h"
 #include "pypy/domain.h"
-#include "pypy/views/jit_findings.h"
 #include "pypy/views/jit_noise.h"
 #include "table/repeats.h"
 
@@ -47,13 +46,13 @@ static Text where_of(Table *table, Row row) {
     return table->pairs ? TEXT("A and B") : TEXT("The repeats");
 }
 
-static Finding finding_for(Findings *findings, Table *table, Row row, Buffer *words) {
+static Finding *add_row(Findings *findings, Table *table, Row row, const char *id, Values values) {
     static const char *const by_name[] = {"name", NULL};
-    return (Finding){.weight = WEIGHT_NOTABLE,
-                     .topic = "counters",
-                     .where = where_of(table, row),
-                     .finding = arena_keep(findings->arena, words),
-                     .link = findings_link_to_row(findings, &counters_view, table, row, by_name)};
+    Finding *finding = findings_add(findings, id, values);
+    finding_add_cells(findings, finding, table, row);
+    finding->where = where_of(table, row);
+    finding->link = findings_link_to_row(findings, &counters_view, table, row, by_name);
+    return finding;
 }
 
 /* In how many of the summaries that the row stands for the counter is abnormal. */
@@ -77,15 +76,12 @@ static void find(Findings *findings, const Scope *scope) {
         size_t abnormal = count_abnormal(run, table, row);
         if (!abnormal || is_said_better(scope->study, table, row))
             continue;
-        Buffer words = {0};
-        findings_add_cells(&words, table, row, "{label}: {value}");
-        jit_findings_add_repeats(&words, "high in", abnormal, repeats_count(table));
-        findings_add_cells(&words, table, row, ". {meaning}");
-        Finding finding = finding_for(findings, table, row, &words);
-        finding.tone = TONE_WARM;
-        if (!run_jit(run)->attempts.count)
-            finding.advice = TEXT("To see the lines that cause it, use " JIT_LOG_SETTING);
-        findings_add(findings, finding);
+        size_t repeats = repeats_count(table);
+        add_row(findings, table, row, "high-counter",
+                VALUES(value_count("having", abnormal),
+                       value_if(repeats > 1, value_count("repeats", repeats)),
+                       value_if(!run_jit(run)->attempts.count,
+                                value_string("setting", JIT_LOG_SETTING))));
     }
     table_free(table);
 }
@@ -94,26 +90,23 @@ static void add_change(Findings *findings, Table *table, Row row) {
     Spread a = compare_spread(table, row, SIDE_A, "value"),
            b = compare_spread(table, row, SIDE_B, "value");
     bool is_abort = text_starts(table_named_cell(table, row, "name").text, "abort.");
-    bool is_gone = is_abort && cell_number(b.high) == 0,
-         is_new = is_abort && cell_number(a.high) == 0;
-    Buffer words = {0};
-    findings_add_cells(&words, table, row, "{label}: ");
-    if (is_gone || is_new) {
-        findings_add_cells(&words, table, row,
-                           is_gone ? "gone, from {value_a}" : "new, {value_b} of them");
-    } else {
-        jit_noise_add_change(&words, a, b,
-                             table_style(table, row, table_column(table, "value_b")).unit);
-        if (cell_number(a.median) != 0)
-            findings_add_cells(&words, table, row,
-                               is_of_repeats(table) ? ", {value_delta_percent}"
-                                                    : " ({value_delta_percent})");
-    }
-    Finding finding = finding_for(findings, table, row, &words);
-    finding.weight = is_abort ? WEIGHT_OUTCOME : WEIGHT_NOTABLE;
-    finding.change = compare_change(table, row);
-    finding.tone = table_style(table, row, table_column(table, "value_delta")).tone;
-    findings_add(findings, finding);
+    const char *id = "counter-change";
+    if (is_abort && cell_number(b.high) == 0)
+        id = "counter-change.gone";
+    else if (is_abort && cell_number(a.high) == 0)
+        id = "counter-change.new";
+    Unit unit = table_style(table, row, table_column(table, "value_b")).unit;
+    Value percent = {is_of_repeats(table) ? "percent_of_median" : "percent",
+                     table_named_cell(table, row, "value_delta_percent"), UNIT_PERCENT,
+                     .is_signed = true};
+    Finding *finding =
+        add_row(findings, table, row, id,
+                VALUES(value_text("figures", jit_noise_change(findings->arena, a, b, unit)),
+                       value_if(cell_number(a.median) != 0, percent)));
+    finding->weight = is_abort ? WEIGHT_OUTCOME : WEIGHT_NOTABLE;
+    finding->change = compare_change(table, row);
+    finding->grade =
+        grade_of_tone(table_style(table, row, table_column(table, "value_delta")).tone);
 }
 
 /* The counters whose change is worth a line, by the start of their names, and the least change that

@@ -140,7 +140,7 @@ static void describe(Table *table, Row row, Detail *detail) {
                       jit_place_words(&detail->arena, study, abort->last), note->meaning);
     if (cause.data && is_length)
         detail_add(detail, TONE_PLAIN, "The longest function in it is ", cause);
-    detail_add(detail, TONE_ACCENT, "Try: ", text_of(note->advice));
+    detail_add_advice(detail, text_of(note->advice));
     jit_end_detail(detail, study->run, abort->log);
 }
 

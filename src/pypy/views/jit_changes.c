@@ -145,25 +145,27 @@ static void add_pair(Findings *findings, const Scope *scopes, const SymptomPair 
     Side shown = pair->sides[SIDE_B].shown ? SIDE_B : SIDE_A;
     Study *study = scopes[shown].study;
     const Symptom *symptom = pair->sides[shown].shown;
-    Finding finding = jit_finding_for(findings, study, symptom);
-    finding.tone = worse == SIDE_B ? TONE_BAD : TONE_GOOD;
-    finding.change = worse == SIDE_B ? CHANGE_ADDED : CHANGE_REMOVED;
+    bool turned = compiles_on_better_side(scopes, pair->sides[worse].shown, worse);
+    Text figures = jit_noise_change(findings->arena, pair->sides[SIDE_A].counts,
+                                    pair->sides[SIDE_B].counts, UNIT_COUNT);
+    Finding *finding =
+        findings_add(findings, "jit-change",
+                     VALUES(value_if(symptom->place != JIT_NOWHERE,
+                                     value_text("function", name_of(study, symptom))),
+                            value_flag("now_compiles", turned && worse == SIDE_A),
+                            value_flag("no_longer_compiles", turned && worse == SIDE_B),
+                            value_string("noun", nouns[symptom->kind]),
+                            value_text("detail", run_text(study->run, symptom->detail)),
+                            value_text("figures", figures)));
+    finding->grade = worse == SIDE_B ? GRADE_PROBLEM : GRADE_GOOD;
+    finding->change = worse == SIDE_B ? CHANGE_ADDED : CHANGE_REMOVED;
     if (pair->sides[!worse].shown)
-        finding.change = CHANGE_CHANGED;
+        finding->change = CHANGE_CHANGED;
     /* What came or went stands before what only grew or shrank. */
     if (cell_number(pair->sides[!worse].counts.median) > 1)
-        finding.weight = WEIGHT_NOTABLE;
-    Buffer words = {0};
-    if (symptom->place != JIT_NOWHERE)
-        buffer_add(&words, name_of(study, symptom));
-    if (compiles_on_better_side(scopes, pair->sides[worse].shown, worse))
-        buffer_add_string(&words, worse == SIDE_A ? " now compiles" : " no longer compiles");
-    buffer_separate(&words, ": ");
-    buffer_printf(&words, "%s%.*s, ", nouns[symptom->kind],
-                  TEXT_ARGS(run_text(study->run, symptom->detail)));
-    jit_noise_add_change(&words, pair->sides[SIDE_A].counts, pair->sides[SIDE_B].counts,
-                         UNIT_COUNT);
-    jit_findings_add(findings, finding, study, symptom->log, &words);
+        finding->weight = WEIGHT_NOTABLE;
+    jit_finding_locate(findings, finding, study, symptom);
+    jit_finding_set_source(findings, finding, study, symptom->log, 0);
 }
 
 static void add_symptoms(Findings *findings, Comparison *comparison) {

@@ -77,18 +77,17 @@ void jit_callers_describe(Detail *detail, Study *study, uint32_t loop) {
 }
 
 /* Methods of different classes often have one name, so each comes with its line. */
-void jit_chain_add_sequels(Buffer *out, Study *study, const JitChain *chain) {
+Text jit_chain_sequels(Arena *arena, Study *study, const JitChain *chain) {
     enum { NAMED_MOST = 2 };
-    Arena arena = {0};
+    Buffer out = {0};
     size_t count = chain->sequels.count;
     for (size_t i = 0; i < MIN(count, NAMED_MOST); i++) {
-        const char *separator = count == NAMED_MOST ? " and " : ", ";
-        buffer_add_string(out, i ? separator : ", and the bridges run ");
-        buffer_add(out, jit_place_title(&arena, study, chain->sequels.items[i].place));
+        buffer_separate(&out, count == NAMED_MOST ? " and " : ", ");
+        buffer_add(&out, jit_place_title(arena, study, chain->sequels.items[i].place));
     }
     if (count > NAMED_MOST)
-        buffer_printf(out, " and %s more", GROUPED(count - NAMED_MOST));
-    arena_free(&arena);
+        buffer_printf(&out, " and %s more", GROUPED(count - NAMED_MOST));
+    return arena_keep(arena, &out);
 }
 
 void jit_chain_describe(Detail *detail, Study *study, const JitChain *chain) {

@@ -15,8 +15,8 @@ SourcePlace jit_caller_place(Study *study, uint32_t log, PlaceId place, JitCalle
 /* For a loop that is not Python itself, lists what it runs and what runs it. */
 void jit_callers_describe(Detail *detail, Study *study, uint32_t loop);
 
-/* Adds ", and the bridges run f, g and 3 more", if they run anything. */
-void jit_chain_add_sequels(Buffer *out, Study *study, const JitChain *chain);
+/* What the bridges run, as "f, g and 3 more"; empty if nothing. */
+Text jit_chain_sequels(Arena *arena, Study *study, const JitChain *chain);
 /* Lists them with their places and runs. */
 void jit_chain_describe(Detail *detail, Study *study, const JitChain *chain);
 

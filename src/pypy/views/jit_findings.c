@@ -76,82 +76,84 @@ static uint32_t find_assignment(Study *study, uint32_t log, PlaceId place, const
     return 0;
 }
 
-static const JitNote *word_aborts(Study *study, const Symptom *symptom, Buffer *words) {
+static Value place_value(Findings *findings, Study *study, PlaceId place) {
+    Buffer words = {0};
+    jit_add_place(&words, study, place);
+    return value_text("place", arena_keep(findings->arena, &words));
+}
+
+static Finding *with_note(Findings *findings, Finding *finding, const JitNote *note) {
+    finding_add_values(findings, finding, VALUES(value_string("meaning", note->meaning)));
+    finding->advice = text_of(note->advice);
+    return finding;
+}
+
+static Finding *add_aborts(Findings *findings, Study *study, const Symptom *symptom) {
     const JitAbort *abort = &jit_aborts(study)->items[symptom->source];
-    const JitLoops *loops = jit_loops(study);
     uint32_t loop = jit_loop_at(study, abort->log, abort->first);
     Text reason = run_text(study->run, abort->reason);
     const JitNote *note = text_is(reason, "force_quasiimmut") && abort->field != NO_ID
                               ? jit_field_note(run_text(study->run, abort->field))
                               : jit_reason_note(reason);
-    if (abort->first == JIT_NOWHERE) {
-        buffer_clear(words);
-        buffer_printf(words, "%s attempts aborted (%s) before they reached a line, as %s",
-                      GROUPED(symptom->count), reason.data, note->meaning);
-        return note;
-    }
-    bool never = loop != NO_ID && loops->items[loop].kind == JIT_LOOP_ABORTED;
-    buffer_printf(words, "%s%s aborts (%s), as %s in ", never ? " never compiled: " : ": ",
-                  GROUPED(symptom->count), reason.data, note->meaning);
-    jit_add_place(words, study, abort->last);
-    return note;
+    if (abort->first == JIT_NOWHERE)
+        return with_note(
+            findings,
+            findings_add(findings, "jit-aborts.early", VALUES(value_text("reason", reason))), note);
+    bool never = loop != NO_ID && jit_loops(study)->items[loop].kind == JIT_LOOP_ABORTED;
+    Value place = place_value(findings, study, abort->last);
+    return with_note(
+        findings,
+        findings_add(findings, "jit-aborts",
+                     VALUES(value_text("reason", reason), value_flag("never", never), place)),
+        note);
 }
 
-static const JitNote *word_chain(Study *study, const Symptom *symptom, Buffer *words) {
+static Finding *add_chain(Findings *findings, Study *study, const Symptom *symptom) {
     const JitBridgeTally *tally = &jit_guards(study)->items[symptom->source].tally;
     Text name = run_text(study->run, symptom->detail);
     double percent = jit_fail_percent(tally->failures, tally->passes);
-    buffer_printf(words, " needs %s bridges for one %s", GROUPED(symptom->count), name.data);
-    if (percent >= 0)
-        buffer_printf(words, ", which fails %.0f%% of the time", percent);
     JitChain chain = jit_chain(study, symptom->source);
-    const JitNote *note = jit_chain_note(name, chain.variety);
-    buffer_printf(words, ": %s", note->meaning);
-    jit_chain_add_sequels(words, study, &chain);
+    Text sequels = jit_chain_sequels(findings->arena, study, &chain);
+    Finding *finding =
+        findings_add(findings, "jit-bridges",
+                     VALUES(value_text("guard", name),
+                            value_if(percent >= 0, value_rounded("fail_percent", percent)),
+                            value_if(sequels.length, value_text("sequels", sequels))));
     ARRAY_FREE(chain.sequels);
-    return note;
+    return with_note(findings, finding, jit_chain_note(name, chain.variety));
 }
 
-static const JitNote *word_copies(Study *study, const Symptom *symptom, Buffer *words) {
-    static const JitNote
-        growing =
-            {.meaning = "add to it",
-             .advice =
-                 "Collect the pieces in a list and join them once, or write to an io.StringIO. "
-                 "PyPy does not extend a string in place, as CPython often does."},
-        shrinking = {.meaning = "cut off its beginning",
-                     .advice = "Leave the string as it is, and keep an index into it. Regexps and "
-                               "startswith take a position."};
-    (void)study;
-    const JitNote *note = symptom->copy.grows ? &growing : &shrinking;
-    buffer_printf(words, " copies a whole string to %s, at least %s times", note->meaning,
-                  GROUPED(symptom->count));
-    buffer_add_string(words, ": the time grows with the square of the length");
-    return note;
-}
-
-static const JitNote *word_recompilations(Study *study, const Symptom *symptom, Buffer *words) {
+static Finding *add_recompilations(Findings *findings, Study *study, const Symptom *symptom) {
     const JitLoop *loop = &jit_loops(study)->items[symptom->source];
     const JitNote *note = jit_field_note(run_text(study->run, loop->invalidated));
-    buffer_printf(words, " was compiled %s times", GROUPED(symptom->count));
-    if (loop->invalidated == NO_ID) {
-        buffer_add_string(words, "; with jit-invalidate in PYPYLOG, the log says if a change "
-                                 "threw its code away");
-        return note;
-    }
-    buffer_printf(words, ": its code is thrown away when %s", note->meaning);
+    if (loop->invalidated == NO_ID)
+        return with_note(findings, findings_add(findings, "jit-recompiled.unexplained", NO_VALUES),
+                         note);
     uint32_t line = find_assignment(study, loop->log, loop->place, note->spelling);
-    if (line)
-        buffer_printf(words, ", as on line %u", line);
-    return note;
+    return with_note(
+        findings,
+        findings_add(findings, "jit-recompiled",
+                     VALUES(value_if(line, (Value){"line", cell_count(line), UNIT_PLAIN}))),
+        note);
 }
 
-static const JitNote *word_length(Study *study, const Symptom *symptom, Buffer *words) {
+static Finding *add_too_long(Findings *findings, Study *study, const Symptom *symptom) {
     const JitAbort *abort = &jit_aborts(study)->items[symptom->source];
-    buffer_printf(words, " is too long to trace: %s attempts were aborted or cut up, as from ",
-                  GROUPED(symptom->count));
-    jit_add_place(words, study, abort->first);
-    return jit_reason_note(run_text(study->run, abort->reason));
+    Value place = place_value(findings, study, abort->first);
+    return with_note(findings, findings_add(findings, "jit-too-long", VALUES(place)),
+                     jit_reason_note(run_text(study->run, abort->reason)));
+}
+
+static Finding *add_by_kind(Findings *findings, Study *study, const Symptom *symptom) {
+    switch (symptom->kind) {
+    case SYMPTOM_COPIES:
+        return findings_add(
+            findings, symptom->copy.grows ? "string-copies" : "string-copies.slices", NO_VALUES);
+    case SYMPTOM_ABORTS: return add_aborts(findings, study, symptom);
+    case SYMPTOM_CHAIN: return add_chain(findings, study, symptom);
+    case SYMPTOM_RECOMPILED: return add_recompilations(findings, study, symptom);
+    default: return add_too_long(findings, study, symptom);
+    }
 }
 
 static Link link_to_symptom(Arena *arena, Study *study, const Symptom *symptom, PlaceId in_row) {
@@ -175,51 +177,41 @@ static JitCaller caller_of(Study *study, const Symptom *symptom) {
     return jit_caller_of_bridge(study, jit_guards(study)->items[symptom->source].busiest);
 }
 
-Finding jit_finding_for(Findings *findings, Study *study, const Symptom *symptom) {
+void jit_finding_locate(Findings *findings, Finding *finding, Study *study,
+                        const Symptom *symptom) {
     PlaceId in_row = symptom->place, shown = symptom->place;
     if (symptom_views[symptom->kind] == &jit_aborts_view)
         in_row = jit_aborts(study)->items[symptom->source].first;
-    Finding finding = {.weight = WEIGHT_OUTCOME,
-                       .topic = "jit",
-                       .tone = TONE_BAD,
-                       .link = link_to_symptom(findings->arena, study, symptom, in_row)};
+    finding->link = link_to_symptom(findings->arena, study, symptom, in_row);
     JitCaller caller = caller_of(study, symptom);
     if (caller.place != JIT_NOWHERE)
         shown = caller.place;
     else if (!jit_location_has_source(jit_location_at(study, shown)))
         shown = in_row;
-    jit_finding_set_place(findings, &finding, study, symptom->log, shown);
-    return finding;
+    jit_finding_set_place(findings, finding, study, symptom->log, shown);
 }
 
-void jit_findings_add_repeats(Buffer *words, const char *opening, size_t having, size_t repeats) {
-    if (repeats > 1)
-        buffer_printf(words, " (%s %zu of %zu repeats)", opening, having, repeats);
-}
-
-void jit_findings_add(Findings *findings, Finding finding, const Study *study, uint32_t log,
-                      Buffer *words) {
-    if (run_jit(study->run)->logs.count > 1 && !run_has_repeats(study->run))
-        buffer_printf(words, " (process %u)", log + 1);
-    finding.finding = arena_keep(findings->arena, words);
-    findings_add(findings, finding);
+void jit_finding_set_source(Findings *findings, Finding *finding, const Study *study, uint32_t log,
+                            size_t having) {
+    size_t logs = run_jit(study->run)->logs.count;
+    bool has_repeats = run_has_repeats(study->run);
+    Text source = phrase(findings->arena, "jit-source",
+                         VALUES(value_if(has_repeats && having, value_count("having", having)),
+                                value_count("repeats", logs),
+                                value_if(!has_repeats, value_count("process", log + 1))));
+    if (logs > 1)
+        finding_add_values(findings, finding, VALUES(value_text("source", source)));
 }
 
 static void add_symptom(Findings *findings, Study *study, const Recurrence *recurrence) {
-    static const JitNote *(*const wordings[SYMPTOM_KINDS])(Study *, const Symptom *, Buffer *) = {
-        [SYMPTOM_COPIES] = word_copies,   [SYMPTOM_ABORTS] = word_aborts,
-        [SYMPTOM_CHAIN] = word_chain,     [SYMPTOM_RECOMPILED] = word_recompilations,
-        [SYMPTOM_TOO_LONG] = word_length,
-    };
     const Symptom *symptom = recurrence->typical;
-    Finding finding = jit_finding_for(findings, study, symptom);
-    Buffer words = {0};
-    buffer_add(&words, jit_short_name(jit_location_at(study, symptom->place)));
-    finding.advice = text_of(wordings[symptom->kind](study, symptom, &words)->advice);
-    if (run_has_repeats(study->run))
-        jit_findings_add_repeats(&words, "in", recurrence->repeats,
-                                 run_jit(study->run)->logs.count);
-    jit_findings_add(findings, finding, study, symptom->log, &words);
+    Finding *finding = add_by_kind(findings, study, symptom);
+    finding_add_values(
+        findings, finding,
+        VALUES(value_text("function", jit_short_name(jit_location_at(study, symptom->place))),
+               value_count("count", symptom->count)));
+    jit_finding_locate(findings, finding, study, symptom);
+    jit_finding_set_source(findings, finding, study, symptom->log, recurrence->repeats);
 }
 
 void jit_findings_add_unlisted(Findings *findings, const Study *study,
@@ -231,23 +223,25 @@ void jit_findings_add_unlisted(Findings *findings, const Study *study,
         [SYMPTOM_RECOMPILED] = "recompiled loops",
         [SYMPTOM_TOO_LONG] = "functions too long to trace",
     };
-    for (size_t kind = 0; kind < SYMPTOM_KINDS; kind++)
-        if (counts[kind] > JIT_LISTED_OF_A_KIND)
-            findings_add(findings, (Finding){.weight = WEIGHT_DRIFT,
-                                             .topic = "jit",
-                                             .where = study->name,
-                                             .finding = arena_printf(
-                                                 findings->arena, "More %s: %s", nouns[kind],
-                                                 GROUPED(counts[kind] - JIT_LISTED_OF_A_KIND)),
-                                             .change = CHANGE_CHANGED,
-                                             .link.view = symptom_views[kind]->name});
+    for (size_t kind = 0; kind < SYMPTOM_KINDS; kind++) {
+        if (counts[kind] <= JIT_LISTED_OF_A_KIND)
+            continue;
+        Finding *finding =
+            findings_add(findings, "jit-more",
+                         VALUES(value_string("noun", nouns[kind]),
+                                value_count("count", counts[kind] - JIT_LISTED_OF_A_KIND)));
+        finding->where = study->name;
+        finding->change = CHANGE_CHANGED;
+        finding->link.view = symptom_views[kind]->name;
+    }
 }
 
-static Finding finding_for_log(const Run *run, uint32_t log, Weight weight, const View *view) {
-    return (Finding){.weight = weight,
-                     .topic = "jit",
-                     .where = jit_input_cell(run, log).text,
-                     .link.view = view->name};
+static void add_for_log(Findings *findings, const Study *study, uint32_t log, const View *view,
+                        const char *id, Values values) {
+    Finding *finding = findings_add(findings, id, values);
+    finding->where = jit_input_cell(study->run, log).text;
+    finding->link.view = view->name;
+    jit_finding_set_source(findings, finding, study, log, 0);
 }
 
 /* Only where more was timed than the tracing that the usual setting logs anyway. */
@@ -259,12 +253,12 @@ static void add_time(Findings *findings, const Study *study, uint32_t log) {
     Buffer words = {0};
     for (JitPhase phase = PHASE_TRACING; phase <= PHASE_GC; phase++)
         if (ticks[phase])
-            buffer_printf(&words, "%s%s %.1f%%",
-                          words.length ? ", " : "Of the logged time: ", jit_phase_name(phase),
+            buffer_printf(&words, "%s%s %.1f%%", words.length ? ", " : "", jit_phase_name(phase),
                           (double)ticks[phase] * 100 /
                               (double)run_jit(study->run)->logs.items[log].ticks);
-    jit_findings_add(findings, finding_for_log(study->run, log, WEIGHT_NOTABLE, &jit_time_view),
-                     study, log, &words);
+    add_for_log(findings, study, log, &jit_time_view, "jit-phases",
+                VALUES(value_text("phases", buffer_text(&words))));
+    buffer_free(&words);
 }
 
 static bool summary_denies_aborts(const Run *run, uint32_t input) {
@@ -284,19 +278,13 @@ static bool summary_denies_aborts(const Run *run, uint32_t input) {
 static bool add_missing(Findings *findings, const Study *study, uint32_t id) {
     const Run *run = study->run;
     const JitLog *log = &run_jit(run)->logs.items[id];
-    Buffer words = {0};
+    Value setting = value_string("setting", JIT_LOG_SETTING);
     if (!log->trace_count && (log->has_attempts || !log->has_counts))
-        buffer_add_string(&words, "No loops are known without jit-log-opt");
+        add_for_log(findings, study, id, &jit_loops_view, "jit-log.no-loops", VALUES(setting));
     else if (log->trace_count && !log->has_attempts && !summary_denies_aborts(run, log->input))
-        buffer_add_string(&words, "Aborts, and loops that never compiled, are not seen without "
-                                  "jit-tracing");
+        add_for_log(findings, study, id, &jit_aborts_view, "jit-log.no-aborts", VALUES(setting));
     else
         return false;
-    buffer_printf(&words, ". Use %s", JIT_LOG_SETTING);
-    jit_findings_add(findings,
-                     finding_for_log(run, id, WEIGHT_DRIFT,
-                                     log->trace_count ? &jit_aborts_view : &jit_loops_view),
-                     study, id, &words);
     return true;
 }
 

@@ -10,13 +10,12 @@ enum { JIT_LISTED_OF_A_KIND = 4 };
 /* A place without a source file is named as well as it can be. */
 void jit_finding_set_place(Findings *findings, Finding *finding, Study *study, uint32_t log,
                            PlaceId place);
-/* With its place and a link to its row. Code without a file is placed where tracing began. */
-Finding jit_finding_for(Findings *findings, Study *study, const Symptom *symptom);
-/* Takes over the words, and names the process if there are several that are not repeats. */
-void jit_findings_add(Findings *findings, Finding finding, const Study *study, uint32_t log,
-                      Buffer *words);
-/* Adds " (in 4 of 5 repeats)", with these first words, if there are several. */
-void jit_findings_add_repeats(Buffer *words, const char *opening, size_t having, size_t repeats);
+/* Gives it the symptom's place and a link to its row. Code without a file is placed where tracing
+ * began. */
+void jit_finding_locate(Findings *findings, Finding *finding, Study *study, const Symptom *symptom);
+/* Says in how many of the repeats it is, or in which process, if the run has several. */
+void jit_finding_set_source(Findings *findings, Finding *finding, const Study *study, uint32_t log,
+                            size_t having);
 /* Says how many of each kind were past those that are listed. */
 void jit_findings_add_unlisted(Findings *findings, const Study *study,
                                const size_t counts[static SYMPTOM_KINDS]);

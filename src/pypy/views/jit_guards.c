@@ -155,7 +155,7 @@ static void describe(Table *table, Row row, Detail *detail) {
     detail_printf(detail, TONE_PLAIN, "%s.", buffer_string(&words));
     buffer_free(&words);
     if (tally->longest_chain > 1)
-        detail_add(detail, TONE_ACCENT, "Try: ", text_of(note->advice));
+        detail_add_advice(detail, text_of(note->advice));
     jit_chain_describe(detail, study, &chain);
     ARRAY_FREE(chain.sequels);
     jit_end_detail(detail, study->run, guard->log);

@@ -1,6 +1,5 @@
 #include "pypy/views/jit_noise.h"
 
-#include "base/number.h"
 #include "table/repeats.h"
 
 #include <math.h>
@@ -48,10 +47,12 @@ static void add_figure(Buffer *out, Spread spread, Unit unit) {
     buffer_free(&range);
 }
 
-void jit_noise_add_change(Buffer *out, Spread a, Spread b, Unit unit) {
-    add_figure(out, a, unit);
-    buffer_add_string(out, " to ");
-    add_figure(out, b, unit);
+Text jit_noise_change(Arena *arena, Spread a, Spread b, Unit unit) {
+    Buffer out = {0};
+    add_figure(&out, a, unit);
+    buffer_add_string(&out, " to ");
+    add_figure(&out, b, unit);
+    return arena_keep(arena, &out);
 }
 
 typedef struct {
@@ -89,37 +90,20 @@ void jit_noise_add_rest(Findings *findings, const JitNoise *noise, const View *v
         (double)tally.well_apart > BURST * (double)tally.varying / odds_of(noise)) {
         findings_add_rest(findings, view->name, view, tally.differing, noun);
     } else if (tally.differing) {
-        findings_add(findings,
-                     (Finding){.weight = WEIGHT_DRIFT,
-                               .topic = view->name,
-                               .where = TEXT("A and B"),
-                               .finding = arena_printf(
-                                   findings->arena,
-                                   "Within the noise: the ranges of %s %s%s in %s lie apart, which "
-                                   "chance explains",
-                                   GROUPED(tally.differing), noun, tally.differing == 1 ? "" : "s",
-                                   GROUPED(table->row_count)),
-                               .link.view = view->name});
+        Finding *finding =
+            findings_add(findings, "within-noise",
+                         VALUES(value_count("count", tally.differing), value_string("noun", noun),
+                                value_count("rows", table->row_count)));
+        finding->topic = finding->link.view = view->name;
     }
 }
 
 void jit_noise_add_hint(Findings *findings, const JitNoise *noise, const char *topic) {
     if (is_known(noise))
         return;
-    Text words = TEXT("Two runs of one program differ too, so only large changes are listed. "
-                      "--repeats tells the rest from noise.");
-    if (noise->has_repeats)
-        words = arena_printf(findings->arena,
-                             "%zu against %zu repeats are too few to tell a change from noise, so "
-                             "only large changes are listed.",
-                             noise->processes[SIDE_A], noise->processes[SIDE_B]);
-    findings_add(
-        findings,
-        (Finding){
-            .weight = WEIGHT_DRIFT,
-            .topic = topic,
-            .where = TEXT("A and B"),
-            .finding = words,
-            .advice = TEXT(
-                "Capture each side five times, into a folder of its own, and give --repeats.")});
+    Finding *finding =
+        findings_add(findings, noise->has_repeats ? "unknown-noise.few-repeats" : "unknown-noise",
+                     VALUES(value_count("a", noise->processes[SIDE_A]),
+                            value_count("b", noise->processes[SIDE_B])));
+    finding->topic = topic;
 }

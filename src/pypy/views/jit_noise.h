@@ -15,8 +15,8 @@ JitNoise jit_noise(const View *view, const Scope scopes[static SIDE_COUNT]);
 /* Whether two ranges lie further apart than noise explains. With too few repeats to tell, it takes
  * so many percent of the lower, and at least `least`. */
 bool jit_noise_is_exceeded(const JitNoise *noise, Spread a, Spread b, double percent, double least);
-/* Adds "8 (7–10) to 3". */
-void jit_noise_add_change(Buffer *out, Spread a, Spread b, Unit unit);
+/* "8 (7–10) to 3". */
+Text jit_noise_change(Arena *arena, Spread a, Spread b, Unit unit);
 
 /* Sums up the rows of a comparison that differ, but for those that `listed` marks, which may be
  * NULL. It is a change unless repeats show that chance explains it. */

@@ -43,14 +43,10 @@ static uint32_t choose(Study *study, uint32_t first, uint32_t end, JitWork *work
     return most;
 }
 
-static void add_rates(Buffer *words, const JitWork *work, const JitLoop *loop) {
-    const double least = 0.05, calls = work->calls / passes_of(loop),
-                 allocations = work->allocations / passes_of(loop);
-    if (calls >= least)
-        buffer_printf(words, "%.1f residual calls%s", calls, allocations >= least ? " and " : "");
-    if (allocations >= least)
-        buffer_printf(words, "%.1f allocations", allocations);
-    buffer_add_string(words, loop->iterations > 0 ? " an iteration" : " a call");
+/* Not given if it would round to 0. */
+static Value rate(Findings *findings, const char *name, double count, const JitLoop *loop) {
+    double each = count / passes_of(loop);
+    return value_if(each >= 0.05, value_text(name, arena_printf(findings->arena, "%.1f", each)));
 }
 
 void jit_work_find(Findings *findings, Study *study, uint32_t log) {
@@ -60,30 +56,28 @@ void jit_work_find(Findings *findings, Study *study, uint32_t log) {
     if (!having)
         return;
     const JitLoop *loop = loop_of(study, &work);
-    Buffer words = {0};
-    buffer_printf(&words, "%.*s ran the most compiled operations (%.0f%%), with ",
-                  TEXT_ARGS(jit_short_name(jit_location_at(study, loop->place))),
-                  work.operations * 100 / work.operations_of_log);
-    add_rates(&words, &work, loop);
-    Finding finding = {
-        .weight = WEIGHT_NOTABLE,
-        .topic = "jit",
-        .advice =
-            TEXT("An object is allocated if it outlives the iteration, or goes to a call that "
-                 "is not inlined. Reuse it, or keep its parts in variables."),
-        .link = jit_link_to_line(findings->arena, study, work.loop, work.place)};
+    Value calls = rate(findings, "calls", work.calls, loop);
+    Value allocations = rate(findings, "allocations", work.allocations, loop);
+    Finding *finding = findings_add(
+        findings, "jit-busiest-loop",
+        VALUES(value_text("function", jit_short_name(jit_location_at(study, loop->place))),
+               value_rounded("share", work.operations * 100 / work.operations_of_log), calls,
+               allocations,
+               value_flag("has_both",
+                          calls.cell.type != CELL_NULL && allocations.cell.type != CELL_NULL),
+               value_string("pass", loop->iterations > 0 ? "an iteration" : "a call")));
+    finding->link = jit_link_to_line(findings->arena, study, work.loop, work.place);
     /* An allocation stands where its object escapes, which is often just the loop's end. */
     PlaceId place = loop->place;
     if (work.costly->kind == JIT_OP_CALL) {
         Text callee = work.is_in_regexp ? TEXT("regexp") : jit_op_callee(study->run, work.costly);
         const JitNote *note = jit_call_note(callee);
-        buffer_printf(&words, "; the most frequent call, on this line, %s", note->meaning);
-        if (!*note->name)
-            buffer_printf(&words, ", %.*s", TEXT_ARGS(callee));
-        finding.advice = text_of(note->advice);
+        finding_add_values(findings, finding,
+                           VALUES(value_string("meaning", note->meaning),
+                                  value_if(!*note->name, value_text("callee", callee))));
+        finding->advice = text_of(note->advice);
         place = work.place;
     }
-    jit_findings_add_repeats(&words, "in", having, logs);
-    jit_finding_set_place(findings, &finding, study, loop->log, place);
-    jit_findings_add(findings, finding, study, loop->log, &words);
+    jit_finding_set_place(findings, finding, study, loop->log, place);
+    jit_finding_set_source(findings, finding, study, loop->log, having);
 }

@@ -27,50 +27,47 @@ static const View *describe(Study *study, Buffer *out) {
     return &patterns_view;
 }
 
-static Finding pattern_finding(Findings *findings, Text pattern, Text words) {
-    return (Finding){.weight = WEIGHT_NOTABLE,
-                     .topic = "regexps",
-                     .where = pattern,
-                     .where_is_verbatim = true,
-                     .finding = words,
-                     .link = pattern_link(findings->arena, &loops_view, pattern)};
+static Finding *add_for_pattern(Findings *findings, Text pattern, const char *id, Values values) {
+    Finding *finding = findings_add(findings, id, values);
+    finding->where = pattern;
+    finding->where_is_verbatim = true;
+    finding->link = pattern_link(findings->arena, &loops_view, pattern);
+    return finding;
 }
 
 static bool runs_away(const PatternProfile *pattern) {
     return pattern && (pattern->hung.steps || growth_is_superlinear(&pattern->growth));
 }
 
-static Finding runaway_finding(Findings *findings, Study *study, const PatternProfile *pattern,
-                               const char *lead) {
+/* It points to the part to blame, and has the values that describe the growth. */
+static Finding *add_blamed(Findings *findings, Study *study, const PatternProfile *pattern,
+                           const char *id) {
+    Arena *arena = findings->arena;
     Blame blame = blame_find(study, pattern);
-    Buffer words = {0}, advice = {0};
-    MatchExtent run = pattern->hung;
-    if (growth_is_superlinear(&pattern->growth)) {
-        buffer_add_string(&words, lead);
-        growth_add_verdict(&words, pattern, &blame);
-        buffer_add_string(&words, pattern->hung.steps ? ", and it never finished: " : ": ");
-        run = growth_add_evidence(&words, study, pattern);
-        growth_add_outlook(&advice, &pattern->growth);
-        buffer_add_char(&advice, ' ');
-        growth_add_advice(&advice, pattern->name, &blame);
-    } else {
-        buffer_add_string(&words, "A run never finished: ");
-        pattern_add_evidence(&words, &run);
-        buffer_add_string(&advice, "The trace ends before the run shows how its work grows. Trace "
-                                   "it for longer, or on a shorter subject.");
-    }
-    SubjectSentence sentence = pattern_end_with_subject(findings->arena, &words, study, &run);
-    Finding finding = pattern_finding(findings, pattern->name, sentence.quoted);
-    finding.for_others = sentence.for_others;
-    caller_place_finding(&finding, study, pattern->name);
-    finding.weight = WEIGHT_ALARM;
-    finding.tone = TONE_BAD;
-    finding.advice = arena_keep(findings->arena, &advice);
-    finding.marked_start = blame.part.start;
-    finding.marked_length = blame.part.end - blame.part.start;
-    growth_add_rule(&words, pattern);
-    finding.rule = arena_keep(findings->arena, &words);
+    bool is_judged = growth_is_superlinear(&pattern->growth);
+    MatchExtent match = is_judged ? growth_steepest_match(study, pattern) : pattern->hung;
+    Finding *finding = add_for_pattern(
+        findings, pattern->name, id,
+        VALUES(subject_value(arena, study, &match), value_flag("hung", pattern->hung.steps),
+               value_count("steps", match.steps),
+               value_count("length", (uint64_t)match_extent_characters(&match))));
+    caller_place_finding(finding, study, pattern->name);
+    finding->marked_start = blame.part.start;
+    finding->marked_length = blame.part.end - blame.part.start;
+    if (!is_judged)
+        return finding;
+    finding_add_values(findings, finding,
+                       VALUES(value_text("growth", growth_verdict(arena, pattern, &blame)),
+                              value_text("evidence", growth_evidence(arena, study, pattern))));
+    finding->advice = arena_printf(arena, "%s %s", growth_outlook(arena, &pattern->growth).data,
+                                   growth_advice(arena, pattern->name, &blame).data);
     return finding;
+}
+
+static Finding *add_runaway(Findings *findings, Study *study, const PatternProfile *pattern,
+                            const char *id) {
+    return add_blamed(findings, study, pattern,
+                      growth_is_superlinear(&pattern->growth) ? id : "runaway-regexp.hung");
 }
 
 /* What hung comes first, then the steepest growth, and then the most reading. */
@@ -91,21 +88,15 @@ static void find_runaways(Findings *findings, const Scope *scope) {
             ARRAY_PUSH(runaways, &profile->patterns[i]);
     ARRAY_SORT(runaways, by_urgency);
     for (size_t i = 0; i < MIN(runaways.count, RUNAWAYS_LISTED); i++)
-        findings_add(findings, runaway_finding(findings, scope->study, runaways.items[i],
-                                               "Runaway backtracking, "));
-    size_t rest = runaways.count - MIN(runaways.count, RUNAWAYS_LISTED);
-    if (rest)
-        findings_add(findings,
-                     (Finding){.weight = WEIGHT_ALARM,
-                               .topic = "regexps",
-                               .tone = TONE_BAD,
-                               .stands_for = rest,
-                               .finding = arena_printf(findings->arena,
-                                                       "Runaway backtracking in %s more pattern%s",
-                                                       COUNTED(rest)),
-                               .link = {.view = patterns_view.name,
-                                        .title = TEXT("Runaway"),
-                                        .selection.where = TEXT("superlinear=true")}});
+        add_runaway(findings, scope->study, runaways.items[i], "runaway-regexp");
+    if (runaways.count > RUNAWAYS_LISTED) {
+        Finding *rest =
+            findings_add(findings, "runaway-regexp.more",
+                         VALUES(value_count("count", runaways.count - RUNAWAYS_LISTED)));
+        rest->link = (Link){.view = patterns_view.name,
+                            .title = TEXT("Runaway"),
+                            .selection.where = TEXT("superlinear=true")};
+    }
     ARRAY_FREE(runaways);
 }
 
@@ -118,14 +109,9 @@ static void find(Findings *findings, const Scope *scope) {
         const PatternProfile *pattern = &profile->patterns[ranked[i]];
         if (runs_away(pattern) || !pattern->steps)
             continue;
-        Buffer words = {0};
-        findings_add_cells(
-            &words, table, ranked[i],
-            "{percent} of all steps: {steps}, of which {worst_steps} in its longest run");
-        Finding finding =
-            pattern_finding(findings, pattern->name, arena_keep(findings->arena, &words));
-        caller_place_finding(&finding, scope->study, pattern->name);
-        findings_add(findings, finding);
+        Finding *finding = add_for_pattern(findings, pattern->name, "busy-regexp", NO_VALUES);
+        finding_add_cells(findings, finding, table, ranked[i]);
+        caller_place_finding(finding, scope->study, pattern->name);
     }
     free(ranked);
     table_free(table);
@@ -154,33 +140,29 @@ static Link versions_link(Findings *findings, Versions versions) {
     return link;
 }
 
-static void add_rewrite(Buffer *out, Versions versions) {
+static void add_rewrite(Findings *findings, Finding *finding, Versions versions) {
     enum { SHOWN_WIDTH = 60 };
     assert(versions.a && versions.b);
     Text head = display_head(versions.b->name, SHOWN_WIDTH);
-    buffer_printf(out, "%.*s%s takes %s step%s, not %s", TEXT_ARGS(head),
-                  head.length < versions.b->name.length ? "…" : "", COUNTED(versions.b->steps),
-                  GROUPED(versions.a->steps));
+    Text shown = arena_printf(findings->arena, "%.*s%s", TEXT_ARGS(head),
+                              head.length < versions.b->name.length ? "…" : "");
+    finding_add_values(findings, finding,
+                       VALUES(value_text("rewrite", shown),
+                              value_count("steps_a", versions.a->steps),
+                              value_count("steps_b", versions.b->steps)));
 }
 
 /* That B shows no runaway can also mean that it was not given the same text. */
-static Finding gone_finding(Findings *findings, Study *before, Versions versions) {
-    Finding finding =
-        runaway_finding(findings, before, versions.a, "Runaway backtracking is gone; it was ");
-    if (!growth_is_superlinear(&versions.a->growth))
-        finding.finding = finding.for_others = TEXT("The run that never finished is gone");
-    if (versions.is_rewrite) {
-        Buffer words = {0};
-        buffer_add_string(&words, "Runaway backtracking is gone: ");
-        add_rewrite(&words, versions);
-        finding.finding = finding.for_others = arena_keep(findings->arena, &words);
-    }
-    finding.weight = WEIGHT_OUTCOME;
-    finding.tone = TONE_GOOD;
-    finding.advice = versions.b && versions.b->growth.class == GROWTH_LINEAR
-                         ? (Text){0}
-                         : TEXT("B does not show that its growth is linear. Check that it was "
-                                "given the same text, and enough of it.");
+static Finding *add_gone(Findings *findings, Study *before, Versions versions) {
+    const char *id =
+        growth_is_superlinear(&versions.a->growth) ? "runaway-gone" : "runaway-gone.hung";
+    Finding *finding = add_blamed(findings, before, versions.a,
+                                  versions.is_rewrite ? "runaway-gone.rewritten" : id);
+    if (versions.is_rewrite)
+        add_rewrite(findings, finding, versions);
+    bool is_shown_linear = versions.b && versions.b->growth.class == GROWTH_LINEAR;
+    finding->advice =
+        is_shown_linear ? (Text){0} : phrase(findings->arena, "runaway-gone.unproven", NO_VALUES);
     return finding;
 }
 
@@ -189,41 +171,35 @@ static bool add_runaway_change(Findings *findings, const Scope *scopes, Versions
     bool before = runs_away(versions.a), after = runs_away(versions.b);
     if (!before && !after)
         return false;
-    Finding finding;
+    Finding *finding;
     if (!after)
-        finding = gone_finding(findings, scopes[SIDE_A].study, versions);
+        finding = add_gone(findings, scopes[SIDE_A].study, versions);
     else if (!before)
-        finding = runaway_finding(findings, scopes[SIDE_B].study, versions.b,
-                                  "New runaway backtracking, ");
+        finding = add_runaway(findings, scopes[SIDE_B].study, versions.b, "runaway-regexp.new");
     else if (versions.is_rewrite || versions.a->growth.class != versions.b->growth.class)
-        finding = runaway_finding(findings, scopes[SIDE_B].study, versions.b,
-                                  "Runaway backtracking remains, now ");
+        finding = add_runaway(findings, scopes[SIDE_B].study, versions.b, "runaway-regexp.remains");
     else
         return false;
-    finding.change = change;
-    finding.link = versions_link(findings, versions);
-    findings_add(findings, finding);
+    finding->change = change;
+    finding->link = versions_link(findings, versions);
     return true;
 }
 
 static void add_step_change(Findings *findings, Table *table, Row row, Versions versions) {
-    static const char *const wordings[CHANGE_KINDS] = {
-        [CHANGE_CHANGED] = "Steps: {steps_a} to {steps_b} ({steps_delta_percent})",
-        [CHANGE_ADDED] = "A new pattern, with {steps_b} steps",
-        [CHANGE_REMOVED] = "The pattern is gone; it took {steps_a} steps",
+    static const char *const ids[CHANGE_KINDS] = {
+        [CHANGE_CHANGED] = "regexp-steps",
+        [CHANGE_ADDED] = "regexp-steps.added",
+        [CHANGE_REMOVED] = "regexp-steps.removed",
     };
-    Buffer words = {0};
-    if (versions.is_rewrite) {
-        buffer_add_string(&words, "Probably rewritten: ");
-        add_rewrite(&words, versions);
-    } else {
-        findings_add_cells(&words, table, row, wordings[compare_change(table, row)]);
-    }
-    Finding finding = pattern_finding(findings, table_named_cell(table, row, "pattern").text,
-                                      arena_keep(findings->arena, &words));
-    finding.change = compare_change(table, row);
-    finding.link = versions_link(findings, versions);
-    findings_add(findings, finding);
+    Change change = compare_change(table, row);
+    Finding *finding =
+        add_for_pattern(findings, table_named_cell(table, row, "pattern").text,
+                        versions.is_rewrite ? "regexp-steps.rewritten" : ids[change], NO_VALUES);
+    if (versions.is_rewrite)
+        add_rewrite(findings, finding, versions);
+    finding_add_cells(findings, finding, table, row);
+    finding->change = change;
+    finding->link = versions_link(findings, versions);
 }
 
 static void compare_patterns(Findings *findings, const Scope *scopes) {
@@ -267,19 +243,12 @@ static void compare_sequences(Findings *findings, const Scope *scopes) {
             continue;
         if (cell_number(table_named_cell(table, row, "percent_delta")) < CLEAR_SHARE_POINTS)
             break;
-        Buffer words = {0};
-        findings_add_cells(
-            &words, table, row,
-            compare_change(table, row) == CHANGE_ADDED
-                ? "A new sequence has {percent_b} of all steps: {sequence}"
-                : "A sequence grew from {percent_a} to {percent_b} of all steps: {sequence}");
-        findings_add(findings, (Finding){.weight = WEIGHT_OUTCOME,
-                                         .topic = "regexps",
-                                         .where = TEXT("A and B"),
-                                         .finding = arena_keep(findings->arena, &words),
-                                         .change = CHANGE_CHANGED,
-                                         .link = findings_link_to_row(findings, &sequences_view,
-                                                                      table, row, keys)});
+        bool is_new = compare_change(table, row) == CHANGE_ADDED;
+        Finding *finding =
+            findings_add(findings, is_new ? "sequence-share.added" : "sequence-share", NO_VALUES);
+        finding_add_cells(findings, finding, table, row);
+        finding->change = CHANGE_CHANGED;
+        finding->link = findings_link_to_row(findings, &sequences_view, table, row, keys);
         break;
     }
     free(ranked);
@@ -290,17 +259,15 @@ static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     uint64_t a = run_regexps(scopes[SIDE_A].study->run)->steps,
              b = run_regexps(scopes[SIDE_B].study->run)->steps;
     compare_patterns(findings, scopes);
-    if (a && b && a != b)
-        findings_add(findings,
-                     (Finding){.weight = WEIGHT_OUTCOME,
-                               .topic = "regexps",
-                               .where = TEXT("A and B"),
-                               .finding = arena_printf(
-                                   findings->arena, "Steps in all: %s to %s (%+.1f%%)", GROUPED(a),
-                                   GROUPED(b), ((double)b - (double)a) * 100 / (double)a),
-                               .tone = b < a ? TONE_GOOD : TONE_BAD,
-                               .change = CHANGE_CHANGED,
-                               .link.view = patterns_view.name});
+    if (a && b && a != b) {
+        Value percent = value_percent("percent", ((double)b - (double)a) * 100 / (double)a);
+        percent.is_signed = true;
+        Finding *total = findings_add(findings, "regexp-steps.total",
+                                      VALUES(value_count("a", a), value_count("b", b), percent));
+        total->grade = b < a ? GRADE_GOOD : GRADE_PROBLEM;
+        total->change = CHANGE_CHANGED;
+        total->link.view = patterns_view.name;
+    }
     compare_sequences(findings, scopes);
 }
 

@@ -4,14 +4,15 @@
 
 #include "regexps/parts/blame.h"
 
-/* Adds such as "quadratic in \s+". The growth must be known. */
-void growth_add_verdict(Buffer *out, const PatternProfile *pattern, const Blame *blame);
-/* Adds the work that showed a superlinear growth. Returns the run that did it. */
-MatchExtent growth_add_evidence(Buffer *out, const Study *study, const PatternProfile *pattern);
-/* Adds a sentence on ten times the length. */
-void growth_add_outlook(Buffer *out, const Growth *growth);
-/* Adds why the work grows, if that is known, and how to stop it. */
-void growth_add_advice(Buffer *out, Text pattern, const Blame *blame);
+/* Such as "quadratic in \s+". The growth must be known. */
+Text growth_verdict(Arena *arena, const PatternProfile *pattern, const Blame *blame);
+/* The run that showed a superlinear growth, and its work in words. */
+MatchExtent growth_steepest_match(const Study *study, const PatternProfile *pattern);
+Text growth_evidence(Arena *arena, const Study *study, const PatternProfile *pattern);
+/* A sentence on ten times the length. */
+Text growth_outlook(Arena *arena, const Growth *growth);
+/* Why the work grows, if that is known, and how to stop it. */
+Text growth_advice(Arena *arena, Text pattern, const Blame *blame);
 /* Adds such as "regexps/quadratic". */
 void growth_add_rule(Buffer *out, const PatternProfile *pattern);
 

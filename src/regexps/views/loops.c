@@ -182,11 +182,9 @@ static void describe(Table *table, Row row, Detail *detail) {
                            part_at(table, row).piece);
     Blame blame = blame_find(study, entry->pattern);
     bool is_superlinear = growth_is_superlinear(&entry->pattern->growth);
-    if (is_superlinear) {
-        growth_add_verdict(&words, entry->pattern, &blame);
-        detail_add(detail, TONE_BAD, "Growth: ", buffer_text(&words));
-    }
-    buffer_clear(&words);
+    if (is_superlinear)
+        detail_add(detail, TONE_BAD,
+                   "Growth: ", growth_verdict(&detail->arena, entry->pattern, &blame));
     buffer_printf(
         &words,
         "%s iteration%s after %s %s, over %s instruction%s from 0x%x to 0x%x. %s of its %s steps "
@@ -200,11 +198,8 @@ static void describe(Table *table, Row row, Detail *detail) {
     disassembly_add(&words, study, loop->hottest);
     buffer_printf(&words, ", %s time%s", COUNTED(regexp_profile(study)->counts[loop->hottest]));
     detail_add(detail, TONE_PLAIN, "Hottest: ", buffer_text(&words));
-    if (is_superlinear) {
-        buffer_clear(&words);
-        growth_add_advice(&words, entry->pattern->name, &blame);
-        detail_add(detail, TONE_ACCENT, "Try: ", buffer_text(&words));
-    }
+    if (is_superlinear)
+        detail_add_advice(detail, growth_advice(&detail->arena, entry->pattern->name, &blame));
     buffer_free(&words);
 }
 

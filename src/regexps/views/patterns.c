@@ -199,11 +199,13 @@ static void describe(Table *table, Row row, Detail *detail) {
         detail_add(detail, TONE_PLAIN,
                    data->side == SIDE_A ? "Similar in B: " : "Similar in A: ", rewrite->name);
     if (worst_match(table, row)->steps) {
+        const MatchExtent *longest = worst_match(table, row);
+        Text work =
+            arena_printf(&detail->arena, "%s step%s for %s character%s", COUNTED(longest->steps),
+                         COUNTED(match_extent_characters(longest)));
+        subject_describe(detail, "Longest: ", work,
+                         subject_value(&detail->arena, data->choice.study, longest));
         Buffer words = {0};
-        pattern_add_evidence(&words, worst_match(table, row));
-        SubjectSentence longest = pattern_end_with_subject(
-            &detail->arena, &words, data->choice.study, worst_match(table, row));
-        detail_add_private(detail, TONE_PLAIN, "Longest: ", longest.quoted, longest.for_others);
         static const size_t measures[] = {RUNS, MATCHES, BACKTRACKS, MAX_STACK, STEPS_PER_CHAR};
         for (size_t i = 0; i < COUNT_OF(measures); i++) {
             buffer_clear(&words);

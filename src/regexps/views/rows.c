@@ -61,27 +61,30 @@ Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps) {
     return cell_percent(steps, run_regexps(choice->study->run)->steps);
 }
 
-SubjectSentence pattern_end_with_subject(Arena *arena, Buffer *words, const Study *study,
-                                         const MatchExtent *match) {
-    if (match->subject == NO_ID) {
-        buffer_add_string(words, ", on a subject that the trace does not give");
-        Text sentence = arena_keep(arena, words);
-        return (SubjectSentence){sentence, sentence};
-    }
+Value subject_value(Arena *arena, const Study *study, const MatchExtent *match) {
+    if (match->subject == NO_ID)
+        return value_string("subject", "a subject that the trace does not give");
     Text subject = run_text(study->run, match->subject);
-    Buffer described = {0};
-    buffer_add(&described, buffer_text(words));
-    buffer_add_string(&described, ", on a subject of ");
+    Buffer quoted = {0}, described = {0};
+    buffer_add_char(&quoted, '\'');
+    buffer_add(&quoted, subject);
+    buffer_add_string(&quoted, match->subject_cut ? "' (cut short by V8)" : "'");
+    buffer_add_string(&described, "a subject of ");
     subject_add_shape(&described, subject);
-    buffer_add_string(words, ", on '");
-    buffer_add(words, subject);
-    buffer_add_string(words, match->subject_cut ? "' (cut short by V8)" : "'");
-    return (SubjectSentence){arena_keep(arena, words), arena_keep(arena, &described)};
+    Value value = value_text("subject", arena_keep(arena, &quoted));
+    value.for_others = arena_keep(arena, &described);
+    return value;
 }
 
-void pattern_add_evidence(Buffer *out, const MatchExtent *match) {
-    int64_t characters = match_extent_characters(match);
-    buffer_printf(out, "%s step%s for %s character%s", COUNTED(match->steps), COUNTED(characters));
+void subject_describe(Detail *detail, const char *label, Text work, Value subject) {
+    Buffer quoted = {0}, described = {0};
+    wording_fill(&quoted, "{work}, on {subject}", VALUES(value_text("work", work), subject),
+                 FOR_OWNER);
+    wording_fill(&described, "{work}, on {subject}", VALUES(value_text("work", work), subject),
+                 FOR_OTHERS);
+    detail_add_private(detail, TONE_PLAIN, label, buffer_text(&quoted), buffer_text(&described));
+    buffer_free(&quoted);
+    buffer_free(&described);
 }
 
 Link pattern_link(Arena *arena, const View *view, Text pattern) {

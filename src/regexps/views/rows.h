@@ -69,17 +69,10 @@ Cell instruction_part_cell(Study *study, InstructionId id);
 Cell pattern_count_cell(const PatternChoice *choice, uint64_t count);
 Cell pattern_share_cell(const PatternChoice *choice, uint64_t steps);
 
-/* A sentence about a run, which ends with the run's subject. */
-typedef struct {
-    Text quoted;
-    Text for_others; /* describes the subject instead */
-} SubjectSentence;
-
-/* Ends the words with "on" and the match's subject, and takes them over. */
-SubjectSentence pattern_end_with_subject(Arena *arena, Buffer *words, const Study *study,
-                                         const MatchExtent *match);
-/* Adds how many steps a run took for how many characters. */
-void pattern_add_evidence(Buffer *out, const MatchExtent *match);
+/* The match's subject: quoted, and for other people only described. */
+Value subject_value(Arena *arena, const Study *study, const MatchExtent *match);
+/* Adds a paragraph on the work of a match, which ends with its subject. */
+void subject_describe(Detail *detail, const char *label, Text work, Value subject);
 
 Link pattern_link(Arena *arena, const View *view, Text pattern);
 /* To that view of two patterns, side by side. */

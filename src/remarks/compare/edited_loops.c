@@ -3,7 +3,8 @@
  * are certainly one if, besides being alike:
  *
  *   - they have the same place among their function's other loops; or
- *   - one is the other with something inserted, and they are not in unrelated functions; or
+ *   - one is the other with something inserted, at a single place if their functions are unrelated;
+ * or
  *   - one is in a new helper that the other's function calls.
  *
  * The thresholds are rules of thumb. tests/remarks/gate_edits_test.c holds them to random edits. */
@@ -128,10 +129,10 @@ static void consider(Candidates *candidates, const Single *a, const Single *b) {
     if (overlap.of_smaller <= ALIKE_SHARE_OF_SMALLER || overlap.of_larger < ALIKE_SHARE_OF_LARGER)
         return;
     Relation relation = relation_of(a, b);
-    if (relation == UNRELATED)
+    bool extends = steps_extend(&a->steps, &b->steps) || code_extends(body_of(a), body_of(b));
+    if (relation == UNRELATED && !extends)
         return;
     /* Being in one function, and only having grown, each count for as much as all the likeness. */
-    bool extends = steps_extend(&a->steps, &b->steps) || code_extends(body_of(a), body_of(b));
     double score = (overlap.of_smaller + overlap.of_larger) / 2 + (relation >= HELPER) + extends;
     ARRAY_PUSH(*candidates, (Candidate){{a, b}, relation, extends, score});
 }
@@ -202,7 +203,17 @@ static bool has_rival(const Sites *sites, const Candidate *best, const Candidate
     return false;
 }
 
+/* A short loop's tokens can be found scattered in an unrelated one by chance. */
+static bool has_one_insertion(const Candidate *candidate) {
+    enum { TOKENS_LEAST = 10 };
+    Code a = body_of(candidate->loops[SIDE_A]), b = body_of(candidate->loops[SIDE_B]);
+    size_t shorter = MIN(code_length(a), code_length(b));
+    return shorter >= TOKENS_LEAST && code_common_ends(a, b) == shorter;
+}
+
 static bool is_certain(const Sites *sites, const Candidate *candidate) {
+    if (candidate->relation == UNRELATED)
+        return has_one_insertion(candidate);
     return candidate->extends || candidate->relation == HELPER ||
            (candidate->relation == SAME_FUNCTION && keeps_its_place(sites, candidate));
 }

@@ -1,5 +1,4 @@
 /* What changed between two builds' remarks: outcomes first, then sizes, then drift. */
-#include "base/number.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/inlining.h"
 #include "remarks/views/rows.h"
@@ -11,8 +10,9 @@ enum { OUTCOMES_LISTED = 4, SIZES_LISTED = 4, NAMES_LISTED = 3 };
 typedef struct {
     const View *view;
     const char *good_verdict;
-    const char *lost, *gained, *where, *noun;
-    Finding (*place)(Findings *findings, Study *study, const Table *side, Row row, Buffer *words);
+    const char *ids[2]; /* of a loss and of a gain */
+    const char *noun;
+    void (*explain)(Findings *findings, Finding *finding, Study *study, const Table *side, Row row);
     Text (*file)(Table *side, Row row);
     ChangeCount counted[2]; /* losses, then gains */
 } Outcomes;
@@ -30,33 +30,37 @@ static Text call_file(Table *side, Row row) {
     return table_named_cell(side, row, "file").text;
 }
 
-static Finding place_loop(Findings *findings, Study *study, const Table *side, Row row,
-                          Buffer *words) {
+static void explain_loop(Findings *findings, Finding *finding, Study *study, const Table *side,
+                         Row row) {
     const LoopRow *own = vectorization_row(side, row);
-    const LoopVerdict *loop = own->loop;
     if (own->is_silent) {
         SilentLoop at = own->silent;
-        buffer_add_string(words, ": the vectorizer says nothing of it");
-        Finding finding = {.weight = WEIGHT_OUTCOME,
-                           .topic = "remarks",
-                           .finding = arena_keep(findings->arena, words),
-                           .advice = TEXT(SILENT_LOOP_ADVICE)};
-        finding_place(findings, &finding, study, at.file, at.line, at.column, at.input);
-        return finding;
+        finding_add_values(findings, finding, VALUES(value_flag("is_silent", true)));
+        finding_place(findings, finding, study, at.file, at.line, at.column, at.input);
+        finding->advice = TEXT(SILENT_LOOP_ADVICE);
+    } else {
+        finding_add_values(findings, finding, VALUES(loop_cause_value(study, own->loop)));
+        finding_at_loop(findings, finding, study, own->loop);
     }
-    if (loop->verdict != VERDICT_VECTORIZED)
-        loop_add_cause(study, loop, words);
-    return loop_finding(findings, study, loop, words);
 }
 
-static Finding place_call(Findings *findings, Study *study, const Table *side, Row row,
-                          Buffer *words) {
+static void explain_call(Findings *findings, Finding *finding, Study *study, const Table *side,
+                         Row row) {
     int64_t cost, threshold;
     RemarkId id = inlining_remark(side, row);
     if (remark_number(study, id, "Cost", &cost) &&
         remark_number(study, id, "Threshold", &threshold))
-        buffer_printf(words, " (cost %s, threshold %s)", GROUPED(cost), GROUPED(threshold));
-    return remark_finding(findings, study, id, words);
+        finding_add_values(findings, finding,
+                           VALUES({"cost", cell_integer(cost), UNIT_COUNT},
+                                  {"threshold", cell_integer(threshold), UNIT_COUNT}));
+    finding_at_remark(findings, finding, study, id);
+}
+
+/* Whether the row's verdict turned that way. */
+static bool has_turned(Table *table, Row row, const Outcomes *outcomes, bool gains) {
+    bool was_good = text_is(table_named_cell(table, row, "verdict_a").text, outcomes->good_verdict);
+    bool is_good = text_is(table_named_cell(table, row, "verdict_b").text, outcomes->good_verdict);
+    return compare_change(table, row) == CHANGE_CHANGED && was_good != gains && is_good == gains;
 }
 
 /* `table` is the comparison in the outcomes' view. */
@@ -69,11 +73,7 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
         size_t count = 0, first = findings->list.count;
         for (Row i = 0; i < table->row_count; i++) {
             Row row = ranked[i];
-            if (compare_change(table, row) != CHANGE_CHANGED ||
-                text_is(table_named_cell(table, row, "verdict_a").text, outcomes->good_verdict) ==
-                    gains ||
-                text_is(table_named_cell(table, row, "verdict_b").text, outcomes->good_verdict) !=
-                    gains)
+            if (!has_turned(table, row, outcomes, gains))
                 continue;
             Cell symbol = table_named_cell(table, row, "symbol");
             if (symbol.type == CELL_TEXT)
@@ -85,28 +85,25 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
                 unlisted++;
                 continue;
             }
-            Buffer words = {0};
-            findings_add_cells(&words, table, row, gains ? outcomes->gained : outcomes->lost);
-            if (table_named_cell(table, row, "function").type != CELL_NULL)
-                findings_add_cells(&words, table, row, outcomes->where);
-            Finding finding = outcomes->place(findings, scopes[SIDE_B].study, table->sides[SIDE_B],
-                                              table->pairs[row].rows[SIDE_B], &words);
-            time_set_row_change(findings, &finding, scopes, table, row);
-            finding.tone = gains ? TONE_GOOD : TONE_BAD;
-            finding.change = CHANGE_CHANGED;
-            finding.link = findings_link_to_row(findings, outcomes->view, table, row, keys);
-            finding.counted = outcomes->counted[gains];
-            findings_add(findings, finding);
+            Finding *finding = findings_add(findings, outcomes->ids[gains], NO_VALUES);
+            outcomes->explain(findings, finding, scopes[SIDE_B].study, table->sides[SIDE_B],
+                              table->pairs[row].rows[SIDE_B]);
+            finding_add_cells(findings, finding, table, row);
+            time_set_row_change(findings, finding, scopes, table, row);
+            finding->change = CHANGE_CHANGED;
+            finding->link = findings_link_to_row(findings, outcomes->view, table, row, keys);
+            finding->counted = outcomes->counted[gains];
         }
         if (!count)
             continue;
-        findings->list.items[first].counted.count = count;
-        ARRAY_LAST(findings->list).stands_for = count - MIN(count, OUTCOMES_LISTED) + 1;
+        findings->list.items[first]->counted.count = count;
+        ARRAY_LAST(findings->list)->stands_for = count - MIN(count, OUTCOMES_LISTED) + 1;
     }
-    findings_add_rest(findings, "remarks", outcomes->view, unlisted, outcomes->noun);
-    if (unlisted) {
-        ARRAY_LAST(findings->list).weight = WEIGHT_OUTCOME;
-        ARRAY_LAST(findings->list).counted = outcomes->counted[0];
+    Finding *rest =
+        findings_add_rest(findings, "remarks", outcomes->view, unlisted, outcomes->noun);
+    if (rest) {
+        rest->weight = WEIGHT_OUTCOME;
+        rest->counted = outcomes->counted[0];
     }
     free(ranked);
 }
@@ -123,18 +120,19 @@ static void find_doubtful_loops(Findings *findings, Table *table) {
             !findings_wants_file(findings, loop_file(before, earlier)) ||
             count++ >= OUTCOMES_LISTED)
             continue;
-        Buffer words = {0};
-        buffer_printf(&words, "This loop of A may no longer be vectorized: %s",
-                      doubt_cause(own->doubt));
-        Finding finding = loop_finding(findings, own->study, own->loop, &words);
-        finding.advice = text_of(doubt_remedy(own->doubt));
-        finding.tone = TONE_WARM;
-        finding.change = CHANGE_REMOVED;
-        finding.link = findings_link_to_row(findings, &vectorization_view, table, row, keys);
-        findings_add(findings, finding);
+        Finding *finding = findings_add(findings, "vectorization-unknown",
+                                        VALUES(value_string("cause", doubt_cause(own->doubt))));
+        finding_at_loop(findings, finding, own->study, own->loop);
+        finding->advice = text_of(doubt_remedy(own->doubt));
+        finding->change = CHANGE_REMOVED;
+        finding->link = findings_link_to_row(findings, &vectorization_view, table, row, keys);
     }
-    findings_add_rest(findings, "remarks", &vectorization_view, count - MIN(count, OUTCOMES_LISTED),
-                      "other such loop");
+    if (count <= OUTCOMES_LISTED)
+        return;
+    Finding *rest = findings_add(findings, "vectorization-unknown.more",
+                                 VALUES(value_count("count", count - OUTCOMES_LISTED)));
+    rest->change = CHANGE_REMOVED;
+    rest->link.view = vectorization_view.name;
 }
 
 /* Vectorizing and inlining make code larger, so such a change of size is neither good nor bad. */
@@ -159,25 +157,21 @@ static void count_other_sizes(Findings *findings, Table *table, const Row *ranke
         size_t count = 0;
         for (Row i = SIZES_LISTED; i < table->row_count; i++)
             count += tone_of_size(table, ranked[i], delta, turned) == *tone;
-        if (count)
-            findings_add(findings,
-                         (Finding){.weight = WEIGHT_NOTABLE,
-                                   .topic = "remarks",
-                                   .where = TEXT("A and B"),
-                                   .finding = arena_printf(findings->arena,
-                                                           "%s other function%s %s", COUNTED(count),
-                                                           *tone == TONE_BAD ? "grew" : "shrank"),
-                                   .tone = *tone,
-                                   .stands_for = count,
-                                   .change = CHANGE_CHANGED,
-                                   .link.view = functions_view.name});
+        if (!count)
+            continue;
+        Finding *finding = findings_add(
+            findings, *tone == TONE_BAD ? "function-size.more-grew" : "function-size.more-shrank",
+            VALUES(value_count("count", count)));
+        finding->stands_for = count;
+        finding->change = CHANGE_CHANGED;
+        finding->link.view = functions_view.name;
     }
 }
 
 /* The first rows of a comparison, as far as their main measure changed. `turned` is for sizes. */
 static void find_largest(Findings *findings, const Scope *scopes, const View *view,
                          const char *measure, const char *const wordings[static CHANGE_KINDS],
-                         Weight weight, Row most, const Turned *turned) {
+                         Row most, const Turned *turned) {
     const char *const keys[] = {view == &names_view ? "name" : "symbol", NULL};
     Table *table = findings_open(view, scopes, SIDE_COUNT);
     Row *ranked = findings_rank(table, NULL);
@@ -186,18 +180,15 @@ static void find_largest(Findings *findings, const Scope *scopes, const View *vi
          i < MIN(table->row_count, most) && cell_number(table_cell(table, ranked[i], delta)) != 0;
          i++) {
         Change change = compare_change(table, ranked[i]);
-        Buffer words = {0}, where = {0};
-        findings_add_cells(&words, table, ranked[i], wordings[change]);
-        Tone tone = tone_of_size(table, ranked[i], delta, turned);
-        findings_add_cells(&where, table, ranked[i], view == &names_view ? "{pass}" : "{function}");
-        findings_add(findings, (Finding){.weight = weight,
-                                         .topic = "remarks",
-                                         .where = arena_keep(findings->arena, &where),
-                                         .finding = arena_keep(findings->arena, &words),
-                                         .tone = tone,
-                                         .change = change,
-                                         .link = findings_link_to_row(findings, view, table,
-                                                                      ranked[i], keys)});
+        Finding *finding = findings_add(findings, wordings[change], NO_VALUES);
+        finding_add_cells(findings, finding, table, ranked[i]);
+        Buffer where = {0};
+        Cell name = table_named_cell(table, ranked[i], view == &names_view ? "pass" : "function");
+        wording_fill(&where, "{name}", VALUES({"name", name, UNIT_SYMBOL}), FOR_OWNER);
+        finding->where = arena_keep(findings->arena, &where);
+        finding->grade = grade_of_tone(tone_of_size(table, ranked[i], delta, turned));
+        finding->change = change;
+        finding->link = findings_link_to_row(findings, view, table, ranked[i], keys);
     }
     if (turned)
         count_other_sizes(findings, table, ranked, delta, turned);
@@ -220,46 +211,37 @@ static void find_totals(Findings *findings, const Scope *scopes) {
         return;
     Buffer words = {0};
     compare_add_counts(&words, counts);
-    findings_add(findings,
-                 (Finding){.weight = WEIGHT_DRIFT,
-                           .topic = "remarks",
-                           .where = TEXT("A and B"),
-                           .finding = arena_printf(findings->arena, "Remark by remark: %s",
-                                                   buffer_string(&words)),
-                           .change = CHANGE_CHANGED,
-                           .link.view = remarks_view.name});
+    Finding *finding = findings_add(findings, "remark-count.total",
+                                    VALUES(value_text("counts", buffer_text(&words))));
+    finding->change = CHANGE_CHANGED;
+    finding->link.view = remarks_view.name;
     buffer_free(&words);
 }
 
 void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     static const Outcomes loops = {&vectorization_view,
                                    "vectorized",
-                                   "No longer vectorized",
-                                   "Now vectorized",
-                                   " in {function}",
+                                   {"vectorization-lost", "vectorization-gained"},
                                    "other loop verdict",
-                                   place_loop,
+                                   explain_loop,
                                    loop_file,
                                    {{"loop", "no longer vectorized"}, {"loop", "now vectorized"}}};
     static const Outcomes calls = {&inlining_view,
                                    "inlined",
-                                   "{callee} is no longer inlined",
-                                   "{callee} is now inlined",
-                                   " into {function}",
+                                   {"inlining-lost", "inlining-gained"},
                                    "other inlining verdict",
-                                   place_call,
+                                   explain_call,
                                    call_file,
                                    {{"call", "no longer inlined"}, {"call", "now inlined"}}};
     static const char *const sizes[CHANGE_KINDS] = {
-        [CHANGE_CHANGED] =
-            "Instructions: {instructions_a} to {instructions_b} ({instructions_delta})",
-        [CHANGE_ADDED] = "A new function of {instructions_b} instructions",
-        [CHANGE_REMOVED] = "The function is gone; it had {instructions_a} instructions",
+        [CHANGE_CHANGED] = "function-size",
+        [CHANGE_ADDED] = "function-size.added",
+        [CHANGE_REMOVED] = "function-size.removed",
     };
     static const char *const names[CHANGE_KINDS] = {
-        [CHANGE_CHANGED] = "{name} remarks: {distinct_a} to {distinct_b} ({distinct_delta})",
-        [CHANGE_ADDED] = "{name} remarks are new: {distinct_b}",
-        [CHANGE_REMOVED] = "{name} remarks are gone, from {distinct_a}",
+        [CHANGE_CHANGED] = "remark-count",
+        [CHANGE_ADDED] = "remark-count.added",
+        [CHANGE_REMOVED] = "remark-count.removed",
     };
     Turned turned = {0};
     Table *table = findings_open(loops.view, scopes, SIDE_COUNT);
@@ -269,8 +251,8 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
     table = findings_open(calls.view, scopes, SIDE_COUNT);
     find_outcomes(findings, scopes, &calls, table, &turned);
     table_free(table);
-    find_largest(findings, scopes, &functions_view, "instructions_delta", sizes, WEIGHT_NOTABLE,
-                 SIZES_LISTED, &turned);
+    find_largest(findings, scopes, &functions_view, "instructions_delta", sizes, SIZES_LISTED,
+                 &turned);
     interner_free(&turned.symbols[0]);
     interner_free(&turned.symbols[1]);
     /* Two compilers have their outcomes in common, but none of their words. */
@@ -278,7 +260,6 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
         return;
     Scope quiet[] = {scopes[SIDE_A], scopes[SIDE_B]};
     quiet[SIDE_A].hide_noise = quiet[SIDE_B].hide_noise = true;
-    find_largest(findings, quiet, &names_view, "distinct_delta", names, WEIGHT_DRIFT, NAMES_LISTED,
-                 NULL);
+    find_largest(findings, quiet, &names_view, "distinct_delta", names, NAMES_LISTED, NULL);
     find_totals(findings, scopes);
 }

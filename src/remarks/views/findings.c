@@ -12,9 +12,7 @@
 #include "remarks/views/rows.h"
 #include "remarks/views/survey.h"
 
-enum { CALLS_LISTED = 3, PRAGMAS_LISTED = 3, SIZES_LISTED = 2, NAME_WIDTH = 30 };
-
-#define NO_COUNTERS "Where there are no hardware counters, add -e cpu-clock."
+enum { CALLS_LISTED = 3, PRAGMAS_LISTED = 3, SIZES_LISTED = 2, MESSAGE_WIDTH = 120 };
 
 static const View *describe(Study *study, Buffer *out) {
     const RemarkIndex *index = run_remarks(study->run);
@@ -29,40 +27,28 @@ static const View *describe(Study *study, Buffer *out) {
     return &passes_view;
 }
 
-Finding remark_finding_at(Findings *findings, Study *study, RemarkId id, Location at,
-                          Buffer *words) {
+void finding_near_remark(Findings *findings, Finding *finding, Study *study, RemarkId id,
+                         Location at) {
     Text file = run_text(study->run, at.file);
     uint32_t input = study_tally(study, id)->input;
-    Finding finding = {.weight = WEIGHT_OUTCOME,
-                       .topic = "remarks",
-                       .where = run_input_path(study->run, input),
-                       .finding = arena_keep(findings->arena, words),
-                       .tone = TONE_BAD};
-    finding.link = source_link(findings->arena, file, at.line, finding.where);
-    finding_place(findings, &finding, study, file, at.line, at.column, input);
-    if (!finding.link.view)
-        finding.link.view = remarks_view.name;
-    return finding;
+    finding->where = run_input_path(study->run, input);
+    finding->link = source_link(findings->arena, file, at.line, finding->where);
+    finding_place(findings, finding, study, file, at.line, at.column, input);
+    if (!finding->link.view)
+        finding->link.view = remarks_view.name;
 }
 
-Finding remark_finding(Findings *findings, Study *study, RemarkId id, Buffer *words) {
-    Finding finding =
-        remark_finding_at(findings, study, id, study_remark(study, id)->location, words);
-    finding.advice = advice_for_remark(study, id);
-    return finding;
+void finding_at_remark(Findings *findings, Finding *finding, Study *study, RemarkId id) {
+    finding_near_remark(findings, finding, study, id, study_remark(study, id)->location);
+    finding->advice = advice_for_remark(study, id);
 }
 
-void remark_add_function(Buffer *words, Study *study, RemarkId id) {
-    symbol_add_shortened(words, study_readable(study, study_remark(study, id)->symbol), NAME_WIDTH);
+Value function_value(const char *name, Study *study, RemarkId id) {
+    return (Value){name, remark_place_cell(study, id, PLACE_FUNCTION), UNIT_SYMBOL};
 }
 
-void remark_add_heat(Buffer *words, const Study *study, int64_t hotness) {
-    Cell heat = remark_heat_cell(study, hotness);
-    if (heat.type == CELL_NULL)
-        return;
-    buffer_add_string(words, " (heat ");
-    cell_add_readable(words, heat, UNIT_PERCENT, false);
-    buffer_add_char(words, ')');
+Value heat_value(const Study *study, int64_t hotness) {
+    return (Value){"heat", remark_heat_cell(study, hotness), UNIT_PERCENT};
 }
 
 static bool is_wanted(Findings *findings, Study *study, RemarkId id) {
@@ -90,14 +76,11 @@ static void find_failed_pragmas(Findings *findings, Study *study) {
         if (study_remark(study, id)->kind != failure || !is_wanted(findings, study, id) ||
             is_told_with_its_loop(study, id))
             continue;
-        Buffer words = {0};
-        Text message = remark_message(study, id);
-        buffer_add_string(&words, remark_has_function(study, id) ? "A pragma failed in "
-                                                                 : "A pragma failed");
-        remark_add_function(&words, study, id);
-        buffer_add_string(&words, ": ");
-        buffer_add(&words, text_take_field(&message, ":"));
-        findings_add(findings, remark_finding(findings, study, id, &words));
+        Text message = remark_message(study, id), cause = text_take_field(&message, ":");
+        Finding *finding =
+            findings_add(findings, "failed-pragma",
+                         VALUES(function_value("function", study, id), value_text("cause", cause)));
+        finding_at_remark(findings, finding, study, id);
         count++;
     }
 }
@@ -112,12 +95,13 @@ static void find_hot_calls(Findings *findings, const Scope *scope) {
         if (remark_outcome(study, id) != OUTCOME_MISSED || !is_wanted(findings, study, id) ||
             cell_number(table_named_cell(table, ranked[i], "heat")) < HOT_PERCENT)
             continue;
-        Buffer words = {0};
-        buffer_add_string(&words, "Hot call");
-        remark_add_heat(&words, study, study_tally(study, id)->hotness);
-        buffer_add_string(&words, ": ");
-        symbol_add_shortened(&words, remark_message(study, id), 4 * (size_t)NAME_WIDTH);
-        findings_add(findings, remark_finding(findings, study, id, &words));
+        Buffer message = {0};
+        symbol_add_shortened(&message, remark_message(study, id), MESSAGE_WIDTH);
+        Finding *finding = findings_add(findings, "not-inlined",
+                                        VALUES(heat_value(study, study_tally(study, id)->hotness),
+                                               value_text("message", buffer_text(&message))));
+        finding_at_remark(findings, finding, study, id);
+        buffer_free(&message);
         count++;
     }
     free(ranked);
@@ -129,10 +113,8 @@ static void find_largest(Findings *findings, const Scope *scope, Table *function
         const char *column, *wording;
         int64_t least;
     } sizes[FIGURE_COUNT] = {
-        [FIGURE_STACK_BYTES] = {"stack_bytes", "A stack frame of {stack_bytes} bytes in {function}",
-                                256},
-        [FIGURE_SPILLS] = {"spills",
-                           "Register spills in {function}: {spills}, with {reloads} reloads", 1},
+        [FIGURE_STACK_BYTES] = {"stack_bytes", "large-frame", 256},
+        [FIGURE_SPILLS] = {"spills", "register-spills", 1},
     };
     Study *study = scope->study;
     Row *ranked = findings_rank(functions, sizes[figure].column);
@@ -144,57 +126,28 @@ static void find_largest(Findings *findings, const Scope *scope, Table *function
             break;
         if (!is_wanted(findings, study, size->sources[figure]))
             continue;
-        Buffer words = {0};
-        findings_add_cells(&words, functions, ranked[i], sizes[figure].wording);
-        Finding finding = remark_finding(findings, study, size->sources[figure], &words);
-        finding.weight = WEIGHT_NOTABLE;
-        finding.tone = TONE_WARM;
-        findings_add(findings, finding);
+        Finding *finding = findings_add(findings, sizes[figure].wording, NO_VALUES);
+        finding_add_cells(findings, finding, functions, ranked[i]);
+        finding_at_remark(findings, finding, study, size->sources[figure]);
         count++;
     }
     free(ranked);
 }
 
-static void add_hint(Findings *findings, const Study *study, const char *finding,
-                     const char *advice) {
-    findings_add(findings, (Finding){.weight = WEIGHT_DRIFT,
-                                     .topic = "hint",
-                                     .where = study->name,
-                                     .finding = text_of(finding),
-                                     .advice = text_of(advice),
-                                     .tone = TONE_DIM});
-}
-
 static void find_hints(Findings *findings, Study *study) {
     Language language = remark_input(study, 0)->language;
-    bool located = false, mangled = false;
-    for (RemarkId id = 0; id < remark_count(run_remarks(study->run)); id++) {
-        located |= study_remark(study, id)->location.file != NO_ID;
-        mangled |= symbol_is_mangled(run_text(study->run, study_remark(study, id)->symbol));
-    }
+    bool located = false;
+    for (RemarkId id = 0; id < remark_count(run_remarks(study->run)) && !located; id++)
+        located = study_remark(study, id)->location.file != NO_ID;
     if (!run_remarks(study->run)->has_hotness && !study->run->timing)
-        add_hint(
-            findings, study,
-            "No profile, so cold code ranks as high as hot: perf record ./app, and open "
-            "perf.data too",
-            language == LANGUAGE_GO
-                ? "Run `perf record ./app`, and open perf.data together with this log. " NO_COUNTERS
-                : "Compile with -g, run `perf record ./app`, and then `optscope build/ "
-                  "perf.data`. " NO_COUNTERS);
+        findings_add(findings, language == LANGUAGE_GO ? "no-profile.go" : "no-profile", NO_VALUES);
     const Gap gaps[] = {gap_in_vectorization(study), gap_in_inlining(study)};
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (gaps[i].words.length && !gaps[i].may_be_none)
-            add_hint(findings, study, gaps[i].words.data, NULL);
+            findings_add(findings, "missing-remarks", VALUES(value_text("gap", gaps[i].words)));
     if (!located)
-        add_hint(findings, study,
-                 language == LANGUAGE_RUST
-                     ? "No remark has a source location: compile with -g, or with debug = 1 in "
-                       "Cargo's profile"
-                     : "No remark has a source location: compile with -g or -gline-tables-only",
-                 NULL);
-    if (mangled && !demangle_is_available())
-        add_hint(findings, study, "Names stay mangled: this optscope was built without libiberty",
-                 NULL);
+        findings_add(findings, language == LANGUAGE_RUST ? "no-locations.rust" : "no-locations",
+                     NO_VALUES);
 }
 
 static void find_without_profile(Findings *findings, const Scope *scope) {

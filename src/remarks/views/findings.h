@@ -5,18 +5,19 @@
 #include "remarks/analysis/verdicts.h"
 #include "remarks/domain.h"
 
-/* A finding at the remark's place, which opens its source. It takes over `words`. */
-Finding remark_finding(Findings *findings, Study *study, RemarkId id, Buffer *words);
+/* Puts the finding at the remark's place, with a link to its source and the remark's advice. */
+void finding_at_remark(Findings *findings, Finding *finding, Study *study, RemarkId id);
 /* The same at another place, and without advice. */
-Finding remark_finding_at(Findings *findings, Study *study, RemarkId id, Location at,
-                          Buffer *words);
-void remark_add_function(Buffer *words, Study *study, RemarkId id);
-void remark_add_heat(Buffer *words, const Study *study, int64_t hotness);
+void finding_near_remark(Findings *findings, Finding *finding, Study *study, RemarkId id,
+                         Location at);
+/* Puts it at the person's own place for the loop, with the loop's advice. */
+void finding_at_loop(Findings *findings, Finding *finding, Study *study, const LoopVerdict *loop);
 
-/* Adds ": " and why the loop was missed, if that is known. */
-void loop_add_cause(Study *study, const LoopVerdict *loop, Buffer *words);
-/* A finding at the person's own place for the loop, with advice. It takes over `words`. */
-Finding loop_finding(Findings *findings, Study *study, const LoopVerdict *loop, Buffer *words);
+/* Each is not given if it is not known. */
+Value function_value(const char *name, Study *study, RemarkId id);
+Value heat_value(const Study *study, int64_t hotness);
+Value loop_cause_value(Study *study, const LoopVerdict *loop);
+
 void loop_findings_find(Findings *findings, const Scope *scope);
 
 void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]);

@@ -221,11 +221,11 @@ static void describe_loop(Study *study, uint32_t line, Detail *detail) {
                   TEXT_ARGS(path_ending(run_text(study->run, at.file), 1)), at.line);
     time_add_share(&words, study->run, set->loops[loop].whole.time);
     buffer_add_string(&words, ": ");
-    Obstacle obstacle =
-        is_judged ? obstacle_of_loop(study, loop, &words) : obstacle_of_spills(study, loop, &words);
+    Obstacle obstacle = is_judged ? obstacle_of_loop(&detail->arena, study, loop)
+                                  : obstacle_of_spills(&detail->arena, study, loop);
+    buffer_add(&words, obstacle.words);
     detail_add(detail, obstacle.tone, "Loop: ", buffer_text(&words));
-    if (obstacle.advice.length)
-        detail_add(detail, TONE_ACCENT, "Try: ", obstacle.advice);
+    detail_add_advice(detail, obstacle.advice);
     buffer_free(&words);
 }
 

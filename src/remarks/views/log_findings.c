@@ -1,6 +1,5 @@
 #include "remarks/views/log_findings.h"
 
-#include "base/number.h"
 #include "remarks/analysis/user_place.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/rows.h"
@@ -12,50 +11,26 @@ static bool is_log(const Input *input) {
     return input_has_format(input, build_log_format.name);
 }
 
-static void add_log_hint(Findings *findings, const Study *study, const Input *log,
-                         const char *const words[static 2]) {
-    Finding hint = {WEIGHT_DRIFT, "hint", run_text(study->run, log->path), .tone = TONE_DIM};
-    hint.finding = text_of(words[0]);
-    hint.advice = text_of(words[1]);
-    findings_add(findings, hint);
+static void add_log_hint(Findings *findings, const Study *study, const Input *log, const char *id) {
+    findings_add(findings, id, NO_VALUES)->where = run_text(study->run, log->path);
 }
 
-static const char *const *what_records_add(const Input *log) {
-    static const char *const gcc[] = {
-        "A build log names few functions, and gives only GCC's last reason: compile with "
-        "-fsave-optimization-record",
-        "Then open the folder with the .opt-record.json.gz files."};
-    static const char *const rust[] = {
-        "A build log names few functions: -Zremark-dir writes records that do",
-        "Build with RUSTC_BOOTSTRAP=1 and -Cremark=all -Zremark-dir=remarks, and open that "
-        "folder."};
-    static const char *const llvm[] = {
-        "A build log names few functions: compile with -fsave-optimization-record",
-        "Then open the folder with the .opt.yaml files. opt and llc take "
-        "-pass-remarks-output=FILE."};
+static const char *what_records_add(const Input *log) {
     if (log->producer == &gcc_producer)
-        return gcc;
-    return log->language == LANGUAGE_RUST ? rust : llvm;
+        return "build-log.gcc";
+    return log->language == LANGUAGE_RUST ? "build-log.rust" : "build-log.llvm";
 }
 
 /* For Go, only the remarks of -m=2 count as analysis. */
-static const char *const *what_flags_add(const Input *log,
-                                         const uint64_t outcomes[static OUTCOME_COUNT]) {
-    static const char *const go[] = {"Go says more with -gcflags=-m=2",
-                                     "It adds why a function cannot be inlined, and how a value "
-                                     "gets to the heap."};
-    static const char *const gcc[] = {"The log has no misses: -fopt-info-missed prints them", NULL};
-    static const char *const misses[] = {"The log has no misses: -Rpass-missed='.*' prints them",
-                                         NULL};
-    static const char *const reasons[] = {
-        "The log has no reasons: -Rpass-analysis=loop-vectorize prints them", NULL};
+static const char *what_flags_add(const Input *log, const uint64_t outcomes[static OUTCOME_COUNT]) {
+    bool is_gcc = log->producer == &gcc_producer;
     if (log->producer == &go_producer)
-        return outcomes[OUTCOME_ANALYSIS] ? NULL : go;
+        return outcomes[OUTCOME_ANALYSIS] ? NULL : "missing-remarks.go";
     if (log->language == LANGUAGE_RUST)
         return NULL;
     if (!outcomes[OUTCOME_MISSED])
-        return log->producer == &gcc_producer ? gcc : misses;
-    return outcomes[OUTCOME_ANALYSIS] || log->producer == &gcc_producer ? NULL : reasons;
+        return is_gcc ? "missing-remarks.gcc-misses" : "missing-remarks.llvm-misses";
+    return outcomes[OUTCOME_ANALYSIS] || is_gcc ? NULL : "missing-remarks.llvm-reasons";
 }
 
 static bool is_named(const Study *study, RemarkId id, const char *name) {
@@ -73,7 +48,7 @@ static void find_log_hints(Findings *findings, Study *study, const Input *log) {
         else
             outcomes[remark_outcome(study, id)]++;
     }
-    const char *const *flags = what_flags_add(log, outcomes);
+    const char *flags = what_flags_add(log, outcomes);
     if (flags)
         add_log_hint(findings, study, log, flags);
     if (!is_go)
@@ -103,11 +78,12 @@ static void find_near_budget(Findings *findings, Study *study) {
     }
     ARRAY_SORT(near, by_excess);
     for (size_t i = 0; i < MIN(near.count, LISTED_MOST); i++) {
-        Buffer words = {0};
-        buffer_add(&words, study_readable(study, study_remark(study, near.items[i].id)->symbol));
-        buffer_printf(&words, " is not inlined: its cost is only %s over the budget",
-                      GROUPED(near.items[i].excess));
-        findings_add(findings, remark_finding(findings, study, near.items[i].id, &words));
+        RemarkId id = near.items[i].id;
+        Finding *finding = findings_add(
+            findings, "not-inlined.go-budget",
+            VALUES(value_text("function", study_readable(study, study_remark(study, id)->symbol)),
+                   value_count("excess", (uint64_t)near.items[i].excess)));
+        finding_at_remark(findings, finding, study, id);
     }
     ARRAY_FREE(near);
 }
@@ -120,21 +96,14 @@ static void find_heap_values(Findings *findings, Study *study) {
         if ((!is_named(study, id, "MovedToHeap") && !is_named(study, id, "Escapes")) ||
             remark_is_noise(study, id) || count++ >= LISTED_MOST)
             continue;
-        Buffer words = {0};
-        buffer_add(&words, remark_message(study, id));
-        Finding finding = remark_finding(findings, study, id, &words);
-        finding.weight = WEIGHT_NOTABLE;
-        finding.tone = TONE_WARM;
-        findings_add(findings, finding);
+        Finding *finding = findings_add(findings, "heap-value",
+                                        VALUES(value_text("message", remark_message(study, id))));
+        finding_at_remark(findings, finding, study, id);
     }
-    if (count <= LISTED_MOST)
-        return;
-    Finding rest = {WEIGHT_NOTABLE, "remarks", study->name};
-    rest.finding =
-        arena_printf(findings->arena, "%s more value%s on the heap", COUNTED(count - LISTED_MOST));
-    rest.link =
-        (Link){.view = remarks_view.name, .selection.where = TEXT("pass=escape kind=Missed")};
-    findings_add(findings, rest);
+    if (count > LISTED_MOST)
+        findings_add(findings, "heap-value.more", VALUES(value_count("count", count - LISTED_MOST)))
+            ->link =
+            (Link){.view = remarks_view.name, .selection.where = TEXT("pass=escape kind=Missed")};
 }
 
 /* Rust's `for` and its iterators run in the library, and a log does not say for whom. */
@@ -147,16 +116,9 @@ static void find_library_loops(Findings *findings, Study *study) {
                  study_remark(study, loop->remark)->location.file != NO_ID &&
                  loop_user_place(study, loop).file == NO_ID;
     }
-    if (!count)
-        return;
-    Finding finding = {WEIGHT_NOTABLE, "remarks", study->name, .tone = TONE_WARM};
-    finding.finding = arena_printf(findings->arena,
-                                   "%s loop%s in Rust's library not vectorized; your own for loops "
-                                   "and iterators stand there too",
-                                   COUNTED(count));
-    finding.advice = TEXT("Build through --run, whose records name the function of each loop.");
-    finding.link = (Link){.view = vectorization_view.name};
-    findings_add(findings, finding);
+    if (count)
+        findings_add(findings, "not-vectorized.rust-library", VALUES(value_count("count", count)))
+            ->link.view = vectorization_view.name;
 }
 
 void log_findings_find(Findings *findings, const Scope *scope) {

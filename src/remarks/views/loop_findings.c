@@ -1,5 +1,4 @@
 /* The loops that were not vectorized, one finding for each loop of the source. */
-#include "base/number.h"
 #include "remarks/analysis/advice.h"
 #include "remarks/analysis/evidence.h"
 #include "remarks/analysis/facts.h"
@@ -18,27 +17,25 @@ typedef struct {
 
 typedef ARRAY(SourceLoop) SourceLoops;
 
-void loop_add_cause(Study *study, const LoopVerdict *loop, Buffer *words) {
+Value loop_cause_value(Study *study, const LoopVerdict *loop) {
     RemarkId cause = loop_cause(study, loop);
     if (cause == NO_ID)
-        return;
+        return value_string("cause", NULL);
     /* After its first words, GCC prints its own intermediate code. */
     Text message = remark_producer(study, cause) == &gcc_producer
                        ? verdict_reason_name(study, cause)
                        : text_trim(remark_message(study, cause));
     message = text_take_field(&message, "\n");
     text_take(&message, "loop not vectorized: ");
-    buffer_add_string(words, ": ");
-    buffer_add(words, text_take_field(&message, ". "));
+    return value_text("cause", text_take_field(&message, ". "));
 }
 
-Finding loop_finding(Findings *findings, Study *study, const LoopVerdict *loop, Buffer *words) {
+void finding_at_loop(Findings *findings, Finding *finding, Study *study, const LoopVerdict *loop) {
     Location at = loop_user_place(study, loop);
     if (at.file == NO_ID)
         at = study_remark(study, loop->remark)->location;
-    Finding finding = remark_finding_at(findings, study, loop->remark, at, words);
-    finding.advice = advice_for_loop(study, loop);
-    return finding;
+    finding_near_remark(findings, finding, study, loop->remark, at);
+    finding->advice = advice_for_loop(study, loop);
 }
 
 /* In the order of their first misses in the view. */
@@ -76,26 +73,15 @@ static SourceLoops gather(Findings *findings, const Scope *scope) {
 
 static void list_loop(Findings *findings, Study *study, SourceLoop *source) {
     const LoopVerdict *loop = source->missed;
-    Buffer words = {0};
-    if (source->vectorized_copies)
-        buffer_printf(&words, "%s of the loop's %s copies vectorized; not",
-                      GROUPED(source->vectorized_copies), GROUPED(source->copies));
-    else
-        buffer_add_string(&words, "Not vectorized");
-    if (remark_has_function(study, loop->remark)) {
-        bool has_both = loop->vectorized_copies > 0;
-        buffer_add_string(&words, has_both ? " all in " : " in ");
-        remark_add_function(&words, study, loop->remark);
-    } else if (source->vectorized_copies) {
-        buffer_add_string(&words, " the rest");
-    }
-    if (source->missed_rows > 1)
-        buffer_printf(&words, " and %s more function%s", COUNTED(source->missed_rows - 1));
-    if (loop_failed_pragma(study, loop) != NO_ID)
-        buffer_add_string(&words, ", despite its pragma");
-    remark_add_heat(&words, study, loop->hotness);
-    loop_add_cause(study, loop, &words);
-    findings_add(findings, loop_finding(findings, study, loop, &words));
+    Finding *finding = findings_add(
+        findings, source->vectorized_copies ? "not-vectorized.some-copies" : "not-vectorized",
+        VALUES(value_count("vectorized", source->vectorized_copies),
+               value_count("copies", source->copies),
+               function_value("function", study, loop->remark),
+               value_if(source->missed_rows > 1, value_count("others", source->missed_rows - 1)),
+               value_flag("has_pragma", loop_failed_pragma(study, loop) != NO_ID),
+               heat_value(study, loop->hotness), loop_cause_value(study, loop)));
+    finding_at_loop(findings, finding, study, loop);
     source->is_listed = true;
 }
 
@@ -128,12 +114,7 @@ void loop_findings_find(Findings *findings, const Scope *scope) {
         }
     }
     if (missed > listed)
-        findings_add(findings, (Finding){.weight = WEIGHT_OUTCOME,
-                                         .topic = "remarks",
-                                         .where = study->name,
-                                         .finding = arena_printf(findings->arena,
-                                                                 "%s more loop%s not vectorized",
-                                                                 COUNTED(missed - listed)),
-                                         .link.view = vectorization_view.name});
+        findings_add(findings, "not-vectorized.more", VALUES(value_count("count", missed - listed)))
+            ->link.view = vectorization_view.name;
     ARRAY_FREE(loops);
 }

@@ -52,38 +52,39 @@ bool loop_spills_much(Study *study, uint32_t loop) {
                instructions_of(study, times->spilling.loops[loop].function);
 }
 
-Obstacle obstacle_of_spills(Study *study, uint32_t loop, Buffer *words) {
+Obstacle obstacle_of_spills(Arena *arena, Study *study, uint32_t loop) {
     RemarkId id = remark_times_of(study)->spills[loop];
-    buffer_printf(words, "short of registers in this loop, with %s spill%s and %s reload%s",
-                  COUNTED(count_spills(study, id)), COUNTED(count_reloads(study, id)));
-    return (Obstacle){TONE_BAD, id, advice_for_remark(study, id)};
+    Text words = phrase(arena, "obstacle.spills",
+                        VALUES(value_count("spills", count_spills(study, id)),
+                               value_count("reloads", count_reloads(study, id))));
+    return (Obstacle){TONE_BAD, id, words, advice_for_remark(study, id)};
 }
 
-Obstacle obstacle_of_loop(Study *study, uint32_t loop, Buffer *words) {
+Obstacle obstacle_of_loop(Arena *arena, Study *study, uint32_t loop) {
     const LoopRemarks *said = &remark_times_of(study)->loop_remarks[loop];
     const LoopVerdict *verdict = said->verdict;
     if (verdict->verdict != VERDICT_VECTORIZED) {
-        buffer_add_string(words, said->has_better_copy ? "not vectorized in all of its copies"
-                                                       : "not vectorized");
-        if (loop_failed_pragma(study, verdict) != NO_ID)
-            buffer_add_string(words, ", despite its pragma");
-        loop_add_cause(study, verdict, words);
-        return (Obstacle){said->has_better_copy ? TONE_WARM : TONE_BAD, verdict->remark,
+        Text words =
+            phrase(arena, "obstacle.missed",
+                   VALUES(value_flag("has_better_copy", said->has_better_copy),
+                          value_flag("has_pragma", loop_failed_pragma(study, verdict) != NO_ID),
+                          loop_cause_value(study, verdict)));
+        return (Obstacle){said->has_better_copy ? TONE_WARM : TONE_BAD, verdict->remark, words,
                           advice_for_loop(study, verdict)};
     }
-    buffer_add_string(words, "vectorized");
-    if (verdict->width > 0)
-        buffer_printf(words, ", %s%s wide", verdict->is_scalable ? "at least " : "",
-                      GROUPED(verdict->width));
-    if (loop_ordered_sum(study, verdict) != NO_ID) {
-        buffer_add_string(words,
-                          ", but its floating-point reduction still takes one value at a time");
-        return (Obstacle){TONE_WARM, verdict->remark, advice_for_loop(study, verdict)};
-    }
-    if (!loop_spills_much(study, said->spilling))
-        return (Obstacle){TONE_GOOD, verdict->remark};
-    buffer_add_string(words, ", but ");
-    return obstacle_of_spills(study, said->spilling, words);
+    Obstacle flaw = {TONE_GOOD, verdict->remark};
+    if (loop_ordered_sum(study, verdict) != NO_ID)
+        flaw =
+            (Obstacle){TONE_WARM, verdict->remark, phrase(arena, "obstacle.ordered-sum", NO_VALUES),
+                       advice_for_loop(study, verdict)};
+    else if (loop_spills_much(study, said->spilling))
+        flaw = obstacle_of_spills(arena, study, said->spilling);
+    Value width =
+        value_count(verdict->is_scalable ? "least_width" : "width", (uint64_t)verdict->width);
+    flaw.words =
+        phrase(arena, "obstacle.vectorized",
+               VALUES(value_if(verdict->width > 0, width), value_text("flaw", flaw.words)));
+    return flaw;
 }
 
 /* LLVM gives the cause in its message, and for GCC it is the remark's name. */
@@ -93,16 +94,12 @@ static Text call_cause(Study *study, RemarkId call) {
     return message.length ? message : run_text(study->run, study_remark(study, call)->name);
 }
 
-Obstacle obstacle_of_call(Study *study, uint32_t function, RemarkId call, Buffer *words) {
-    buffer_printf(words, "%s instruction%s, but not inlined",
-                  COUNTED(instructions_of(study, function)));
-    if (remark_has_function(study, call)) {
-        buffer_add_string(words, " into ");
-        remark_add_function(words, study, call);
-    }
-    buffer_add_string(words, ": ");
-    buffer_add(words, call_cause(study, call));
-    return (Obstacle){TONE_BAD, call, advice_for_remark(study, call)};
+Obstacle obstacle_of_call(Arena *arena, Study *study, uint32_t function, RemarkId call) {
+    Text words = phrase(arena, "obstacle.call",
+                        VALUES(value_count("size", instructions_of(study, function)),
+                               function_value("caller", study, call),
+                               value_text("cause", call_cause(study, call))));
+    return (Obstacle){TONE_BAD, call, words, advice_for_remark(study, call)};
 }
 
 static void note_hot_calls(Study *study, const IdArray *remarks, RemarkId *calls) {

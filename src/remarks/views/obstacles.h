@@ -6,19 +6,18 @@
 #include "remarks/analysis/times.h"
 
 typedef struct {
-    Tone tone;       /* as a finding's */
+    Tone tone;
     RemarkId remark; /* that says it, or NO_ID */
+    Text words;      /* a clause, such as "not vectorized: ..." */
     Text advice;
 } Obstacle;
 
-/* Each of these three adds a clause, such as "not vectorized: ...". */
-
 /* Of one of the loops that the vectorizer judged. */
-Obstacle obstacle_of_loop(Study *study, uint32_t loop, Buffer *words);
+Obstacle obstacle_of_loop(Arena *arena, Study *study, uint32_t loop);
 /* From the remark on a call of the function that was not inlined. */
-Obstacle obstacle_of_call(Study *study, uint32_t function, RemarkId call, Buffer *words);
+Obstacle obstacle_of_call(Arena *arena, Study *study, uint32_t function, RemarkId call);
 /* Of one of those that spill. */
-Obstacle obstacle_of_spills(Study *study, uint32_t loop, Buffer *words);
+Obstacle obstacle_of_spills(Arena *arena, Study *study, uint32_t loop);
 
 /* Whether so many of its function's instructions move the loop's values to and from the stack that
  * it may matter. The loop may be NO_ID. */

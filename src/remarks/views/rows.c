@@ -143,11 +143,6 @@ void remark_explain(Study *study, RemarkId id, Detail *detail) {
         detail_add(detail, TONE_PLAIN, "", meaning);
 }
 
-void remark_add_advice(Detail *detail, Text advice) {
-    if (advice.length)
-        detail_add(detail, TONE_ACCENT, "Try: ", advice);
-}
-
 SourcePlace remark_place_at(Study *study, RemarkId id, Location at) {
     if (at.file == NO_ID)
         return (SourcePlace){0};
@@ -193,7 +188,7 @@ void remark_describe(Study *study, RemarkId id, Detail *detail) {
     const RemarkTally *tally = study_tally(study, id);
     detail->complete = true;
     remark_explain(study, id, detail);
-    remark_add_advice(detail, advice_for_remark(study, id));
+    detail_add_advice(detail, advice_for_remark(study, id));
     Buffer words = {0};
     remark_add_rule(study, id, &words);
     detail_add_field(detail, run_text(run, remark->kind), buffer_text(&words));

@@ -81,8 +81,6 @@ size_t remark_mangled_arguments(const Study *study, RemarkId id, Text *texts, si
 void remark_add_message_line(Study *study, RemarkId id, Buffer *out);
 /* Its message, and what the glossary says of it. */
 void remark_explain(Study *study, RemarkId id, Detail *detail);
-/* Adds nothing if it is empty. */
-void remark_add_advice(Detail *detail, Text advice);
 SourcePlace remark_place(Study *study, RemarkId id);
 /* For another place that goes with the remark. */
 SourcePlace remark_place_at(Study *study, RemarkId id, Location at);

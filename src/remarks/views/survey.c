@@ -16,8 +16,6 @@ enum { ENTRIES_LISTED = 10, NAMES_LISTED = 3, NAME_WIDTH = 36 };
 /* A small function is worth inlining if this much of its time is outside its loops. */
 enum { OUTSIDE_LOOPS_PERCENT = 25 };
 
-static const char topic[] = "time";
-
 /* A source loop with its copies, or what is left of a function without such loops. */
 typedef struct {
     Time time;
@@ -170,40 +168,44 @@ static uint32_t find_own_line(const Survey *survey, uint32_t loop) {
     return best;
 }
 
-static Finding with_obstacle(Finding finding, Obstacle obstacle) {
-    finding.tone = obstacle.tone;
-    finding.advice = obstacle.advice;
+static Finding *add_entry(const Survey *survey, const Entry *entry, Obstacle obstacle) {
+    Buffer name = {0};
+    add_function_name(survey, entry->function, &name);
+    Finding *finding = findings_add(
+        survey->findings, "hot-code",
+        VALUES(value_text("function", buffer_text(&name)), value_text("obstacle", obstacle.words),
+               value_if(entry->copies > 1, value_count("other_copies", entry->copies - 1))));
+    finding->grade = grade_of_tone(obstacle.tone);
+    finding->time_percent = cell_real(share_of(survey, entry->time));
+    buffer_free(&name);
     return finding;
-}
-
-static Finding obstacle_finding(const Survey *survey, Obstacle obstacle, Buffer *words) {
-    return with_obstacle(remark_finding(survey->findings, survey->study, obstacle.remark, words),
-                         obstacle);
 }
 
 /* A `for` in Rust is a loop of the standard library around the person's own lines. The finding for
  * such a loop points to the hottest of those lines. */
-static Finding loop_entry_finding(const Survey *survey, const Entry *entry) {
+static Finding *add_loop(const Survey *survey, const Entry *entry) {
     Study *study = survey->study;
     const TimedLoop *loop = &survey->times->judged.loops[entry->loop];
     const LoopVerdict *verdict = survey->times->loop_remarks[entry->loop].verdict;
     uint32_t line =
         file_is_foreign(study, loop->spot.place.file) ? find_own_line(survey, entry->loop) : NO_ID;
-    Buffer words = {0};
+    Obstacle obstacle = obstacle_of_loop(survey->findings->arena, study, entry->loop);
+    Finding *finding = add_entry(survey, entry, obstacle);
     if (loop->inlined != NO_ID && line == NO_ID) {
-        add_symbol(study, loop->inlined, &words);
-        buffer_add_string(&words, ", in ");
+        Buffer name = {0};
+        add_symbol(study, loop->inlined, &name);
+        finding_add_values(survey->findings, finding,
+                           VALUES(value_text("inlined", buffer_text(&name))));
+        buffer_free(&name);
     }
-    add_function_name(survey, entry->function, &words);
-    if (entry->copies > 1)
-        buffer_printf(&words, " and %s more", GROUPED(entry->copies - 1));
-    buffer_add_string(&words, ": ");
-    Obstacle obstacle = obstacle_of_loop(study, entry->loop, &words);
     if (line == NO_ID)
-        return with_obstacle(loop_finding(survey->findings, study, verdict, &words), obstacle);
-    Location at = {survey->times->line_files[line], survey->timing->lines.items[line].line};
-    return with_obstacle(remark_finding_at(survey->findings, study, verdict->remark, at, &words),
-                         obstacle);
+        finding_at_loop(survey->findings, finding, study, verdict);
+    else
+        finding_near_remark(
+            survey->findings, finding, study, verdict->remark,
+            (Location){survey->times->line_files[line], survey->timing->lines.items[line].line});
+    finding->advice = obstacle.advice;
+    return finding;
 }
 
 /* The smallest loop that spills much and has most of the entry's time, or NO_ID. */
@@ -240,45 +242,33 @@ static const TimedLine *find_hottest_line(const Survey *survey, uint32_t functio
     return hottest;
 }
 
-static Finding plain_finding(const Survey *survey, uint32_t id, Buffer *words) {
-    const TimedFunction *function = &survey->timing->functions.items[id];
-    const TimedLine *line = find_hottest_line(survey, id);
-    Finding finding = {.where = path_ending(run_text(survey->study->run, function->binary), 1),
-                       .link =
-                           timed_function_link(survey->study, function, survey->findings->arena)};
-    if (line) {
-        buffer_add_string(words, "no obstacle stands out; its hottest line has ");
-        time_add_share(words, survey->study->run, line->time);
-        finding_place_line(survey->findings, &finding, survey->study, line);
-    } else {
-        buffer_add_string(words, "its lines and loops are not known");
-    }
-    finding.finding = arena_keep(survey->findings->arena, words);
+static Finding *add_plain_function(const Survey *survey, const Entry *entry) {
+    const TimedFunction *function = &survey->timing->functions.items[entry->function];
+    const TimedLine *line = find_hottest_line(survey, entry->function);
+    Arena *arena = survey->findings->arena;
+    Text words = line ? phrase(arena, "obstacle.none",
+                               VALUES(value_percent("share", share_of(survey, line->time))))
+                      : phrase(arena, "obstacle.unknown", NO_VALUES);
+    Finding *finding = add_entry(survey, entry, (Obstacle){.words = words});
+    finding->where = path_ending(run_text(survey->study->run, function->binary), 1);
+    finding->link = timed_function_link(survey->study, function, arena);
+    if (line)
+        finding_place_line(survey->findings, finding, survey->study, line);
     return finding;
 }
 
-static Finding function_finding(const Survey *survey, const Entry *entry) {
+static Finding *add_function(const Survey *survey, const Entry *entry) {
     Study *study = survey->study;
+    Arena *arena = survey->findings->arena;
     RemarkId call = survey->calls[entry->function];
-    Buffer words = {0};
-    add_function_name(survey, entry->function, &words);
-    if (survey->loop_times[entry->function].samples)
-        buffer_add_string(&words, ", without its listed loops");
-    buffer_add_string(&words, ": ");
-    if (call != NO_ID)
-        return obstacle_finding(survey, obstacle_of_call(study, entry->function, call, &words),
-                                &words);
-    uint32_t loop = find_spilling_loop(survey, entry);
-    if (loop != NO_ID)
-        return obstacle_finding(survey, obstacle_of_spills(study, loop, &words), &words);
-    return plain_finding(survey, entry->function, &words);
-}
-
-static void add_finding(const Survey *survey, Finding finding, Weight weight, Time time) {
-    finding.topic = topic;
-    finding.weight = weight;
-    finding.time_percent = cell_real(share_of(survey, time));
-    findings_add(survey->findings, finding);
+    uint32_t loop = call == NO_ID ? find_spilling_loop(survey, entry) : NO_ID;
+    if (call == NO_ID && loop == NO_ID)
+        return add_plain_function(survey, entry);
+    Obstacle obstacle = call != NO_ID ? obstacle_of_call(arena, study, entry->function, call)
+                                      : obstacle_of_spills(arena, study, loop);
+    Finding *finding = add_entry(survey, entry, obstacle);
+    finding_at_remark(survey->findings, finding, study, obstacle.remark);
+    return finding;
 }
 
 static int hottest_first(const void *first, const void *second) {
@@ -296,11 +286,14 @@ static Time list_entries(Survey *survey) {
     ARRAY_EACH(entry, survey->entries) {
         if (count == ENTRIES_LISTED || share_of(survey, entry->time) < TIME_WORTH_PERCENT)
             break;
-        Finding finding = entry->loop == NO_ID ? function_finding(survey, entry)
-                                               : loop_entry_finding(survey, entry);
-        if (!findings_wants_file(survey->findings, finding.file))
+        bool is_loop = entry->loop != NO_ID;
+        Finding *finding = is_loop ? add_loop(survey, entry) : add_function(survey, entry);
+        finding_add_values(
+            survey->findings, finding,
+            VALUES(
+                value_flag("has_loops", !is_loop && survey->loop_times[entry->function].samples)));
+        if (!findings_wants_file(survey->findings, finding->file))
             continue;
-        add_finding(survey, finding, WEIGHT_HOT, entry->time);
         time_add(&listed, entry->time);
         count++;
     }
@@ -323,24 +316,17 @@ static size_t count_cold_loops(const Survey *survey, Time *sum) {
 static void add_cold_code(const Survey *survey, Time time) {
     Time in_loops = {0};
     size_t missed = count_cold_loops(survey, &in_loops);
-    Buffer words = {0};
-    if (time.samples)
-        buffer_add_string(&words, "In all other code");
-    if (missed) {
-        buffer_separate(&words, "; ");
-        buffer_printf(&words, "%s more loop%s not vectorized, and took ", GROUPED(missed),
-                      missed == 1 ? " was" : "s were");
-        if (in_loops.samples)
-            buffer_printf(&words, "under %d%%%s", TIME_WORTH_PERCENT, missed == 1 ? "" : " each");
-        else
-            buffer_add_string(&words, "no measurable time");
-    }
-    if (words.length)
-        add_finding(survey,
-                    (Finding){.where = survey->study->name,
-                              .finding = arena_keep(survey->findings->arena, &words),
-                              .link.view = missed ? vectorization_view.name : functions_view.name},
-                    WEIGHT_NOTABLE, time);
+    if (!time.samples && !missed)
+        return;
+    Text loops =
+        phrase(survey->findings->arena,
+               in_loops.samples ? "other-code.cold-loops" : "other-code.idle-loops",
+               VALUES(value_count("count", missed), value_count("limit", TIME_WORTH_PERCENT)));
+    Finding *finding =
+        findings_add(survey->findings, time.samples ? "other-code" : "other-code.loops",
+                     VALUES(value_if(missed, value_text("loops", loops))));
+    finding->time_percent = cell_real(share_of(survey, time));
+    finding->link.view = missed ? vectorization_view.name : functions_view.name;
 }
 
 /* Returns its time. */
@@ -355,28 +341,28 @@ static Time add_code_without_remarks(const Survey *survey) {
     }
     ARRAY_SORT(functions, hottest_first);
     Buffer words = {0};
-    buffer_add_string(&words, "In code without remarks");
     bool is_own = false;
     for (size_t i = 0; i < MIN(functions.count, NAMES_LISTED); i++) {
         const Entry *entry = &functions.items[i];
         bool is_worth = share_of(survey, entry->time) >= TIME_WORTH_PERCENT;
         if (i && !is_worth)
             break;
-        buffer_add_string(&words, i ? ", " : ": ");
+        buffer_separate(&words, ", ");
         add_function_name(survey, entry->function, &words);
         buffer_add_char(&words, ' ');
         time_add_share(&words, survey->study->run, entry->time);
         const TimedFunction *function = &survey->timing->functions.items[entry->function];
         is_own |= is_worth && !function->is_system && function->start.file != NO_ID;
     }
-    Finding finding = {.where = survey->study->name,
-                       .finding = arena_keep(survey->findings->arena, &words),
-                       .link.view = TIMING_FUNCTIONS_VIEW};
-    if (is_own)
-        finding.advice = TEXT("If that code is yours, open the records of its build too.");
-    if (functions.count)
-        add_finding(survey, finding,
-                    share_of(survey, sum) < TIME_WORTH_PERCENT ? WEIGHT_NOTABLE : WEIGHT_HOT, sum);
+    if (functions.count) {
+        Finding *finding = findings_add(
+            survey->findings, "code-without-remarks",
+            VALUES(value_text("functions", buffer_text(&words)), value_flag("is_own", is_own)));
+        finding->weight = share_of(survey, sum) < TIME_WORTH_PERCENT ? WEIGHT_NOTABLE : WEIGHT_HOT;
+        finding->time_percent = cell_real(share_of(survey, sum));
+        finding->link.view = TIMING_FUNCTIONS_VIEW;
+    }
+    buffer_free(&words);
     ARRAY_FREE(functions);
     return sum;
 }

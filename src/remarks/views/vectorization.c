@@ -213,12 +213,12 @@ static void describe(Table *table, Row row, Detail *detail) {
     if (vectorization_row(table, row)->is_silent) {
         detail_printf(detail, TONE_BAD,
                       "The loop is still there, but the vectorizer says nothing of it.");
-        remark_add_advice(detail, TEXT(SILENT_LOOP_ADVICE));
+        detail_add_advice(detail, TEXT(SILENT_LOOP_ADVICE));
         return;
     }
     RemarkId cause = explained ? loop_cause(study, loop) : loop->remark;
     remark_explain(study, cause, detail);
-    remark_add_advice(detail, advice_for_loop(study, loop));
+    detail_add_advice(detail, advice_for_loop(study, loop));
     if (loop->vectorized_copies && loop->vectorized_copies < loop->all_copies)
         detail_printf(detail, TONE_PLAIN, "%s of the loop's %s copies here were vectorized.",
                       GROUPED(loop->vectorized_copies), GROUPED(loop->all_copies));
