@@ -75,7 +75,7 @@ static void a_line_lists_why_its_loop_missed_first(void **state) {
 static void what_was_loaded_is_left_out_in_whole_parts(void **state) {
     (void)state;
     browse_demo("overview");
-    expect_shown("samples of cpu-clock · A JIT log of 63 traces · 4 more");
+    expect_shown("samples of cpu-clock:u · A JIT log of 63 traces · 4 more");
 }
 
 static void the_fields_of_two_sides_are_compared(void **state) {

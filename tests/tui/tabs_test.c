@@ -7,7 +7,7 @@ static void the_overview_marks_findings_under_one_line_for_what_was_loaded(void 
     browse_demo("overview");
     expect_selected("✗ … % … scale_counted: not vectorized");
     expect_shown("✗ … Runaway backtracking");
-    expect_shown("samples of cpu-clock · ");
+    expect_shown("samples of cpu-clock:u · ");
     expect_gone("loaded  ");
 }
 
