@@ -1,5 +1,7 @@
 #include "profile/code/blocks.h"
 
+#include <assert.h>
+
 typedef struct {
     const Instructions *code;
     JumpTables jumps;
@@ -174,6 +176,7 @@ Blocks blocks_find(const Instructions *code, ProgramData data) {
                        .is_target = MEMORY_NEW(bool, code->count)};
     mark_targets(&builder);
     cut_blocks(&builder);
+    assert(builder.blocks.items); /* the first instruction always starts a block */
     add_direct_edges(&builder);
     add_table_edges(&builder);
     add_edges_to_unreached(&builder);
