@@ -30,7 +30,8 @@ optscope_SOURCES =
 include tui/files.am
 
 # The glossary, the advice and a terminal's description are compiled in, so the program works alone.
-CAPTURE_TOOLS = data/capture/preload.cjs data/capture/rustc.sh data/capture/sitecustomize.py
+CAPTURE_TOOLS = data/capture/gcc.sh data/capture/preload.cjs data/capture/rustc.sh \
+	data/capture/sitecustomize.py
 CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
 BUILT_SOURCES = data/advice.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES)
 CLEANFILES = $(BUILT_SOURCES)
@@ -40,7 +41,7 @@ data/advice.inc data/remarks.inc: data/advice.tsv data/remarks.tsv data/glossary
 	$(AM_V_GEN)$(MKDIR_P) data && \
 	$(AWK) -f $(srcdir)/data/glossary.awk $(srcdir)/$(@:.inc=.tsv) > $@.tmp && mv $@.tmp $@
 
-# So are the scripts that --run gives to Node.js, Cargo and PyPy.
+# So are the scripts that --run gives to GCC, Node.js, rustc and PyPy.
 EXTRA_DIST += $(CAPTURE_TOOLS)
 $(CAPTURE_BYTES): $(CAPTURE_TOOLS)
 	$(AM_V_GEN)$(MKDIR_P) data/capture && od -An -v -tu1 $(srcdir)/$(@:.inc=) | \

@@ -2,7 +2,7 @@
 # A folder may include itself and those on earlier levels; folders on one level stand apart.
 BEGIN {
     levels = split("base input table core profile,remarks,regexps,pypy,rpython " \
-                   "catalog capture,load report app tui tests", names, " ")
+                   "catalog load capture report app tui tests", names, " ")
     for (i = 1; i <= levels; i++)
         for (j = split(names[i], folders, ","); j > 0; j--)
             level[folders[j]] = i

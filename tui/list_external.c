@@ -14,9 +14,10 @@ static void edit(ListScreen *screen, Row row) {
                     place.file ? place.file->problem.data : "This row has no source line.");
         return;
     }
-    if (place.file->is_archived) {
-        browser_say(browser, TONE_WARM,
-                    "This source is in an archive; to edit your own copy, use --source-dir.");
+    if (!source_editable_path(place.file)) {
+        browser_say(
+            browser, TONE_WARM,
+            "This source is in an archive or a kept folder; to edit your own, use --source-dir.");
         return;
     }
     Arena arena = {0};

@@ -4,6 +4,7 @@
 
 #include <langinfo.h>
 #include <locale.h>
+#include <signal.h>
 #include <unistd.h>
 
 static bool asks_for_utf8(void) {
@@ -76,7 +77,16 @@ static ExitStatus run_and_show(const Options *options, Warnings *errors) {
                        TEXT("--fail-if cannot pass, since the command did not succeed"));
         status = STATUS_ERROR;
     }
+    if (status == STATUS_DONE && capture.not_kept) {
+        if (options->action == ACTION_BROWSE)
+            report_message(stderr, "", text_of(capture.not_kept));
+        status = STATUS_ERROR;
+    }
     capture_close(&capture);
+    if (capture.ending_signal) {
+        fflush(stdout);
+        raise(capture.ending_signal);
+    }
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "tui/reload.h"
 
 #include "base/path.h"
+#include "capture/source_copies.h"
 #include "tui/list_screen.h"
 #include "tui/screens.h"
 #include "tui/tasks.h"
@@ -49,7 +50,18 @@ static void rerun(void *context, int keyboard) {
         continue;
 }
 
+/* Sources are read when first needed, but the next capture deletes the copies that this one kept,
+ * and c needs them afterwards. */
+static void read_sources_now(Browser *browser) {
+    const Session *session = first_session(browser);
+    if (!session->runs.count || !tasks_stop(browser, TASK_STOPPED))
+        return;
+    SourceFiles sources = source_copies_list(latest_study(session));
+    ARRAY_FREE(sources);
+}
+
 static bool run_command(Browser *browser) {
+    read_sources_now(browser);
     Rerun own = {.capture = browser->reload.capture};
     terminal_lend(browser->terminal, rerun, &own);
     if (!own.captured) {
@@ -82,12 +94,20 @@ static void start_watch(Browser *browser, const RunSet *runs) {
     reload->sources_watched = 0;
 }
 
+/* After a reload this run is "before", and by then its files may hold another capture. */
+static void note_kept_inputs(Study *study) {
+    ARRAY_EACH(input, study->run->inputs)
+        if (input->records)
+            sources_note_input(&study->sources, run_text(study->run, input->path));
+}
+
 RunSet reload_take_runs(Browser *browser) {
     const Session *owner = session_owner(browser->session);
     RunSet runs =
         run_set_from_loader(browser->loader, owner->paths, owner->run_count, browser->options);
     browser->loader = NULL;
     run_set_note_capture(&runs, browser->options, capture_in_use(browser));
+    note_kept_inputs(runs.studies[runs.count - 1]);
     /* Also if the runs are refused, or --watch would try again without end. */
     bool is_given_up =
         runs.studies[0]->run->cancelled && owner->runs.count && !browser->options->watch;
@@ -209,9 +229,10 @@ static void watch_new_sources(Browser *browser) {
         const SourceFile *file = study->sources.files.items[reload->sources_watched];
         StringId named_by =
             run_find(study->run, study->sources.first_inputs.items[reload->sources_watched].data);
+        const char *path = source_editable_path(file);
         ARRAY_EACH(input, study->run->inputs)
-            if (input->path == named_by && input->modified && file->path && !file->is_archived)
-                watch_add_source(reload->watch, file->path, input->modified);
+            if (input->path == named_by && input->modified && path)
+                watch_add_source(reload->watch, path, input->modified);
     }
 }
 

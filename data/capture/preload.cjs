@@ -3,9 +3,10 @@
 'use strict';
 const { appendFileSync } = require('fs');
 const { fileURLToPath } = require('url');
+const { getCallSites, types: { isRegExp } } = require('util');
 const { setFlagsFromString } = require('v8');
 const vm = require('vm');
-const { isMainThread } = require('worker_threads');
+const { getEnvironmentData, isMainThread, setEnvironmentData } = require('worker_threads');
 
 const { apply } = Reflect;
 const prototype = RegExp.prototype;
@@ -13,7 +14,9 @@ const { exec, [Symbol.split]: split } = prototype;
 const getter = (name) => Object.getOwnPropertyDescriptor(prototype, name).get;
 const sourceOf = getter('source');
 const flagsOf = getter('flags');
-const callersPath = process.env.OPTSCOPE_CALLERS;
+const callersPath = process.env.OPTSCOPE_CALLERS ?? getEnvironmentData('OPTSCOPE_CALLERS');
+setEnvironmentData('OPTSCOPE_CALLERS', callersPath);
+delete process.env.OPTSCOPE_CALLERS;
 
 // The flag is one for the whole process, and other threads and contexts cannot be followed. Once
 // there are any, it stays on.
@@ -34,22 +37,16 @@ function wrap(owner, name, replacement) {
   owner[name] = replacement;
 }
 
-// The innermost frame that has a file, or null if that is Node's own.
+// The innermost frame that has a file, or null if that is Node's own. This leaves Error alone,
+// which the program may have frozen or given a prepareStackTrace.
 function findCaller() {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  const holder = {};
-  Error.prepareStackTrace = (_, frames) => frames;
-  Error.stackTraceLimit = 12;
-  Error.captureStackTrace(holder);
-  const frames = holder.stack;
-  Error.prepareStackTrace = prepareStackTrace;
-  Error.stackTraceLimit = stackTraceLimit;
-  const frame = frames.find((one) => one.getFileName() && one.getFileName() !== __filename);
-  const file = frame?.getFileName() ?? '';
+  const frame = getCallSites(12, { sourceMap: false })
+    .find(({ scriptName }) => scriptName && scriptName !== __filename && scriptName !== 'node:util');
+  const file = frame?.scriptName ?? '';
   if (file.startsWith('node:')) return null;
   if (!frame || file.startsWith('[')) return ['', 0, 0];
   const path = file.startsWith('file:') ? fileURLToPath(file) : file;
-  return [path, frame.getLineNumber(), frame.getColumnNumber()];
+  return [path, frame.lineNumber, frame.columnNumber];
 }
 
 const noted = new Set();
@@ -104,7 +101,6 @@ function splitBySearching(regexp, subject, limit) {
   return pieces.slice(0, limit);
 }
 
-const { isRegExp } = require('util').types;
 const methods = {
   // test, match, replace and the others all come here once this is replaced.
   exec(subject) {
@@ -132,7 +128,12 @@ if (isMainThread) {
   }
   // V8 writes the trace to standard output, so the program's own goes to standard error.
   Object.defineProperty(process, 'stdout', { configurable: true, get: () => process.stderr });
-  // A forked child would write into the same trace.
-  const at = process.execArgv.indexOf('--regexp-interpret-all');
-  if (at >= 0) process.execArgv.splice(at, 3);
 }
+
+// The program is not to see our flags, and a child that got them would write into the same trace.
+const first = process.execArgv.indexOf('--regexp-interpret-all');
+if (first >= 0) {
+  const hasPermissions = process.execArgv[first + 3] === `--allow-fs-read=${__filename}`;
+  process.execArgv.splice(first, hasPermissions ? 5 : 3);
+}
+delete require.cache[__filename];

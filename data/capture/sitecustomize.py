@@ -1,5 +1,7 @@
-"""PyPy writes its counts only when it exits normally. This makes ^C such an exit."""
+"""PyPy writes its counts only when it exits normally. This makes ^C such an exit, and
+SIGTERM and SIGHUP too in the process that optscope started."""
 import _signal
+import os
 import sys
 
 
@@ -11,6 +13,21 @@ def interrupt(number: int, frame: object) -> None:
     stop = Interrupted()
     stop.code = 128 + number
     raise stop
+
+
+def catch_endings() -> None:
+    """A forked child is to die of these signals as usual, since its parent may look at how."""
+    endings = [number for number in (_signal.SIGTERM, _signal.SIGHUP)
+               if _signal.getsignal(number) == _signal.SIG_DFL]
+
+    def restore() -> None:
+        for number in endings:
+            if _signal.getsignal(number) is interrupt:
+                _signal.signal(number, _signal.SIG_DFL)
+
+    for number in endings:
+        _signal.signal(number, interrupt)
+    os.register_at_fork(after_in_child=restore)
 
 
 def load_the_real_one() -> None:
@@ -27,4 +44,6 @@ if "__pypy__" in sys.builtin_module_names:
     # PyPy may install the default handler after this has run.
     _signal.default_int_handler = interrupt
     _signal.signal(_signal.SIGINT, interrupt)
+    if os.environ.pop("OPTSCOPE_FIRST_PROCESS", None):
+        catch_endings()
 load_the_real_one()

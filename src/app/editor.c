@@ -16,9 +16,9 @@ char **editor_command(Arena *arena, const SourcePlace *place) {
     for (Text rest = editor.length ? editor : TEXT("vi"); rest.length; rest = text_trim(rest))
         add_word(&words, arena, text_take_field(&rest, " "));
     Text name = path_ending(text_of(words.items[0]), 1);
-    const char *path = arena_printf(arena, "%s%s", strchr("/.", place->file->path[0]) ? "" : "./",
-                                    place->file->path)
-                           .data;
+    const char *path = source_editable_path(place->file);
+    if (!strchr("/.", path[0]))
+        path = arena_printf(arena, "./%s", path).data;
     uint32_t line = MAX(place->line, 1);
     if (text_is(name, "code"))
         add_word(&words, arena, TEXT("--goto"));

@@ -40,7 +40,7 @@ static const struct {
     [OPTION_VS] = {"--vs", NULL, "compare: the paths before are run A, those after run B"},
     [OPTION_DEMO] = {"--demo", NULL, "open the bundled examples; --demo=compare for a pair"},
     [OPTION_RUN] = {"--run", "COMMAND...", "run the rest of the line, and open what it captures"},
-    [OPTION_KEEP] = {"--keep", "DIR", "leave the captures of --run there"},
+    [OPTION_KEEP] = {"--keep", "DIR", "save the captures of --run there, with the sources"},
     [OPTION_WATCH] = {"--watch", NULL, "reload when the inputs have changed and gone quiet"},
     [OPTION_VIEW] = {"--view", "VIEW", "open the browser on that view"},
     [OPTION_REPORT] = {"--report", "VIEW", "print that view and exit"},
@@ -254,6 +254,10 @@ static bool check_command(Parser *parser) {
     if (command->items[0][0] == '-' || !command->items[0][0])
         return FAIL(parser->error,
                     "--run takes the rest of the line as a command, so it comes last");
+    options->capture.sources = &options->sources;
+    if (options->run_count > 1)
+        options->capture.baseline =
+            (WordList){options->paths[SIDE_A].items, options->paths[SIDE_A].count};
     options->capture.has_other_inputs = options->paths[options->run_count - 1].count > 0;
     return !parser->demo || FAIL(parser->error, "use --demo or --run, not both");
 }
@@ -298,6 +302,7 @@ static bool choose_action(Parser *parser, Surroundings surroundings) {
     options->action = prints ? ACTION_REPORT : ACTION_BROWSE;
     if (prints && given[OPTION_WATCH])
         return FAIL(parser->error, "--watch is for the browser, which needs a terminal");
+    options->capture.prints_report = prints;
     options->watch = given[OPTION_WATCH];
     options->is_demo = given[OPTION_DEMO];
     options->hide_noise = given[OPTION_HIDE_NOISE];

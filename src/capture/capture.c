@@ -1,22 +1,32 @@
 #include "capture/capture.h"
 
 #include "base/display.h"
-#include "base/path.h"
+#include "capture/files.h"
+#include "capture/keep.h"
+#include "capture/keep_check.h"
 #include "capture/planning.h"
-#include "input/walk.h"
+#include "capture/signals.h"
+#include "core/captured.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool capture_open(Capture *capture, const CaptureRequest *request, Error *error) {
     *capture = (Capture){.request = request, .input_start = lseek(STDIN_FILENO, 0, SEEK_CUR)};
-    return scratch_open(&capture->scratch, error);
+    Buffer staging = {0};
+    if (request->keep)
+        keep_add_staging_path(request->keep, &staging);
+    bool is_open = scratch_open(&capture->scratch, staging.data, error);
+    buffer_free(&staging);
+    return is_open;
 }
 
 void capture_close(Capture *capture) {
     scratch_close(&capture->scratch);
     ARRAY_FREE(capture->files);
-    ARRAY_FREE(capture->made);
     arena_free(&capture->arena);
 }
 
@@ -33,7 +43,12 @@ void capture_add_ending(const Capture *capture, Buffer *out) {
     case COMMAND_KILLED:
         buffer_printf(out, " was ended by signal %d (%s)", number, strsignal(number));
         break;
-    case COMMAND_INTERRUPTED: buffer_add_string(out, " was stopped with ^C"); break;
+    case COMMAND_INTERRUPTED:
+        if (number)
+            buffer_printf(out, " was stopped by signal %d (%s)", number, strsignal(number));
+        else
+            buffer_add_string(out, " was stopped with ^C");
+        break;
     case COMMAND_OVER_LIMIT:
         buffer_printf(out, " was stopped at the limit of %d GB of output", DIVERTED_GB_MOST);
         break;
@@ -41,12 +56,17 @@ void capture_add_ending(const Capture *capture, Buffer *out) {
 }
 
 void capture_mark_run(const Capture *capture, Run *run) {
-    if (capture->outcome.ending == COMMAND_SUCCEEDED || !run->inputs.count)
+    if (!run->inputs.count)
+        return;
+    uint32_t last = (uint32_t)run->inputs.count - 1;
+    if (capture->not_kept)
+        run_add_problem(run, last, PROBLEM_NOTICE, 0, text_of(capture->not_kept));
+    if (capture->outcome.ending == COMMAND_SUCCEEDED)
         return;
     Buffer cause = {0};
     capture_add_ending(capture, &cause);
     buffer_add_string(&cause, ", so this is only what it wrote until then");
-    run_add_problem(run, (uint32_t)run->inputs.count - 1,
+    run_add_problem(run, last,
                     capture->outcome.ending == COMMAND_INTERRUPTED ? PROBLEM_NOTICE : PROBLEM_LOSS,
                     0, buffer_text(&cause));
     buffer_free(&cause);
@@ -71,52 +91,84 @@ static void announce(const CapturePlan *plan) {
 
 /* In a name, @ and digits stand for a process's id. The processes are numbered from 1 instead, so
  * that the names are the same each time. */
-static const char *lasting_path(Capture *capture, const char *folder, Text name,
-                                size_t *processes) {
-    Buffer path = {0};
-    buffer_add_string(&path, folder);
+static const char *lasting_name(CapturePlan *plan, Text name, size_t *processes) {
     size_t mark = text_find(name, "@");
     Text rest = text_from(name, mark == TEXT_NOT_FOUND ? mark : mark + 1);
-    if (text_take_while(&rest, char_is_digit).length) {
-        path_join(&path, text_head(name, mark));
-        if (++*processes > 1)
-            buffer_printf(&path, "_%03zu", *processes);
-        buffer_add(&path, rest);
-    } else {
-        path_join(&path, name);
-    }
-    return arena_keep(&capture->arena, &path).data;
+    if (!text_take_while(&rest, char_is_digit).length)
+        return name.data;
+    Buffer lasting = {0};
+    buffer_add(&lasting, text_head(name, mark));
+    if (++*processes > 1)
+        buffer_printf(&lasting, "_%03zu", *processes);
+    buffer_add(&lasting, rest);
+    return arena_keep(&plan->arena, &lasting).data;
 }
 
-static void remove_earlier_files(Capture *capture) {
-    ARRAY_EACH(path, capture->made)
-        unlink(*path);
-    capture->made.count = capture->files.count = 0;
+static bool has_contents(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size;
 }
 
-static bool is_capture(const FoundFile *file) {
-    return file->kind == FILE_REGULAR && file->size;
-}
-
-static bool take_files(Capture *capture, const CapturePlan *plan, const Walk *walk, Error *error) {
-    const char *folder = capture->request->keep ? capture->request->keep : capture->scratch.path;
-    size_t processes = 0;
-    remove_earlier_files(capture);
-    ARRAY_EACH(file, walk->files) {
-        if (!is_capture(file))
+/* Leaves the plan with the files that are not empty. */
+static bool gather(CapturePlan *plan, Error *error) {
+    if (plan->gather && !plan->gather(plan, error))
+        return false;
+    size_t count = 0, processes = 0;
+    ARRAY_EACH(file, plan->files) {
+        if (!has_contents(file->path))
             continue;
-        if (file->named) {
-            ARRAY_PUSH(capture->files, arena_copy(&capture->arena, text_of(file->path)).data);
-            continue;
-        }
-        const char *path =
-            lasting_path(capture, folder, path_ending(text_of(file->path), 1), &processes);
-        if ((plan->results || rename(file->path, path) != 0) && !file_copy(file->path, path, error))
-            return false;
-        ARRAY_PUSH(capture->files, path);
-        ARRAY_PUSH(capture->made, path);
+        file->name = lasting_name(plan, text_of(file->name), &processes);
+        plan->files.items[count++] = *file;
     }
+    plan->files.count = count;
     return true;
+}
+
+/* Running the same command again replaces all that it captured before, also of a crate or a package
+ * that is gone by now. The words may hold a secret, so only their hash is stored. */
+static const char *command_subject(const Capture *capture, CapturePlan *plan) {
+    Buffer words = {0};
+    buffer_add_string(&words, plan_absolute_path(plan, "."));
+    ARRAY_EACH(word, capture->request->command)
+        buffer_printf(&words, "%c%s", '\0', *word);
+    uint64_t hash = text_hash(buffer_text(&words));
+    buffer_free(&words);
+    return arena_printf(&plan->arena, "command:%016" PRIx64, hash).data;
+}
+
+/* A build that failed renews only the sources that it got through. */
+static void settle_subjects(const Capture *capture, CapturePlan *plan) {
+    if (capture->outcome.ending != COMMAND_SUCCEEDED)
+        plan->subjects.count = 0;
+    ARRAY_EACH(file, plan->files)
+        ARRAY_PUSH(plan->subjects, file->subject);
+}
+
+/* Without --keep, or when that fails, the capture is kept in the scratch folder. So it always has
+ * its sources as they were, for a comparison after an edit. */
+static bool take_files(Capture *capture, CapturePlan *plan, Error *error) {
+    const CaptureRequest *request = capture->request;
+    settle_subjects(capture, plan);
+    SourceCopies sources = source_copies_take(plan, request->sources);
+    WordList paths = {0};
+    Error cause;
+    bool is_kept =
+        request->keep && keep_capture(request->keep, KEEP_FOR_GOOD, plan, &sources, &paths, &cause);
+    capture->not_kept =
+        request->keep && !is_kept
+            ? arena_printf(&capture->arena, "the capture was not kept: %s", cause.message).data
+            : NULL;
+    if (!is_kept) {
+        const char *own = arena_printf(&plan->arena, "%s/kept", capture->scratch.path).data;
+        is_kept = keep_capture(own, KEEP_UNTIL_EXIT, plan, &sources, &paths, error);
+    }
+    if (is_kept)
+        capture->files.count = 0;
+    ARRAY_EACH(path, paths)
+        ARRAY_PUSH(capture->files, arena_copy(&capture->arena, text_of(*path)).data);
+    ARRAY_FREE(paths);
+    source_copies_free(&sources);
+    return is_kept;
 }
 
 static bool explain_nothing(const Capture *capture, const CapturePlan *plan, Error *error) {
@@ -133,43 +185,60 @@ static bool explain_nothing(const Capture *capture, const CapturePlan *plan, Err
 }
 
 /* If there is nothing new, the files of the run before stay. */
-static bool collect(Capture *capture, const CapturePlan *plan, Error *error) {
+static bool collect(Capture *capture, CapturePlan *plan, Error *error) {
+    if (!gather(plan, error))
+        return false;
     bool succeeded = capture->outcome.ending == COMMAND_SUCCEEDED;
     if (plan->builds && capture->has_succeeded && !succeeded)
         return explain_nothing(capture, plan, error);
     capture->has_succeeded |= succeeded;
-    Walk walk = {0};
-    walk_add(&walk, plan->results ? plan->results : plan->folder, NULL);
-    if (plan->own_file)
-        walk_add(&walk, plan->own_file, NULL);
-    bool has_any = plan->only_runs;
-    ARRAY_EACH(file, walk.files)
-        has_any |= is_capture(file) && !capture->outcome.is_empty;
-    bool collected =
-        has_any ? take_files(capture, plan, &walk, error) : explain_nothing(capture, plan, error);
-    walk_free(&walk);
-    return collected;
+    if (plan->only_runs)
+        return true;
+    if (!plan->files.count || capture->outcome.is_empty)
+        return explain_nothing(capture, plan, error);
+    return take_files(capture, plan, error);
 }
 
 static bool prepare_folders(const Capture *capture, CapturePlan *plan, Error *error) {
     plan->tools = arena_printf(&plan->arena, "%s/tools", capture->scratch.path).data;
     plan->folder = arena_printf(&plan->arena, "%s/run", capture->scratch.path).data;
     folder_remove(plan->folder);
-    return folder_make(plan->tools, error) && folder_make(plan->folder, error);
+    if (!folder_make(plan->tools, error) || !folder_make(plan->folder, error))
+        return false;
+    struct stat status;
+    if (stat(plan->folder, &status) != 0)
+        return FAIL(error, "cannot open %s: %s", plan->folder, strerror(errno));
+    plan->started = plan->compiled = status.st_mtim;
+    return true;
+}
+
+static bool prepare(const Capture *capture, CapturePlan *plan, Error *error) {
+    const CaptureRequest *request = capture->request;
+    if (!prepare_folders(capture, plan, error) || !plan_make(plan, &request->command, error))
+        return false;
+    plan->command_subject = command_subject(capture, plan);
+    ARRAY_PUSH(plan->subjects, plan->command_subject);
+    if (!request->keep || plan->only_runs)
+        return true;
+    return keep_check(request->keep, plan, &request->baseline, error);
+}
+
+static bool run(Capture *capture, CapturePlan *plan, Error *error) {
+    announce(plan);
+    if (capture->input_start >= 0 && !isatty(STDIN_FILENO))
+        lseek(STDIN_FILENO, capture->input_start, SEEK_SET);
+    SignalActions previous = signals_catch();
+    bool captured = plan_execute(plan, &capture->outcome, error) && collect(capture, plan, error);
+    signals_release(&previous);
+    capture->ending_signal = signals_caught().ending;
+    if (capture->ending_signal && !capture->request->prints_report)
+        raise(capture->ending_signal);
+    return captured;
 }
 
 bool capture_run(Capture *capture, Error *error) {
-    const CaptureRequest *request = capture->request;
-    CapturePlan plan = {.has_other_inputs = request->has_other_inputs};
-    bool is_ready = prepare_folders(capture, &plan, error) &&
-                    plan_make(&plan, &request->command, error) &&
-                    (!request->keep || folder_make(request->keep, error));
-    if (is_ready)
-        announce(&plan);
-    if (capture->input_start >= 0 && !isatty(STDIN_FILENO))
-        lseek(STDIN_FILENO, capture->input_start, SEEK_SET);
-    bool captured =
-        is_ready && plan_execute(&plan, &capture->outcome, error) && collect(capture, &plan, error);
+    CapturePlan plan = {.has_other_inputs = capture->request->has_other_inputs};
+    bool captured = prepare(capture, &plan, error) && run(capture, &plan, error);
     plan_free(&plan);
     return captured;
 }

@@ -9,9 +9,12 @@
 #include "core/run.h"
 
 typedef struct {
-    WordList command; /* empty without --run */
-    const char *keep; /* a folder, or NULL */
+    WordList command;  /* empty without --run */
+    const char *keep;  /* a folder, or NULL */
+    WordList baseline; /* the paths of run A, if the capture joins run B; borrowed */
+    const SourceSearch *sources;
     bool has_other_inputs;
+    bool prints_report; /* so there is something to finish after SIGTERM or SIGHUP */
 } CaptureRequest;
 
 typedef struct {
@@ -24,7 +27,8 @@ typedef struct {
     /* Of the latest run. */
     CommandOutcome outcome;
     WordList files;
-    WordList made; /* those of them that we put there, and the next run replaces */
+    const char *not_kept; /* why they are not in the folder of --keep; NULL if all is well */
+    int ending_signal;    /* SIGTERM or SIGHUP, which the caller raises after its report; or 0 */
 } Capture;
 
 bool capture_open(Capture *capture, const CaptureRequest *request, Error *error);
@@ -38,7 +42,7 @@ bool capture_run(Capture *capture, Error *error);
 Text capture_name(const Capture *capture);
 /* Adds a clause on how the command ended, such as "gcc exited with status 1". */
 void capture_add_ending(const Capture *capture, Buffer *out);
-/* Unless the command succeeded, gives the run that was loaded from it a warning. */
+/* Gives the run that was loaded a warning if the command failed, or its capture was not kept. */
 void capture_mark_run(const Capture *capture, Run *run);
 
 #endif

@@ -1,6 +1,7 @@
 #include "capture/execute.h"
 
 #include "base/clock.h"
+#include "capture/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,29 +13,6 @@
 #include <unistd.h>
 
 enum { BLOCK = 1 << 16, LOOK_EVERY_MS = 10, BLOCKS_AT_A_TIME = 64 };
-
-static const int handled[] = {SIGINT, SIGTERM, SIGHUP};
-
-static struct { volatile sig_atomic_t interrupts, was_sent, ending; } signals;
-
-static void on_signal(int number, siginfo_t *info, void *context) {
-    (void)context;
-    if (number == SIGINT)
-        signals.interrupts++;
-    else
-        signals.ending = number;
-    signals.was_sent = info->si_code == SI_USER;
-}
-
-static void catch_signals(struct sigaction previous[static COUNT_OF(handled)]) {
-    signals.interrupts = signals.was_sent = signals.ending = 0;
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
-    for (size_t i = 0; i < COUNT_OF(handled); i++) {
-        sigaction(handled[i], NULL, &previous[i]);
-        if (previous[i].sa_handler != SIG_IGN || handled[i] == SIGINT)
-            sigaction(handled[i], &action, NULL);
-    }
-}
 
 /* Descriptors are -1 where the plan has no use for them. */
 typedef struct {
@@ -103,8 +81,9 @@ static bool relay_some(Relay *relay) {
 static CommandOutcome outcome_of(int status, bool is_over_limit) {
     if (is_over_limit)
         return (CommandOutcome){COMMAND_OVER_LIMIT, 0};
-    if (signals.interrupts)
-        return (CommandOutcome){COMMAND_INTERRUPTED, 0};
+    Signals signals = signals_caught();
+    if (signals.interrupts || signals.ending)
+        return (CommandOutcome){COMMAND_INTERRUPTED, signals.ending};
     if (WIFSIGNALED(status))
         return (CommandOutcome){COMMAND_KILLED, WTERMSIG(status)};
     return (CommandOutcome){WEXITSTATUS(status) ? COMMAND_FAILED : COMMAND_SUCCEEDED,
@@ -119,25 +98,27 @@ typedef struct {
     int interrupts; /* those that came together with the first */
 } Stopping;
 
-/* The terminal sends its ^C to the command as well. A signal from another program may have been for
- * us alone or for the whole group, so the command gets a moment to end before it is passed on. */
+/* The terminal sends its ^C to the command as well. Any other signal may have been for us alone or
+ * for the whole group, so the command gets a moment to end before it is told to. */
 static void follow_signals(Stopping *stopping, pid_t child) {
-    enum { MOMENT_MS = 300, EXPLAIN_AFTER_MS = 1500 };
+    enum { MOMENT_MS = 300, EXPLAIN_AFTER_MS = 1500, KILL_AFTER_MS = 5000 };
+    Signals signals = signals_caught();
     if (!signals.interrupts && !signals.ending)
         return;
     uint64_t now = clock_ms(CLOCK_MONOTONIC);
     if (stopping->stage == STOP_NOT_ASKED)
         *stopping = (Stopping){STOP_ASKED, now, 1};
-    if (stopping->stage == STOP_ASKED && signals.was_sent) {
+    if (stopping->stage == STOP_ASKED && (signals.was_sent || signals.ending)) {
         stopping->interrupts = signals.interrupts;
         if (now < stopping->asked_ms + MOMENT_MS)
             return;
-        kill(child, signals.ending ? signals.ending : SIGINT);
+        kill(child, signals.ending ? SIGTERM : SIGINT);
     }
     if (stopping->stage == STOP_ASKED)
         stopping->stage = STOP_PASSED_ON;
     bool is_slow = now >= stopping->asked_ms + EXPLAIN_AFTER_MS;
-    if (signals.interrupts > stopping->interrupts || (signals.ending && is_slow)) {
+    bool is_overdue = signals.ending && now >= stopping->asked_ms + KILL_AFTER_MS;
+    if (signals.interrupts > stopping->interrupts || is_overdue) {
         kill(child, SIGKILL);
     } else if (is_slow && stopping->stage == STOP_PASSED_ON) {
         stopping->stage = STOP_EXPLAINED;
@@ -162,7 +143,7 @@ static CommandOutcome wait_for(pid_t child, Relay *relay) {
         continue;
     CommandOutcome outcome = outcome_of(status, is_over_limit);
     /* Half a line is no damage if we are the cause. */
-    if (relay->line.length && (signals.interrupts || is_over_limit)) {
+    if (relay->line.length && (outcome.ending == COMMAND_INTERRUPTED || is_over_limit)) {
         if (ftruncate(relay->diverted, relay->shown_up_to - (off_t)relay->line.length) != 0)
             relay->write_error = errno;
     } else if (relay->line.length) {
@@ -177,15 +158,9 @@ static bool run(Relay *relay, CommandOutcome *outcome, Error *error) {
     int streams[PROCESS_STREAMS] = {STDIN_FILENO, STDERR_FILENO, STDERR_FILENO};
     if (plan->diversion.path)
         streams[plan->diversion.descriptor] = relay->diverted;
-    struct sigaction previous[COUNT_OF(handled)];
-    catch_signals(previous);
     pid_t child = process_start(&plan->words, &plan->variables, streams, error);
     if (child > 0)
         *outcome = wait_for(child, relay);
-    for (size_t i = 0; i < COUNT_OF(handled); i++)
-        sigaction(handled[i], &previous[i], NULL);
-    if (signals.ending)
-        raise(signals.ending);
     if (relay->write_error)
         return FAIL(error, "cannot write %s: %s",
                     plan->joined_file ? plan->joined_file : plan->diversion.path,

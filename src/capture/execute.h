@@ -1,6 +1,7 @@
 /* Runs a plan's command to its end, with its output on our standard error.
- * ^C is for the command: we wait on, and a second one kills it. SIGTERM and SIGHUP are passed on,
- * and end us too once it has ended. */
+ * Call it between signals_catch and signals_release. ^C is for the command: we wait on, and a
+ * second one kills it. After SIGTERM or SIGHUP, the command gets SIGTERM and a few seconds to end.
+ */
 #ifndef OPTSCOPE_CAPTURE_EXECUTE_H
 #define OPTSCOPE_CAPTURE_EXECUTE_H
 
@@ -13,7 +14,7 @@ typedef enum {
     COMMAND_SUCCEEDED,
     COMMAND_FAILED,      /* `number` is its status */
     COMMAND_KILLED,      /* `number` is the signal */
-    COMMAND_INTERRUPTED, /* with ^C */
+    COMMAND_INTERRUPTED, /* `number` is the signal that told us to end, or 0 for ^C */
     COMMAND_OVER_LIMIT,
 } CommandEnding;
 

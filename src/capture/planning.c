@@ -147,6 +147,7 @@ bool plan_make(CapturePlan *plan, const WordList *command, Error *error) {
     if (!recipe)
         recipe = find_recipe(NULL);
     plan->builds = recipe->builds;
+    plan->is_private = !recipe->builds;
     return recipe->prepare(plan, error);
 }
 
@@ -190,5 +191,8 @@ void plan_describe(const CapturePlan *plan, Buffer *out) {
 void plan_free(CapturePlan *plan) {
     ARRAY_FREE(plan->words);
     ARRAY_FREE(plan->variables);
+    ARRAY_FREE(plan->subjects);
+    ARRAY_FREE(plan->usual_names);
+    ARRAY_FREE(plan->files);
     arena_free(&plan->arena);
 }

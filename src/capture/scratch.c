@@ -1,66 +1,15 @@
 #include "capture/scratch.h"
 
+#include "capture/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
-void folder_remove(const char *path) {
-    enum { OPEN_FOLDERS_MOST = 8 };
-    nftw(path, remove_entry, OPEN_FOLDERS_MOST, FTW_DEPTH | FTW_PHYS);
-}
-
-bool folder_make(const char *path, Error *error) {
-    enum { ANYONE = 0777 };
-    Text whole = text_of(path);
-    for (size_t length = 1; length <= whole.length; length++) {
-        if (length < whole.length && path[length] != '/')
-            continue;
-        char *start = text_duplicate(text_head(whole, length));
-        bool exists = mkdir(start, ANYONE) == 0 || errno == EEXIST;
-        if (!exists)
-            error_set(error, "cannot make the folder %s: %s", start, strerror(errno));
-        free(start);
-        if (!exists)
-            return false;
-    }
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-        return FAIL(error, "%s is not a folder", path);
-    return access(path, W_OK) == 0 || FAIL(error, "cannot write in %s: %s", path, strerror(errno));
-}
-
-bool file_copy(const char *source, const char *target, Error *error) {
-    enum { BLOCK = 1 << 16 };
-    unlink(target);
-    FILE *from = fopen(source, "rb"), *to = from ? fopen(target, "wbx") : NULL;
-    char block[BLOCK];
-    bool copied = to != NULL;
-    while (copied && !feof(from)) {
-        size_t length = fread(block, 1, sizeof block, from);
-        copied = !ferror(from) && fwrite(block, 1, length, to) == length;
-    }
-    if ((to && fclose(to) != 0) || !copied) {
-        error_set(error, "cannot copy %s to %s: %s", source, target, strerror(errno));
-        copied = false;
-    }
-    if (from)
-        fclose(from);
-    return copied;
-}
-
 /* Nothing is ever written to the lifeline, so the read ends when the program does. */
-static _Noreturn void clean_up_after(int lifeline, const char *path) {
+static _Noreturn void clean_up_after(int lifeline, const char *path, const char *also) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         signal(endings[i], SIG_IGN);
@@ -70,6 +19,8 @@ static _Noreturn void clean_up_after(int lifeline, const char *path) {
     while (read(lifeline, &byte, 1) < 0 && errno == EINTR)
         continue;
     folder_remove(path);
+    if (also)
+        folder_remove(also);
     _exit(0);
 }
 
@@ -85,14 +36,14 @@ static char *make_private_folder(Error *error) {
     return path;
 }
 
-bool scratch_open(Scratch *scratch, Error *error) {
+bool scratch_open(Scratch *scratch, const char *also, Error *error) {
     *scratch = (Scratch){.path = make_private_folder(error), .cleaner = -1, .lifeline = -1};
     int ends[2];
     if (scratch->path && pipe(ends) == 0) {
         scratch->cleaner = fork();
         if (scratch->cleaner == 0) {
             close(ends[1]);
-            clean_up_after(ends[0], scratch->path);
+            clean_up_after(ends[0], scratch->path, also);
         }
         close(ends[0]);
         scratch->lifeline = ends[1];

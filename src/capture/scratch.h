@@ -13,15 +13,9 @@ typedef struct {
     int lifeline; /* the cleaner acts when this closes */
 } Scratch;
 
-/* It forks, so call it before any thread starts. */
-bool scratch_open(Scratch *scratch, Error *error);
+/* It forks, so call it before any thread starts. `also` is another folder to remove then, or NULL.
+ */
+bool scratch_open(Scratch *scratch, const char *also, Error *error);
 void scratch_close(Scratch *scratch);
-
-/* Removes a folder with all that it holds. Links are not followed. */
-void folder_remove(const char *path);
-/* Makes a folder, and those above it that are missing. */
-bool folder_make(const char *path, Error *error);
-/* Replaces the target. */
-bool file_copy(const char *source, const char *target, Error *error);
 
 #endif

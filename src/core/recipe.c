@@ -63,14 +63,12 @@ const char *plan_joined_file(CapturePlan *plan, const char *name, Error *error) 
 }
 
 bool plan_ask(CapturePlan *plan, const char *const *words, Text *answer) {
-    enum { ANSWER_MOST = 4096 };
     WordList list = {0};
     for (; *words; words++)
         ARRAY_PUSH(list, *words);
     FILE *output = tmpfile();
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC), status = -1;
-    char said[ANSWER_MOST];
-    ssize_t length = 0;
+    Buffer said = {0};
     if (output) {
         Error ignored;
         pid_t child =
@@ -78,13 +76,15 @@ bool plan_ask(CapturePlan *plan, const char *const *words, Text *answer) {
                           (const int[]){nothing, fileno(output), fileno(output)}, &ignored);
         if (child > 0)
             waitpid(child, &status, 0);
-        length = pread(fileno(output), said, sizeof said, 0);
+        rewind(output);
+        for (int c; (c = getc(output)) != EOF;)
+            buffer_add_char(&said, (char)c);
         fclose(output);
     }
     if (nothing >= 0)
         close(nothing);
     ARRAY_FREE(list);
-    *answer = arena_copy(&plan->arena, (Text){said, (size_t)MAX(length, 0)});
+    *answer = arena_keep(&plan->arena, &said);
     return status == 0;
 }
 

@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/process.h"
 
+#include <time.h>
+
 /* One of the command's streams, sent to a file because it holds the capture. */
 typedef struct {
     const char *path; /* NULL if none is */
@@ -15,25 +17,46 @@ typedef struct {
     bool (*is_captured)(Text line, bool *in_record);
 } Diversion;
 
-/* Its strings are literals, the person's own words, or in its arena. */
+/* See core/captured.h for subjects. */
 typedef struct {
+    const char *path; /* where the command left it */
+    const char *name; /* for it in a kept folder; it may have folders */
+    const char *subject;
+    WordList made_from; /* more subjects, whose next capture makes this one out of date */
+} CapturedFile;
+
+typedef struct CapturePlan CapturePlan;
+
+/* Its strings are literals, the person's own words, or in its arena. */
+struct CapturePlan {
     WordList words;
     size_t program;     /* the word that names it, after any launcher such as ccache */
     WordList variables; /* NAME=VALUE; the last of a name counts */
-    const char *folder; /* empty at first; each file that is left in it becomes an input */
+    const char *folder; /* private, and empty at first */
     const char *tools;  /* a private folder, which is the same each time that the command runs */
+    struct timespec started;  /* by the file system's clock */
+    struct timespec compiled; /* when the sources were read; the same, unless it only links */
     bool has_other_inputs;
 
     bool only_runs; /* it captures nothing, but renews the other inputs */
     bool builds;
+    bool is_private; /* the capture may hold the program's data */
     Diversion diversion;
     const char *joined_pipe, *joined_file; /* see plan_joined_file */
-    const char *own_file;                  /* a capture that the person's flags put elsewhere */
-    const char *results;                   /* the folder of the captures, if not `folder` */
     const char *note;                      /* said before the command runs */
     const char *if_nothing;                /* said if it succeeds and captures nothing */
+
+    WordList subjects; /* what the command captures anew, as far as is known before it runs */
+    const char *command_subject; /* one of them, which stands for the whole command line */
+    /* Shell patterns for the names that such captures have in a folder without an index. */
+    WordList usual_names;
+    const char *source_folder; /* where the records' paths start, if not in the current folder */
+    /* Fills `files` after the command. NULL if it can leave none. */
+    bool (*gather)(CapturePlan *plan, Error *error);
+    ARRAY(CapturedFile) files;
+    Text memo; /* what `prepare` found out, for `gather` */
     Arena arena;
-} CapturePlan;
+};
 
 typedef struct {
     /* Shell patterns for the program's name, without a folder or a version. NULL for any program

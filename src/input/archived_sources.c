@@ -17,10 +17,12 @@ static Text extension_of(Text path) {
 static void keep_member(void *context, const Member *member) {
     const Search *search = context;
     ArchivedSources *archived = search->archived;
-    if (member->kind != MEMBER_FILE || member->is_repeat ||
-        !text_equal(extension_of(text_of(member->path)), search->extension))
+    Text path = text_of(member->path);
+    bool is_wanted =
+        text_equal(extension_of(path), search->extension) || text_ends(path, "/" KEPT_INDEX);
+    if (member->kind != MEMBER_FILE || member->is_repeat || !is_wanted)
         return;
-    StringId id = interner_add(&archived->paths, text_of(member->path));
+    StringId id = interner_add(&archived->paths, path);
     size_t room = MIN((size_t)SOURCE_LIMIT_MB << 20,
                       ((size_t)ARCHIVED_SOURCES_LIMIT_MB << 20) - archived->bytes);
     Buffer contents = {0};
@@ -39,15 +41,30 @@ static void keep_member(void *context, const Member *member) {
     archived->members.items[id] = stream_error(member->stream) ? (ArchivedSource){0} : source;
 }
 
-static void search_once(ArchivedSources *archived, Text archive, Text extension) {
+/* Returns whether this search is new. */
+static bool note_search(ArchivedSources *archived, Text archive, Text extension) {
     Buffer key = {0};
     buffer_printf(&key, "%.*s%c%.*s", TEXT_ARGS(archive), '\0', TEXT_ARGS(extension));
     uint32_t known = interner_count(&archived->searches);
-    const char *path = buffer_string(&key); /* which ends at the NUL */
-    if (interner_add(&archived->searches, buffer_text(&key)) == known)
-        members_visit_file(
-            path, &(MemberVisitor){keep_member, &(Search){archived, extension}, &member_limits});
+    bool is_new = interner_add(&archived->searches, buffer_text(&key)) == known;
     buffer_free(&key);
+    return is_new;
+}
+
+static void search_once(ArchivedSources *archived, Text archive, Text extension) {
+    if (!note_search(archived, archive, extension))
+        return;
+    note_search(archived, archive, extension_of(TEXT(KEPT_INDEX)));
+    char *path = text_duplicate(archive);
+    members_visit_file(
+        path, &(MemberVisitor){keep_member, &(Search){archived, extension}, &member_limits});
+    free(path);
+}
+
+void archived_sources_prepare(ArchivedSources *archived, const char *path, Text name) {
+    size_t length = members_archive_in_path(path);
+    if (length)
+        search_once(archived, (Text){path, length}, extension_of(name));
 }
 
 static ArchivedSource find_member(ArchivedSources *archived, Text archive, Text folder, Text name) {

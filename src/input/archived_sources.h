@@ -23,6 +23,9 @@ typedef struct {
 
 /* For a path that leads into an archive, as build.tar/src/a.c does. */
 ArchivedSource archived_sources_find(ArchivedSources *archived, const char *path);
+/* If the path leads into an archive, reads its members of the name's kind. The indexes of kept
+ * folders come along, so asking for one of those afterwards costs no second pass. */
+void archived_sources_prepare(ArchivedSources *archived, const char *path, Text name);
 /* The member that a record in `folder` of an archive means by this name. What was packed with the
  * records is their own version of the file, so it comes before any on disk. */
 ArchivedSource archived_sources_find_near(ArchivedSources *archived, Text folder, Text name);

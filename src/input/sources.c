@@ -2,8 +2,10 @@
 
 #include "base/path.h"
 #include "input/lines.h"
+#include "input/whole_file.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 
 /* Records are often written a few folders below the one that their paths start from. */
@@ -105,7 +107,7 @@ static bool locate(Lookup *lookup, const SourceSearch *search, Text name, Text b
            (beside.length && try_endings(lookup, TEXT(""), name));
 }
 
-static const SourceFile *read_file(Sources *sources, const char *path, Text name, Text archived) {
+static SourceFile *read_file(Sources *sources, const char *path, Text name, Text archived) {
     SourceFile *file = ARENA_NEW(&sources->arena, SourceFile, 1);
     file->name = arena_copy(&sources->arena, name);
     file->is_archived = file->is_copy = archived.data != NULL;
@@ -143,47 +145,128 @@ static const SourceFile *missing_file(Sources *sources, const Lookup *lookup, Te
     return file;
 }
 
-static const SourceFile *answer(Sources *sources, Text name, Text beside) {
-    Lookup lookup = {.archived = &sources->archived};
+static bool locate_either_way(Lookup *lookup, const SourceSearch *search, Text name, Text beside) {
+    name = text_head(name, LONGEST_NAME);
+    if (locate(lookup, search, name, beside))
+        return true;
+    if (!text_contains(name, "\\"))
+        return false;
     Buffer slashed = {0};
-    buffer_add(&slashed, text_head(name, LONGEST_NAME));
+    buffer_add(&slashed, name);
     for (size_t i = 0; i < slashed.length; i++)
         if (slashed.data[i] == '\\')
             slashed.data[i] = '/';
-    bool found = locate(&lookup, sources->search, text_head(name, LONGEST_NAME), beside);
-    if (!found && text_contains(name, "\\")) {
-        buffer_clear(&lookup.places);
-        found = locate(&lookup, sources->search, buffer_text(&slashed), beside);
-    }
-    const SourceFile *file;
-    if (found) {
-        StringId id = interner_add(&sources->paths, buffer_text(&lookup.path));
-        if (id == sources->files.count)
-            ARRAY_PUSH(sources->files, read_file(sources, interner_text(&sources->paths, id).data,
-                                                 name, lookup.contents));
-        file = sources->files.items[id];
-    } else {
-        file = missing_file(sources, &lookup, name);
-    }
+    buffer_clear(&lookup->places);
+    bool found = locate(lookup, search, buffer_text(&slashed), beside);
     buffer_free(&slashed);
+    return found;
+}
+
+static const SourceFile *found_file(Sources *sources, const Lookup *lookup, Text name) {
+    StringId id = interner_add(&sources->paths, buffer_text(&lookup->path));
+    if (id == sources->files.count)
+        ARRAY_PUSH(sources->files, read_file(sources, interner_text(&sources->paths, id).data, name,
+                                             lookup->contents));
+    return sources->files.items[id];
+}
+
+/* The person's own version of a kept source, changed or not. `found` is what the usual search
+ * gave, or NULL; it may be only a namesake, unless an option led to it. */
+static const char *find_original(const Sources *sources, const KeptSource *source,
+                                 const char *found) {
+    bool is_directed = sources->search->folders.count || sources->search->mappings.count;
+    if (found && (is_directed || whole_file_has_hash(found, source->hash)))
+        return found;
+    struct stat status;
+    return stat(source->original, &status) == 0 && S_ISREG(status.st_mode) ? source->original
+                                                                           : found;
+}
+
+/* NULL if neither the copy nor the person's file has the text that was kept. */
+static const SourceFile *read_kept(Sources *sources, KeptInput input, const KeptSource *source,
+                                   Text name, const char *found) {
+    const char *original = find_original(sources, source, found);
+    original = original ? arena_copy(&sources->arena, text_of(original)).data : NULL;
+    SourceFile *file = NULL;
+    Buffer contents = {0}, path = {0};
+    if (original && whole_file_has_hash(original, source->hash)) {
+        file = read_file(sources, original, name, (Text){0});
+        file->is_copy = true;
+    } else if (kept_source_read(input, source, &sources->archived, &contents)) {
+        buffer_add(&path, input.folder);
+        kept_source_add_copy_path(source, &path);
+        file = read_file(sources, arena_keep(&sources->arena, &path).data, name,
+                         (Text){buffer_string(&contents), contents.length});
+        file->original = original;
+    }
+    buffer_free(&contents);
+    return file;
+}
+
+/* Captures that kept the same text of one file share a SourceFile. */
+static const SourceFile *kept_file(Sources *sources, KeptInput input, Text name,
+                                   const char *found) {
+    const KeptSource *source = kept_input_source(input, name);
+    if (!source)
+        return NULL;
+    Buffer key = {0};
+    buffer_printf(&key, "%s%c%" PRIx64, source->original, '\0', source->hash);
+    StringId id = interner_find(&sources->paths, buffer_text(&key));
+    const SourceFile *file =
+        id != NO_ID ? sources->files.items[id] : read_kept(sources, input, source, name, found);
+    if (file && id == NO_ID) {
+        interner_add(&sources->paths, buffer_text(&key));
+        ARRAY_PUSH(sources->files, file);
+    }
+    buffer_free(&key);
+    return file;
+}
+
+static const SourceFile *answer(Sources *sources, Text name, Text beside, KeptInput input) {
+    Lookup lookup = {.archived = &sources->archived};
+    bool found = locate_either_way(&lookup, sources->search, name, beside);
+    bool is_on_disk = found && !lookup.contents.data;
+    const SourceFile *file =
+        kept_file(sources, input, name, is_on_disk ? buffer_string(&lookup.path) : NULL);
+    if (!file)
+        file = found ? found_file(sources, &lookup, name) : missing_file(sources, &lookup, name);
     buffer_free(&lookup.path);
     buffer_free(&lookup.places);
     return file;
 }
 
+static KeptInput find_capture(Sources *sources, Text name, Text input) {
+    if (interner_find(&sources->kept.paths, input) == NO_ID) {
+        char *path = text_duplicate(input);
+        archived_sources_prepare(&sources->archived, path, name);
+        free(path);
+    }
+    return kept_input_find(&sources->kept, &sources->archived, input);
+}
+
 const SourceFile *sources_find(Sources *sources, Text name, Text input) {
     Text beside = path_folder(input);
+    KeptInput kept = find_capture(sources, name, input);
     Buffer request = {0};
-    buffer_add(&request, beside);
+    /* Two kept files in one folder may mean different texts by one name. */
+    buffer_add(&request, kept.index ? input : beside);
     buffer_add_char(&request, '\0');
     buffer_add(&request, name);
     StringId id = interner_add(&sources->requests, buffer_text(&request));
     buffer_free(&request);
     if (id == sources->answers.count)
-        ARRAY_PUSH(sources->answers, answer(sources, name, beside));
+        ARRAY_PUSH(sources->answers, answer(sources, name, beside, kept));
     if (sources->first_inputs.count < sources->files.count)
         ARRAY_PUSH(sources->first_inputs, arena_copy(&sources->arena, input));
     return sources->answers.items[id];
+}
+
+void sources_note_input(Sources *sources, Text input) {
+    kept_sources_read_indexes(&sources->kept, &sources->archived, input);
+}
+
+const char *source_editable_path(const SourceFile *file) {
+    return file->is_archived ? file->original : file->path;
 }
 
 void sources_free(Sources *sources) {
@@ -193,5 +276,6 @@ void sources_free(Sources *sources) {
     ARRAY_FREE(sources->files);
     ARRAY_FREE(sources->first_inputs);
     archived_sources_free(&sources->archived);
+    kept_sources_free(&sources->kept);
     arena_free(&sources->arena);
 }

@@ -1,5 +1,8 @@
 /* A program that no other recipe knows is run under perf. */
+#include "core/captured.h"
 #include "profile/domain.h"
+
+#include <signal.h>
 
 static bool can_record(CapturePlan *plan, const char *event, Text *answer) {
     return plan_ask(plan,
@@ -19,6 +22,26 @@ static bool explain_refusal(Text answer, Error *error) {
     return FAIL(error, "perf cannot take samples here, even by the clock: %.*s", TEXT_ARGS(cause));
 }
 
+/* A program from the PATH, such as python3, is there to run something else. */
+static const char *subject_of(CapturePlan *plan) {
+    const char *program = plan->words.items[plan->program];
+    if (strchr(program, '/'))
+        return plan_path_subject(plan, "perf", program);
+    Text kind = arena_printf(&plan->arena, "perf-%s", program);
+    return plan_script_subject(plan, kind.data, (const char *const[]){NULL});
+}
+
+/* At a hang-up perf would die, and leave a file without its header. GNU env can make it ignore the
+ * signal while the program does not. Under nohup, both ignore it already. */
+static bool can_shield_from_hangup(CapturePlan *plan) {
+    struct sigaction action;
+    sigaction(SIGHUP, NULL, &action);
+    Text answer;
+    return action.sa_handler != SIG_IGN && !strchr(plan->words.items[0], '=') &&
+           plan_ask(plan, (const char *const[]){"env", "--ignore-signal=HUP", "true", NULL},
+                    &answer);
+}
+
 static bool prepare(CapturePlan *plan, Error *error) {
     Buffer path = {0};
     bool has_perf = process_find("perf", &plan->variables, &path, error);
@@ -36,9 +59,17 @@ static bool prepare(CapturePlan *plan, Error *error) {
         if (!can_record(plan, event, &answer))
             return explain_refusal(answer, error);
     }
+    ARRAY_PUSH(plan->subjects, subject_of(plan));
+    ARRAY_PUSH(plan->usual_names, "perf.data");
+    plan->gather = plan_gather_folder;
+    bool is_shielded = can_shield_from_hangup(plan);
+    if (is_shielded)
+        PLAN_INSERT(plan, 0, "env", "--default-signal=HUP");
     /* -N keeps copies of the binaries out of ~/.debug. */
     PLAN_INSERT(plan, 0, "perf", "record", "-N", "--no-bpf-event", "-e", event, "-o",
                 plan_capture_path(plan, "perf.data"), "--");
+    if (is_shielded)
+        PLAN_INSERT(plan, 0, "env", "--ignore-signal=HUP");
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* How Node.js is asked for a trace. data/capture/preload.cjs does the rest. */
 #include "base/path.h"
+#include "core/captured.h"
 #include "regexps/domain.h"
 #include "regexps/read/v8_text.h"
 
@@ -16,6 +17,20 @@ static bool is_trace(Text line, bool *in_heading) {
     }
     *in_heading |= text_contains(line, V8_RUN_START) || text_contains(line, V8_LISTING_START);
     return *in_heading || !line.length;
+}
+
+static bool limits_permissions(const CapturePlan *plan) {
+    return plan_find(plan, "--permission") ||
+           text_contains(plan_variable(plan, "NODE_OPTIONS"), "--permission");
+}
+
+static void describe_capture(CapturePlan *plan) {
+    static const char *const with_value[] = {"-r", "--require",    "--import",   "--loader",
+                                             "-C", "--conditions", "--env-file", NULL};
+    ARRAY_PUSH(plan->subjects, plan_script_subject(plan, "node", with_value));
+    ARRAY_PUSH(plan->usual_names, "node.trace");
+    ARRAY_PUSH(plan->usual_names, "node.callers");
+    plan->gather = plan_gather_folder;
 }
 
 static bool prepare_node(CapturePlan *plan, Error *error) {
@@ -35,8 +50,13 @@ static bool prepare_node(CapturePlan *plan, Error *error) {
         return false;
     if (plan_find(plan, "--test") && !plan_find(plan, "--test-isolation*"))
         plan->note = "only the first process is traced; add --test-isolation=none";
+    describe_capture(plan);
+    const char *callers = plan_capture_path(plan, "node.callers");
+    if (limits_permissions(plan))
+        PLAN_ADD_FLAGS(plan, arena_printf(&plan->arena, "--allow-fs-read=%s", path).data,
+                       arena_printf(&plan->arena, "--allow-fs-write=%s", callers).data);
     PLAN_ADD_FLAGS(plan, "--regexp-interpret-all", "--require", path);
-    plan_set(plan, "OPTSCOPE_CALLERS", plan_capture_path(plan, "node.callers"));
+    plan_set(plan, "OPTSCOPE_CALLERS", callers);
     plan->diversion = (Diversion){plan_capture_path(plan, "node.trace"), STDOUT_FILENO, is_trace};
     plan->if_nothing = "the program ran no regexp";
     return true;
