@@ -18,7 +18,7 @@ for word; do
     -E | -fcompare-debug-second) exec "$@" ;;
     -*) ;;
     */collect2) step='link' ;;
-    */cc1* | */f951) [ "$step" != other ] || step=compile ;;
+    */cc1 | */cc1plus | */cc1obj | */cc1objplus | */f951) [ "$step" != other ] || step=compile ;;
     esac
     previous=$word
 done

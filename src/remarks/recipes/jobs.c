@@ -56,9 +56,9 @@ static WordList take_words(Arena *arena, Text *text) {
 }
 
 static bool is_gcc_frontend(const char *word) {
+    static const char *const names[] = {"cc1", "cc1plus", "cc1obj", "cc1objplus", "f951"};
     Text name = path_ending(text_of(word), 1);
-    return word[0] != '-' && name.data != word &&
-           (text_starts(name, "cc1") || text_is(name, "f951"));
+    return word[0] != '-' && name.data != word && text_is_among(name, names, COUNT_OF(names));
 }
 
 /* It is the first word after the program that is neither a flag nor a flag's value. */
