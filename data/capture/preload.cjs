@@ -1,13 +1,15 @@
 // Node.js loads this before the program. V8 traces only while one of the program's own regexps
 // runs, and the flags and the first caller of each are written to a file.
 'use strict';
-const { appendFileSync } = require('fs');
+const { openSync, writeSync } = require('fs');
 const { fileURLToPath } = require('url');
 const { getCallSites, types: { isRegExp } } = require('util');
 const { setFlagsFromString } = require('v8');
 const vm = require('vm');
 const { getEnvironmentData, isMainThread, setEnvironmentData } = require('worker_threads');
 
+// The program may replace these.
+const { encodeURIComponent } = globalThis;
 const { apply } = Reflect;
 const prototype = RegExp.prototype;
 const { exec, [Symbol.split]: split } = prototype;
@@ -17,6 +19,15 @@ const flagsOf = getter('flags');
 const callersPath = process.env.OPTSCOPE_CALLERS ?? getEnvironmentData('OPTSCOPE_CALLERS');
 setEnvironmentData('OPTSCOPE_CALLERS', callersPath);
 delete process.env.OPTSCOPE_CALLERS;
+
+// Where --permission forbids the file, the callers go into the trace, which is read just as well.
+function openCallers() {
+  const STANDARD_OUTPUT = 1;
+  if (!callersPath || process.permission?.has('fs.write', callersPath) === false)
+    return STANDARD_OUTPUT;
+  return openSync(callersPath, 'a');
+}
+const callers = openCallers();
 
 // The flag is one for the whole process, and other threads and contexts cannot be followed. Once
 // there are any, it stays on.
@@ -63,9 +74,8 @@ function note(regexp) {
     noted.add(key);
     const [path, line, column] = caller;
     const encode = (text) => encodeURIComponent(text.toWellFormed());
-    if (callersPath)
-      appendFileSync(callersPath,
-        `regexp-caller: /${flags} ${line} ${column} ${encode(path)} ${encode(source)}\n`);
+    writeSync(callers,
+      `regexp-caller: /${flags} ${line} ${column} ${encode(path)} ${encode(source)}\n`);
   }
   objects.add(regexp);
   return true;
@@ -132,8 +142,5 @@ if (isMainThread) {
 
 // The program is not to see our flags, and a child that got them would write into the same trace.
 const first = process.execArgv.indexOf('--regexp-interpret-all');
-if (first >= 0) {
-  const hasPermissions = process.execArgv[first + 3] === `--allow-fs-read=${__filename}`;
-  process.execArgv.splice(first, hasPermissions ? 5 : 3);
-}
+if (first >= 0) process.execArgv.splice(first, 3);
 delete require.cache[__filename];

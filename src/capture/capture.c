@@ -218,8 +218,13 @@ static bool prepare(const Capture *capture, CapturePlan *plan, Error *error) {
         return false;
     plan->command_subject = command_subject(capture, plan);
     ARRAY_PUSH(plan->subjects, plan->command_subject);
-    if (!request->keep || plan->only_runs)
+    if (!request->keep)
         return true;
+    if (plan->only_runs)
+        return FAIL(error,
+                    "--keep would keep nothing, since %.*s leaves the records among its own "
+                    "files. Copy that folder instead",
+                    TEXT_ARGS(capture_name(capture)));
     return keep_check(request->keep, plan, &request->baseline, error);
 }
 

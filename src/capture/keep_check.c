@@ -1,5 +1,6 @@
 #include "capture/keep_check.h"
 
+#include "capture/files.h"
 #include "input/walk.h"
 #include "input/whole_file.h"
 
@@ -7,6 +8,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool keep_replaces(const CapturePlan *plan, const KeptFile *file) {
     ARRAY_EACH(subject, file->subjects)
@@ -77,11 +79,16 @@ static bool check_baseline(KeptFolder *folder, const WordList *baseline, Error *
 }
 
 bool keep_check(const char *path, const CapturePlan *plan, const WordList *baseline, Error *error) {
+    bool is_new = !file_exists(path);
     KeptFolder folder;
     bool can_keep = kept_folder_open(&folder, path, error) &&
                     check_baseline(&folder, baseline, error) &&
                     check_unlisted_files(&folder, plan, error) &&
                     keep_check_replaced_files(&folder, plan, error);
     kept_folder_close(&folder);
+    if (is_new && !can_keep)
+        rmdir(path);
+    else if (is_new && plan->is_private)
+        chmod(path, S_IRWXU); 
     return can_keep;
 }

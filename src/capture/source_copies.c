@@ -27,12 +27,17 @@ static Study *load_files(const CapturePlan *plan, const SourceSearch *search) {
     return study_new(run, TEXT(""), search);
 }
 
-/* A source that was saved after it was compiled, as during a long build, has another text. */
+/* A source that was saved after it was compiled, as during a long build, has another text. One
+ * that is merely dated in the future has not. */
+static bool is_saved_since(const struct stat *status, struct timespec compiled) {
+    return time_is_after(status->st_mtim, compiled) && time_is_after(status->st_ctim, compiled);
+}
+
 static void add_copy(SourceCopies *copies, CapturePlan *plan, const SourceFile *file) {
     SourceCopy copy = {0};
     struct stat status;
     if (!whole_file_read(file->path, &copy.contents) || stat(file->path, &status) != 0 ||
-        time_is_after(status.st_mtim, plan->compiled)) {
+        is_saved_since(&status, plan->compiled)) {
         buffer_free(&copy.contents);
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "input/kept_index.h"
 #include "input/members.h"
 
 #include <dirent.h>
@@ -21,7 +22,8 @@ static void add_unreachable(Walk *walk, FoundFile file, const char *doing) {
     ARRAY_PUSH(walk->files, file);
 }
 
-/* Pushes the folder's entries so that they pop in order. */
+/* Pushes the folder's entries so that they pop in order. The index and the copies of sources in a
+ * kept folder are no inputs. */
 static void list_folder(Walk *walk, FoundFile folder, Paths *pending) {
     DIR *directory = opendir(folder.path);
     if (!directory) {
@@ -30,7 +32,8 @@ static void list_folder(Walk *walk, FoundFile folder, Paths *pending) {
     }
     size_t first = pending->count;
     for (const struct dirent *entry; (entry = readdir(directory));) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
+            strcmp(entry->d_name, KEPT_OWN_FOLDER) == 0)
             continue;
         Buffer path = {0};
         buffer_add_string(&path, folder.path);

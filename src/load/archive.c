@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "catalog/catalog.h"
+#include "input/kept_index.h"
 #include "input/members.h"
 #include "load/diagnose.h"
 #include "load/merge.h"
@@ -52,6 +53,8 @@ static void read_member(void *context, const Member *member) {
     Text path = text_of(member->path);
     bool holds_wanted = member->kind == MEMBER_ARCHIVE && is_under(load->wanted, path);
     if (!is_under(path, load->wanted) && !holds_wanted)
+        return;
+    if (text_contains(text_from(path, load->wanted.length), "/" KEPT_OWN_FOLDER "/"))
         return;
     load->count += is_under(path, load->wanted);
     Run *run = run_new(catalog_domains, load->options->settings);

@@ -16,12 +16,7 @@ static bool is_trace(Text line, bool *in_heading) {
         return true;
     }
     *in_heading |= text_contains(line, V8_RUN_START) || text_contains(line, V8_LISTING_START);
-    return *in_heading || !line.length;
-}
-
-static bool limits_permissions(const CapturePlan *plan) {
-    return plan_find(plan, "--permission") ||
-           text_contains(plan_variable(plan, "NODE_OPTIONS"), "--permission");
+    return *in_heading || !line.length || text_contains(line, V8_CALLER_START);
 }
 
 static void describe_capture(CapturePlan *plan) {
@@ -51,12 +46,8 @@ static bool prepare_node(CapturePlan *plan, Error *error) {
     if (plan_find(plan, "--test") && !plan_find(plan, "--test-isolation*"))
         plan->note = "only the first process is traced; add --test-isolation=none";
     describe_capture(plan);
-    const char *callers = plan_capture_path(plan, "node.callers");
-    if (limits_permissions(plan))
-        PLAN_ADD_FLAGS(plan, arena_printf(&plan->arena, "--allow-fs-read=%s", path).data,
-                       arena_printf(&plan->arena, "--allow-fs-write=%s", callers).data);
     PLAN_ADD_FLAGS(plan, "--regexp-interpret-all", "--require", path);
-    plan_set(plan, "OPTSCOPE_CALLERS", callers);
+    plan_set(plan, "OPTSCOPE_CALLERS", plan_capture_path(plan, "node.callers"));
     plan->diversion = (Diversion){plan_capture_path(plan, "node.trace"), STDOUT_FILENO, is_trace};
     plan->if_nothing = "the program ran no regexp";
     return true;

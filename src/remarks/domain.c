@@ -2,6 +2,7 @@
 #include "remarks/analysis/own_code.h"
 #include "remarks/analysis/pairing.h"
 #include "remarks/analysis/times.h"
+#include "remarks/read/link_time.h"
 #include "remarks/read/log_entries.h"
 #include "remarks/read/namesakes.h"
 
@@ -14,6 +15,7 @@ static void merge_index(Run *run, const Run *more, const MergeMap *map) {
 
 static void finish_index(Run *run, const SourceSearch *search, const Cancel *cancel) {
     held_logs_finish(run, search, cancel);
+    link_time_overrule_misses(run);
     namesakes_separate(run, search);
 }
 

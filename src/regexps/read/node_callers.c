@@ -1,8 +1,7 @@
 /* What data/capture/preload.cjs writes: regexp-caller: /FLAGS LINE COLUMN FILE SOURCE. The last two
  * are percent-encoded. */
 #include "regexps/domain.h"
-
-#define START "regexp-caller: /"
+#include "regexps/read/v8_text.h"
 
 static StringId take_decoded(Text *line, Buffer *out, Sink *sink) {
     buffer_clear(out);
@@ -27,7 +26,7 @@ static bool take_number(Text *line, uint32_t *number) {
 static bool read_line(void *reader, const Line *line) {
     Sink *sink = reader;
     Text rest = line->text;
-    if (!text_take(&rest, START))
+    if (!text_take(&rest, V8_CALLER_START))
         return false;
     RegexpCaller caller = {.flags = sink_intern(sink, text_take_while(&rest, char_is_letter)),
                            .input = sink->input};
@@ -46,7 +45,7 @@ static bool read_line(void *reader, const Line *line) {
 }
 
 static size_t find_start(Text line) {
-    return text_find(line, START);
+    return text_find(line, V8_CALLER_START);
 }
 
 static void *open_reader(Sink *sink) {

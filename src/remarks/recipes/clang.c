@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#define JOINED_NAME "clang.opt.yaml"
 #define LINK_FLAG "-plugin-opt=opt-remarks-filename="
 
 /* The mark is the graph of -dependency-dot, which is written as each source ends. */
@@ -195,9 +196,28 @@ static void add_debug_flag(CapturePlan *plan, const CompilerJobs *jobs) {
     }
 }
 
+static bool gather_uncut(CapturePlan *plan, Error *error) {
+    (void)error;
+    plan_add_file(plan, plan->joined_file, JOINED_NAME, plan->command_subject);
+    return true;
+}
+
+/* A script that stands in for clang may not answer -###. Its records stay in one file. */
+static bool prepare_without_jobs(CapturePlan *plan, Error *error) {
+    const char *pipe = plan_joined_file(plan, JOINED_NAME, error);
+    if (!pipe)
+        return false;
+    PLAN_ADD_FLAGS(plan, "-fsave-optimization-record",
+                   arena_printf(&plan->arena, "-foptimization-record-file=%s", pipe).data);
+    plan->gather = gather_uncut;
+    return true;
+}
+
 bool prepare_clang(CapturePlan *plan, Error *error) {
     CompilerJobs jobs = jobs_ask(plan);
     jobs_prepare(plan, &jobs);
+    if (!jobs.count)
+        return prepare_without_jobs(plan, error);
     add_debug_flag(plan, &jobs);
     plan->gather = gather;
     const CompilerJob *compile = jobs_find(&jobs, JOB_COMPILE), *link = jobs_find(&jobs, JOB_LINK);
@@ -212,7 +232,7 @@ bool prepare_clang(CapturePlan *plan, Error *error) {
     }
     if (!compile || !is_yaml(compile))
         return true;
-    const char *pipe = plan_joined_file(plan, "clang.opt.yaml", error);
+    const char *pipe = plan_joined_file(plan, JOINED_NAME, error);
     if (!pipe)
         return false;
     /* The driver's own flag for records would also override -g0, and redirect the linker's. */

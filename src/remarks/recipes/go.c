@@ -40,25 +40,59 @@ static Text take_package(Text *log, Buffer *lines) {
     return first;
 }
 
+static const char *subject_of_line(CapturePlan *plan, Text line) {
+    Text stem = text_take_field(&line, ".go:");
+    Buffer path = {0};
+    if (plan->source_folder && !text_starts(stem, "/"))
+        buffer_printf(&path, "%s/", plan->source_folder);
+    buffer_printf(&path, "%.*s.go", TEXT_ARGS(stem));
+    return plan_path_subject(plan, "source", arena_keep(&plan->arena, &path).data);
+}
+
+/* Empty unless the package is a program. */
+static Text line_of_main(Text lines) {
+    while (lines.length) {
+        Text line = text_take_field(&lines, "\n");
+        if (text_contains(line, ": can inline main ") || text_contains(line, ": cannot inline main:"))
+            return line;
+    }
+    return TEXT("");
+}
+
+/* Empty for files that were named one by one. */
+static Text import_path(Text lines) {
+    Text heading = text_take_field(&lines, "\n");
+    Text path = text_take(&heading, "# ") ? text_take_field(&heading, " ") : TEXT("");
+    bool is_path = !text_starts(path, "/") && !text_contains(path, "..");
+    return is_path && !text_is(path, "command-line-arguments") ? path : TEXT("");
+}
+
+/* `go run .` and `go run main.go` capture the same program, so its main file is a subject of both. */
+static void add_main_subject(CapturePlan *plan, CapturedFile *file, Text main_line) {
+    const char *subject = subject_of_line(plan, main_line);
+    ARRAY_PUSH(plan->subjects, subject);
+    ARRAY_PUSH(file->made_from, subject);
+    arena_adopt(&plan->arena, file->made_from.items);
+}
+
 static bool add_package(CapturePlan *plan, Text lines, Text first_remark, Error *error) {
-    Text heading = lines;
-    heading = text_take_field(&heading, "\n");
-    Text package = text_take(&heading, "# ") ? text_take_field(&heading, " ") : TEXT("");
-    const char *subject = arena_printf(&plan->arena, "go:%.*s", TEXT_ARGS(package)).data;
-    if (!package.length || text_is(package, "command-line-arguments")) {
-        package = text_take_field(&first_remark, ".go:");
-        subject = plan_path_subject(plan, "source",
-                                    arena_printf(&plan->arena, "%.*s.go", TEXT_ARGS(package)).data);
+    Arena *arena = &plan->arena;
+    Text package = import_path(lines), main_line = line_of_main(lines);
+    const char *subject = arena_printf(arena, "go:%.*s", TEXT_ARGS(package)).data;
+    if (!package.length) {
+        Text line = main_line.length ? main_line : first_remark;
+        subject = subject_of_line(plan, line);
+        package = path_ending(text_take_field(&line, ".go:"), 1);
     }
     /* go test compiles a package again together with its tests. */
     ARRAY_EACH(file, plan->files)
         if (strcmp(file->subject, subject) == 0)
             return captured_write(file->path, "a", lines, error);
-    const char *name =
-        arena_printf(&plan->arena, "%.*s.go.log", TEXT_ARGS(path_ending(package, 1))).data;
-    const char *path =
-        arena_printf(&plan->arena, "%s/%zu.log", plan->folder, plan->files.count).data;
-    plan_add_file(plan, path, name, subject);
+    const char *name = arena_printf(arena, "%.*s.go.log", TEXT_ARGS(package)).data;
+    const char *path = arena_printf(arena, "%s/%zu.log", plan->folder, plan->files.count).data;
+    CapturedFile *file = plan_add_file(plan, path, name, subject);
+    if (main_line.length)
+        add_main_subject(plan, file, main_line);
     return captured_write(path, "a", lines, error);
 }
 
@@ -218,7 +252,8 @@ bool prepare_go(CapturePlan *plan, Error *error) {
     if (strcmp(command.folder, ".") != 0)
         plan->source_folder = command.folder;
     plan->diversion = (Diversion){plan_capture_path(plan, "go.log"), STDERR_FILENO, is_go_remark};
-    plan->is_private = true; /* a panic's lines have places in sources too */
+    /* What a program logs may have a place in a source too, and so pass for a remark. */
+    plan->is_private = text_is(command.verb, "run") || text_is(command.verb, "test");
     plan->gather = gather;
     ARRAY_PUSH(plan->usual_names, "go.log");
     plan->if_nothing = "it compiled no package";
