@@ -92,6 +92,8 @@ else
         [ ! -f "$record" ] || mv -- "$record" "${record%.*}"
     done
 fi
+# After an error the records are half-made, and must not replace whole ones that were kept.
+[ "$status" -eq 0 ] || rm -f "$ours"/*
 # The driver tells a crash from an error by the signal.
 if [ "$status" -gt 128 ]; then
     trap - HUP INT TERM

@@ -144,24 +144,29 @@ static void settle_subjects(const Capture *capture, CapturePlan *plan) {
         ARRAY_PUSH(plan->subjects, file->subject);
 }
 
-/* Without --keep, or when that fails, the capture is kept in the scratch folder. So it always has
- * its sources as they were, for a comparison after an edit. */
-static bool take_files(Capture *capture, CapturePlan *plan, Error *error) {
-    const CaptureRequest *request = capture->request;
-    settle_subjects(capture, plan);
-    SourceCopies sources = source_copies_take(plan, request->sources);
-    WordList paths = {0};
-    Error cause;
-    bool is_kept =
-        request->keep && keep_capture(request->keep, KEEP_FOR_GOOD, plan, &sources, &paths, &cause);
+/* Without --keep the capture is kept in the scratch folder, so it always has its sources as they
+ * were, for a comparison after an edit. If --keep fails, it goes there without them, as the same
+ * disk may be full. */
+static bool put_away(Capture *capture, CapturePlan *plan, const SourceCopies *sources,
+                     WordList *paths, Error *error) {
+    const char *keep = capture->request->keep;
+    const char *own = arena_printf(&plan->arena, "%s/kept", capture->scratch.path).data;
+    capture->not_kept = NULL;
+    if (!keep)
+        return keep_capture(own, KEEP_UNTIL_EXIT, plan, sources, paths, error);
+    if (keep_capture(keep, KEEP_FOR_GOOD, plan, sources, paths, error))
+        return true;
     capture->not_kept =
-        request->keep && !is_kept
-            ? arena_printf(&capture->arena, "the capture was not kept: %s", cause.message).data
-            : NULL;
-    if (!is_kept) {
-        const char *own = arena_printf(&plan->arena, "%s/kept", capture->scratch.path).data;
-        is_kept = keep_capture(own, KEEP_UNTIL_EXIT, plan, &sources, &paths, error);
-    }
+        arena_printf(&capture->arena, "the capture was not kept: %s", error->message).data;
+    Error ignored;
+    return keep_capture(own, KEEP_UNTIL_EXIT, plan, &(SourceCopies){0}, paths, &ignored);
+}
+
+static bool take_files(Capture *capture, CapturePlan *plan, Error *error) {
+    settle_subjects(capture, plan);
+    SourceCopies sources = source_copies_take(plan, capture->request->sources);
+    WordList paths = {0};
+    bool is_kept = put_away(capture, plan, &sources, &paths, error);
     if (is_kept)
         capture->files.count = 0;
     ARRAY_EACH(path, paths)

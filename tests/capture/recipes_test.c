@@ -21,52 +21,66 @@ static const char *planned(const char *line) {
     return arena_keep(test_arena(), &words).data;
 }
 
+/* It lists one compilation, with the flags that it is given. */
+static void write_gcc(const char *name) {
+    write_tool(name, "shift; echo \" /lib/cc1 $*\"; echo ' as'");
+}
+
 static void gcc_is_known_under_its_many_names(void **state) {
     (void)state;
     static const char *const names[] = {"gcc", "g++-14", "x86_64-linux-gnu-gcc-12", "cc"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        write_tool(names[i], "echo Free Software Foundation");
+        write_gcc(names[i]);
         assert_contains(planned(test_printf("%s -O3 -c a.c", names[i])),
-                        " -fsave-optimization-record -dumpdir OUT/ -g -O3 -c a.c\n");
+                        "/gcc.sh,OUT -O3 -c a.c\n");
     }
 }
 
 static void launchers_and_settings_may_lead(void **state) {
     (void)state;
-    write_tool("gcc", "");
+    write_gcc("gcc");
     assert_contains(planned("A=b timeout 5 ccache gcc -O2 -g3 a.c"),
-                    "A=b CCACHE_DISABLE=1 timeout 5 ccache gcc -fsave-optimization-record "
-                    "-dumpdir OUT/ -O2 -g3 a.c");
+                    "A=b CCACHE_DISABLE=1 timeout 5 ccache gcc -wrapper /bin/sh,");
+    assert_contains(planned("gcc a.c"), "gcc -g -wrapper");
     assert_contains(planned("gcc a.c"), "nothing is optimized without -O2");
+    assert_contains(planned("gcc -wrapper mine,-v a.c"), "/gcc.sh,OUT,mine,-v a.c");
 }
 
-static void the_side_files_of_gcc_stay_where_they_belong(void **state) {
+static void a_temporary_file_is_not_taken_for_the_compiler(void **state) {
     (void)state;
-    static const char *const commands[] = {"gcc -O2 --coverage -c a.c", "gcc -O2 -MD -c a.c",
-                                           "gcc -O2 x/util.c y/util.c"};
-    write_tool("gcc", "");
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        assert_lacks(planned(commands[i]), "-dumpdir");
-        assert_contains(planned(commands[i]), "-missed=OUT/gcc.log");
-    }
-    assert_contains(planned("gcc -O2 -MD -c a.c -o a.o"), "-dumpdir");
+    write_tool("gcc", "echo ' as -o a.o /tmp/cc1Xyz.s'");
+    assert_lacks(planned("gcc -c a.S"), " -g ");
+}
+
+static void write_go(const char *goflags) {
+    write_tool("go", test_printf("case $1 in env) echo '%s' ;; list) echo m ;; esac", goflags));
+}
+
+static void go_gives_remarks_for_the_whole_module(void **state) {
+    (void)state;
+    write_go("");
+    assert_contains(planned("go build ."), "go build -gcflags=m/...=-m=2 -gcflags=-m=2 . 2> OUT/");
+    assert_contains(planned("go -C sub build"), "go -C sub build -gcflags=m/...=-m=2");
+    assert_contains(planned("go vet"), "refused: --run captures go build");
 }
 
 static void go_keeps_the_flags_that_it_had(void **state) {
     (void)state;
-    write_tool("go", "");
-    assert_contains(planned("go build ./..."), "go build -gcflags=-m=2 ./... 2> OUT/go.log");
-    assert_contains(planned("go build -gcflags -B ."), "-gcflags -B '-gcflags=-B -m=2' .");
-    assert_contains(planned("go test -gcflags=all=-l"), "=all=-l '-gcflags=-l -m=2'");
-    assert_contains(planned("GOFLAGS=-gcflags=-B go build"), "go build '-gcflags=-B -m=2'");
-    assert_contains(planned("go vet"), "refused: --run captures go build");
+    write_go("");
+    assert_contains(planned("go build -gcflags -B ."), " '-gcflags=-B -m=2' . ");
+    assert_contains(planned("go build -gcflags=m/x=-l ."), " '-gcflags=m/x=-l -m=2' . ");
+    assert_contains(planned("go test -gcflags=all=-l"), "=all=-l '-gcflags=m/...=-l -m=2'");
+    assert_contains(planned("go run -tags t . -gcflags=x"), "=-m=2 -tags t . -gcflags=x 2>");
+    assert_lacks(planned("go test . -args -gcflags=x"), "x -m=2");
+    write_go("-v -gcflags=-B");
+    assert_contains(planned("go build"), " '-gcflags=-B -m=2' 2>");
 }
 
 static void rust_keeps_its_toolchain_and_flags(void **state) {
     (void)state;
     write_tool("rustc", "");
     write_tool("cargo", "");
-    assert_contains(planned("rustc +nightly -O a.rs"), "rustc +nightly -Ccodegen-units=1");
+    assert_contains(planned("rustc +nightly -O a.rs"), "/optscope-rustc rustc +nightly -O a.rs");
     assert_contains(planned("RUSTC_WORKSPACE_WRAPPER=mine cargo build"),
                     "OPTSCOPE_NEXT_WRAPPER=mine");
     assert_contains(planned("cargo build"), "without --release");
@@ -121,7 +135,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(gcc_is_known_under_its_many_names),
         TEST(launchers_and_settings_may_lead),
-        TEST(the_side_files_of_gcc_stay_where_they_belong),
+        TEST(a_temporary_file_is_not_taken_for_the_compiler),
+TEST(go_gives_remarks_for_the_whole_module),
         TEST(go_keeps_the_flags_that_it_had),
         TEST(rust_keeps_its_toolchain_and_flags),
         TEST(pypy_keeps_the_sections_and_path_that_it_had),

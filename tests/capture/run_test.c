@@ -16,7 +16,13 @@ static void each_source_has_its_records_read(void **state) {
     assert_int_equal(ran.status, 0);
     assert_contains(ran.out, "f,missed");
     assert_contains(ran.out, "g,missed");
-    assert_contains(ran.err, "clang -fsave-optimization-record ");
+    assert_contains(ran.err, " -Xclang -opt-record-file ");
+}
+
+static void a_clang_that_lists_no_jobs_is_given_the_usual_flags(void **state) {
+    (void)state;
+    const char *clang = write_tool("clang", "[ $1 = '-###' ] || cat \"$3\" > \"${2#*=}\"");
+    assert_contains(RUN(VERDICTS, "--run", clang, source("a.src", "f")).out, "f,missed");
 }
 
 static void no_shell_sees_the_words_and_output_goes_to_standard_error(void **state) {
@@ -56,6 +62,8 @@ static void a_build_tool_runs_as_it_is_after_a_path(void **state) {
     Ran ran = RUN(VERDICTS, records, "--run", write_tool("make", "cp \"$1\" \"$2\""),
                   scratch_file("new", loop_records(true)), records);
     assert_contains(ran.out, "f,vectorized");
+    assert_contains(RUN(records, "--keep", scratch_folder(), "--run", write_tool("make", "")).err,
+                    "--keep would keep nothing");
 }
 
 #define ONE_RUN(pattern) TRACE_HEADER(pattern, "secret\nlines") TRACE_STEP("00", "Succeed")
@@ -105,6 +113,7 @@ static void mistakes_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_source_has_its_records_read),
+TEST(a_clang_that_lists_no_jobs_is_given_the_usual_flags),
         TEST(no_shell_sees_the_words_and_output_goes_to_standard_error),
         TEST(what_a_failing_command_captured_opens_but_passes_no_gate),
         TEST(kept_captures_open_later_and_can_be_compared),

@@ -1,9 +1,12 @@
 #include "tests/support/tools.h"
 
+#include "base/process.h"
 #include "tests/support/samples.h"
 
 #include <dirent.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const char *write_tool(const char *name, const char *script) {
     const char *path =
@@ -12,11 +15,46 @@ const char *write_tool(const char *name, const char *script) {
     return path;
 }
 
+const char *write_clang_that_then(const char *script) {
+    static const char compile[] =
+        "for word; do case $word in *.pipe) pipe=$word ;; esac; done\n"
+        "for word; do case $1,$word in\n"
+        "'-###',*.src) echo \" clang -cc1 -emit-obj -O2 -x c \\\"$word\\\"\" ;;\n"
+        "*.src) cat \"$word\" > \"$pipe\" || exit 1\n"
+        "    printf 'digraph \"dependencies\" {\\n}\\n' > \"$pipe\" ;;\n"
+        "esac; done\n"
+        "[ \"$1\" != '-###' ] || exit 0";
+    return write_tool("clang", test_printf("%s\n%s", compile, script));
+}
+
 const char *write_clang(void) {
-    return write_tool("clang", "for word; do case $word in\n"
-                               "-foptimization-record-file=*) records=${word#*=} ;;\n"
-                               "*.src) cat \"$word\" > \"$records\" || exit 1 ;;\n"
-                               "esac; done");
+    return write_clang_that_then("");
+}
+
+const char *needs_tool(const char *name) {
+    Buffer path = {0};
+    Error ignored;
+    bool is_found = process_find(name, &(WordList){0}, &path, &ignored);
+    buffer_free(&path);
+    if (!is_found)
+        skip();
+    return name;
+}
+
+const char *shell_output(const char *script) {
+    FILE *output = popen(script, "r"); // NOLINT(cert-env33-c): the script is the test's own
+    assert_non_null(output);
+    Buffer said = {0};
+    for (int c; (c = getc(output)) != EOF;)
+        buffer_add_char(&said, (char)c);
+    const char *text = arena_keep(test_arena(), &said).data;
+    if (pclose(output) != 0)
+        fail_msg("%s failed, after printing: %s", script, text);
+    return text;
+}
+
+void enter_scratch_folder(void) {
+    assert_int_equal(chdir(scratch_folder()), 0);
 }
 
 const char *tools_path_setting(void) {

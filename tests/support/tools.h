@@ -1,4 +1,4 @@
-/* Stand-ins for the programs that --run starts, so that no test needs a compiler. */
+/* Stand-ins for the programs that --run starts, so that few tests need a compiler. */
 #ifndef OPTSCOPE_TESTS_TOOLS_H
 #define OPTSCOPE_TESTS_TOOLS_H
 
@@ -8,6 +8,13 @@
 const char *write_tool(const char *name, const char *script);
 /* A clang that copies each source to its records, and fails at one that is missing. */
 const char *write_clang(void);
+const char *write_clang_that_then(const char *script);
+/* Skips the test unless the real program is on the PATH. Returns its name. */
+const char *needs_tool(const char *name);
+/* Runs a script, which must succeed, and returns its standard output. */
+const char *shell_output(const char *script);
+/* Makes it the current folder, for the rest of the test. */
+void enter_scratch_folder(void);
 /* The setting of PATH that finds these tools first. */
 const char *tools_path_setting(void);
 /* A setting of TMPDIR, and how many things that folder holds. */

@@ -53,8 +53,7 @@ static void a_build_that_breaks_shows_why_and_changes_nothing(void **state) {
 }
 
 static void launch_hanging(const char *before) {
-    write_tool("clang",
-               test_printf("%s\ncat a.src > \"${2#*=}\"; echo hanging; exec sleep 600", before));
+    write_clang_that_then(test_printf("%s\necho hanging; exec sleep 600", before));
     launch_clang();
     expect_shown("hanging");
     press("\003");

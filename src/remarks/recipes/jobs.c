@@ -93,7 +93,8 @@ static void classify(CompilerJob *job) {
         job->kind = JOB_LINK;
     } else if (program < job->words.count) {
         job->source = source_of_gcc(job, program);
-        job->kind = job_word(job, "-E") ? JOB_PREPROCESS : JOB_COMPILE;
+        bool has_records = !job_word(job, "-E") && !job_word(job, "-fcompare-debug-second");
+        job->kind = has_records ? JOB_COMPILE : JOB_PREPROCESS;
     }
     job->is_frontend = job->source != NULL;
     job->output = job_value(job, "-o");
