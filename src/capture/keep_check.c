@@ -89,6 +89,6 @@ bool keep_check(const char *path, const CapturePlan *plan, const WordList *basel
     if (is_new && !can_keep)
         rmdir(path);
     else if (is_new && plan->is_private)
-        chmod(path, S_IRWXU); 
+        chmod(path, S_IRWXU);
     return can_keep;
 }

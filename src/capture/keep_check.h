@@ -5,8 +5,9 @@
 #include "capture/kept_folder.h"
 #include "core/recipe.h"
 
-/* Before the command runs: makes the folder, which is private if the capture is. Refuses if keeping there would destroy something,
- * mix with an older capture, or change what is read from the paths of `baseline`. */
+/* Before the command runs: makes the folder, which is private if the capture is. Refuses if keeping
+ * there would destroy something, mix with an older capture, or change what is read from the paths
+ * of `baseline`. */
 bool keep_check(const char *path, const CapturePlan *plan, const WordList *baseline, Error *error);
 
 /* Whether the plan captures anew what the file is about. */

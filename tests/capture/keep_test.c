@@ -25,7 +25,8 @@ static const char *source(const char *name, const char *function, bool is_vector
 
 static const char *files_in(const char *folder) {
     return shell_output(test_printf(
-        "cd %s && find . -name .optscope -prune -o -type f -print | LC_ALL=C sort | xargs", folder));
+        "cd %s && find . -name .optscope -prune -o -type f -print | LC_ALL=C sort | xargs",
+        folder));
 }
 
 static mode_t mode_of(const char *path) {
@@ -103,7 +104,8 @@ static void the_baseline_of_a_comparison_survives(void **state) {
     static const char *const pairs[][2] = {
         {"base", "base"}, {"base", "link"}, {"base", "base/new"}, {"base/a.src.opt.yaml", "base"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-        Ran ran = RUN(VERDICTS, pairs[i][0], "--vs", "--keep", pairs[i][1], "--run", clang, "a.src");
+        Ran ran =
+            RUN(VERDICTS, pairs[i][0], "--vs", "--keep", pairs[i][1], "--run", clang, "a.src");
         assert_int_equal(ran.status, 2);
         assert_contains(ran.err, "would change run A");
     }

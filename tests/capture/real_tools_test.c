@@ -28,10 +28,15 @@ static void write_c_project(const char *folder) {
 }
 
 static void check_side_files(const char *compiler) {
-    static const char *const commands[] = {
-        "@more.args",      "--write-dependencies -c k.c",       "-save-temps -c k.c",
-        "k.c lib/k.c",     "-fsave-optimization-record -c k.c", "-gsplit-dwarf -c k.c -o lib/x.o",
-        "-S k.c -o x.asm", "-c k.c -o /dev/null",               "-x c -c - < k.c"};
+    static const char *const commands[] = {"@more.args",
+                                           "--write-dependencies -c k.c",
+                                           "-save-temps -c k.c",
+                                           "k.c lib/k.c",
+                                           "-fsave-optimization-record -c k.c",
+                                           "-gsplit-dwarf -c k.c -o lib/x.o",
+                                           "-S k.c -o x.asm",
+                                           "-c k.c -o /dev/null",
+                                           "-x c -c - < k.c"};
     enter_scratch_folder();
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         write_c_project("plain");
@@ -194,7 +199,8 @@ static void a_hang_up_leaves_a_whole_profile(void **state) {
     shell_output(test_printf("env --default-signal=HUP sh -c 'echo $$ > optscope.pid; exec %s "
                              "--keep kept --report inputs --run %s' 2>&1 || true",
                              program_path(), spin));
-    Ran ran = RUN("--report", "inputs", "--format", "csv", "--columns", "format", "--strict", "kept");
+    Ran ran =
+        RUN("--report", "inputs", "--format", "csv", "--columns", "format", "--strict", "kept");
     assert_int_equal(ran.status, 0);
     assert_contains(ran.out, "perf");
 }

@@ -136,7 +136,7 @@ int main(void) {
         TEST(gcc_is_known_under_its_many_names),
         TEST(launchers_and_settings_may_lead),
         TEST(a_temporary_file_is_not_taken_for_the_compiler),
-TEST(go_gives_remarks_for_the_whole_module),
+        TEST(go_gives_remarks_for_the_whole_module),
         TEST(go_keeps_the_flags_that_it_had),
         TEST(rust_keeps_its_toolchain_and_flags),
         TEST(pypy_keeps_the_sections_and_path_that_it_had),

@@ -113,7 +113,7 @@ static void mistakes_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_source_has_its_records_read),
-TEST(a_clang_that_lists_no_jobs_is_given_the_usual_flags),
+        TEST(a_clang_that_lists_no_jobs_is_given_the_usual_flags),
         TEST(no_shell_sees_the_words_and_output_goes_to_standard_error),
         TEST(what_a_failing_command_captured_opens_but_passes_no_gate),
         TEST(kept_captures_open_later_and_can_be_compared),

@@ -53,7 +53,8 @@ static const char *subject_of_line(CapturePlan *plan, Text line) {
 static Text line_of_main(Text lines) {
     while (lines.length) {
         Text line = text_take_field(&lines, "\n");
-        if (text_contains(line, ": can inline main ") || text_contains(line, ": cannot inline main:"))
+        if (text_contains(line, ": can inline main ") ||
+            text_contains(line, ": cannot inline main:"))
             return line;
     }
     return TEXT("");
@@ -67,7 +68,8 @@ static Text import_path(Text lines) {
     return is_path && !text_is(path, "command-line-arguments") ? path : TEXT("");
 }
 
-/* `go run .` and `go run main.go` capture the same program, so its main file is a subject of both. */
+/* `go run .` and `go run main.go` capture the same program, so its main file is a subject of both.
+ */
 static void add_main_subject(CapturePlan *plan, CapturedFile *file, Text main_line) {
     const char *subject = subject_of_line(plan, main_line);
     ARRAY_PUSH(plan->subjects, subject);
@@ -115,7 +117,7 @@ typedef ARRAY(Text) Texts;
 
 typedef struct {
     Text verb;
-    const char *folder; /* of -C */
+    const char *folder; /* of -C, or NULL */
     size_t end;         /* the position after the last -gcflags, or else of the first flag */
     Texts settings;     /* the values of -gcflags, from GOFLAGS and then from the command */
 } GoCommand;
@@ -170,9 +172,11 @@ static void take_folder(const CapturePlan *plan, GoCommand *command) {
 static Text ask_go(CapturePlan *plan, const GoCommand *command, const char *verb,
                    const char *word) {
     Text answer;
-    const char *const words[] = {
-        plan->words.items[plan->program], verb, "-C", command->folder, word, NULL};
-    return plan_ask(plan, words, &answer) ? answer : TEXT("");
+    const char *go = plan->words.items[plan->program];
+    /* Go knows -C only since 1.20. */
+    const char *const here[] = {go, verb, word, NULL};
+    const char *const there[] = {go, verb, "-C", command->folder, word, NULL};
+    return plan_ask(plan, command->folder ? there : here, &answer) ? answer : TEXT("");
 }
 
 static bool is_in_go_word(char c) {
@@ -238,7 +242,7 @@ static void add_settings(CapturePlan *plan, GoCommand *command) {
 
 bool prepare_go(CapturePlan *plan, Error *error) {
     static const char *const builders[] = {"build", "install", "run", "test"};
-    GoCommand command = {.folder = ".", .end = plan->program + 1};
+    GoCommand command = {.end = plan->program + 1};
     take_folder(plan, &command);
     if (command.end < plan->words.count)
         command.verb = text_of(plan->words.items[command.end++]);
@@ -249,8 +253,7 @@ bool prepare_go(CapturePlan *plan, Error *error) {
     read_flags(plan, &command);
     add_settings(plan, &command);
     ARRAY_FREE(command.settings);
-    if (strcmp(command.folder, ".") != 0)
-        plan->source_folder = command.folder;
+    plan->source_folder = command.folder;
     plan->diversion = (Diversion){plan_capture_path(plan, "go.log"), STDERR_FILENO, is_go_remark};
     /* What a program logs may have a place in a source too, and so pass for a remark. */
     plan->is_private = text_is(command.verb, "run") || text_is(command.verb, "test");
