@@ -1,6 +1,7 @@
 /* With the real compilers and runtimes, as far as they are installed. */
 #include "tests/support/tools.h"
 
+#include "capture/source_copies.h"
 #include "config.h"
 
 #define VERDICTS "--report", "vectorization", "--format", "csv", "--columns", "function,verdict"
@@ -74,6 +75,24 @@ static void a_syntax_error_does_not_replace_whole_records(void **state) {
     scratch_file("k.c", TEXT("int f("));
     assert_int_equal(RUN(VERDICTS, "--keep", "kept", "--run", "gcc", "-O3", "-c", "k.c").status, 2);
     assert_contains(RUN(VERDICTS, "kept").out, "f,vectorized");
+}
+
+static void each_of_two_namesakes_has_its_own_copy(void **state) {
+    (void)state;
+    needs_tool("clang");
+    enter_scratch_folder();
+    static const char *const texts[] = {"int p(int x) { return x + 1; }",
+                                        "int q(void) { return 2; }"};
+    scratch_file("p/m.c", text_of(texts[0]));
+    scratch_file("q/m.c", text_of(texts[1]));
+    shell_output(test_printf("for d in p q; do (cd $d && %s --keep ../kept --report inputs --run "
+                             "clang -O2 -c m.c 2>&1 && echo edited > m.c) || exit; done",
+                             program_path()));
+    SourceFiles files = source_copies_list(load_path("kept"));
+    arena_adopt(test_arena(), files.items);
+    assert_int_equal(files.count, COUNT_OF(texts));
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_true(text_is(files.items[i]->lines[0], texts[i]));
 }
 
 /* The first loop can be vectorized only once w is inlined, and the second before that. */
@@ -210,6 +229,7 @@ int main(void) {
         TEST(gcc_leaves_the_files_that_it_leaves_anyway),
         TEST(clang_leaves_the_files_that_it_leaves_anyway),
         TEST(a_syntax_error_does_not_replace_whole_records),
+        TEST(each_of_two_namesakes_has_its_own_copy),
         TEST(with_lto_the_verdicts_are_those_of_clangs_linker),
         TEST(with_lto_the_verdicts_are_those_of_gccs_linker),
         TEST(cargo_gives_the_same_verdicts_each_time),

@@ -2,6 +2,8 @@
 
 #include "capture/planning.h"
 
+#include <unistd.h>
+
 /* The command that would run, or the refusal. The words have spaces between them. */
 static const char *planned(const char *line) {
     WordList command = {0};
@@ -50,6 +52,17 @@ static void a_temporary_file_is_not_taken_for_the_compiler(void **state) {
     (void)state;
     write_tool("gcc", "echo ' as -o a.o /tmp/cc1Xyz.s'");
     assert_lacks(planned("gcc -c a.S"), " -g ");
+}
+
+static void assembly_text_gets_no_debug_information(void **state) {
+    (void)state;
+    enter_scratch_folder();
+    scratch_file("OUT/other", TEXT(""));
+    write_tool("clang", "echo ' (in-process)'; echo \" clang -cc1 $2 -x c a.c\"");
+    assert_contains(planned("clang -S a.c"), "clang -S a.c -Xclang");
+    assert_int_equal(unlink("OUT/clang.opt.yaml.pipe"), 0);
+    assert_contains(planned("clang -emit-obj a.c"), "clang -g -emit-obj");
+    assert_int_equal(chdir("/"), 0);
 }
 
 static void write_go(const char *goflags) {
@@ -136,6 +149,7 @@ int main(void) {
         TEST(gcc_is_known_under_its_many_names),
         TEST(launchers_and_settings_may_lead),
         TEST(a_temporary_file_is_not_taken_for_the_compiler),
+        TEST(assembly_text_gets_no_debug_information),
         TEST(go_gives_remarks_for_the_whole_module),
         TEST(go_keeps_the_flags_that_it_had),
         TEST(rust_keeps_its_toolchain_and_flags),

@@ -103,7 +103,7 @@ static void classify(CompilerJob *job) {
 CompilerJobs jobs_listed(CapturePlan *plan) {
     CompilerJobs jobs = {0};
     for (Text rest = plan->memo; rest.length;) {
-        if (!text_starts(rest, " ")) {
+        if (!text_starts(rest, " ") || text_starts(rest, " (in-process)")) {
             text_take_field(&rest, "\n");
             continue;
         }
