@@ -1,19 +1,33 @@
 // Node.js loads this before the program. V8 traces only while one of the program's own regexps
 // runs, and the flags and the first caller of each are written to a file.
 'use strict';
-const { appendFileSync } = require('fs');
+const { openSync, writeSync } = require('fs');
 const { fileURLToPath } = require('url');
+const { getCallSites, types: { isRegExp } } = require('util');
 const { setFlagsFromString } = require('v8');
 const vm = require('vm');
-const { isMainThread } = require('worker_threads');
+const { getEnvironmentData, isMainThread, setEnvironmentData } = require('worker_threads');
 
+// The program may replace these.
+const { encodeURIComponent } = globalThis;
 const { apply } = Reflect;
 const prototype = RegExp.prototype;
 const { exec, [Symbol.split]: split } = prototype;
 const getter = (name) => Object.getOwnPropertyDescriptor(prototype, name).get;
 const sourceOf = getter('source');
 const flagsOf = getter('flags');
-const callersPath = process.env.OPTSCOPE_CALLERS;
+const callersPath = process.env.OPTSCOPE_CALLERS ?? getEnvironmentData('OPTSCOPE_CALLERS');
+setEnvironmentData('OPTSCOPE_CALLERS', callersPath);
+delete process.env.OPTSCOPE_CALLERS;
+
+// Where --permission forbids the file, the callers go into the trace, which is read just as well.
+function openCallers() {
+  const STANDARD_OUTPUT = 1;
+  if (!callersPath || process.permission?.has('fs.write', callersPath) === false)
+    return STANDARD_OUTPUT;
+  return openSync(callersPath, 'a');
+}
+const callers = openCallers();
 
 // The flag is one for the whole process, and other threads and contexts cannot be followed. Once
 // there are any, it stays on.
@@ -34,22 +48,16 @@ function wrap(owner, name, replacement) {
   owner[name] = replacement;
 }
 
-// The innermost frame that has a file, or null if that is Node's own.
+// The innermost frame that has a file, or null if that is Node's own. This leaves Error alone,
+// which the program may have frozen or given a prepareStackTrace.
 function findCaller() {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  const holder = {};
-  Error.prepareStackTrace = (_, frames) => frames;
-  Error.stackTraceLimit = 12;
-  Error.captureStackTrace(holder);
-  const frames = holder.stack;
-  Error.prepareStackTrace = prepareStackTrace;
-  Error.stackTraceLimit = stackTraceLimit;
-  const frame = frames.find((one) => one.getFileName() && one.getFileName() !== __filename);
-  const file = frame?.getFileName() ?? '';
+  const frame = getCallSites(12, { sourceMap: false })
+    .find(({ scriptName }) => scriptName && scriptName !== __filename && scriptName !== 'node:util');
+  const file = frame?.scriptName ?? '';
   if (file.startsWith('node:')) return null;
   if (!frame || file.startsWith('[')) return ['', 0, 0];
   const path = file.startsWith('file:') ? fileURLToPath(file) : file;
-  return [path, frame.getLineNumber(), frame.getColumnNumber()];
+  return [path, frame.lineNumber, frame.columnNumber];
 }
 
 const noted = new Set();
@@ -66,9 +74,8 @@ function note(regexp) {
     noted.add(key);
     const [path, line, column] = caller;
     const encode = (text) => encodeURIComponent(text.toWellFormed());
-    if (callersPath)
-      appendFileSync(callersPath,
-        `regexp-caller: /${flags} ${line} ${column} ${encode(path)} ${encode(source)}\n`);
+    writeSync(callers,
+      `regexp-caller: /${flags} ${line} ${column} ${encode(path)} ${encode(source)}\n`);
   }
   objects.add(regexp);
   return true;
@@ -104,7 +111,6 @@ function splitBySearching(regexp, subject, limit) {
   return pieces.slice(0, limit);
 }
 
-const { isRegExp } = require('util').types;
 const methods = {
   // test, match, replace and the others all come here once this is replaced.
   exec(subject) {
@@ -132,7 +138,9 @@ if (isMainThread) {
   }
   // V8 writes the trace to standard output, so the program's own goes to standard error.
   Object.defineProperty(process, 'stdout', { configurable: true, get: () => process.stderr });
-  // A forked child would write into the same trace.
-  const at = process.execArgv.indexOf('--regexp-interpret-all');
-  if (at >= 0) process.execArgv.splice(at, 3);
 }
+
+// The program is not to see our flags, and a child that got them would write into the same trace.
+const first = process.execArgv.indexOf('--regexp-interpret-all');
+if (first >= 0) process.execArgv.splice(first, 3);
+delete require.cache[__filename];

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "catalog/catalog.h"
+#include "input/kept_index.h"
 #include "input/members.h"
 #include "load/capture_name.h"
 #include "load/diagnose.h"
@@ -80,6 +81,8 @@ static void read_member(void *context, const Member *member) {
     Text path = text_of(member->path);
     bool holds_wanted = member->kind == MEMBER_ARCHIVE && path_is_under(load->wanted, path);
     if (!path_is_under(path, load->wanted) && !holds_wanted)
+        return;
+    if (text_contains(text_from(path, load->wanted.length), "/" KEPT_OWN_FOLDER "/"))
         return;
     load->count += path_is_under(path, load->wanted);
     Run *run = run_new(catalog_domains, load->options->settings);

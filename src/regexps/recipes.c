@@ -1,5 +1,6 @@
 /* How Node.js is asked for a trace. data/capture/preload.cjs does the rest. */
 #include "base/path.h"
+#include "core/captured.h"
 #include "regexps/domain.h"
 #include "regexps/read/v8_text.h"
 
@@ -15,7 +16,16 @@ static bool is_trace(Text line, bool *in_heading) {
         return true;
     }
     *in_heading |= text_contains(line, V8_RUN_START) || text_contains(line, V8_LISTING_START);
-    return *in_heading || !line.length;
+    return *in_heading || !line.length || text_contains(line, V8_CALLER_START);
+}
+
+static void describe_capture(CapturePlan *plan) {
+    static const char *const with_value[] = {"-r", "--require",    "--import",   "--loader",
+                                             "-C", "--conditions", "--env-file", NULL};
+    ARRAY_PUSH(plan->subjects, plan_script_subject(plan, "node", with_value));
+    ARRAY_PUSH(plan->usual_names, "node.trace");
+    ARRAY_PUSH(plan->usual_names, "node.callers");
+    plan->gather = plan_gather_folder;
 }
 
 static bool prepare_node(CapturePlan *plan, Error *error) {
@@ -35,6 +45,7 @@ static bool prepare_node(CapturePlan *plan, Error *error) {
         return false;
     if (plan_find(plan, "--test") && !plan_find(plan, "--test-isolation*"))
         plan->note = "only the first process is traced; add --test-isolation=none";
+    describe_capture(plan);
     PLAN_ADD_FLAGS(plan, "--regexp-interpret-all", "--require", path);
     plan_set(plan, "OPTSCOPE_CALLERS", plan_capture_path(plan, "node.callers"));
     plan->diversion = (Diversion){plan_capture_path(plan, "node.trace"), STDOUT_FILENO, is_trace};

@@ -78,7 +78,7 @@ static bool are_of_one_unit(const Search *search, uint32_t a, uint32_t b) {
 static bool supersedes(Search *search, uint32_t newer, uint32_t older) {
     const Input *winner = &search->run->inputs.items[newer],
                 *loser = &search->run->inputs.items[older];
-    if (search->inputs[newer].is_packed || !are_of_one_unit(search, newer, older))
+    if (loser->named || search->inputs[newer].is_packed || !are_of_one_unit(search, newer, older))
         return false;
     if (search->inputs[older].is_packed)
         return true;
@@ -87,9 +87,11 @@ static bool supersedes(Search *search, uint32_t newer, uint32_t older) {
     bool has_both = has_source && find_source(search, older, &older_source);
     if (has_both && (source.st_dev != older_source.st_dev || source.st_ino != older_source.st_ino))
         return false;
-    if (winner->named && !loser->named)
+    if (winner->named)
         return has_source && winner->modified >= loser->modified;
-    return has_both && loser->modified && loser->modified < source.st_mtime &&
+    /* Copying a tree gives its files times a moment apart, in any order. */
+    enum { COPYING_SECONDS = 2 };
+    return has_both && loser->modified && loser->modified + COPYING_SECONDS < source.st_mtime &&
            winner->modified >= source.st_mtime;
 }
 
