@@ -1,9 +1,9 @@
-# The flags for curses name an older POSIX; macOS hides SIGWINCH from a program that names any.
-AM_CPPFLAGS = -I$(top_srcdir)/src -I$(top_srcdir) $(REQUIRED_CFLAGS) $(OPTIONAL_CFLAGS) \
-	$(CURSES_CFLAGS) -U_XOPEN_SOURCE -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE \
+# The flags for curses name an older POSIX.
+AM_CPPFLAGS = -I$(top_srcdir)/src -I$(top_srcdir) $(REQUIRED_CFLAGS) \
+	$(CURSES_CFLAGS) -U_XOPEN_SOURCE -D_XOPEN_SOURCE=700 \
 	-D_FILE_OFFSET_BITS=64 -DPKGDATADIR='"$(pkgdatadir)"'
 AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS)
-CORE_LIBS = liboptscope.a $(REQUIRED_LIBS) $(OPTIONAL_LIBS) -lm
+CORE_LIBS = liboptscope.a $(REQUIRED_LIBS) -lm
 
 # Each folder lists its own files in files.am.
 noinst_LIBRARIES = liboptscope.a
@@ -13,8 +13,10 @@ include src/base/files.am
 include src/capture/files.am
 include src/catalog/files.am
 include src/core/files.am
+include src/hotspots/files.am
 include src/input/files.am
 include src/load/files.am
+include src/machine/files.am
 include src/profile/files.am
 include src/pypy/files.am
 include src/regexps/files.am
@@ -58,7 +60,7 @@ data/terminal.inc:
 	od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
 
 dist_man_MANS = man/optscope.1 man/optscope-formats.7
-EXTRA_DIST += ARCHITECTURE.md README.md
+EXTRA_DIST += ARCHITECTURE.md NEWS README.md
 
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before
@@ -193,7 +195,7 @@ SUFFIXES = .fo
 
 $(FUZZERS): $(FUZZERS:=.c) $(FUZZ_OBJECTS)
 	$(AM_V_GEN)$(MKDIR_P) tests/fuzz && $(FUZZ_COMPILE) -fsanitize=fuzzer $(LDFLAGS) -o $@ \
-		$(srcdir)/$@.c $(FUZZ_OBJECTS) $(REQUIRED_LIBS) $(OPTIONAL_LIBS) -lm
+		$(srcdir)/$@.c $(FUZZ_OBJECTS) $(REQUIRED_LIBS) -lm
 
 .PHONY: fuzz
 fuzz: all

@@ -31,57 +31,27 @@ AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"
 AC_SUBST([WARNING_CFLAGS])
 
 PKG_CHECK_MODULES([CURSES], [ncursesw])
-PKG_CHECK_MODULES([REQUIRED], [libpcre2-8 yaml-0.1])
+PKG_CHECK_MODULES([REQUIRED],
+  [libpcre2-8 yaml-0.1 zlib libzstd liblzma libarchive yajl >= 2 libdw >= 0.171 libelf])
 dnl xxHash is inlined, so only its header is needed.
 PKG_CHECK_MODULES([XXHASH], [libxxhash], [REQUIRED_CFLAGS="$REQUIRED_CFLAGS $XXHASH_CFLAGS"])
+AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [break])
+AC_CHECK_LIB([iberty], [rust_demangle_callback], [REQUIRED_LIBS="$REQUIRED_LIBS -liberty"],
+  [AC_MSG_ERROR([libiberty is missing; it is in libiberty-dev or binutils-devel])])
 
-dnl OPTIONAL_LIBRARY(OPTION, DEFINE, PURPOSE, TEST): TEST sets found, and the flags in DEFINE_*.
-AC_DEFUN([OPTIONAL_LIBRARY], [
-  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out $3])])
-  found=no
-  AS_IF([test "x$with_$1" != xno], [$4])
-  AS_IF([test "$found" = yes],
-    [AC_DEFINE([HAVE_$2], [1], [Define to build with $1.])
-     OPTIONAL_CFLAGS="$OPTIONAL_CFLAGS $$2_CFLAGS"
-     OPTIONAL_LIBS="$OPTIONAL_LIBS $$2_LIBS"],
-    [test "x$with_$1" = xyes], [AC_MSG_ERROR([$1 was asked for and is missing])])
-  summary="$summary
-  $3 ($1): $found"
-])
-AC_DEFUN([OPTIONAL_PACKAGE],
-  [OPTIONAL_LIBRARY([$1], [$2], [$3], [PKG_CHECK_MODULES([$2], [$4], [found=yes], [:])])])
-
-OPTIONAL_PACKAGE([zlib], [ZLIB], [gzip input], [zlib])
-OPTIONAL_PACKAGE([zstd], [ZSTD], [zstd input], [libzstd])
-OPTIONAL_PACKAGE([lzma], [LZMA], [xz input], [liblzma])
-OPTIONAL_PACKAGE([libarchive], [LIBARCHIVE], [tar, zip and bzip2 input], [libarchive])
-OPTIONAL_PACKAGE([yajl], [YAJL], [GCC's records], [yajl >= 2])
-OPTIONAL_PACKAGE([libdw], [LIBDW], [functions and lines in profiles], [libdw >= 0.171 libelf zlib])
-OPTIONAL_LIBRARY([libiberty], [LIBIBERTY], [demangling], [
-  AC_CHECK_HEADERS([libiberty/demangle.h demangle.h],
-    [AC_CHECK_LIB([iberty], [rust_demangle_callback], [found=yes; LIBIBERTY_LIBS=-liberty])
-     break])])
-dnl Debian calls yajl's archive libyajl_s.a.
-AS_IF([test "x$enable_static" = xyes],
-  [AC_CHECK_LIB([yajl_s], [yajl_alloc],
-    [OPTIONAL_LIBS=`echo "$OPTIONAL_LIBS" | sed 's/-lyajl/-lyajl_s/'`])])
-dnl libarchive names libraries for parts of it that we do not link, and its packages do not bring them.
-AS_IF([test "x$enable_static" = xyes],
-  [OPTIONAL_LIBS=`echo "$OPTIONAL_LIBS" | sed 's/ -lacl//; s/ -llz4//; s/ -lxml2//'`])
-AS_IF([test "x$enable_static" = xyes],
-  [saved_libs=$LIBS
-   LIBS="$STATIC_LDFLAGS $CURSES_LIBS $REQUIRED_LIBS $OPTIONAL_LIBS $LIBS"
-   AC_LINK_IFELSE([AC_LANG_PROGRAM([], [])], [],
-     [AC_MSG_ERROR([a static library is missing, which config.log names; on Debian, install libbz2-dev and nettle-dev])])
-   LIBS=$saved_libs])
-AC_SUBST([OPTIONAL_CFLAGS])
-AC_SUBST([OPTIONAL_LIBS])
+AS_IF([test "x$enable_static" = xyes], [
+  dnl Debian calls yajl's archive libyajl_s.a.
+  AC_CHECK_LIB([yajl_s], [yajl_alloc], [REQUIRED_LIBS=`echo "$REQUIRED_LIBS" | sed 's/-lyajl/-lyajl_s/'`])
+  dnl libarchive names libraries for parts of it that we do not link, and its packages do not bring them.
+  REQUIRED_LIBS=`echo "$REQUIRED_LIBS" | sed 's/ -lacl//; s/ -llz4//; s/ -lxml2//'`
+  saved_libs=$LIBS
+  LIBS="$STATIC_LDFLAGS $CURSES_LIBS $REQUIRED_LIBS $LIBS"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([], [])], [],
+    [AC_MSG_ERROR([a static library is missing, which config.log names; on Debian, install libbz2-dev and nettle-dev])])
+  LIBS=$saved_libs])
 
 PKG_CHECK_MODULES([CHECK], [cmocka vterm], [can_check=yes], [can_check=no])
 AM_CONDITIONAL([CAN_CHECK], [test "$can_check" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-
-AC_MSG_NOTICE([optscope $VERSION will be built with:$summary
-  make check (cmocka, libvterm): $can_check])

@@ -1,13 +1,11 @@
 # Fails on an include that goes against the order of the folders, or that brings curses into src.
 # A folder may include itself and those on earlier levels; folders on one level stand apart.
 BEGIN {
-    levels = split("base input table core profile,remarks,regexps,pypy,rpython " \
+    levels = split("base input table core machine profile remarks,regexps,pypy,rpython hotspots " \
                    "catalog load capture report app tui tests", names, " ")
     for (i = 1; i <= levels; i++)
         for (j = split(names[i], folders, ","); j > 0; j--)
             level[folders[j]] = i
-    is_subject["profile"] = is_subject["remarks"] = 1
-    is_subject["regexps"] = is_subject["pypy"] = is_subject["rpython"] = 1
 }
 
 function refuse(why) {
@@ -29,12 +27,18 @@ FNR == 1 {
 /^#include "[a-z]+\// && own != "tests" {
     split($2, path, "[\"/]")
     other = path[2]
-    if (other == own || other == "data")
+    if (other == "data")
         next
-    if (!(other in level) || level[other] >= level[own])
+    is_descriptor = path[3] == "domain.h" && other != "core"
+    is_subject = level[other] > level["core"] && level[other] < level["catalog"]
+    if (other == own) {
+        if (is_descriptor && FILENAME !~ /\/domain\.c$/)
+            refuse("only the catalog may include a domain's descriptor")
+    } else if (!(other in level) || level[other] >= level[own]) {
         refuse(own " may not include " other)
-    else if (other in is_subject)
-        refuse(own " may reach " other " only through its descriptor")
+    } else if (is_subject && is_descriptor != (level[own] >= level["catalog"])) {
+        refuse("the catalog, and only it, reaches " other " through its descriptor")
+    }
 }
 
 END {

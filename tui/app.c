@@ -23,11 +23,11 @@ static void leave_session(Browser *browser) {
     session_free(left);
 }
 
-/* The view of the command line opens in its tab, whichever tab was chosen during the load. */
+/* The view of the command line opens in its tab, even if : chose another view during the load. */
 static void open_first_view(Browser *browser, Warnings *errors) {
     Session *session = browser->session;
     size_t chosen = session->tab;
-    session->tab = catalog_tab_of(browser->options->view)->number - 1;
+    session->tab = catalog_tab_of(browser->options->view)->position;
     session_push(session, list_screen_new(browser, browser->options->view));
     Error error;
     if (!list_screen_apply_options(session_top(session), browser->options, &error)) {
@@ -106,7 +106,7 @@ static void toggle_help(Browser *browser) {
 
 static void act(Browser *browser, Command command, KeyCode code) {
     switch (command) {
-    case COMMAND_TAB: views_go_to_tab(browser, (size_t)(code - '1')); break;
+    case COMMAND_TAB: views_go_to_tab(browser, (size_t)(code - '0')); break;
     case COMMAND_GO_TO_VIEW: views_open_menu(browser); break;
     case COMMAND_BACK: go_back(browser, code); break;
     case COMMAND_QUIT: browser->quitting = true; break;
@@ -301,7 +301,7 @@ ExitStatus app_run(const Options *options, const PathList *paths, Capture *captu
     }
     browser_say(&browser, TONE_WARM, "%s", notice.message);
     browser.session = session_new(paths, options->run_count, NULL);
-    browser.session->tab = catalog_tab_of(options->view)->number - 1;
+    browser.session->tab = catalog_tab_of(options->view)->position;
     browser_load(&browser);
     run(&browser, errors);
     stop_loading(&browser);

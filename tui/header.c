@@ -62,20 +62,26 @@ static void draw_run_names(const Session *session, Pen line) {
     buffer_free(&names);
 }
 
-/* Where all the names do not fit, the other tabs are only numbers. */
+/* An empty tab shows only while it is open, and has no number. Where all the names do not fit, the
+ * tabs that are furthest to the right are only numbers. */
 void header_draw_tabs(Browser *browser, Pen line) {
     const Session *session = browser->session;
-    TabList tabs = catalog_tabs();
-    Choices choices = {.count = tabs.count, .open = session->tab};
-    for (size_t tab = 0; tab < tabs.count; tab++)
-        choices.items[tab] =
-            (Choice){arena_printf(&choices.arena, "%zu %s", tab + 1, tabs.items[tab]->name),
-                     session_view_with_data(session, tab) ? TONE_STRONG : TONE_DIM,
-                     {.code = (KeyCode)('1' + tab)}};
-    bool all_fit = width_of(&choices, SPACING_BRIEF) <= pen_room(&line);
-    for (size_t tab = 0; tab < tabs.count && !all_fit; tab++)
-        if (tab != choices.open)
-            choices.items[tab].name.length = 1;
+    TabList tabs = session_tabs(session);
+    Choices choices = {.count = tabs.count, .open = tabs.count};
+    for (size_t i = 0; i < tabs.count; i++) {
+        choices.items[i] =
+            (Choice){arena_printf(&choices.arena, "%zu %s", i + 1, tabs.items[i]->name),
+                     TONE_STRONG,
+                     {.code = (KeyCode)('1' + i)}};
+        if (tabs.items[i]->position == session->tab)
+            choices.open = i;
+    }
+    if (choices.open == tabs.count)
+        choices.items[choices.count++] =
+            (Choice){text_of(catalog_tabs().items[session->tab]->name)};
+    for (size_t i = tabs.count; i-- > 0 && width_of(&choices, SPACING_BRIEF) > pen_room(&line);)
+        if (i != choices.open)
+            choices.items[i].name.length = 1;
     draw_choices(browser, &choices, &line, EMPHASIS_CURRENT);
     draw_run_names(session, line);
     arena_free(&choices.arena);

@@ -93,13 +93,10 @@ static void add_filters(Page *page) {
 }
 
 static void add_views(Page *page) {
-    add_heading(page, "Views: their tab's number leads to them, and : to any");
+    add_heading(page, "Views: v goes through those of a tab, and : leads to any");
     ViewList views = catalog_views();
     ARRAY_EACH(view, views)
-        add_entry(
-            page,
-            arena_printf(&page->arena, "%zu %s", catalog_tab_of(*view)->number, (*view)->name).data,
-            NAME_WIDTH, (*view)->help);
+        add_entry(page, (*view)->name, NAME_WIDTH, (*view)->help);
 }
 
 static void lay_out(HelpScreen *help, size_t width) {

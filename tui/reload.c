@@ -177,7 +177,7 @@ void reload_compare(Browser *browser) {
         browser->reload.wants_summary = false;
         browser_close_help(browser);
         session_replace_runs(session, borrow_last_two(owner));
-        session->tab = catalog_tab_of(view)->number - 1;
+        session->tab = catalog_tab_of(view)->position;
         session_push(session, list_screen_new(browser, view));
         browser_say(browser, TONE_PLAIN, "Comparing with the load before; q goes back.");
     }

@@ -7,7 +7,7 @@
 
 ViewList views_beside(const Session *session, const View *view) {
     const Tab *tab = catalog_tab_of(view);
-    bool is_empty = !session_view_with_data(session, tab->number - 1);
+    bool is_empty = !session_view_with_data(session, tab->position);
     ViewList list = {0};
     for (const View *const *other = tab->views; *other; other++)
         if (*other == view || (!(*other)->unlisted && !view->needs_focus &&
@@ -38,7 +38,11 @@ static void go_to_top_level(Session *session) {
         session_pop(session);
 }
 
-void views_go_to_tab(Browser *browser, size_t tab) {
+void views_go_to_tab(Browser *browser, size_t number) {
+    TabList tabs = session_tabs(browser->session);
+    if (number > tabs.count)
+        return;
+    size_t tab = tabs.items[number - 1]->position;
     if (tab == browser->session->tab && !browser->help)
         go_to_top_level(browser->session);
     browser_close_help(browser);
@@ -69,7 +73,7 @@ static void go_to_view(void *context, size_t position) {
     Browser *browser = context;
     const View *view = catalog_views().items[position];
     browser_close_help(browser);
-    browser->session->tab = catalog_tab_of(view)->number - 1;
+    browser->session->tab = catalog_tab_of(view)->position;
     go_to_top_level(browser->session);
     views_ensure_screen(browser);
     if (session_top(browser->session))
@@ -89,7 +93,7 @@ void views_open_menu(Browser *browser) {
                 continue;
             menu_add(&browser->menu,
                      (MenuItem){.label = text_of(view->name),
-                                .note = arena_printf(&arena, "%zu  %s", tab->number, view->help),
+                                .note = text_of(view->help),
                                 .alias = arena_printf(&arena, "%s %s", tab->name, view->title),
                                 .is_dim = empty,
                                 .value = i});

@@ -12,8 +12,8 @@ void views_add_label(Buffer *out, const View *view);
 
 /* Gives the open tab its first screen, once there are runs. */
 void views_ensure_screen(Browser *browser);
-/* If the tab is open already, goes to its top level. */
-void views_go_to_tab(Browser *browser, size_t tab);
+/* By its number on the screen. If the tab is open already, goes to its top level. */
+void views_go_to_tab(Browser *browser, size_t number);
 /* Shows another view in the place of the top screen, which must be a list. */
 void views_switch(Browser *browser, const View *view);
 void views_step(Browser *browser, bool forwards);

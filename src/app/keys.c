@@ -80,7 +80,7 @@ static void add_name(Buffer *out, KeyCode code) {
         {CODE_UP, "Up"},       {CODE_DOWN, "Down"},    {CODE_LEFT, "Left"},
         {CODE_RIGHT, "Right"}, {CODE_PAGE_UP, "PgUp"}, {CODE_PAGE_DOWN, "PgDn"},
         {CODE_HOME, "Home"},   {CODE_END, "End"},      {CODE_F1, "F1"},
-        {' ', "Space"},        {'\t', "Tab"},          {'1', "1-8"},
+        {' ', "Space"},        {'\t', "Tab"},          {'1', "1-9"},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (names[i].code == code) {

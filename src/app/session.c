@@ -120,6 +120,14 @@ const View *session_view_with_data(const Session *session, size_t tab) {
     return NULL;
 }
 
+TabList session_tabs(const Session *session) {
+    TabList all = catalog_tabs(), shown = {0};
+    ARRAY_EACH(tab, all)
+        if (session_view_with_data(session, (*tab)->position))
+            shown.items[shown.count++] = *tab;
+    return shown;
+}
+
 bool session_has_input(const Session *session, const char *path) {
     struct stat target, input;
     if (stat(path, &target) != 0)

@@ -6,6 +6,7 @@
 #include "app/run_set.h"
 #include "app/screen.h"
 #include "app/syntax.h"
+#include "catalog/catalog.h"
 
 typedef struct Session Session;
 
@@ -52,6 +53,8 @@ void session_swap_sides(Session *session);
 bool session_view_has_data(const Session *session, const View *view);
 /* The tab's first view that has data in some run, or NULL. */
 const View *session_view_with_data(const Session *session, size_t tab);
+/* The tabs that have data. The digit keys count these, from 1. */
+TabList session_tabs(const Session *session);
 
 /* Whether that file was read by this session or one below it, under whatever name. */
 bool session_has_input(const Session *session, const char *path);

@@ -3,7 +3,6 @@
 #include "base/display.h"
 #include "config.h"
 
-#ifdef HAVE_LIBIBERTY
 #define HAVE_DECL_BASENAME 1 /* or libiberty.h declares its own */
 #ifdef HAVE_LIBIBERTY_DEMANGLE_H
 #include <libiberty/demangle.h>
@@ -89,21 +88,6 @@ static bool add_demangled(Buffer *out, Text symbol) {
         buffer_truncate(out, demangling.start);
     return done;
 }
-
-bool demangle_is_available(void) {
-    return true;
-}
-#else
-static bool add_demangled(Buffer *out, Text symbol) {
-    (void)out;
-    (void)symbol;
-    return false;
-}
-
-bool demangle_is_available(void) {
-    return false;
-}
-#endif
 
 bool symbol_is_mangled(Text symbol) {
     return text_starts(symbol, "_Z") || text_starts(symbol, "_R");

@@ -4,8 +4,6 @@
 
 #include "base/arena.h"
 
-/* Whether this build has a demangler. */
-bool demangle_is_available(void);
 bool symbol_is_mangled(Text symbol);
 
 /* The text with every mangled name in it demangled: in the arena, or the text itself. */

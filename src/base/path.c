@@ -51,16 +51,42 @@ bool path_is_under(Text path, Text folder) {
            (!rest.length || text_starts(rest, "/"));
 }
 
-static Text without_leading_dots(Text path) {
-    while (text_take(&path, "./") || text_take(&path, "../"))
-        continue;
-    return path;
+/* Takes the last component that is not "."; empty at the path's start, or at a "..". */
+static Text take_last_component(Text *path) {
+    Text last;
+    do {
+        while (text_take_end(path, "/") || text_take_end(path, "\\"))
+            continue;
+        last = path_ending(*path, 1);
+        if (text_is(last, ".."))
+            return TEXT("");
+        path->length -= last.length;
+    } while (text_is(last, "."));
+    return last;
 }
 
-bool path_ends_alike(Text a, Text b) {
-    a = without_leading_dots(a);
-    b = without_leading_dots(b);
-    Text longer = a.length > b.length ? a : b, shorter = a.length > b.length ? b : a;
-    size_t lead = longer.length - shorter.length;
-    return text_equal(text_from(longer, lead), shorter) && (!lead || longer.data[lead - 1] == '/');
+PathEnding path_common_ending(Text path, Text name) {
+    size_t count = 0;
+    Text first = take_last_component(&path), second = take_last_component(&name);
+    for (; first.length && text_equal(first, second); count++) {
+        first = take_last_component(&path);
+        second = take_last_component(&name);
+    }
+    return (PathEnding){count, count && !first.length, count && !second.length};
+}
+
+size_t path_fit(Text path, Text name) {
+    PathEnding ending = path_common_ending(path, name);
+    return ending.is_whole_path || ending.is_whole_name ? PATH_SAME_FILE : ending.parts;
+}
+
+bool path_map(Buffer *out, Text path, Text mapping) {
+    Text old = text_take_field(&mapping, "=");
+    if (!text_equal(text_head(path, old.length), old))
+        return false;
+    buffer_set(out, mapping);
+    if (!old.length || text_ends(old, "/"))
+        path_join(out, TEXT(""));
+    buffer_add(out, text_from(path, old.length));
+    return true;
 }

@@ -1,22 +1,28 @@
 #include "catalog/catalog.h"
 
-extern const Domain remarks_domain, regexps_domain, pypy_domain, rpython_domain, profile_domain;
+#include "hotspots/domain.h"
+#include "pypy/domain.h"
+#include "regexps/domain.h"
+#include "remarks/domain.h"
+#include "rpython/domain.h"
 
 /* Readers are offered a line in this order. */
 const Domain *const catalog_domains[] = {
-    &remarks_domain, &regexps_domain, &pypy_domain, &rpython_domain, &profile_domain, NULL,
+    [DOMAIN_REMARKS] = &remarks_domain, [DOMAIN_REGEXPS] = &regexps_domain,
+    [DOMAIN_PYPY] = &pypy_domain,       [DOMAIN_RPYTHON] = &rpython_domain,
+    [DOMAIN_PROFILE] = &profile_domain, [DOMAIN_COUNT] = NULL,
 };
 
 static const Tab overview_tab = {
     .name = "Overview",
-    .number = 1,
+    .position = 0,
     .views = (const View *const[]){&overview_view, NULL},
     .shows_source = true,
 };
 
 static const Tab inputs_tab = {
     .name = "Inputs",
-    .number = 8,
+    .position = 8,
     .views = (const View *const[]){&inputs_view, NULL},
 };
 
@@ -55,7 +61,7 @@ TabList catalog_tabs(void) {
     assert(all.count <= TABS_MOST);
     TabList ordered = {.count = all.count};
     ARRAY_EACH(tab, all) {
-        size_t position = (*tab)->number - 1;
+        size_t position = (*tab)->position;
         assert(position < all.count && !ordered.items[position]);
         ordered.items[position] = *tab;
     }

@@ -28,7 +28,7 @@ extern const View overview_view, inputs_view;
 FormatList catalog_formats(void);
 SettingList catalog_settings(void);
 LegacyReportList catalog_legacy_reports(void);
-/* By their numbers. */
+/* By their positions. */
 TabList catalog_tabs(void);
 /* Tab by tab. */
 ViewList catalog_views(void);

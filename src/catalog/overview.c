@@ -43,15 +43,13 @@ static const Column columns[] = {
                   .help = "problem (✗), good (✓) or note",
                   .unit = UNIT_TEXT,
                   .role = ROLE_DESCRIPTION,
-                  .edition = EDITION_SECOND,
                   .choices = "problem, good, note"},
     [TIME] = {.name = "time_percent",
               .heading = "Time",
               .help = "Its share of the measured time",
               .unit = UNIT_PERCENT,
               .role = ROLE_DESCRIPTION,
-              .rank = 2,
-              .edition = EDITION_SECOND},
+              .rank = 2},
     [TOPIC] = {.name = "topic",
                .heading = "Topic",
                .help = "What the finding is about",
@@ -231,7 +229,7 @@ static Text holders(Findings *findings, const Run *run, const Domain *domain) {
     size_t count = 0;
     Text path = TEXT("");
     ARRAY_EACH(input, run->inputs) {
-        if (run_input_holds(run, input, domain)) {
+        if (input_holds(input, domain->id)) {
             path = run_text(run, input->path);
             count++;
         }

@@ -1,5 +1,5 @@
-/* A domain is one kind of input with all that optscope does with it. Each subject's folder defines
- * one, and catalog/catalog.c lists them. Other code reaches a subject only through this descriptor.
+/* A domain is one kind of input with all that optscope does with it. Each domain.c defines one,
+ * and catalog/catalog.c lists them. Code above the catalog reaches a subject only through that.
  * Every list of pointers ends with NULL, and a list that a domain does not need may be NULL. */
 #ifndef OPTSCOPE_CORE_DOMAIN_H
 #define OPTSCOPE_CORE_DOMAIN_H
@@ -9,7 +9,6 @@
 #include "core/left_out.h"
 #include "core/legacy_report.h"
 #include "core/recipe.h"
-#include "core/timing.h"
 
 /* Text that tells why a file which is nearly ours cannot be read. */
 typedef struct {
@@ -30,6 +29,7 @@ typedef struct {
 } DomainHints;
 
 struct Domain {
+    DomainId id;
     const Format *const *formats;
     const Setting *const *settings;
     const Recipe *const *recipes; /* for --run */
@@ -53,11 +53,9 @@ struct Domain {
 
     const Tab *const *tabs;
     const FindingSource *const *findings;
-    const Commentary *commentary; /* optional */
-    /* Optional. Each returns `found`, or a missing source if that is only a namesake of the file
-     * meant: one that an input of this domain names, or that of a line of the Timing. */
+    /* Optional: returns `found`, or a missing source if that is only a namesake of the file that an
+     * input of this domain names. */
     const SourceFile *(*check_source)(Study *study, Text name, const SourceFile *found);
-    const SourceFile *(*check_line_source)(Study *study, uint32_t line, const SourceFile *found);
     /* Optional: adds the person's own sources that its facts name, as far as they are found. A kept
      * capture takes copies of these along. */
     void (*list_sources)(Study *study, SourceFiles *sources);

@@ -16,7 +16,7 @@
 
 struct Format {
     const char *name;
-    const Domain *domain;
+    DomainId domain;
     const Producer *producer;
     Language language; /* if it is always the same; otherwise the reader sets the input's */
 

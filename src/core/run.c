@@ -7,12 +7,11 @@
 
 Run *run_new(const Domain *const *domains, const Settings *settings) {
     Run *run = MEMORY_NEW(Run, 1);
-    for (; *domains; domains++) {
-        const Domain *domain = *domains;
-        assert(run->slot_count < DOMAINS_MOST);
-        run->slots[run->slot_count++] = (RunSlot){domain, memory_zeroed(1, domain->index_size)};
-        if (domain->index_start)
-            domain->index_start(run, settings);
+    run->domains = domains;
+    for (DomainId id = 0; id < DOMAIN_COUNT; id++) {
+        run->indexes[id] = memory_zeroed(1, domains[id]->index_size);
+        if (domains[id]->index_start)
+            domains[id]->index_start(run, settings);
     }
     return run;
 }
@@ -24,9 +23,9 @@ void run_free(Run *run) {
     ARRAY_EACH(input, run->inputs)
         ARRAY_FREE(input->problems);
     ARRAY_FREE(run->inputs);
-    for (size_t slot = 0; slot < run->slot_count; slot++) {
-        run->slots[slot].domain->index_free(run);
-        free(run->slots[slot].index);
+    for (DomainId id = 0; id < DOMAIN_COUNT; id++) {
+        run->domains[id]->index_free(run);
+        free(run->indexes[id]);
     }
     free(run);
 }
@@ -83,7 +82,6 @@ static void merge_input(Run *run, const Run *more, const Input *part, const Merg
 }
 
 void run_merge(Run *run, const Run *more) {
-    assert(more->slot_count == run->slot_count);
     uint32_t count = interner_count(&more->strings);
     StringId *strings = MEMORY_NEW(StringId, count);
     for (StringId id = 0; id < count; id++)
@@ -92,21 +90,21 @@ void run_merge(Run *run, const Run *more) {
     MergeMap map = {strings, (uint32_t)run->inputs.count - resumes};
     ARRAY_EACH(part, more->inputs)
         merge_input(run, more, part, &map);
-    for (size_t slot = 0; slot < run->slot_count; slot++)
-        run->slots[slot].domain->index_merge(run, more, &map);
+    for (DomainId id = 0; id < DOMAIN_COUNT; id++)
+        run->domains[id]->index_merge(run, more, &map);
     free(strings);
 }
 
 void run_finish(Run *run, const SourceSearch *search, const Cancel *cancel) {
-    for (size_t slot = 0; slot < run->slot_count && !run->finished; slot++)
-        if (run->slots[slot].domain->index_finish)
-            run->slots[slot].domain->index_finish(run, search, cancel);
+    for (DomainId id = 0; id < DOMAIN_COUNT && !run->finished; id++)
+        if (run->domains[id]->index_finish)
+            run->domains[id]->index_finish(run, search, cancel);
     run->finished = true;
 }
 
 bool run_is_within_limits(const Run *run, Error *error) {
-    for (size_t slot = 0; slot < run->slot_count; slot++) {
-        const Domain *domain = run->slots[slot].domain;
+    for (DomainId id = 0; id < DOMAIN_COUNT; id++) {
+        const Domain *domain = run->domains[id];
         if (domain->index_within_limits && !domain->index_within_limits(run, error))
             return false;
     }

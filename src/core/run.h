@@ -15,6 +15,16 @@
 
 typedef struct Domain Domain; /* domain.h */
 
+/* Where a domain's index stands in a run, and its cache in a study. */
+typedef enum {
+    DOMAIN_REMARKS,
+    DOMAIN_REGEXPS,
+    DOMAIN_PYPY,
+    DOMAIN_RPYTHON,
+    DOMAIN_PROFILE,
+    DOMAIN_COUNT
+} DomainId;
+
 /* From mildest to worst. */
 typedef enum {
     PROBLEM_NOTICE, /* nothing was lost */
@@ -33,7 +43,7 @@ typedef struct {
     const char *name;
 } Producer;
 
-enum { DOMAINS_MOST = 8, INPUT_FORMATS_MOST = 8, INPUT_PROBLEMS_MOST = 20 };
+enum { INPUT_FORMATS_MOST = 8, INPUT_PROBLEMS_MOST = 20 };
 
 typedef struct {
     StringId path;
@@ -41,7 +51,7 @@ typedef struct {
     bool resumes; /* a later slice of the previous input, until merged with it */
     const char *formats[INPUT_FORMATS_MOST];
     size_t format_count;
-    unsigned domains; /* a bit for each of the run's slots that it added to */
+    unsigned domains; /* a bit for each DomainId that it added to */
     /* As the first reader that knew them said. */
     const Producer *producer; /* NULL if nothing was recognised */
     Language language;
@@ -53,21 +63,15 @@ typedef struct {
 } Input;
 
 typedef struct {
-    const Domain *domain;
-    void *index;
-} RunSlot;
-
-typedef struct {
     Interner strings;
     ARRAY(Input) inputs;
-    RunSlot slots[DOMAINS_MOST];
-    size_t slot_count;
-    const struct Timing *timing; /* timing.h; NULL without a profile */
+    const Domain *const *domains;
+    void *indexes[DOMAIN_COUNT]; /* each domain has an accessor with its index's type */
     bool finished;
     bool cancelled; /* loading stopped early, so every figure may be too low */
 } Run;
 
-/* `domains` ends with NULL. Runs that are merged or compared must be made from the same list. */
+/* `domains` is by DomainId. */
 Run *run_new(const Domain *const *domains, const Settings *settings);
 void run_free(Run *run);
 void run_merge(Run *run, const Run *more);
@@ -103,22 +107,8 @@ static inline Text run_input_path(const Run *run, uint32_t input) {
 /* With its slash; empty for an input in the current folder. */
 Text run_input_folder(const Run *run, uint32_t input);
 
-static inline size_t run_slot_of(const Run *run, const Domain *domain) {
-    size_t slot = 0;
-    while (run->slots[slot].domain != domain) {
-        slot++;
-        assert(slot < run->slot_count);
-    }
-    return slot;
-}
-
-/* Each domain wraps this in an accessor with its index's type. */
-static inline void *run_index(const Run *run, const Domain *domain) {
-    return run->slots[run_slot_of(run, domain)].index;
-}
-
-static inline bool run_input_holds(const Run *run, const Input *input, const Domain *domain) {
-    return (input->domains & 1U << run_slot_of(run, domain)) != 0;
+static inline bool input_holds(const Input *input, DomainId domain) {
+    return (input->domains & 1U << domain) != 0;
 }
 
 #endif

@@ -6,7 +6,7 @@ void sink_recognise(Sink *sink) {
     if (!sink->recognised && sink->format) {
         Input *input = sink_input(sink);
         input_add_format(input, sink->format->name);
-        input->domains |= 1U << run_slot_of(sink->run, sink->format->domain);
+        input->domains |= 1U << sink->format->domain;
         if (!input->producer)
             input->producer = sink->format->producer;
         if (input->language == LANGUAGE_UNKNOWN)

@@ -13,8 +13,10 @@ typedef struct {
     Arena arena;
     Sources sources;
 
-    Text *readable_strings;     /* by string; see study_readable */
-    void *caches[DOMAINS_MOST]; /* by the run's slots */
+    KeySet outlined;                      /* the addresses of source files */
+    ARRAY(struct CodeOutline *) outlines; /* by those */
+    Text *readable_strings;               /* by string; see study_readable */
+    void *caches[DOMAIN_COUNT];           /* each domain has an accessor with its cache's type */
 } Study;
 
 /* Finishes the run, if the loader has not. `search` must outlive the study. */
@@ -25,12 +27,10 @@ void study_free(Study *study);
  * is only a namesake. */
 const SourceFile *study_source(Study *study, Text name, uint32_t input);
 
+/* Its functions and loops; none if it is missing, or of another language. */
+const struct CodeOutline *study_outline(Study *study, const SourceFile *file);
+
 /* The string with every mangled name in it demangled. It lasts as long as the study. */
 Text study_readable(Study *study, StringId string);
-
-/* Each domain wraps this in an accessor with its cache's type. */
-static inline void *study_cache(const Study *study, const Domain *domain) {
-    return study->caches[run_slot_of(study->run, domain)];
-}
 
 #endif

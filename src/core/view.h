@@ -57,7 +57,7 @@ enum { TABS_MOST = 9 };
 /* Views that one digit key leads to. */
 typedef struct {
     const char *name;
-    size_t number;            /* its key, from 1; the tabs' numbers leave no holes */
+    size_t position;          /* among all tabs, from 0; the positions leave no holes */
     const View *const *views; /* in the order of the v key; ends with NULL */
     bool shows_source;        /* its rows have places, so the detail pane needs more lines */
     bool has_noise;           /* the z key hides some of its rows */

@@ -27,7 +27,7 @@ static uint32_t find_word(const CodeTokens *tokens, TokenRange range, const char
 static uint32_t simple_statement_end(const CodeTokens *tokens, uint32_t at) {
     for (;; at = code_after(tokens, at)) {
         CodeKind kind = code_kind(tokens, at);
-        if (kind == CODE_END || kind == CODE_CLOSE_BLOCK || kind == CODE_CLOSE)
+        if (kind == CODE_NONE || kind == CODE_CLOSE_BLOCK || kind == CODE_CLOSE)
             return (uint32_t)MIN(at, tokens->count);
         if (kind == CODE_SEMICOLON || kind == CODE_OPEN_BLOCK)
             return code_after(tokens, at);

@@ -24,7 +24,7 @@ typedef struct {
 } CodeLoop;
 
 /* Both lists are in source order. It borrows the file. */
-typedef struct {
+typedef struct CodeOutline {
     CodeTokens tokens;
     ARRAY(CodeFunction) functions;
     ARRAY(CodeLoop) loops;

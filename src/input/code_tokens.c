@@ -156,3 +156,22 @@ Text code_word(const CodeTokens *tokens, uint32_t token) {
     Text rest = text_from(tokens->file->lines[at->line - 1], at->column - 1U);
     return text_take_while(&rest, char_is_word);
 }
+
+void code_add_text(Buffer *out, const CodeTokens *tokens, TokenRange range) {
+    const char *end = NULL;
+    for (uint32_t at = range.start; at < range.end; at++) {
+        const CodeToken *own = &tokens->items[at];
+        Lexer lexer = {tokens->syntax,
+                       text_from(tokens->file->lines[own->line - 1], own->column - 1U)};
+        Token token;
+        if (!lexer_next(&lexer, &token))
+            continue;
+        if (end && own->line != own[-1].line)
+            buffer_add_char(out, '\n');
+        if (end && token.text.data != end && own->column > 1)
+            buffer_add_char(out, ' ');
+        if (token.kind != TOKEN_LITERAL)
+            buffer_add(out, token.text);
+        end = token.text.data + token.text.length;
+    }
+}

@@ -6,7 +6,7 @@
 #include "input/tokens.h"
 
 typedef enum {
-    CODE_END, /* past the last token */
+    CODE_NONE, /* past the last token */
     CODE_NAME,
     CODE_CAPITALS, /* a name such as macros have */
     CODE_VALUE,    /* a number or a literal */
@@ -55,8 +55,12 @@ uint32_t code_token_at(const CodeTokens *tokens, uint32_t line, uint32_t column)
 /* The text of a name or a keyword. */
 Text code_word(const CodeTokens *tokens, uint32_t token);
 
+/* Adds the tokens, with their line breaks and one space for any blanks. Quoted literals are left
+ * out, so that no word in them is taken for code. */
+void code_add_text(Buffer *out, const CodeTokens *tokens, TokenRange range);
+
 static inline CodeKind code_kind(const CodeTokens *tokens, uint32_t token) {
-    return token < tokens->count ? (CodeKind)tokens->items[token].kind : CODE_END;
+    return token < tokens->count ? (CodeKind)tokens->items[token].kind : CODE_NONE;
 }
 
 static inline uint32_t code_hash(Text text) {

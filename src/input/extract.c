@@ -2,15 +2,12 @@
  * unpacked before a cut, and refuses a zstd window of over 128 MB. */
 #include "input/extract.h"
 
-#include "config.h"
-
 bool extract_is_bzip2(Text head) {
     Text block = text_from(head, 4);
     return text_starts(head, "BZh") &&
            (text_starts(block, "1AY&SY") || text_starts(block, "\x17rE8P\x90"));
 }
 
-#ifdef HAVE_LIBARCHIVE
 #include <archive.h>
 #include <archive_entry.h>
 #include <inttypes.h>
@@ -217,33 +214,3 @@ void extractor_close(Extractor *extractor) {
         archive_read_free(extractor->archive);
     free(extractor);
 }
-
-#else
-
-bool extract_is_archive(Text head) {
-    enum { TAR_MAGIC_AT = 257 };
-    return text_starts(head, "PK\3\4") || (text_starts(text_from(head, TAR_MAGIC_AT), "ustar") &&
-                                           memchr(head.data, '\0', TAR_MAGIC_AT));
-}
-
-Extractor *extractor_open(Packing packing, ByteSource source, Error *error) {
-    (void)source;
-    error_set(error, "it is %s and this optscope was built without libarchive; unpack it first",
-              packing == PACKING_BZIP2 ? "bzip2 data" : "an archive");
-    return NULL;
-}
-
-bool extractor_next(Extractor *extractor, Entry *entry, Error *error) {
-    (void)extractor, (void)entry, (void)error;
-    return false;
-}
-
-size_t extractor_read(Extractor *extractor, char *into, size_t most, Error *error) {
-    (void)extractor, (void)into, (void)most, (void)error;
-    return 0;
-}
-
-void extractor_close(Extractor *extractor) {
-    (void)extractor;
-}
-#endif

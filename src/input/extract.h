@@ -30,7 +30,7 @@ typedef struct {
 bool extract_is_bzip2(Text head);
 bool extract_is_archive(Text head);
 
-/* NULL, with `error` set, if this build lacks libarchive. */
+/* NULL, with `error` set, if its start is damaged. */
 Extractor *extractor_open(Packing packing, ByteSource source, Error *error);
 /* False at the end. Sets `error` on damage, which it passes if it can. */
 bool extractor_next(Extractor *extractor, Entry *entry, Error *error);

@@ -63,13 +63,8 @@ static bool try_endings(Lookup *lookup, Text folder, Text name) {
 }
 
 static bool try_mapping(Lookup *lookup, Text mapping, Text name) {
-    Text old = text_take_field(&mapping, "=");
-    if (!text_equal(text_head(name, old.length), old))
+    if (!path_map(&lookup->path, name, mapping))
         return false;
-    buffer_set(&lookup->path, mapping);
-    if (!old.length || text_ends(old, "/"))
-        path_join(&lookup->path, TEXT(""));
-    buffer_add(&lookup->path, text_from(name, old.length));
     note_place(lookup, buffer_text(&lookup->path));
     return is_usable(lookup);
 }

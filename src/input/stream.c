@@ -149,7 +149,7 @@ static void take_back_head(Stream *stream) {
 static Stream *begin(Stream *stream) {
     fill_head(stream);
     Error failure = {0};
-    stream->unpacker = unpack_open(stream->unread_head, &failure);
+    stream->unpacker = unpack_open(stream->unread_head);
     if (stream->unpacker) {
         take_back_head(stream);
     } else if (extract_is_bzip2(stream->unread_head)) {

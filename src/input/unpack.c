@@ -1,17 +1,9 @@
 #include "input/unpack.h"
 
-#include "config.h"
-
-#ifdef HAVE_ZLIB
 #define ZLIB_CONST
-#include <zlib.h>
-#endif
-#ifdef HAVE_ZSTD
-#include <zstd.h>
-#endif
-#ifdef HAVE_LZMA
 #include <lzma.h>
-#endif
+#include <zlib.h>
+#include <zstd.h>
 
 /* The most history that a zstd or xz file may ask us to hold: 1 GiB. */
 enum { WINDOW_LOG_MOST = 30 };
@@ -26,9 +18,9 @@ typedef struct {
 } Step;
 
 typedef struct {
-    const char *name, *library;
+    const char *name;
     Text magic;
-    void (*start)(Unpacker *unpacker); /* NULL when built without the library */
+    void (*start)(Unpacker *unpacker);
     void (*step)(Unpacker *unpacker, Step *step);
     void (*stop)(Unpacker *unpacker);
     uint8_t free_bits; /* those of the magic's first byte that can have any value */
@@ -37,18 +29,11 @@ typedef struct {
 struct Unpacker {
     const Codec *codec;
     bool between_members;
-#ifdef HAVE_ZLIB
     z_stream gzip;
-#endif
-#ifdef HAVE_ZSTD
     ZSTD_DStream *zstd;
-#endif
-#ifdef HAVE_LZMA
     lzma_stream xz;
-#endif
 };
 
-#ifdef HAVE_ZLIB
 static void gzip_start(Unpacker *unpacker) {
     if (inflateInit2(&unpacker->gzip, MAX_WBITS + 16) != Z_OK)
         memory_required(NULL);
@@ -74,12 +59,7 @@ static void gzip_step(Unpacker *unpacker, Step *step) {
 static void gzip_stop(Unpacker *unpacker) {
     inflateEnd(&unpacker->gzip);
 }
-#define GZIP_FUNCTIONS gzip_start, gzip_step, gzip_stop
-#else
-#define GZIP_FUNCTIONS NULL, NULL, NULL
-#endif
 
-#ifdef HAVE_ZSTD
 static void zstd_start(Unpacker *unpacker) {
     unpacker->zstd = memory_required(ZSTD_createDStream());
     ZSTD_DCtx_setParameter(unpacker->zstd, ZSTD_d_windowLogMax, WINDOW_LOG_MOST);
@@ -99,12 +79,7 @@ static void zstd_step(Unpacker *unpacker, Step *step) {
 static void zstd_stop(Unpacker *unpacker) {
     ZSTD_freeDStream(unpacker->zstd);
 }
-#define ZSTD_FUNCTIONS zstd_start, zstd_step, zstd_stop
-#else
-#define ZSTD_FUNCTIONS NULL, NULL, NULL
-#endif
 
-#ifdef HAVE_LZMA
 static void xz_start(Unpacker *unpacker) {
     if (lzma_stream_decoder(&unpacker->xz, UINT64_C(1) << WINDOW_LOG_MOST, 0) != LZMA_OK)
         memory_required(NULL);
@@ -129,16 +104,13 @@ static void xz_step(Unpacker *unpacker, Step *step) {
 static void xz_stop(Unpacker *unpacker) {
     lzma_end(&unpacker->xz);
 }
-#define XZ_FUNCTIONS xz_start, xz_step, xz_stop
-#else
-#define XZ_FUNCTIONS NULL, NULL, NULL
-#endif
 
 static const Codec codecs[] = {
-    {"gzip", "zlib", {"\x1f\x8b", 2}, GZIP_FUNCTIONS},
-    {"zstd", "libzstd", {"\x28\xb5\x2f\xfd", 4}, ZSTD_FUNCTIONS},
-    {"zstd", "libzstd", {"\x50\x2a\x4d\x18", 4}, ZSTD_FUNCTIONS, 0x0f}, /* a skippable frame */
-    {"xz", "liblzma", {"\xfd\x37zXZ\0", 6}, XZ_FUNCTIONS},
+    {"gzip", {"\x1f\x8b", 2}, gzip_start, gzip_step, gzip_stop},
+    {"zstd", {"\x28\xb5\x2f\xfd", 4}, zstd_start, zstd_step, zstd_stop},
+    {"zstd", {"\x50\x2a\x4d\x18", 4}, zstd_start, zstd_step, zstd_stop, 0x0f}, /* a skippable frame
+                                                                                */
+    {"xz", {"\xfd\x37zXZ\0", 6}, xz_start, xz_step, xz_stop},
 };
 
 static bool has_magic(Text head, const Codec *codec) {
@@ -148,16 +120,10 @@ static bool has_magic(Text head, const Codec *codec) {
            bytes_equal(head.data + 1, magic.data + 1, magic.length - 1);
 }
 
-Unpacker *unpack_open(Text head, Error *error) {
+Unpacker *unpack_open(Text head) {
     for (const Codec *codec = codecs; codec < codecs + COUNT_OF(codecs); codec++) {
         if (!has_magic(head, codec))
             continue;
-        if (!codec->start) {
-            error_set(error,
-                      "it is %s data and this optscope was built without %s; unpack it first",
-                      codec->name, codec->library);
-            return NULL;
-        }
         Unpacker *unpacker = MEMORY_NEW(Unpacker, 1);
         unpacker->codec = codec;
         codec->start(unpacker);

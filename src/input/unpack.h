@@ -8,8 +8,8 @@
 
 typedef struct Unpacker Unpacker;
 
-/* NULL if the bytes are not packed, or, with `error` set, if this build cannot unpack them. */
-Unpacker *unpack_open(Text head, Error *error);
+/* NULL if the bytes are not packed. */
+Unpacker *unpack_open(Text head);
 /* Consumes from `packed` and returns the bytes written, which may be none. Damage sets `error`. */
 size_t unpack_some(Unpacker *unpacker, Text *packed, char *into, size_t most, Error *error);
 /* For when no packed bytes are left: sets `error` if they ended in mid-member. */

@@ -38,8 +38,7 @@ static int in_folder_order(const void *first, const void *second) {
 
 static bool pairs_by_order(const Run *member) {
     for (const Domain *const *domain = catalog_domains; *domain; domain++)
-        if ((*domain)->inputs_pair_by_order &&
-            run_input_holds(member, member->inputs.items, *domain))
+        if ((*domain)->inputs_pair_by_order && input_holds(member->inputs.items, (*domain)->id))
             return true;
     return false;
 }

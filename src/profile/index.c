@@ -65,8 +65,8 @@ void profile_index_free(ProfileIndex *index) {
     keyset_free(&index->line_keys);
     keyset_free(&index->names);
     ARRAY_FREE(index->named_routines);
-    keyset_free(&index->files);
-    ARRAY_FREE(index->file_names);
+    keyset_free(&index->files.paths);
+    ARRAY_FREE(index->files.names);
     keyset_free(&index->places);
     ARRAY_FREE(index->place_times);
     keyset_free(&index->defined);

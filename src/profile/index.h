@@ -1,21 +1,13 @@
 /* A sampled profile. The reader counts samples by address. When the run is complete,
- * code/resolve.c turns the addresses into functions, inlined calls, lines and loops. Only code in a
+ * resolve.c turns the addresses into functions, inlined calls, lines and loops. Only code in a
  * function that has samples is described. */
 #ifndef OPTSCOPE_PROFILE_INDEX_H
 #define OPTSCOPE_PROFILE_INDEX_H
 
-#include "core/timing.h"
+#include "machine/locate.h"
+#include "profile/timed.h"
 
 enum { PROFILE_ADDRESSES_MOST = 10 * 1000 * 1000 };
-
-/* A program or library; or a name in brackets, such as [kernel], for code that has no file. */
-typedef struct {
-    StringId path;
-    StringId build_id; /* in hex; NO_ID if the profile has none */
-    uint32_t input;
-    uint64_t map_offset, map_length; /* the largest mapping of its code */
-    bool is_system;                  /* not of the person's own build; set by resolving */
-} Binary;
 
 typedef struct {
     uint64_t offset; /* in the binary's file */
@@ -32,20 +24,6 @@ typedef struct {
 /* The quantities that measure time, and so are preferred. */
 #define QUANTITY_CYCLES "cycles"
 #define QUANTITY_CLOCK "clock"
-
-/* One inlined copy of a function. */
-typedef struct {
-    uint32_t caller; /* another inlined call, or NO_ID for the routine itself */
-    StringId callee; /* mangled, if the debug information has that form */
-    CodePlace place; /* of the call */
-} InlinedCall;
-
-/* What a stretch does for its innermost loop, from least to most telling. */
-typedef enum {
-    LOOP_PART_BODY,
-    LOOP_PART_END_BLOCK, /* lies in the block that starts an iteration, or in one that ends it */
-    LOOP_PART_BRANCH,    /* leaves the loop or repeats it */
-} LoopPart;
 
 /* Consecutive instructions that are alike in all of this. */
 typedef struct {
@@ -108,9 +86,8 @@ typedef struct {
     ARRAY(Routine) routines;
     KeySet names; /* of the routines, and of what they are clones of */
     ARRAY(const RoutineLink *) named_routines;
-    KeySet files;
-    IdArray file_names; /* by those: from the folder in which it was compiled, if it lies there */
-    KeySet places;      /* of RoutinePlace */
+    CodeFiles files;
+    KeySet places; /* of RoutinePlace */
     ARRAY(Time) place_times;
     KeySet defined;      /* the run's strings that name a function of some binary */
     KeySet unread;       /* those of a binary whose debug information could not all be read */
@@ -130,6 +107,15 @@ void profile_index_free(ProfileIndex *index);
 
 static inline const SampledAddress *profile_address(const ProfileIndex *index, uint32_t id) {
     return KEYSET_AT(&index->addresses, SampledAddress, id);
+}
+
+static inline ProfileIndex *run_profile(const Run *run) {
+    return run->indexes[DOMAIN_PROFILE];
+}
+
+/* NULL without a profile. */
+static inline const Timing *run_timing(const Run *run) {
+    return run_profile(run)->timing.total.samples ? &run_profile(run)->timing : NULL;
 }
 
 #endif

@@ -1,7 +1,8 @@
 #include "profile/inlined.h"
 
 #include "base/demangle.h"
-#include "profile/domain.h"
+#include "base/path.h"
+#include "profile/cache.h"
 #include "profile/frames.h"
 
 typedef struct {
@@ -81,7 +82,7 @@ Time inlined_time(Study *study, CodeSpot spot, Extent extent) {
         const ShareKey *key = KEYSET_AT(&times->keys, ShareKey, id);
         if (times->shares.items[id].time.weight > most.weight &&
             is_name_of(study, key->callee, spot.symbol) &&
-            timing_path_fit(run_text(run, key->file), run_text(run, spot.place.file)))
+            path_fit(run_text(run, key->file), run_text(run, spot.place.file)))
             most = times->shares.items[id].time;
     }
     return most;

@@ -3,6 +3,7 @@
 #ifndef OPTSCOPE_PROFILE_INLINED_H
 #define OPTSCOPE_PROFILE_INLINED_H
 
+#include "core/study.h"
 #include "profile/index.h"
 
 typedef struct {

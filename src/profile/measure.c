@@ -1,7 +1,8 @@
 #include "profile/measure.h"
 
-#include "profile/clones.h"
-#include "profile/domain.h"
+#include "base/path.h"
+#include "machine/clones.h"
+#include "profile/cache.h"
 #include "profile/loops.h"
 
 /* Those of that name, and their clones. */
@@ -28,9 +29,9 @@ uint32_t profile_find_function(Study *study, StringId symbol) {
  * with -fdebug-prefix-map, if the symbol alone tells that this is the routine. */
 static StringId find_file(const Run *run, const Routine *routine, StringId name, bool is_named) {
     StringId best = NO_ID;
-    size_t best_fit = is_named && !routine->has_namesake ? 0 : TIMING_SAME_FILE - 1;
+    size_t best_fit = is_named && !routine->has_namesake ? 0 : PATH_SAME_FILE - 1;
     for (size_t i = 0; i < routine->file_count && name != NO_ID; i++) {
-        size_t fit = timing_path_fit(run_text(run, routine->files[i]), run_text(run, name));
+        size_t fit = path_fit(run_text(run, routine->files[i]), run_text(run, name));
         if (fit > best_fit) {
             best_fit = fit;
             best = routine->files[i];
@@ -100,7 +101,8 @@ static MaybeTime measure_routine(Study *study, uint32_t id, CodeSpot spot, Exten
 }
 
 MaybeTime profile_measure(Study *study, CodeSpot spot, Extent extent) {
-    if (extent == EXTENT_FUNCTION ? spot.symbol == NO_ID : spot.place.file == NO_ID)
+    if (!run_timing(study->run) ||
+        (extent == EXTENT_FUNCTION ? spot.symbol == NO_ID : spot.place.file == NO_ID))
         return (MaybeTime){0};
     MaybeTime sum = time_to_start_from(study, spot, extent != EXTENT_FUNCTION);
     for (const RoutineLink *link = routines_named(study, spot.symbol); link; link = link->next) {

@@ -1,6 +1,7 @@
 #include "pypy/domain.h"
-
-const Producer pypy_producer = {"PyPy"};
+#include "pypy/read/formats.h"
+#include "pypy/recipe.h"
+#include "pypy/views/views.h"
 
 static const Setting repeats = {
     .option = "--repeats",
@@ -9,7 +10,7 @@ static const Setting repeats = {
 };
 
 static void start_index(Run *run, const Settings *settings) {
-    ((PypyIndex *)run_index(run, &pypy_domain))->has_repeats = settings_value(settings, &repeats);
+    run_pypy(run)->has_repeats = settings_value(settings, &repeats);
 }
 
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
@@ -31,19 +32,20 @@ static const NearMiss near_misses[] = {
 
 static const Tab counters_tab = {
     .name = "Counters",
-    .number = 2,
+    .position = 6,
     .views = (const View *const[]){&counters_view, NULL},
 };
 
 static const Tab jit_tab = {
     .name = "JIT",
-    .number = 6,
+    .position = 5,
     .views = (const View *const[]){&jit_loops_view, &jit_guards_view, &jit_aborts_view,
                                    &jit_ops_view, &jit_time_view, NULL},
     .shows_source = true,
 };
 
 const Domain pypy_domain = {
+    .id = DOMAIN_PYPY,
     .inputs_pair_by_order = true,
     .formats = (const Format *const[]){&pypy_log_format, NULL},
     .settings = (const Setting *const[]){&repeats, NULL},

@@ -1,6 +1,7 @@
 /* How PyPy is asked for its log. */
+#include "pypy/recipe.h"
 #include "core/captured.h"
-#include "pypy/domain.h"
+#include "pypy/jit.h"
 
 #include <errno.h>
 #include <stdio.h>

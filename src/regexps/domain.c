@@ -1,6 +1,7 @@
 #include "regexps/domain.h"
-
-const Producer v8_producer = {"V8"};
+#include "regexps/read/formats.h"
+#include "regexps/recipes.h"
+#include "regexps/views/views.h"
 
 static const Setting sequence_length = {
     .option = "--length",
@@ -35,18 +36,19 @@ static const NearMiss near_misses[] = {
 
 static const Tab sequences_tab = {
     .name = "Sequences",
-    .number = 4,
+    .position = 3,
     .views = (const View *const[]){&tree_view, &sequences_view, &cycles_view, &places_view, NULL},
     .has_hot_path = true,
 };
 
 static const Tab loops_tab = {
     .name = "Loops",
-    .number = 5,
+    .position = 4,
     .views = (const View *const[]){&patterns_view, &loops_view, &bytecode_view, NULL},
 };
 
 const Domain regexps_domain = {
+    .id = DOMAIN_REGEXPS,
     .formats = (const Format *const[]){&v8_trace_format, &node_callers_format, NULL},
     .settings = (const Setting *const[]){&sequence_length, NULL},
     .recipes = (const Recipe *const[]){&node_recipe, &node_runner_recipe, NULL},

@@ -3,6 +3,8 @@
 #include "base/number.h"
 #include "base/sort.h"
 
+const Producer v8_producer = {"V8"};
+
 enum {
     MOST_OPCODES = 4096,
     MOST_VARIANTS = 200000,

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "core/merge.h"
+#include "core/run.h"
 #include "regexps/callers.h"
 #include "regexps/heat.h"
 #include "regexps/streaks.h"
@@ -157,5 +158,11 @@ double match_extent_density(const MatchExtent *extent);
 /* Replaces `best` if the candidate took more steps per character. */
 void match_extent_keep_denser(MatchExtent *best, const MatchExtent *candidate);
 void kept_match_free(KeptMatch *match);
+
+extern const Producer v8_producer;
+
+static inline RegexpIndex *run_regexps(const Run *run) {
+    return run->indexes[DOMAIN_REGEXPS];
+}
 
 #endif

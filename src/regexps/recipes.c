@@ -1,7 +1,7 @@
 /* How Node.js is asked for a trace. data/capture/preload.cjs does the rest. */
+#include "regexps/recipes.h"
 #include "base/path.h"
 #include "core/captured.h"
-#include "regexps/domain.h"
 #include "regexps/read/v8_text.h"
 
 #include <unistd.h>

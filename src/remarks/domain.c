@@ -1,13 +1,13 @@
 #include "remarks/domain.h"
 #include "remarks/analysis/own_code.h"
 #include "remarks/analysis/pairing.h"
-#include "remarks/analysis/times.h"
+#include "remarks/read/formats.h"
 #include "remarks/read/link_time.h"
 #include "remarks/read/log_entries.h"
 #include "remarks/read/namesakes.h"
 #include "remarks/read/superseded.h"
-
-const Producer llvm_producer = {"LLVM"}, gcc_producer = {"GCC"};
+#include "remarks/recipes.h"
+#include "remarks/views/views.h"
 
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     remark_index_merge(run_remarks(run), run_remarks(more), map);
@@ -56,19 +56,15 @@ static const NearMiss near_misses[] = {
     {NULL, NULL},
 };
 
-/* The profile has no tab of its own. */
-extern const View profile_view, lines_view;
-
 static const View *const views[] = {
-    &passes_view,  &names_view,         &functions_view, &files_view,
-    &remarks_view, &vectorization_view, &inlining_view,  &instructions_view,
-    &profile_view, &lines_view,         &source_view,    &hot_line_view,
-    NULL};
+    &passes_view,        &names_view,    &functions_view,    &files_view,  &remarks_view,
+    &vectorization_view, &inlining_view, &instructions_view, &source_view, NULL};
 
 static const Tab tab = {
-    .name = "Remarks", .number = 3, .views = views, .shows_source = true, .has_noise = true};
+    .name = "Remarks", .position = 2, .views = views, .shows_source = true, .has_noise = true};
 
 const Domain remarks_domain = {
+    .id = DOMAIN_REMARKS,
     .formats = (const Format *const[]){&llvm_yaml_format, &llvm_bitstream_format, &gcc_json_format,
                                        &build_log_format, NULL},
     .recipes = remark_recipes,
@@ -87,9 +83,7 @@ const Domain remarks_domain = {
     .cache_free = pairing_release,
     .tabs = (const Tab *const[]){&tab, NULL},
     .findings = (const FindingSource *const[]){&remark_findings, NULL},
-    .commentary = &remark_commentary,
     .check_source = remark_check_source,
-    .check_line_source = remark_check_line_source,
     .list_sources = remark_list_sources,
     .legacy_reports = (const LegacyReport *const[]){&opt_stats_report, NULL},
 };

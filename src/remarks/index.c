@@ -1,5 +1,7 @@
 #include "remarks/index.h"
 
+const Producer llvm_producer = {"LLVM"}, gcc_producer = {"GCC"};
+
 _Static_assert(sizeof(Argument) == 24 && sizeof(Remark) == 32, "keys must have no padding");
 
 uint32_t remark_index_argument(RemarkIndex *index, Argument argument) {

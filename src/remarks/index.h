@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_INDEX_H
 #define OPTSCOPE_REMARKS_INDEX_H
 
-#include "core/merge.h"
+#include "core/run.h"
 #include "remarks/messages.h"
 
 typedef uint32_t RemarkId;
@@ -112,6 +112,18 @@ static inline uint32_t remark_list_id(const RemarkIndex *index, uint32_t list, s
 static inline const Argument *remark_list_at(const RemarkIndex *index, uint32_t list,
                                              size_t position) {
     return KEYSET_AT(&index->arguments, Argument, remark_list_id(index, list, position));
+}
+
+extern const Producer llvm_producer, gcc_producer, go_producer;
+
+#define FORMAT_OF_BUILD_LOGS "build-log"
+
+static inline bool input_is_build_log(const Input *input) {
+    return input_has_format(input, FORMAT_OF_BUILD_LOGS);
+}
+
+static inline RemarkIndex *run_remarks(const Run *run) {
+    return run->indexes[DOMAIN_REMARKS];
 }
 
 #endif

@@ -2,7 +2,7 @@
 #include "remarks/recipes/recipes.h"
 
 #include "base/path.h"
-#include "remarks/domain.h"
+#include "remarks/recipes.h"
 
 static bool prepare_cc(CapturePlan *plan, Error *error) {
     bool is_clang = text_contains(plan_ask_version(plan), "clang");

@@ -137,7 +137,7 @@ static bool column_has_value(Table *table, size_t column, ValueSearch *search) {
             return true;
         if (spelling_is_same(last, search->unmarked))
             search->same = last;
-        if (path_ends_alike(last, wanted))
+        if (path_fit(last, wanted) == PATH_SAME_FILE)
             search->spelling = (Spelling){wanted, last, 0};
         spelling_offer(&search->spelling, last);
     }

@@ -36,10 +36,10 @@ const ExportFormat *export_format_of_path(Text path) {
 
 typedef enum { COLUMNS_KEYS_AND_MEASURES, COLUMNS_DESCRIPTIONS } ColumnSet;
 
-static void add_columns(IdArray *columns, const Table *table, Edition edition, ColumnSet set) {
+static void add_columns(IdArray *columns, const Table *table, ColumnSet set) {
     for (uint32_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
-        if (column->shown == SHOWN_EVERYWHERE && column->edition == edition &&
+        if (column->shown == SHOWN_EVERYWHERE &&
             (column->role == ROLE_DESCRIPTION) == (set == COLUMNS_DESCRIPTIONS))
             ARRAY_PUSH(*columns, i);
     }
@@ -48,10 +48,8 @@ static void add_columns(IdArray *columns, const Table *table, Edition edition, C
 /* The caller frees the array. */
 static IdArray exported_columns(const Table *table) {
     IdArray columns = {0};
-    for (Edition edition = EDITION_FIRST; edition < EDITION_COUNT; edition++) {
-        add_columns(&columns, table, edition, COLUMNS_KEYS_AND_MEASURES);
-        add_columns(&columns, table, edition, COLUMNS_DESCRIPTIONS);
-    }
+    add_columns(&columns, table, COLUMNS_KEYS_AND_MEASURES);
+    add_columns(&columns, table, COLUMNS_DESCRIPTIONS);
     return columns;
 }
 

@@ -1,6 +1,6 @@
 #include "rpython/domain.h"
-
-const Producer rpython_producer = {"RPython"};
+#include "rpython/formats.h"
+#include "rpython/views.h"
 
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     graph_index_merge(run_graphs(run), run_graphs(more), map);
@@ -12,11 +12,12 @@ static void free_index(Run *run) {
 
 static const Tab tab = {
     .name = "Graphs",
-    .number = 7,
+    .position = 7,
     .views = (const View *const[]){&stages_view, &graphs_view, NULL},
 };
 
 const Domain rpython_domain = {
+    .id = DOMAIN_RPYTHON,
     .inputs_pair_by_order = true,
     .formats = (const Format *const[]){&rpython_stages_format, &rpython_graphs_format, NULL},
     .hints.noun = "RPython statistics",

@@ -1,6 +1,6 @@
 /* What stands out in RPython's statistics, and what changed between two translations. */
 #include "base/number.h"
-#include "rpython/domain.h"
+#include "rpython/views.h"
 
 enum { GRAPHS_LISTED = 4 };
 

@@ -1,6 +1,6 @@
 /* RPython's per-graph.txt: "MD5 NAME BLOCKS OPERATIONS MALLOCS" for each flow graph. */
 #include "input/damage.h"
-#include "rpython/domain.h"
+#include "rpython/formats.h"
 
 enum { HASH_LENGTH = 32 };
 
@@ -87,7 +87,7 @@ static void *open_reader(Sink *sink) {
 
 const Format rpython_graphs_format = {
     .name = "rpython-graphs",
-    .domain = &rpython_domain,
+    .domain = DOMAIN_RPYTHON,
     .producer = &rpython_producer,
     .language = LANGUAGE_PYTHON,
     .find_start = find_start,

@@ -1,6 +1,6 @@
 /* The size of each RPython flow graph, one row for each line of per-graph.txt. */
 #include "base/number.h"
-#include "rpython/domain.h"
+#include "rpython/views.h"
 
 enum { INPUT, NAME, BLOCKS, OPERATIONS, BAR, MALLOCS, HASH };
 

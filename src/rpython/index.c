@@ -1,5 +1,7 @@
 #include "rpython/index.h"
 
+const Producer rpython_producer = {"RPython"};
+
 void graph_index_merge(GraphIndex *index, const GraphIndex *more, const MergeMap *map) {
     ARRAY_EACH(original, more->stages) {
         Stage stage = *original;

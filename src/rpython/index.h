@@ -3,6 +3,7 @@
 #define OPTSCOPE_RPYTHON_INDEX_H
 
 #include "core/merge.h"
+#include "core/run.h"
 
 enum { SIZE_GRAPHS, SIZE_BLOCKS, SIZE_OPERATIONS, SIZE_MALLOCS, SIZE_KINDS };
 
@@ -28,5 +29,11 @@ typedef struct {
 
 void graph_index_merge(GraphIndex *index, const GraphIndex *more, const MergeMap *map);
 void graph_index_free(GraphIndex *index);
+
+extern const Producer rpython_producer;
+
+static inline GraphIndex *run_graphs(const Run *run) {
+    return run->indexes[DOMAIN_RPYTHON];
+}
 
 #endif

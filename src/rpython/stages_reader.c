@@ -1,7 +1,7 @@
 /* The blocks that RPython's --translation-backendopt-print_statistics prints: a heading,
  * "Statistics:", and a "number of" line for each size. */
 #include "input/damage.h"
-#include "rpython/domain.h"
+#include "rpython/formats.h"
 
 enum { HEADING_MOST = 80 };
 
@@ -150,7 +150,7 @@ static void finish(void *state) {
 
 const Format rpython_stages_format = {
     .name = "rpython-stages",
-    .domain = &rpython_domain,
+    .domain = DOMAIN_RPYTHON,
     .producer = &rpython_producer,
     .language = LANGUAGE_PYTHON,
     .find_start = find_start,

@@ -1,5 +1,5 @@
 /* RPython's totals after each backendopt stage, and what each stage changed. */
-#include "rpython/domain.h"
+#include "rpython/views.h"
 
 enum { INPUT, STAGE, HEADING, FIRST_SIZE };
 

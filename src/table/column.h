@@ -50,10 +50,6 @@ typedef enum {
     NULL_IS_UNRECORDED /* in every row, it means that the capture lacks it: no gate can pass */
 } NullMeaning;
 
-/* The release that added a column to a view. Scripts cut reports by position, so each edition's
- * columns stand after all earlier ones there. The screen keeps the declared order. */
-typedef enum { EDITION_FIRST, EDITION_SECOND, EDITION_COUNT } Edition;
-
 typedef enum { BETTER_NEITHER, BETTER_LOWER, BETTER_HIGHER } Direction;
 typedef enum { SHOWN_EVERYWHERE, SHOWN_ON_SCREEN, SHOWN_NOWHERE } Visibility;
 
@@ -69,7 +65,6 @@ typedef struct {
     uint8_t width; /* for text: the fewest cells that are worth showing, or 0 for the usual */
     Direction better;
     Visibility shown;
-    Edition edition;
     NullMeaning null;
     bool show_both_sides; /* when comparing, this key or description also comes as _a and _b */
     /* Another form of the same thing, which a filter on this column tries too. */

@@ -23,7 +23,6 @@ static void add_end(Builder *builder, Column column, Figure figure, size_t sourc
     column.heading = arena_printf(arena, "%s %s", column.heading, end).data;
     column.help = arena_printf(arena, "The %sest value in the repeats", end).data;
     column.role = ROLE_RATE;
-    column.edition = EDITION_SECOND;
     column.rank = 0;
     add(builder, column, figure, source);
 }
@@ -74,8 +73,7 @@ const FigureOrigin *repeats_columns_make(Table *merged, const Table *repeat) {
                                    .heading = "Repeats",
                                    .help = "How many of the repeats have this row",
                                    .unit = UNIT_COUNT,
-                                   .role = ROLE_SHARE,
-                                   .edition = EDITION_SECOND};
+                                   .role = ROLE_SHARE};
     size_t most = repeat->column_count * MOST_PER_COLUMN + 1;
     Builder builder = {merged, repeat, ARENA_NEW(&merged->arena, FigureOrigin, most)};
     merged->columns = ARENA_NEW(&merged->arena, Column, most);

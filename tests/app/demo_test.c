@@ -1,9 +1,7 @@
-#include "config.h"
 #include "tests/support/support.h"
 
 static void both_examples_have_rows_in_every_view(void **state) {
     (void)state;
-    needs_gzip();
     static const char *const folders[] = {"data/demo/before", "data/demo/after"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         Study *study = load_path(source_path(folders[i]));
@@ -20,7 +18,6 @@ static void both_examples_have_rows_in_every_view(void **state) {
 
 static void the_sources_are_those_that_were_compiled(void **state) {
     (void)state;
-    needs_gzip();
     static const char *const folders[] = {"data/demo/before", "data/demo/after"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         Table *table = open_view("vectorization", load_path(source_path(folders[i])), NULL);
@@ -33,7 +30,6 @@ static void the_sources_are_those_that_were_compiled(void **state) {
 
 static void the_demo_has_findings_and_no_warnings(void **state) {
     (void)state;
-    needs_gzip();
     Ran ran = RUN("--demo");
     assert_int_equal(ran.status, 0);
     assert_string_equal(ran.err, "");
@@ -43,7 +39,6 @@ static void the_demo_has_findings_and_no_warnings(void **state) {
 
 static void the_pair_shows_what_was_mended(void **state) {
     (void)state;
-    needs_gzip();
     Ran ran = RUN("--demo=compare");
     assert_int_equal(ran.status, 0);
     assert_contains(ran.out, "Runaway backtracking is gone");
@@ -52,7 +47,6 @@ static void the_pair_shows_what_was_mended(void **state) {
 }
 
 static Table *compare_demo(const char *view) {
-    needs_gzip();
     return open_comparison(view, load_path(source_path("data/demo/before")),
                            load_path(source_path("data/demo/after")));
 }
@@ -82,9 +76,6 @@ static void what_is_not_packed_shows_in_any_build(void **state) {
     Ran ran = RUN("--demo");
     assert_int_equal(ran.status, 0);
     assert_contains(ran.out, "7 RPython stages and 166 flow graphs");
-#ifndef HAVE_ZLIB
-    assert_contains(ran.err, "zlib");
-#endif
 }
 
 int main(void) {

@@ -88,7 +88,6 @@ static void a_search_unfolds_what_hides_the_match(void **state) {
 
 static void columns_fit_any_width_and_the_label_stays(void **state) {
     (void)state;
-    needs_gzip();
     open_listing("remarks", load_path(source_path("data/demo/before")));
     for (size_t width = 40; width <= 200; width += 20) {
         Layout layout = {0};

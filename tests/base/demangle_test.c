@@ -25,8 +25,6 @@ static const char *shortened(const char *name, size_t width) {
 
 static void cxx_and_both_rust_schemes_are_demangled(void **state) {
     (void)state;
-    if (!demangle_is_available())
-        skip();
     assert_string_equal(readable("_ZN2ns1fEPKci"), "ns::f(char const*, int)");
     assert_string_equal(readable("_ZN4tiny3sum17h0123456789abcdefE"), "tiny::sum");
     assert_string_equal(readable("_RNvCs1234_4tiny3sum"), "tiny::sum");
@@ -53,9 +51,8 @@ static void what_varies_between_builds_is_dropped(void **state) {
     (void)state;
     assert_string_equal(stable("f.llvm.123456"), "f");
     assert_string_equal(stable("f.__uniq.99"), "f");
-    if (demangle_is_available())
-        assert_string_equal(stable("_ZN4tiny3sum17h0123456789abcdefE"),
-                            stable("_ZN4tiny3sum17hfedcba9876543210E"));
+    assert_string_equal(stable("_ZN4tiny3sum17h0123456789abcdefE"),
+                        stable("_ZN4tiny3sum17hfedcba9876543210E"));
 }
 
 static void template_arguments_fold_before_parameters(void **state) {
@@ -68,8 +65,6 @@ static void template_arguments_fold_before_parameters(void **state) {
 
 static void constrained_templates_lose_only_their_arguments(void **state) {
     (void)state;
-    if (!demangle_is_available())
-        skip();
     assert_contains(
         readable("_Z5twiceIiTnNSt9enable_ifIXsr3std11is_integralIT_EE5valueEiE4typeELi0EES1_S1_"),
         "twice<");

@@ -1,7 +1,6 @@
 #include "tests/support/samples.h"
 #include "tests/support/tools.h"
 
-#include "config.h"
 #include "input/kept_index.h"
 
 #include <signal.h>
@@ -208,9 +207,6 @@ static void a_source_is_shown_as_it_was_compiled(void **state) {
 
 static void an_archive_of_a_kept_folder_has_the_sources_too(void **state) {
     (void)state;
-#ifndef HAVE_LIBARCHIVE
-    skip();
-#endif
     const char *clang = start();
     scratch_file("a.c", TEXT("before\n"));
     KEEP("kept", clang, source("a.src", "f", false));

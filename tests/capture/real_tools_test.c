@@ -2,15 +2,10 @@
 #include "tests/support/tools.h"
 
 #include "capture/source_copies.h"
-#include "config.h"
 
 #define VERDICTS "--report", "vectorization", "--format", "csv", "--columns", "function,verdict"
 
 static void needs_gcc(void) {
-    needs_gzip();
-#ifndef HAVE_YAJL
-    skip();
-#endif
     needs_tool("gcc");
 }
 

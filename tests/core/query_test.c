@@ -2,7 +2,6 @@
 #include "tests/support/samples.h"
 
 static Study *demo(const char *name) {
-    needs_gzip();
     return load_path(source_path(test_printf("data/demo/%s", name)));
 }
 

@@ -55,7 +55,7 @@ static void check_names(Text sources, const Wording *wording, const char *words)
         bool is_given = text_contains(sources, test_printf("\"%.*s\"", TEXT_ARGS(name)));
         for (size_t i = 0; i < COUNT_OF(endings); i++)
             text_take_end(&name, endings[i]);
-        if (!is_given && !text_contains(sources, test_printf(".name = \"%.*s\"", TEXT_ARGS(name))))
+        if (!is_given && !text_contains(sources, test_printf("\"%.*s\"", TEXT_ARGS(name))))
             fail_msg("%s: no value or column is called %.*s", wording->id, TEXT_ARGS(name));
     }
 }

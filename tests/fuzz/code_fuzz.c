@@ -1,10 +1,10 @@
 /* Any bytes as machine code: it is decoded, its loops are found, and those are given to source
  * loops. Jump tables, lines and inlined calls are made up from the same bytes. They are also read
  * as a DWARF line table. */
-#include "profile/bytes.h"
-#include "profile/code/flow.h"
-#include "profile/code/line_table.h"
-#include "profile/code/symbol_extent.h"
+#include "machine/bytes.h"
+#include "machine/flow.h"
+#include "machine/line_table.h"
+#include "machine/symbol_extent.h"
 #include "profile/loops.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,9 +1,8 @@
 /* Streams, lines, prefixes and folders. */
-#include "config.h"
 #include "input/lines.h"
 #include "input/prefix.h"
-#include "regexps/domain.h"
-#include "remarks/domain.h"
+#include "regexps/views/views.h"
+#include "remarks/read/formats.h"
 #include "tests/support/samples.h"
 
 #include <sys/stat.h>
@@ -75,29 +74,9 @@ static const Text packed[] = {
      64},
 };
 
-static const bool can_unpack[COUNT_OF(packed)] = {
-#ifdef HAVE_ZLIB
-    true,
-#else
-    false,
-#endif
-#ifdef HAVE_ZSTD
-    true,
-#else
-    false,
-#endif
-#ifdef HAVE_LZMA
-    true,
-#else
-    false,
-#endif
-};
-
 static void zstd_may_begin_with_any_skippable_frame(void **state) {
     (void)state;
     enum { ZSTD = 1 };
-    if (!can_unpack[ZSTD])
-        skip();
     for (char variant = 0x50; variant <= 0x5f; variant++) {
         Text frame = joined((Text){&variant, 1}, TEXT("\x2a\x4d\x18\3\0\0\0\0xy"));
         assert_string_equal(lines_of(joined(frame, packed[ZSTD])), "[one][two]");
@@ -108,10 +87,7 @@ static void packed_members_are_read_as_one(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(packed); i++) {
         const char *lines = lines_of(joined(joined(packed[i], packed[i]), TEXT("\0\0\0\0")));
-        if (can_unpack[i])
-            assert_string_equal(lines, "[one][two][one][two]");
-        else
-            assert_contains(lines, "was built without");
+        assert_string_equal(lines, "[one][two][one][two]");
     }
 }
 
@@ -119,8 +95,6 @@ static void damaged_packing_gives_what_it_can_and_says_so(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(packed); i++) {
         Text bytes = packed[i];
-        if (!can_unpack[i])
-            continue;
         for (size_t length = 1; length < bytes.length; length++) {
             const char *lines = lines_of(joined(bytes, text_head(bytes, length)));
             assert_contains(lines, "[one][two]");

@@ -1,5 +1,4 @@
 /* Archives are folders: the same rows, and damage that no gate passes. */
-#include "config.h"
 #include "input/members.h"
 #include "tests/support/profiles.h"
 #include "tests/support/samples.h"
@@ -8,7 +7,6 @@ static Text remark(unsigned line) {
     return text_of(sample_remark("Passed", "p", line, "m"));
 }
 
-#ifdef HAVE_LIBARCHIVE
 #include <archive.h>
 #include <archive_entry.h>
 
@@ -66,7 +64,6 @@ static const char *lines_in(Study *study) {
 
 static void a_profile_finds_its_program_in_the_archive(void **state) {
     (void)state;
-    needs_profiles();
     Study *study =
         load_bytes(tar(FILES({"b/perf.data", read_whole(fixture("perf/clang/perf.data.gz"))},
                              {"b/app", read_whole(fixture("perf/clang/app"))})));
@@ -80,10 +77,7 @@ static Text three_remarks(const char *format, const char *filter) {
 static const struct {
     const char *format, *filter;
 } kinds[] = {
-    {"ustar"},       {"zip"}, {"v7tar"}, {"gnutar", "bzip2"},
-#ifdef HAVE_ZLIB
-    {"pax", "gzip"},
-#endif
+    {"ustar"}, {"zip"}, {"v7tar"}, {"gnutar", "bzip2"}, {"pax", "gzip"},
 };
 
 static void every_kind_of_archive_gives_its_members_rows(void **state) {
@@ -360,18 +354,3 @@ int main(void) {
     };
     return RUN_TESTS(tests);
 }
-
-#else
-
-static void the_missing_library_is_named(void **state) {
-    (void)state;
-    assert_contains(problems_of(load_path(scratch_file("a", joined(TEXT("PK\3\4"), remark(1))))),
-                    "built without libarchive");
-    assert_contains(problems_of(load_string("BZh91AY&SY")), "built without libarchive");
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {TEST(the_missing_library_is_named)};
-    return RUN_TESTS(tests);
-}
-#endif

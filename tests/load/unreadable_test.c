@@ -94,7 +94,6 @@ static void the_other_files_of_a_build_are_no_loss(void **state) {
 
 static void a_damaged_compressed_file_is_a_loss_only_if_it_may_be_a_capture(void **state) {
     (void)state;
-    needs_gzip();
     Text damaged = TEXT("\x1f\x8b\x08\0\0\0\0\0\0\3\xff\xff");
     const char *folder = folder_with("sample.gz", damaged);
     check_no_loss(folder);

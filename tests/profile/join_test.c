@@ -2,12 +2,10 @@
 #include "tests/support/profiles.h"
 
 static Study *load_example(const char *name) {
-    needs_profiles();
     return load_path(fixture(test_printf("perf/%s", name)));
 }
 
 static const char *overview_of(const char *name, const char *filter) {
-    needs_profiles();
     Ran ran = RUN("--report", "overview", "--format", "csv", "--columns", "where,finding",
                   "--filter", filter, fixture(name));
     assert_int_equal(ran.status, 0);
@@ -67,7 +65,6 @@ static void functions_have_their_code_and_files_their_lines(void **state) {
 
 static void time_that_cannot_be_known_is_null(void **state) {
     (void)state;
-    needs_profiles();
     const char *folder = COPY_PROFILE_FILES("clang/app.opt.yaml.gz", "clang/fold.opt.yaml.gz");
     assert_int_equal(
         count_rows(open_view("vectorization", load_path(folder), NULL), "samples!=null"), 0);
@@ -80,7 +77,6 @@ static void time_that_cannot_be_known_is_null(void **state) {
 
 static void a_build_log_joins_by_place_alone(void **state) {
     (void)state;
-    needs_profiles();
     scratch_file("build.log", read_whole(fixture("logs/clang22.txt")));
     Study *study =
         load_path(COPY_PROFILE_FILES("clang/perf.data.gz", "clang/libfold.so", "clang/app"));
@@ -199,7 +195,6 @@ static bool has_source(const char *view, Study *study, const char *filter) {
 /* The profile has /home/user/demo/clang/stats.h. */
 static void a_hot_line_does_not_take_the_source_of_a_namesake(void **state) {
     (void)state;
-    needs_profiles();
     const char *folder = COPY_PROFILE_FILES("clang/app", "clang/perf.data.gz", "clang/stats.h");
     assert_true(has_source("lines", load_path(folder), "symbol=measure line=4"));
     scratch_file("a.opt.yaml", text_of(remark_in("clang/stats.h", "measure")));
@@ -216,7 +211,6 @@ static void a_hot_line_does_not_take_the_source_of_a_namesake(void **state) {
 /* The build id stays, so the file is taken for the right one. */
 static void a_damaged_binary_loses_no_sample(void **state) {
     (void)state;
-    needs_profiles();
     enum { ROUNDS = 60, CHANGES = 40, AFTER_BUILD_ID = 0x400 };
     const char *folder = COPY_PROFILE_FILES("mixed/perf.data.gz", "mixed/mixed.opt.yaml.gz");
     Text whole = read_whole(fixture("perf/mixed/mixed"));

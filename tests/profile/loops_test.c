@@ -1,6 +1,6 @@
 /* Machine loops, and how they are given to source loops, on routines that are written out here. */
-#include "profile/bytes.h"
-#include "profile/code/flow.h"
+#include "machine/bytes.h"
+#include "machine/flow.h"
 #include "profile/loops.h"
 #include "tests/support/support.h"
 
@@ -23,14 +23,14 @@ static bool read_number(void *data, uint64_t address, size_t size, uint64_t *val
 /* Each instruction's innermost loop, or a dot. The code is at 0, and `data` at DATA_ADDRESS. */
 static const char *loops_with_data(Machine machine, Text code, Text data) {
     Instructions list = decoded(machine, code);
-    Stretch *stretches = ARENA_NEW(test_arena(), Stretch, list.count);
+    Origin *origins = ARENA_NEW(test_arena(), Origin, list.count);
     for (size_t i = 0; i < list.count; i++)
-        stretches[i].loop = NO_ID;
-    IdArray parents = flow_find_loops(&list, (ProgramData){read_number, &data}, stretches);
+        origins[i].loop = NO_ID;
+    IdArray parents = flow_find_loops(&list, (ProgramData){read_number, &data}, origins);
     ARRAY_FREE(parents);
     Buffer out = {0};
     for (size_t i = 0; i < list.count; i++)
-        buffer_add_char(&out, (char)(stretches[i].loop == NO_ID ? '.' : '0' + stretches[i].loop));
+        buffer_add_char(&out, (char)(origins[i].loop == NO_ID ? '.' : '0' + origins[i].loop));
     return arena_keep(test_arena(), &out).data;
 }
 

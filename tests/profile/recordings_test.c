@@ -1,5 +1,4 @@
 /* Real recordings. The expected counts are those of perf report. */
-#include "config.h"
 
 #include "tests/support/profiles.h"
 
@@ -9,7 +8,6 @@ static Table *profile_of(const char *folder) {
 
 static void every_way_of_recording_gives_perfs_counts(void **state) {
     (void)state;
-    needs_profiles();
     static const struct {
         const char *name;
         uint64_t samples;
@@ -21,9 +19,7 @@ static void every_way_of_recording_gives_perfs_counts(void **state) {
         {"forms/dwarf.data.gz", 54, "30", "16"},
         {"forms/pipe.data.gz", 284, "163", "69"},
         {"forms/two-events.data.gz", 275, "160", "74"},
-#ifdef HAVE_ZSTD
         {"forms/zstd.data", 283, "144", "93"},
-#endif
     };
     COPY_PROFILE_FILES("clang/app", "clang/libfold.so");
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
@@ -37,7 +33,6 @@ static void every_way_of_recording_gives_perfs_counts(void **state) {
 
 static void a_line_has_the_samples_of_its_innermost_frame(void **state) {
     (void)state;
-    needs_profiles();
     Study *study = load_path(fixture("perf/clang"));
     assert_string_equal(problems_of(study), "");
     Table *table = open_view("lines", study, NULL);
@@ -51,7 +46,6 @@ static void a_line_has_the_samples_of_its_innermost_frame(void **state) {
 
 static void a_missing_binary_is_named_and_keeps_its_samples(void **state) {
     (void)state;
-    needs_profiles();
     Study *study = load_path(COPY_PROFILE_FILES("clang/perf.data.gz", "clang/libfold.so"));
     assert_contains(problems_of(study), "/home/user/demo/clang/app was not found");
     Table *table = open_view("profile", study, NULL);
@@ -61,7 +55,6 @@ static void a_missing_binary_is_named_and_keeps_its_samples(void **state) {
 
 static void a_path_map_finds_the_binary(void **state) {
     (void)state;
-    needs_profiles();
     Ran ran = RUN("--report", "profile", fixture("perf/forms/pipe.data.gz"), "--path-map",
                   test_printf("/home/user/demo=%s", fixture("perf")));
     assert_string_equal(ran.err, "");
@@ -70,7 +63,6 @@ static void a_path_map_finds_the_binary(void **state) {
 
 static void another_build_is_never_used(void **state) {
     (void)state;
-    needs_profiles();
     Study *study =
         load_path(COPY_PROFILE_FILES("clang/perf.data.gz", "clang/libfold.so", "fixed/app"));
     assert_contains(problems_of(study), "app is another build than the one that was profiled");
@@ -79,7 +71,6 @@ static void another_build_is_never_used(void **state) {
 
 static void nor_is_it_when_the_profile_has_no_build_ids(void **state) {
     (void)state;
-    needs_profiles();
     Study *study =
         load_path(COPY_PROFILE_FILES("forms/pipe.data.gz", "clang/libfold.so", "fixed/app"));
     assert_contains(problems_of(study), "taken for another build");
@@ -88,7 +79,6 @@ static void nor_is_it_when_the_profile_has_no_build_ids(void **state) {
 
 static void perfs_cache_has_a_binary_that_is_gone(void **state) {
     (void)state;
-    needs_profiles();
     const char *folder = COPY_PROFILE_FILES("clang/perf.data.gz", "clang/libfold.so");
     scratch_file(".build-id/5f/36dd785ae36f2aff727da57cab6338c85ede3f/elf",
                  read_whole(fixture("perf/clang/app")));
@@ -111,7 +101,6 @@ static void hide_section(const char *name) {
 
 static void without_debug_information_functions_keep_their_time(void **state) {
     (void)state;
-    needs_profiles();
     const char *folder = COPY_PROFILE_FILES("clang/perf.data.gz", "clang/libfold.so", "clang/app");
     hide_section(".debug_line");
     Study *study = load_path(folder);
@@ -126,7 +115,6 @@ static void without_debug_information_functions_keep_their_time(void **state) {
 
 static void a_stripped_binary_is_told(void **state) {
     (void)state;
-    needs_profiles();
     const char *folder = COPY_PROFILE_FILES("clang/perf.data.gz", "clang/libfold.so");
     scratch_file("app", read_whole(fixture("perf/stripped/app")));
     Study *study = load_path(folder);
@@ -136,7 +124,6 @@ static void a_stripped_binary_is_told(void **state) {
 
 static void a_recording_that_is_cut_anywhere_says_so(void **state) {
     (void)state;
-    needs_profiles();
     Text whole = read_whole(fixture("perf/forms/callchain.data.gz"));
     for (size_t length = 8; length < whole.length; length += 997)
         assert_contains(problems_of(load_text(text_head(whole, length))), "cut off");
@@ -144,7 +131,6 @@ static void a_recording_that_is_cut_anywhere_says_so(void **state) {
 
 static void a_killed_recording_is_read_to_its_end(void **state) {
     (void)state;
-    needs_profiles();
     enum { DATA_SIZE_AT = 48, DATA_END = 63864 };
     Buffer killed = {0};
     buffer_add(&killed, text_head(read_whole(fixture("perf/clang/perf.data.gz")), DATA_END));
@@ -157,7 +143,6 @@ static void a_killed_recording_is_read_to_its_end(void **state) {
 
 static void the_recording_before_the_last_is_passed_over(void **state) {
     (void)state;
-    needs_profiles();
     const char *folder = COPY_PROFILE_FILES("clang/perf.data.gz");
     const char *old = scratch_file("perf.data.old", read_whole(fixture("perf/forms/pipe.data.gz")));
     assert_int_equal(profile_samples(profile_of(folder)), 1563);
@@ -166,7 +151,6 @@ static void the_recording_before_the_last_is_passed_over(void **state) {
 
 static void a_profile_alone_lists_its_hot_functions(void **state) {
     (void)state;
-    needs_profiles();
     Table *table = open_view("overview", load_path(fixture("perf/clang/perf.data.gz")), NULL);
     assert_value(table, "finding~^measure", "where", "stats.h:4");
     assert_int_equal(count_rows(table, "topic=time time_percent>5"), 4);

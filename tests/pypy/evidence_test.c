@@ -1,12 +1,11 @@
 /* What the operations of traces show: callers, the causes of chains, and hidden costs. */
 #include "pypy/analysis/jit_callers.h"
-#include "pypy/domain.h"
 #include "pypy/sre_code.h"
+#include "pypy/views/views.h"
 #include "tests/support/jit_text.h"
 #include "tests/support/support.h"
 
 static Study *load_capture(const char *name) {
-    needs_gzip();
     return load_path(fixture(test_printf("pypy/%s.log.gz", name)));
 }
 

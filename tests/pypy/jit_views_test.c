@@ -1,5 +1,5 @@
 /* What the JIT views and the Overview make of a log, alone and against another. */
-#include "pypy/domain.h"
+#include "pypy/views/views.h"
 #include "tests/support/jit_text.h"
 #include "tests/support/support.h"
 

@@ -1,5 +1,5 @@
 /* Repeats of one experiment, alone and against others, and comparisons of single runs. */
-#include "pypy/domain.h"
+#include "pypy/views/views.h"
 #include "tests/support/jit_text.h"
 #include "tests/support/support.h"
 
@@ -46,7 +46,7 @@ static const char *usual(void) {
 
 static Study *load_repeats(const char *path) {
     Study *study = load_path(path);
-    ((PypyIndex *)run_index(study->run, &pypy_domain))->has_repeats = true;
+    run_pypy(study->run)->has_repeats = true;
     return study;
 }
 
@@ -121,7 +121,7 @@ static void ranges_that_just_miss_are_put_down_to_chance(void **state) {
         SIDE("b", {9, 2, 1001}, {9, 2, 1020}, {9, 2, 1050}, {9, 2, 1060}, {9, 2, 1090});
     assert_string_equal(row_of("jit-loops", "change", "function=f", usual(), close), "changed");
     assert_contains(row_of("overview", "change,finding", "topic=jit-loops", usual(), close),
-                    "same,Within the noise: the ranges of 1 loop in 2");
+                    "same,Within the noise: of 2 loops, 1 differs");
 }
 
 static void a_finding_appears_once_with_its_repeats(void **state) {

@@ -1,7 +1,7 @@
 /* Growth, blame and advice on real traces. The classes follow from timing each case at several
  * lengths; the parts are model-labelled. */
 
-#include "regexps/domain.h"
+#include "regexps/views/views.h"
 #include "tests/support/samples.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ static const Case cases[] = {
     {"[^!]+!", "quadratic", "[^!]+", "The search restarts"},
     {"(?=[^#]*#)x?y", "quadratic", "[^#]*", "The search restarts"},
     {"\\s*,\\s*", "quadratic", "\\s*", "The search restarts"},
-    {"\\([^)]*\\)|[^]", "quadratic", "[^)]*", "Call after call, [^)]* scans"},
+    {"\\([^)]*\\)|[^]", "quadratic", "[^)]*", "In every call, [^)]* reads"},
     {"\\[[^\\]]*\\]|\\[", "quadratic", "[^\\]]*", "The search restarts"},
     {"^id=(\\d+)(\\d*);", "quadratic", "(\\d+)(\\d*)", "Neighbours: \\d+ and \\d* match"},
     {"^\\/([^/]+?)-([^/]+?)$", "quadratic", "([^/]+?)-([^/]+?)", "Neighbours"},
@@ -34,7 +34,6 @@ static const Case cases[] = {
 };
 
 static Text shapes(void) {
-    needs_gzip();
     return read_whole(fixture("v8/shapes.trace.gz"));
 }
 
@@ -105,7 +104,7 @@ static void the_overview_puts_the_steepest_first_and_counts_the_rest(void **stat
     assert_int_equal(count_rows(table, "finding~'^Runaway backtracking, cubic in a'"), 1);
     Buffer rule = {0};
     table_add_rule(table, only_row(table, "cubic"), &rule);
-    assert_string_equal(arena_keep(test_arena(), &rule).data, "regexps/cubic");
+    assert_string_equal(arena_keep(test_arena(), &rule).data, "runaway-regexp");
     assert_int_equal(count_rows(table, "finding~'in 12 more patterns'"), 1);
 }
 

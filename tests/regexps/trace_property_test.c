@@ -1,7 +1,7 @@
 /* Sequences and loops against the plainest way to count them, on traces made by chance. */
 #include "tests/support/samples.h"
 
-#include "regexps/domain.h"
+#include "regexps/views/views.h"
 
 enum { PCS = 9, RUNS = 4, STEPS_MOST = 40, FAIL_PC = PCS - 1 };
 

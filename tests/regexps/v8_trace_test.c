@@ -1,5 +1,5 @@
 #include "regexps/analysis/replay.h"
-#include "regexps/domain.h"
+#include "regexps/views/views.h"
 #include "tests/support/samples.h"
 
 #define PUSH TRACE_STEP("00", "PushBacktrack, label: 10")

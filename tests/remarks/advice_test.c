@@ -17,16 +17,21 @@ static const char *advice_on(const char *file, const char *source, const char *r
     return value_at(table, only_row(table, "finding~vectorized"), "advice");
 }
 
+/* The statements stand in a function, unless they are Rust's. */
 static const char *loop_around(const char *source, uint32_t line, uint32_t column) {
-    Text lines[8], rest = text_of(source);
-    SourceFile file = {.lines = lines};
+    bool is_rust = text_starts(text_of(source), "fn ");
+    Text lines[8], rest = text_of(is_rust ? source : test_printf("void f() {\n%s\n}", source));
+    SourceFile file = {.path = "a", .name = text_of(is_rust ? "a.rs" : "a.c"), .lines = lines};
     while (rest.length)
         lines[file.line_count++] = text_take_field(&rest, "\n");
+    CodeOutline outline;
+    code_outline_make(&outline, &file);
     LoopText loop;
-    const char *found = loop_text_find(&loop, &file, line, column)
+    const char *found = loop_text_find(&loop, &outline, line + !is_rust, column)
                             ? test_printf("%.*s", TEXT_ARGS(loop.whole))
                             : "none";
     buffer_free(&loop.code);
+    code_outline_free(&outline);
     return found;
 }
 
@@ -100,12 +105,13 @@ static void rust_gets_its_own_remedies(void **state) {
 static void without_evidence_there_is_no_advice(void **state) {
     (void)state;
     const char *reason = "NonReductionValueUsedOutsideLoop";
-    assert_contains(advice_on("a.c", "float m;\nfor (;;) if (a[i] > m) m = a[i];", reason),
-                    "-ffast-math");
-    assert_string_equal(advice_on("a.c", "short m;\nfor (;;) if (a[i] > m) m = a[i];", reason),
-                        "null");
+    assert_contains(
+        advice_on("a.c", "void f(float m) {\nfor (;;) if (a[i] > m) m = a[i]; }", reason),
+        "-ffast-math");
+    assert_string_equal(
+        advice_on("a.c", "void f(short m) {\nfor (;;) if (a[i] > m) m = a[i]; }", reason), "null");
     assert_string_equal(advice_on("a.c", "", reason), "null");
-    assert_string_equal(advice_on("a.c", "\nfor (;;) { a; b; c; if (d) break; }",
+    assert_string_equal(advice_on("a.c", "void f() {\nfor (;;) { a; b; c; if (d) break; } }",
                                   "PotentiallyFaultingLoadsNotSupported"),
                         "null");
     assert_string_equal(advice_on("a.zig", "", "CantReorderFPOps"), "null");
@@ -114,7 +120,7 @@ static void without_evidence_there_is_no_advice(void **state) {
 static void a_loop_is_found_by_its_brackets(void **state) {
     (void)state;
     assert_string_equal(loop_around("for (;;) {\n  for (i;j;k) a(\"}\"); // for\n}", 2, 15),
-                        "for (i;j;k) a(   );");
+                        "for (i;j;k) a();");
     assert_string_equal(loop_around("do {\n x;\n} while (y);\nz;", 3, 10),
                         "do {\n x;\n} while (y);");
     assert_string_equal(loop_around("while (x) if (a) b; else c; d;", 1, 1),

@@ -1,5 +1,4 @@
 /* Build logs give the remarks that the records of the same build would. */
-#include "config.h"
 #include "tests/support/samples.h"
 
 #define MISSED ": remark: loop not vectorized [-Rpass-missed=loop-vectorize]\n"
@@ -338,7 +337,6 @@ static void sources_in_a_folder_are_no_logs(void **state) {
                         "2\n");
 }
 
-#ifdef HAVE_ZLIB
 static const char *verdicts(const char *name, const char *columns) {
     return table_text(open_view("vectorization", load_path(fixture(name)), "file=app.c"), columns);
 }
@@ -373,7 +371,6 @@ static void a_log_beside_its_records_is_not_counted(void **state) {
     scratch_file("b/a.log", read_whole(fixture("logs/gcc12-vec.txt")));
     assert_value(open_view("inputs", load_path(folder), NULL), "format=build-log", "records", "29");
 }
-#endif
 
 static void rustc_is_told_its_own_flags_even_without_places(void **state) {
     (void)state;
@@ -415,10 +412,8 @@ int main(void) {
         TEST(go_has_findings_on_inlining_and_the_heap),
         TEST(a_log_against_records_passes_no_gate),
         TEST(sources_in_a_folder_are_no_logs),
-#ifdef HAVE_ZLIB
         TEST(real_logs_agree_with_their_records),
         TEST(a_log_beside_its_records_is_not_counted),
-#endif
     };
     return RUN_TESTS(tests);
 }

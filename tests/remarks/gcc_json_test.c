@@ -1,5 +1,4 @@
-#include "config.h"
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 #include "tests/support/support.h"
 
 /* Written with ` for the double quote. */
@@ -29,7 +28,6 @@ static Study *load_records(const char *records) {
     return load_text(json(test_printf(START "%s]]", records)));
 }
 
-#ifdef HAVE_YAJL
 #define LOAD(...) load_records(joined((const char *const[]){__VA_ARGS__, NULL}))
 #define CHILD(record) ", `children`: [" record "]"
 
@@ -46,7 +44,6 @@ static const char *remarks_of(Study *study, const char *columns) {
 }
 
 static Study *load_fixture(const char *name) {
-    needs_gzip();
     return load_path(fixture(test_printf("producers/%s", name)));
 }
 
@@ -227,16 +224,9 @@ static void limits_are_named(void **state) {
     check_problem(load_text(json("[{`format`: `2`, `generator`: {`pkgversion`: ``}}, [], []]")), 0,
                   PROBLEM_FATAL, "its format version is 2");
 }
-#else
-static void the_missing_library_is_named(void **state) {
-    (void)state;
-    assert_contains(problems_of(load_records(NOTE)), "built without yajl");
-}
-#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-#ifdef HAVE_YAJL
         TEST(every_record_of_a_real_file_is_counted),
         TEST(fields_map_to_those_of_a_remark),
         TEST(only_a_measured_count_is_hotness),
@@ -252,9 +242,6 @@ int main(void) {
         TEST(damage_keeps_what_came_before_and_says_where),
         TEST(a_record_of_the_wrong_shape_is_skipped),
         TEST(limits_are_named),
-#else
-        TEST(the_missing_library_is_named),
-#endif
     };
     return RUN_TESTS(tests);
 }

@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 #define PLACE_COLUMNS "kind pass name symbol file line column records hotness related"
 

@@ -1,6 +1,6 @@
 #include "tests/support/samples.h"
 
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 #define START REMARK_START("Missed", "p", "n", "f")
 #define WHOLE START "Args:\n  - String:          m\n...\n"

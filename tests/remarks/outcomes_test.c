@@ -31,7 +31,7 @@ static void the_spills_of_two_allocators_add_up(void **state) {
 static void a_finding_says_how_many_copies_were_vectorized(void **state) {
     (void)state;
     assert_contains(case_text("unrolled", "overview", "finding"),
-                    "2 of the loop's 4 copies vectorized");
+                    "Only 2 of the loop's 4 copies are vectorized");
 }
 
 static void a_silent_vectorizer_is_explained(void **state) {

@@ -1,4 +1,3 @@
-#include "config.h"
 #include "tests/support/support.h"
 
 typedef struct {
@@ -69,9 +68,6 @@ static void a_second_look_at_a_vectorized_loop_is_no_miss(void **state) {
 }
 
 static Study *load_producer(const char *name) {
-#if !defined(HAVE_YAJL) || !defined(HAVE_ZLIB)
-    skip();
-#endif
     return load_path(fixture(test_printf("producers/%s", name)));
 }
 

@@ -1,5 +1,5 @@
 #include "base/demangle.h"
-#include "remarks/domain.h"
+#include "remarks/views/views.h"
 #include "tests/support/samples.h"
 
 #define ARGUMENT(key, value) "  - " key ": '" value "'\n"
@@ -38,8 +38,6 @@ static Study *load_all(const char *const *remarks) {
 
 static void a_filter_matches_a_function_in_either_form(void **state) {
     (void)state;
-    if (!demangle_is_available())
-        skip();
     Study *study = LOAD(remark("Missed inline TooCostly", "_ZN2ns4fillEi", "a.c", 1,
                                "Args:\n" ARGUMENT("Callee", "_Z4pushv")));
     Table *table = open_view("remarks", study, NULL);

@@ -59,7 +59,7 @@ static void csv_holds_no_formula(void **state) {
     assert_contains(exported("csv", "'=1+1'"), ",'=1+1,");
     assert_contains(exported("csv", "' @a'"), ",' @a,");
     assert_contains(exported("csv", "'-a,b'"), ",\"'-a,b\",");
-    assert_contains(exported("csv", "a=1"), ",a=1,1,,f,,,\r\n");
+    assert_contains(exported("csv", "a=1"), ",a=1,1,,,,f,\r\n");
 }
 
 static void filter_sort_and_limit_combine(void **state) {

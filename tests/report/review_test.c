@@ -8,7 +8,6 @@
 #define LOST "verdict_a=vectorized verdict_b=missed"
 
 static Ran lost_loop(const char *option, const char *value) {
-    needs_gzip();
     assert_int_equal(chdir(source_path("data")), 0);
     return RUN("--report", "vectorization", "--filter", LOST, option, value,
                "demo/after/kernels.opt.yaml.gz", "--vs", "demo/before/kernels.opt.yaml.gz");
@@ -46,7 +45,6 @@ static void a_failed_gate_says_the_same(void **state) {
 
 static void a_gate_tells_the_measure_that_it_tested(void **state) {
     (void)state;
-    needs_gzip();
     Ran ran = RUN("--demo=compare", "--report", "functions", "--fail-if", "instructions_delta>20");
     assert_contains(ran.err, "kernels.c:51: scale_counted: ");
     assert_contains(ran.err, "instructions rose from 12 to 104 (+766.7%)");

@@ -1,11 +1,6 @@
 #include "tests/support/cases.h"
 
-#include "config.h"
-
 Study *load_case(const char *name) {
-#if !defined(HAVE_YAJL) || !defined(HAVE_ZLIB) || !defined(HAVE_LIBIBERTY)
-    skip();
-#endif
     return load_path(fixture(test_printf("remarks/%s", name)));
 }
 

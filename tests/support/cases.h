@@ -4,7 +4,6 @@
 
 #include "tests/support/support.h"
 
-/* Skips the test if this build cannot read them. */
 Study *load_case(const char *name);
 /* These columns of a view of the case, as table_text gives them. */
 const char *case_text(const char *name, const char *view, const char *columns);

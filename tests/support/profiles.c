@@ -1,13 +1,5 @@
-#include "config.h"
-
-#include "base/path.h"
 #include "tests/support/profiles.h"
-
-void needs_profiles(void) {
-#if !defined(HAVE_LIBDW) || !defined(HAVE_ZLIB)
-    skip();
-#endif
-}
+#include "base/path.h"
 
 const char *copy_profile_files(const char *const *names) {
     for (; *names; names++) {

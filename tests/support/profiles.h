@@ -4,8 +4,6 @@
 
 #include "tests/support/support.h"
 
-/* Skips the test in a build that cannot read the fixtures' binaries, or unpack their profiles. */
-void needs_profiles(void);
 /* Copies files of tests/fixtures/perf into the scratch folder, under their last names and
  * unpacked. The list ends with NULL. Returns the folder. */
 const char *copy_profile_files(const char *const *names);

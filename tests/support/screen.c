@@ -17,7 +17,7 @@
 #define CLEAR "\033[H\033[2J"
 #define GAP " … "
 
-enum { DEADLINE_SECONDS = 60, SILENCE_MS = 1000, BYTES_SHOWN = 3000 };
+enum { DEADLINE_SECONDS = 30, SILENCE_MS = 1000, BYTES_SHOWN = 3000 };
 
 typedef struct {
     pid_t shell; /* 0 once it has ended */
@@ -118,7 +118,6 @@ void screen_launch(Launch launch) {
 }
 
 static void browse_example(const char *option, const char *view) {
-    needs_gzip();
     BROWSE(option, "--view", view);
     expect_shown("? help … /");
 }
@@ -325,6 +324,14 @@ void screen_expect(Seen where, const char *text, const char *file, int line) {
 
 void press(const char *keys) {
     assert_int_equal(write(rig.terminal, keys, strlen(keys)), strlen(keys));
+}
+
+void press_tab(const char *name) {
+    const char *label = test_printf(" %s", name);
+    screen_expect(SEEN_ANYWHERE, label, __FILE__, __LINE__);
+    const char *text = screen_text(), *found = strstr(text, label);
+    assert_true(found > text && found < strchr(text, '\n'));
+    press(test_printf("%c", found[-1]));
 }
 
 /* What was drawn for the old size is passed over: it can crash libvterm at the new one. */

@@ -33,13 +33,14 @@ typedef struct {
 
 void screen_launch(Launch launch);
 #define BROWSE(...) screen_launch((Launch){.arguments = {__VA_ARGS__}})
-/* These skip the test in a build that cannot unpack the demo. */
 void browse_demo(const char *view);
 void browse_demo_pair(const char *view);
 /* Writes graphs.txt, whose graphs g001 to g`count` have ever fewer operations. */
 const char *write_graphs(size_t count);
 
 void press(const char *keys);
+/* Presses the digit that the top line shows for that tab. */
+void press_tab(const char *name);
 /* Returns once the program has begun to draw at the new size, which must differ from the old. */
 void screen_resize(int columns, int rows);
 void screen_signal(int number);

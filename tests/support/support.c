@@ -1,6 +1,5 @@
 #include "tests/support/support.h"
 
-#include "config.h"
 #include "load/loader.h"
 #include "load/scan.h"
 
@@ -38,12 +37,6 @@ int support_teardown(void **state) {
     owned.scratch = NULL;
     arena_free(&owned.arena);
     return 0;
-}
-
-void needs_gzip(void) {
-#ifndef HAVE_ZLIB
-    skip();
-#endif
 }
 
 Arena *test_arena(void) {

@@ -20,9 +20,6 @@ int support_teardown(void **state);
 #define RUN_TESTS(tests)                                                                           \
     (cmocka_set_test_filter(getenv("TEST_CASE")), cmocka_run_group_tests(tests, NULL, NULL))
 
-/* Skips the test in a build that cannot unpack the demo and the .gz fixtures. */
-void needs_gzip(void);
-
 Arena *test_arena(void);
 const char *test_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -129,7 +129,6 @@ static Text with_records_moved(Text records, Chance *chance) {
 
 static void inserted_lines_change_nothing_in_real_records(void **state) {
     (void)state;
-    needs_gzip();
     static const char *const names[] = {"remarks", "vectorization", "functions", "inlining"};
     Chance chance = {3};
     Text records = read_whole(source_path("data/demo/before/kernels.opt.yaml.gz")), moved = records;

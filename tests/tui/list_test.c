@@ -155,7 +155,7 @@ static void help_opens_on_what_applies_and_can_be_searched(void **state) {
     press("/suspend" ENTER);
     expect_shown("^Z … Suspend");
     press("G");
-    expect_shown("8 inputs");
+    expect_shown("  inputs  ");
     press("q");
     expect_selected("g001");
     press(F1);

@@ -14,13 +14,14 @@ static void the_overview_marks_findings_under_one_line_for_what_was_loaded(void 
 static void every_tab_of_the_demo_has_data(void **state) {
     (void)state;
     static const char *const tabs[][3] = {
-        {"2", "[2 Counters]", "Tracing attempts … 354"},
+        {"2", "[2 Time]", "scale_counted"},
         {"3", "[3 Remarks]", "loop-vectorize … 52"},
         {"4", "[4 Sequences]", "GoTo … 4,823"},
         {"5", "[5 Loops]", "^(\\w+\\s?)+$ … 41,494"},
         {"6H", "[6 JIT]", "shipping … 2,398,920"},
-        {"7", "[7 Graphs]", "before optimizations … 1,093"},
-        {"8", "[8 Inputs]", "console.log"},
+        {"7", "[7 Counters]", "Tracing attempts … 354"},
+        {"8", "[8 Graphs]", "before optimizations … 1,093"},
+        {"9", "[9 Inputs]", "console.log"},
         {"1", "[1 Overview]", "scale_counted"},
     };
     browse_demo("overview");
@@ -39,23 +40,25 @@ static void v_goes_round_the_views_of_each_tab(void **state) {
         if ((*view)->unlisted)
             continue;
         const Tab *tab = catalog_tab_of(*view);
-        press(*view == tab->views[0] ? test_printf("%zu", tab->number) : "v");
-        expect_shown(test_printf("[%zu %s]", tab->number, tab->name));
+        press(*view == tab->views[0] ? test_printf("%zu", tab->position + 1) : "v");
+        expect_shown(test_printf("[%zu %s]", tab->position + 1, tab->name));
         const char *name =
             strrchr((*view)->name, '-') ? strrchr((*view)->name, '-') + 1 : (*view)->name;
         if (tab->views[1] && !tab->views[1]->unlisted)
             expect_shown(test_printf("[%c%s]", toupper(name[0]), name + 1));
     }
-    press("7v");
+    press("8v");
     expect_selected("before optimizations");
 }
 
-static void an_empty_tab_tells_how_to_capture(void **state) {
+static void only_tabs_with_data_are_numbered_and_an_empty_view_tells_how_to_capture(void **state) {
     (void)state;
-    static const char *const tabs[][2] = {
-        {"2", "PYPYLOG="}, {"3", "-fsave-optimization-record"}, {"4", "--trace-regexp-bytecodes"}};
+    static const char *const tabs[][2] = {{":counters" ENTER, "PYPYLOG="},
+                                          {":passes" ENTER, "-fsave-optimization-record"},
+                                          {":tree" ENTER, "--trace-regexp-bytecodes"}};
     BROWSE(write_graphs(3));
     expect_shown("3 flow graphs");
+    expect_shown("[1 Overview] 2 Graphs  3 Inputs");
     for (size_t i = 0; i < COUNT_OF(tabs); i++) {
         press(tabs[i][0]);
         expect_shown(tabs[i][1]);
@@ -131,7 +134,7 @@ static void a_guard_and_an_abort_show_their_source(void **state) {
 static void a_tab_keeps_its_place_until_it_is_chosen_again(void **state) {
     (void)state;
     browse_demo("vectorization");
-    press(ENTER "2");
+    press(ENTER "7");
     expect_selected("Tracing attempts");
     press("3");
     expect_shown("Vectorization > kernels.c");
@@ -169,7 +172,7 @@ int main(void) {
         SCREEN_TEST(the_overview_marks_findings_under_one_line_for_what_was_loaded),
         SCREEN_TEST(every_tab_of_the_demo_has_data),
         SCREEN_TEST(v_goes_round_the_views_of_each_tab),
-        SCREEN_TEST(an_empty_tab_tells_how_to_capture),
+        SCREEN_TEST(only_tabs_with_data_are_numbered_and_an_empty_view_tells_how_to_capture),
         SCREEN_TEST(a_finding_leads_to_its_evidence_and_back),
         SCREEN_TEST(remarks_unfold_from_pass_to_name_to_remark),
         SCREEN_TEST(a_search_unfolds_to_its_match),

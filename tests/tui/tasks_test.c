@@ -31,7 +31,7 @@ static void a_key_for_the_new_rows_waits_and_says_so(void **state) {
     start_slow_filter();
     press("j");
     expect_shown("1 key waiting");
-    press("8");
+    press_tab("Inputs");
     expect_selected("graphs.txt");
 }
 

@@ -103,7 +103,7 @@ static void escapes_in_data_and_names_are_shown_and_not_sent(void **state) {
     expect_shown("Remarks > \\x1b]0;name");
     press("q:passes" ENTER);
     expect_shown("\\x1b]0;pass");
-    press("8");
+    press_tab("Inputs");
     expect_shown("\\x1b]0;input");
     press("Q");
     screen_wait_for_exit();

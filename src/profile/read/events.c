@@ -1,8 +1,8 @@
 #include "profile/read/events.h"
 
 #include "base/number.h"
-#include "profile/bytes.h"
-#include "profile/domain.h"
+#include "machine/bytes.h"
+#include "profile/read/formats.h"
 
 #include <inttypes.h>
 

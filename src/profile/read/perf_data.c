@@ -2,7 +2,7 @@
  * need the build ids and the events' names. Since perf 6.12, the events can also come last. Written
  * to a pipe, it is a short header and records alone.
  * It is read once from start to end, so it may be piped or compressed. */
-#include "profile/domain.h"
+#include "profile/read/formats.h"
 #include "profile/read/thread_files.h"
 
 #include <errno.h>
@@ -248,7 +248,7 @@ static const Producer perf_producer = {"perf"};
 
 const Format perf_data_format = {
     .name = "perf-data",
-    .domain = &profile_domain,
+    .domain = DOMAIN_PROFILE,
     .producer = &perf_producer,
     .recognise = recognise,
     .read_stream = read_stream,

@@ -1,12 +1,8 @@
-#include "config.h"
-
 #include "profile/read/record_stream.h"
 
 #include "base/number.h"
 
-#ifdef HAVE_ZSTD
 #include <zstd.h>
-#endif
 
 /* The records that are followed by other bytes, or that hold more records. */
 enum {
@@ -72,7 +68,6 @@ static void report_damage(RecordStream *file) {
                  GROUPED(file->position), file->name ? " of " : "", file->name ? file->name : "");
 }
 
-#ifdef HAVE_ZSTD
 static void add_unpacked_records(RecordStream *file) {
     Text *unread = &file->unpacked.unread;
     while (unread->length >= PERF_RECORD_HEADER && !file->records->sink->stopped) {
@@ -104,13 +99,6 @@ static void unpack(RecordStream *file, Text packed) {
         more = (in.pos < in.size || out.pos == out.size) && !stream_is_cancelled(file->stream);
     }
 }
-#else
-static void unpack(RecordStream *file, Text packed) {
-    (void)packed;
-    sink_refuse(file->records->sink, 0,
-                "it was recorded with -z, and this optscope was built without zstd");
-}
-#endif
 
 /* Returns how many bytes belong to the record beyond its own size. */
 static uint64_t add_record(RecordStream *file, Text record) {
@@ -167,9 +155,7 @@ void record_stream_add_all(RecordStream *file, uint64_t end) {
 }
 
 void record_stream_free(RecordStream *file) {
-#ifdef HAVE_ZSTD
     ZSTD_freeDStream(file->zstd);
-#endif
     free(file->stored.block);
     free(file->unpacked.block);
 }

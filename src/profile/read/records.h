@@ -4,7 +4,7 @@
 #ifndef OPTSCOPE_PROFILE_READ_RECORDS_H
 #define OPTSCOPE_PROFILE_READ_RECORDS_H
 
-#include "profile/bytes.h"
+#include "machine/bytes.h"
 #include "profile/read/events.h"
 #include "profile/read/timeline.h"
 

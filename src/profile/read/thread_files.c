@@ -1,7 +1,7 @@
 #include "profile/read/thread_files.h"
 
 #include "base/path.h"
-#include "profile/domain.h"
+#include "profile/read/formats.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -99,7 +99,7 @@ void thread_files_read(const RecordStream *main_file) {
 static bool is_recording(const Run *run, Text path) {
     ARRAY_EACH(input, run->inputs)
         if (input->records && text_equal(run_text(run, input->path), path))
-            return run_input_holds(run, input, &profile_domain);
+            return input_holds(input, DOMAIN_PROFILE);
     return false;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/sort.h"
-#include "profile/domain.h"
+#include "profile/read/formats.h"
 
 enum {
     QUEUE_MOST = 1 << 20,

@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_PYPY_ANALYSIS_DERIVED_COUNTERS_H
 #define OPTSCOPE_PYPY_ANALYSIS_DERIVED_COUNTERS_H
 
-#include "pypy/domain.h"
+#include "pypy/analysis/cache.h"
 
 typedef enum {
     DERIVED_JIT_TIME_PERCENT,

@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_PYPY_ANALYSIS_JIT_OPERANDS_H
 #define OPTSCOPE_PYPY_ANALYSIS_JIT_OPERANDS_H
 
-#include "pypy/domain.h"
+#include "pypy/analysis/cache.h"
 
 /* Whether its name starts so. A bytecode has no name. */
 bool jit_op_is(const Run *run, const JitOp *op, const char *prefix);

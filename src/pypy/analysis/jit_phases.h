@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_PYPY_ANALYSIS_JIT_PHASES_H
 #define OPTSCOPE_PYPY_ANALYSIS_JIT_PHASES_H
 
-#include "pypy/domain.h"
+#include "pypy/analysis/cache.h"
 
 typedef enum {
     PHASE_PROGRAM, /* outside every section */

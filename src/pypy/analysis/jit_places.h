@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_PYPY_ANALYSIS_JIT_PLACES_H
 #define OPTSCOPE_PYPY_ANALYSIS_JIT_PLACES_H
 
-#include "pypy/domain.h"
+#include "pypy/analysis/cache.h"
 #include "pypy/jit_location.h"
 
 typedef uint32_t PlaceId;

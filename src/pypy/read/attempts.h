@@ -6,7 +6,7 @@
 #define OPTSCOPE_PYPY_READ_ATTEMPTS_H
 
 #include "input/lines.h"
-#include "pypy/domain.h"
+#include "pypy/read/formats.h"
 
 typedef struct {
     StringId first, field, longest;

@@ -4,7 +4,7 @@
 #define OPTSCOPE_PYPY_READ_COUNTS_H
 
 #include "input/lines.h"
-#include "pypy/domain.h"
+#include "pypy/read/formats.h"
 
 typedef enum { COUNTED_ENTRY, COUNTED_LABEL, COUNTED_BRIDGE } CountedKind;
 

@@ -1,10 +1,12 @@
 /* A PYPYLOG: nested sections, each "[TIME] {name" to "[TIME] name}", among other output. This file
  * follows and times the sections, and hands their lines to the readers of their contents. */
-#include "pypy/domain.h"
 #include "pypy/read/attempts.h"
 #include "pypy/read/counts.h"
+#include "pypy/read/formats.h"
 #include "pypy/read/summary.h"
 #include "pypy/read/traces.h"
+
+const Producer pypy_producer = {"PyPy"};
 
 enum { NESTING_MOST = 256 };
 
@@ -359,7 +361,7 @@ static void finish(void *state) {
 
 const Format pypy_log_format = {
     .name = "pypy-log",
-    .domain = &pypy_domain,
+    .domain = DOMAIN_PYPY,
     .producer = &pypy_producer,
     .language = LANGUAGE_PYTHON,
     .find_start = find_start,

@@ -4,7 +4,7 @@
 #define OPTSCOPE_PYPY_READ_SUMMARY_H
 
 #include "input/lines.h"
-#include "pypy/domain.h"
+#include "pypy/read/formats.h"
 
 typedef struct {
     Sink *sink;

@@ -6,7 +6,7 @@
 #define OPTSCOPE_PYPY_READ_TRACES_H
 
 #include "input/lines.h"
-#include "pypy/domain.h"
+#include "pypy/read/formats.h"
 
 typedef struct {
     uint32_t trace, op;

@@ -2,8 +2,8 @@
 #include "base/number.h"
 #include "pypy/analysis/derived_counters.h"
 #include "pypy/analysis/jit_symptoms.h"
-#include "pypy/domain.h"
 #include "pypy/views/jit_noise.h"
+#include "pypy/views/views.h"
 #include "table/repeats.h"
 
 enum { SUMMARIES_LOOKED_AT = 8, CHANGES_LISTED = 12 };

@@ -5,9 +5,9 @@
 #include "base/path.h"
 #include "base/sort.h"
 #include "pypy/analysis/derived_counters.h"
-#include "pypy/domain.h"
 #include "pypy/views/counter_notes.h"
 #include "pypy/views/jit_rows.h"
+#include "pypy/views/views.h"
 #include "table/filter.h"
 #include "table/spread.h"
 

@@ -3,7 +3,7 @@
 #define OPTSCOPE_PYPY_VIEWS_JIT_FINDINGS_H
 
 #include "pypy/analysis/jit_symptoms.h"
-#include "pypy/domain.h"
+#include "pypy/views/views.h"
 
 enum { JIT_LISTED_OF_A_KIND = 4 };
 

@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_PYPY_VIEWS_JIT_NOISE_H
 #define OPTSCOPE_PYPY_VIEWS_JIT_NOISE_H
 
-#include "pypy/domain.h"
+#include "pypy/views/views.h"
 
 typedef struct {
     bool has_repeats;

@@ -3,7 +3,7 @@
 #define OPTSCOPE_PYPY_VIEWS_JIT_ROWS_H
 
 #include "pypy/analysis/jit_places.h"
-#include "pypy/domain.h"
+#include "pypy/views/views.h"
 
 #define JIT_INPUT_COLUMN(priority)                                                                 \
     {                                                                                              \
@@ -41,7 +41,7 @@
     {                                                                                              \
         .name = "caller", .heading = "Caller",                                                     \
         .help = "Inside a built-in or a regexp: the Python code that it runs or is run from",      \
-        .unit = UNIT_TEXT, .role = ROLE_DESCRIPTION, .edition = EDITION_SECOND                     \
+        .unit = UNIT_TEXT, .role = ROLE_DESCRIPTION                                                \
     }
 
 #define JIT_HOW_TO_CAPTURE(missing) missing " To capture it:\n  " JIT_LOG_SETTING " pypy3 app.py"

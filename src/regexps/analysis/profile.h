@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REGEXPS_ANALYSIS_PROFILE_H
 #define OPTSCOPE_REGEXPS_ANALYSIS_PROFILE_H
 
-#include "regexps/domain.h"
+#include "regexps/analysis/cache.h"
 
 /* A transfer that really happened. None leads out of Succeed or Fail. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* What data/capture/preload.cjs writes: regexp-caller: /FLAGS LINE COLUMN FILE SOURCE. The last two
  * are percent-encoded. */
-#include "regexps/domain.h"
+#include "regexps/read/formats.h"
 #include "regexps/read/v8_text.h"
 
 static StringId take_decoded(Text *line, Buffer *out, Sink *sink) {
@@ -58,7 +58,7 @@ static void finish(void *reader) {
 
 const Format node_callers_format = {
     .name = "node-callers",
-    .domain = &regexps_domain,
+    .domain = DOMAIN_REGEXPS,
     .producer = &v8_producer,
     .language = LANGUAGE_JAVASCRIPT,
     .find_start = find_start,

@@ -1,6 +1,6 @@
 /* V8's --trace-regexp-bytecodes and --print-regexp-bytecode, among the program's own output. */
 #include "input/damage.h"
-#include "regexps/domain.h"
+#include "regexps/read/formats.h"
 #include "regexps/read/recorder.h"
 #include "regexps/read/v8_text.h"
 
@@ -376,7 +376,7 @@ static bool can_cut(Text before, Text after) {
 
 const Format v8_trace_format = {
     .name = "v8-trace",
-    .domain = &regexps_domain,
+    .domain = DOMAIN_REGEXPS,
     .producer = &v8_producer,
     .language = LANGUAGE_JAVASCRIPT,
     .find_start = find_start,

@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REGEXPS_VIEWS_CALLER_CELLS_H
 #define OPTSCOPE_REGEXPS_VIEWS_CALLER_CELLS_H
 
-#include "regexps/domain.h"
+#include "regexps/views/views.h"
 
 typedef struct {
     Cell flags; /* several sets have commas between them */

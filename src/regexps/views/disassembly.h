@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REGEXPS_VIEWS_DISASSEMBLY_H
 #define OPTSCOPE_REGEXPS_VIEWS_DISASSEMBLY_H
 
-#include "regexps/domain.h"
+#include "regexps/views/views.h"
 
 void disassembly_add(Buffer *out, Study *study, InstructionId id);
 /* Adds a sequence's name with arrows between its opcodes; `brief` abbreviates them. */

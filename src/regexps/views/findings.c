@@ -2,10 +2,10 @@
 #include "base/display.h"
 #include "base/number.h"
 #include "regexps/analysis/rewrites.h"
-#include "regexps/domain.h"
 #include "regexps/views/caller_cells.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
+#include "regexps/views/views.h"
 
 #include <assert.h>
 

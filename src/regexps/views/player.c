@@ -2,9 +2,9 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "regexps/analysis/replay.h"
-#include "regexps/domain.h"
 #include "regexps/parts/pattern_map.h"
 #include "regexps/views/disassembly.h"
+#include "regexps/views/views.h"
 
 enum { LABEL_WIDTH = 9, PART_WIDTH = 12 };
 

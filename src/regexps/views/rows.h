@@ -3,7 +3,7 @@
 #define OPTSCOPE_REGEXPS_VIEWS_ROWS_H
 
 #include "regexps/analysis/loop_nest.h"
-#include "regexps/domain.h"
+#include "regexps/views/views.h"
 
 #define PATTERN_COLUMN(priority)                                                                   \
     {                                                                                              \
@@ -26,7 +26,7 @@
     {                                                                                              \
         .name = "part", .heading = "Part",                                                         \
         .help = "The piece of the pattern that it runs, where the code tells", .unit = UNIT_TEXT,  \
-        .role = ROLE_DESCRIPTION, .rank = (priority), .width = 8, .edition = EDITION_SECOND        \
+        .role = ROLE_DESCRIPTION, .rank = (priority), .width = 8                                   \
     }
 #define STEP_SHARE_COLUMN(priority)                                                                \
     {                                                                                              \

@@ -1,6 +1,6 @@
 /* The layout of V8's regexp-sequences.py. */
 #include "base/display.h"
-#include "regexps/domain.h"
+#include "regexps/views/views.h"
 
 #include <inttypes.h>
 

@@ -220,8 +220,9 @@ static Evidence of_loop(Study *study, const LoopVerdict *loop, Evidence language
     bool is_library = file_is_foreign(study, own.file);
     Location at = is_library && language == EVIDENCE_RUST ? loop_user_place(study, loop) : own;
     LoopText text;
-    bool has_text =
-        loop_text_find(&text, remark_file_source(study, at.file, loop->remark), at.line, at.column);
+    bool has_text = loop_text_find(
+        &text, study_outline(study, remark_file_source(study, at.file, loop->remark)), at.line,
+        at.column);
     /* LLVM points at a loop's first line, so one that starts above it is another loop. */
     if (language == EVIDENCE_C && remark_producer(study, loop->remark) != &gcc_producer)
         has_text = has_text && text.first_line == at.line;

@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_FACTS_H
 #define OPTSCOPE_REMARKS_ANALYSIS_FACTS_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 typedef enum { OUTCOME_PASSED, OUTCOME_MISSED, OUTCOME_ANALYSIS, OUTCOME_COUNT } Outcome;
 

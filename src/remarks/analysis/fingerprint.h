@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_FINGERPRINT_H
 #define OPTSCOPE_REMARKS_ANALYSIS_FINGERPRINT_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 typedef struct {
     uint64_t shape;   /* its kind, pass, name and function, and the things that it names */

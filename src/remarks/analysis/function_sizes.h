@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_FUNCTION_SIZES_H
 #define OPTSCOPE_REMARKS_ANALYSIS_FUNCTION_SIZES_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 typedef enum {
     FIGURE_INSTRUCTIONS,

@@ -14,7 +14,7 @@ typedef enum { HALF_SUCCESSES, HALF_MISSES, HALF_COUNT } Half;
 
 /* rustc and Go have no flags for the halves. */
 static bool is_printed_by_halves(const Input *input) {
-    return input_has_format(input, build_log_format.name) && input->language != LANGUAGE_RUST &&
+    return input_is_build_log(input) && input->language != LANGUAGE_RUST &&
            input->producer != &go_producer;
 }
 
@@ -67,7 +67,7 @@ static Text why_vectorizer_is_silent(const Study *study, const Input *input) {
     if (input->language == LANGUAGE_RUST)
         return TEXT("The vectorizer wrote nothing. With several codegen units, rustc runs it in a "
                     "step that writes no remarks: add -Ccodegen-units=1.");
-    if (input_has_format(input, build_log_format.name) && input->producer != &go_producer)
+    if (input_is_build_log(input) && input->producer != &go_producer)
         return input->producer == &gcc_producer
                    ? TEXT("The log has nothing of the vectorizer: add -O3 "
                           "-fopt-info-vec-optimized-missed.")

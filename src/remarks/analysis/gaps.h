@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_GAPS_H
 #define OPTSCOPE_REMARKS_ANALYSIS_GAPS_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 typedef struct {
     Text words;        /* what is missing and what to do; empty if nothing is known to be */

@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_GLOSSARY_H
 #define OPTSCOPE_REMARKS_ANALYSIS_GLOSSARY_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 /* Empty if the glossary does not have the remark. */
 Text glossary_meaning(Study *study, RemarkId id);

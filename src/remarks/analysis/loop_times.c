@@ -27,7 +27,7 @@ static bool is_about_instruction(const Study *study, RemarkId id) {
 static LoopFinder start_loops(Study *study, LoopSet *set) {
     set->remark_loops =
         arena_adopt(&study->arena, array_of_no_ids(remark_count(run_remarks(study->run))));
-    set->line_loops = ARENA_NEW(&study->arena, uint32_t, study->run->timing->lines.count);
+    set->line_loops = ARENA_NEW(&study->arena, uint32_t, run_timing(study->run)->lines.count);
     return (LoopFinder){.study = study, .set = set};
 }
 
@@ -50,7 +50,7 @@ static void measure_set(LoopFinder *finder) {
     LoopSet *set = finder->set;
     set->count = finder->loops.count;
     set->loops = arena_adopt(&study->arena, finder->loops.items);
-    study->run->timing->measure_loops(study, set->loops, set->count, set->line_loops);
+    profile_measure_loops(study, set->loops, set->count, set->line_loops);
 }
 
 /* LLVM's vectorizer looks only at innermost loops, and GCC's says when a nest is too much. */

@@ -1,9 +1,8 @@
 #include "remarks/analysis/own_code.h"
 
 #include "base/path.h"
+#include "input/owners.h"
 #include "remarks/analysis/facts.h"
-
-typedef enum { OWNER_NOT_JUDGED, OWNER_PERSON, OWNER_VENDOR, OWNER_OTHER } Owner;
 
 typedef struct OwnCode {
     uint8_t *owners; /* an Owner by string */
@@ -11,52 +10,6 @@ typedef struct OwnCode {
     const SourceFile **withheld; /* by string; made when first needed */
     bool has_own_file;
 } OwnCode;
-
-static bool has_part(Text path, const char *const *parts) {
-    while (*parts && !text_contains(path, *parts))
-        parts++;
-    return *parts != NULL;
-}
-
-static Owner owner_of(Text name) {
-    static const char *const starts[] = {
-        "//usr/include/", "//usr/lib/",     "//usr/lib64/",  "//usr/local/include/", "//rustc/",
-        "//rust/deps/",   "/library/core/", "/library/std/", "/library/alloc/"};
-    static const char *const others[] = {"/include/c++/",
-                                         "/lib/clang/",
-                                         "/lib/gcc/",
-                                         "/lib/rustlib/",
-                                         ".sdk/usr/",
-                                         "/sysroot/",
-                                         "\\MSVC\\",
-                                         "\\Windows Kits\\",
-                                         "/.cargo/",
-                                         "/.conan",
-                                         "/_deps/",
-                                         "/vcpkg_installed/",
-                                         "/pkg/mod/",
-                                         "/CMakeCCompiler",
-                                         "/CMakeCXXCompiler",
-                                         "/CMakeScratch/",
-                                         "/CMakeTmp/",
-                                         "/share/cmake",
-                                         NULL};
-    static const char *const vendors[] = {
-        "/third_party/", "/third-party/", "/thirdparty/",   "/3rdparty/",
-        "/vendor/",      "/subprojects/", "/node_modules/", NULL};
-    Buffer tidy = {0};
-    buffer_add_char(&tidy, '/');
-    path_add_tidy(&tidy, name);
-    Text path = buffer_text(&tidy);
-    Owner owner = has_part(path, vendors) ? OWNER_VENDOR : OWNER_PERSON;
-    if (has_part(path, others))
-        owner = OWNER_OTHER;
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (text_starts(path, starts[i]))
-            owner = OWNER_OTHER;
-    buffer_free(&tidy);
-    return owner;
-}
 
 static OwnCode *own_code_of(Study *study) {
     if (remark_cache(study)->own_code)
@@ -68,7 +21,7 @@ static OwnCode *own_code_of(Study *study) {
         StringId file = remark_at(index, id)->location.file;
         if (file == NO_ID || code->owners[file] != OWNER_NOT_JUDGED)
             continue;
-        code->owners[file] = (uint8_t)owner_of(run_text(study->run, file));
+        code->owners[file] = (uint8_t)source_owner(run_text(study->run, file));
         code->has_own_file |= code->owners[file] == OWNER_PERSON;
         ARRAY_PUSH(code->files, file);
     }
@@ -89,22 +42,15 @@ bool file_is_foreign(Study *study, StringId file) {
         return false;
     OwnCode *code = own_code_of(study);
     if (code->owners[file] == OWNER_NOT_JUDGED)
-        code->owners[file] = (uint8_t)owner_of(run_text(study->run, file));
+        code->owners[file] = (uint8_t)source_owner(run_text(study->run, file));
     return code->owners[file] == OWNER_OTHER ||
            (code->owners[file] == OWNER_VENDOR && code->has_own_file);
 }
 
 /* How many last components the path shares with the name; SIZE_MAX if that is all of the name. */
 static size_t shared_parts(Text name, Text path) {
-    for (size_t parts = 1;; parts++) {
-        Text ending = path_ending(name, parts), found = path_ending(path, parts);
-        if (text_starts(ending, "../") || text_starts(ending, "./"))
-            return SIZE_MAX;
-        if (!text_equal(ending, found))
-            return parts - 1;
-        if (ending.length == name.length)
-            return SIZE_MAX;
-    }
+    PathEnding ending = path_common_ending(path, name);
+    return ending.is_whole_name ? SIZE_MAX : ending.parts;
 }
 
 /* A source is also looked for by ever shorter endings of its name, which may be another's. */

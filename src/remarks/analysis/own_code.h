@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_OWN_CODE_H
 #define OPTSCOPE_REMARKS_ANALYSIS_OWN_CODE_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 /* The files that remarks stand in. */
 const IdArray *remark_files(Study *study);

@@ -4,7 +4,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_SHARED_FILES_H
 #define OPTSCOPE_REMARKS_ANALYSIS_SHARED_FILES_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 /* Sets each study's numbers for its files, by string. The caller frees them. */
 void shared_files_find(Study *const studies[static 2], uint32_t *numbers[static 2]);

@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_SYMBOLS_H
 #define OPTSCOPE_REMARKS_ANALYSIS_SYMBOLS_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 /* The symbol without what varies from build to build, such as Rust's hashes and the numbers of
  * lambdas. */

@@ -50,13 +50,13 @@ static void add_file(FileFinder *finder, const Run *run, StringId file) {
 static void sort_remarks(Study *study, RemarkTimes *times, FileFinder *finder) {
     const Run *run = study->run;
     bool *is_listed = MEMORY_NEW(bool, interner_count(&run->strings));
-    times->function_remarks = ARENA_NEW(&study->arena, IdArray, run->timing->functions.count);
+    times->function_remarks = ARENA_NEW(&study->arena, IdArray, run_timing(run)->functions.count);
     StringId symbol = NO_ID;
     uint32_t function = NO_ID;
     for (RemarkId id = 0; id < remark_count(run_remarks(run)); id++) {
         const Remark *remark = study_remark(study, id);
         if (remark->symbol != symbol)
-            function = run->timing->find_function(study, remark->symbol);
+            function = profile_find_function(study, remark->symbol);
         symbol = remark->symbol;
         if (function != NO_ID)
             ARRAY_PUSH(times->function_remarks[function], id);
@@ -69,7 +69,7 @@ static void sort_remarks(Study *study, RemarkTimes *times, FileFinder *finder) {
             add_file(finder, run, key[1]);
         is_listed[key[1]] = true;
     }
-    for (size_t i = 0; i < run->timing->functions.count; i++)
+    for (size_t i = 0; i < run_timing(run)->functions.count; i++)
         arena_adopt(&study->arena, times->function_remarks[i].items);
     free(is_listed);
 }
@@ -82,14 +82,14 @@ static StringId find_file(const FileFinder *finder, const Run *run, const TimedL
     if (name >= finder->namesakes.count)
         return NO_ID;
     StringId best = NO_ID;
-    size_t best_fit = TIMING_SAME_FILE;
-    if (!run->timing->functions.items[line->function].is_system)
+    size_t best_fit = PATH_SAME_FILE;
+    if (!run_timing(run)->functions.items[line->function].is_system)
         best_fit--;
     ARRAY_EACH(file, finder->namesakes.items[name]) {
         const uint32_t key[] = {line->function, *file};
-        size_t fit = timing_path_fit(path, run_text(run, *file));
+        size_t fit = path_fit(path, run_text(run, *file));
         if (KEYSET_FIND(&finder->function_files, key) != NO_ID)
-            fit += TIMING_SAME_FILE;
+            fit += PATH_SAME_FILE;
         if (fit > best_fit) {
             best_fit = fit;
             best = *file;
@@ -102,10 +102,10 @@ static void measure_files(Study *study, RemarkTimes *times) {
     const Run *run = study->run;
     FileFinder finder = {0};
     sort_remarks(study, times, &finder);
-    times->line_files = arena_adopt(&study->arena, array_of_no_ids(run->timing->lines.count));
+    times->line_files = arena_adopt(&study->arena, array_of_no_ids(run_timing(run)->lines.count));
     times->file_times = ARENA_NEW(&study->arena, Time, interner_count(&run->strings));
-    for (size_t id = 0; id < run->timing->lines.count; id++) {
-        const TimedLine *line = &run->timing->lines.items[id];
+    for (size_t id = 0; id < run_timing(run)->lines.count; id++) {
+        const TimedLine *line = &run_timing(run)->lines.items[id];
         if (line->file != NO_ID)
             times->line_files[id] = find_file(&finder, run, line);
         if (times->line_files[id] != NO_ID)
@@ -119,7 +119,7 @@ static void measure_files(Study *study, RemarkTimes *times) {
 }
 
 static void list_other_remarks(Study *study, RemarkTimes *times) {
-    const Timing *timing = study->run->timing;
+    const Timing *timing = run_timing(study->run);
     KeySet sampled = {0};
     for (size_t id = 0; id < timing->lines.count; id++) {
         const uint32_t key[] = {times->line_files[id], timing->lines.items[id].line};
@@ -129,7 +129,7 @@ static void list_other_remarks(Study *study, RemarkTimes *times) {
         CodeSpot spot = remark_spot(study, id);
         const uint32_t key[] = {spot.place.file, spot.place.line};
         if (spot.symbol == NO_ID || (KEYSET_FIND(&sampled, key) != NO_ID &&
-                                     timing->find_function(study, spot.symbol) == NO_ID &&
+                                     profile_find_function(study, spot.symbol) == NO_ID &&
                                      remark_time(study, id).time.samples))
             ARRAY_PUSH(times->other_remarks, id);
     }
@@ -137,11 +137,26 @@ static void list_other_remarks(Study *study, RemarkTimes *times) {
     keyset_free(&sampled);
 }
 
+/* A build log's remarks name no function, so they count for every function in their file. */
+static void mark_functions_with_remarks(Study *study, RemarkTimes *times) {
+    const Timing *timing = run_timing(study->run);
+    times->has_remarks = ARENA_NEW(&study->arena, bool, timing->functions.count);
+    for (size_t id = 0; id < timing->lines.count; id++) {
+        const TimedLine *line = &timing->lines.items[id];
+        bool is_in_own_file = line->file == timing->functions.items[line->function].start.file;
+        bool has_remarks = times->function_remarks[line->function].count ||
+                           (times->line_files[id] != NO_ID && is_in_own_file);
+        times->has_remarks[line->function] |= has_remarks;
+        times->has_timed_remarks |= has_remarks || times->judged.line_loops[id] != NO_ID;
+    }
+}
+
 const RemarkTimes *remark_times_of(Study *study) {
-    if (study->run->timing && !remark_cache(study)->times) {
+    if (run_timing(study->run) && !remark_cache(study)->times) {
         RemarkTimes *times = ARENA_NEW(&study->arena, RemarkTimes, 1);
         loop_times_measure(study, times);
         measure_files(study, times);
+        mark_functions_with_remarks(study, times);
         remark_cache(study)->times = times;
         list_other_remarks(study, times);
     }
@@ -171,12 +186,12 @@ MaybeTime remark_time(Study *study, RemarkId id) {
     RemarkSubject subject = remark_subject(study, id);
     if (subject == ABOUT_LOOP)
         return loop_of(times, id)->whole;
-    return study_time(study, remark_spot(study, id), extents[subject]);
+    return profile_measure(study, remark_spot(study, id), extents[subject]);
 }
 
 MaybeTime remark_function_time(Study *study, StringId symbol) {
-    return study_time(study, (CodeSpot){known_symbol(study, symbol), NO_CODE_PLACE},
-                      EXTENT_FUNCTION);
+    return profile_measure(study, (CodeSpot){known_symbol(study, symbol), NO_CODE_PLACE},
+                           EXTENT_FUNCTION);
 }
 
 MaybeTime remark_file_time(Study *study, StringId file) {
@@ -184,7 +199,7 @@ MaybeTime remark_file_time(Study *study, StringId file) {
     if (!times || file == NO_ID)
         return (MaybeTime){0};
     Time time = times->file_times[file];
-    return (MaybeTime){time, time.samples || !study->run->timing->lacks_lines};
+    return (MaybeTime){time, time.samples || !run_timing(study->run)->lacks_lines};
 }
 
 LineTimes remark_line_times(Study *study, Text name, Arena *arena) {
@@ -192,7 +207,7 @@ LineTimes remark_line_times(Study *study, Text name, Arena *arena) {
     LineTimes found = {0};
     if (!times)
         return found;
-    const Timing *timing = study->run->timing;
+    const Timing *timing = run_timing(study->run);
     StringId file = interner_find(&study->run->strings, name);
     for (size_t id = 0; id < timing->lines.count && file != NO_ID; id++) {
         const TimedLine *line = &timing->lines.items[id];
@@ -205,15 +220,6 @@ LineTimes remark_line_times(Study *study, Text name, Arena *arena) {
     arena_adopt(arena, found.lines.items);
     found.is_known = found.lines.count || !timing->lacks_lines;
     return found;
-}
-
-const SourceFile *remark_check_line_source(Study *study, uint32_t line, const SourceFile *found) {
-    StringId profiled = study->run->timing->lines.items[line].file;
-    if (!found->path || text_is(run_text(study->run, profiled), found->path))
-        return found;
-    /* By the profile's name, the remarks' own name for the same file would count as a rival. */
-    StringId file = remark_times_of(study)->line_files[line];
-    return remark_check_source(study, run_text(study->run, file == NO_ID ? profiled : file), found);
 }
 
 MaybeTime remark_loop_time(Study *study, const LoopVerdict *loop) {

@@ -3,6 +3,8 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_TIMES_H
 #define OPTSCOPE_REMARKS_ANALYSIS_TIMES_H
 
+#include "profile/measure.h"
+#include "profile/timing.h"
 #include "remarks/analysis/verdicts.h"
 
 /* The loops that one pass names. Two passes may name one loop by different places, so each set is
@@ -29,6 +31,8 @@ typedef struct RemarkTimes {
     RemarkId *spills;          /* by those: its remark */
     StringId *line_files;      /* by the Timing's line: the remarks' name for its file, or NO_ID */
     IdArray *function_remarks; /* by the Timing's function */
+    bool *has_remarks;         /* likewise */
+    bool has_timed_remarks;    /* some of the code that has samples has remarks */
     /* Those that name no function, and those on a sampled line of a function that was inlined. */
     IdArray other_remarks;
     Time *file_times; /* by string */
@@ -72,8 +76,5 @@ static inline MaybeTime line_time(const LineTimes *times, uint32_t line) {
     return (MaybeTime){line < times->lines.count ? times->lines.items[line] : (Time){0},
                        times->is_known};
 }
-
-/* As remark_check_source, for one of the Timing's lines. */
-const SourceFile *remark_check_line_source(Study *study, uint32_t line, const SourceFile *found);
 
 #endif

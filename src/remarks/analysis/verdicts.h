@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_ANALYSIS_VERDICTS_H
 #define OPTSCOPE_REMARKS_ANALYSIS_VERDICTS_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 typedef enum { VERDICT_MISSED, VERDICT_INTERLEAVED, VERDICT_VECTORIZED } Verdict;
 

@@ -106,8 +106,6 @@ void builds_open(Builds *builds, Study *a, Study *b) {
 
 void builds_close(Builds *builds) {
     for (Build *build = builds->sides; build < builds->sides + SIDE_COUNT; build++) {
-        ARRAY_EACH(file, build->files)
-            code_outline_free(&file->outline);
         ARRAY_FREE(build->files);
         keyset_free(&build->file_keys);
         free(build->partner_inputs);
@@ -176,7 +174,7 @@ static bool verdicts_fit(const Build *build, const BuildFile *file) {
         const RemarkRecord *record = &index->vectorizer.items[i];
         Location at = remark_at(index, record->remark)->location;
         if (at.file == file->id && at.line && record->input == file->input &&
-            code_token_at(&file->outline.tokens, at.line, at.column) == NO_ID)
+            code_token_at(&file->outline->tokens, at.line, at.column) == NO_ID)
             return false;
     }
     return true;
@@ -187,7 +185,8 @@ void builds_read_source(Build *build, uint32_t file) {
     if (own->source)
         return;
     own->source = find_source(build, own->name, own->input);
-    own->fits = code_outline_make(&own->outline, own->source) && verdicts_fit(build, own);
+    own->outline = study_outline(build->study, own->source);
+    own->fits = own->outline->tokens.count && verdicts_fit(build, own);
 }
 
 static bool is_same_file(const char *first, const char *second) {

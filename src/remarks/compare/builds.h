@@ -4,7 +4,7 @@
 #define OPTSCOPE_REMARKS_COMPARE_BUILDS_H
 
 #include "input/code_outline.h"
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 typedef struct {
     Text name;
@@ -16,7 +16,7 @@ typedef struct {
 
     /* Set by builds_read_source. */
     const SourceFile *source;
-    CodeOutline outline;
+    const CodeOutline *outline;
     bool fits; /* the source was found, and the verdicts' places are places in it */
 } BuildFile;
 

@@ -82,7 +82,7 @@ static uint32_t line_of(const Sites *sites, Side side, const Site *site) {
     if (sites->share_a_compiler || !file || !file->fits || file->counterpart == NO_ID ||
         !sites->builds.sides[!side].files.items[file->counterpart].fits)
         return site->place.line;
-    const CodeOutline *outline = &file->outline;
+    const CodeOutline *outline = file->outline;
     uint32_t token = code_token_at(&outline->tokens, site->place.line, site->place.column);
     uint32_t loop = token == NO_ID ? NO_ID : code_loop_at(outline, token);
     return loop == NO_ID ? site->place.line

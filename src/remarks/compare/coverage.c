@@ -75,7 +75,7 @@ static bool has_gcc_link_records(const Run *run) {
 static UnitVoice voice_of_unit(Study *study, const Input *input, UnitFacts unit,
                                bool log_lacks_misses) {
     const RemarkIndex *index = run_remarks(study->run);
-    bool is_log = input_has_format(input, build_log_format.name);
+    bool is_log = input_is_build_log(input);
     if (unit.has_verdicts)
         return is_log && log_lacks_misses ? UNIT_MUTE : UNIT_HAS_VERDICTS;
     if (is_log || !input->records)

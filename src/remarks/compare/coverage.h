@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_COMPARE_COVERAGE_H
 #define OPTSCOPE_REMARKS_COMPARE_COVERAGE_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 typedef enum {
     UNIT_MUTE, /* it would not tell of a missed loop: it is empty, or the vectorizer was off */

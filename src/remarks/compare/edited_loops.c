@@ -55,7 +55,7 @@ static Written function_in_other_build(const Sites *sites, Side side, Written ow
     if (own.file->counterpart == NO_ID)
         return (Written){0};
     const BuildFile *file = &sites->builds.sides[!side].files.items[own.file->counterpart];
-    ARRAY_EACH(function, file->outline.functions)
+    ARRAY_EACH(function, file->outline->functions)
         if (text_equal(function->name, own.function->name))
             return (Written){.file = file, .function = function};
     return (Written){0};
@@ -64,7 +64,7 @@ static Written function_in_other_build(const Sites *sites, Side side, Written ow
 /* A macro's arguments, and the head of a loop that has no body, are all that there is of it. */
 static IdArray terms_of(Written written) {
     const CodeLoop *loop = written.loop;
-    const CodeTokens *tokens = &written.file->outline.tokens;
+    const CodeTokens *tokens = &written.file->outline->tokens;
     TokenRange head = {loop->whole.start, loop->body.start};
     IdArray terms = loop->is_macro ? (IdArray){0} : code_terms((Code){tokens, loop->body}, head);
     return terms.count ? terms : code_terms(written_whole(written), (TokenRange){0});
@@ -74,7 +74,7 @@ static IdArray steps_of(Written written) {
     const CodeLoop *loop = written.loop;
     if (loop->is_macro)
         return code_steps(written_whole(written), (TokenRange){0});
-    return code_steps((Code){&written.file->outline.tokens, loop->body},
+    return code_steps((Code){&written.file->outline->tokens, loop->body},
                       (TokenRange){loop->whole.start, loop->body.start});
 }
 
@@ -95,7 +95,7 @@ static Singles find_singles(const Sites *sites, Side side) {
 /* Whether the second loop's function is only in its build, and the first's calls it there. */
 static bool lies_in_helper_of(const Single *caller, const Single *helper) {
     return caller->other.function && !helper->other.function &&
-           code_function_uses(&caller->other.file->outline, caller->other.function,
+           code_function_uses(caller->other.file->outline, caller->other.function,
                               helper->written.function->name);
 }
 

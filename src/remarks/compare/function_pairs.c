@@ -134,7 +134,7 @@ static WrittenFunction find_written(Pairing *pairing, Side side, uint32_t index)
         builds_read_source(&pairing->builds.sides[!side], written.file->counterpart);
     if (!builds_have_text(&pairing->builds, side, file))
         return written;
-    const CodeOutline *outline = &written.file->outline;
+    const CodeOutline *outline = written.file->outline;
     uint32_t line = first_compilation(pairing, side, index)->start.line;
     Text name = symbols_own_name(build->study, pairing->sides[side].items[index].symbol);
     ARRAY_EACH(function, outline->functions)
@@ -146,7 +146,7 @@ static WrittenFunction find_written(Pairing *pairing, Side side, uint32_t index)
 }
 
 static Code code_of(WrittenFunction written, TokenRange range) {
-    return (Code){&written.file->outline.tokens, range};
+    return (Code){&written.file->outline->tokens, range};
 }
 
 /* Rules of thumb: getters and wrappers shorter than this all look alike, and an edit at one place
@@ -181,7 +181,7 @@ static void part_unrelated_namesakes(Pairing *pairing) {
 typedef ARRAY(WrittenFunction) WrittenFunctions;
 
 static bool has_function_named(const BuildFile *file, Text name) {
-    ARRAY_EACH(function, file->outline.functions)
+    ARRAY_EACH(function, file->outline->functions)
         if (text_equal(function->name, name))
             return true;
     return false;

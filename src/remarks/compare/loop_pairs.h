@@ -7,7 +7,7 @@
 #ifndef OPTSCOPE_REMARKS_COMPARE_LOOP_PAIRS_H
 #define OPTSCOPE_REMARKS_COMPARE_LOOP_PAIRS_H
 
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 /* A loop that B compiled, and of which its vectorizer says nothing. */
 typedef struct {

@@ -28,32 +28,31 @@ static Inquiry inquire(Silence *silence, const Copy *copy, const BuildFile *file
     Inquiry inquiry = {sites, &silence->coverage, study, copy,
                        sites->builds.sides[SIDE_A].partner_inputs[copy->of.input]};
     if (inquiry.unit == NO_ID && file) {
-        bool is_log =
-            input_has_format(&study->run->inputs.items[file->input], build_log_format.name);
+        bool is_log = input_is_build_log(&study->run->inputs.items[file->input]);
         inquiry.unit = file->id != NO_ID || is_log ? file->input : NO_ID;
     }
     if (inquiry.unit == NO_ID)
         return inquiry;
     const Input *input = &study->run->inputs.items[inquiry.unit];
-    inquiry.is_log = input_has_format(input, build_log_format.name);
+    inquiry.is_log = input_is_build_log(input);
     inquiry.is_gcc = input->producer == &gcc_producer;
     inquiry.is_mute = silence->coverage.units[inquiry.unit] == UNIT_MUTE;
     return inquiry;
 }
 
 static uint32_t line_of(Written written, uint32_t token) {
-    return written.file->outline.tokens.items[token].line;
+    return written.file->outline->tokens.items[token].line;
 }
 
 static Fate lost_at(Written written) {
-    const CodeToken *keyword = &written.file->outline.tokens.items[written.loop->whole.start];
+    const CodeToken *keyword = &written.file->outline->tokens.items[written.loop->whole.start];
     return (Fate){FATE_LOST,
                   {written.file->name, keyword->line, keyword->column, written.file->input}};
 }
 
 /* The token at a place in B, if that lies in the loop's file; otherwise NO_ID. */
 static uint32_t token_in(const BuildFile *file, Location at) {
-    return at.file == file->id ? code_token_at(&file->outline.tokens, at.line, at.column) : NO_ID;
+    return at.file == file->id ? code_token_at(&file->outline->tokens, at.line, at.column) : NO_ID;
 }
 
 static bool range_has(TokenRange range, uint32_t token) {
@@ -71,7 +70,7 @@ static bool is_dissolved(const Inquiry *inquiry, Written written) {
         uint32_t token = token_in(file, remark->location);
         if (!range_has(written.loop->whole, token))
             continue;
-        const CodeLoop *named = &file->outline.loops.items[code_loop_at(&file->outline, token)];
+        const CodeLoop *named = &file->outline->loops.items[code_loop_at(file->outline, token)];
         if ((named == written.loop || named->is_macro) &&
             (!host_stays ||
              host_name_hash(inquiry->study, remark->symbol) == inquiry->copy->host_name))
@@ -88,7 +87,7 @@ static bool is_single_in_b(const Sites *sites, const Site *site) {
 
 /* The compiler may now vectorize another loop of the nest, or name this one by another place. */
 static bool is_vectorized_otherwise(const Inquiry *inquiry, Written written) {
-    const CodeOutline *outline = &written.file->outline;
+    const CodeOutline *outline = written.file->outline;
     const CodeLoop *nest = written.loop;
     while (nest->around != NO_ID)
         nest = &outline->loops.items[nest->around];
@@ -146,7 +145,7 @@ static Fate fate_of_written(const Inquiry *inquiry, Written written) {
         return inquiry->is_gcc && function->is_always_compiled ? lost_at(written) : gone;
     if (language_file_is_header(file->name))
         return unknown(inquiry->is_mute ? DOUBT_UNHEARD : DOUBT_IF_GONE);
-    return is_reachable(&file->outline, function, 0) ? lost_at(written) : gone;
+    return is_reachable(file->outline, function, 0) ? lost_at(written) : gone;
 }
 
 static bool has_verdict(const Sites *sites, Written written) {
@@ -159,7 +158,7 @@ static bool has_verdict(const Sites *sites, Written written) {
 }
 
 static bool stands_at(Written written, Location place) {
-    const CodeTokens *tokens = &written.file->outline.tokens;
+    const CodeTokens *tokens = &written.file->outline->tokens;
     return range_has(written.loop->whole, code_token_at(tokens, place.line, place.column));
 }
 
@@ -168,7 +167,7 @@ static bool stands_at(Written written, Location place) {
 static Fate search_source(const Inquiry *inquiry, const Site *site, const BuildFile *file,
                           bool is_unheard) {
     Fate fate = gone;
-    for (uint32_t loop = 0; loop < file->outline.loops.count; loop++) {
+    for (uint32_t loop = 0; loop < file->outline->loops.count; loop++) {
         Written written = written_in_file(file, loop);
         bool is_in_place = stands_at(written, site->place);
         bool is_in_function = text_hash(written.function->name) == site->function;
@@ -204,7 +203,7 @@ static Fate fate_without_text(const Inquiry *inquiry, const Site *site, const Bu
         /* The source shows no loop that a goto or a macro makes. */
         bool may_be_hidden =
             is_unheard && !inquiry->is_log &&
-            code_token_at(&file->outline.tokens, site->place.line, site->place.column) != NO_ID;
+            code_token_at(&file->outline->tokens, site->place.line, site->place.column) != NO_ID;
         return fate.kind == FATE_GONE && may_be_hidden ? unknown(DOUBT_IF_GONE) : fate;
     }
     if (is_unheard)

@@ -60,9 +60,9 @@ static Site *add_site(Builder *builder, SiteKey key, Location place) {
 
 static void add_written_loops(Builder *builder, uint32_t file) {
     const BuildFile *own = &builder->sites->builds.sides[builder->side].files.items[file];
-    for (uint32_t loop = 0; loop < own->outline.loops.count; loop++) {
+    for (uint32_t loop = 0; loop < own->outline->loops.count; loop++) {
         const CodeToken *keyword =
-            &own->outline.tokens.items[own->outline.loops.items[loop].whole.start];
+            &own->outline->tokens.items[own->outline->loops.items[loop].whole.start];
         add_site(builder, (SiteKey){.file = file, .loop = loop},
                  (Location){own->id, keyword->line, keyword->column});
     }
@@ -72,7 +72,7 @@ static uint32_t written_loop(const Builder *builder, uint32_t file, Location at)
     if (!builder->has_text[file])
         return NO_ID;
     const CodeOutline *outline =
-        &builder->sites->builds.sides[builder->side].files.items[file].outline;
+        builder->sites->builds.sides[builder->side].files.items[file].outline;
     uint32_t token = code_token_at(&outline->tokens, at.line, at.column);
     return token == NO_ID ? NO_ID : code_loop_at(outline, token);
 }

@@ -1,7 +1,7 @@
 #include "remarks/compare/units.h"
 
 #include "base/path.h"
-#include "remarks/domain.h"
+#include "remarks/analysis/cache.h"
 
 enum { ENDING_PARTS_MOST = 16 };
 
@@ -14,7 +14,7 @@ bool input_is_unit(const Run *run, uint32_t input) {
     const Input *own = &run->inputs.items[input];
     Text name = path_ending(run_input_path(run, input), 1);
     bool is_named_so = text_contains(name, ".opt.") || text_contains(name, ".opt-record.");
-    return run_input_holds(run, own, &remarks_domain) || (!own->bytes && is_named_so);
+    return input_holds(own, DOMAIN_REMARKS) || (!own->bytes && is_named_so);
 }
 
 static Text unit_path(const Run *run, uint32_t input) {

@@ -12,8 +12,8 @@ typedef struct {
 } Written;
 
 static inline Written written_in_file(const BuildFile *file, uint32_t loop) {
-    const CodeLoop *own = &file->outline.loops.items[loop];
-    return (Written){file, own, &file->outline.functions.items[own->function]};
+    const CodeLoop *own = &file->outline->loops.items[loop];
+    return (Written){file, own, &file->outline->functions.items[own->function]};
 }
 
 /* The site must have a `loop`. */
@@ -22,7 +22,7 @@ static inline Written written_of(const Sites *sites, Side side, const Site *site
 }
 
 static inline Code written_whole(Written written) {
-    return (Code){&written.file->outline.tokens, written.loop->whole};
+    return (Code){&written.file->outline->tokens, written.loop->whole};
 }
 
 #endif

@@ -1,8 +1,6 @@
 /* What GCC writes with -fsave-optimization-record: JSON, streamed through yajl. */
-#include "config.h"
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
-#ifdef HAVE_YAJL
 #include "base/number.h"
 #include "input/decode.h"
 #include "remarks/read/gcc_tree.h"
@@ -120,14 +118,6 @@ static void read_stream(Stream *stream, Sink *sink) {
     yajl_free(reader.parser);
     gcc_tree_finish(reader.tree);
 }
-#else
-static void read_stream(Stream *stream, Sink *sink) {
-    (void)stream;
-    sink_refuse(sink, 0,
-                "these are GCC's records, and this optscope was built without yajl, which "
-                "reads them");
-}
-#endif
 
 /* Looks at the visible ASCII alone, so that neither layout nor encoding matters. */
 static bool recognise(Text head) {
@@ -143,7 +133,7 @@ static bool recognise(Text head) {
 
 const Format gcc_json_format = {
     .name = "gcc-json",
-    .domain = &remarks_domain,
+    .domain = DOMAIN_REMARKS,
     .producer = &gcc_producer,
     .recognise = recognise,
     .read_stream = read_stream,

@@ -4,7 +4,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_GCC_LOOPS_H
 #define OPTSCOPE_REMARKS_READ_GCC_LOOPS_H
 
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 typedef struct {
     RemarkId remark;

@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_GCC_MESSAGE_H
 #define OPTSCOPE_REMARKS_READ_GCC_MESSAGE_H
 
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 typedef enum { PART_WORDS, PART_EXPRESSION, PART_STATEMENT, PART_SYMBOL } GccPartKind;
 

@@ -5,7 +5,7 @@
 #define OPTSCOPE_REMARKS_READ_GCC_TREE_H
 
 #include "base/error.h"
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 enum { GCC_NESTING_MOST = 256, GCC_RECORD_LIMIT_MB = 16 };
 

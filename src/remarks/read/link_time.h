@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_LINK_TIME_H
 #define OPTSCOPE_REMARKS_READ_LINK_TIME_H
 
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 /* Takes the compiler's misses out of the vectorizer's records, with their reasons, where the linker
  * has a verdict on the same loop. They remain as remarks. */

@@ -1,8 +1,8 @@
 /* LLVM's optimization remarks as a bitstream. Records name their strings by number, and newer
  * versions write the string table last, so a file is held whole and the table is found first. */
 #include "base/number.h"
-#include "remarks/domain.h"
 #include "remarks/read/bitstream.h"
+#include "remarks/read/formats.h"
 #include "remarks/read/llvm_record.h"
 
 enum { FILE_LIMIT_MB = 512, ARGUMENTS_MOST = 1 << 20, STRINGS_MOST = 1 << 24 };
@@ -295,7 +295,7 @@ static bool recognise(Text head) {
 
 const Format llvm_bitstream_format = {
     .name = "llvm-bitstream",
-    .domain = &remarks_domain,
+    .domain = DOMAIN_REMARKS,
     .producer = &llvm_producer,
     .recognise = recognise,
     .read_stream = read_stream,

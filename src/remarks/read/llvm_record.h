@@ -2,7 +2,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_LLVM_RECORD_H
 #define OPTSCOPE_REMARKS_READ_LLVM_RECORD_H
 
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 /* Reused from record to record; its owner frees `arguments`. */
 typedef struct {

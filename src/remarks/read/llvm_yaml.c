@@ -1,7 +1,7 @@
 /* LLVM's optimization remarks in YAML. Lines are gathered into a document, which is read from
  * their cached meanings if it has LLVM's layout, and by libyaml otherwise. */
 #include "input/damage.h"
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 #include "remarks/read/yaml_document.h"
 #include "remarks/read/yaml_line.h"
 #include "remarks/read/yaml_parts.h"
@@ -468,7 +468,7 @@ static void refuse_table(Stream *stream, Sink *sink) {
 
 const Format llvm_yaml_format = {
     .name = "llvm-yaml",
-    .domain = &remarks_domain,
+    .domain = DOMAIN_REMARKS,
     .producer = &llvm_producer,
     .find_start = find_start,
     .open = open_reader,

@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_LOG_ENTRIES_H
 #define OPTSCOPE_REMARKS_READ_LOG_ENTRIES_H
 
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 /* In place of a tail. The location's file is then a folder. */
 #define LOG_ENTERING (NO_ID - 1)

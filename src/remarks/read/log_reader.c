@@ -382,8 +382,8 @@ static bool can_cut(Text before, Text after) {
 }
 
 const Format build_log_format = {
-    .name = "build-log",
-    .domain = &remarks_domain,
+    .name = FORMAT_OF_BUILD_LOGS,
+    .domain = DOMAIN_REMARKS,
     .find_start = find_start,
     .open = open_reader,
     .read_line = read_line,

@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_NAMESAKES_H
 #define OPTSCOPE_REMARKS_READ_NAMESAKES_H
 
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 void namesakes_separate(Run *run, const SourceSearch *search);
 

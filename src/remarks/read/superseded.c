@@ -68,8 +68,8 @@ static bool find_source(Search *search, uint32_t input, struct stat *status) {
 /* With LTO, the linker's records have the functions of many sources, and are a build of none. */
 static bool are_of_one_unit(const Search *search, uint32_t a, uint32_t b) {
     const Records *first = &search->inputs[a], *second = &search->inputs[b];
-    if (!path_ends_alike(run_text(search->run, first->source),
-                         run_text(search->run, second->source)))
+    if (path_fit(run_text(search->run, first->source), run_text(search->run, second->source)) !=
+        PATH_SAME_FILE)
         return false;
     return text_equal(unit_name(search->run, a), unit_name(search->run, b)) ||
            (!first->has_more_sources && !second->has_more_sources);

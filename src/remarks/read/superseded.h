@@ -4,7 +4,8 @@
 #ifndef OPTSCOPE_REMARKS_READ_SUPERSEDED_H
 #define OPTSCOPE_REMARKS_READ_SUPERSEDED_H
 
-#include "remarks/domain.h"
+#include "core/left_out.h"
+#include "remarks/read/formats.h"
 
 void superseded_records_find(const Run *run, const SourceSearch *search, LeftOut *left_out);
 

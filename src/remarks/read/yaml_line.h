@@ -3,7 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_READ_YAML_LINE_H
 #define OPTSCOPE_REMARKS_READ_YAML_LINE_H
 
-#include "remarks/domain.h"
+#include "remarks/read/formats.h"
 
 /* Before each line of a block scalar. */
 #define YAML_BLOCK_INDENT "      "

@@ -67,7 +67,7 @@ static bool has_turned(Table *table, Row row, const Outcomes *outcomes, bool gai
 static void find_outcomes(Findings *findings, const Scope *scopes, const Outcomes *outcomes,
                           Table *table, Turned *turned) {
     static const char *const keys[] = {"symbol", "line", "column", NULL};
-    Row *ranked = findings_rank(table, scopes[SIDE_B].study->run->timing ? NULL : "hotness_b");
+    Row *ranked = findings_rank(table, run_timing(scopes[SIDE_B].study->run) ? NULL : "hotness_b");
     size_t unlisted = 0;
     for (size_t gains = 0; gains < 2; gains++) {
         size_t count = 0, first = findings->list.count;

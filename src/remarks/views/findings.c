@@ -10,7 +10,6 @@
 #include "remarks/views/inlining.h"
 #include "remarks/views/log_findings.h"
 #include "remarks/views/rows.h"
-#include "remarks/views/survey.h"
 
 enum { CALLS_LISTED = 3, PRAGMAS_LISTED = 3, SIZES_LISTED = 2, MESSAGE_WIDTH = 120 };
 
@@ -139,7 +138,7 @@ static void find_hints(Findings *findings, Study *study) {
     bool located = false;
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)) && !located; id++)
         located = study_remark(study, id)->location.file != NO_ID;
-    if (!run_remarks(study->run)->has_hotness && !study->run->timing)
+    if (!run_remarks(study->run)->has_hotness && !run_timing(study->run))
         findings_add(findings, language == LANGUAGE_GO ? "no-profile.go" : "no-profile", NO_VALUES);
     const Gap gaps[] = {gap_in_vectorization(study), gap_in_inlining(study)};
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
@@ -164,7 +163,9 @@ static void find_without_profile(Findings *findings, const Scope *scope) {
 }
 
 static void find(Findings *findings, const Scope *scope) {
-    if (!survey_find(findings, scope->study))
+    /* With a profile, src/hotspots ranks the remarks by time. */
+    const RemarkTimes *times = remark_times_of(scope->study);
+    if (!times || !times->has_timed_remarks)
         find_without_profile(findings, scope);
     log_findings_find(findings, scope);
     find_hints(findings, scope->study);

@@ -3,7 +3,7 @@
 #define OPTSCOPE_REMARKS_VIEWS_FINDINGS_H
 
 #include "remarks/analysis/verdicts.h"
-#include "remarks/domain.h"
+#include "remarks/views/views.h"
 
 /* Puts the finding at the remark's place, with a link to its source and the remark's advice. */
 void finding_at_remark(Findings *findings, Finding *finding, Study *study, RemarkId id);

@@ -68,7 +68,8 @@ static void count_remark(Study *study, Group *group, RemarkId id) {
     group->distinct++;
     group->outcomes[remark_outcome(study, id)]++;
     group->hotness = MAX(group->hotness, tally->hotness);
-    if (study->run->timing && (group->grouping == GROUP_PASS || group->grouping == GROUP_NAME) &&
+    if (run_timing(study->run) &&
+        (group->grouping == GROUP_PASS || group->grouping == GROUP_NAME) &&
         remark_subject(study, id) != ABOUT_FUNCTION) {
         MaybeTime time = remark_time(study, id);
         if (!group->time.is_known || time.time.weight > group->time.time.weight)

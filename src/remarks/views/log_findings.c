@@ -7,10 +7,6 @@
 
 enum { LISTED_MOST = 3 };
 
-static bool is_log(const Input *input) {
-    return input_has_format(input, build_log_format.name);
-}
-
 static void add_log_hint(Findings *findings, const Study *study, const Input *log, const char *id) {
     findings_add(findings, id, NO_VALUES)->where = run_text(study->run, log->path);
 }
@@ -125,7 +121,7 @@ void log_findings_find(Findings *findings, const Scope *scope) {
     Study *study = scope->study;
     const Input *first = NULL;
     ARRAY_EACH(input, study->run->inputs)
-        first = first || !is_log(input) ? first : input;
+        first = first || !input_is_build_log(input) ? first : input;
     if (!first)
         return;
     if (run_find(study->run, "escape") != NO_ID || run_find(study->run, "TooComplex") != NO_ID) {

@@ -1,7 +1,7 @@
 /* The layout of LLVM's opt-stats.py. */
 #include "base/display.h"
 #include "base/sort.h"
-#include "remarks/domain.h"
+#include "remarks/views/views.h"
 
 #include <inttypes.h>
 

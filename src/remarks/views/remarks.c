@@ -190,7 +190,7 @@ static void build(Table *table, const Scope *scope) {
         arena_printf(&table->arena, "%s distinct of %s", GROUPED(list->count), GROUPED(records));
     view_rank_by(table, RECORDS);
     remarks_rank_by_hotness(table, scope->study);
-    if (scope->browsing && scope->study->run->timing)
+    if (scope->browsing && run_timing(scope->study->run))
         table->first_cursor = hottest_in_a_function(list, scope->cancel);
 }
 

@@ -50,7 +50,7 @@ void remarks_rank_by_hotness(Table *table, const Study *study) {
     bool has_profile = run_remarks(study->run)->has_hotness;
     size_t hotness = table_column(table, "hotness"), heat = table_column(table, "heat");
     view_show_if(table, hotness, has_profile);
-    view_show_if(table, heat, has_profile && !study->run->timing);
+    view_show_if(table, heat, has_profile && !run_timing(study->run));
     if (has_profile)
         table->order = (SortOrder){heat, true};
     if (has_profile && run_remarks(study->run)->highest_hotness == 0)
@@ -76,8 +76,7 @@ Cell remark_place_cell(Study *study, RemarkId id, PlacePart part) {
 Cell remark_pass_cell(const Study *study, RemarkId id) {
     Text pass = run_text(study->run, study_remark(study, id)->pass);
     const Input *input = remark_input(study, id);
-    return !pass.length && input_has_format(input, build_log_format.name) ? CELL_UNKNOWN
-                                                                          : cell_text(pass);
+    return !pass.length && input_is_build_log(input) ? CELL_UNKNOWN : cell_text(pass);
 }
 
 Cell remark_heat_cell(const Study *study, int64_t hotness) {

@@ -5,7 +5,7 @@
 #include "remarks/analysis/facts.h"
 #include "remarks/analysis/pairing.h"
 #include "remarks/analysis/times.h"
-#include "remarks/domain.h"
+#include "remarks/views/views.h"
 
 #define SYMBOL_COLUMN                                                                              \
     {                                                                                              \
@@ -47,8 +47,8 @@
     }
 
 /* Samples differ by chance, so they never make a row `changed`. */
-#define REMARK_SAMPLES_COLUMN SAMPLES_COLUMN(6, ROLE_SHARE, EDITION_SECOND)
-#define REMARK_TIME_COLUMN TIME_COLUMN(1, EDITION_SECOND)
+#define REMARK_SAMPLES_COLUMN SAMPLES_COLUMN(6, ROLE_SHARE)
+#define REMARK_TIME_COLUMN TIME_COLUMN(1)
 
 /* The members of a View that all views of remarks have alike. */
 #define REMARK_VIEW                                                                                \

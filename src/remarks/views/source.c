@@ -15,7 +15,7 @@ static const Column columns[] = {
               .role = ROLE_KEY,
               .rank = 1},
     [HEAT] = HEAT_COLUMN(2),
-    [SAMPLES] = SAMPLES_COLUMN(0, ROLE_SHARE, EDITION_SECOND),
+    [SAMPLES] = SAMPLES_COLUMN(0, ROLE_SHARE),
     [TIME] = REMARK_TIME_COLUMN,
     [MARKS] = {.name = "marks",
                .heading = "",
@@ -268,7 +268,7 @@ static void build(Table *table, const Scope *scope) {
     table->summary = arena_printf(&table->arena, "%s remark%s: ✗ missed ✓ passed ● info",
                                   COUNTED(data->remarks.count));
     table->if_empty = data->file->problem;
-    view_show_if(table, HEAT, run_remarks(study->run)->has_hotness && !study->run->timing);
+    view_show_if(table, HEAT, run_remarks(study->run)->has_hotness && !run_timing(study->run));
     show_time(table, data, name);
 }
 

@@ -54,7 +54,6 @@ static const Column columns[] = {
                   .unit = UNIT_FLAG,
                   .role = ROLE_MEASURE,
                   .rank = 2,
-                  .edition = EDITION_SECOND,
                   .null = NULL_IS_UNTOLD},
     [HOTNESS] = HOTNESS_COLUMN(7),
     [HEAT] = HEAT_COLUMN(2),
@@ -74,15 +73,13 @@ static const Column columns[] = {
                    .unit = UNIT_PATH,
                    .role = ROLE_DESCRIPTION,
                    .rank = 3,
-                   .width = 8,
-                   .edition = EDITION_SECOND},
+                   .width = 8},
     [USER_LINE] = {.name = "user_line",
                    .heading = "Own line",
                    .help = "The line of that place",
                    .unit = UNIT_PLAIN,
                    .role = ROLE_DESCRIPTION,
-                   .rank = 3,
-                   .edition = EDITION_SECOND},
+                   .rank = 3},
 };
 
 static Study *study_of(const Table *table) {

@@ -1,0 +1,12 @@
+/* The names of the copies and parts that compilers make of a function. */
+#ifndef OPTSCOPE_MACHINE_CLONES_H
+#define OPTSCOPE_MACHINE_CLONES_H
+
+#include "base/text.h"
+
+/* Takes the last suffix off a name such as "scale.constprop.0.cold"; false if it has none. */
+bool clone_take_suffix(Text *symbol);
+/* The function that it belongs to. */
+Text clone_origin(Text symbol);
+
+#endif
