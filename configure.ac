@@ -32,7 +32,7 @@ AC_SUBST([WARNING_CFLAGS])
 
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 PKG_CHECK_MODULES([REQUIRED],
-  [libpcre2-8 yaml-0.1 zlib libzstd liblzma libarchive yajl >= 2 libdw >= 0.171 libelf])
+  [libpcre2-8 yaml-0.1 zlib libzstd liblzma libarchive yajl >= 2 libdw >= 0.171 libelf capstone >= 4])
 dnl xxHash is inlined, so only its header is needed.
 PKG_CHECK_MODULES([XXHASH], [libxxhash], [REQUIRED_CFLAGS="$REQUIRED_CFLAGS $XXHASH_CFLAGS"])
 AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [break])

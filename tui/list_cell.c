@@ -45,10 +45,11 @@ static void add_shortened_path(Buffer *out, Text path, size_t width) {
     display_add_cut(out, fits ? path : name, width, CUT_START);
 }
 
-/* In an outline of a source file, a label that holds the row's own line is source code. */
+/* In an outline of a source file or a listing, a label that holds the row's own line is source
+ * code. */
 static bool ink_source(const DrawnRow *drawn, Text label, Ink *inks) {
     Table *table = drawn->table;
-    if (!table->parents || table->order.column != NO_COLUMN)
+    if ((!table->parents && !table->margin_width) || table->order.column != NO_COLUMN)
         return false;
     SourcePlace place = table_place(table, drawn->row);
     if (!place.file || !place.line || place.line > place.file->line_count)

@@ -102,9 +102,8 @@ static void draw_heading_lines(const ListPane *pane, const Listing *listing) {
 
 static bool labels_differ(const DrawnRow *drawn) {
     Buffer own = {0}, other = {0};
-    size_t column = drawn->table->label_column;
-    table_add_readable(drawn->table, drawn->row, column, &own);
-    table_add_readable(drawn->pane->opposite->table, drawn->partner, column, &other);
+    table_add_shape(drawn->table, drawn->row, &own);
+    table_add_shape(drawn->pane->opposite->table, drawn->partner, &other);
     bool differ = diff_lines_differ(buffer_text(&own), buffer_text(&other));
     buffer_free(&own);
     buffer_free(&other);

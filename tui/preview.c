@@ -193,8 +193,7 @@ static void align_sides(Preview *preview) {
         size_t end = MIN(listing->visible.count, listing->cursor + ALIGNED_ROWS);
         for (size_t i = first_aligned(listing); i < end; i++) {
             Buffer label = {0};
-            table_add_readable(listing->table, listing->visible.items[i],
-                               listing->table->label_column, &label);
+            table_add_shape(listing->table, listing->visible.items[i], &label);
             ARRAY_PUSH(lines[side], arena_keep(&arena, &label));
         }
     }

@@ -4,50 +4,6 @@
 
 enum { WORDS_MOST = 300 };
 
-/* Two items are alike if any of their hashes are equal, and the more so the earlier that is. */
-enum { LIKE_EXACTLY, LIKE_WITHOUT_NUMBERS, LIKE_IN_FIRST_WORD, LIKENESS_COUNT };
-
-typedef struct {
-    uint64_t hashes[LIKENESS_COUNT];
-} Item;
-
-typedef ARRAY(Item) Items;
-
-static uint32_t score_of(const Item *a, const Item *b) {
-    static const uint32_t scores[LIKENESS_COUNT] = {5, 4, 1};
-    for (size_t i = 0; i < LIKENESS_COUNT; i++)
-        if (a->hashes[i] == b->hashes[i])
-            return scores[i];
-    return 0;
-}
-
-/* The pairing with the highest score. Items that are not alike pair too where that costs nothing.
- */
-static Alignment align(const Items *a, const Items *b) {
-    size_t stride = b->count + 1;
-    uint32_t *best = MEMORY_NEW(uint32_t, (a->count + 1) * stride); /* for all from there on */
-    for (size_t i = a->count; i--;) {
-        for (size_t j = b->count; j--;) {
-            uint32_t *own = &best[i * stride + j];
-            uint32_t paired = own[stride + 1] + score_of(&a->items[i], &b->items[j]);
-            *own = MAX(paired, MAX(own[1], own[stride]));
-        }
-    }
-    Alignment pairs = {0};
-    for (Row i = 0, j = 0; i < a->count || j < b->count;) {
-        const uint32_t *own = &best[i * stride + j];
-        if (i < a->count && j < b->count &&
-            *own == own[stride + 1] + score_of(&a->items[i], &b->items[j]))
-            ARRAY_PUSH(pairs, (RowPair){{i++, j++}});
-        else if (i < a->count && (j == b->count || *own == own[stride]))
-            ARRAY_PUSH(pairs, (RowPair){{i++, NO_ROW}});
-        else
-            ARRAY_PUSH(pairs, (RowPair){{NO_ROW, j++}});
-    }
-    free(best);
-    return pairs;
-}
-
 static bool starts_digit_group(Text text) {
     return (text_take(&text, ",") || text_take(&text, ".")) && text.length &&
            char_is_digit(text.data[0]);
@@ -82,34 +38,34 @@ static bool is_no_digit(char c) {
     return !char_is_digit(c);
 }
 
-static Item line_item(Text line) {
+static Likeness line_item(Text line) {
     Text rest = without_place(line), token = take_token(&rest);
-    Item item = {{text_hash(without_place(line)), 0, text_hash(token)}};
+    Likeness item = {{text_hash(without_place(line)), 0, text_hash(token)}};
     for (; token.length; token = take_token(&rest)) {
         Text digits = token;
         text_take_while(&digits, is_no_digit);
-        uint64_t *hash = &item.hashes[LIKE_WITHOUT_NUMBERS];
+        uint64_t *hash = &item.hashes[LIKE_NEARLY];
         *hash = *hash * 31 + (digits.length ? 1 : text_hash(token));
     }
     return item;
 }
 
 Alignment diff_align(const Texts lines[static SIDE_COUNT]) {
-    Items items[SIDE_COUNT] = {0};
+    Likenesses items[SIDE_COUNT] = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_EACH(line, lines[side])
             ARRAY_PUSH(items[side], line_item(*line));
-    Alignment pairs = align(&items[SIDE_A], &items[SIDE_B]);
+    Alignment pairs = alignment_find(&items[SIDE_A], &items[SIDE_B]);
     ARRAY_FREE(items[SIDE_A]);
     ARRAY_FREE(items[SIDE_B]);
     return pairs;
 }
 
-static void split(Text text, Texts *tokens, Items *items) {
+static void split(Text text, Texts *tokens, Likenesses *items) {
     for (Text token; tokens->count < WORDS_MOST && (token = take_token(&text)).length;) {
         uint64_t hash = text_hash(token);
         ARRAY_PUSH(*tokens, token);
-        ARRAY_PUSH(*items, (Item){{hash, hash, hash}});
+        ARRAY_PUSH(*items, (Likeness){{hash, hash, hash}});
     }
 }
 
@@ -117,10 +73,10 @@ void diff_mark_words(Ink *inks, Text text, Text other) {
     if (!diff_lines_differ(text, other))
         return;
     Texts own = {0}, others = {0};
-    Items own_items = {0}, other_items = {0};
+    Likenesses own_items = {0}, other_items = {0};
     split(without_place(text), &own, &own_items);
     split(without_place(other), &others, &other_items);
-    Alignment pairs = align(&own_items, &other_items);
+    Alignment pairs = alignment_find(&own_items, &other_items);
     bool *is_shared = MEMORY_NEW(bool, own.count + 1);
     size_t shared = 0;
     ARRAY_EACH(pair, pairs)

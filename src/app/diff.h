@@ -1,14 +1,11 @@
-/* Aligns two short runs of lines, and finds the words in which two lines differ. The work grows
- * with the product of the lengths, so callers pass a few hundred lines at most. */
+/* Aligns two runs of lines, and finds the words in which two lines differ. */
 #ifndef OPTSCOPE_APP_DIFF_H
 #define OPTSCOPE_APP_DIFF_H
 
 #include "base/pen.h"
-#include "table/table.h"
+#include "table/alignment.h"
 
 typedef ARRAY(Text) Texts;
-/* Positions among the lines of each side, in order; NO_ROW opposite a line that has no partner. */
-typedef ARRAY(RowPair) Alignment;
 
 /* The caller frees the result. */
 Alignment diff_align(const Texts lines[static SIDE_COUNT]);

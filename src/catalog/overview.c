@@ -119,7 +119,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     case TIME: return finding->time_percent;
     case TOPIC: return cell_string(finding->topic);
     case WHERE: return cell_text(finding->where);
-    case RULE: return cell_text(wording_rule(finding->wording));
+    case RULE: return cell_text(finding_rule(finding));
     case FINDING: return cell_text(row_at(table, row)->words);
     case ADVICE: return cell_text(row_at(table, row)->advice);
     default: return cell_string(change_name(finding->change));
@@ -154,7 +154,7 @@ static SourcePlace place(Table *table, Row row) {
 }
 
 static void rule(Table *table, Row row, Buffer *out) {
-    buffer_add(out, wording_rule(overview_finding(table, row)->wording));
+    buffer_add(out, finding_rule(overview_finding(table, row)));
 }
 
 static void describe(Table *table, Row row, Detail *detail) {

@@ -54,6 +54,10 @@ void finding_add_words(Buffer *out, const Finding *finding, Audience audience) {
     wording_fill(out, finding->wording->words, finding->values, audience);
 }
 
+Text finding_rule(const Finding *finding) {
+    return wording_rule(finding->cause ? finding->cause : finding->wording);
+}
+
 void finding_add_advice(Buffer *out, const Finding *finding) {
     if (finding->advice.length)
         buffer_add(out, finding->advice);

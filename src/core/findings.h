@@ -17,6 +17,7 @@ typedef struct {
 /* Its text must last as long as the table: use the findings' arena, or the study's strings. */
 typedef struct {
     const Wording *wording;
+    const Wording *cause; /* optional: an entry whose rule it has, in place of the wording's */
     Values values;
     Text advice; /* if set, it replaces the wording's */
 
@@ -71,6 +72,7 @@ void finding_add_cells(Findings *findings, Finding *finding, Table *table, Row r
 /* Sets the finding's place, and its `where` to file:line. */
 void finding_place(Findings *findings, Finding *finding, Study *study, Text file, uint32_t line,
                    uint32_t column, uint32_t input);
+Text finding_rule(const Finding *finding);
 void finding_add_words(Buffer *out, const Finding *finding, Audience audience);
 void finding_add_advice(Buffer *out, const Finding *finding);
 /* For the tone of a difference. */

@@ -1,8 +1,8 @@
 #include "hotspots/domain.h"
 
 #include "base/number.h"
+#include "hotspots/cache.h"
 #include "hotspots/views/views.h"
-#include "profile/cache.h"
 #include "profile/read/formats.h"
 #include "profile/read/thread_files.h"
 #include "profile/recipe.h"
@@ -31,13 +31,15 @@ static void free_index(Run *run) {
 static void free_cache(Study *study) {
     keyset_free(&profile_cache(study)->asked_files);
     ARRAY_FREE(profile_cache(study)->files);
+    ARRAY_FREE(hot_spot_cache(study)->owners);
     inlined_times_free(&profile_cache(study)->inlined);
 }
 
 static const Tab tab = {
     .name = "Time",
     .position = 1,
-    .views = (const View *const[]){&profile_view, &lines_view, &hot_line_view, NULL},
+    .views = (const View *const[]){&hotspots_view, &calls_view, &callers_view, &profile_view,
+                                   &lines_view, &assembly_view, &hot_line_view, NULL},
     .shows_source = true,
 };
 
@@ -51,7 +53,7 @@ const Domain profile_domain = {
     .index_within_limits = is_within_limits,
     .index_finish = finish_index,
     .index_free = free_index,
-    .cache_size = sizeof(ProfileCache),
+    .cache_size = sizeof(HotSpotCache),
     .cache_free = free_cache,
     .tabs = (const Tab *const[]){&tab, NULL},
     .findings = (const FindingSource *const[]){&time_findings, NULL},

@@ -1,17 +1,14 @@
-/* The findings on time: of a profile alone, and of two. With remarks, survey.h tells more. */
-#include "base/demangle.h"
+/* The findings on the time of one run. */
 #include "base/number.h"
 #include "base/path.h"
-#include "hotspots/places.h"
-#include "hotspots/survey.h"
-#include "hotspots/views/views.h"
-#include "remarks/index.h"
+#include "hotspots/changes.h"
+#include "hotspots/compiler_words.h"
+#include "hotspots/summary.h"
+#include "hotspots/views/rows.h"
 
 #include <math.h>
 
-enum { FUNCTIONS_LISTED = 8, CHANGES_LISTED = 5, FEW_SAMPLES = 200, NAME_WIDTH = 60 };
-
-static const char topic[] = "time";
+enum { ENTRIES_LISTED = 8, PLACES_NAMED = 2, FEW_SAMPLES = 200, UNOWNED_PERCENT_LEAST = 10 };
 
 static const View *describe(Study *study, Buffer *out) {
     const Timing *timing = run_timing(study->run);
@@ -19,112 +16,124 @@ static const View *describe(Study *study, Buffer *out) {
         return NULL;
     buffer_printf(out, "%s sample%s of %s", COUNTED(timing->total.samples),
                   run_text(study->run, timing->event).data);
-    return &profile_view;
+    if (profile_repeats(study->run))
+        buffer_printf(out, " in %zu runs", profile_repeats(study->run));
+    return &hotspots_view;
 }
 
-static Finding *add_for_function(Findings *findings, Table *table, Row row, const char *id,
-                                 Values values) {
-    static const char *const keys[] = {"binary", "symbol", NULL};
-    Buffer name = {0}, shortened = {0};
-    table_add_readable(table, row, table->label_column, &name);
-    symbol_add_shortened(&shortened, buffer_text(&name), NAME_WIDTH);
-    Finding *finding = findings_add(findings, id, values);
-    finding_add_values(findings, finding, VALUES(value_text("function", buffer_text(&shortened))));
-    finding->where = path_ending(table_named_cell(table, row, "binary").text, 1);
-    finding->link = findings_link_to_row(findings, &profile_view, table, row, keys);
-    buffer_free(&name);
-    buffer_free(&shortened);
+/* For a cause that has its time on several lines. */
+static void name_other_places(Findings *findings, Finding *finding, Study *study,
+                              const SummaryEntry *entry) {
+    Buffer places = {0};
+    KeySet seen = {0};
+    Time here = {0};
+    CodePlace own = entry->diagnosis.frame.place;
+    ARRAY_EACH(spot, entry->spots) {
+        CodePlace at = spot_diagnosis(study, *spot)->frame.place;
+        const uint32_t key[] = {at.file, at.line};
+        if (at.file == own.file && at.line == own.line) {
+            time_add(&here, (*spot)->time);
+        } else if (at.line && (*spot)->kind != SPOT_FOREIGN && KEYSET_ADD_IF_NEW(&seen, key) &&
+                   seen.count <= PLACES_NAMED) {
+            buffer_separate(&places, ", ");
+            buffer_printf(&places, "%.*s:%u",
+                          TEXT_ARGS(path_ending(run_text(study->run, at.file), 1)), at.line);
+        }
+    }
+    if (places.length && entry->diagnosis.group == GROUP_ALLOCATION)
+        finding_add_values(findings, finding,
+                           VALUES(value_percent("here", time_percent(study->run, here)),
+                                  value_text("other_places", buffer_text(&places)),
+                                  value_if(seen.count > PLACES_NAMED,
+                                           value_count("more", seen.count - PLACES_NAMED))));
+    buffer_free(&places);
+    keyset_free(&seen);
+}
+
+static Finding *add_with_cause(Findings *findings, Study *study, const SummaryEntry *entry) {
+    Finding *finding =
+        findings_add(findings, "hot-spot", VALUES(value_text("cause", entry->diagnosis.words)));
+    name_other_places(findings, finding, study, entry);
+    if (diagnosis_is_problem(study->run, &entry->diagnosis)) {
+        finding->grade = GRADE_PROBLEM;
+        finding->advice = entry->diagnosis.remedy;
+    }
     return finding;
 }
 
-static void find_hot_functions(Findings *findings, const Scope *scope) {
-    Study *study = scope->study;
-    const Timing *timing = run_timing(study->run);
-    Table *table = findings_open(&profile_view, scope, 1);
-    Row *ranked = findings_rank(table, NULL);
-    for (Row i = 0; i < MIN(table->row_count, FUNCTIONS_LISTED); i++) {
-        const TimedFunction *function = profile_view_function(table, ranked[i]);
-        const TimedLine *line = &timing->lines.items[function->hottest_line];
-        if (time_percent(study->run, function->time) < TIME_WORTH_PERCENT)
+static Finding *add_without_cause(Findings *findings, Study *study, const HotSpot *spot) {
+    const ProfileIndex *index = run_profile(study->run);
+    if (spot->kind == SPOT_FOREIGN)
+        return findings_add(findings, "hot-code.foreign",
+                            VALUES(value_flag("is_unowned", index->timing.has_chains)));
+    uint32_t judged = judged_loop_of_spot(study, spot);
+    LoopOutcome outcome =
+        judged == NO_ID ? (LoopOutcome){0} : loop_outcome(findings->arena, study, judged);
+    bool has_code = spot->routine != NO_ID && index->routines.items[spot->routine].instructions;
+    const char *part = spot->kind == SPOT_LOOP ? "a loop" : NULL;
+    /* Why a loop was not vectorized is beside the point if its code shows that this would not help.
+     */
+    bool tells_outcome = judged != NO_ID && (outcome.is_vectorized || !has_code);
+    return findings_add(findings, "hot-code",
+                        VALUES(value_if(!tells_outcome, value_string("part", part)),
+                               value_if(tells_outcome, value_text("outcome", outcome.words)),
+                               value_flag("is_judged", has_code && !tells_outcome)));
+}
+
+/* Returns the time that it listed. */
+static Time list_entries(Findings *findings, Study *study, const Summary *summary, size_t *next) {
+    Time listed = {0};
+    for (size_t count = 0; *next < summary->count && count < ENTRIES_LISTED; ++*next) {
+        const SummaryEntry *entry = &summary->items[*next];
+        if (time_percent(study->run, entry->time) < TIME_WORTH_PERCENT)
             break;
-        Finding *finding = add_for_function(
-            findings, table, ranked[i], "hot-function",
-            VALUES(value_if(line->line,
-                            value_percent("line_share", time_percent(study->run, line->time)))));
-        finding->time_percent = cell_real(time_percent(study->run, function->time));
-        if (line->line) {
-            finding_place_line(findings, finding, study, line);
-            finding->link = timed_function_link(study, function, findings->arena);
-        }
+        Finding *finding = entry->diagnosis.cause ? add_with_cause(findings, study, entry)
+                                                  : add_without_cause(findings, study, entry->head);
+        summary_place_finding(findings, finding, study, entry);
+        finding->time_percent = cell_real(time_percent(study->run, entry->time));
+        count += findings_wants_file(findings, finding->file);
+        time_add(&listed, entry->time);
     }
-    free(ranked);
-    table_free(table);
+    return listed;
+}
+
+static void add_hints(Findings *findings, Study *study) {
+    const Timing *timing = run_timing(study->run);
+    Time unowned = {0};
+    ARRAY_EACH(spot, hot_spots(study)->list)
+        if (spot->kind == SPOT_FOREIGN && timing->functions.items[spot->function].is_system)
+            time_add(&unowned, spot->time);
+    if (!timing->has_chains && time_percent(study->run, unowned) >= UNOWNED_PERCENT_LEAST)
+        findings_add(findings, "no-chains",
+                     VALUES(value_percent("share", time_percent(study->run, unowned))));
+    /* Two standard errors, of a share of one half. */
+    if (timing->total.samples < FEW_SAMPLES)
+        findings_add(findings, "few-samples",
+                     VALUES(value_count("samples", timing->total.samples),
+                            value_rounded("points", 100 / sqrt((double)timing->total.samples))));
 }
 
 static void find(Findings *findings, const Scope *scope) {
-    const Run *run = scope->study->run;
-    uint64_t samples = run_timing(run)->total.samples;
-    if (remark_count(run_remarks(run))) {
-        survey_find(findings, scope->study);
-    } else {
-        find_hot_functions(findings, scope);
-        findings_add(findings, "no-remarks", NO_VALUES);
+    Study *study = scope->study;
+    Summary summary = summary_make(study);
+    size_t next = 0;
+    Time listed = list_entries(findings, study, &summary, &next);
+    if (next < summary.count) {
+        Finding *rest = findings_add(
+            findings, "other-code",
+            VALUES(value_count("count", summary.count - next),
+                   value_percent("most", time_percent(study->run, summary.items[next].time))));
+        rest->time_percent = cell_real(100 - time_percent(study->run, listed));
+        rest->link.view = hotspots_view.name;
     }
-    /* Two standard errors, of a share of one half. */
-    if (samples < FEW_SAMPLES)
-        findings_add(findings, "few-samples",
-                     VALUES(value_count("samples", samples),
-                            value_rounded("points", 100 / sqrt((double)samples))));
-}
-
-static Time side_time(const Table *table, Row row, Side side) {
-    Row own = table->pairs[row].rows[side];
-    return own == NO_ROW ? (Time){0} : profile_view_function(table->sides[side], own)->time;
-}
-
-static void set_change(Findings *findings, Finding *finding, Time a, Time b) {
-    finding_add_values(findings, finding,
-                       VALUES(value_text("change", time_change(findings->arena, a, b))));
-    if (time_differs(a, b)) {
-        finding->change = CHANGE_CHANGED;
-        finding->grade = b.weight > a.weight ? GRADE_PROBLEM : GRADE_GOOD;
-    }
-}
-
-static void find_changed_functions(Findings *findings, const Scope *scopes) {
-    double whole = MAX(run_timing(scopes[SIDE_A].study->run)->total.weight,
-                       run_timing(scopes[SIDE_B].study->run)->total.weight);
-    Table *table = findings_open(&profile_view, scopes, SIDE_COUNT);
-    Row *ranked = findings_rank(table, NULL);
-    for (Row i = 0, count = 0; i < table->row_count && count < CHANGES_LISTED; i++) {
-        Time a = side_time(table, ranked[i], SIDE_A), b = side_time(table, ranked[i], SIDE_B);
-        if (!time_differs(a, b) || fabs(a.weight - b.weight) * 100 < whole * TIME_WORTH_PERCENT)
-            continue;
-        set_change(findings,
-                   add_for_function(findings, table, ranked[i], "function-time", NO_VALUES), a, b);
-        count++;
-    }
-    free(ranked);
-    table_free(table);
-}
-
-static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
-    const Run *a = scopes[SIDE_A].study->run, *b = scopes[SIDE_B].study->run;
-    Finding *whole =
-        findings_add(findings, time_is_comparable(a, b) ? "total-time" : "not-compared.events",
-                     VALUES(value_text("event_a", run_text(a, run_timing(a)->event)),
-                            value_text("event_b", run_text(b, run_timing(b)->event))));
-    whole->link.view = profile_view.name;
-    if (!time_is_comparable(a, b))
-        return;
-    set_change(findings, whole, run_timing(a)->total, run_timing(b)->total);
-    find_changed_functions(findings, scopes);
+    summary_free(&summary);
+    add_hints(findings, study);
 }
 
 const FindingSource time_findings = {
-    .topic = topic,
+    .topic = "time",
     .rank = 0,
     .describe = describe,
     .find = find,
-    .compare = compare,
+    .compare = time_changes_find,
 };

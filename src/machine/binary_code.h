@@ -1,5 +1,5 @@
 /* The functions of one binary, decoded as far as they are asked for. Call binary_code_open, add the
- * addresses that matter, describe them, and end with binary_code_close. */
+ * addresses that matter, sort the drafts, describe them, and end with binary_code_close. */
 #ifndef OPTSCOPE_MACHINE_BINARY_CODE_H
 #define OPTSCOPE_MACHINE_BINARY_CODE_H
 
@@ -13,17 +13,25 @@ typedef struct {
     ElfSymbols symbols;   /* by address */
     Callees callees;
     RoutineDrafts drafts;
-    size_t next_symbol;
+    KeySet tried;         /* the symbols that addresses came after */
+    ElfSymbols variables; /* by address */
 } BinaryCode;
 
 void binary_code_open(BinaryCode *code, const BinaryFiles *files);
 void binary_code_close(BinaryCode *code);
 
-/* Returns the draft that holds the address, or NO_ID if no symbol covers it. Addresses must come in
- * rising order. */
-uint32_t binary_code_add(BinaryCode *code, uint64_t address);
-/* For a draft that is decoded and has its origins: sets their loops. Returns each loop's parent, as
- * flow_find_loops does. */
-IdArray binary_code_find_loops(BinaryCode *code, RoutineDraft *draft);
+/* Adds the draft of the last symbol at or before the address, unless it is there. */
+void binary_code_add(BinaryCode *code, uint64_t address);
+/* Puts the drafts in the order of their addresses, which the functions below need. */
+void binary_code_sort(BinaryCode *code);
+/* The draft that holds the address, or NO_ID. */
+uint32_t binary_code_find(const BinaryCode *code, uint64_t address);
+
+/* The rest is for a draft that is decoded. The caller frees the results. */
+References binary_code_references(BinaryCode *code, const RoutineDraft *draft, Interner *strings);
+/* Returns each loop's parent, as flow_find_loops does. */
+IdArray binary_code_find_loops(BinaryCode *code, RoutineDraft *draft, Origin *origins);
+/* Whether the instruction before the address enters the kernel. The code need have no symbol. */
+bool binary_code_follows_system_call(const BinaryCode *code, uint64_t address);
 
 #endif

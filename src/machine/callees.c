@@ -1,4 +1,5 @@
 #include "machine/callees.h"
+#include "machine/symbol_extent.h"
 
 /* A longer function is taken to return, without being read. */
 enum { CALLEE_BYTES_MOST = 8 << 10 };
@@ -26,21 +27,6 @@ static bool is_fatal_import(Text name) {
                         text_contains(name, "_verbose_abort")))
         return true;
     return text_is_among(name, names, COUNT_OF(names));
-}
-
-/* The last symbol that starts at or before the address; the preferred one of several. Or NULL. */
-static const ElfSymbol *symbol_before(const ElfSymbols *symbols, uint64_t address) {
-    size_t low = 0, high = symbols->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (symbols->items[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    while (low > 1 && symbols->items[low - 2].address == symbols->items[low - 1].address)
-        low--;
-    return low ? &symbols->items[low - 1] : NULL;
 }
 
 /* The address of the pointer that a stub jumps through, or 0. AArch64 computes it in two steps. */
@@ -75,12 +61,12 @@ static bool decode(ElfFile *file, uint64_t address, uint64_t size, Instructions 
     return instructions_decode(code, file->machine, elf_file_code(file, address, size), address);
 }
 
-static bool stub_never_returns(ElfFile *file, uint64_t address, uint64_t size) {
+static Text stub_import(ElfFile *file, uint64_t address, uint64_t size) {
     Instructions code = {0};
     decode(file, address, MIN(size, STUB_BYTES_MOST), &code);
     uint64_t slot = slot_of_stub(&code);
     ARRAY_FREE(code);
-    return is_fatal_import(elf_file_import(file, slot));
+    return elf_file_import(file, slot);
 }
 
 static bool function_never_returns(ElfFile *file, const ElfSymbol *symbol) {
@@ -95,30 +81,37 @@ static bool function_never_returns(ElfFile *file, const ElfSymbol *symbol) {
     return never_returns;
 }
 
-static bool judge(const Callees *callees, uint64_t address) {
-    const ElfSymbol *symbol = symbol_before(callees->symbols, address);
-    if (!symbol || address - symbol->address >= symbol->size)
-        return false;
-    uint64_t offset = address - symbol->address;
-    if (text_is(symbol->name, ELF_PLT_SYMBOL))
-        return stub_never_returns(callees->file, address, symbol->size - offset);
-    return !offset && function_never_returns(callees->file, symbol);
+static Callee imported(Text name) {
+    return (Callee){name, .never_returns = is_fatal_import(name)};
 }
 
-bool callees_never_return(Callees *callees, const Instruction *call) {
+static Callee judge(const Callees *callees, uint64_t address) {
+    const ElfSymbol *symbol = symbols_find_before(callees->symbols, address);
+    if (!symbol || (address != symbol->address && address - symbol->address >= symbol->size))
+        return (Callee){0};
+    uint64_t offset = address - symbol->address;
+    if (text_is(symbol->name, ELF_PLT_SYMBOL))
+        return imported(stub_import(callees->file, address, symbol->size - offset));
+    bool never_returns = !offset && symbol->size && function_never_returns(callees->file, symbol);
+    return (Callee){symbol->name, symbol->address, never_returns};
+}
+
+Callee callees_find(Callees *callees, const Instruction *call) {
     uint64_t address = call->target;
     if (call->slot) {
         Text import = elf_file_import(callees->file, call->slot);
-        if (import.length || !elf_file_number(callees->file, call->slot, sizeof address, &address))
-            return is_fatal_import(import);
+        bool is_variable = symbols_find_holding(callees->variables, call->slot) != NULL;
+        if (import.length || is_variable ||
+            !elf_file_number(callees->file, call->slot, sizeof address, &address))
+            return imported(import);
     }
     uint32_t id = KEYSET_ADD(&callees->judged, address);
-    if (id == callees->never_return.count)
-        ARRAY_PUSH(callees->never_return, judge(callees, address));
-    return callees->never_return.items[id];
+    if (id == callees->list.count)
+        ARRAY_PUSH(callees->list, judge(callees, address));
+    return callees->list.items[id];
 }
 
 void callees_free(Callees *callees) {
     keyset_free(&callees->judged);
-    ARRAY_FREE(callees->never_return);
+    ARRAY_FREE(callees->list);
 }

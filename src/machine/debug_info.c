@@ -23,8 +23,7 @@ typedef struct {
     IdArray paths; /* by those */
 } CompilationUnit;
 
-/* The first draft that ends after the address. */
-static RoutineDraft *draft_from(const RoutineDrafts *drafts, uint64_t address) {
+size_t drafts_from(const RoutineDrafts *drafts, uint64_t address) {
     size_t low = 0, high = drafts->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -33,7 +32,7 @@ static RoutineDraft *draft_from(const RoutineDrafts *drafts, uint64_t address) {
         else
             high = middle;
     }
-    return drafts->items + low;
+    return low;
 }
 
 /* Visits each draft that a range of an entry overlaps. Zero it and set `entry`. */
@@ -59,7 +58,7 @@ static bool next_overlap(Overlaps *at, const CompilationUnit *unit) {
         if (at->offset <= 0)
             return false;
         bool has_code = at->start < at->end && is_linked(unit, at->start);
-        at->draft = has_code ? draft_from(drafts, at->start) : NULL;
+        at->draft = has_code ? drafts->items + drafts_from(drafts, at->start) : NULL;
     }
     return true;
 }
@@ -294,6 +293,7 @@ static bool read_line_table(CompilationUnit *unit, Dwarf_Die *root) {
 static void read_unit(CompilationUnit *unit, Dwarf_CU *handle, Dwarf_Die *root) {
     Dwarf_Attribute attribute;
     unit->folder = dwarf_formstring(dwarf_attr(root, DW_AT_comp_dir, &attribute));
+    const char *producer = dwarf_formstring(dwarf_attr(root, DW_AT_producer, &attribute));
     bool has_table = false;
     Overlaps at = {root};
     while (next_overlap(&at, unit)) {
@@ -304,6 +304,8 @@ static void read_unit(CompilationUnit *unit, Dwarf_CU *handle, Dwarf_Die *root) 
             return;
         has_table = true;
         read_lines(unit, at.draft);
+        if (producer)
+            at.draft->producer = interner_add(unit->strings, text_of(producer));
     }
     if (at.offset < 0)
         note_libdw_error(unit->failure);

@@ -18,9 +18,11 @@ typedef struct {
     uint64_t start, end;
     size_t first_symbol, symbol_count;
     bool is_decoded;
+    Text bytes;                /* they last as long as the file is open */
     Instructions instructions; /* if it is not decoded, one for each row of the line table */
     Origin *origins;           /* one for each instruction; NULL until its lines are found */
     uint32_t unit;             /* the number of the compilation unit that gave them */
+    StringId producer;         /* its compiler, with the flags if that records them; or NO_ID */
     bool lacks_calls;          /* that unit's inlined calls could not be read */
     ARRAY(InlinedCall) calls;
     ARRAY(HiddenRow) hidden_rows;
@@ -28,6 +30,9 @@ typedef struct {
 
 /* In the order of their addresses; none overlap. */
 typedef ARRAY(RoutineDraft) RoutineDrafts;
+
+/* The first draft that ends after the address; the count if there is none. */
+size_t drafts_from(const RoutineDrafts *drafts, uint64_t address);
 
 /* If some of what the drafts need cannot be read, sets `failure` to a clause that says why and
  * what to do. */

@@ -78,7 +78,25 @@ static Effect control_effect(uint32_t word, Flow flow) {
     }
 }
 
-size_t decode_aarch64(Text code, Instruction *instruction) {
+/* The address that an add, a load or a store completes, or 0. */
+static uint64_t completed_address(uint32_t word, Effect effect, const Pages *pages) {
+    uint64_t page = pages->by_register[register_at(word, BASE_AT)];
+    bool has_unsigned_offset = (word & 0x3b000000) == 0x39000000;
+    bool is_quadword = has_bit(word, 26) && has_bit(word, 23);
+    if (page && has_unsigned_offset)
+        return page + ((uint64_t)(word >> 10 & 0xfff) << (is_quadword ? 4 : word >> 30));
+    if (effect.kind == EFFECT_ADD_CONSTANT && effect.value && page)
+        return page + effect.value;
+    return effect.kind == EFFECT_SET ? effect.value : 0;
+}
+
+static void note_page(Effect effect, Pages *pages) {
+    bool writes = effect.kind >= EFFECT_OVERWRITE && effect.kind <= EFFECT_LOAD;
+    if (writes && effect.result < COUNT_OF(pages->by_register))
+        pages->by_register[effect.result] = effect.kind == EFFECT_SET_PAGE ? effect.value : 0;
+}
+
+size_t decode_aarch64(Text code, Instruction *instruction, Pages *pages) {
     static const struct {
         uint32_t mask, value;
         Flow flow;
@@ -107,5 +125,7 @@ size_t decode_aarch64(Text code, Instruction *instruction) {
     }
     instruction->effect = instruction->flow == FLOW_NEXT ? data_effect(word, instruction->address)
                                                          : control_effect(word, instruction->flow);
+    instruction->data = completed_address(word, instruction->effect, pages);
+    note_page(instruction->effect, pages);
     return LENGTH;
 }

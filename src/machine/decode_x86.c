@@ -296,5 +296,9 @@ size_t decode_x86(Text code, Instruction *instruction) {
         instruction->target = next_address + x86.immediate;
     if (x86.is_relative && (instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT))
         instruction->slot = next_address + x86.offset;
+    if (x86.is_relative)
+        instruction->data = next_address + x86.offset;
+    else if (x86.is_memory && x86.base == REGISTER_NONE)
+        instruction->data = x86.offset;
     return x86.length;
 }

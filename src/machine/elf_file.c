@@ -32,6 +32,7 @@ static void read_sections(ElfFile *file) {
             continue;
         }
         file->has_symbols |= header.sh_type == SHT_SYMTAB;
+        file->has_debug_frames |= text_is(name, ".debug_frame") || text_is(name, ".zdebug_frame");
         file->has_lines |= text_is(name, ".debug_line") || text_is(name, ".zdebug_line");
     }
 }
@@ -117,12 +118,22 @@ static bool is_local_without_type(const GElf_Sym *symbol) {
            GELF_ST_BIND(symbol->st_info) == STB_LOCAL && !symbol->st_size;
 }
 
-static void add_table(ElfFile *file, Elf_Scn *section, size_t names, ElfSymbols *symbols) {
+static bool names_variable(const GElf_Sym *symbol) {
+    return symbol->st_shndx != SHN_UNDEF && GELF_ST_TYPE(symbol->st_info) == STT_OBJECT &&
+           symbol->st_size;
+}
+
+typedef enum { SYMBOLS_OF_CODE, SYMBOLS_OF_VARIABLES } SymbolKind;
+
+static void add_table(ElfFile *file, Elf_Scn *section, size_t names, SymbolKind kind,
+                      ElfSymbols *symbols) {
     Elf_Data *data = elf_getdata(section, NULL);
     GElf_Sym symbol;
     for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
         const char *name = elf_strptr(file->elf, names, symbol.st_name);
-        if (name && *name && names_code(file, &symbol, name))
+        if (!name || !*name)
+            continue;
+        if (kind == SYMBOLS_OF_CODE ? names_code(file, &symbol, name) : names_variable(&symbol))
             ARRAY_PUSH(*symbols,
                        (ElfSymbol){symbol.st_value, symbol.st_size,
                                    (Text){name, strcspn(name, "@")}, preference_of(&symbol, name),
@@ -130,16 +141,24 @@ static void add_table(ElfFile *file, Elf_Scn *section, size_t names, ElfSymbols 
     }
 }
 
-void elf_file_add_symbols(ElfFile *file, ElfSymbols *symbols) {
+static void add_symbols(ElfFile *file, SymbolKind kind, ElfSymbols *symbols) {
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
         if (!gelf_getshdr(section, &header))
             continue;
         if (header.sh_type == (file->has_symbols ? SHT_SYMTAB : SHT_DYNSYM))
-            add_table(file, section, header.sh_link, symbols);
-        else if (text_starts(section_name(file, &header), ".plt"))
+            add_table(file, section, header.sh_link, kind, symbols);
+        else if (kind == SYMBOLS_OF_CODE && text_starts(section_name(file, &header), ".plt"))
             ARRAY_PUSH(*symbols, (ElfSymbol){header.sh_addr, header.sh_size, TEXT(ELF_PLT_SYMBOL)});
     }
+}
+
+void elf_file_add_symbols(ElfFile *file, ElfSymbols *symbols) {
+    add_symbols(file, SYMBOLS_OF_CODE, symbols);
+}
+
+void elf_file_add_variables(ElfFile *file, ElfSymbols *symbols) {
+    add_symbols(file, SYMBOLS_OF_VARIABLES, symbols);
 }
 
 /* `table` is the number of a section of symbols. */

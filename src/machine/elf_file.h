@@ -49,7 +49,7 @@ typedef struct {
     uint32_t debug_link_checksum;
     Machine machine;
     bool has_code; /* a separate debug file has none, nor true offsets in its segments */
-    bool has_symbols, has_lines;
+    bool has_symbols, has_lines, has_debug_frames;
     bool is_go;
     ARRAY(Segment) segments;        /* those with code */
     ARRAY(Segment) loaded_segments; /* all, as far as they are stored in the file */
@@ -66,6 +66,8 @@ void elf_file_close(ElfFile *file);
 
 /* Adds the symbols of its code, in no order. A stripped file has those that it exports. */
 void elf_file_add_symbols(ElfFile *file, ElfSymbols *symbols);
+/* Adds the symbols of its variables, in no order. */
+void elf_file_add_variables(ElfFile *file, ElfSymbols *symbols);
 /* The bytes at that address, in the file's arena; empty if it has none there. */
 Text elf_file_code(ElfFile *file, uint64_t address, uint64_t size);
 /* The number of 1 to 8 bytes at that address, once the file is loaded; false if there is none. */

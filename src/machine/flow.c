@@ -107,6 +107,7 @@ static void mark_block(const Graph *graph, uint32_t id, Origin *origins) {
         origins[i].loop = loop;
         origins[i].part = repeats || id == header ? LOOP_PART_END_BLOCK : LOOP_PART_BODY;
     }
+    origins[block->first].starts_loop = id == header;
     Flow last = graph->code->items[block->end - 1].flow;
     if ((repeats || leaves) && (last == FLOW_BRANCH || !flow_falls_through(last)))
         origins[block->end - 1].part = LOOP_PART_BRANCH;

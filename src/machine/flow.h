@@ -5,7 +5,7 @@
 #include "machine/jump_tables.h"
 #include "machine/origin.h"
 
-/* Sets `loop` and `part` in the origins, of which there is one for each instruction. Returns
+/* Sets what they say of loops in the origins, of which there is one for each instruction. Returns
  * each loop's parent, or NO_ID; an inner loop comes first. The caller frees the array. */
 IdArray flow_find_loops(const Instructions *instructions, ProgramData data, Origin *origins);
 

@@ -1,5 +1,7 @@
 /* Finds where each instruction starts and where control goes from it. Of what else it does, only
- * the steps that compute the target of an indirect jump are decoded. */
+ * the steps that compute the target of an indirect jump are decoded. This is done for all code that
+ * a profile touches, so it has to be quick, and to keep in step past instructions that the
+ * disassembler does not know. operations.h tells the rest, on demand. */
 #ifndef OPTSCOPE_MACHINE_INSTRUCTIONS_H
 #define OPTSCOPE_MACHINE_INSTRUCTIONS_H
 
@@ -49,6 +51,7 @@ typedef struct {
     uint64_t address;
     uint64_t target; /* of a branch, a jump or a direct call; otherwise 0 */
     uint64_t slot;   /* the fixed address of the pointer that it calls or jumps through, or 0 */
+    uint64_t data;   /* the fixed address that it reads, writes or computes, or 0 */
     Flow flow;
     Effect effect;
 } Instruction;
@@ -63,6 +66,9 @@ size_t instructions_from(const Instructions *list, uint64_t address);
 uint32_t instructions_at(const Instructions *list, uint64_t address);
 /* The one that `from` branches or jumps to; NO_ID if there is none in the list. */
 uint32_t instructions_target(const Instructions *list, const Instruction *from);
+
+/* The instruction that points the frame pointer at the routine's own frame, or NO_ID. */
+uint32_t instructions_find_frame_setup(const Instructions *list, Machine machine);
 
 /* Whether the next instruction can run after it. */
 static inline bool flow_falls_through(Flow flow) {

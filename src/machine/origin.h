@@ -4,6 +4,7 @@
 #define OPTSCOPE_MACHINE_ORIGIN_H
 
 #include "base/intern.h"
+#include "machine/instructions.h"
 
 typedef struct {
     StringId file; /* NO_ID if there is none */
@@ -31,7 +32,19 @@ typedef struct {
     uint32_t call; /* the innermost inlined call, or NO_ID */
     uint32_t loop; /* the innermost loop of the machine code, or NO_ID */
     LoopPart part;
+    bool starts_loop; /* each iteration starts here */
 } Origin;
+
+/* What an instruction calls, jumps to outside its routine, or uses as a variable. */
+typedef struct {
+    uint32_t instruction;
+    Flow flow;
+    StringId name;
+    uint64_t address; /* where that starts; 0 if it is in another binary */
+    bool is_code, never_returns;
+} Reference;
+
+typedef ARRAY(Reference) References;
 
 /* The source files that debug information names. */
 typedef struct {

@@ -97,3 +97,22 @@ size_t symbol_instruction_count(const Instructions *code) {
     }
     return 0;
 }
+
+const ElfSymbol *symbols_find_before(const ElfSymbols *symbols, uint64_t address) {
+    size_t low = 0, high = symbols->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (symbols->items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (low > 1 && symbols->items[low - 2].address == symbols->items[low - 1].address)
+        low--;
+    return low ? &symbols->items[low - 1] : NULL;
+}
+
+const ElfSymbol *symbols_find_holding(const ElfSymbols *symbols, uint64_t address) {
+    const ElfSymbol *symbol = symbols_find_before(symbols, address);
+    return symbol && address - symbol->address < symbol->size ? symbol : NULL;
+}

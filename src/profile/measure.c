@@ -286,7 +286,8 @@ void profile_measure_loops(Study *study, TimedLoop *loops, size_t count, uint32_
     LoopQuery query = {.study = study, .loops = loops, .next = array_of_no_ids(count)};
     group_by_symbol(&query, count);
     for (uint32_t routine = 0; routine < index->routines.count; routine++)
-        measure_loops_in(&query, routine);
+        if (index->routines.items[routine].time.samples)
+            measure_loops_in(&query, routine);
     choose_line_loops(&query, line_loops, index->timing.lines.count);
     keyset_free(&query.symbols);
     ARRAY_FREE(query.firsts);

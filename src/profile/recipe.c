@@ -1,14 +1,35 @@
 /* A program that no other recipe knows is run under perf. */
 #include "profile/recipe.h"
 #include "core/captured.h"
+#include "machine/elf_file.h"
 
 #include <signal.h>
 
-static bool can_record(CapturePlan *plan, const char *event, Text *answer) {
+/* The clock is there on every machine, gives seconds, and is what the rules for causes were
+ * measured with. The rate is a prime, so that it keeps step with no loop. A copy of the stack is
+ * what finds the line that called a library, which as a rule has no frame pointers. */
+#define SAMPLING "--no-bpf-event", "-e", "cpu-clock", "-F", "1999"
+#define SIZE_LIMIT "2G"
+
+/* `extra` is one more flag, or NULL. */
+static bool can_record(CapturePlan *plan, const char *extra, Text *answer) {
     return plan_ask(plan,
-                    (const char *const[]){"perf", "record", "-B", "-N", "--no-bpf-event", "-e",
-                                          event, "-o", "/dev/null", "--", "true", NULL},
+                    (const char *const[]){"perf", "record", "-B", "-N", SAMPLING, "-o", "/dev/null",
+                                          extra ? extra : "-B", "--", "true", NULL},
                     answer);
+}
+
+/* Go keeps frame pointers, which also lead across its switches of stack. */
+static bool is_go_program(CapturePlan *plan) {
+    Buffer path = {0};
+    Error error;
+    ElfFile *file = process_find(plan->words.items[plan->program], &plan->variables, &path, &error)
+                        ? elf_file_open(buffer_string(&path), false)
+                        : NULL;
+    bool is_go = file && file->is_go;
+    elf_file_close(file);
+    buffer_free(&path);
+    return is_go;
 }
 
 static bool explain_refusal(Text answer, Error *error) {
@@ -19,7 +40,7 @@ static bool explain_refusal(Text answer, Error *error) {
     if (text_take(&answer, "Error:"))
         text_take_field(&answer, "\n");
     Text cause = text_trim(text_take_field(&answer, "\n"));
-    return FAIL(error, "perf cannot take samples here, even by the clock: %.*s", TEXT_ARGS(cause));
+    return FAIL(error, "perf cannot take samples here: %.*s", TEXT_ARGS(cause));
 }
 
 /* A program from the PATH, such as python3, is there to run something else. */
@@ -51,14 +72,11 @@ static bool prepare(CapturePlan *plan, Error *error) {
                     "%s would be run under perf, which is not on the PATH. Its package is "
                     "linux-perf on Debian, linux-tools-generic on Ubuntu, and perf elsewhere",
                     plan->words.items[plan->program]);
-    const char *event = "cycles";
     Text answer;
-    if (!can_record(plan, event, &answer)) {
-        event = "cpu-clock";
-        plan->note = "there are no hardware counters here, so perf samples by the clock";
-        if (!can_record(plan, event, &answer))
-            return explain_refusal(answer, error);
-    }
+    bool can_compress = can_record(plan, "-z", &answer);
+    if (!can_compress && !can_record(plan, NULL, &answer))
+        return explain_refusal(answer, error);
+    const char *chains = is_go_program(plan) ? "fp" : "dwarf";
     ARRAY_PUSH(plan->subjects, subject_of(plan));
     ARRAY_PUSH(plan->usual_names, "perf.data");
     plan->gather = plan_gather_folder;
@@ -66,8 +84,10 @@ static bool prepare(CapturePlan *plan, Error *error) {
     if (is_shielded)
         PLAN_INSERT(plan, 0, "env", "--default-signal=HUP");
     /* -N keeps copies of the binaries out of ~/.debug. */
-    PLAN_INSERT(plan, 0, "perf", "record", "-N", "--no-bpf-event", "-e", event, "-o",
-                plan_capture_path(plan, "perf.data"), "--");
+    PLAN_INSERT(plan, 0, "perf", "record", "-N", SAMPLING, "--call-graph", chains, "--max-size",
+                SIZE_LIMIT, "-o", plan_capture_path(plan, "perf.data"), "--");
+    if (can_compress)
+        PLAN_INSERT(plan, 2, "-z");
     if (is_shielded)
         PLAN_INSERT(plan, 0, "env", "--ignore-signal=HUP");
     return true;

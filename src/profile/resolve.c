@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/sort.h"
 #include "input/owners.h"
+#include "profile/chains.h"
 #include "profile/routines.h"
 #include "profile/timing.h"
 #include "profile/totals.h"
@@ -100,11 +101,15 @@ static void choose_quantity(Run *run) {
         const SampledAddress *address = profile_address(index, id);
         if (address->quantity == *chosen) {
             time_add(&index->timing.total, index->address_times.items[id]);
-        } else {
+        } else if (!quantity_is_misses(run_text(run, address->quantity))) {
             others += index->address_times.items[id].samples;
             input = index->binaries.items[address->binary].input;
         }
     }
+    ARRAY_EACH(recording, index->recordings)
+        ARRAY_EACH(tally, recording->tallies)
+            if (profile_address(index, tally->address)->quantity == *chosen)
+                time_add(&recording->total, tally->time);
     if (!others)
         return;
     Buffer words = {0};
@@ -175,18 +180,25 @@ static StringId report(Run *run, const Binary *binary, Lack lack, Text path, Tex
     return problem;
 }
 
+static void add_without_symbols(const BinarySamples *samples, Time time) {
+    Site site = {totals_add_unnamed(samples->run, samples->binary, time), NO_ID, NO_ID};
+    uint32_t id = totals_add_site(samples->run, site);
+    for (size_t i = 0; i < samples->address_count; i++)
+        run_profile(samples->run)->address_sites.items[samples->addresses[i]] = id;
+}
+
 static void resolve_binary(const BinarySamples *samples, const SourceSearch *search) {
     Run *run = samples->run;
     ProfileIndex *index = run_profile(run);
     Binary *binary = &index->binaries.items[samples->binary];
     Time time = {0};
     for (size_t i = 0; i < samples->address_count; i++)
-        time_add(&time, index->address_times.items[samples->addresses[i]]);
+        time_add(&time, profile_address_time(index, samples->addresses[i]));
     Text path = run_text(run, binary->path);
     binary->is_system = binary_is_system(path);
     if (text_starts(path, "[") || cancel_requested(samples->cancel)) {
         index->lacks_own_code |= !binary->is_system;
-        totals_add_unnamed(run, samples->binary, time);
+        add_without_symbols(samples, time);
         return;
     }
     size_t first = index->timing.functions.count;
@@ -199,7 +211,7 @@ static void resolve_binary(const BinarySamples *samples, const SourceSearch *sea
     RoutineGaps gaps = {0};
     bool is_used = found && routines_add(samples, &files, with_lines, &gaps);
     if (!is_used)
-        totals_add_unnamed(run, samples->binary, time);
+        add_without_symbols(samples, time);
     if (found && !is_used)
         lack = LACK_LIKELY_BUILD;
     else if (with_lines && !cancel_requested(samples->cancel))
@@ -218,16 +230,15 @@ static void resolve_binary(const BinarySamples *samples, const SourceSearch *sea
     binary_files_close(&files);
 }
 
-void profile_resolve(Run *run, const SourceSearch *search, const Cancel *cancel) {
+static void resolve_binaries(Run *run, const SourceSearch *search, const Cancel *cancel) {
     ProfileIndex *index = run_profile(run);
-    if (!index->addresses.count)
-        return;
-    choose_quantity(run);
+    ARRAY_COVER(index->address_sites, index->addresses.count);
     uint32_t *ids = MEMORY_NEW(uint32_t, index->addresses.count);
     uint64_t *binaries = MEMORY_NEW(uint64_t, index->addresses.count);
     size_t count = 0;
     for (uint32_t id = 0; id < index->addresses.count; id++) {
-        if (profile_address(index, id)->quantity == index->timing.quantity) {
+        StringId quantity = profile_address(index, id)->quantity;
+        if (quantity == index->timing.quantity || quantity_is_misses(run_text(run, quantity))) {
             ids[count] = id;
             binaries[count++] = profile_address(index, id)->binary;
         }
@@ -242,4 +253,17 @@ void profile_resolve(Run *run, const SourceSearch *search, const Cancel *cancel)
     }
     free(binaries);
     free(ids);
+}
+
+void profile_resolve(Run *run, const SourceSearch *search, const Cancel *cancel) {
+    ProfileIndex *index = run_profile(run);
+    if (!index->addresses.count)
+        return;
+    index->timing.unknown_caller = NO_ID;
+    choose_quantity(run);
+    RawChains raw = unwinding_run(run, search, cancel);
+    resolve_binaries(run, search, cancel);
+    chains_build(run, &raw);
+    keyset_free(&raw.frames);
+    ARRAY_FREE(raw.stacks);
 }

@@ -31,7 +31,8 @@ typedef struct {
     uint32_t instructions; /* 0 if its code was not read */
 } TimedFunction;
 
-/* The samples of one function whose innermost frame is on one line. */
+/* The samples of one function whose innermost frame is on one line. A line that only makes a call,
+ * inlined or not, has none. */
 typedef struct {
     uint32_t function;
     StringId file; /* NO_ID without debug information */
@@ -78,7 +79,9 @@ typedef struct {
     Time total;
     ARRAY(TimedFunction) functions;
     ARRAY(TimedLine) lines;
-    bool lacks_lines; /* of some of the person's own code that has samples */
+    bool has_chains;
+    uint32_t unknown_caller; /* the function that stands where a chain breaks off, or NO_ID */
+    bool lacks_lines;        /* of some of the person's own code that has samples */
 } Timing;
 
 #endif

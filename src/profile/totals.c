@@ -21,12 +21,16 @@ static uint32_t add_function(ProfileIndex *index, uint32_t binary, StringId symb
 }
 
 static bool is_more_telling(const TimedLine *line, const TimedLine *other) {
+    if (!line->time.samples)
+        return false;
+    if (!other->time.samples)
+        return true;
     if (!line->line != !other->line)
         return line->line != 0;
     return line->time.weight > other->time.weight;
 }
 
-static void add_line(ProfileIndex *index, uint32_t function, CodePlace place, Time time) {
+static uint32_t add_line(ProfileIndex *index, uint32_t function, CodePlace place, Time time) {
     Timing *timing = &index->timing;
     const uint32_t key[] = {function, place.file, place.line};
     uint32_t id = KEYSET_ADD(&index->line_keys, key);
@@ -40,6 +44,7 @@ static void add_line(ProfileIndex *index, uint32_t function, CodePlace place, Ti
     if (*hottest == NO_ID ||
         is_more_telling(&timing->lines.items[id], &timing->lines.items[*hottest]))
         *hottest = id;
+    return id;
 }
 
 static void add_place(ProfileIndex *index, Extent extent, CodePlace place, Time time) {
@@ -85,14 +90,15 @@ static void add_names(Run *run, const Routine *routine) {
     }
 }
 
-void totals_add_routine(Run *run, uint32_t binary, Routine routine) {
+uint32_t totals_add_routine(Run *run, uint32_t binary, Routine routine) {
     ProfileIndex *index = run_profile(run);
     StringId symbol = routine.symbols[0];
     if (!routine.is_go)
         symbol = interner_add(&run->strings, clone_origin(run_text(run, symbol)));
     routine.function = add_function(index, binary, symbol, routine.time);
     TimedFunction *function = &index->timing.functions.items[routine.function];
-    function->instructions += routine.instructions;
+    if (routine.time.samples)
+        function->instructions += routine.instructions;
     if (routine.stretch_count && (function->start.file == NO_ID || symbol == routine.symbols[0]))
         function->start = stretch_outermost_place(&routine, routine.stretches);
     if (!routine.stretch_count)
@@ -100,11 +106,49 @@ void totals_add_routine(Run *run, uint32_t binary, Routine routine) {
     for (size_t i = 0; i < routine.stretch_count; i++)
         if (routine.stretches[i].time.samples)
             add_stretch(index, &routine, &routine.stretches[i]);
-    add_names(run, &routine);
+    if (routine.time.samples)
+        add_names(run, &routine);
     ARRAY_PUSH(index->routines, routine);
+    return (uint32_t)index->routines.count - 1;
 }
 
-void totals_add_unnamed(Run *run, uint32_t binary, Time time) {
+uint32_t totals_add_unnamed(Run *run, uint32_t binary, Time time) {
     ProfileIndex *index = run_profile(run);
-    add_line(index, add_function(index, binary, NO_ID, time), NO_CODE_PLACE, time);
+    uint32_t function = add_function(index, binary, NO_ID, time);
+    add_line(index, function, NO_CODE_PLACE, time);
+    return function;
+}
+
+uint32_t totals_add_site(Run *run, Site site) {
+    ProfileIndex *index = run_profile(run);
+    const uint32_t key[] = {site.function, site.routine, site.instruction,
+                            site.follows_system_call};
+    uint32_t id = KEYSET_ADD(&index->site_keys, key);
+    if (id < index->sites.count)
+        return id;
+    const Routine *routine = site_routine(index, &site);
+    site.stretch = routine ? routine_stretch(routine, site.instruction) : NULL;
+    Frame innermost = site.stretch ? stretch_frame(site.stretch) : (Frame){NO_CODE_PLACE, NO_ID};
+    site.line_count = 1;
+    for (Frame frame = innermost; frame_step_out(routine, &frame);)
+        site.line_count++;
+    uint32_t *lines = ARENA_NEW(&index->arena, uint32_t, site.line_count);
+    for (size_t i = 0; i < site.line_count; i++) {
+        lines[i] = add_line(index, site.function, innermost.place, (Time){0});
+        frame_step_out(routine, &innermost);
+    }
+    site.lines = lines;
+    ARRAY_PUSH(index->sites, site);
+    return id;
+}
+
+uint32_t totals_add_unknown_caller(Run *run) {
+    ProfileIndex *index = run_profile(run);
+    if (index->timing.unknown_caller == NO_ID) {
+        Binary nowhere = {interner_add(&run->strings, TEXT("[unknown caller]")), NO_ID,
+                          index->recordings.items[0].input, .is_system = true};
+        index->timing.unknown_caller =
+            totals_add_unnamed(run, profile_index_binary(index, nowhere), (Time){0});
+    }
+    return totals_add_site(run, (Site){index->timing.unknown_caller, NO_ID, NO_ID});
 }

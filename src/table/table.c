@@ -157,3 +157,10 @@ size_t table_depth(const Table *table, Row row) {
         depth++;
     return depth;
 }
+
+void table_add_shape(Table *table, Row row, Buffer *out) {
+    if (table->ops->shape)
+        table->ops->shape(table, row, out);
+    else
+        table_add_readable(table, row, table->label_column, out);
+}

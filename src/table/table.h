@@ -19,6 +19,8 @@ typedef struct {
     void (*style)(Table *table, Row row, size_t column, CellStyle *style);
     /* What the screen shows in the label column instead of the cell. */
     void (*label)(Table *table, Row row, Buffer *out);
+    /* The label without what is no change between two runs, such as addresses. */
+    void (*shape)(Table *table, Row row, Buffer *out);
     /* Text outside the cells that a search should find too; returns how many. */
     size_t (*texts)(Table *table, Row row, Text texts[static TABLE_EXTRA_TEXTS]);
     void (*describe)(Table *table, Row row, Detail *detail);
@@ -116,6 +118,8 @@ Cell table_named_cell(Table *table, Row row, const char *column);
 CellStyle table_style(Table *table, Row row, size_t column);
 /* A cell as the screen words it, the label included. */
 void table_add_readable(Table *table, Row row, size_t column, Buffer *out);
+/* The row's shape, or else its label. */
+void table_add_shape(Table *table, Row row, Buffer *out);
 /* These three answer for any table; in a comparison, for B's row or else A's. */
 SourcePlace table_place(Table *table, Row row);
 /* Adds nothing if the view's rows are all of one kind. */

@@ -3,7 +3,8 @@
 #include "hotspots/views/hot_line.h"
 
 #include "base/path.h"
-#include "hotspots/obstacles.h"
+#include "hotspots/compiler_words.h"
+#include "hotspots/places.h"
 #include "hotspots/views/views.h"
 #include "remarks/views/rows.h"
 
@@ -215,11 +216,9 @@ const View hot_line_view = {
 };
 
 static void describe_loop(Study *study, uint32_t line, Detail *detail) {
-    const RemarkTimes *times = remark_times_of(study);
-    bool is_judged = times->judged.line_loops[line] != NO_ID;
-    const LoopSet *set = is_judged ? &times->judged : &times->spilling;
+    const LoopSet *set = &remark_times_of(study)->judged;
     uint32_t loop = set->line_loops[line];
-    if (!is_judged && !loop_spills_much(study, loop))
+    if (loop == NO_ID)
         return;
     CodePlace at = set->loops[loop].spot.place;
     Buffer words = {0};
@@ -227,11 +226,10 @@ static void describe_loop(Study *study, uint32_t line, Detail *detail) {
                   TEXT_ARGS(path_ending(run_text(study->run, at.file), 1)), at.line);
     time_add_share(&words, study->run, set->loops[loop].whole.time);
     buffer_add_string(&words, ": ");
-    Obstacle obstacle = is_judged ? obstacle_of_loop(&detail->arena, study, loop)
-                                  : obstacle_of_spills(&detail->arena, study, loop);
-    buffer_add(&words, obstacle.words);
-    detail_add(detail, obstacle.tone, "Loop: ", buffer_text(&words));
-    detail_add_advice(detail, obstacle.advice);
+    LoopOutcome outcome = loop_outcome(&detail->arena, study, loop);
+    buffer_add(&words, outcome.words);
+    detail_add(detail, outcome.is_vectorized ? TONE_GOOD : TONE_PLAIN,
+               "Loop: ", buffer_text(&words));
     buffer_free(&words);
 }
 
@@ -260,13 +258,8 @@ static void add_line_links(Study *study, uint32_t id, Links *links) {
     if (line->file == NO_ID)
         return;
     SaidList said = list_said(study, id);
-    StringId file = remark_times_of(study)->line_files[id];
-    uint32_t input = file == NO_ID || !said.count
-                         ? run_timing(run)->functions.items[line->function].input
-                         : study_tally(study, said.items[0].id)->input;
-    Link source = source_link(&links->arena, run_text(run, file == NO_ID ? line->file : file),
-                              line->line, run_input_path(run, input));
-    source.offer = TEXT("The annotated source");
+    Link source = code_source_link(study, line->function,
+                                   (CodePlace){line->file, MAX(line->line, 1)}, &links->arena);
     source.secondary = said.count > 0;
     if (said.count) {
         Buffer focus = {0};

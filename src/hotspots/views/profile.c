@@ -1,10 +1,8 @@
 /* The profile by function, and by line. The lines are the facts of both. */
 
-#include "base/number.h"
 #include "base/path.h"
-#include "hotspots/places.h"
 #include "hotspots/views/hot_line.h"
-#include "hotspots/views/views.h"
+#include "hotspots/views/rows.h"
 
 typedef enum {
     FIELD_BINARY,
@@ -15,70 +13,55 @@ typedef enum {
     FIELD_SAMPLES,
     FIELD_TIME,
     FIELD_BAR,
+    FIELD_TOTAL_SAMPLES,
+    FIELD_TOTAL_TIME,
 } Field;
 
-#define BINARY_COLUMN(kind, priority)                                                              \
+#define TIME_COLUMNS(total_help)                                                                   \
+    SAMPLES_COLUMN(1, ROLE_TALLY), TIME_COLUMN(1), TIME_BAR_COLUMN(3),                             \
+        {.name = "total_samples",                                                                  \
+         .heading = "Total samples",                                                               \
+         .help = (total_help),                                                                     \
+         .unit = UNIT_COUNT,                                                                       \
+         .role = ROLE_SHARE,                                                                       \
+         .null = NULL_IS_UNRECORDED},                                                              \
     {                                                                                              \
-        .name = "binary", .heading = "Binary", .unit = UNIT_PATH, .role = (kind),                  \
-        .help = "The program or library, or a name in brackets for code that has no file",         \
-        .rank = (priority), .width = 12                                                            \
+        .name = "total_percent", .heading = "Total", .help = "The same as a share of the profile", \
+        .unit = UNIT_PERCENT, .role = ROLE_SHARE, .rank = 2, .null = NULL_IS_UNRECORDED            \
     }
-#define PROFILED_SYMBOL_COLUMN                                                                     \
-    {                                                                                              \
-        .name = "symbol", .heading = "Symbol", .unit = UNIT_TEXT, .role = ROLE_KEY,                \
-        .help = "The function, with its clones; null for code that has no symbols",                \
-        .filter_alias = "function"                                                                 \
-    }
-#define PROFILED_FUNCTION_COLUMN                                                                   \
-    {                                                                                              \
-        .name = "function", .heading = "Function", .help = "The function, demangled",              \
-        .unit = UNIT_SYMBOL, .role = ROLE_DESCRIPTION, .rank = 1, .width = 22,                     \
-        .filter_alias = "symbol"                                                                   \
-    }
-#define TIME_COLUMNS                                                                               \
-    SAMPLES_COLUMN(1, ROLE_TALLY), TIME_COLUMN(1), {                                               \
-        .heading = "", .unit = UNIT_BAR, .role = ROLE_SHARE, .rank = 3, .shown = SHOWN_ON_SCREEN   \
-    }
+#define TIME_FIELDS FIELD_SAMPLES, FIELD_TIME, FIELD_BAR, FIELD_TOTAL_SAMPLES, FIELD_TOTAL_TIME
 
-static const Column function_columns[] = {PROFILED_FUNCTION_COLUMN, BINARY_COLUMN(ROLE_KEY, 2),
-                                          PROFILED_SYMBOL_COLUMN, TIME_COLUMNS};
-static const Field function_fields[COUNT_OF(function_columns)] = {
-    FIELD_FUNCTION, FIELD_BINARY, FIELD_SYMBOL, FIELD_SAMPLES, FIELD_TIME, FIELD_BAR};
+static const Column function_columns[] = {
+    PROFILED_FUNCTION_COLUMN(1), BINARY_COLUMN(ROLE_KEY, 2), PROFILED_SYMBOL_COLUMN,
+    TIME_COLUMNS("Its samples and those of all that it calls; null without call chains")};
+static const Field function_fields[COUNT_OF(function_columns)] = {FIELD_FUNCTION, FIELD_BINARY,
+                                                                  FIELD_SYMBOL, TIME_FIELDS};
 
 static const Column line_columns[] = {
     PROFILED_SYMBOL_COLUMN,
-    PROFILED_FUNCTION_COLUMN,
-    {.name = "file",
-     .heading = "File",
-     .help = "The source file of the innermost inlined call; null without debug information",
-     .unit = UNIT_PATH,
-     .role = ROLE_KEY,
-     .rank = 2,
-     .width = 12},
-    {.name = "line",
-     .heading = "Line",
-     .help = "The source line; 0 for code that the compiler gave none",
-     .unit = UNIT_PLAIN,
-     .role = ROLE_KEY,
-     .rank = 1,
-     .show_both_sides = true},
-    TIME_COLUMNS,
+    PROFILED_FUNCTION_COLUMN(1),
+    CODE_FILE_COLUMN(
+        ROLE_KEY, 2,
+        "The source file of the innermost inlined call; null without debug information"),
+    CODE_LINE_COLUMN(ROLE_KEY, 1),
+    TIME_COLUMNS("Its samples and those of its inlined calls; with call chains, of all its calls"),
     BINARY_COLUMN(ROLE_DESCRIPTION, 0),
 };
-static const Field line_fields[COUNT_OF(line_columns)] = {FIELD_SYMBOL, FIELD_FUNCTION, FIELD_FILE,
-                                                          FIELD_LINE,   FIELD_SAMPLES,  FIELD_TIME,
-                                                          FIELD_BAR,    FIELD_BINARY};
+static const Field line_fields[COUNT_OF(line_columns)] = {
+    FIELD_SYMBOL, FIELD_FUNCTION, FIELD_FILE, FIELD_LINE, TIME_FIELDS, FIELD_BINARY};
 
 typedef struct {
     uint32_t function;
     uint32_t line; /* NO_ID for a whole function */
-    Time time;
+    Time time, total;
+    const Stack *latest; /* that the total has: a recursion brings one several times */
 } Entry;
 
 typedef struct {
     Study *study;
     const Timing *timing;
     const Field *fields;
+    size_t repeat;
     ARRAY(Entry) entries;
     double most_weight;
 } Data;
@@ -89,10 +72,6 @@ static const Entry *entry_at(const Table *table, Row row) {
 
 static const TimedFunction *function_at(const Table *table, Row row) {
     return &((const Data *)table->data)->timing->functions.items[entry_at(table, row)->function];
-}
-
-const TimedFunction *profile_view_function(const Table *table, Row row) {
-    return function_at(table, row);
 }
 
 /* For a whole function, its hottest. */
@@ -106,7 +85,8 @@ static Cell field_cell(const Table *table, Row row, Field field) {
     const Data *data = table->data;
     const Run *run = data->study->run;
     const TimedLine *line = line_at(table, row);
-    Time time = entry_at(table, row)->time;
+    Time time = entry_at(table, row)->time, total = entry_at(table, row)->total;
+    bool has_total = data->timing->has_chains || entry_at(table, row)->line != NO_ID;
     switch (field) {
     case FIELD_BINARY: return cell_text(run_text(run, function_at(table, row)->binary));
     case FIELD_SYMBOL: return cell_text(run_text(run, function_at(table, row)->symbol));
@@ -115,8 +95,11 @@ static Cell field_cell(const Table *table, Row row, Field field) {
     case FIELD_FILE: return cell_text(run_text(run, line->name));
     case FIELD_LINE: return line->file == NO_ID ? CELL_UNKNOWN : cell_count(line->line);
     case FIELD_SAMPLES: return cell_count(time.samples);
-    case FIELD_TIME: return cell_real(time_percent(run, time));
-    default: return cell_real(time.weight > 0 ? time.weight * 100 / data->most_weight : 0);
+    case FIELD_TIME: return cell_real(repeat_percent(run, data->repeat, time));
+    case FIELD_TOTAL_SAMPLES: return has_total ? cell_count(total.samples) : CELL_UNKNOWN;
+    case FIELD_TOTAL_TIME:
+        return has_total ? cell_real(repeat_percent(run, data->repeat, total)) : CELL_UNKNOWN;
+    default: return time_bar_cell(time, data->most_weight);
     }
 }
 
@@ -140,9 +123,7 @@ static void label(Table *table, Row row, Buffer *out) {
 static SourcePlace place(Table *table, Row row) {
     Study *study = ((const Data *)table->data)->study;
     const TimedLine *line = line_at(table, row);
-    if (!line->line)
-        return (SourcePlace){0};
-    return (SourcePlace){timed_line_source(study, line), line->line, 0};
+    return code_source_place(study, line->function, (CodePlace){line->file, line->line});
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
@@ -160,19 +141,44 @@ static void describe(Table *table, Row row, Detail *detail) {
         detail_add(detail, TONE_DIM, "Function: ", field_cell(table, row, FIELD_FUNCTION).text);
 }
 
+static bool site_is_in(const Site *site, const Entry *entry) {
+    for (size_t i = 0; i < site->line_count; i++)
+        if (site->lines[i] == entry->line)
+            return true;
+    return entry->line == NO_ID && site->function == entry->function;
+}
+
+/* NULL if it has none. */
+static const Site *hottest_site(const ProfileIndex *index, const Entry *entry) {
+    const Site *hottest = NULL;
+    ARRAY_EACH(site, index->sites) {
+        if (site->function != entry->function || !site_is_in(site, entry))
+            continue;
+        if (!hottest || (site->stretch && hottest->stretch &&
+                         site->stretch->time.weight > hottest->stretch->time.weight))
+            hottest = site;
+    }
+    return hottest;
+}
+
 static void links(Table *table, Row row, Links *links) {
     Study *study = ((const Data *)table->data)->study;
     const Entry *entry = entry_at(table, row);
     if (entry->line == NO_ID && line_at(table, row)->file != NO_ID)
         links_add(links, timed_function_link(study, function_at(table, row), &links->arena));
     hot_line_add_links(study, entry->function, entry->line, links);
+    const ProfileIndex *index = run_profile(study->run);
+    const Site *site = hottest_site(index, entry);
+    if (site)
+        links_offer(links,
+                    assembly_link(study, site->routine,
+                                  entry->line == NO_ID ? NO_ID : site->instruction, &links->arena));
+    links_offer(links, callers_link(study, entry->function, &links->arena));
 }
 
-/* Builds stand in different folders and may have different names, and Rust's symbols hold a hash
- * that demangling drops. */
 static void add_function_key(Table *table, Row row, bool with_binary, Buffer *out) {
-    table_key_add(out, field_cell(table, row, FIELD_FUNCTION));
-    if (with_binary || function_at(table, row)->symbol == NO_ID)
+    function_add_key(out, ((const Data *)table->data)->study, entry_at(table, row)->function);
+    if (with_binary)
         table_key_add(out, cell_text(path_ending(field_cell(table, row, FIELD_BINARY).text, 1)));
 }
 
@@ -199,36 +205,78 @@ static bool line_key(Table *table, Row row, unsigned round, Buffer *out) {
     return round < ROUND_COUNT;
 }
 
+/* Returns each line's row, or NO_ID; the caller frees that. */
+static uint32_t *add_entries(Data *data, const Scope *scope) {
+    bool by_line = data->fields == line_fields;
+    uint32_t *rows = array_of_no_ids(data->timing->lines.count);
+    KeySet keys = {0};
+    for (uint32_t id = 0; id < data->timing->lines.count; id++) {
+        uint32_t function = data->timing->lines.items[id].function, key = by_line ? id : function;
+        if (!scope_has_fact(scope, id))
+            continue;
+        rows[id] = KEYSET_ADD(&keys, key);
+        if (rows[id] == data->entries.count)
+            ARRAY_PUSH(data->entries, (Entry){function, by_line ? id : NO_ID});
+    }
+    keyset_free(&keys);
+    return rows;
+}
+
+static void add_stack(Data *data, const uint32_t *rows, const Stack *stack) {
+    const ProfileIndex *index = run_profile(data->study->run);
+    uint32_t sampled = rows[profile_node_site(index, stack->node)->lines[0]];
+    if (sampled != NO_ID)
+        time_add(&data->entries.items[sampled].time, stack->time);
+    for (uint32_t node = stack->node; node != NO_ID; node = profile_node(index, node)->caller) {
+        const Site *site = profile_node_site(index, node);
+        for (size_t i = 0; i < site->line_count; i++) {
+            Entry *entry =
+                rows[site->lines[i]] == NO_ID ? NULL : &data->entries.items[rows[site->lines[i]]];
+            if (entry && entry->latest != stack) {
+                entry->latest = stack;
+                time_add(&entry->total, stack->time);
+            }
+        }
+    }
+}
+
+/* As the facts, the lines must keep their numbers. */
+static void drop_idle_entries(Data *data) {
+    size_t count = 0;
+    ARRAY_EACH(entry, data->entries)
+        if (entry->total.samples || (entry->line != NO_ID && !data->repeat))
+            data->entries.items[count++] = *entry;
+    data->entries.count = count;
+}
+
 static void fill(Table *table, const Scope *scope, const Field *fields, const TableOps *ops) {
+    const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
-    const Timing *timing = run_timing(scope->study->run);
-    *data = (Data){scope->study, timing, fields};
+    *data = (Data){scope->study, run_timing(run), fields, scope->repeat};
     table->ops = ops;
     table->data = data;
     table->label_column = table_column(table, "function");
-    time_rank_table(table, scope->study->run);
+    time_rank_table(table, run);
     table->main_column = table_column(table, "samples");
-    if (!timing)
+    if (!data->timing)
         return;
-    bool by_line = fields == line_fields;
-    KeySet keys = {0};
+    uint32_t *rows = add_entries(data, scope);
+    ARRAY_EACH(stack, run_profile(run)->stacks)
+        if (stack_is_in(stack, scope->repeat))
+            add_stack(data, rows, stack);
+    free(rows);
+    drop_idle_entries(data);
     Time sum = {0};
-    for (uint32_t id = 0; id < timing->lines.count; id++) {
-        const TimedLine *line = &timing->lines.items[id];
-        if (!scope_has_fact(scope, id))
-            continue;
-        uint32_t key = by_line ? id : line->function, row = KEYSET_ADD(&keys, key);
-        if (row == data->entries.count)
-            ARRAY_PUSH(data->entries, (Entry){line->function, by_line ? id : NO_ID});
-        time_add(&data->entries.items[row].time, line->time);
-        time_add(&sum, line->time);
-        data->most_weight = MAX(data->most_weight, data->entries.items[row].time.weight);
+    bool has_calls = false;
+    ARRAY_EACH(entry, data->entries) {
+        time_add(&sum, entry->time);
+        data->most_weight = MAX(data->most_weight, entry->time.weight);
+        has_calls |= entry->total.samples > entry->time.samples;
     }
-    keyset_free(&keys);
+    view_show_if(table, table_column(table, "total_percent"), has_calls);
     arena_adopt(&table->arena, data->entries.items);
     table->row_count = (Row)data->entries.count;
-    table->summary = arena_printf(&table->arena, "%s sample%s of %s", COUNTED(sum.samples),
-                                  run_text(scope->study->run, timing->event).data);
+    table->summary = time_summary(&table->arena, run, sum);
 }
 
 #define TIME_OPS                                                                                   \
@@ -245,23 +293,16 @@ static void build_lines(Table *table, const Scope *scope) {
     fill(table, scope, line_fields, &ops);
 }
 
-static bool has_data(const Run *run) {
-    return run_timing(run) != NULL;
-}
-
-static const char how_to_capture[] = "No profile is loaded. Compile with -g, and then:\n"
-                                     "  perf record ./app && optscope build/ perf.data\n"
-                                     "Where there are no hardware counters, add -e cpu-clock.";
-
 const View profile_view = {
     .name = "profile",
     .title = "Time by function",
-    .help = "Every sample of the profile, by function. Calls that were not inlined count apart.",
+    .help =
+        "Every sample of the profile, by function. Time is its own, and Total includes its calls.",
     .columns = function_columns,
     .column_count = COUNT_OF(function_columns),
     .facts = &lines_view,
-    .has_data = has_data,
-    .how_to_capture = how_to_capture,
+    PROFILE_VIEW,
+    .count_repeats = profile_count_repeats,
     .build = build_profile,
 };
 
@@ -273,7 +314,7 @@ const View lines_view = {
     .columns = line_columns,
     .column_count = COUNT_OF(line_columns),
     .facts = &lines_view,
-    .has_data = has_data,
-    .how_to_capture = how_to_capture,
+    PROFILE_VIEW,
+    .count_repeats = profile_count_repeats,
     .build = build_lines,
 };

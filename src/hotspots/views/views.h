@@ -4,10 +4,8 @@
 
 #include "profile/timing.h"
 
-extern const View profile_view, lines_view, hot_line_view;
+extern const View hotspots_view, calls_view, callers_view, profile_view, lines_view, assembly_view,
+    hot_line_view;
 extern const FindingSource time_findings;
-
-/* For findings that are read from the profile view's table. */
-const TimedFunction *profile_view_function(const Table *table, Row row);
 
 #endif

@@ -10,7 +10,17 @@ enum { TYPE_HARDWARE, TYPE_SOFTWARE };
 enum { WORD = 8, HALF_WORD = 4 };
 
 void perf_events_add(PerfEvents *events, Sink *sink, Text attributes, Text ids) {
-    enum { TYPE = 0, CONFIG = 8, PERIOD = 16, FIELDS = 24, FLAGS = 40, SAMPLE_ID_ALL = 1 << 18 };
+    enum {
+        TYPE = 0,
+        CONFIG = 8,
+        PERIOD = 16,
+        FIELDS = 24,
+        COUNTERS = 32,
+        FLAGS = 40,
+        BRANCHES = 72,
+        REGISTERS = 80
+    };
+    enum { SAMPLE_ID_ALL = 1 << 18 };
     if (events->list.count == PERF_EVENTS_MOST) {
         sink_refuse(sink, 0, "it is over the limit of %s events", GROUPED(PERF_EVENTS_MOST));
         return;
@@ -25,6 +35,9 @@ void perf_events_add(PerfEvents *events, Sink *sink, Text attributes, Text ids) 
                            .type = number_at(attributes, TYPE, HALF_WORD),
                            .config = number_at(attributes, CONFIG, WORD),
                            .fields = number_at(attributes, FIELDS, WORD),
+                           .counter_format = number_at(attributes, COUNTERS, WORD),
+                           .branch_format = number_at(attributes, BRANCHES, WORD),
+                           .register_mask = number_at(attributes, REGISTERS, WORD),
                            .period = number_at(attributes, PERIOD, WORD),
                            .stamps_all = number_at(attributes, FLAGS, WORD) & SAMPLE_ID_ALL});
 }
@@ -206,6 +219,10 @@ StringId *perf_events_choose(PerfEvents *events, Sink *sink) {
             best = group;
     StringId *quantities = array_of_no_ids(events->list.count);
     for (size_t i = 0; i < events->list.count && best; i++) {
+        StringId quantity = groups.items[group_of[i]].quantity;
+        if (quantity_is_time(run_text(sink->run, best->quantity)) &&
+            quantity_is_misses(run_text(sink->run, quantity)))
+            quantities[i] = quantity;
         if (&groups.items[group_of[i]] != best || !events->list.items[i].samples)
             continue;
         quantities[i] = best->quantity;

@@ -13,8 +13,9 @@ enum { PERF_FEATURE_EVENT_NAMES = 12 };
 typedef struct {
     StringId name; /* NO_ID until the recording gives one; a killed one never does */
     uint64_t type, config;
-    uint64_t fields; /* which of them its samples have */
-    uint64_t period; /* of the samples that have none */
+    uint64_t fields;                                       /* which of them its samples have */
+    uint64_t counter_format, branch_format, register_mask; /* what some of those fields hold */
+    uint64_t period;                                       /* of the samples that have none */
     bool stamps_all; /* other records end with some of those fields too */
     uint64_t samples;
 } PerfEvent;
@@ -34,7 +35,8 @@ void perf_events_name(PerfEvents *events, Sink *sink, Text feature);
 /* From the body of a PERF_RECORD_EVENT_UPDATE, by which a pipe can name an event. */
 void perf_events_update(PerfEvents *events, Sink *sink, Text body);
 /* Chooses the event to use, adds it to the run's profile, and reports those left out. Returns for
- * each event its quantity if it is used, or NO_ID; the caller frees that. */
+ * each event its quantity if it is used, or NO_ID; the caller frees that. Cache and branch misses
+ * are used beside the time, as evidence for causes. */
 StringId *perf_events_choose(PerfEvents *events, Sink *sink);
 void perf_events_free(PerfEvents *events);
 

@@ -1,6 +1,7 @@
 #include "profile/read/records.h"
 
 #include "base/number.h"
+#include "profile/read/sample_stack.h"
 
 enum {
     RECORD_MMAP = 1,
@@ -103,19 +104,24 @@ static void add_sample(PerfRecords *records, Text record) {
     uint32_t number = (uint32_t)(event - records->events.list.items);
     uint64_t period =
         event->fields & FIELD_PERIOD ? sample_field(event, record, BEFORE_PERIOD) : event->period;
+    Moment moment = {.sample = {sample_field(event, record, BEFORE_IP), period, number, NO_ID}};
     unsigned mode = misc_of(record) & MISC_MODE;
     if (mode != MODE_USER && mode != MODE_UNKNOWN) {
-        Text name = mode == MODE_KERNEL ? TEXT("[kernel]") : TEXT("[virtual machine]");
-        Binary binary = {sink_intern(records->sink, name), NO_ID, records->sink->input};
-        timeline_count_in(&records->timeline, binary, number, period);
-        return;
+        Text name = mode == MODE_KERNEL ? TEXT(KERNEL_BINARY) : TEXT("[virtual machine]");
+        moment.sample.binary = timeline_binary_named(&records->timeline, records->sink, name);
     }
-    Moment moment = {.sample = {sample_field(event, record, BEFORE_IP), period, number}};
     if (event->fields & FIELD_TID)
         moment.process = (uint32_t)sample_field(event, record, BEFORE_TID);
     if (event->fields & FIELD_TIME)
         moment.time = sample_field(event, record, BEFORE_TIME);
-    timeline_add(&records->timeline, moment);
+    if (!event_has_stacks(event)) {
+        timeline_add(&records->timeline, moment);
+        return;
+    }
+    SampleStack stack;
+    size_t start = PERF_RECORD_HEADER + size_of_fields(event, BEFORE_PERIOD | FIELD_PERIOD);
+    records->damaged_stacks += !sample_stack_read(event, text_from(record, start), &stack);
+    timeline_add_with_stack(&records->timeline, moment, &stack);
 }
 
 static StringId intern_path(Sink *sink, Text padded) {
@@ -164,6 +170,13 @@ static void add_fork(PerfRecords *records, Text record) {
         timeline_add(&records->timeline, moment);
 }
 
+static void add_exec(PerfRecords *records, Text record) {
+    enum { NAME = 16 };
+    Moment moment = moment_of(records, record, MOMENT_EXEC);
+    moment.program = intern_path(records->sink, text_from(record, NAME));
+    timeline_add(&records->timeline, moment);
+}
+
 void perf_records_add_build_id(PerfRecords *records, Text record) {
     enum { ID = 12, ID_SIZE = 32, PATH = 36 };
     size_t size = misc_of(record) & MISC_BUILD_ID_SIZE ? (size_t)number_at(record, ID_SIZE, 1)
@@ -182,7 +195,7 @@ void perf_records_add(PerfRecords *records, Text record) {
     case RECORD_FORK: add_fork(records, record); break;
     case RECORD_COMM:
         if (misc_of(record) & MISC_DATA_OR_EXEC)
-            timeline_add(&records->timeline, moment_of(records, record, MOMENT_EXEC));
+            add_exec(records, record);
         break;
     case RECORD_LOST: records->lost_records += number_at(body, WORD, WORD); break;
     case RECORD_LOST_SAMPLES: records->lost_samples += number_at(body, 0, WORD); break;
@@ -217,9 +230,13 @@ void perf_records_finish(PerfRecords *records) {
     if (records->damaged)
         sink_warn(sink, PROBLEM_LOSS, 0, "skipped %s record%s too short or of no known event",
                   COUNTED(records->damaged));
+    if (records->damaged_stacks)
+        sink_warn(sink, PROBLEM_LOSS, 0,
+                  "the stack of %s sample%s is damaged, so its callers are unknown",
+                  COUNTED(records->damaged_stacks));
     sink_input(sink)->skipped += records->damaged;
     StringId *quantities = perf_events_choose(&records->events, sink);
-    timeline_finish(&records->timeline, sink, quantities);
+    timeline_finish(&records->timeline, sink, quantities, records->events.list.count);
     free(quantities);
     perf_events_free(&records->events);
 }

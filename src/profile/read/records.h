@@ -14,7 +14,7 @@ typedef struct {
     Sink *sink;
     PerfEvents events;
     Timeline timeline;
-    uint64_t lost_records, lost_samples, damaged;
+    uint64_t lost_records, lost_samples, damaged, damaged_stacks;
 } PerfRecords;
 
 static inline uint32_t perf_record_type(Text record) {

@@ -4,12 +4,7 @@
 #include "base/sort.h"
 #include "profile/read/formats.h"
 
-enum {
-    QUEUE_MOST = 1 << 20,
-    LOOKUPS_MOST = 1 << 18,
-    PAGE_BYTES = 1 << 12,
-    MAPPINGS_SEARCHED = 1 << 16, /* Linux lets a process have no more at once */
-};
+enum { QUEUE_MOST = 1 << 20, QUEUED_STACK_BYTES_MOST = 48 << 20 };
 
 void timeline_add(Timeline *timeline, Moment moment) {
     timeline->latest_time = MAX(timeline->latest_time, moment.time);
@@ -25,14 +20,38 @@ void timeline_map(Timeline *timeline, Moment moment, Mapping mapping, Binary bin
         known->map_length = mapping.length;
     }
     moment.kind = MOMENT_MAP;
-    moment.mapping = (uint32_t)timeline->mappings.count;
-    ARRAY_PUSH(timeline->mappings, mapping);
+    moment.mapping = (uint32_t)timeline->mappings.list.count;
+    ARRAY_PUSH(timeline->mappings.list, mapping);
     timeline_add(timeline, moment);
 }
 
-void timeline_count_in(Timeline *timeline, Binary binary, uint32_t event, uint64_t period) {
-    SampledAddress address = {0, profile_index_binary(&timeline->counts, binary), event};
-    profile_index_add(&timeline->counts, address, (Time){1, (double)period});
+static size_t size_of_stack(const SampleStack *stack) {
+    return sizeof *stack + stack->registers.length + stack->chain.length + stack->bytes.length;
+}
+
+static Text copy_to(char **room, Text part) {
+    Text copy = {*room, part.length};
+    if (part.length)
+        memcpy(*room, part.data, part.length);
+    *room += part.length;
+    return copy;
+}
+
+void timeline_add_with_stack(Timeline *timeline, Moment sample, const SampleStack *stack) {
+    SampleStack *copy = memory_resize(NULL, size_of_stack(stack), 1);
+    char *room = (char *)(copy + 1);
+    copy->register_mask = stack->register_mask;
+    copy->registers = copy_to(&room, stack->registers);
+    copy->chain = copy_to(&room, stack->chain);
+    copy->bytes = copy_to(&room, stack->bytes);
+    timeline->queued_stack_bytes += size_of_stack(copy);
+    sample.sample.stack = copy;
+    timeline_add(timeline, sample);
+}
+
+uint32_t timeline_binary_named(Timeline *timeline, Sink *sink, Text name) {
+    return profile_index_binary(&timeline->counts,
+                                (Binary){sink_intern(sink, name), NO_ID, sink->input});
 }
 
 static uint32_t *newest_mapping(Timeline *timeline, uint32_t process) {
@@ -42,54 +61,31 @@ static uint32_t *newest_mapping(Timeline *timeline, uint32_t process) {
     return &timeline->newest.items[id];
 }
 
-/* The newest mapping, from `id` back, that overlaps the `size` bytes at `start`. */
-static uint32_t search_mappings(const Timeline *timeline, uint32_t id, uint64_t start,
-                                uint64_t size) {
-    for (size_t step = 0; id != NO_ID && step < MAPPINGS_SEARCHED; step++) {
-        const Mapping *mapping = &timeline->mappings.items[id];
-        if (start - mapping->start < mapping->length ||
-            (mapping->length && mapping->start - start < size))
-            return id;
-        id = mapping->older;
-    }
-    return NO_ID;
-}
-
-static uint32_t look_up(Timeline *timeline, uint32_t newest, uint64_t start, uint64_t size) {
-    if (timeline->lookups.count == LOOKUPS_MOST) {
-        keyset_free(&timeline->lookups);
-        timeline->lookups = (KeySet){0};
-        timeline->found_mappings.count = 0;
-    }
-    const uint64_t key[] = {newest, start, size};
-    uint32_t id = KEYSET_ADD(&timeline->lookups, key);
-    if (id == timeline->found_mappings.count)
-        ARRAY_PUSH(timeline->found_mappings, search_mappings(timeline, newest, start, size));
-    return timeline->found_mappings.items[id];
-}
-
-/* The kernel maps whole pages, so one search serves a page. But `perf inject --jit` adds a mapping
- * for each compiled function, and several of those share a page. */
-static uint32_t find_mapping(Timeline *timeline, uint32_t newest, uint64_t address) {
-    uint32_t id = look_up(timeline, newest, address - address % PAGE_BYTES, PAGE_BYTES);
-    if (id == NO_ID)
-        return NO_ID;
-    const Mapping *mapping = &timeline->mappings.items[id];
-    return address - mapping->start < mapping->length ? id : look_up(timeline, id, address, 1);
+static SampledAddress find_address(Timeline *timeline, Sink *sink, const Moment *moment,
+                                   uint32_t newest) {
+    SampledAddress address = {0, moment->sample.binary, moment->sample.event};
+    if (address.binary != NO_ID)
+        return address;
+    const Mapping *mapping = mappings_find(&timeline->mappings, newest, moment->sample.address);
+    address.binary =
+        mapping ? mapping->binary : timeline_binary_named(timeline, sink, TEXT("[unknown]"));
+    address.offset = mapping ? mapping_offset(mapping, moment->sample.address) : 0;
+    return address;
 }
 
 static void count_sample(Timeline *timeline, Sink *sink, const Moment *moment) {
     uint32_t newest = *newest_mapping(timeline, moment->process);
-    uint32_t id = find_mapping(timeline, newest, moment->sample.address);
-    if (id == NO_ID) {
-        Binary unknown = {sink_intern(sink, TEXT("[unknown]")), NO_ID, sink->input};
-        timeline_count_in(timeline, unknown, moment->sample.event, moment->sample.period);
-        return;
-    }
-    const Mapping *mapping = &timeline->mappings.items[id];
-    SampledAddress address = {moment->sample.address - mapping->start + mapping->offset,
-                              mapping->binary, moment->sample.event};
+    SampledAddress address = find_address(timeline, sink, moment, newest);
     profile_index_add(&timeline->counts, address, (Time){1, (double)moment->sample.period});
+    SampleStack *stack = moment->sample.stack;
+    if (!stack)
+        return;
+    LoggedSample logged = {
+        moment->time,         moment->sample.period,         address.offset, address.binary, newest,
+        moment->sample.event, moment->sample.binary != NO_ID};
+    stack_log_add(&timeline->stacks, &logged, stack);
+    timeline->queued_stack_bytes -= size_of_stack(stack);
+    free(stack);
 }
 
 static void apply(Timeline *timeline, Sink *sink, const Moment *moment) {
@@ -98,10 +94,10 @@ static void apply(Timeline *timeline, Sink *sink, const Moment *moment) {
     case MOMENT_SAMPLE: count_sample(timeline, sink, moment); return;
     case MOMENT_MAP:
         newest = moment->mapping;
-        timeline->mappings.items[newest].older = *newest_mapping(timeline, moment->process);
+        timeline->mappings.list.items[newest].older = *newest_mapping(timeline, moment->process);
         break;
     case MOMENT_FORK: newest = *newest_mapping(timeline, moment->parent); break;
-    case MOMENT_EXEC: break;
+    case MOMENT_EXEC: ARRAY_PUSH(timeline->programs, moment->program); break;
     }
     *newest_mapping(timeline, moment->process) = newest;
 }
@@ -142,38 +138,76 @@ void timeline_identify(Timeline *timeline, StringId path, StringId build_id) {
 }
 
 void timeline_check(Timeline *timeline, Sink *sink) {
-    if (timeline->queue.count >= QUEUE_MOST)
-        flush(timeline, sink, 0, QUEUE_MOST / 2);
+    if (timeline->queue.count >= QUEUE_MOST ||
+        timeline->queued_stack_bytes >= QUEUED_STACK_BYTES_MOST)
+        flush(timeline, sink, 0, timeline->queue.count / 2);
     if (timeline->counts.addresses.count > PROFILE_ADDRESSES_MOST)
         sink_refuse(sink, 0, "it is over the limit of %s different addresses",
                     GROUPED(PROFILE_ADDRESSES_MOST));
-    else if (MAX(timeline->mappings.count, timeline->newest.count) > TIMELINE_MAPPINGS_MOST)
+    else if (MAX(timeline->mappings.list.count, timeline->newest.count) > TIMELINE_MAPPINGS_MOST)
         sink_refuse(sink, 0, "it is over the limit of %s mappings or processes",
                     GROUPED(TIMELINE_MAPPINGS_MOST));
 }
 
-void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities) {
-    flush(timeline, sink, UINT64_MAX, 0);
-    ProfileIndex *index = run_profile(sink->run), *counts = &timeline->counts;
+/* The number that a binary of the recording has in the run. */
+static uint32_t export_binary(const Timeline *timeline, ProfileIndex *index, uint32_t id) {
+    Binary binary = timeline->counts.binaries.items[id];
+    uint32_t identified = KEYSET_FIND(&timeline->identified, binary.path);
+    if (binary.build_id == NO_ID && identified != NO_ID)
+        binary.build_id = timeline->build_ids.items[identified];
+    return profile_index_binary(index, binary);
+}
+
+static void export_counts(const Timeline *timeline, ProfileIndex *index, const StringId *quantities,
+                          Recording *recording) {
+    const ProfileIndex *counts = &timeline->counts;
     for (uint32_t id = 0; id < counts->addresses.count; id++) {
         SampledAddress address = *profile_address(counts, id);
         address.quantity = quantities[address.quantity];
         if (address.quantity == NO_ID)
             continue;
-        Binary binary = counts->binaries.items[address.binary];
-        uint32_t identified = KEYSET_FIND(&timeline->identified, binary.path);
-        if (binary.build_id == NO_ID && identified != NO_ID)
-            binary.build_id = timeline->build_ids.items[identified];
-        address.binary = profile_index_binary(index, binary);
-        profile_index_add(index, address, counts->address_times.items[id]);
+        address.binary = export_binary(timeline, index, address.binary);
+        Time time = counts->address_times.items[id];
+        ARRAY_PUSH(recording->tallies, (Tally){profile_index_add(index, address, time), time});
     }
+}
+
+/* A launcher such as env comes before the program itself, so one name would not do. */
+static StringId join_programs(const Timeline *timeline, Sink *sink) {
+    enum { PROGRAMS_NAMED = 8 };
+    Buffer names = {0};
+    for (size_t i = 0; i < MIN(timeline->programs.count, PROGRAMS_NAMED); i++)
+        buffer_printf(&names, "%s ", run_text(sink->run, timeline->programs.items[i]).data);
+    StringId joined = names.length ? sink_intern(sink, buffer_text(&names)) : NO_ID;
+    buffer_free(&names);
+    return joined;
+}
+
+void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities,
+                     size_t event_count) {
+    flush(timeline, sink, UINT64_MAX, 0);
+    ProfileIndex *index = run_profile(sink->run);
+    Recording recording = {sink->input, join_programs(timeline, sink),
+                           .stack_log = stack_log_close(&timeline->stacks)};
+    if (timeline->stacks.failure)
+        sink_warn(sink, PROBLEM_LOSS, 0,
+                  "its stacks cannot be kept in /tmp, so there are no call chains: %s",
+                  strerror(timeline->stacks.failure));
+    export_counts(timeline, index, quantities, &recording);
+    if (recording.stack_log >= 0) {
+        recording.mappings = mappings_copy(&timeline->mappings);
+        for (uint32_t id = 0; id < timeline->counts.binaries.count; id++)
+            ARRAY_PUSH(recording.binaries, export_binary(timeline, index, id));
+        for (size_t event = 0; event < event_count; event++)
+            ARRAY_PUSH(recording.quantities, quantities[event]);
+    }
+    ARRAY_PUSH(index->recordings, recording);
     ARRAY_FREE(timeline->queue);
-    ARRAY_FREE(timeline->mappings);
+    mappings_free(&timeline->mappings);
     keyset_free(&timeline->processes);
     ARRAY_FREE(timeline->newest);
-    keyset_free(&timeline->lookups);
-    ARRAY_FREE(timeline->found_mappings);
-    profile_index_free(counts);
+    ARRAY_FREE(timeline->programs);
+    profile_index_free(&timeline->counts);
     keyset_free(&timeline->identified);
     ARRAY_FREE(timeline->build_ids);
 }

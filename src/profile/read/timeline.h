@@ -7,6 +7,7 @@
 
 #include "core/sink.h"
 #include "profile/index.h"
+#include "profile/stack_log.h"
 
 enum { TIMELINE_MAPPINGS_MOST = 10 * 1000 * 1000 };
 
@@ -19,28 +20,26 @@ typedef struct {
     union {
         struct {
             uint64_t address, period;
-            uint32_t event; /* its number in the recording */
+            uint32_t event;  /* its number in the recording */
+            uint32_t binary; /* for one in no process's code, such as the kernel; otherwise NO_ID */
+            SampleStack *stack; /* one block with its parts, or NULL */
         } sample;
         uint32_t mapping;
         uint32_t parent;
+        StringId program;
     };
 } Moment;
 
 typedef struct {
-    uint64_t start, length, offset;
-    uint32_t binary;
-    uint32_t older; /* the process's mapping before it; a child shares its parent's */
-} Mapping;
-
-typedef struct {
     ARRAY(Moment) queue;
     uint64_t latest_time, round_time; /* the highest so far, and at the end of the last round */
-    ARRAY(Mapping) mappings;
+    size_t queued_stack_bytes;
+    Mappings mappings;
+    StackLog stacks;
+    IdArray programs; /* the names of those that were started, in order */
     KeySet processes;
     IdArray newest;      /* each process's mapping, by the set's numbers */
     uint64_t added_time; /* of the moment that was added last */
-    KeySet lookups;      /* a newest mapping, and a page or an address that was looked up from it */
-    IdArray found_mappings; /* by those */
     /* Build ids and the events' names come at the end of the file. Until then the binaries have no
      * ids, and an address has the number of its event in place of a quantity. */
     ProfileIndex counts;
@@ -51,8 +50,10 @@ typedef struct {
 void timeline_add(Timeline *timeline, Moment moment);
 /* The mapping's `binary` and `older` are filled in here. */
 void timeline_map(Timeline *timeline, Moment moment, Mapping mapping, Binary binary);
-/* For a sample that is in no process's code. */
-void timeline_count_in(Timeline *timeline, Binary binary, uint32_t event, uint64_t period);
+/* Copies the stack. */
+void timeline_add_with_stack(Timeline *timeline, Moment sample, const SampleStack *stack);
+/* For code that has no file, such as [kernel]. */
+uint32_t timeline_binary_named(Timeline *timeline, Sink *sink, Text name);
 /* At perf's mark that it has read every CPU's buffer once more. */
 void timeline_end_round(Timeline *timeline, Sink *sink);
 void timeline_identify(Timeline *timeline, StringId path, StringId build_id);
@@ -60,6 +61,7 @@ void timeline_identify(Timeline *timeline, StringId path, StringId build_id);
 void timeline_check(Timeline *timeline, Sink *sink);
 /* Adds the counts to the sink's run, and frees the timeline. `quantities` has one for each event,
  * or NO_ID to leave that event out. */
-void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities);
+void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities,
+                     size_t event_count);
 
 #endif

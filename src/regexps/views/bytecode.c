@@ -1,12 +1,12 @@
 /* The annotated listing: each instruction with its count, where it went, and its loops. */
 #include "base/number.h"
-#include "base/sort.h"
 #include "regexps/analysis/operands.h"
 #include "regexps/views/disassembly.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
+#include "table/loop_margin.h"
 
-enum { LOOP_LANES = 3, ARROW_WIDTH = 2, BRANCHES_IN_A_CELL = 4 };
+enum { BRANCHES_IN_A_CELL = 4 };
 enum { PATTERN, VARIANT, PC, COUNT, PERCENT, BAR, PART, OPCODE, OPERANDS, BRANCHES };
 
 static const Column columns[] = {
@@ -51,9 +51,9 @@ static const Column columns[] = {
 typedef struct {
     PatternChoice choice;
     const LoopNest *nest;
-    IdArray ids;      /* by row */
-    uint8_t *spanned; /* by row, a bit for each lane in which a loop's bracket passes it */
-    Text *branches;   /* by row, worded when first asked for */
+    IdArray ids; /* by row */
+    LoopMargin margin;
+    Text *branches; /* by row, worded when first asked for */
     uint64_t steps, highest_count;
 } Data;
 
@@ -236,49 +236,13 @@ static void links(Table *table, Row row, Links *links) {
     pattern_add_links(links, cell(table, row, PATTERN).text, &bytecode_view, NULL);
 }
 
-/* Loops are seldom one stretch of code: a dot stands where other instructions lie between. */
-static const char *bracket(const Data *data, Row row, uint32_t loop, bool spanned) {
-    InstructionId id = data->ids.items[row];
-    if (loop == NO_ID)
-        return spanned ? "·" : " ";
-    if (data->nest->loops[loop].head == id)
-        return data->nest->loops[loop].last == id ? "↺" : "┌";
-    return data->nest->loops[loop].last == id ? "└" : "│";
-}
-
-static const char *arrow(const Data *data, Row row, Row cursor) {
-    IdArray targets = {0};
-    find_targets(data, cursor, &targets);
-    Row target = targets.count ? row_of(data, cursor, targets.items[0]) : cursor;
-    ARRAY_FREE(targets);
-    if (target == cursor || row < MIN(cursor, target) || row > MAX(cursor, target))
-        return "  ";
-    if (row == target)
-        return target < cursor ? "┌►" : "└►";
-    if (row == cursor)
-        return target < cursor ? "└─" : "┌─";
-    return "│ ";
-}
-
-/* The outermost loops have a lane each; one more shows the cursor's loop if that lies deeper. */
 static void margin(Table *table, Row row, Row cursor, Buffer *out) {
     const Data *data = table->data;
-    const LoopNest *nest = data->nest;
-    uint32_t lanes[LOOP_LANES] = {NO_ID, NO_ID, NO_ID},
-             own = nest->innermost[data->ids.items[cursor]];
-    for (uint32_t loop = nest->innermost[data->ids.items[row]]; loop != NO_ID;
-         loop = nest->loops[loop].parent)
-        if (nest->loops[loop].depth <= LOOP_LANES)
-            lanes[nest->loops[loop].depth - 1] = loop;
-    size_t lane_count = table->margin_width - ARROW_WIDTH;
-    for (size_t lane = 0; lane < MIN(lane_count, LOOP_LANES); lane++)
-        buffer_add_string(out, bracket(data, row, lanes[lane], data->spanned[row] >> lane & 1));
-    if (lane_count > LOOP_LANES) {
-        bool inside = own != NO_ID && nest->loops[own].depth > LOOP_LANES &&
-                      loop_contains(nest, own, data->ids.items[row]);
-        buffer_add_string(out, bracket(data, row, inside ? own : NO_ID, false));
-    }
-    buffer_add_string(out, arrow(data, row, cursor));
+    IdArray targets = {0};
+    find_targets(data, cursor, &targets);
+    Row target = targets.count ? row_of(data, cursor, targets.items[0]) : NO_ROW;
+    ARRAY_FREE(targets);
+    loop_margin_add(out, &data->margin, table, row, cursor, target);
 }
 
 /* After a rewrite, the same opcodes pair in order. */
@@ -297,26 +261,15 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
 }
 
 static void lay_out_loops(Table *table, Data *data) {
-    Row ends[LOOP_LANES] = {0};
-    uint32_t deepest = 0;
-    ARRAY(uint64_t) keys = {0};
-    data->spanned = ARENA_NEW(&table->arena, uint8_t, table->row_count);
-    for (Row row = 0; row < table->row_count; row++) {
-        uint32_t innermost = data->nest->innermost[data->ids.items[row]];
-        const Loop *loop = innermost == NO_ID ? NULL : &data->nest->loops[innermost];
-        if (loop && loop->head == data->ids.items[row]) {
-            ARRAY_PUSH(table->stops, row);
-            ARRAY_PUSH(keys, ~loop->own_steps);
-            deepest = MAX(deepest, loop->depth);
-            if (loop->depth <= LOOP_LANES)
-                ends[loop->depth - 1] = MAX(ends[loop->depth - 1], row_of(data, row, loop->last));
-        }
-        for (size_t lane = 0; lane < LOOP_LANES; lane++)
-            data->spanned[row] |= (uint8_t)((row < ends[lane]) << lane);
-    }
-    sort_by_keys(table->stops.items, keys.items, keys.count);
-    ARRAY_FREE(keys);
-    table->margin_width = MIN(deepest, LOOP_LANES + 1) + ARROW_WIDTH;
+    const LoopNest *nest = data->nest;
+    MarginLoop *loops = ARENA_NEW(&table->arena, MarginLoop, nest->count);
+    for (uint32_t id = 0; id < nest->count; id++)
+        loops[id] = (MarginLoop){nest->loops[id].parent, (double)nest->loops[id].own_steps};
+    uint32_t *row_loops = ARENA_NEW(&table->arena, uint32_t, table->row_count);
+    for (Row row = 0; row < table->row_count; row++)
+        row_loops[row] = nest->innermost[data->ids.items[row]];
+    data->margin = (LoopMargin){loops, nest->count, row_loops};
+    loop_margin_lay_out(&data->margin, table);
 }
 
 static void add_instructions(Table *table, Data *data) {

@@ -106,11 +106,18 @@ static void measure_files(Study *study, RemarkTimes *times) {
     times->file_times = ARENA_NEW(&study->arena, Time, interner_count(&run->strings));
     for (size_t id = 0; id < run_timing(run)->lines.count; id++) {
         const TimedLine *line = &run_timing(run)->lines.items[id];
-        if (line->file != NO_ID)
-            times->line_files[id] = find_file(&finder, run, line);
+        const uint32_t key[] = {line->function, line->file};
+        uint32_t known = KEYSET_ADD(&times->function_files, key);
+        if (known == times->named_files.count)
+            ARRAY_PUSH(times->named_files,
+                       line->file == NO_ID ? NO_ID : find_file(&finder, run, line));
+        times->line_files[id] = times->named_files.items[known];
         if (times->line_files[id] != NO_ID)
             time_add(&times->file_times[times->line_files[id]], line->time);
     }
+    arena_adopt(&study->arena, times->function_files.slots.items);
+    arena_adopt(&study->arena, times->function_files.keys);
+    arena_adopt(&study->arena, times->named_files.items);
     keyset_free(&finder.function_files);
     interner_free(&finder.last_names);
     ARRAY_EACH(files, finder.namesakes)
@@ -123,7 +130,8 @@ static void list_other_remarks(Study *study, RemarkTimes *times) {
     KeySet sampled = {0};
     for (size_t id = 0; id < timing->lines.count; id++) {
         const uint32_t key[] = {times->line_files[id], timing->lines.items[id].line};
-        KEYSET_ADD(&sampled, key);
+        if (timing->lines.items[id].time.samples)
+            KEYSET_ADD(&sampled, key);
     }
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)); id++) {
         CodeSpot spot = remark_spot(study, id);
@@ -138,17 +146,16 @@ static void list_other_remarks(Study *study, RemarkTimes *times) {
 }
 
 /* A build log's remarks name no function, so they count for every function in their file. */
-static void mark_functions_with_remarks(Study *study, RemarkTimes *times) {
-    const Timing *timing = run_timing(study->run);
-    times->has_remarks = ARENA_NEW(&study->arena, bool, timing->functions.count);
+static bool has_timed_remarks(const Timing *timing, const RemarkTimes *times) {
     for (size_t id = 0; id < timing->lines.count; id++) {
         const TimedLine *line = &timing->lines.items[id];
         bool is_in_own_file = line->file == timing->functions.items[line->function].start.file;
-        bool has_remarks = times->function_remarks[line->function].count ||
-                           (times->line_files[id] != NO_ID && is_in_own_file);
-        times->has_remarks[line->function] |= has_remarks;
-        times->has_timed_remarks |= has_remarks || times->judged.line_loops[id] != NO_ID;
+        if (times->function_remarks[line->function].count ||
+            times->judged.line_loops[id] != NO_ID ||
+            (times->line_files[id] != NO_ID && is_in_own_file))
+            return true;
     }
+    return false;
 }
 
 const RemarkTimes *remark_times_of(Study *study) {
@@ -156,11 +163,18 @@ const RemarkTimes *remark_times_of(Study *study) {
         RemarkTimes *times = ARENA_NEW(&study->arena, RemarkTimes, 1);
         loop_times_measure(study, times);
         measure_files(study, times);
-        mark_functions_with_remarks(study, times);
+        times->has_timed_remarks = has_timed_remarks(run_timing(study->run), times);
         remark_cache(study)->times = times;
         list_other_remarks(study, times);
     }
     return remark_cache(study)->times;
+}
+
+StringId remark_file_of_code(Study *study, uint32_t function, StringId file) {
+    const RemarkTimes *times = remark_times_of(study);
+    const uint32_t key[] = {function, file};
+    uint32_t id = KEYSET_FIND(&times->function_files, key);
+    return id < times->named_files.count ? times->named_files.items[id] : NO_ID;
 }
 
 /* NULL if the remark is about none. */
@@ -202,23 +216,52 @@ MaybeTime remark_file_time(Study *study, StringId file) {
     return (MaybeTime){time, time.samples || !run_timing(study->run)->lacks_lines};
 }
 
-LineTimes remark_line_times(Study *study, Text name, Arena *arena) {
+/* The sampled site, or for a system library or the kernel, the call that led there. */
+static const Site *site_in_program(const ProfileIndex *index, uint32_t node) {
+    for (uint32_t id = node; id != NO_ID; id = profile_node(index, id)->caller) {
+        const Site *site = profile_node_site(index, id);
+        if (site->function == index->timing.unknown_caller)
+            break;
+        if (!index->timing.functions.items[site->function].is_system)
+            return site;
+    }
+    return NULL;
+}
+
+/* A macro or a recursion puts one line into several of a site's frames. */
+static void add_site_lines(Study *study, const Site *site, StringId file, Time time,
+                           LineTimes *found) {
     const RemarkTimes *times = remark_times_of(study);
-    LineTimes found = {0};
-    if (!times)
-        return found;
-    const Timing *timing = run_timing(study->run);
-    StringId file = interner_find(&study->run->strings, name);
-    for (size_t id = 0; id < timing->lines.count && file != NO_ID; id++) {
-        const TimedLine *line = &timing->lines.items[id];
-        if (line->line > LINES_MOST ||
-            (times->line_files[id] != file && line->file != file && line->name != file))
+    for (size_t i = 0; site && i < site->line_count; i++) {
+        const TimedLine *line = &run_timing(study->run)->lines.items[site->lines[i]];
+        bool is_in_file =
+            times->line_files[site->lines[i]] == file || line->file == file || line->name == file;
+        bool is_repeated = false;
+        for (size_t before = 0; before < i; before++)
+            is_repeated |= site->lines[before] == site->lines[i];
+        if (!is_in_file || is_repeated || line->line > LINES_MOST)
             continue;
-        ARRAY_COVER(found.lines, line->line);
-        time_add(&found.lines.items[line->line], line->time);
+        ARRAY_COVER(found->lines, line->line);
+        time_add(&found->lines.items[line->line], time);
+    }
+}
+
+LineTimes remark_line_times(Study *study, Text name, Arena *arena) {
+    const ProfileIndex *index = run_profile(study->run);
+    StringId file = interner_find(&study->run->strings, name);
+    LineTimes found = {0};
+    if (!run_timing(study->run))
+        return found;
+    for (size_t i = 0; i < index->stacks.count && file != NO_ID; i++) {
+        const Stack *stack = &index->stacks.items[i];
+        const Site *sampled = profile_node_site(index, stack->node),
+                   *caller = site_in_program(index, stack->node);
+        add_site_lines(study, sampled, file, stack->time, &found);
+        if (caller != sampled)
+            add_site_lines(study, caller, file, stack->time, &found);
     }
     arena_adopt(arena, found.lines.items);
-    found.is_known = found.lines.count || !timing->lacks_lines;
+    found.is_known = found.lines.count || !index->timing.lacks_lines;
     return found;
 }
 

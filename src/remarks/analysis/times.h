@@ -31,7 +31,8 @@ typedef struct RemarkTimes {
     RemarkId *spills;          /* by those: its remark */
     StringId *line_files;      /* by the Timing's line: the remarks' name for its file, or NO_ID */
     IdArray *function_remarks; /* by the Timing's function */
-    bool *has_remarks;         /* likewise */
+    KeySet function_files;     /* a function, and a file of its code */
+    IdArray named_files;       /* by those: the remarks' name for the file, or NO_ID */
     bool has_timed_remarks;    /* some of the code that has samples has remarks */
     /* Those that name no function, and those on a sampled line of a function that was inlined. */
     IdArray other_remarks;
@@ -43,6 +44,9 @@ CodeSpot remark_spot(const Study *study, RemarkId id);
 
 /* NULL without a profile. */
 const RemarkTimes *remark_times_of(Study *study);
+
+/* The remarks' name for a file of a function's code, or NO_ID. There must be a profile. */
+StringId remark_file_of_code(Study *study, uint32_t function, StringId file);
 
 /* The set that has the remark's loop, if it is about one. */
 static inline const LoopSet *remark_loop_set(const RemarkTimes *times, RemarkId id) {
@@ -63,7 +67,8 @@ MaybeTime remark_file_time(Study *study, StringId file);
 /* The time of a row of the vectorization view. */
 MaybeTime remark_loop_time(Study *study, const LoopVerdict *loop);
 
-/* The time of each line of one file, in all functions. */
+/* The time of each line of one file, in all functions, with that of the inlined calls and the
+ * system's libraries that it calls. */
 typedef struct {
     ARRAY(Time) lines; /* by number, as far as any has samples */
     bool is_known;

@@ -168,6 +168,11 @@ static void count_other_sizes(Findings *findings, Table *table, const Row *ranke
     }
 }
 
+/* Where both builds were timed, that says what got better, and a count of instructions does not. */
+static bool is_timed(const Scope *scopes) {
+    return time_is_comparable(scopes[SIDE_A].study->run, scopes[SIDE_B].study->run);
+}
+
 /* The first rows of a comparison, as far as their main measure changed. `turned` is for sizes. */
 static void find_largest(Findings *findings, const Scope *scopes, const View *view,
                          const char *measure, const char *const wordings[static CHANGE_KINDS],
@@ -186,11 +191,13 @@ static void find_largest(Findings *findings, const Scope *scopes, const View *vi
         Cell name = table_named_cell(table, ranked[i], view == &names_view ? "pass" : "function");
         wording_fill(&where, "{name}", VALUES({"name", name, UNIT_SYMBOL}), FOR_OWNER);
         finding->where = arena_keep(findings->arena, &where);
-        finding->grade = grade_of_tone(tone_of_size(table, ranked[i], delta, turned));
+        finding->grade = is_timed(scopes)
+                             ? GRADE_NOTE
+                             : grade_of_tone(tone_of_size(table, ranked[i], delta, turned));
         finding->change = change;
         finding->link = findings_link_to_row(findings, view, table, ranked[i], keys);
     }
-    if (turned)
+    if (turned && !is_timed(scopes))
         count_other_sizes(findings, table, ranked, delta, turned);
     free(ranked);
     table_free(table);

@@ -2,6 +2,7 @@
  * of an input's path, then the file as that input names it. */
 #include "base/display.h"
 #include "base/number.h"
+#include "base/sort.h"
 #include "remarks/analysis/own_code.h"
 #include "remarks/views/rows.h"
 
@@ -34,8 +35,9 @@ static const Column columns[] = {
 
 typedef struct {
     uint32_t number;
-    uint32_t first, count; /* its stretch of the remarks */
-    unsigned outcomes;     /* a bit for each Outcome */
+    uint32_t first, count;  /* its stretch of the remarks */
+    uint32_t hottest_count; /* of those, the first that are about its hottest function */
+    unsigned outcomes;      /* a bit for each Outcome */
     int64_t hotness;
 } SourceLine;
 
@@ -162,8 +164,14 @@ static void describe(Table *table, Row row, Detail *detail) {
     if (remark_of(data, row) != NO_ID) {
         remark_describe(data->study, remark_of(data, row), detail);
     } else {
+        const SourceLine *line = &data->lines.items[row];
+        SourceLine hottest = {.first = line->first, .count = line->hottest_count};
+        SourceLine others = {.first = line->first + hottest.count,
+                             .count = line->count - hottest.count};
         for (Turn turn = 0; turn < TURN_COUNT; turn++)
-            list_remarks(table, &data->lines.items[row], turn, detail);
+            list_remarks(table, &hottest, turn, detail);
+        for (Turn turn = 0; turn < TURN_COUNT; turn++)
+            list_remarks(table, &others, turn, detail);
     }
     detail->place_is_shown = data->file->path != NULL;
 }
@@ -192,6 +200,23 @@ static void add_remark(Data *data, RemarkId id) {
     line->outcomes |= 1U << remark_outcome(data->study, id);
     line->hotness = MAX(line->hotness, study_tally(data->study, id)->hotness);
     ARRAY_PUSH(data->remarks, id);
+}
+
+/* A template or an inlined function has remarks from each function that it became part of. Those of
+ * the hottest come first, and only they give the line its marks. */
+static void put_hot_function_first(Data *data, SourceLine *line) {
+    uint32_t *ids = data->remarks.items + line->first;
+    uint64_t *keys = MEMORY_NEW(uint64_t, line->count);
+    for (uint32_t i = 0; i < line->count; i++) {
+        StringId symbol = study_remark(data->study, ids[i])->symbol;
+        keys[i] = ~sort_key_of_real(remark_function_time(data->study, symbol).time.weight);
+    }
+    sort_by_keys(ids, keys, line->count);
+    line->outcomes = 0;
+    for (; line->hottest_count < line->count && keys[line->hottest_count] == keys[0];
+         line->hottest_count++)
+        line->outcomes |= 1U << remark_outcome(data->study, ids[line->hottest_count]);
+    free(keys);
 }
 
 static void link_rows(Table *table, const Data *data, uint32_t wanted_line) {
@@ -258,6 +283,9 @@ static void build(Table *table, const Scope *scope) {
             add_remark(data, order[fact]);
     }
     add_lines_through(data, UINT32_MAX);
+    ARRAY_EACH(own, data->lines)
+        if (own->count > 1 && run_timing(study->run))
+            put_hot_function_first(data, own);
     arena_adopt(&table->arena, data->lines.items);
     arena_adopt(&table->arena, data->remarks.items);
     link_rows(table, data, line);

@@ -1,0 +1,222 @@
+/* Loads and stores that wait for the caches. */
+#include "hotspots/causes/values.h"
+
+enum { CACHE_LINE = 64 };
+
+/* Data that is spread over less stays in the second-level cache, whose delay a processor hides. */
+enum { SPREAD_LEAST = 1 << 20 };
+
+/* The share of a loop's samples that must follow the accesses. In the programs of tests/causes the
+ * slow ones have over a half, and a loop that is busy with arithmetic has under a quarter. */
+static const double wait_least = 0.35;
+
+/* Without the registers nothing shows how far the data is spread, so the wait must be plainer. */
+static const double blind_wait_least = 0.6;
+
+static bool has_event(const Scene *scene, const char *quantity) {
+    const Routine *routine = scene->code->routine;
+    for (size_t i = 0; i < routine->address_count; i++)
+        if (text_is(
+                run_text(scene->study->run,
+                         profile_address(scene->index, routine->addresses[i].address)->quantity),
+                quantity))
+            return true;
+    return false;
+}
+
+static double cycles_of(const Scene *scene) {
+    enum { CYCLES_PER_NANOSECOND = 3 };
+    bool is_clock =
+        text_is(run_text(scene->study->run, scene->index->timing.quantity), QUANTITY_CLOCK);
+    return scene->time.weight * (is_clock ? CYCLES_PER_NANOSECOND : 1);
+}
+
+static InstructionSamples sum_of_loop(const Scene *scene) {
+    InstructionSamples sum = {0};
+    for (size_t i = 0; i < scene->code->instructions.count; i++) {
+        if (scene->code->routine->loops[i] == scene->loop) {
+            sum.cache_misses += scene->code->samples[i].cache_misses;
+            sum.branch_misses += scene->code->samples[i].branch_misses;
+        }
+    }
+    return sum;
+}
+
+/* Where cache misses were recorded, whether they can account for the wait. */
+static bool misses_bear_out(const Scene *scene) {
+    enum { MISS_CYCLES = 100 };
+    return has_event(scene, QUANTITY_CACHE_MISSES) &&
+           sum_of_loop(scene).cache_misses * MISS_CYCLES >= wait_least * cycles_of(scene);
+}
+
+static bool branches_on_data(const Scene *scene, const Step *step) {
+    const Operation *operation = step->operation;
+    bool is_conditional = scene->code->instructions.items[step->instruction].flow == FLOW_BRANCH;
+    return is_conditional && operation->input_count &&
+           step->inputs[operation->input_count - 1].kind >= MOTION_COMPUTED;
+}
+
+/* The clock alone cannot tell a mispredicted branch from a slow test, so this needs the event. */
+bool find_branch_misses(const Scene *scene, Claim *claim) {
+    enum { MISS_CYCLES = 15 };
+    double share = fmin(1, sum_of_loop(scene).branch_misses * MISS_CYCLES / cycles_of(scene));
+    Suspects branches = scene_suspects(scene, branches_on_data);
+    *claim = (Claim){"branch-miss", "seen.branch-misses", "remedy.branchless",
+                     .step = branches.worst, .share = share};
+    return branches.worst && share >= wait_least;
+}
+
+static bool is_chased(const Scene *scene, const Step *step) {
+    (void)scene;
+    return step_uses_data(step) && step->address.kind == MOTION_CHASED;
+}
+
+static bool is_chase(const Scene *scene, const Step *step) {
+    (void)scene;
+    return step->is_chase;
+}
+
+/* A state machine also loads where its last load says, but from a table that stays in the cache. */
+bool find_pointer_chase(const Scene *scene, Claim *claim) {
+    const Step *chase = scene_suspects(scene, is_chase).worst;
+    if (!chase || !claim_wait(claim, "pointer-chase", scene_suspects(scene, is_chased), wait_least))
+        return false;
+    Seen addresses = seen_addresses(scene, claim->step);
+    bool is_pointer = chase->operation->access.size == sizeof(uint64_t) &&
+                      chase->operation->access.index == REG_NONE;
+    bool is_spread = seen_is_telling(&addresses) && seen_spread(&addresses) >= SPREAD_LEAST;
+    bool may_be_spread = !seen_is_telling(&addresses) && claim->share >= blind_wait_least;
+    claim_add(claim,
+              value_if(is_spread, value_bytes(scene->study, "spread", seen_spread(&addresses))));
+    claim_add(claim, value_code(scene->study, "pointer", scene_access(scene, chase)));
+    claim->remedy = "remedy.array";
+    return is_pointer || is_spread || may_be_spread;
+}
+
+/* In bytes; 0 if the registers were not recorded, or differ from sample to sample. */
+static uint64_t step_size(const Scene *scene, const Step *step) {
+    const Motion *address = &step->address;
+    uint64_t factor = 1;
+    if (address->step_register == STEP_IS_UNKNOWN)
+        return 0;
+    if (address->step_register != STEP_IS_CONSTANT) {
+        Seen values = seen_input(scene, step, address->step_register);
+        factor = seen_is_telling(&values) ? seen_median(&values) : 0;
+    }
+    uint64_t size = factor * (uint64_t)address->step;
+    return MIN(size, 0 - size);
+}
+
+/* An unrolled loop steps far, but has many accesses that step alike. */
+static bool uses_little_of_its_step(const Scene *scene, const Step *step, uint64_t size) {
+    enum { USED_ONE_IN = 4 };
+    uint64_t used = 0;
+    KeySet lines = {0};
+    ARRAY_EACH(other, scene->steps) {
+        int64_t distance = 0;
+        bool is_alike = other->address.step == step->address.step &&
+                        other->address.step_register == step->address.step_register;
+        if (!step_uses_data(other) || other->address.kind != MOTION_STEPS || !is_alike)
+            continue;
+        if (steps_distance(step, other, &distance) && KEYSET_ADD_IF_NEW(&lines, distance))
+            used += other->operation->access.size;
+    }
+    keyset_free(&lines);
+    return used * USED_ONE_IN <= size;
+}
+
+static bool is_strided(const Scene *scene, const Step *step) {
+    enum { WHOLE_LINE_PARTS = 2 };
+    if (!step_uses_data(step) || step->address.kind != MOTION_STEPS ||
+        step->operation->access.size * WHOLE_LINE_PARTS >= CACHE_LINE)
+        return false;
+    uint64_t size = step_size(scene, step);
+    return !size || (size >= CACHE_LINE && uses_little_of_its_step(scene, step, size));
+}
+
+/* A sum of such loads may finish after them, and take their samples. */
+static bool waits_for_strided(const Scene *scene, const Step *step) {
+    for (size_t i = 0; i < OPERATION_INPUTS_MOST && step->operation->is_float; i++)
+        if (step->makers[i] != NO_ID && is_strided(scene, scene_step(scene, step->makers[i])))
+            return true;
+    return is_strided(scene, step);
+}
+
+static bool is_in_order(const Scene *scene, const Step *step) {
+    return step_uses_data(step) && step->address.kind == MOTION_STEPS && !is_strided(scene, step);
+}
+
+/* A transposition reads by rows and writes by columns, so it has a stride in either order. */
+static bool is_transposition(const Scene *scene, const Step *strided) {
+    ARRAY_EACH(step, scene->steps)
+        if (is_in_order(scene, step) &&
+            step->operation->access.stores != strided->operation->access.stores)
+            return true;
+    return false;
+}
+
+static const char *stride_remedy(const Scene *scene, const Step *step) {
+    enum { STRUCTURE_BYTES_MOST = 1024 };
+    const Motion *address = &step->address;
+    bool is_in_register =
+        address->step_register != STEP_IS_CONSTANT && address->step_register != STEP_IS_UNKNOWN;
+    Seen values = is_in_register ? seen_input(scene, step, address->step_register) : (Seen){0};
+    /* A sieve's step differs from pass to pass, and is no row of an array. */
+    if (seen_is_telling(&values) &&
+        values.items[values.count / 4] != values.items[values.count * 3 / 4])
+        return NULL;
+    Text access = scene_access(scene, step);
+    bool has_member =
+        text_contains(access, "->") || (text_contains(access, ".") && !text_ends(access, "]"));
+    bool has_rows = text_contains(access, "][") || text_contains(access, "*") ||
+                    scene->build.language == LANGUAGE_FORTRAN;
+    bool is_short = address->step_register == STEP_IS_CONSTANT &&
+                    step_size(scene, step) <= STRUCTURE_BYTES_MOST;
+    if (is_short && (has_member || !has_rows))
+        return "remedy.fields";
+    return is_transposition(scene, step) ? "remedy.tiles" : "remedy.exchange";
+}
+
+bool find_stride(const Scene *scene, Claim *claim) {
+    Suspects strided = scene_suspects(scene, is_strided);
+    if (!strided.worst)
+        return false;
+    uint64_t size = step_size(scene, strided.worst);
+    strided.wait = scene_suspects(scene, waits_for_strided).wait;
+    if (!claim_wait(claim, "stride", strided, size ? wait_least : blind_wait_least))
+        return false;
+    claim_add(claim, value_if(size, value_bytes(scene->study, "step", size)));
+    claim_add(claim, value_flag("is_unknown", !size));
+    claim_add(claim, value_flag("is_fortran", scene->build.language == LANGUAGE_FORTRAN));
+    claim->remedy = stride_remedy(scene, claim->step);
+    return true;
+}
+
+static bool is_scattered(const Scene *scene, const Step *step) {
+    if (!step_uses_data(step) || step->address.kind < MOTION_COMPUTED ||
+        step->address.span < SPREAD_LEAST)
+        return false;
+    Seen addresses = seen_addresses(scene, step);
+    return !seen_is_telling(&addresses) || seen_spread(&addresses) >= SPREAD_LEAST;
+}
+
+static bool is_prefetch(const Scene *scene, const Step *step) {
+    (void)scene;
+    return step->operation->kind == OPERATION_PREFETCH;
+}
+
+bool find_scattered_access(const Scene *scene, Claim *claim) {
+    /* In a long loop, such as a compressor's search, the loads are the work and not its layout. */
+    static const double named_wait_least = 0.2, remedied_wait_least = 0.5;
+    if (!claim_wait(claim, "scattered-access", scene_suspects(scene, is_scattered),
+                    named_wait_least))
+        return false;
+    Seen addresses = seen_addresses(scene, claim->step);
+    bool is_shown = seen_is_telling(&addresses) || misses_bear_out(scene);
+    claim_add(claim, value_if(seen_is_telling(&addresses),
+                              value_bytes(scene->study, "spread", seen_spread(&addresses))));
+    if (claim->share >= remedied_wait_least && !scene_suspects(scene, is_prefetch).count)
+        claim->remedy = "remedy.locality";
+    return is_shown ||
+           (claim->share >= blind_wait_least && !has_event(scene, QUANTITY_CACHE_MISSES));
+}

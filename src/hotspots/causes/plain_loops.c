@@ -1,0 +1,153 @@
+#include "hotspots/causes/plain_loops.h"
+
+/* The programs of tests/causes that gain from vectorizing have up to 35, after unrolling. */
+enum { PLAIN_STEPS_MOST = 48 };
+
+static bool reports_bad_index(Text name) {
+    static const char *const parts[] = {
+        "panic_bounds_check",   "slice_index",        "_index_len_fail",
+        "runtime.panicIndex",   "runtime.panicSlice", "runtime.panicBounds",
+        "__throw_out_of_range", "_assert_fail",       "_gfortran_runtime_error"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (text_contains(name, parts[i]))
+            return true;
+    return false;
+}
+
+/* Follows the straight code from there to its first call. GCC moves it to a cold part, which then
+ * has to be known by the inlined function that holds the branch. */
+static bool leads_to_bad_index(const Scene *scene, uint32_t from) {
+    enum { INSTRUCTIONS_MOST = 12 };
+    const Instructions *code = &scene->code->instructions;
+    for (size_t count = 0; from < code->count && count < INSTRUCTIONS_MOST; count++) {
+        const Instruction *instruction = &code->items[from];
+        const Reference *reference = routine_reference(scene->code->routine, from);
+        if (instruction->flow == FLOW_CALL || instruction->flow == FLOW_STOP)
+            return reference && reports_bad_index(run_text(scene->study->run, reference->name));
+        if (instruction->flow == FLOW_BRANCH || instruction->flow == FLOW_RETURN)
+            return false;
+        from = instruction->flow == FLOW_JUMP ? instructions_target(code, instruction) : from + 1;
+    }
+    return false;
+}
+
+static bool is_in_range_check(const Scene *scene, const Step *step) {
+    const Stretch *stretch = routine_stretch(scene->code->routine, step->instruction);
+    return stretch && stretch->call != NO_ID &&
+           text_contains(
+               run_text(scene->study->run, scene->code->routine->calls[stretch->call].callee),
+               "_M_range_check");
+}
+
+static void add_branch(const Scene *scene, const Step *step, LoopShape *shape) {
+    const Routine *routine = scene->code->routine;
+    const Instructions *code = &scene->code->instructions;
+    const uint32_t ways[] = {instructions_target(code, &code->items[step->instruction]),
+                             step->instruction + 1};
+    bool leaves = false, checks = is_in_range_check(scene, step);
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        if (ways[i] < code->count &&
+            routine_loop_nests(routine, routine->loops[ways[i]], scene->loop))
+            continue;
+        leaves = true;
+        checks |= leads_to_bad_index(scene, ways[i]);
+    }
+    bool is_on_data = false;
+    for (size_t i = 0; i < step->operation->input_count; i++)
+        is_on_data |= step->inputs[i].kind >= MOTION_COMPUTED;
+    if (checks && !shape->index_checks++)
+        shape->index_check = step;
+    if (checks || !is_on_data)
+        return;
+    shape->data_exits += leaves;
+    shape->data_branches += !leaves;
+    if (!shape->data_branch)
+        shape->data_branch = step;
+}
+
+static bool goes_in_order(const Step *step) {
+    enum { UNROLLED_MOST = 8 };
+    int64_t most = (int64_t)step->operation->access.size * UNROLLED_MOST;
+    return step->address.kind == MOTION_STEPS && step->address.step_register == STEP_IS_CONSTANT &&
+           step->address.step <= most && step->address.step >= -most;
+}
+
+LoopShape loop_shape(const Scene *scene) {
+    LoopShape shape = {0};
+    ARRAY_EACH(step, scene->steps) {
+        shape.calls += step->operation->kind == OPERATION_CALL;
+        shape.vectors += step->operation->is_vector || step->operation->kind == OPERATION_UNKNOWN;
+        if (step_uses_data(step) && goes_in_order(step))
+            shape.streams++;
+        else if (step_uses_data(step) && step->address.kind != MOTION_FIXED)
+            shape.irregular++;
+        if (scene->loop != NO_ID &&
+            scene->code->instructions.items[step->instruction].flow == FLOW_BRANCH)
+            add_branch(scene, step, &shape);
+    }
+    for (size_t loop = 0; loop < scene->code->routine->loop_count; loop++)
+        shape.has_inner_loop |= scene->code->routine->loop_parents[loop] == scene->loop;
+    return shape;
+}
+
+/* Lanes can each keep a sum, a mask or a maximum, but not a hash. */
+static bool scrambles(const Step *step) {
+    const Operation *operation = step->operation;
+    switch (operation->kind) {
+    case OPERATION_MULTIPLY:
+    case OPERATION_SHIFT_RIGHT:
+    case OPERATION_DIVIDE:
+    case OPERATION_ROOT:
+    case OPERATION_FLOAT_MULTIPLY: return true;
+    case OPERATION_LINEAR:
+        return operation->factors[0] > 1 ||
+               (operation->input_count == 2 && operation->inputs[0] == operation->inputs[1]);
+    default: return text_starts(operation->text, "ro");
+    }
+}
+
+static bool needs_own_result(const Scene *scene, const Step *start) {
+    bool *is_visited = MEMORY_NEW(bool, scene->steps.count);
+    IdArray pending = {0};
+    uint32_t own = (uint32_t)(start - scene->steps.items);
+    ARRAY_PUSH(pending, own);
+    while (pending.count && !is_visited[own]) {
+        const Step *step = &scene->steps.items[pending.items[--pending.count]];
+        for (size_t i = 0; i < COUNT_OF(step->makers); i++) {
+            if (step->makers[i] != NO_ID && !is_visited[step->makers[i]]) {
+                is_visited[step->makers[i]] = true;
+                ARRAY_PUSH(pending, step->makers[i]);
+            }
+        }
+    }
+    bool needs = is_visited[own];
+    free(is_visited);
+    ARRAY_FREE(pending);
+    return needs;
+}
+
+bool loop_is_plain_around_calls(const Scene *scene) {
+    if (scene->loop == NO_ID || scene->steps.count > PLAIN_STEPS_MOST)
+        return false;
+    LoopShape shape = loop_shape(scene);
+    if (shape.vectors || shape.irregular || !shape.streams || shape.has_inner_loop)
+        return false;
+    ARRAY_EACH(step, scene->steps)
+        if (scrambles(step) && needs_own_result(scene, step))
+            return false;
+    return true;
+}
+
+bool loop_is_plain(const Scene *scene) {
+    return loop_is_plain_around_calls(scene) && !loop_shape(scene).calls;
+}
+
+bool loop_runs_long(const Scene *scene) {
+    enum { TIMES_AS_MUCH = 4 };
+    const Routine *routine = scene->code->routine;
+    Time around = {0};
+    for (size_t i = 0; i < routine->instructions; i++)
+        if (routine->loops[i] == routine->loop_parents[scene->loop])
+            time_add(&around, scene->code->samples[i].time);
+    return scene->time.weight >= TIMES_AS_MUCH * around.weight;
+}

@@ -1,0 +1,137 @@
+/* Loops that do one element at a time, where a vector would do many. */
+#include "hotspots/causes/plain_loops.h"
+#include "hotspots/compiler_words.h"
+#include "remarks/analysis/advice.h"
+
+static bool is_lane(const Scene *scene, const Step *step) {
+    (void)scene;
+    return step->operation->kind == OPERATION_LANE;
+}
+
+static bool stores_scalar(const Scene *scene, const Step *step) {
+    (void)scene;
+    return step_uses_data(step) && step->operation->access.stores &&
+           step->operation->access.size < 16;
+}
+
+/* Off the hot path too, since each lane's store has a branch around it. */
+static size_t count_in_loop(const Scene *scene, bool (*test)(const Operation *operation)) {
+    size_t count = 0;
+    for (size_t i = 0; i < scene->code->instructions.count; i++)
+        count += scene->code->routine->loops[i] == scene->loop && test(&scene->code->operations[i]);
+    return count;
+}
+
+static bool is_narrow_store(const Operation *operation) {
+    return operation->access.stores && !operation->access.is_slot &&
+           operation->access.size <= sizeof(uint64_t);
+}
+
+static bool is_vector_comparison(const Operation *operation) {
+    Text rest = operation->text;
+    return operation->is_vector && text_contains(text_take_field(&rest, " "), "cm");
+}
+
+static bool loads_one_lane(const Scene *scene, const Step *step) {
+    (void)scene;
+    return step_uses_data(step) && step->operation->access.loads &&
+           step->operation->access.size <= sizeof(uint64_t) &&
+           step->address.kind >= MOTION_COMPUTED;
+}
+
+bool find_scalarized(const Scene *scene, Claim *claim) {
+    enum { LANES_LEAST = 4 };
+    LoopShape shape = loop_shape(scene);
+    if (scene->loop == NO_ID || !shape.vectors || shape.calls || shape.has_inner_loop)
+        return false;
+    size_t stores = count_in_loop(scene, is_narrow_store);
+    Suspects gathered = scene_suspects(scene, loads_one_lane);
+    if (shape.data_branches >= LANES_LEAST && stores >= LANES_LEAST &&
+        count_in_loop(scene, is_vector_comparison)) {
+        const Step *store = scene_suspects(scene, stores_scalar).worst;
+        *claim = (Claim){"scalarized", "seen.lanes", "remedy.store-always",
+                         .step = store ? store : shape.data_branch, .share = 1};
+        claim_add(claim, value_count("count", stores));
+        return true;
+    }
+    if (gathered.count < LANES_LEAST || scene_suspects(scene, is_lane).count < LANES_LEAST)
+        return false;
+    *claim = (Claim){"scalarized.gather", "seen.lanes", .step = gathered.worst, .share = 1};
+    claim_add(claim, value_count("count", gathered.count));
+    return true;
+}
+
+/* Go has no vectorizer, so there a check costs only its own two instructions. */
+bool find_bounds_check(const Scene *scene, Claim *claim) {
+    enum { STEPS_FOR_EACH_CHECK_IN_GO = 6 };
+    LoopShape shape = loop_shape(scene);
+    if (!shape.index_check || shape.data_exits || !loop_is_plain(scene))
+        return false;
+    bool is_go = scene->build.language == LANGUAGE_GO;
+    *claim = (Claim){is_go ? "bounds-check.go" : "bounds-check", "seen.checks",
+                     .step = shape.index_check, .share = 1};
+    claim_add(claim, value_count("checks", shape.index_checks));
+    claim_add(claim, value_count("count", scene->steps.count));
+    if (scene->build.language == LANGUAGE_RUST)
+        claim->remedy = "remedy.slices";
+    else if (scene->build.language == LANGUAGE_CXX)
+        claim->remedy = "remedy.unchecked";
+    return !is_go || shape.index_checks * STEPS_FOR_EACH_CHECK_IN_GO >= scene->steps.count;
+}
+
+static bool names_only_flags_in_use(const Build *build, Text advice) {
+    size_t named = 0, in_use = 0;
+    while (advice.length) {
+        Text word = text_take_field(&advice, " ");
+        text_take_end(&word, ".");
+        text_take_end(&word, ",");
+        named += text_starts(word, "-");
+        in_use += text_starts(word, "-") && build_has_flag(build, word);
+    }
+    return named && named == in_use;
+}
+
+static bool loads_element(const Scene *scene, const Step *step) {
+    (void)scene;
+    return step_uses_data(step) && step->operation->access.loads &&
+           !step->operation->access.stores && step->address.kind == MOTION_STEPS;
+}
+
+static void name_obstacle(const Scene *scene, Claim *claim, const LoopShape *shape, Text verdict) {
+    const Step *store = scene_suspects(scene, stores_scalar).worst,
+               *load = scene_suspects(scene, loads_element).worst;
+    bool is_about_memory = text_contains(verdict, "alias") || text_contains(verdict, "depend") ||
+                           text_contains(verdict, "memory");
+    if (shape->data_branch) {
+        claim->step = shape->data_branch;
+        claim_add(claim,
+                  value_code(scene->study, "branch", scene_statement(scene, shape->data_branch)));
+    } else if (is_about_memory && store && load) {
+        claim->step = store;
+        claim_add(claim, value_code(scene->study, "store", scene_access(scene, store)));
+        claim_add(claim, value_code(scene->study, "load", scene_access(scene, load)));
+    }
+}
+
+bool find_not_vectorized(const Scene *scene, Claim *claim) {
+    if (scene->spot->kind != SPOT_LOOP || !loop_is_plain(scene) || !loop_runs_long(scene))
+        return false;
+    LoopShape shape = loop_shape(scene);
+    uint32_t judged = judged_loop_of_spot(scene->study, scene->spot);
+    *claim =
+        (Claim){"not-vectorized.hot", "seen.scalar", .step = &ARRAY_LAST(scene->steps), .share = 1};
+    claim_add(claim, value_count("count", scene->steps.count));
+    if (judged == NO_ID) {
+        bool is_held_back = scene->build.compiler == COMPILER_GCC &&
+                            (scene->build.level == LEVEL_LOW || scene->build.level == LEVEL_USUAL);
+        claim_add(claim, value_string("verdict", "not vectorized"));
+        return is_held_back && !shape.data_branch &&
+               claim_flags(scene, claim, "remedy.flags", "-O3");
+    }
+    LoopOutcome outcome = loop_outcome(&scene->study->arena, scene->study, judged);
+    claim->remark_advice = advice_for_loop(scene->study, outcome.verdict);
+    claim_add(claim, value_text("verdict", outcome.words));
+    name_obstacle(scene, claim, &shape, outcome.words);
+    return !outcome.is_vectorized && claim->remark_advice.length &&
+           !names_only_flags_in_use(&scene->build, claim->remark_advice);
+}

@@ -1,0 +1,106 @@
+#include "machine/hot_path.h"
+
+#include "machine/blocks.h"
+
+/* A block with less than this part of the average heat is taken for a rare detour. */
+static const double detour_share = 0.05;
+
+typedef struct {
+    uint32_t searched; /* how many of its successors */
+    bool is_entered, is_left;
+    bool reaches_end;
+    double heat;   /* of the best path from here on */
+    uint32_t next; /* on that path, or NO_ID */
+} Node;
+
+typedef struct {
+    const HotRegion *region;
+    Blocks blocks;
+    Node *nodes;
+    uint32_t head;
+    double toll; /* what each instruction on a path costs */
+} Search;
+
+static bool read_nothing(void *context, uint64_t address, size_t size, uint64_t *value) {
+    (void)context, (void)address, (void)size;
+    *value = 0;
+    return false;
+}
+
+static bool is_inside(const Search *search, uint32_t id) {
+    const Block *block = &search->blocks.items[id];
+    return block->first == block->end || search->region->is_inside[block->first];
+}
+
+static bool ends_path(const Search *search, const Block *block) {
+    if (!search->region->repeats)
+        return !block->successors.count && block->first < block->end &&
+               search->region->code->items[block->end - 1].flow != FLOW_STOP;
+    ARRAY_EACH(next, block->successors)
+        if (*next == search->head)
+            return true;
+    return false;
+}
+
+/* Its successors are finished, except those that lead back into the search. */
+static void finish(Search *search, uint32_t id) {
+    const Block *block = &search->blocks.items[id];
+    Node *node = &search->nodes[id];
+    node->reaches_end = ends_path(search, block);
+    node->next = NO_ID;
+    ARRAY_EACH(successor, block->successors) {
+        const Node *next = &search->nodes[*successor];
+        if (next->is_left && next->reaches_end && (!node->reaches_end || next->heat > node->heat))
+            *node = (Node){
+                .is_entered = true, .reaches_end = true, .heat = next->heat, .next = *successor};
+    }
+    for (uint32_t i = block->first; i < block->end; i++)
+        node->heat += search->region->heat[i] - search->toll;
+    node->is_left = true;
+}
+
+static void search_from_head(Search *search) {
+    IdArray path = {0};
+    ARRAY_PUSH(path, search->head);
+    while (path.count) {
+        const IdArray *successors = &search->blocks.items[ARRAY_LAST(path)].successors;
+        Node *node = &search->nodes[ARRAY_LAST(path)];
+        node->is_entered = true;
+        if (node->searched == successors->count) {
+            finish(search, path.items[--path.count]);
+            continue;
+        }
+        uint32_t next = successors->items[node->searched++];
+        if (!search->nodes[next].is_entered && is_inside(search, next))
+            ARRAY_PUSH(path, next);
+    }
+    ARRAY_FREE(path);
+}
+
+static double toll_of(const HotRegion *region) {
+    double heat = 0, count = 0;
+    for (size_t i = 0; i < region->code->count; i++) {
+        heat += region->heat[i];
+        count += region->is_inside[i];
+    }
+    return count > 0 ? detour_share * heat / count : 0;
+}
+
+IdArray hot_path_find(const HotRegion *region) {
+    Search search = {region, blocks_find(region->code, (ProgramData){read_nothing}),
+                     .toll = toll_of(region)};
+    search.nodes = MEMORY_NEW(Node, search.blocks.count);
+    for (uint32_t id = 0; id < search.blocks.count; id++)
+        if (region->head >= search.blocks.items[id].first &&
+            region->head < search.blocks.items[id].end)
+            search.head = id;
+    search_from_head(&search);
+    IdArray path = {0};
+    for (uint32_t id = search.head; id != NO_ID && search.nodes[id].reaches_end;
+         id = search.nodes[id].next)
+        for (uint32_t i = search.blocks.items[id].first; i < search.blocks.items[id].end; i++)
+            ARRAY_PUSH(path, i);
+    free(search.nodes);
+    blocks_free(&search.blocks);
+    return path;
+}
