@@ -35,7 +35,8 @@ include tui/files.am
 CAPTURE_TOOLS = data/capture/gcc.sh data/capture/preload.cjs data/capture/rustc.sh \
 	data/capture/sitecustomize.py
 CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
-BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES)
+BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES) \
+	data/capture/intercept.inc
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = data/advice.tsv data/remarks.tsv data/glossary.awk
 
@@ -53,6 +54,15 @@ EXTRA_DIST += $(CAPTURE_TOOLS)
 $(CAPTURE_BYTES): $(CAPTURE_TOOLS)
 	$(AM_V_GEN)$(MKDIR_P) data/capture && od -An -v -tu1 $(srcdir)/$(@:.inc=) | \
 	sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
+
+# And the library that --build loads into other programs, which is why it does not get CFLAGS.
+EXTRA_DIST += data/capture/intercept.c
+CLEANFILES += data/capture/intercept.so
+data/capture/intercept.inc: data/capture/intercept.c src/capture/intercept.h
+	$(AM_V_GEN)$(MKDIR_P) data/capture && \
+	$(CC) -I$(srcdir)/src -std=c11 $(WARNING_CFLAGS) -O2 -fPIC -shared -s -o $(@:.inc=.so) \
+		$(srcdir)/data/capture/intercept.c -ldl && \
+	od -An -v -tu1 $(@:.inc=.so) | sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
 
 # The bytes of a value for TERMINFO; none where infocmp is missing or too old.
 data/terminal.inc:
@@ -152,7 +162,7 @@ EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.aw
 	tests/includes.awk tests/wordings.awk
 
 # Files are found and not listed, so that none escapes. LINTED=FILE... picks some.
-LINTED = $$(find src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*')
+LINTED = $$(find data/capture src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*')
 LINT_JOBS = 1
 .PHONY: format lint tally
 format:

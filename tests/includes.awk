@@ -16,6 +16,8 @@ function refuse(why) {
 FNR == 1 {
     split(FILENAME, parts, "/")
     own = parts[1] == "src" ? parts[2] : parts[1]
+    if (parts[1] == "data")
+        own = parts[2]
     if (!(own in level))
         refuse("the folder " own " has no place in tests/includes.awk")
 }

@@ -288,11 +288,11 @@ static void run(Browser *browser, Warnings *errors) {
     }
 }
 
-ExitStatus app_run(const Options *options, const PathList *paths, Capture *capture,
+ExitStatus app_run(const Options *options, const PathList *paths, Captures *captures,
                    Warnings *errors) {
     Error notice = {0}, error;
     Browser browser = {
-        .options = options, .hide_noise = options->hide_noise, .reload.capture = capture};
+        .options = options, .hide_noise = options->hide_noise, .reload.captures = captures};
     browser.terminal = terminal_open(options->mouse, &notice, &error);
     if (!browser.terminal) {
         buffer_add_string(&browser.message, error.message);

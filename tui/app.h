@@ -5,8 +5,8 @@
 #include "app/options.h"
 
 /* Runs until the person quits. What went wrong is left in `errors`, to print on the restored
- * terminal. `capture` is NULL without --run. */
-ExitStatus app_run(const Options *options, const PathList *paths, Capture *capture,
+ * terminal. `captures` is NULL without --build and --run. */
+ExitStatus app_run(const Options *options, const PathList *paths, Captures *captures,
                    Warnings *errors);
 
 #endif

@@ -1,6 +1,8 @@
 #include "app/run_set.h"
+#include "capture/build_step.h"
 #include "config.h"
 #include "tui/app.h"
+#include "tui/reload.h"
 
 #include <langinfo.h>
 #include <locale.h>
@@ -27,12 +29,12 @@ static void choose_locale(bool for_terminal) {
 }
 
 static ExitStatus print_report(const Options *options, const PathList *paths,
-                               const Capture *capture, Warnings *errors) {
+                               const Captures *captures, Warnings *errors) {
     LoadOptions load = options->load;
     load.sources = &options->sources;
     Loader *loader = loader_start(paths, options->run_count, &load);
     RunSet runs = run_set_from_loader(loader, paths, options->run_count, options);
-    run_set_note_capture(&runs, options, capture);
+    run_set_note_capture(&runs, options, captures);
     ExitStatus status = STATUS_ERROR;
     if (run_set_is_usable(&runs, options, errors)) {
         Report report = {.query = {.view = options->view,
@@ -54,55 +56,84 @@ static ExitStatus print_report(const Options *options, const PathList *paths,
     return status;
 }
 
-static ExitStatus show(const Options *options, Capture *capture, Warnings *errors) {
+static ExitStatus show(const Options *options, Captures *captures, Warnings *errors) {
     PathList paths[SIDE_COUNT] = {0};
-    run_set_list_paths(paths, options, capture);
+    run_set_list_paths(paths, options, captures);
     ExitStatus status = options->action == ACTION_REPORT
-                            ? print_report(options, paths, capture, errors)
-                            : app_run(options, paths, capture, errors);
+                            ? print_report(options, paths, captures, errors)
+                            : app_run(options, paths, captures, errors);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_FREE(paths[side]);
     return status;
 }
 
-static ExitStatus run_and_show(const Options *options, Warnings *errors) {
-    Capture capture;
-    Error error;
-    ExitStatus status = STATUS_ERROR;
-    if (capture_open(&capture, &options->capture, &error) && capture_run(&capture, &error))
-        status = show(options, &capture, errors);
-    else
-        report_message(stderr, "", text_of(error.message));
+/* A report is printed in any case, but these make its status an error. */
+static ExitStatus check_captures(const Options *options, const Captures *captures) {
+    const Capture *failed = captures_failed(captures);
     /* What a failed build did not get to cannot match. */
-    if (status == STATUS_DONE && options->fail_if && capture.outcome.ending != COMMAND_SUCCEEDED) {
+    if (failed && options->fail_if) {
         report_message(stderr, "",
                        TEXT("--fail-if cannot pass, since the command did not succeed"));
-        status = STATUS_ERROR;
+        return STATUS_ERROR;
     }
-    if (status == STATUS_DONE && capture.not_kept) {
-        if (options->action == ACTION_BROWSE)
-            report_message(stderr, "", text_of(capture.not_kept));
-        status = STATUS_ERROR;
+    if (failed && failed->has_failed_build && options->action == ACTION_REPORT)
+        return STATUS_ERROR;
+    for (size_t side = 0; side < CAPTURES_MOST; side++) {
+        const char *not_kept = captures->sides[side].not_kept;
+        if (not_kept && options->action == ACTION_BROWSE)
+            report_message(stderr, "", text_of(not_kept));
+        if (not_kept)
+            return STATUS_ERROR;
     }
-    capture_close(&capture);
-    if (capture.ending_signal) {
+    return STATUS_DONE;
+}
+
+static ExitStatus show_captures(Options *options, Captures *captures, Warnings *errors) {
+    if (captures->sides[CAPTURE_OF_BASELINE].has_repeats ||
+        captures->sides[CAPTURE_OF_LAST_RUN].has_repeats)
+        options_imply_repeats(options);
+    const Capture *failed = captures_failed(captures);
+    bool has_errors =
+        failed && failed->has_failed_build && failed->outcome.ending == COMMAND_FAILED;
+    if (has_errors && options->action == ACTION_BROWSE && isatty(STDIN_FILENO))
+        reload_wait_for_enter(STDIN_FILENO, "see what it compiled");
+    ExitStatus status = show(options, captures, errors);
+    return status == STATUS_DONE ? check_captures(options, captures) : status;
+}
+
+static ExitStatus run_and_show(Options *options, Warnings *errors) {
+    const CaptureRequest *const requests[] = {
+        [CAPTURE_OF_BASELINE] = &options->baseline_capture,
+        [CAPTURE_OF_LAST_RUN] = &options->capture,
+    };
+    Captures captures;
+    Error error;
+    ExitStatus status = STATUS_ERROR;
+    if (captures_open(&captures, requests, &error) && captures_run(&captures, &error))
+        status = show_captures(options, &captures, errors);
+    else
+        report_message(stderr, "", text_of(error.message));
+    captures_close(&captures);
+    if (captures.ending_signal) {
         fflush(stdout);
-        raise(capture.ending_signal);
+        raise(captures.ending_signal);
     }
     return status;
 }
 
-static ExitStatus act(const Options *options, Warnings *errors) {
+static ExitStatus act(Options *options, Warnings *errors) {
     switch (options->action) {
     case ACTION_HELP: options_write_help(stdout); return STATUS_DONE;
     case ACTION_VERSION: puts(PACKAGE_STRING); return STATUS_DONE;
     default:
-        return options->capture.command.count ? run_and_show(options, errors)
-                                              : show(options, NULL, errors);
+        return options_capture(options) ? run_and_show(options, errors)
+                                        : show(options, NULL, errors);
     }
 }
 
 int main(int count, char **arguments) {
+    if (build_step_is_asked(count, arguments))
+        return build_step_run(arguments);
     Surroundings surroundings = {isatty(STDIN_FILENO) == 1, isatty(STDOUT_FILENO) == 1};
     choose_locale(surroundings.output_is_terminal);
     Options options;

@@ -24,30 +24,41 @@ static Study *latest_study(const Session *session) {
     return session->runs.studies[session->runs.count - 1];
 }
 
-static const Capture *capture_in_use(const Browser *browser) {
-    return shows_first_session(browser) ? browser->reload.capture : NULL;
+static const Captures *capture_in_use(const Browser *browser) {
+    return shows_first_session(browser) ? browser->reload.captures : NULL;
 }
 
 typedef struct {
-    Capture *capture;
+    Captures *captures;
     bool captured;
     Error error;
 } Rerun;
 
-/* The browser's screen would hide the output of a command that has just begun to fail. */
-static void rerun(void *context, int keyboard) {
-    Rerun *own = context;
-    CommandOutcome before = own->capture->outcome, *now = &own->capture->outcome;
-    own->captured = capture_run(own->capture, &own->error);
-    bool has_failed = now->ending == COMMAND_FAILED || now->ending == COMMAND_KILLED;
-    if (!has_failed ||
-        (own->captured && now->ending == before.ending && now->number == before.number))
-        return;
+void reload_wait_for_enter(int keyboard, const char *what_follows) {
     tcflush(keyboard, TCIFLUSH);
-    fputs("optscope: the command failed; press Enter to go back ", stderr);
+    fprintf(stderr, "optscope: the command failed; press Enter to %s ", what_follows);
     char typed = '\0';
     while (typed != '\n' && read(keyboard, &typed, 1) == 1)
         continue;
+}
+
+static CommandOutcome outcome_of(const Captures *captures) {
+    const Capture *failed = captures_failed(captures);
+    return failed ? failed->outcome : (CommandOutcome){COMMAND_SUCCEEDED};
+}
+
+/* The browser's screen would hide the output of a command that has just begun to fail. A build's
+ * errors are new each time. */
+static void rerun(void *context, int keyboard) {
+    Rerun *own = context;
+    CommandOutcome before = outcome_of(own->captures);
+    own->captured = captures_run(own->captures, &own->error);
+    CommandOutcome now = outcome_of(own->captures);
+    if (now.ending != COMMAND_FAILED && now.ending != COMMAND_KILLED)
+        return;
+    bool is_as_before = own->captured && now.ending == before.ending && now.number == before.number;
+    if (!is_as_before || captures_failed(own->captures)->has_failed_build)
+        reload_wait_for_enter(keyboard, "go back");
 }
 
 /* Sources are read when first needed, but the next capture deletes the copies that this one kept,
@@ -62,14 +73,14 @@ static void read_sources_now(Browser *browser) {
 
 static bool run_command(Browser *browser) {
     read_sources_now(browser);
-    Rerun own = {.capture = browser->reload.capture};
+    Rerun own = {.captures = browser->reload.captures};
     terminal_lend(browser->terminal, rerun, &own);
     if (!own.captured) {
         browser_say(browser, TONE_BAD, "%s. This is still the load before.", own.error.message);
         return false;
     }
     Session *session = first_session(browser);
-    run_set_list_paths(session->paths, browser->options, own.capture);
+    run_set_list_paths(session->paths, browser->options, own.captures);
     return true;
 }
 
@@ -125,8 +136,9 @@ static RunSet borrow_last_two(const Session *owner) {
 
 /* Starts the message with how the command ended, unless that was well. */
 static bool say_ending(Browser *browser) {
-    const Capture *capture = capture_in_use(browser);
-    if (!capture || capture->outcome.ending == COMMAND_SUCCEEDED)
+    const Captures *captures = capture_in_use(browser);
+    const Capture *capture = captures ? captures_failed(captures) : NULL;
+    if (!capture)
         return false;
     buffer_clear(&browser->message);
     capture_add_ending(capture, &browser->message);
@@ -262,7 +274,7 @@ void reload_add_state(const Browser *browser, Buffer *state) {
     else if (news.stale_source)
         buffer_printf(state, "%.*s is newer than its records%s",
                       TEXT_ARGS(path_ending(text_of(news.stale_source), 1)),
-                      reload->capture ? ": r runs again" : "");
+                      reload->captures ? ": r runs again" : "");
 }
 
 void reload_free(Browser *browser) {

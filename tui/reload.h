@@ -1,4 +1,4 @@
-/* The edit-and-look loop: r runs the command or loads again, the status says what changed, c
+/* The edit-and-look loop: r builds and runs or loads again, the status says what changed, c
  * compares with the load before, and --watch reloads by itself. */
 #ifndef OPTSCOPE_TUI_RELOAD_H
 #define OPTSCOPE_TUI_RELOAD_H
@@ -7,9 +7,9 @@
 #include "app/screen.h"
 #include "app/watch.h"
 
-/* The browser owns one, which starts zeroed but for `capture`. */
+/* The browser owns one, which starts zeroed but for `captures`. */
 typedef struct {
-    Capture *capture; /* NULL without --run */
+    Captures *captures; /* NULL without --build and --run */
     struct timespec load_started;
 
     Watch *watch;           /* on the session of the command line, from its first load */
@@ -19,6 +19,9 @@ typedef struct {
     Study *compared[SIDE_COUNT]; /* for the task that makes it */
     ChangeSummary summary;
 } Reload;
+
+/* Leaves a failed command's output on the screen until Enter is pressed. */
+void reload_wait_for_enter(int keyboard, const char *what_follows);
 
 /* The keys r and c. For c, no task may be running. */
 void reload_again(Browser *browser);

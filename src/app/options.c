@@ -1,17 +1,20 @@
 #include "app/options.h"
 
 #include "app/demo.h"
+#include "base/path.h"
 
 #include <unistd.h>
 
-enum { JOBS_MOST = 256, USUAL_JOBS_MOST = 16 };
+enum { JOBS_MOST = 256, RUNS_MOST = 1000, USUAL_JOBS_MOST = 16 };
 
 #define FORMAT_NAMES "text, csv, json, markdown, diagnostics or sarif"
 
 typedef enum {
     OPTION_VS,
     OPTION_DEMO,
+    OPTION_BUILD,
     OPTION_RUN,
+    OPTION_RUNS,
     OPTION_KEEP,
     OPTION_WATCH,
     OPTION_VIEW,
@@ -39,8 +42,10 @@ static const struct {
 } known[OPTION_COUNT] = {
     [OPTION_VS] = {"--vs", NULL, "compare: the paths before are run A, those after run B"},
     [OPTION_DEMO] = {"--demo", NULL, "open the bundled examples; --demo=compare for a pair"},
+    [OPTION_BUILD] = {"--build", "LINE", "run this line of shell, and capture its compilers"},
     [OPTION_RUN] = {"--run", "COMMAND...", "run the rest of the line, and open what it captures"},
-    [OPTION_KEEP] = {"--keep", "DIR", "save the captures of --run there, with the sources"},
+    [OPTION_RUNS] = {"--runs", "N", "run that command N times, for medians and ranges"},
+    [OPTION_KEEP] = {"--keep", "DIR", "save the captures there, with sources and programs"},
     [OPTION_WATCH] = {"--watch", NULL, "reload when the inputs have changed and gone quiet"},
     [OPTION_VIEW] = {"--view", "VIEW", "open the browser on that view"},
     [OPTION_REPORT] = {"--report", "VIEW", "print that view and exit"},
@@ -66,6 +71,9 @@ typedef struct {
     const char *program;
     const char *demo; /* NULL without --demo */
     bool given[OPTION_COUNT];
+    bool is_in_command;
+    bool has_build_before_vs; /* and it is not yet known which run that is for */
+    size_t runs;
     Error *error;
 } Parser;
 
@@ -86,10 +94,10 @@ static void write_option_help(FILE *out, const char *name, const char *value, co
 
 void options_write_help(FILE *out) {
     fputs("Usage: optscope [OPTION]... PATH... [--vs PATH...]\n"
-          "   or: optscope [OPTION]... [PATH]... --run COMMAND [ARGUMENT]...\n"
+          "   or: optscope [OPTION]... [PATH]... [--build LINE] [--run COMMAND...]\n"
           "Browse PyPy JIT logs, optimization remarks, V8 regexp traces and RPython\n"
           "statistics. A PATH is a file, a folder, or - for standard input. A COMMAND is\n"
-          "clang, gcc, rustc, cargo, go, node or pypy3; any other is run under perf.\n\n",
+          "a compiler, a build tool, node or pypy3; any other is run under perf.\n\n",
           out);
     SettingList settings = catalog_settings();
     for (Option option = 0; option < OPTION_COUNT; option++) {
@@ -166,13 +174,45 @@ static bool parse_columns(Parser *parser, const char *names) {
     return *names || FAIL(parser->error, "--columns needs the names of some columns");
 }
 
+static void give_capture_to_baseline(Parser *parser) {
+    parser->options->baseline_capture = parser->options->capture;
+    parser->options->capture = (CaptureRequest){0};
+    parser->has_build_before_vs = false;
+}
+
+/* --keep and --build are for the last run wherever they stand, unless run A needs them. */
+static bool start_second_run(Parser *parser) {
+    Options *options = parser->options;
+    parser->has_build_before_vs = options->capture.build != NULL;
+    bool is_only_built = options->capture.build && !options->paths[SIDE_A].count;
+    if (options->capture.command.count || is_only_built)
+        give_capture_to_baseline(parser);
+    return options->run_count++ == 1 || FAIL(parser->error, "--vs can stand only once");
+}
+
+static bool parse_build(Parser *parser, const char *line) {
+    if (parser->has_build_before_vs)
+        give_capture_to_baseline(parser);
+    CaptureRequest *capture = &parser->options->capture;
+    if (capture->build)
+        return FAIL(parser->error, "--build takes one line for each run; join commands with &&");
+    capture->build = line;
+    return (*line && *line != '-') ||
+           FAIL(parser->error, "--build needs a line of shell, as in --build 'make -j8'");
+}
+
 static bool apply(Parser *parser, Option option, const char *value) {
     Options *options = parser->options;
     switch (option) {
-    case OPTION_VS:
-        return options->run_count++ == 1 || FAIL(parser->error, "--vs can stand only once");
+    case OPTION_VS: return start_second_run(parser);
     case OPTION_DEMO: parser->demo = value; break;
-    case OPTION_RUN: ARRAY_PUSH(options->capture.command, value); break;
+    case OPTION_BUILD: return parse_build(parser, value);
+    case OPTION_RUN:
+        parser->is_in_command = true;
+        ARRAY_PUSH(options->capture.command, value);
+        break;
+    case OPTION_RUNS:
+        return parse_number(parser, known[option].name, value, 1, RUNS_MOST, &parser->runs);
     case OPTION_KEEP:
         options->capture.keep = value;
         return *value || FAIL(parser->error, "--keep needs a folder");
@@ -244,22 +284,62 @@ static bool parse_option(Parser *parser, int count, char **arguments, int *index
     return apply(parser, option, value);
 }
 
-static bool check_command(Parser *parser) {
+static WordList borrow_paths(const PathList *paths) {
+    return (WordList){paths->items, paths->count};
+}
+
+static bool check_capture(Parser *parser, CaptureRequest *capture, size_t side) {
     Options *options = parser->options;
-    WordList *command = &options->capture.command;
-    if (!command->count)
-        return !options->capture.keep || FAIL(parser->error, "--keep needs --run COMMAND");
+    WordList *command = &capture->command;
+    if (!capture_is_asked(capture))
+        return !capture->keep || FAIL(parser->error, "--keep needs --run COMMAND, or --build");
     if (command->count > 1 && strcmp(command->items[0], "--") == 0)
         memmove(command->items, command->items + 1, --command->count * sizeof *command->items);
-    if (command->items[0][0] == '-' || !command->items[0][0])
+    if (command->count && (command->items[0][0] == '-' || !command->items[0][0]))
         return FAIL(parser->error,
                     "--run takes the rest of the line as a command, so it comes last");
-    options->capture.sources = &options->sources;
+    capture->runs = parser->runs;
+    capture->sources = &options->sources;
+    capture->inputs = borrow_paths(&options->paths[side]);
     if (options->run_count > 1)
-        options->capture.baseline =
-            (WordList){options->paths[SIDE_A].items, options->paths[SIDE_A].count};
-    options->capture.has_other_inputs = options->paths[options->run_count - 1].count > 0;
+        capture->baseline = borrow_paths(&options->paths[side == SIDE_A ? SIDE_B : SIDE_A]);
     return !parser->demo || FAIL(parser->error, "use --demo or --run, not both");
+}
+
+/* The folders need not exist yet. */
+static bool is_within(const char *inner, const char *outer) {
+    Buffer first = {0}, second = {0};
+    path_add_tidy(&first, text_of(inner));
+    path_add_tidy(&second, text_of(outer));
+    bool is_under = path_is_under(buffer_text(&first), buffer_text(&second));
+    buffer_free(&first);
+    buffer_free(&second);
+    return is_under;
+}
+
+static bool check_command(Parser *parser) {
+    Options *options = parser->options;
+    const char *keep_a = options->baseline_capture.keep, *keep_b = options->capture.keep;
+    if (parser->runs && !parser->given[OPTION_RUN])
+        return FAIL(parser->error, "--runs needs --run COMMAND, after it");
+    if (keep_a && keep_b && (is_within(keep_a, keep_b) || is_within(keep_b, keep_a)))
+        return FAIL(parser->error, "the two runs need folders of their own for --keep");
+    return check_capture(parser, &options->baseline_capture, SIDE_A) &&
+           check_capture(parser, &options->capture, options->run_count - 1);
+}
+
+/* A command has all the words after --run, unless they go on with --vs and another command. */
+static bool ends_command(const Parser *parser, char **words, char **end) {
+    const Options *options = parser->options;
+    bool is_literal = strcmp(options->capture.command.items[0], "--") == 0;
+    if (is_literal || options->run_count > 1 || strcmp(*words, "--vs") != 0)
+        return false;
+    while (++words < end) {
+        Text rest = text_of(*words), name = text_take_field(&rest, "=");
+        if (text_is(name, "--run") || text_is(name, "--build"))
+            return true;
+    }
+    return false;
 }
 
 static bool choose_paths(Parser *parser, Surroundings surroundings) {
@@ -269,13 +349,16 @@ static bool choose_paths(Parser *parser, Surroundings surroundings) {
             return FAIL(parser->error, "--demo takes no paths");
         return demo_add_paths(options, parser->demo, parser->program, parser->error);
     }
-    bool runs = parser->given[OPTION_RUN];
+    bool runs = options_capture(options);
+    bool has_capture_for_a =
+        capture_is_asked(options->run_count > 1 ? &options->baseline_capture : &options->capture);
     if (!options->paths[SIDE_A].count && !surroundings.input_is_terminal && !runs)
         ARRAY_PUSH(options->paths[SIDE_A], "-");
-    if (!options->paths[SIDE_A].count && (!runs || options->run_count > 1))
+    if (!options->paths[SIDE_A].count && !has_capture_for_a)
         return FAIL(parser->error,
                     "name a file or a folder, or try optscope --demo; see optscope --help");
-    if (options->run_count > 1 && !options->paths[SIDE_B].count && !runs)
+    if (options->run_count > 1 && !options->paths[SIDE_B].count &&
+        !capture_is_asked(&options->capture))
         return FAIL(parser->error, "--vs needs paths after it");
     size_t readers_of_input = 0;
     for (size_t side = 0; side < SIDE_COUNT; side++)
@@ -302,7 +385,7 @@ static bool choose_action(Parser *parser, Surroundings surroundings) {
     options->action = prints ? ACTION_REPORT : ACTION_BROWSE;
     if (prints && given[OPTION_WATCH])
         return FAIL(parser->error, "--watch is for the browser, which needs a terminal");
-    options->capture.prints_report = prints;
+    options->capture.prints_report = options->baseline_capture.prints_report = prints;
     options->watch = given[OPTION_WATCH];
     options->is_demo = given[OPTION_DEMO];
     options->hide_noise = given[OPTION_HIDE_NOISE];
@@ -322,7 +405,9 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
     Parser parser = {.options = options, .program = count ? arguments[0] : "", .error = error};
     bool only_paths = false;
     for (int i = 1; i < count; i++) {
-        if (parser.given[OPTION_RUN])
+        if (parser.is_in_command && ends_command(&parser, arguments + i, arguments + count))
+            parser.is_in_command = false;
+        if (parser.is_in_command)
             ARRAY_PUSH(options->capture.command, arguments[i]);
         else if (only_paths || arguments[i][0] != '-' || !arguments[i][1])
             ARRAY_PUSH(options->paths[options->run_count - 1], arguments[i]);
@@ -339,10 +424,19 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
            choose_action(&parser, surroundings);
 }
 
+bool options_capture(const Options *options) {
+    return capture_is_asked(&options->capture) || capture_is_asked(&options->baseline_capture);
+}
+
+void options_imply_repeats(Options *options) {
+    ARRAY_PUSH(options->load.settings, (SettingValue){find_setting(TEXT("--repeats")), 1});
+}
+
 void options_free(Options *options) {
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_FREE(options->paths[side]);
     ARRAY_FREE(options->capture.command);
+    ARRAY_FREE(options->baseline_capture.command);
     ARRAY_FREE(options->load.settings);
     ARRAY_FREE(options->sources.folders);
     ARRAY_FREE(options->sources.mappings);

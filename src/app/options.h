@@ -19,7 +19,8 @@ typedef struct {
     const char *columns, *filter, *sort, *fail_if;
     size_t limit;
     bool hide_noise, mouse, strict, watch, is_demo;
-    CaptureRequest capture;
+    CaptureRequest capture;          /* for the last run */
+    CaptureRequest baseline_capture; /* for run A of a comparison */
     SourceSearch sources;
     LoadOptions load;
     Arena arena;
@@ -31,6 +32,10 @@ typedef struct {
 
 bool options_parse(Options *options, int count, char **arguments, Surroundings surroundings,
                    Error *error);
+/* Whether there is a --build or a --run. */
+bool options_capture(const Options *options);
+/* As if --repeats had been given. */
+void options_imply_repeats(Options *options);
 void options_free(Options *options);
 void options_write_help(FILE *out);
 

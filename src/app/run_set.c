@@ -37,28 +37,41 @@ RunSet run_set_from_loader(Loader *loader, const PathList *paths, size_t count,
     return runs;
 }
 
+/* NULL if nothing was captured for that run. */
+static const Capture *capture_of(const Captures *captures, const Options *options, size_t side) {
+    if (!captures)
+        return NULL;
+    bool is_last = side == options->run_count - 1;
+    const Capture *capture = &captures->sides[is_last ? CAPTURE_OF_LAST_RUN : CAPTURE_OF_BASELINE];
+    return capture->request ? capture : NULL;
+}
+
 void run_set_list_paths(PathList paths[static SIDE_COUNT], const Options *options,
-                        const Capture *capture) {
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
+                        const Captures *captures) {
+    for (size_t side = 0; side < options->run_count; side++) {
         paths[side].count = 0;
         ARRAY_EACH(path, options->paths[side])
             ARRAY_PUSH(paths[side], *path);
+        const Capture *capture = capture_of(captures, options, side);
+        for (size_t i = 0; capture && i < capture->files.count; i++)
+            ARRAY_PUSH(paths[side], capture->files.items[i]);
     }
-    for (size_t i = 0; capture && i < capture->files.count; i++)
-        ARRAY_PUSH(paths[options->run_count - 1], capture->files.items[i]);
 }
 
-void run_set_note_capture(RunSet *runs, const Options *options, const Capture *capture) {
-    if (!capture)
-        return;
-    const PathList *own = &options->paths[runs->count - 1];
-    Study *study = runs->studies[runs->count - 1];
-    Text name = capture_name(capture);
-    study->name = own->count
-                      ? arena_printf(&study->arena, "%.*s + %.*s",
-                                     TEXT_ARGS(path_ending(first_path(own), 1)), TEXT_ARGS(name))
-                      : arena_copy(&study->arena, name);
-    capture_mark_run(capture, study->run);
+void run_set_note_capture(RunSet *runs, const Options *options, const Captures *captures) {
+    for (size_t side = 0; side < runs->count; side++) {
+        const Capture *capture = capture_of(captures, options, side);
+        if (!capture)
+            continue;
+        const PathList *own = &options->paths[side];
+        Study *study = runs->studies[side];
+        Text name = capture_name(capture);
+        study->name =
+            own->count ? arena_printf(&study->arena, "%.*s + %.*s",
+                                      TEXT_ARGS(path_ending(first_path(own), 1)), TEXT_ARGS(name))
+                       : arena_copy(&study->arena, name);
+        capture_mark_run(capture, study->run);
+    }
 }
 
 void run_set_free(RunSet *runs) {

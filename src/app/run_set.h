@@ -10,16 +10,16 @@ typedef struct {
     bool is_borrowed;
 } RunSet;
 
-/* Sets the lists to the paths of the command line, and the captures after the last run's.
- * `capture` is NULL without --run, as below. The caller frees the lists. */
+/* Sets the lists to the paths of the command line, each run's followed by its captures.
+ * `captures` is NULL without --build and --run, as below. The caller frees the lists. */
 void run_set_list_paths(PathList paths[static SIDE_COUNT], const Options *options,
-                        const Capture *capture);
+                        const Captures *captures);
 
 /* Waits for the loader that was started on these paths, and takes its runs. */
 RunSet run_set_from_loader(Loader *loader, const PathList *paths, size_t count,
                            const Options *options);
-/* Names the last run after its command, and warns in it if that failed. */
-void run_set_note_capture(RunSet *runs, const Options *options, const Capture *capture);
+/* Names a captured run after its command, and warns in it if that failed. */
+void run_set_note_capture(RunSet *runs, const Options *options, const Captures *captures);
 void run_set_free(RunSet *runs);
 
 /* Adds the reasons, if any, why the runs cannot be shown. Returns whether they can. */

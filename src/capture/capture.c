@@ -1,21 +1,19 @@
 #include "capture/capture.h"
 
-#include "base/display.h"
+#include "capture/build.h"
 #include "capture/files.h"
 #include "capture/keep.h"
-#include "capture/keep_check.h"
 #include "capture/planning.h"
+#include "capture/recordings.h"
+#include "capture/say.h"
+#include "capture/shared_input.h"
+#include "capture/side.h"
 #include "capture/signals.h"
-#include "core/captured.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-bool capture_open(Capture *capture, const CaptureRequest *request, Error *error) {
-    *capture = (Capture){.request = request, .input_start = lseek(STDIN_FILENO, 0, SEEK_CUR)};
+static bool open_side(Capture *capture, const CaptureRequest *request, Error *error) {
+    capture->request = request;
     Buffer staging = {0};
     if (request->keep)
         keep_add_staging_path(request->keep, &staging);
@@ -24,19 +22,54 @@ bool capture_open(Capture *capture, const CaptureRequest *request, Error *error)
     return is_open;
 }
 
-void capture_close(Capture *capture) {
-    scratch_close(&capture->scratch);
-    ARRAY_FREE(capture->files);
-    arena_free(&capture->arena);
+bool captures_open(Captures *captures, const CaptureRequest *const requests[static CAPTURES_MOST],
+                   Error *error) {
+    *captures = (Captures){0};
+    size_t runs = 0;
+    for (size_t side = 0; side < CAPTURES_MOST; side++) {
+        const CaptureRequest *request = requests[side];
+        if (!capture_is_asked(request))
+            continue;
+        if (!open_side(&captures->sides[side], request, error))
+            return false;
+        runs += request->command.count ? MAX(request->runs, 1) : 0;
+    }
+    if (runs > 1 && !shared_input_save(error))
+        return false;
+    for (size_t side = 0; side < CAPTURES_MOST; side++)
+        captures->sides[side].input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    return true;
+}
+
+/* The second scratch folder's cleaner holds the lifeline of the first, so it must end before. */
+void captures_close(Captures *captures) {
+    for (size_t side = CAPTURES_MOST; side-- > 0;) {
+        Capture *capture = &captures->sides[side];
+        scratch_close(&capture->scratch);
+        ARRAY_FREE(capture->build_files);
+        ARRAY_FREE(capture->command_files);
+        ARRAY_FREE(capture->files);
+        ARRAY_FREE(capture->warnings);
+        interner_free(&capture->builds.uncaptured);
+        arena_free(&capture->arena);
+    }
+}
+
+const Capture *captures_failed(const Captures *captures) {
+    for (size_t side = 0; side < CAPTURES_MOST; side++)
+        if (captures->sides[side].outcome.ending != COMMAND_SUCCEEDED)
+            return &captures->sides[side];
+    return NULL;
 }
 
 Text capture_name(const Capture *capture) {
-    return command_program_name(&capture->request->command);
+    const WordList *command = &capture->request->command;
+    return command->count ? command_program_name(command) : TEXT("build");
 }
 
 void capture_add_ending(const Capture *capture, Buffer *out) {
     int number = capture->outcome.number;
-    buffer_add(out, capture_name(capture));
+    buffer_add(out, capture->has_failed_build ? TEXT("the build") : capture_name(capture));
     switch (capture->outcome.ending) {
     case COMMAND_SUCCEEDED: buffer_add_string(out, " succeeded"); break;
     case COMMAND_FAILED: buffer_printf(out, " exited with status %d", number); break;
@@ -61,7 +94,9 @@ void capture_mark_run(const Capture *capture, Run *run) {
     uint32_t last = (uint32_t)run->inputs.count - 1;
     if (capture->not_kept)
         run_add_problem(run, last, PROBLEM_NOTICE, 0, text_of(capture->not_kept));
-    if (capture->outcome.ending == COMMAND_SUCCEEDED)
+    ARRAY_EACH(warning, capture->warnings)
+        run_add_problem(run, last, warning->severity, 0, text_of(warning->words));
+    if (capture->outcome.ending == COMMAND_SUCCEEDED || capture->is_last_run_left_out)
         return;
     Buffer cause = {0};
     capture_add_ending(capture, &cause);
@@ -72,183 +107,99 @@ void capture_mark_run(const Capture *capture, Run *run) {
     buffer_free(&cause);
 }
 
-static void say(Text words) {
-    Buffer safe = {0};
-    display_add(&safe, words);
-    fprintf(stderr, "optscope: %s\n", buffer_string(&safe));
-    buffer_free(&safe);
-}
-
-static void announce(const CapturePlan *plan) {
-    Buffer words = {0};
-    buffer_add_string(&words, "running ");
-    plan_describe(plan, &words);
-    say(buffer_text(&words));
-    buffer_free(&words);
-    if (plan->note)
-        say(text_of(plan->note));
-}
-
-/* In a name, @ and digits stand for a process's id. The processes are numbered from 1 instead, so
- * that the names are the same each time. */
-static const char *lasting_name(CapturePlan *plan, Text name, size_t *processes) {
-    size_t mark = text_find(name, "@");
-    Text rest = text_from(name, mark == TEXT_NOT_FOUND ? mark : mark + 1);
-    if (!text_take_while(&rest, char_is_digit).length)
-        return name.data;
-    Buffer lasting = {0};
-    buffer_add(&lasting, text_head(name, mark));
-    if (++*processes > 1)
-        buffer_printf(&lasting, "_%03zu", *processes);
-    buffer_add(&lasting, rest);
-    return arena_keep(&plan->arena, &lasting).data;
-}
-
-static bool has_contents(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && status.st_size;
-}
-
-/* Leaves the plan with the files that are not empty. */
-static bool gather(CapturePlan *plan, Error *error) {
-    if (plan->gather && !plan->gather(plan, error))
-        return false;
-    size_t count = 0, processes = 0;
-    ARRAY_EACH(file, plan->files) {
-        if (!has_contents(file->path))
-            continue;
-        file->name = lasting_name(plan, text_of(file->name), &processes);
-        plan->files.items[count++] = *file;
-    }
-    plan->files.count = count;
-    return true;
-}
-
-/* Running the same command again replaces all that it captured before, also of a crate or a package
- * that is gone by now. The words may hold a secret, so only their hash is stored. */
-static const char *command_subject(const Capture *capture, CapturePlan *plan) {
-    Buffer words = {0};
-    buffer_add_string(&words, plan_absolute_path(plan, "."));
-    ARRAY_EACH(word, capture->request->command)
-        buffer_printf(&words, "%c%s", '\0', *word);
-    uint64_t hash = text_hash(buffer_text(&words));
-    buffer_free(&words);
-    return arena_printf(&plan->arena, "command:%016" PRIx64, hash).data;
-}
-
-/* A build that failed renews only the sources that it got through. */
-static void settle_subjects(const Capture *capture, CapturePlan *plan) {
-    if (capture->outcome.ending != COMMAND_SUCCEEDED)
-        plan->subjects.count = 0;
-    ARRAY_EACH(file, plan->files)
-        ARRAY_PUSH(plan->subjects, file->subject);
-}
-
-/* Without --keep the capture is kept in the scratch folder, so it always has its sources as they
- * were, for a comparison after an edit. If --keep fails, it goes there without them, as the same
- * disk may be full. */
-static bool put_away(Capture *capture, CapturePlan *plan, const SourceCopies *sources,
-                     WordList *paths, Error *error) {
-    const char *keep = capture->request->keep;
-    const char *own = arena_printf(&plan->arena, "%s/kept", capture->scratch.path).data;
+static void forget_latest(Capture *capture) {
+    capture->outcome = (CommandOutcome){COMMAND_SUCCEEDED};
+    capture->has_failed_build = capture->is_last_run_left_out = false;
+    capture->warnings.count = 0;
     capture->not_kept = NULL;
-    if (!keep)
-        return keep_capture(own, KEEP_UNTIL_EXIT, plan, sources, paths, error);
-    if (keep_capture(keep, KEEP_FOR_GOOD, plan, sources, paths, error))
+}
+
+/* The command may have replaced some of the build's files, or be a build itself. */
+static void list_files(Capture *capture) {
+    const WordList *const lists[] = {&capture->build_files, &capture->command_files};
+    Interner listed = {0};
+    capture->files.count = 0;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        ARRAY_EACH(path, *lists[i])
+            if (file_exists(*path) && interner_add(&listed, text_of(*path)) == capture->files.count)
+                ARRAY_PUSH(capture->files, *path);
+    interner_free(&listed);
+}
+
+static bool run_build(Capture *capture, Error *error) {
+    const char *line = capture->request->build;
+    CapturePlan plan = {.takes_no_input = capture->request->command.count && !isatty(STDIN_FILENO)};
+    PLAN_INSERT(&plan, 0, "/bin/sh", "-c", line);
+    bool is_usable =
+        side_set_folders(capture, &plan, "build", error) && build_run(capture, &plan, line, error);
+    plan_free(&plan);
+    return is_usable;
+}
+
+/* After a build that failed, the program is the old one, and is not run. */
+static bool start_side(Recordings *recordings, Error *error) {
+    Capture *capture = recordings->capture;
+    recordings->is_done = true;
+    if (!capture->request)
         return true;
-    capture->not_kept =
-        arena_printf(&capture->arena, "the capture was not kept: %s", error->message).data;
-    Error ignored;
-    return keep_capture(own, KEEP_UNTIL_EXIT, plan, &(SourceCopies){0}, paths, &ignored);
-}
-
-static bool take_files(Capture *capture, CapturePlan *plan, Error *error) {
-    settle_subjects(capture, plan);
-    SourceCopies sources = source_copies_take(plan, capture->request->sources);
-    WordList paths = {0};
-    bool is_kept = put_away(capture, plan, &sources, &paths, error);
-    if (is_kept)
-        capture->files.count = 0;
-    ARRAY_EACH(path, paths)
-        ARRAY_PUSH(capture->files, arena_copy(&capture->arena, text_of(*path)).data);
-    ARRAY_FREE(paths);
-    source_copies_free(&sources);
-    return is_kept;
-}
-
-static bool explain_nothing(const Capture *capture, const CapturePlan *plan, Error *error) {
-    bool succeeded = capture->outcome.ending == COMMAND_SUCCEEDED;
-    Buffer words = {0};
-    capture_add_ending(capture, &words);
-    if (succeeded || !capture->has_succeeded)
-        buffer_printf(&words, ", %s nothing was captured", succeeded ? "but" : "and");
-    if (succeeded && plan->if_nothing)
-        buffer_printf(&words, ": %s", plan->if_nothing);
-    error_set(error, "%s", buffer_string(&words));
-    buffer_free(&words);
-    return false;
-}
-
-/* If there is nothing new, the files of the run before stay. */
-static bool collect(Capture *capture, CapturePlan *plan, Error *error) {
-    if (!gather(plan, error))
+    if (capture->request->build && !run_build(capture, error))
         return false;
-    bool succeeded = capture->outcome.ending == COMMAND_SUCCEEDED;
-    if (plan->builds && capture->has_succeeded && !succeeded)
-        return explain_nothing(capture, plan, error);
-    capture->has_succeeded |= succeeded;
-    if (plan->only_runs)
-        return true;
-    if (!plan->files.count || capture->outcome.is_empty)
-        return explain_nothing(capture, plan, error);
-    return take_files(capture, plan, error);
-}
-
-static bool prepare_folders(const Capture *capture, CapturePlan *plan, Error *error) {
-    plan->tools = arena_printf(&plan->arena, "%s/tools", capture->scratch.path).data;
-    plan->folder = arena_printf(&plan->arena, "%s/run", capture->scratch.path).data;
-    folder_remove(plan->folder);
-    if (!folder_make(plan->tools, error) || !folder_make(plan->folder, error))
-        return false;
-    struct stat status;
-    if (stat(plan->folder, &status) != 0)
-        return FAIL(error, "cannot open %s: %s", plan->folder, strerror(errno));
-    plan->started = plan->compiled = status.st_mtim;
+    recordings->is_done = capture->has_failed_build || !capture->request->command.count;
     return true;
 }
 
-static bool prepare(const Capture *capture, CapturePlan *plan, Error *error) {
-    const CaptureRequest *request = capture->request;
-    if (!prepare_folders(capture, plan, error) || !plan_make(plan, &request->command, error))
-        return false;
-    plan->command_subject = command_subject(capture, plan);
-    ARRAY_PUSH(plan->subjects, plan->command_subject);
-    if (!request->keep)
-        return true;
-    if (plan->only_runs)
-        return FAIL(error,
-                    "--keep would keep nothing, since %.*s leaves the records among its own "
-                    "files. Copy that folder instead",
-                    TEXT_ARGS(capture_name(capture)));
-    return keep_check(request->keep, plan, &request->baseline, error);
+/* Taking turns spreads a busy moment of the machine over both sides. */
+static bool run_in_turn(Recordings *sides, size_t count, Error *error) {
+    for (size_t side = 0; side < count; side++)
+        if (!start_side(&sides[side], error))
+            return false;
+    for (bool goes_on = true; goes_on;) {
+        goes_on = false;
+        for (size_t side = 0; side < count; side++) {
+            if (!sides[side].is_done && !recordings_add(&sides[side], error))
+                return false;
+            goes_on |= !sides[side].is_done;
+        }
+    }
+    return true;
 }
 
-static bool run(Capture *capture, CapturePlan *plan, Error *error) {
-    announce(plan);
-    if (capture->input_start >= 0 && !isatty(STDIN_FILENO))
-        lseek(STDIN_FILENO, capture->input_start, SEEK_SET);
+static bool has_command(const Capture *capture) {
+    return capture->request && capture->request->command.count;
+}
+
+static bool run_sides(Recordings sides[static CAPTURES_MOST], Error *error) {
+    Recordings *a = &sides[CAPTURE_OF_BASELINE], *b = &sides[CAPTURE_OF_LAST_RUN];
+    const CaptureRequest *last = b->capture->request;
+    if (has_command(a->capture) && has_command(b->capture)) {
+        a->side = "A";
+        b->side = "B";
+    }
+    if (!last || !last->build)
+        return run_in_turn(sides, CAPTURES_MOST, error);
+    if (b->side && last->runs > 1)
+        capture_say("B's build may replace A's program, so all runs of A come first");
+    return run_in_turn(a, 1, error) && run_in_turn(b, 1, error);
+}
+
+bool captures_run(Captures *captures, Error *error) {
+    Recordings sides[CAPTURES_MOST];
+    bool prints_report = false;
+    for (size_t side = 0; side < CAPTURES_MOST; side++) {
+        Capture *capture = &captures->sides[side];
+        sides[side] = (Recordings){capture};
+        forget_latest(capture);
+        prints_report |= capture->request && capture->request->prints_report;
+    }
     SignalActions previous = signals_catch();
-    bool captured = plan_execute(plan, &capture->outcome, error) && collect(capture, plan, error);
+    bool is_usable = run_sides(sides, error);
     signals_release(&previous);
-    capture->ending_signal = signals_caught().ending;
-    if (capture->ending_signal && !capture->request->prints_report)
-        raise(capture->ending_signal);
-    return captured;
-}
-
-bool capture_run(Capture *capture, Error *error) {
-    CapturePlan plan = {.has_other_inputs = capture->request->has_other_inputs};
-    bool captured = prepare(capture, &plan, error) && run(capture, &plan, error);
-    plan_free(&plan);
-    return captured;
+    for (size_t side = 0; side < CAPTURES_MOST; side++) {
+        recordings_free(&sides[side]);
+        list_files(&captures->sides[side]);
+    }
+    captures->ending_signal = signals_caught().ending;
+    if (captures->ending_signal && !prints_report)
+        raise(captures->ending_signal);
+    return is_usable;
 }

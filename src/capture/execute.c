@@ -21,7 +21,7 @@ typedef struct {
     off_t shown_up_to;
     Buffer line;
     bool in_record, has_captured;
-    int pipe, joined;
+    int pipe, joined, no_input;
     int write_error;
 } Relay;
 
@@ -126,14 +126,29 @@ static void follow_signals(Stopping *stopping, pid_t child) {
     }
 }
 
+typedef struct {
+    uint64_t started_ms, shown_seconds;
+} Progress;
+
+static void show_progress(const CapturePlan *plan, Progress *progress) {
+    enum { EVERY_SECONDS = 5 };
+    uint64_t seconds = (clock_ms(CLOCK_MONOTONIC) - progress->started_ms) / 1000;
+    if (!plan->show_progress || seconds < progress->shown_seconds + EVERY_SECONDS)
+        return;
+    progress->shown_seconds = seconds;
+    plan->show_progress(plan, seconds);
+}
+
 static CommandOutcome wait_for(pid_t child, Relay *relay) {
     enum { GIGABYTE = 1000000000 };
     int status = 0;
     bool is_over_limit = false;
     Stopping stopping = {0};
+    Progress progress = {.started_ms = clock_ms(CLOCK_MONOTONIC)};
     while (waitpid(child, &status, WNOHANG) == 0) {
         if (!relay_some(relay))
             poll(&(struct pollfd){.fd = relay->pipe, .events = POLLIN}, 1, LOOK_EVERY_MS);
+        show_progress(relay->plan, &progress);
         follow_signals(&stopping, child);
         is_over_limit = relay->shown_up_to / GIGABYTE >= DIVERTED_GB_MOST;
         if (is_over_limit)
@@ -156,6 +171,10 @@ static CommandOutcome wait_for(pid_t child, Relay *relay) {
 static bool run(Relay *relay, CommandOutcome *outcome, Error *error) {
     const CapturePlan *plan = relay->plan;
     int streams[PROCESS_STREAMS] = {STDIN_FILENO, STDERR_FILENO, STDERR_FILENO};
+    if (plan->build_folder)
+        streams[STDOUT_FILENO] = STDOUT_FILENO;
+    if (plan->takes_no_input)
+        streams[STDIN_FILENO] = relay->no_input;
     if (plan->diversion.path)
         streams[plan->diversion.descriptor] = relay->diverted;
     pid_t child = process_start(&plan->words, &plan->variables, streams, error);
@@ -169,14 +188,20 @@ static bool run(Relay *relay, CommandOutcome *outcome, Error *error) {
 }
 
 bool plan_execute(const CapturePlan *plan, CommandOutcome *outcome, Error *error) {
-    Relay relay = {.plan = plan, .diverted = -1, .pipe = -1, .joined = -1};
+    Relay relay = {.plan = plan, .diverted = -1, .pipe = -1, .joined = -1, .no_input = -1};
+    Signals signals = signals_caught();
+    if (signals.interrupts || signals.ending) {
+        *outcome = (CommandOutcome){COMMAND_INTERRUPTED, signals.ending, .is_empty = true};
+        return true;
+    }
     /* The pipe is open for writing too, so that it does not end with each of its writers. */
     bool ran =
         open_file(&relay.diverted, plan->diversion.path, O_RDWR | O_CREAT | O_APPEND, error) &&
         open_file(&relay.pipe, plan->joined_pipe, O_RDWR | O_NONBLOCK, error) &&
         open_file(&relay.joined, plan->joined_file, O_WRONLY | O_CREAT, error) &&
+        open_file(&relay.no_input, plan->takes_no_input ? "/dev/null" : NULL, O_RDONLY, error) &&
         run(&relay, outcome, error);
-    const int descriptors[] = {relay.diverted, relay.pipe, relay.joined};
+    const int descriptors[] = {relay.diverted, relay.pipe, relay.joined, relay.no_input};
     for (size_t i = 0; i < COUNT_OF(descriptors); i++)
         if (descriptors[i] >= 0)
             close(descriptors[i]);

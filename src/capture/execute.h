@@ -1,5 +1,5 @@
-/* Runs a plan's command to its end, with its output on our standard error.
- * Call it between signals_catch and signals_release. ^C is for the command: we wait on, and a
+/* Runs a plan's command to its end, with its output on our standard error unless a build started
+ * it. Call it between signals_catch and signals_release. ^C is for the command: we wait on, and a
  * second one kills it. After SIGTERM or SIGHUP, the command gets SIGTERM and a few seconds to end.
  */
 #ifndef OPTSCOPE_CAPTURE_EXECUTE_H

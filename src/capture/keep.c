@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "capture/files.h"
 #include "capture/keep_check.h"
+#include "capture/products.h"
 #include "core/captured.h"
 #include "input/whole_file.h"
 
@@ -21,7 +22,7 @@ typedef struct {
     KeptFolder folder;
     CapturePlan *plan;
     const char *staging;
-    uint64_t capture;
+    uint64_t capture; /* the number of the first new group */
     size_t old_files;
     ARRAY(Move) moves;
     Error *error;
@@ -43,7 +44,7 @@ static const char *add_move(Keeping *keeping, const char *target) {
 }
 
 static bool is_old_and_replaced(const Keeping *keeping, const KeptFile *file) {
-    return file->capture != keeping->capture && keep_replaces(keeping->plan, file);
+    return file->capture < keeping->capture && keep_replaces(keeping->plan, file);
 }
 
 static bool is_free(Keeping *keeping, const char *name) {
@@ -90,7 +91,7 @@ static WordList list_subjects(CapturePlan *plan, const CapturedFile *file) {
 
 /* Within one file system, a link saves copying a trace of gigabytes. */
 static bool stage_file(Keeping *keeping, const CapturedFile *file) {
-    KeptFile entry = {.capture = keeping->capture,
+    KeptFile entry = {.capture = keeping->capture + file->group,
                       .path = choose_name(keeping, file),
                       .subjects = list_subjects(keeping->plan, file)};
     const char *target = kept_folder_path(&keeping->folder, entry.path);
@@ -108,12 +109,11 @@ static bool stage_file(Keeping *keeping, const CapturedFile *file) {
 
 static bool stage_source(Keeping *keeping, const SourceCopy *copy) {
     KeptSource entry = copy->entry;
-    entry.capture = keeping->capture;
+    entry.capture += keeping->capture;
     ARRAY_PUSH(keeping->folder.index.sources, entry);
     const char *target = kept_folder_copy_path(&keeping->folder, &entry);
     return file_exists(target) ||
-           file_create(add_move(keeping, target), buffer_text(&copy->contents), copy->mode) ||
-           cannot_write(keeping, target);
+           source_copy_write(copy, add_move(keeping, target), keeping->error);
 }
 
 static bool stage_index(Keeping *keeping, const KeptIndex *index) {
@@ -229,6 +229,8 @@ bool keep_capture(const char *path, KeepingTime time, CapturePlan *plan,
     bool is_kept = false;
     if (kept_folder_open_to_write(folder, path, error)) {
         folder_remove(all_staging); /* what a crash of the machine left */
+        if (plan->builds)
+            products_replace_profiles(plan, &folder->index);
         is_kept = keep_check_replaced_files(folder, plan, error) &&
                   folder_make(keeping.staging, error) && write_capture(&keeping, sources, time);
         folder_remove(all_staging);

@@ -1,10 +1,15 @@
 #include "capture/planning.h"
 
 #include "base/path.h"
+#include "capture/files.h"
 #include "catalog/catalog.h"
+#include "core/captured.h"
 
+#include <errno.h>
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 static bool is_setting(const char *word) {
     Text rest = text_of(word);
@@ -148,7 +153,33 @@ bool plan_make(CapturePlan *plan, const WordList *command, Error *error) {
         recipe = find_recipe(NULL);
     plan->builds = recipe->builds;
     plan->is_private = !recipe->builds;
-    return recipe->prepare(plan, error);
+    plan->starts_compilers = !recipe->prepare;
+    plan->command_subject =
+        arena_printf(&plan->arena, "command:%016" PRIx64, plan_hash_command(plan, command)).data;
+    return plan->starts_compilers || recipe->prepare(plan, error);
+}
+
+bool plan_set_folders(CapturePlan *plan, const char *tools, const char *folder, Error *error) {
+    plan->tools = tools;
+    plan->folder = folder;
+    folder_remove(folder);
+    if (!folder_make(tools, error) || !folder_make(folder, error))
+        return false;
+    struct stat status;
+    if (stat(folder, &status) != 0)
+        return FAIL(error, "cannot open %s: %s", folder, strerror(errno));
+    plan->started = plan->compiled = status.st_mtim;
+    return true;
+}
+
+void planning_add_compiler_names(Buffer *out) {
+    for (const Domain *const *domain = catalog_domains; *domain; domain++) {
+        for (const Recipe *const *recipe = (*domain)->recipes; recipe && *recipe; recipe++) {
+            bool is_compiler = (*recipe)->builds && (*recipe)->prepare;
+            for (const char *const *name = (*recipe)->programs; is_compiler && *name; name++)
+                buffer_printf(out, "%s ", *name);
+        }
+    }
 }
 
 static bool needs_no_quotes(char c) {

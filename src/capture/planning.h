@@ -4,6 +4,8 @@
 
 #include "core/recipe.h"
 
+/* Makes the two folders, of which the second is emptied, and notes the time. */
+bool plan_set_folders(CapturePlan *plan, const char *tools, const char *folder, Error *error);
 /* Fills a plan whose folders are set, by the recipe for the command's program. */
 bool plan_make(CapturePlan *plan, const WordList *command, Error *error);
 /* Adds the variables and the words, quoted as for a shell. */
@@ -12,5 +14,8 @@ void plan_free(CapturePlan *plan);
 
 /* The program's own name in a command, without its folder. */
 Text command_program_name(const WordList *command);
+
+/* Adds the patterns of all compilers that have a recipe, each followed by a space. */
+void planning_add_compiler_names(Buffer *out);
 
 #endif

@@ -2,15 +2,16 @@
 
 #include <stddef.h>
 
-/* The last two are caught so that a write to a dropped connection, or past a limit on the size of
- * files, merely fails. If they were ignored, the command would inherit that. */
-static const int caught[SIGNALS_CAUGHT] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+/* SIGPIPE and SIGXFSZ are caught so that a write to a dropped connection, or past a limit on the
+ * size of files, merely fails. If they were ignored, the command would inherit that. SIGCHLD wakes
+ * us as soon as the command ends, which counts when a build has thousands. */
+static const int caught[SIGNALS_CAUGHT] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ, SIGCHLD};
 
 static struct { volatile sig_atomic_t interrupts, was_sent, ending; } noted;
 
 static void on_signal(int number, siginfo_t *info, void *context) {
     (void)context;
-    if (number == SIGPIPE || number == SIGXFSZ)
+    if (number == SIGPIPE || number == SIGXFSZ || number == SIGCHLD)
         return;
     if (number == SIGINT)
         noted.interrupts++;

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdbool.h>
 
-enum { SIGNALS_CAUGHT = 5 };
+enum { SIGNALS_CAUGHT = 6 };
 
 typedef struct {
     struct sigaction actions[SIGNALS_CAUGHT];

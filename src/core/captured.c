@@ -71,6 +71,17 @@ const char *plan_path_subject(CapturePlan *plan, const char *kind, const char *p
     return arena_printf(&plan->arena, "%s:%s", kind, plan_absolute_path(plan, path)).data;
 }
 
+/* The words may hold a secret, so only their hash is stored. */
+uint64_t plan_hash_command(CapturePlan *plan, const WordList *command) {
+    Buffer words = {0};
+    buffer_add(&words, current_folder(plan));
+    ARRAY_EACH(word, *command)
+        buffer_printf(&words, "%c%s", '\0', *word);
+    uint64_t hash = text_hash(buffer_text(&words));
+    buffer_free(&words);
+    return hash;
+}
+
 static bool is_listed(const char *word, const char *const *list) {
     while (*list && strcmp(*list, word) != 0)
         list++;
@@ -90,7 +101,8 @@ const char *plan_script_subject(CapturePlan *plan, const char *kind, const char 
 
 const char *plan_name_after(CapturePlan *plan, const char *source, const char *ending) {
     Text path = from_current_folder(plan, strcmp(source, "-") == 0 ? "stdin" : source);
-    Text shared = arena_printf(&plan->arena, "%.*s/", TEXT_ARGS(current_folder(plan)));
+    Text start = plan->build_folder ? text_of(plan->build_folder) : current_folder(plan);
+    Text shared = arena_printf(&plan->arena, "%.*s/", TEXT_ARGS(start));
     while (!text_equal(text_head(path, shared.length), shared))
         shared = path_folder(text_head(shared, shared.length - 1));
     return arena_printf(&plan->arena, "%s%s", path.data + shared.length, ending).data;

@@ -28,6 +28,8 @@ static inline bool time_is_after(struct timespec a, struct timespec b) {
 /* With links resolved, as far as the file exists. */
 const char *plan_absolute_path(CapturePlan *plan, const char *path);
 const char *plan_path_subject(CapturePlan *plan, const char *kind, const char *path);
+/* Stands for these words, typed in the current folder. */
+uint64_t plan_hash_command(CapturePlan *plan, const WordList *command);
 /* For an interpreter: the script that it runs, or else the module or the code. The flags in the
  * list, which ends with NULL, take the next word. */
 const char *plan_script_subject(CapturePlan *plan, const char *kind, const char *const *flags);

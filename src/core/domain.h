@@ -28,6 +28,14 @@ typedef struct {
     const char *too_old_clause, *too_old_sentence;
 } DomainHints;
 
+/* A program, library or debug file of the person's own. Its strings last as long as the study. */
+typedef struct {
+    Text name; /* as the facts give it */
+    const char *path;
+} OwnProgram;
+
+typedef ARRAY(OwnProgram) OwnPrograms;
+
 struct Domain {
     DomainId id;
     const Format *const *formats;
@@ -59,6 +67,7 @@ struct Domain {
     /* Optional: adds the person's own sources that its facts name, as far as they are found. A kept
      * capture takes copies of these along. */
     void (*list_sources)(Study *study, SourceFiles *sources);
+    void (*list_programs)(Study *study, OwnPrograms *programs); /* optional, and likewise */
     const LegacyReport *const *legacy_reports;
 };
 

@@ -23,6 +23,11 @@ void plan_insert(CapturePlan *plan, size_t position, const char *const *words) {
     }
 }
 
+void plan_remove(CapturePlan *plan, size_t position) {
+    const char **word = plan->words.items + position;
+    memmove(word, word + 1, (--plan->words.count - position) * sizeof *word);
+}
+
 Text plan_variable(const CapturePlan *plan, const char *name) {
     return text_of(process_variable(&plan->variables, text_of(name)));
 }
@@ -42,15 +47,23 @@ const char *plan_capture_path(CapturePlan *plan, const char *name) {
     return arena_printf(&plan->arena, "%s/%s", plan->folder, name).data;
 }
 
-const char *plan_write_tool(CapturePlan *plan, const char *name, const char *contents,
-                            Error *error) {
+/* It is renamed into place, since another step of a build may be running the same tool. */
+const char *plan_write_tool_bytes(CapturePlan *plan, const char *name, Text contents,
+                                  Error *error) {
     const char *path = arena_printf(&plan->arena, "%s/%s", plan->tools, name).data;
-    FILE *file = fopen(path, "w");
-    bool written = file && fputs(contents, file) >= 0 && chmod(path, S_IRWXU) == 0;
-    if (file && fclose(file) == 0 && written)
+    const char *draft = arena_printf(&plan->arena, "%s.%ld", path, (long)getpid()).data;
+    FILE *file = fopen(draft, "w");
+    bool written = file && fwrite(contents.data, 1, contents.length, file) == contents.length &&
+                   chmod(draft, S_IRWXU) == 0;
+    if (file && fclose(file) == 0 && written && rename(draft, path) == 0)
         return path;
     error_from_errno(error, path);
     return NULL;
+}
+
+const char *plan_write_tool(CapturePlan *plan, const char *name, const char *contents,
+                            Error *error) {
+    return plan_write_tool_bytes(plan, name, text_of(contents), error);
 }
 
 const char *plan_joined_file(CapturePlan *plan, const char *name, Error *error) {

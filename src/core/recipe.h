@@ -22,7 +22,9 @@ typedef struct {
     const char *path; /* where the command left it */
     const char *name; /* for it in a kept folder; it may have folders */
     const char *subject;
-    WordList made_from; /* more subjects, whose next capture makes this one out of date */
+    WordList made_from;  /* more subjects, whose next capture makes this one out of date */
+    const char *product; /* the object or program that was compiled with it, or NULL */
+    size_t group;        /* the files of one group mean the same source by a name */
 } CapturedFile;
 
 typedef struct CapturePlan CapturePlan;
@@ -36,14 +38,19 @@ struct CapturePlan {
     const char *tools;  /* a private folder, which is the same each time that the command runs */
     struct timespec started;  /* by the file system's clock */
     struct timespec compiled; /* when the sources were read; the same, unless it only links */
-    bool has_other_inputs;
+    /* For a compiler that a build has started, the folder where that build began; else NULL. */
+    const char *build_folder;
 
-    bool only_runs; /* it captures nothing, but renews the other inputs */
     bool builds;
-    bool is_private; /* the capture may hold the program's data */
+    bool starts_compilers; /* as make does; see capture/build.h */
+    bool makes_no_code;    /* as gcc -E or go version, which a build runs as they are */
+    bool takes_no_input;   /* so that our standard input is left for the program */
+    bool samples_programs; /* so they are kept with the capture, as are their sources */
+    bool is_private;       /* the capture may hold the program's data */
     Diversion diversion;
     const char *joined_pipe, *joined_file; /* see plan_joined_file */
     const char *note;                      /* said before the command runs */
+    const char *warning;                   /* on what was captured */
     const char *if_nothing;                /* said if it succeeds and captures nothing */
 
     WordList subjects; /* what the command captures anew, as far as is known before it runs */
@@ -51,6 +58,9 @@ struct CapturePlan {
     /* Shell patterns for the names that such captures have in a folder without an index. */
     WordList usual_names;
     const char *source_folder; /* where the records' paths start, if not in the current folder */
+    WordList linked; /* the objects and libraries that it links; its items are in the arena */
+    /* Optional: called every few seconds while the command runs. */
+    void (*show_progress)(const CapturePlan *plan, uint64_t seconds);
     /* Fills `files` after the command. NULL if it can leave none. */
     bool (*gather)(CapturePlan *plan, Error *error);
     ARRAY(CapturedFile) files;
@@ -62,7 +72,7 @@ typedef struct {
     /* Shell patterns for the program's name, without a folder or a version. NULL for any program
      * that no other recipe knows. */
     const char *const *programs;
-    /* False, with the remedy, if the command should not be run. */
+    /* False, with the remedy, if the command should not be run. NULL for a build tool. */
     bool (*prepare)(CapturePlan *plan, Error *error);
     bool builds; /* so a run that fails has only part of what one that succeeded had */
 } Recipe;
@@ -71,6 +81,7 @@ typedef struct {
 size_t plan_find(const CapturePlan *plan, const char *pattern);
 /* Puts words before that position. The list ends with NULL. */
 void plan_insert(CapturePlan *plan, size_t position, const char *const *words);
+void plan_remove(CapturePlan *plan, size_t position);
 #define PLAN_INSERT(plan, position, ...)                                                           \
     plan_insert((plan), (position), (const char *const[]){__VA_ARGS__, NULL})
 /* Before the person's arguments, which so have the last word. */
@@ -82,10 +93,11 @@ void plan_set(CapturePlan *plan, const char *name, const char *value);
 /* Puts the folder of tools first in a variable such as PATH. */
 void plan_search_tools(CapturePlan *plan, const char *name);
 
-/* These return the file's path; the last two NULL on failure. */
+/* These return the file's path; all but the first NULL on failure. */
 const char *plan_capture_path(CapturePlan *plan, const char *name);
 const char *plan_write_tool(CapturePlan *plan, const char *name, const char *contents,
                             Error *error);
+const char *plan_write_tool_bytes(CapturePlan *plan, const char *name, Text contents, Error *error);
 /* For a producer that writes one file anew for each source: all that is written to the returned
  * path ends up in the capture of that name. */
 const char *plan_joined_file(CapturePlan *plan, const char *name, Error *error);

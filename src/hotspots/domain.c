@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "hotspots/views/views.h"
 #include "profile/cache.h"
+#include "profile/own_files.h"
 #include "profile/read/formats.h"
 #include "profile/read/thread_files.h"
 #include "profile/recipe.h"
@@ -55,4 +56,6 @@ const Domain profile_domain = {
     .cache_free = free_cache,
     .tabs = (const Tab *const[]){&tab, NULL},
     .findings = (const FindingSource *const[]){&time_findings, NULL},
+    .list_sources = profile_list_sources,
+    .list_programs = profile_list_programs,
 };

@@ -53,8 +53,7 @@ static bool take_numbers(Text *line, uint64_t *capture, uint64_t *hash) {
            text_take(line, " ");
 }
 
-/* Listed files get deleted, so a path must not lead out of the folder. */
-static bool stays_inside(Text path) {
+bool kept_path_stays_inside(Text path) {
     if (!path.length || text_starts(path, "/"))
         return false;
     while (path.length)
@@ -72,7 +71,7 @@ static bool parse_file(KeptIndex *index, Text line) {
         ARRAY_PUSH(file.subjects, take_field(index, &line));
     arena_adopt(&index->arena, file.subjects.items);
     ARRAY_PUSH(index->files, file);
-    return stays_inside(text_of(file.path));
+    return kept_path_stays_inside(text_of(file.path));
 }
 
 static bool parse_source(KeptIndex *index, Text line) {

@@ -6,6 +6,7 @@
  *     file 1 5c0b8e0c1d6a7f42 k.c.opt.yaml source%3A/home/me/app/k.c
  *     source 1 9d1f03a6b2c4e877 k.c /home/me/app/k.c
  *
+ * A profile's programs and libraries are listed as its sources too, by their paths.
  * `folder` is where the folder stood. After `file` and `source` come the number of the capture and
  * the XXH3-64 of the contents. Bytes other than letters, digits and _-./+ are written as %XX.
  * Lines of other kinds are passed over, so new kinds need no new version. */
@@ -47,6 +48,8 @@ void kept_index_format(const KeptIndex *index, Buffer *out);
 void kept_index_move(KeptIndex *index, const char *folder);
 void kept_index_free(KeptIndex *index);
 
+/* Listed files get deleted, so a path must not lead out of the folder. */
+bool kept_path_stays_inside(Text path);
 /* Adds the path of a source's copy, from the kept folder. */
 void kept_source_add_copy_path(const KeptSource *source, Buffer *out);
 

@@ -1,6 +1,8 @@
 #include "machine/locate.h"
 
 #include "base/path.h"
+#include "input/owners.h"
+#include "input/whole_file.h"
 
 typedef struct {
     const Run *run;
@@ -10,6 +12,7 @@ typedef struct {
     Text build_id; /* the profile's, or else that of the binary once it is found */
     BinaryFiles files;
     Interner tried;
+    bool is_in_kept_folder; /* which may lie in an archive */
 } Search;
 
 static bool is_done(const Search *search) {
@@ -92,7 +95,8 @@ static void try_path(Search *search, const char *format, ...) {
     va_end(arguments);
     uint32_t count = interner_count(&search->tried);
     bool is_new = interner_add(&search->tried, buffer_text(&path)) == count;
-    bool is_input = run_find(search->run, buffer_string(&path)) != NO_ID;
+    bool is_input =
+        search->is_in_kept_folder || run_find(search->run, buffer_string(&path)) != NO_ID;
     ElfFile *file = is_new ? elf_file_open(buffer_string(&path), is_input) : NULL;
     buffer_free(&path);
     if (file && is_right_build(search, file)) {
@@ -120,6 +124,54 @@ static void try_binary(Search *search, Text folder, Text name) {
     try_path(search, "%.*s.debug/%s", TEXT_ARGS(own), link);
     try_path(search, "/usr/lib/debug/%.*s%s", TEXT_ARGS(own), link);
     try_path(search, "%.*s%s%s", TEXT_ARGS(folder), slash, link);
+}
+
+/* Records from outside the profile's kept folder that are newer than it tell of a later build. */
+static bool has_later_records(const Search *search) {
+    const Run *run = search->run;
+    Text folder = run_input_folder(run, search->binary->input);
+    for (uint32_t id = 0; id < run->inputs.count; id++) {
+        const Input *input = &run->inputs.items[id];
+        Text start = text_head(run_input_path(run, id), folder.length);
+        if (input_holds(input, DOMAIN_REMARKS) && !text_equal(start, folder) &&
+            input->modified > run->inputs.items[search->binary->input].modified)
+            return true;
+    }
+    return false;
+}
+
+/* The person's own file is preferred while it is unchanged, so that messages name that. */
+static void try_kept_file(Search *search, KeptInput input, const char *ending) {
+    Buffer path = {0};
+    buffer_printf(&path, "%s%s", search->recorded_path.data, ending);
+    const KeptSource *kept = kept_input_source(input, buffer_text(&path));
+    struct stat status;
+    if (kept && whole_file_has_hash(kept->original, kept->hash)) {
+        try_path(search, "%s", kept->original);
+    } else if (kept && stat(kept->original, &status) == 0 && has_later_records(search)) {
+        buffer_set(&search->files.other_build, text_of(kept->original));
+        search->files.other_build_time = status.st_mtime;
+        search->files.is_cached = true;
+    }
+    if (kept) {
+        buffer_set(&path, input.folder);
+        kept_source_add_copy_path(kept, &path);
+        search->is_in_kept_folder = true;
+        try_path(search, "%s", buffer_string(&path));
+        search->is_in_kept_folder = false;
+    }
+    buffer_free(&path);
+}
+
+static void try_kept(Search *search) {
+    KeptSources kept = {0};
+    ArchivedSources archived = {0};
+    KeptInput input =
+        kept_input_find(&kept, &archived, run_input_path(search->run, search->binary->input));
+    try_kept_file(search, input, "");
+    try_kept_file(search, input, KEPT_DEBUG_ENDING);
+    kept_sources_free(&kept);
+    archived_sources_free(&archived);
 }
 
 static void try_mappings(Search *search) {
@@ -161,7 +213,7 @@ static void try_build_id(Search *search) {
     for (size_t i = 0; i < COUNT_OF(names); i++)
         try_path(search, "%s%s/.build-id/%.*s/%.*s/%s", chosen ? chosen : home,
                  chosen ? "" : "/.debug", TEXT_ARGS(head), TEXT_ARGS(rest), names[i]);
-    search->files.is_cached = !was_found && search->files.code;
+    search->files.is_cached |= !was_found && search->files.code;
 }
 
 BinaryFiles binary_files_find(const Run *run, const Binary *binary, const SourceSearch *search) {
@@ -170,6 +222,8 @@ BinaryFiles binary_files_find(const Run *run, const Binary *binary, const Source
                     .places = search,
                     .recorded_path = run_text(run, binary->path),
                     .build_id = run_text(run, binary->build_id)};
+    if (!binary_is_system(state.recorded_path))
+        try_kept(&state);
     try_mappings(&state);
     try_binary(&state, TEXT(""), state.recorded_path);
     try_beside_inputs(&state);

@@ -1,4 +1,5 @@
-/* Finds the files of a profiled binary, on this machine alone: at its recorded path, through
+/* Finds the files of a profiled binary, on this machine alone: in its kept folder, at its recorded
+ * path, through
  * --path-map, beside the inputs, in perf's cache of build ids, and where distributions keep debug
  * files. A file of another build is never handed out. */
 #ifndef OPTSCOPE_MACHINE_LOCATE_H
@@ -7,6 +8,9 @@
 #include "core/run.h"
 #include "input/sources.h"
 #include "machine/elf_file.h"
+
+/* What follows a binary's path in the name under which --keep lists its separate debug file. */
+#define KEPT_DEBUG_ENDING ".debug"
 
 /* A program or library; or a name in brackets, such as [kernel], for code that has no file. */
 typedef struct {
@@ -24,7 +28,7 @@ typedef struct {
     uint64_t offset_to_address;
     Buffer other_build; /* the path of a file of its name that is another build, or empty */
     time_t other_build_time;
-    bool is_cached; /* only perf's cache has this build */
+    bool is_cached; /* only perf's cache has this build, or a kept folder beside later records */
 } BinaryFiles;
 
 /* End with binary_files_close. */

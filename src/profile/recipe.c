@@ -62,6 +62,7 @@ static bool prepare(CapturePlan *plan, Error *error) {
     ARRAY_PUSH(plan->subjects, subject_of(plan));
     ARRAY_PUSH(plan->usual_names, "perf.data");
     plan->gather = plan_gather_folder;
+    plan->samples_programs = true;
     bool is_shielded = can_shield_from_hangup(plan);
     if (is_shielded)
         PLAN_INSERT(plan, 0, "env", "--default-signal=HUP");

@@ -62,7 +62,7 @@ static const struct {
                          "time, but not their lines and loops; compile all its files with -g"},
     [LACK_CURRENT_LINES] = {KNOWN_FUNCTIONS, PROBLEM_LOSS,
                             "was rebuilt since it was profiled. Its functions have the old build's "
-                            "time, from perf's cache, but lines and loops have none; record again"},
+                            "time, from a copy of it, but lines and loops have none; record again"},
     [LACK_CURRENT_FILE] = {KNOWN_LINES, PROBLEM_NOTICE,
                            "was rebuilt since it was profiled. The lines are those of the old "
                            "build, from perf's cache, and the sources may have moved since"},

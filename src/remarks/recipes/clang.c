@@ -182,18 +182,46 @@ static void prepare_link(CapturePlan *plan, const CompilerJob *link) {
                     is_lld ? "--thinlto-cache-dir=" : "-plugin-opt=cache-dir=");
 }
 
-/* It stands first, so the person's -g0 or -gmlt wins. But -gsplit-dwarf alone makes no .dwo file,
- * and would with -g. */
-static void add_debug_flag(CapturePlan *plan, const CompilerJobs *jobs) {
-    if (!jobs_make_binary(jobs) || plan_find(plan, "-g*"))
+/* The jobs as they would be with debug information, so that the driver is asked only once. */
+static CompilerJobs ask_with_debug_flags(CapturePlan *plan) {
+    PLAN_ADD_FLAGS(plan, "-g", "-grecord-command-line");
+    CompilerJobs jobs = jobs_ask(plan);
+    plan_remove(plan, plan->program + 1);
+    plan_remove(plan, plan->program + 1);
+    return jobs;
+}
+
+/* -grecord-command-line would also record our own flags, with paths that differ each time. So the
+ * compiler is given what that flag recorded of the person's command. */
+static void record_flags(CapturePlan *plan, const CompilerJob *compile) {
+    enum { LENGTH_MOST = 100 * 1000 }; /* Linux allows 128 kB in one argument */
+    Text rest = text_of(job_value(compile, "-dwarf-debug-flags"));
+    if (!rest.length || rest.length > LENGTH_MOST)
         return;
-    Text listing = plan->memo;
-    PLAN_ADD_FLAGS(plan, "-g");
-    jobs_ask(plan);
-    if (text_contains(plan->memo, "-split-dwarf") && !text_contains(listing, "-split-dwarf")) {
-        const char **flag = plan->words.items + plan->program + 1;
-        memmove(flag, flag + 1, (--plan->words.count - plan->program - 1) * sizeof *flag);
+    Buffer flags = {0};
+    while (rest.length) {
+        Text word = text_take_field(&rest, " ");
+        if (text_is(word, "-###") || text_is(word, "-grecord-command-line"))
+            continue;
+        buffer_separate(&flags, " ");
+        buffer_add(&flags, word);
     }
+    PLAN_INSERT(plan, end_of_flags(plan), "-Xclang", "-dwarf-debug-flags", "-Xclang",
+                arena_keep(&plan->arena, &flags).data);
+}
+
+/* -g stands first, so the person's -g0 or -gmlt wins. But -gsplit-dwarf alone makes no .dwo file,
+ * and would with -g. */
+static void add_debug_flags(CapturePlan *plan, const CompilerJobs *jobs) {
+    if (!jobs_make_binary(jobs))
+        return;
+    if (text_contains(plan->memo, "-split-dwarf")) {
+        jobs_ask(plan);
+        if (!text_contains(plan->memo, "-split-dwarf"))
+            return;
+    }
+    PLAN_ADD_FLAGS(plan, "-g");
+    record_flags(plan, jobs_find(jobs, JOB_COMPILE));
 }
 
 static bool gather_uncut(CapturePlan *plan, Error *error) {
@@ -214,11 +242,12 @@ static bool prepare_without_jobs(CapturePlan *plan, Error *error) {
 }
 
 bool prepare_clang(CapturePlan *plan, Error *error) {
-    CompilerJobs jobs = jobs_ask(plan);
+    jobs_keep_symbols(plan);
+    CompilerJobs jobs = ask_with_debug_flags(plan);
     jobs_prepare(plan, &jobs);
     if (!jobs.count)
         return prepare_without_jobs(plan, error);
-    add_debug_flag(plan, &jobs);
+    add_debug_flags(plan, &jobs);
     plan->gather = gather;
     const CompilerJob *compile = jobs_find(&jobs, JOB_COMPILE), *link = jobs_find(&jobs, JOB_LINK);
     if (link)

@@ -46,6 +46,7 @@ bool prepare_gcc(CapturePlan *plan, Error *error) {
     const char *path = plan_write_tool(plan, "gcc.sh", wrapper, error);
     if (!path)
         return false;
+    jobs_keep_symbols(plan);
     CompilerJobs jobs = jobs_ask(plan);
     jobs_prepare(plan, &jobs);
     add_usual_names(plan, &jobs);

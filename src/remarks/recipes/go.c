@@ -246,7 +246,8 @@ bool prepare_go(CapturePlan *plan, Error *error) {
     take_folder(plan, &command);
     if (command.end < plan->words.count)
         command.verb = text_of(plan->words.items[command.end++]);
-    if (!text_is_among(command.verb, builders, COUNT_OF(builders)))
+    plan->makes_no_code = !text_is_among(command.verb, builders, COUNT_OF(builders));
+    if (plan->makes_no_code)
         return FAIL(error, "--run captures go build, go install, go run and go test");
     take_folder(plan, &command);
     read_goflags(plan, &command);

@@ -107,7 +107,7 @@ CompilerJobs jobs_listed(CapturePlan *plan) {
             text_take_field(&rest, "\n");
             continue;
         }
-        CompilerJob job = {.words = take_words(&plan->arena, &rest)};
+        CompilerJob job = {.position = jobs.count, .words = take_words(&plan->arena, &rest)};
         if (!job.words.count)
             continue;
         classify(&job);
@@ -137,6 +137,7 @@ CompilerJobs jobs_ask(CapturePlan *plan) {
 bool jobs_make_binary(const CompilerJobs *jobs) {
     ARRAY_EACH(job, *jobs)
         if (job->kind == JOB_OTHER || job->kind == JOB_LINK || job_word(job, "-emit-obj") ||
+            job_word(job, "--output-pch*") ||
             (job_word(job, "-emit-llvm-bc") && job_word(job, "-flto*")))
             return jobs_find(jobs, JOB_COMPILE) != NULL;
     return false;
@@ -161,6 +162,26 @@ static void date_by_objects(CapturePlan *plan, const CompilerJob *link) {
     plan->compiled = newest;
 }
 
+static WordList linked_objects(CapturePlan *plan, const CompilerJob *link) {
+    WordList paths = {0};
+    ARRAY_EACH(word, link->words)
+        if (is_object(*word) && access(*word, F_OK) == 0)
+            ARRAY_PUSH(paths, plan_absolute_path(plan, *word));
+    arena_adopt(&plan->arena, paths.items);
+    return paths;
+}
+
+void jobs_keep_symbols(CapturePlan *plan) {
+    static const char *const strippers[] = {
+        "-g0", "-s", "-Wl,-s", "-Wl,-S", "-Wl,--strip-all", "-Wl,--strip-debug"};
+    for (size_t at = plan->words.count - 1; plan->build_folder && at > plan->program; at--) {
+        bool is_passed_on = text_starts(text_of(plan->words.items[at - 1]), "-X");
+        if (!is_passed_on &&
+            text_is_among(text_of(plan->words.items[at]), strippers, COUNT_OF(strippers)))
+            plan_remove(plan, at);
+    }
+}
+
 void jobs_prepare(CapturePlan *plan, const CompilerJobs *jobs) {
     const CompilerJob *compile = jobs_find(jobs, JOB_COMPILE), *link = jobs_find(jobs, JOB_LINK);
     const char *level = compile ? job_word(compile, "-O*") : "";
@@ -181,22 +202,37 @@ void jobs_prepare(CapturePlan *plan, const CompilerJobs *jobs) {
     }
     ARRAY_PUSH(plan->usual_names, "clang.opt.yaml*");
     ARRAY_PUSH(plan->usual_names, "gcc.log");
+    plan->makes_no_code = !compile && !link;
+    if (link)
+        plan->linked = linked_objects(plan, link);
     if (link && !compile)
         date_by_objects(plan, link);
 }
 
 /* A link's records are out of date once any of its sources or objects is compiled again. */
-static WordList inputs_of_link(CapturePlan *plan, const CompilerJob *link) {
+static WordList inputs_of_link(CapturePlan *plan) {
     WordList inputs = {0};
     CompilerJobs jobs = jobs_listed(plan);
     ARRAY_EACH(job, jobs)
         if (job->kind == JOB_COMPILE)
             ARRAY_PUSH(inputs, plan_path_subject(plan, "source", job->source));
-    ARRAY_EACH(word, link->words)
-        if (is_object(*word) && access(*word, F_OK) == 0)
-            ARRAY_PUSH(inputs, plan_path_subject(plan, "output", *word));
+    ARRAY_EACH(path, plan->linked)
+        ARRAY_PUSH(inputs, plan_path_subject(plan, "output", *path));
     arena_adopt(&plan->arena, inputs.items);
     return inputs;
+}
+
+/* The first file that this job leads to and that is still there, as temporary ones are not. */
+static const char *product_of(CapturePlan *plan, const CompilerJob *first) {
+    CompilerJobs jobs = jobs_listed(plan);
+    for (const CompilerJob *job = jobs.items + first->position; job < jobs.items + jobs.count;
+         job++) {
+        const char *output = job->kind == JOB_LINK ? output_of_link(job) : job->output;
+        struct stat status;
+        if (output && stat(output, &status) == 0 && S_ISREG(status.st_mode))
+            return plan_absolute_path(plan, output);
+    }
+    return NULL;
 }
 
 CapturedFile *jobs_add_record(CapturePlan *plan, const CompilerJob *job, const char *path,
@@ -207,6 +243,7 @@ CapturedFile *jobs_add_record(CapturePlan *plan, const CompilerJob *job, const c
         plan_add_file(plan, path, plan_name_after(plan, about, ending),
                       plan_path_subject(plan, is_link ? "output" : "source", about));
     if (is_link)
-        file->made_from = inputs_of_link(plan, job);
+        file->made_from = inputs_of_link(plan);
+    file->product = product_of(plan, job);
     return file;
 }
