@@ -54,7 +54,10 @@ static void show_progress(const CapturePlan *plan, uint64_t seconds) {
         count += step->files.count > 0;
     if (isatty(STDERR_FILENO))
         fputs("\r\033[K", stderr);
-    capture_say("building for %" PRIu64 " s; %s compilation%s captured", seconds, COUNTED(count));
+    if (count)
+        capture_say("building for %" PRIu64 " s; %s compilation%s so far", seconds, COUNTED(count));
+    else
+        capture_say("building for %" PRIu64 " s", seconds);
     arena_free(&arena);
 }
 

@@ -1,11 +1,21 @@
 /* The programs that give remarks, and the recipe for each. */
 #include "remarks/recipes/recipes.h"
 
+#include "base/path.h"
+#include "core/captured.h"
 #include "remarks/recipes.h"
 
+/* In a build, cc has a full path, and is usually a link that tells what it is without asking. */
+static bool is_clang(CapturePlan *plan) {
+    const char *program = plan->words.items[plan->program];
+    Text name = path_ending(text_of(plan_absolute_path(plan, program)), 1);
+    if (text_contains(name, "gcc") || text_contains(name, "-g++"))
+        return false;
+    return text_contains(name, "clang") || text_contains(plan_ask_version(plan), "clang");
+}
+
 static bool prepare_cc(CapturePlan *plan, Error *error) {
-    bool is_clang = text_contains(plan_ask_version(plan), "clang");
-    return is_clang ? prepare_clang(plan, error) : prepare_gcc(plan, error);
+    return is_clang(plan) ? prepare_clang(plan, error) : prepare_gcc(plan, error);
 }
 
 #define RECIPE(prepare, ...)                                                                       \

@@ -9,11 +9,6 @@ static void needs_gcc(void) {
     needs_tool("gcc");
 }
 
-static void skip_unless(const char *condition) {
-    if (*shell_output(test_printf("{ %s; } >/dev/null 2>&1 || echo no", condition)))
-        skip();
-}
-
 static void write_c_project(const char *folder) {
     scratch_file(test_printf("%s/k.c", folder),
                  TEXT("void f(int *restrict a, int *restrict b, int n) {\n"

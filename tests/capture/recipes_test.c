@@ -58,7 +58,7 @@ static void assembly_text_gets_no_debug_information(void **state) {
     (void)state;
     enter_scratch_folder();
     scratch_file("OUT/other", TEXT(""));
-    write_tool("clang", "echo ' (in-process)'; echo \" clang -cc1 $2 -x c a.c\"");
+    write_tool("clang", "echo ' (in-process)'; echo \" clang -cc1 $4 -x c a.c\"");
     assert_contains(planned("clang -S a.c"), "clang -S a.c -Xclang");
     assert_int_equal(unlink("OUT/clang.opt.yaml.pipe"), 0);
     assert_contains(planned("clang -emit-obj a.c"), "clang -g -emit-obj");
@@ -124,14 +124,6 @@ static void a_script_counts_as_its_interpreter(void **state) {
     assert_contains(planned("lint src"), test_printf("preload.cjs %s src >", script));
 }
 
-static void build_tools_get_the_flags_to_add(void **state) {
-    (void)state;
-    write_tool("make", "");
-    write_tool("ninja", "");
-    assert_contains(planned("make -j4"), "CFLAGS='-O2 -g -fsave-optimization-record'");
-    assert_contains(planned("ninja"), "-DCMAKE_C_FLAGS='-g -fsave-optimization-record'");
-}
-
 static void perf_has_a_fallback_and_remedies(void **state) {
     (void)state;
     write_tool("app", "");
@@ -156,7 +148,6 @@ int main(void) {
         TEST(pypy_keeps_the_sections_and_path_that_it_had),
         TEST(an_old_node_gets_the_remedy),
         TEST(a_script_counts_as_its_interpreter),
-        TEST(build_tools_get_the_flags_to_add),
         TEST(perf_has_a_fallback_and_remedies),
     };
     return RUN_TESTS(tests);

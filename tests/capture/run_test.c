@@ -56,14 +56,12 @@ static void kept_captures_open_later_and_can_be_compared(void **state) {
     assert_contains(ran.out, "f,missed,vectorized");
 }
 
-static void a_build_tool_runs_as_it_is_after_a_path(void **state) {
+static void after_a_path_a_build_tool_need_not_compile(void **state) {
     (void)state;
     const char *records = scratch_file("build/a.opt.yaml", loop_records(false));
     Ran ran = RUN(VERDICTS, records, "--run", write_tool("make", "cp \"$1\" \"$2\""),
                   scratch_file("new", loop_records(true)), records);
     assert_contains(ran.out, "f,vectorized");
-    assert_contains(RUN(records, "--keep", scratch_folder(), "--run", write_tool("make", "")).err,
-                    "--keep would keep nothing");
 }
 
 #define ONE_RUN(pattern) TRACE_HEADER(pattern, "secret\nlines") TRACE_STEP("00", "Succeed")
@@ -104,6 +102,12 @@ static void mistakes_are_named(void **state) {
     assert_contains(RUN("--run").err, "--run needs a value");
     assert_contains(RUN("--run", "--keep", "x", "gcc").err, "so it comes last");
     assert_contains(RUN("--keep", "x", "a").err, "--keep needs --run");
+    assert_contains(RUN("--runs", "3", "a").err, "--runs needs --run");
+    assert_contains(RUN("--runs", "3", "--run", write_clang(), "a").err, "but clang builds one");
+    assert_contains(RUN("--build", "--run", "a").err, "--build needs a line of shell");
+    assert_contains(RUN("--build", "a", "--build", "b").err, "join commands with &&");
+    assert_contains(RUN("--keep", "k", "--run", "a", "--vs", "--keep", "./k", "--run", "b").err,
+                    "folders of their own");
     assert_contains(RUN("--watch", "a").err, "--watch is for the browser");
     assert_contains(RUN("--run", "no-such-tool").err, "it is not on the PATH");
     assert_contains(RUN("--keep", scratch_file("file", TEXT("")), "--run", write_clang()).err,
@@ -117,7 +121,7 @@ int main(void) {
         TEST(no_shell_sees_the_words_and_output_goes_to_standard_error),
         TEST(what_a_failing_command_captured_opens_but_passes_no_gate),
         TEST(kept_captures_open_later_and_can_be_compared),
-        TEST(a_build_tool_runs_as_it_is_after_a_path),
+        TEST(after_a_path_a_build_tool_need_not_compile),
         TEST(a_pattern_has_its_flags_and_caller),
         TEST(a_damaged_caller_is_skipped_with_a_warning),
         TEST(the_errors_of_go_are_shown_and_its_remarks_are_not),

@@ -53,6 +53,11 @@ const char *shell_output(const char *script) {
     return text;
 }
 
+void skip_unless(const char *condition) {
+    if (*shell_output(test_printf("{ %s; } >/dev/null 2>&1 || echo no", condition)))
+        skip();
+}
+
 void enter_scratch_folder(void) {
     assert_int_equal(chdir(scratch_folder()), 0);
 }

@@ -4,6 +4,7 @@
 #include "core/captured.h"
 #include "input/whole_file.h"
 #include "remarks/recipes/jobs.h"
+#include "remarks/recipes/plain_compile.h"
 #include "remarks/recipes/recipes.h"
 
 #include <dirent.h>
@@ -184,6 +185,8 @@ static void prepare_link(CapturePlan *plan, const CompilerJob *link) {
 
 /* The jobs as they would be with debug information, so that the driver is asked only once. */
 static CompilerJobs ask_with_debug_flags(CapturePlan *plan) {
+    if (plain_compile_list_job(plan))
+        return jobs_listed(plan);
     PLAN_ADD_FLAGS(plan, "-g", "-grecord-command-line");
     CompilerJobs jobs = jobs_ask(plan);
     plan_remove(plan, plan->program + 1);
