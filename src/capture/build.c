@@ -10,6 +10,7 @@
 #include "capture/say.h"
 #include "capture/side.h"
 #include "core/captured.h"
+#include "input/owners.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -107,25 +108,35 @@ static bool is_from_before(const Capture *capture, const char *path) {
 /* A first build may skip files, which then have no records. The link gives them away. */
 static void note_skipped_objects(Build *build) {
     Text start = text_of(plan_absolute_path(build->plan, "."));
-    ARRAY_EACH(step, build->steps)
-        ARRAY_EACH(path, step->linked)
-            if (path_is_under(text_of(*path), start) ||
-                path_is_under(text_of(*path), text_of(step->folder)))
-                note_uncaptured(build->capture, *path);
+    ARRAY_EACH(step, build->steps) {
+        ARRAY_EACH(object, step->linked) {
+            Text path = text_of(*object);
+            bool is_near = path_is_under(path, start) || path_is_under(path, text_of(step->folder));
+            if (is_near && source_owner(path) == OWNER_PERSON)
+                note_uncaptured(build->capture, *object);
+        }
+    }
 }
 
+/* A library may have come with the project, so it alone does not fail a gate. */
 static void warn_of_uncaptured(Capture *capture) {
     size_t count = 0;
     Text first = {0};
-    ARRAY_EACH(path, capture->builds.uncaptured.texts)
-        if (is_from_before(capture, path->data) && !count++)
+    Severity severity = PROBLEM_NOTICE;
+    ARRAY_EACH(path, capture->builds.uncaptured.texts) {
+        if (!is_from_before(capture, path->data))
+            continue;
+        if (!count++)
             first = path_ending(*path, 1);
+        if (!text_ends(*path, ".a"))
+            severity = PROBLEM_LOSS;
+    }
     if (count == 1)
-        side_warn(capture, PROBLEM_LOSS,
+        side_warn(capture, severity,
                   "%s was built without optscope, so it has no remarks. " REBUILD_ALL, first.data);
     else if (count)
         side_warn(
-            capture, PROBLEM_LOSS,
+            capture, severity,
             "%s and %s more were built without optscope, so they have no remarks. " REBUILD_ALL,
             first.data, GROUPED(count - 1));
 }

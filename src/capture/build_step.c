@@ -109,7 +109,8 @@ static bool prepare(CapturePlan *plan, const WordList *command, const char *jour
                                      plan_hash_command(plan, command))
                             .data;
     const char *folder = arena_printf(&plan->arena, "%s.%ld", tools, (long)getpid()).data;
-    plan->makes_no_code = is_probe(plan, command);
+    /* The journal is gone if the build has outlived optscope. */
+    plan->makes_no_code = is_probe(plan, command) || !file_exists(journal);
     return !plan->makes_no_code && plan_set_folders(plan, tools, folder, error) &&
            plan_make(plan, command, error) && !plan->makes_no_code;
 }

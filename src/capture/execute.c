@@ -187,13 +187,18 @@ static bool run(Relay *relay, CommandOutcome *outcome, Error *error) {
     return child > 0;
 }
 
+bool plan_is_interrupted(CommandOutcome *outcome) {
+    Signals signals = signals_caught();
+    if (!signals.interrupts && !signals.ending)
+        return false;
+    *outcome = (CommandOutcome){COMMAND_INTERRUPTED, signals.ending, .is_empty = true};
+    return true;
+}
+
 bool plan_execute(const CapturePlan *plan, CommandOutcome *outcome, Error *error) {
     Relay relay = {.plan = plan, .diverted = -1, .pipe = -1, .joined = -1, .no_input = -1};
-    Signals signals = signals_caught();
-    if (signals.interrupts || signals.ending) {
-        *outcome = (CommandOutcome){COMMAND_INTERRUPTED, signals.ending, .is_empty = true};
+    if (plan_is_interrupted(outcome))
         return true;
-    }
     /* The pipe is open for writing too, so that it does not end with each of its writers. */
     bool ran =
         open_file(&relay.diverted, plan->diversion.path, O_RDWR | O_CREAT | O_APPEND, error) &&

@@ -24,6 +24,8 @@ typedef struct {
     bool is_empty; /* a stream was diverted, and held only the command's other output */
 } CommandOutcome;
 
+/* Whether a signal has come already, so that no command is started. If so, sets the outcome. */
+bool plan_is_interrupted(CommandOutcome *outcome);
 /* False if it could not be started, or its capture could not be written. */
 bool plan_execute(const CapturePlan *plan, CommandOutcome *outcome, Error *error);
 

@@ -108,7 +108,11 @@ bool recordings_add(Recordings *recordings, Error *error) {
     Capture *capture = recordings->capture;
     ARRAY_PUSH(recordings->plans, (CapturePlan){0});
     CapturePlan *first = recordings->plans.items, *plan = &ARRAY_LAST(recordings->plans);
-    if (!prepare(recordings, plan, error))
+    bool is_prepared = prepare(recordings, plan, error);
+    /* A ^C also ends the programs that a recipe asks, and must not cost the runs so far. */
+    if (plan != first && plan_is_interrupted(&capture->outcome))
+        return leave_out_last(recordings, error);
+    if (!is_prepared)
         return false;
     if (plan->starts_compilers) {
         recordings->is_done = true;

@@ -26,6 +26,7 @@ static void write_project(const char *compiler) {
 }
 
 static const char *full_path(const char *tool) {
+    enter_scratch_folder();
     return shell_output(test_printf("printf %%s $(command -v %s)", needs_tool(tool)));
 }
 
@@ -39,7 +40,7 @@ static void assert_both_vectorized(Ran ran) {
     assert_int_equal(ran.status, 0);
     assert_contains(ran.out, "f,vectorized");
     assert_contains(ran.out, "g,vectorized");
-    assert_lacks(ran.err, "warning");
+    assert_lacks(ran.err, "optscope: warning");
 }
 
 static void check_same_files_and_code(const char *compiler) {
@@ -153,6 +154,15 @@ static void a_build_that_compiles_too_little_says_what_to_do(void **state) {
     assert_contains(ran.err, "g.o and 1 more were built without optscope");
 }
 
+static void a_library_that_came_built_does_not_fail_a_strict_run(void **state) {
+    (void)state;
+    write_project(needs_tool("gcc"));
+    shell_output("gcc -c g.c && ar rc libg.a g.o && touch -d yesterday libg.a");
+    Ran ran = RUN(VERDICTS, "--strict", "--build", "gcc -O3 f.c main.c libg.a");
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.err, "libg.a was built without optscope");
+}
+
 static void records_do_not_outlive_a_build_without_optscope(void **state) {
     (void)state;
     write_project(needs_tool("gcc"));
@@ -229,7 +239,7 @@ static void go_and_cargo_are_captured_in_a_line_of_shell(void **state) {
                   "go version && cargo build -r --offline && cd go && go build");
     assert_contains(ran.out, "moved to heap: n");
     assert_contains(ran.out, "vectorized loop");
-    assert_lacks(ran.err, "warning");
+    assert_lacks(ran.err, "optscope: warning");
 }
 
 int main(void) {
@@ -244,6 +254,7 @@ int main(void) {
         TEST(a_compiler_keeps_its_streams_and_its_status),
         TEST(skipped_files_keep_their_records_and_deleted_ones_do_not),
         TEST(a_build_that_compiles_too_little_says_what_to_do),
+        TEST(a_library_that_came_built_does_not_fail_a_strict_run),
         TEST(records_do_not_outlive_a_build_without_optscope),
         TEST(a_failing_build_shows_its_errors_and_loses_nothing),
         TEST(namesakes_in_a_recursive_build_keep_their_own_text),

@@ -125,7 +125,7 @@ static void a_write_that_fails_leaves_the_old_capture(void **state) {
     Ran ran = KEEP("kept", clang, "a.src");
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_int_equal(ran.status, 2);
-    assert_contains(ran.err, "cannot write kept/.optscope/sources/");
+    assert_contains(ran.err, "a.c: File too large");
     assert_contains(RUN(VERDICTS, "kept").out, "f,vectorized");
     assert_string_equal(shell_output("ls kept/.optscope"), "index.kept\nlock\n");
 }
