@@ -1,7 +1,6 @@
 #include "capture/build.h"
 
 #include "base/number.h"
-#include "base/path.h"
 #include "capture/build_files.h"
 #include "capture/build_step.h"
 #include "capture/files.h"
@@ -9,19 +8,14 @@
 #include "capture/products.h"
 #include "capture/say.h"
 #include "capture/side.h"
-#include "core/captured.h"
-#include "input/owners.h"
+#include "capture/uncaptured.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Every kept file of a build has this subject, and no capture replaces by it. */
 #define BY_BUILD "by:build"
-
-#define REBUILD_ALL                                                                                \
-    "Build everything once: make -B, cmake --build DIR --clean-first, or a clean before ninja"
 
 typedef struct {
     Capture *capture;
@@ -77,10 +71,6 @@ static bool prepare(Build *build) {
     return build_step_intercept(plan, build->journal, build->error);
 }
 
-static void note_uncaptured(Capture *capture, const char *object) {
-    interner_add(&capture->builds.uncaptured, text_of(object));
-}
-
 /* Records are out of date if their object was deleted, or compiled again without optscope.
  * Returns how many of the folder's files are of a build. */
 static size_t replace_outdated(Build *build, const KeptIndex *index) {
@@ -94,51 +84,10 @@ static size_t replace_outdated(Build *build, const KeptIndex *index) {
             if (!product_has_changed(*subject))
                 continue;
             ARRAY_PUSH(plan->subjects, arena_copy(&plan->arena, text_of(*subject)).data);
-            note_uncaptured(build->capture, product_path(*subject));
+            uncaptured_add(build->capture, product_path(*subject));
         }
     }
     return count;
-}
-
-static bool is_from_before(const Capture *capture, const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && time_is_after(capture->builds.first_start, status.st_mtim);
-}
-
-/* A first build may skip files, which then have no records. The link gives them away. */
-static void note_skipped_objects(Build *build) {
-    Text start = text_of(plan_absolute_path(build->plan, "."));
-    ARRAY_EACH(step, build->steps) {
-        ARRAY_EACH(object, step->linked) {
-            Text path = text_of(*object);
-            bool is_near = path_is_under(path, start) || path_is_under(path, text_of(step->folder));
-            if (is_near && source_owner(path) == OWNER_PERSON)
-                note_uncaptured(build->capture, *object);
-        }
-    }
-}
-
-/* A library may have come with the project, so it alone does not fail a gate. */
-static void warn_of_uncaptured(Capture *capture) {
-    size_t count = 0;
-    Text first = {0};
-    Severity severity = PROBLEM_NOTICE;
-    ARRAY_EACH(path, capture->builds.uncaptured.texts) {
-        if (!is_from_before(capture, path->data))
-            continue;
-        if (!count++)
-            first = path_ending(*path, 1);
-        if (!text_ends(*path, ".a"))
-            severity = PROBLEM_LOSS;
-    }
-    if (count == 1)
-        side_warn(capture, severity,
-                  "%s was built without optscope, so it has no remarks. " REBUILD_ALL, first.data);
-    else if (count)
-        side_warn(
-            capture, severity,
-            "%s and %s more were built without optscope, so they have no remarks. " REBUILD_ALL,
-            first.data, GROUPED(count - 1));
 }
 
 static void warn_of_failures(const Build *build) {
@@ -234,7 +183,7 @@ static bool finish_success(Build *build, const SourceCopies *sources) {
         return false;
     bool has_other_inputs = capture->request->inputs.count > 0;
     if (!capture->builds.has_earlier_records)
-        note_skipped_objects(build);
+        uncaptured_add_linked(capture, build->plan, &build->steps);
     sum_up(build);
     if (!build->plan->files.count && !earlier_files && !has_other_inputs)
         return explain_nothing(build);
@@ -243,7 +192,7 @@ static bool finish_success(Build *build, const SourceCopies *sources) {
     if (!capture->not_kept)
         forget_steps(build);
     capture->builds.has_succeeded = true;
-    warn_of_uncaptured(capture);
+    uncaptured_warn(capture, build->plan, &build->steps);
     return capture->build_files.count || has_other_inputs || explain_nothing(build);
 }
 

@@ -2,7 +2,7 @@
 """Usage: builds.py OPTSCOPE
 
 Prints what --build adds to a build, beside what the compilers' own records add. The build is of
-optscope's own src/table and src/base.
+optscope's own src/table.
 """
 
 import resource
@@ -13,11 +13,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROUNDS = 3
+ROUNDS = 5
 SOURCES = Path(__file__).resolve().parents[2] / "src"
 MAKEFILE = f"""
-VPATH = {SOURCES}/table {SOURCES}/base
-all: $(patsubst %.c,%.o,$(notdir $(wildcard $(VPATH:=/*.c))))
+VPATH = {SOURCES}/table
+all: $(patsubst %.c,%.o,$(notdir $(wildcard $(VPATH)/*.c)))
 %.o: %.c
 \t$(CC) -O2 -std=c11 -D_XOPEN_SOURCE=700 -I{SOURCES} $(MORE) -c $< -o $@
 """

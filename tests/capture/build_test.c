@@ -172,6 +172,10 @@ static void records_do_not_outlive_a_build_without_optscope(void **state) {
     Ran ran = RUN(VERDICTS, "--keep", "kept", "--build", "make");
     assert_lacks(ran.out, "f,vectorized");
     assert_contains(ran.err, "f.o was built without optscope");
+    assert_contains(RUN(VERDICTS, "--keep", "kept", "--build", "make").err,
+                    "f.o was built without");
+    assert_lacks(RUN(VERDICTS, "--keep", "kept", "--build", "make -B").err, "without optscope");
+    assert_lacks(RUN(VERDICTS, "--keep", "kept", "--build", "make").err, "without optscope");
 }
 
 static void a_failing_build_shows_its_errors_and_loses_nothing(void **state) {
