@@ -6,6 +6,7 @@
 #include "core/captured.h"
 #include "input/whole_file.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 typedef struct {
@@ -62,6 +63,7 @@ static bool is_probe(const CapturedFile *file) {
 
 static bool is_wanted(Merge *merge, const CapturedFile *file, size_t step, bool is_earlier) {
     StringId made = interner_find(&merge->made, made_key(merge->plan, file));
+    assert(made < merge->last_steps.count);
     if (merge->last_steps.items[made] != step || is_probe(file) ||
         (is_earlier && product_has_changed(file->product)))
         return false;

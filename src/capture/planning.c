@@ -156,7 +156,7 @@ bool plan_make(CapturePlan *plan, const WordList *command, Error *error) {
     plan->starts_compilers = !recipe->prepare;
     plan->command_subject =
         arena_printf(&plan->arena, "command:%016" PRIx64, plan_hash_command(plan, command)).data;
-    return plan->starts_compilers || recipe->prepare(plan, error);
+    return !recipe->prepare || recipe->prepare(plan, error);
 }
 
 bool plan_set_folders(CapturePlan *plan, const char *tools, const char *folder, Error *error) {
