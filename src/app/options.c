@@ -1,7 +1,7 @@
 #include "app/options.h"
 
+#include "app/capture_options.h"
 #include "app/demo.h"
-#include "base/path.h"
 
 #include <unistd.h>
 
@@ -284,62 +284,10 @@ static bool parse_option(Parser *parser, int count, char **arguments, int *index
     return apply(parser, option, value);
 }
 
-static WordList borrow_paths(const PathList *paths) {
-    return (WordList){paths->items, paths->count};
-}
-
-static bool check_capture(Parser *parser, CaptureRequest *capture, size_t side) {
-    Options *options = parser->options;
-    WordList *command = &capture->command;
-    if (!capture_is_asked(capture))
-        return !capture->keep || FAIL(parser->error, "--keep needs --run COMMAND, or --build");
-    if (command->count > 1 && strcmp(command->items[0], "--") == 0)
-        memmove(command->items, command->items + 1, --command->count * sizeof *command->items);
-    if (command->count && (command->items[0][0] == '-' || !command->items[0][0]))
-        return FAIL(parser->error,
-                    "--run takes the rest of the line as a command, so it comes last");
-    capture->runs = parser->runs;
-    capture->sources = &options->sources;
-    capture->inputs = borrow_paths(&options->paths[side]);
-    if (options->run_count > 1)
-        capture->baseline = borrow_paths(&options->paths[side == SIDE_A ? SIDE_B : SIDE_A]);
-    return !parser->demo || FAIL(parser->error, "use --demo or --run, not both");
-}
-
-/* The folders need not exist yet. */
-static bool is_within(const char *inner, const char *outer) {
-    Buffer first = {0}, second = {0};
-    path_add_tidy(&first, text_of(inner));
-    path_add_tidy(&second, text_of(outer));
-    bool is_under = path_is_under(buffer_text(&first), buffer_text(&second));
-    buffer_free(&first);
-    buffer_free(&second);
-    return is_under;
-}
-
 static bool check_command(Parser *parser) {
-    Options *options = parser->options;
-    const char *keep_a = options->baseline_capture.keep, *keep_b = options->capture.keep;
-    if (parser->runs && !parser->given[OPTION_RUN])
-        return FAIL(parser->error, "--runs needs --run COMMAND, after it");
-    if (keep_a && keep_b && (is_within(keep_a, keep_b) || is_within(keep_b, keep_a)))
-        return FAIL(parser->error, "the two runs need folders of their own for --keep");
-    return check_capture(parser, &options->baseline_capture, SIDE_A) &&
-           check_capture(parser, &options->capture, options->run_count - 1);
-}
-
-/* A command has all the words after --run, unless they go on with --vs and another command. */
-static bool ends_command(const Parser *parser, char **words, char **end) {
-    const Options *options = parser->options;
-    bool is_literal = strcmp(options->capture.command.items[0], "--") == 0;
-    if (is_literal || options->run_count > 1 || strcmp(*words, "--vs") != 0)
-        return false;
-    while (++words < end) {
-        Text rest = text_of(*words), name = text_take_field(&rest, "=");
-        if (text_is(name, "--run") || text_is(name, "--build"))
-            return true;
-    }
-    return false;
+    if (parser->demo && options_capture(parser->options))
+        return FAIL(parser->error, "use --demo or --run, not both");
+    return capture_options_finish(parser->options, parser->runs, parser->error);
 }
 
 static bool choose_paths(Parser *parser, Surroundings surroundings) {
@@ -405,7 +353,8 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
     Parser parser = {.options = options, .program = count ? arguments[0] : "", .error = error};
     bool only_paths = false;
     for (int i = 1; i < count; i++) {
-        if (parser.is_in_command && ends_command(&parser, arguments + i, arguments + count))
+        if (parser.is_in_command &&
+            capture_options_end_command(options, arguments + i, arguments + count))
             parser.is_in_command = false;
         if (parser.is_in_command)
             ARRAY_PUSH(options->capture.command, arguments[i]);

@@ -118,9 +118,9 @@ static void what_a_script_compiles_and_deletes_is_a_probe(void **state) {
 static void a_compiler_keeps_its_streams_and_its_status(void **state) {
     (void)state;
     write_project(needs_tool("gcc"));
-    Ran ran = RUN(VERDICTS, "--build",
-                  "echo 'int x;' | gcc -S -x c - -o - > x.s; gcc -dumpversion > version;"
-                  "gcc -c missing.c 2> said; echo $? > status; make");
+    const char *line = "echo 'int x;' | gcc -S -x c - -o - > x.s; gcc -dumpversion > version;"
+                       "gcc -c missing.c 2> said; echo $? > status; make";
+    Ran ran = RUN(VERDICTS, "--build", line);
     assert_both_vectorized(ran);
     assert_contains(read_whole("x.s").data, ".globl");
     assert_string_equal(read_whole("version").data, shell_output("gcc -dumpversion"));
