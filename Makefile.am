@@ -81,23 +81,23 @@ dist_demo_before_DATA = \
 	data/demo/before/console.log \
 	data/demo/before/jit.log.gz \
 	data/demo/before/kernels.c \
-	data/demo/before/kernels.debug \
+	data/demo/before/kernels \
 	data/demo/before/kernels.opt.yaml.gz \
 	data/demo/before/logscan.js \
 	data/demo/before/logscan.trace.gz \
 	data/demo/before/per-graph.txt \
-	data/demo/before/perf.data.gz
+	data/demo/before/perf.data
 dist_demo_after_DATA = \
 	data/demo/after/after.py \
 	data/demo/after/console.log \
 	data/demo/after/jit.log.gz \
 	data/demo/after/kernels.c \
-	data/demo/after/kernels.debug \
+	data/demo/after/kernels \
 	data/demo/after/kernels.opt.yaml.gz \
 	data/demo/after/logscan.js \
 	data/demo/after/logscan.trace.gz \
 	data/demo/after/per-graph.txt \
-	data/demo/after/perf.data.gz
+	data/demo/after/perf.data
 
 # It holds the folder of the examples, which changes with the prefix.
 src/app/demo.$(OBJEXT): Makefile

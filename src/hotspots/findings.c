@@ -70,14 +70,16 @@ static Finding *add_without_cause(Findings *findings, Study *study, const HotSpo
     LoopOutcome outcome =
         judged == NO_ID ? (LoopOutcome){0} : loop_outcome(findings->arena, study, judged);
     bool has_code = spot->routine != NO_ID && index->routines.items[spot->routine].instructions;
-    const char *part = spot->kind == SPOT_LOOP ? "a loop" : NULL;
+    const char *part = "in this loop";
+    if (spot->kind == SPOT_BODY)
+        part = has_code && index->routines.items[spot->routine].loop_count ? "outside its loops"
+                                                                           : "in its code";
     /* Why a loop was not vectorized is beside the point if its code shows that this would not help.
      */
     bool tells_outcome = judged != NO_ID && (outcome.is_vectorized || !has_code);
     return findings_add(findings, "hot-code",
-                        VALUES(value_if(!tells_outcome, value_string("part", part)),
-                               value_if(tells_outcome, value_text("outcome", outcome.words)),
-                               value_flag("is_judged", has_code && !tells_outcome)));
+                        VALUES(value_if(has_code && !tells_outcome, value_string("part", part)),
+                               value_if(tells_outcome, value_text("outcome", outcome.words))));
 }
 
 /* Returns the time that it listed. */

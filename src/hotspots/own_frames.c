@@ -1,7 +1,7 @@
 #include "hotspots/own_frames.h"
 
 #include "hotspots/cache.h"
-#include "machine/elf_file.h"
+#include "machine/clones.h"
 
 /* Go's standard library lies wherever Go was installed, so it is known by its packages. */
 static bool is_go_library(Text name) {
@@ -14,13 +14,6 @@ static bool is_go_library(Text name) {
     Text rest = name, package = text_take_while(&rest, char_is_word);
     return !text_contains(name, ".") || text_starts(name, "type:") || text_starts(rest, ".abi") ||
            word_is_among(package, packages);
-}
-
-/* The compiler's own routines, such as __popcountdi2, may come with debug information. gfortran
- * calls a module's procedure __module_MOD_name. */
-static bool is_compilers(Text name) {
-    return text_is(name, ELF_PLT_SYMBOL) || text_is(name, "_start") ||
-           (text_starts(name, "__") && !text_contains(name, "_MOD_"));
 }
 
 /* For a function without lines, which may have been linked in from a static library. */
@@ -58,7 +51,7 @@ static bool frame_is_own(Study *study, const Routine *routine, Frame frame) {
     Text name = run_text(study->run, function);
     if (run_profile(study->run)->timing.functions.items[routine->function].is_system)
         return false;
-    if (routine->is_go ? is_go_library(name) : frame.call == NO_ID && is_compilers(name))
+    if (routine->is_go ? is_go_library(name) : frame.call == NO_ID && symbol_is_compilers(name))
         return false;
     return frame.place.file == NO_ID ? !has_library_name(study, function)
                                      : file_is_own(study, frame.place.file);

@@ -1,5 +1,7 @@
 #include "machine/clones.h"
 
+#include "machine/elf_file.h"
+
 #include "base/memory.h"
 
 bool clone_take_suffix(Text *symbol) {
@@ -22,4 +24,10 @@ Text clone_origin(Text symbol) {
     while (clone_take_suffix(&symbol))
         continue;
     return symbol;
+}
+
+/* gfortran calls a module's procedure __module_MOD_name. */
+bool symbol_is_compilers(Text symbol) {
+    return text_is(symbol, ELF_PLT_SYMBOL) || text_is(symbol, "_start") ||
+           (text_starts(symbol, "__") && !text_contains(symbol, "_MOD_"));
 }

@@ -1,4 +1,5 @@
-/* The names of the copies and parts that compilers make of a function. */
+/* The names of the copies and parts that compilers make of a function, and of their own routines.
+ */
 #ifndef OPTSCOPE_MACHINE_CLONES_H
 #define OPTSCOPE_MACHINE_CLONES_H
 
@@ -8,5 +9,7 @@
 bool clone_take_suffix(Text *symbol);
 /* The function that it belongs to. */
 Text clone_origin(Text symbol);
+/* Whether the compiler or the linker added it to the program, as with __popcountdi2. */
+bool symbol_is_compilers(Text symbol);
 
 #endif

@@ -2,8 +2,11 @@
 
 #include "machine/blocks.h"
 
-/* A block with less than this part of the average heat is taken for a rare detour. */
-static const double detour_share = 0.05;
+/* A few quick instructions may run in every iteration and still get no samples, so a short block is
+ * taken on trust. Each further instruction, or a call, must earn this share of the heat, or the
+ * block counts as a rare detour. */
+enum { TRUSTED_INSTRUCTIONS = 4 };
+static const double toll_share = 0.001;
 
 typedef struct {
     uint32_t searched; /* how many of its successors */
@@ -18,7 +21,7 @@ typedef struct {
     Blocks blocks;
     Node *nodes;
     uint32_t head;
-    double toll; /* what each instruction on a path costs */
+    double toll;
 } Search;
 
 static bool read_nothing(void *context, uint64_t address, size_t size, uint64_t *value) {
@@ -42,6 +45,16 @@ static bool ends_path(const Search *search, const Block *block) {
     return false;
 }
 
+static double worth_of(const Search *search, const Block *block) {
+    double worth = search->toll / TRUSTED_INSTRUCTIONS;
+    for (uint32_t i = block->first; i < block->end; i++) {
+        bool is_trusted = i - block->first < TRUSTED_INSTRUCTIONS &&
+                          search->region->code->items[i].flow != FLOW_CALL;
+        worth += search->region->heat[i] - (is_trusted ? 0 : search->toll);
+    }
+    return worth;
+}
+
 /* Its successors are finished, except those that lead back into the search. */
 static void finish(Search *search, uint32_t id) {
     const Block *block = &search->blocks.items[id];
@@ -54,8 +67,7 @@ static void finish(Search *search, uint32_t id) {
             *node = (Node){
                 .is_entered = true, .reaches_end = true, .heat = next->heat, .next = *successor};
     }
-    for (uint32_t i = block->first; i < block->end; i++)
-        node->heat += search->region->heat[i] - search->toll;
+    node->heat += worth_of(search, block);
     node->is_left = true;
 }
 
@@ -78,12 +90,10 @@ static void search_from_head(Search *search) {
 }
 
 static double toll_of(const HotRegion *region) {
-    double heat = 0, count = 0;
-    for (size_t i = 0; i < region->code->count; i++) {
+    double heat = 0;
+    for (size_t i = 0; i < region->code->count; i++)
         heat += region->heat[i];
-        count += region->is_inside[i];
-    }
-    return count > 0 ? detour_share * heat / count : 0;
+    return toll_share * heat;
 }
 
 IdArray hot_path_find(const HotRegion *region) {

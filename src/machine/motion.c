@@ -187,6 +187,10 @@ void motion_find_result(Step *step, uint32_t result_origin) {
         step->result = multiplied(step, operands);
         if (count > 2)
             step->result = added(step->result, operands[2]);
+    } else if (operation->kind == OPERATION_COMPARE) {
+        step->result = motion_of_kind(MOTION_ADVANCES);
+        for (size_t i = 0; i < count; i++)
+            step->result.kind = MAX(step->result.kind, operands[i].kind);
     } else if (narrows && count && (count == 1 || operands[1].kind == MOTION_FIXED)) {
         step->result = narrowed(operation, operands[0]);
     } else {

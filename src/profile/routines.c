@@ -216,7 +216,7 @@ static void add_routine(Builder *builder, RoutineDraft *draft, const Hit *hits, 
     if (draft->origins) {
         keep_stretches(builder, &routine, draft, times);
         list_files(arena, &routine);
-    } else if (!text_is(interner_text(builder->strings, routine.symbols[0]), ELF_PLT_SYMBOL)) {
+    } else if (!symbol_is_compilers(interner_text(builder->strings, routine.symbols[0]))) {
         time_add(&builder->gaps->without_lines, routine.time);
     }
     uint32_t id = totals_add_routine(builder->samples->run, builder->samples->binary, routine);

@@ -34,7 +34,7 @@ static void the_demo_has_findings_and_no_warnings(void **state) {
     assert_int_equal(ran.status, 0);
     assert_string_equal(ran.err, "");
     assert_contains(ran.out, "Runaway backtracking");
-    assert_contains(ran.out, "scale_counted: not vectorized");
+    assert_contains(ran.out, "scale_counted: loads");
 }
 
 static void the_pair_shows_what_was_mended(void **state) {

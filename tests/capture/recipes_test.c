@@ -129,9 +129,10 @@ static void perf_has_a_fallback_and_remedies(void **state) {
     write_tool("app", "");
     assert_contains(planned("app"), "refused: app would be run under perf, which is not on");
     write_tool("perf", "");
-    assert_contains(planned("app 1"), "-e cycles -o OUT/perf.data -- app 1");
-    write_tool("perf", "case $* in *cycles*) exit 1; esac");
-    assert_contains(planned("app"), "-e cpu-clock -o");
+    assert_contains(planned("app 1"), "perf record -z ");
+    assert_contains(planned("app 1"), "--call-graph dwarf --max-size 2G -o OUT/perf.data -- app 1");
+    write_tool("perf", "case $* in *' -z '*) exit 1; esac");
+    assert_contains(planned("app"), "perf record -N ");
     write_tool("perf", "echo 'perf_event_paranoid setting is 4' >&2; exit 255");
     assert_contains(planned("app"), "sudo sysctl kernel.perf_event_paranoid=2");
 }

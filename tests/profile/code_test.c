@@ -95,9 +95,9 @@ static void go_names_stay_whole(void **state) {
     (void)state;
     Study *study = load_with_remarks(library("go.so"), missed_loop("other.c", "other", 1));
     const char *survey = table_text(open_view("overview", study, NULL), "finding");
-    assert_contains(survey, "example.com/a-shop-with-a-long-name/cart.Fill 33.3%");
-    assert_contains(survey, "example.com/a-shop-with-a-long-name/cart.(*Basket).CountAll 33.3%");
-    assert_contains(survey, "main.cold 33.3%");
+    assert_contains(survey, "example.com/a-shop-with-a-long-name/cart.Fill:");
+    assert_contains(survey, "example.com/a-shop-with-a-long-name/cart.(*Basket).CountAll:");
+    assert_contains(survey, "main.cold:");
 }
 
 static void lines_of_discarded_code_are_not_used(void **state) {

@@ -37,7 +37,7 @@ static void gccs_outer_loop_holds_its_inner_one_and_is_no_finding(void **state) 
     Table *table = open_view("vectorization", study, NULL);
     assert_value(table, "symbol=measure line=3", "samples", "825");
     assert_value(table, "symbol=measure line=25", "samples", "825");
-    assert_value(open_view("overview", study, NULL), "finding~measure", "where", "stats.h:3");
+    assert_value(open_view("overview", study, NULL), "finding~measure", "where", "stats.h:4");
 }
 
 static void a_remark_has_the_time_of_what_it_is_about(void **state) {
@@ -83,26 +83,21 @@ static void a_build_log_joins_by_place_alone(void **state) {
     Table *table = open_view("vectorization", study, NULL);
     assert_value(table, "line=3", "samples", "836");
     assert_value(table, "line=9", "samples", "0");
-    assert_value(open_view("overview", study, NULL), "finding~^In.code.without", "finding",
-                 "In code without remarks: fold 25.8%");
 }
 
-static void the_survey_names_each_obstacle_in_the_order_of_time(void **state) {
+/* The first two loops are hashes, which no vectorizer could help. The last has spills, but waits
+ * for its multiplications. */
+static void a_remark_is_no_cause_unless_the_samples_bear_it_out(void **state) {
     (void)state;
-    const char *rest = overview_of("perf/mixed", "topic=time");
-    static const char *const findings[] = {
-        "mixed.c:15,\"chain, in two_loops and 1 more: not vectorized",
-        "mixed.c:23,two_loops: not vectorized",
-        "mixed.c:36,\"step: 9 instructions, but not inlined into caller",
-        "mixed.c:49,\"crowded: short of registers in this loop, with 11 spills and 14 reloads",
-        "2 more loops were not vectorized"};
-    for (size_t i = 0; i < COUNT_OF(findings); i++) {
-        assert_contains(rest, findings[i]);
-        rest = strstr(rest, findings[i]);
-    }
+    Table *table = open_view("overview", load_example("mixed"), NULL);
+    assert_value(table, "where=mixed.c:15", "finding",
+                 "chain, in two_loops: nothing stands out in this loop");
+    assert_value(table, "finding~crowded", "advice", "null");
+    assert_value(table, "severity=problem", "rule", "small-call");
+    assert_value(table, "severity=problem", "where", "mixed.c:36");
 }
 
-static void the_surveys_shares_add_up(void **state) {
+static void the_overviews_shares_add_up(void **state) {
     (void)state;
     static const char *const names[] = {"clang", "gcc", "mixed"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -238,8 +233,8 @@ int main(void) {
         TEST(functions_have_their_code_and_files_their_lines),
         TEST(time_that_cannot_be_known_is_null),
         TEST(a_build_log_joins_by_place_alone),
-        TEST(the_survey_names_each_obstacle_in_the_order_of_time),
-        TEST(the_surveys_shares_add_up),
+        TEST(a_remark_is_no_cause_unless_the_samples_bear_it_out),
+        TEST(the_overviews_shares_add_up),
         TEST(a_filter_on_file_narrows_the_findings),
         TEST(a_hot_line_leads_to_its_remarks_and_those_to_the_heated_source),
         TEST(time_changes_only_beyond_sampling_error),

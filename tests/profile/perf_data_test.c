@@ -202,7 +202,7 @@ static void events_keep_their_names_and_compare_by_what_they_count(void **state)
     assert_string_equal(headline_of(task), "2 samples of task-clock");
     assert_string_equal(headline_of(clock), "2 samples of cpu-clock:u");
     assert_string_equal(headline_of(loads), "2 samples of mem-loads");
-    assert_contains(comparison_of(task, clock), "The whole run: no change");
+    assert_contains(comparison_of(task, clock), "the same, within what varies");
     assert_contains(comparison_of(task, loads), "A counts task-clock and B mem-loads");
 }
 

@@ -149,17 +149,15 @@ static void the_recording_before_the_last_is_passed_over(void **state) {
     assert_int_equal(profile_samples(profile_of(old)), 284);
 }
 
-static void a_profile_alone_lists_its_hot_functions(void **state) {
+static void a_profile_alone_lists_its_hot_spots(void **state) {
     (void)state;
     Table *table = open_view("overview", load_path(fixture("perf/clang/perf.data.gz")), NULL);
-    assert_value(table, "finding~^measure", "where", "stats.h:4");
+    assert_value(table, "rule=dependency-chain finding~measure", "where", "stats.h:4");
     assert_int_equal(count_rows(table, "topic=time time_percent>5"), 4);
-    assert_contains(value_at(table, only_row(table, "topic=hint"), "advice"),
-                    "-fsave-optimization-record");
     Table *lines = open_view("lines", load_path(fixture("perf/clang/perf.data.gz")), NULL);
     Links links = {0};
     lines->ops->links(lines, only_row(lines, "symbol=measure line=4"), &links);
-    assert_int_equal(links.list.count, 1);
+    assert_int_equal(links.list.count, 2);
     assert_string_equal(links.list.items[0].view, "source");
     links_free(&links);
 }
@@ -178,7 +176,7 @@ int main(void) {
         TEST(a_recording_that_is_cut_anywhere_says_so),
         TEST(a_killed_recording_is_read_to_its_end),
         TEST(the_recording_before_the_last_is_passed_over),
-        TEST(a_profile_alone_lists_its_hot_functions),
+        TEST(a_profile_alone_lists_its_hot_spots),
     };
     return RUN_TESTS(tests);
 }

@@ -5,7 +5,7 @@
 static void the_overview_marks_findings_under_one_line_for_what_was_loaded(void **state) {
     (void)state;
     browse_demo("overview");
-    expect_selected("✗ … % … scale_counted: not vectorized");
+    expect_selected("✗ … % … scale_counted: loads");
     expect_shown("✗ … Runaway backtracking");
     expect_shown("samples of cpu-clock:u · ");
     expect_gone("loaded  ");
@@ -68,12 +68,12 @@ static void only_tabs_with_data_are_numbered_and_an_empty_view_tells_how_to_capt
 static void a_finding_leads_to_its_evidence_and_back(void **state) {
     (void)state;
     browse_demo("overview");
-    expect_selected("scale_counted: not vectorized");
+    expect_selected("scale_counted: loads");
     expect_shown("51 … for (int i = 0; i < *count; i++)");
     press(ENTER);
     expect_shown("Overview > ");
     press(BACKSPACE);
-    expect_selected("scale_counted: not vectorized");
+    expect_selected("scale_counted: loads");
     expect_gone("Overview > ");
 }
 

@@ -118,5 +118,6 @@ bool find_page_faults(const Scene *scene, Claim *claim) {
     if (returns_pages(scene, faults))
         *claim = (Claim){"allocation.faults", "seen.faults", "remedy.keep-buffer",
                          .share = claim->share, .group = GROUP_ALLOCATION};
+    claim->site = &scene->index->sites.items[scene->spot->site];
     return true;
 }

@@ -87,7 +87,11 @@ static Span postfix_from(Text line, size_t start, bool *is_access) {
         if (char_is_word(line.data[at])) {
             at++;
         } else if (text_take(&rest, "->") || text_take(&rest, ".")) {
-            if (!rest.length || !char_is_word(rest.data[0]))
+            Text after = rest;
+            bool is_method =
+                text_take_while(&after, char_is_word).length && text_starts(after, "(");
+            if (!rest.length || !char_is_word(rest.data[0]) ||
+                (is_method && at && line.data[at - 1] == ']'))
                 break;
             *is_access = true;
             at = line.length - rest.length;

@@ -125,6 +125,15 @@ static bool is_loaded_again(const Scene *scene, const Step *step) {
     return scene_wait(scene, step) > 0 && find_clobber(scene, step);
 }
 
+/* In `image->pixels[i]`, what stays the same is `image->pixels`. */
+static Text reloaded_part(const Scene *scene, const Step *reload) {
+    Text access = scene_access(scene, reload);
+    ARRAY_EACH(step, scene->steps)
+        if (scene_step(scene, step->address_makers[0]) == reload && text_ends(access, "]"))
+            return text_head(access, text_find_last(access, "["));
+    return access;
+}
+
 /* Reloads are quick in themselves. They cost where they keep a simple loop scalar. */
 static bool find_reloads_in_plain_loop(const Scene *scene, Claim *claim) {
     const Step *reload = scene_suspects(scene, reloads).worst,
@@ -139,6 +148,7 @@ static bool find_reloads_in_plain_loop(const Scene *scene, Claim *claim) {
         claim_add(claim, value_code(scene->study, "other", scene_access(scene, element)));
     } else if (reload && store && !total && !is_volatile(scene, reload)) {
         *claim = (Claim){"aliasing", "seen.scalar", "remedy.locals", .step = reload, .share = 1};
+        claim_add(claim, value_code(scene->study, "loaded", reloaded_part(scene, reload)));
         claim_add(claim, value_code(scene->study, "store", scene_access(scene, store)));
     }
     claim_add(claim, value_count("count", scene->steps.count));
@@ -155,6 +165,7 @@ bool find_aliasing(const Scene *scene, Claim *claim) {
         return false;
     claim_add(claim, value_code(scene->study, "store",
                                 scene_access(scene, find_clobber(scene, claim->step))));
+    claim_add(claim, value_code(scene->study, "loaded", scene_access(scene, claim->step)));
     claim->remedy = "remedy.load-first";
     return true;
 }

@@ -80,6 +80,28 @@ static const Site *find_hot_call(const Scene *scene) {
                : NULL;
 }
 
+/* Without call chains: a call of it that has samples next to it, if just one function has such
+ * calls. */
+static const Site *find_only_call(const Scene *scene) {
+    const Site *found = NULL;
+    ARRAY_EACH(site, scene->index->sites) {
+        const Routine *caller = site_routine(scene->index, site);
+        if (site_loop(scene->index, site) == NO_ID || !site->instruction)
+            continue;
+        if (!calls_directly(scene, caller, routine_reference(caller, site->instruction - 1),
+                            scene->code->routine))
+            continue;
+        if (found && found->function != site->function)
+            return NULL;
+        found = site;
+    }
+    if (!found)
+        return NULL;
+    Site *call = ARENA_NEW(&scene->study->arena, Site, 1);
+    *call = (Site){found->function, found->routine, found->instruction - 1};
+    return call;
+}
+
 static bool forbids_inlining(const Scene *scene, const Routine *callee) {
     enum { LINES_ABOVE = 4 };
     SourcePlace start =
@@ -158,7 +180,8 @@ static bool claim_call(const Scene *scene, Claim *claim, const Site *call, const
 
 static bool loads(const Scene *scene, const Step *step) {
     (void)scene;
-    return step_uses_data(step) && step->operation->access.loads;
+    return step_uses_data(step) && step->operation->access.loads &&
+           step->operation->kind != OPERATION_CALL;
 }
 
 /* A getter that misses the cache is no faster when it is inlined. */
@@ -168,7 +191,10 @@ bool find_small_call(const Scene *scene, Claim *claim) {
     if (scene->spot->kind == SPOT_CALL || (load && scene_wait(scene, load) > load_wait_most))
         return false;
     if (scene->loop == NO_ID) {
-        const Site *call = is_small(scene, scene->code->routine) ? find_hot_call(scene) : NULL;
+        if (!is_small(scene, scene->code->routine))
+            return false;
+        const Site *call =
+            scene->index->timing.has_chains ? find_hot_call(scene) : find_only_call(scene);
         return call && claim_call(scene, claim, call, scene->code->routine);
     }
     const Step *found = NULL;

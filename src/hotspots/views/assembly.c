@@ -342,7 +342,7 @@ static void build(Table *table, const Scope *scope) {
     table->main_column = TIME;
     table->judges_pairs_only = true;
     time_rank_table(table, run);
-    table->order.column = NO_COLUMN;
+    table->order = (SortOrder){NO_COLUMN};
     table->if_empty = TEXT("This function has no samples any more.");
     if (run_timing(run))
         table->summary = time_summary(&table->arena, run, data->rows.time);

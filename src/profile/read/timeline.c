@@ -172,9 +172,10 @@ static void export_counts(const Timeline *timeline, ProfileIndex *index, const S
     }
 }
 
-/* A launcher such as env comes before the program itself, so one name would not do. */
+/* A launcher such as env comes before the program itself, so one name would not do. Those that
+ * follow may start in any order. */
 static StringId join_programs(const Timeline *timeline, Sink *sink) {
-    enum { PROGRAMS_NAMED = 8 };
+    enum { PROGRAMS_NAMED = 2 };
     Buffer names = {0};
     for (size_t i = 0; i < MIN(timeline->programs.count, PROGRAMS_NAMED); i++)
         buffer_printf(&names, "%s ", run_text(sink->run, timeline->programs.items[i]).data);
