@@ -20,7 +20,8 @@ static bool is_start_of_thread(const Linker *linker, const Site *site) {
     Text symbol =
         run_text(linker->run, linker->index->timing.functions.items[site->function].symbol);
     return chain_starts_at(symbol) ||
-           word_is_among(symbol, "__libc_start_call_main __libc_start_main runtime.mstart.abi0");
+           word_is_among(symbol,
+                         "_start __libc_start_call_main __libc_start_main runtime.mstart.abi0");
 }
 
 static uint32_t add_node(Linker *linker, uint32_t caller, uint32_t site) {

@@ -50,7 +50,7 @@ static void a_file_opens_on_its_hottest_line(void **state) {
     (void)state;
     browse_demo("files");
     press(ENTER ENTER);
-    expect_selected("52 … 25.7%");
+    expect_selected("51 … 33.7%");
 }
 
 static void remarks_open_past_the_routine_ones(void **state) {
@@ -67,7 +67,7 @@ static void so_does_a_comparison_of_them(void **state) {
 
 static void a_line_lists_why_its_loop_missed_first(void **state) {
     (void)state;
-    browse_demo("overview");
+    browse_demo("vectorization");
     press(ENTER);
     expect_shown("● loop not vectorized: Cannot vectorize uncountable loop  [scale_counted]");
 }

@@ -165,7 +165,8 @@ static Cell cell(Table *table, Row row, size_t column) {
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
     CodeRowKind kind = row_at(table, row)->kind;
     style->spans_row = kind != CODE_ROW_INSTRUCTION;
-    style->blank = (column == SAMPLES || column == TIME) && !time_at(table, row).samples;
+    style->blank = (column == ADDRESS && kind != CODE_ROW_INSTRUCTION) ||
+                   ((column == SAMPLES || column == TIME) && !time_at(table, row).samples);
     if (kind == CODE_ROW_FUNCTION)
         style->tone = TONE_STRONG;
     else if (kind == CODE_ROW_VERDICT)

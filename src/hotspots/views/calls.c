@@ -3,7 +3,7 @@
 #include "hotspots/call_trees.h"
 #include "hotspots/views/rows.h"
 
-enum { CALLER, FILE_NAME, LINE, CALLEE, SAMPLES, TIME, BAR, OWN };
+enum { CALLER, CALLEE, SAMPLES, TIME, BAR, OWN, FILE_NAME, LINE };
 
 static const Column columns[] = {
     [CALLER] = {.name = "caller",
