@@ -99,7 +99,8 @@ SourceCopies source_copies_take(CapturePlan *plan, const SourceSearch *search) {
         if (stat((*file)->path, &status) != 0 || is_saved_since(&status, plan->compiled))
             continue;
         add_copy(&copies, plan, (*file)->name, (*file)->path);
-        if (program.path && is_saved_since(&status, program.built))
+        if (program.path && !text_ends((*file)->name, ".py") &&
+            is_saved_since(&status, program.built))
             warn_of_newer_source(plan, (*file)->path, program.path);
     }
     ARRAY_FREE(files);

@@ -1,9 +1,11 @@
 #include "hotspots/changes.h"
 
 #include "hotspots/compiler_words.h"
+#include "hotspots/python_changes.h"
 #include "hotspots/summary.h"
 #include "hotspots/total_change.h"
 #include "hotspots/views/rows.h"
+#include "pypy/index.h"
 #include "remarks/views/rows.h"
 
 enum { CHANGES_LISTED = 5, ENTRIES_PAIRED = 200, CHANGE_PERCENT_LEAST = 3 };
@@ -246,5 +248,8 @@ void time_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]
     }
     comparer.verdict = time_verdict(a, b);
     total_change_add(findings, scopes, &comparer.verdict);
-    add_changes(&comparer);
+    if (run_has_jit_time(a) && run_has_jit_time(b))
+        python_changes_add(findings, scopes, &comparer.verdict);
+    else
+        add_changes(&comparer);
 }

@@ -8,6 +8,7 @@
 #include "profile/read/thread_files.h"
 #include "profile/recipe.h"
 #include "profile/resolve.h"
+#include "pypy/samples/samples.h"
 
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     profile_index_merge(run_profile(run), run_profile(more), map);
@@ -23,6 +24,7 @@ static bool is_within_limits(const Run *run, Error *error) {
 static void finish_index(Run *run, const SourceSearch *search, const Cancel *cancel) {
     thread_files_explain(run);
     profile_resolve(run, search, cancel);
+    jit_samples_join(run, search, cancel);
 }
 
 static void free_index(Run *run) {

@@ -5,6 +5,7 @@
 #include "hotspots/compiler_words.h"
 #include "hotspots/summary.h"
 #include "hotspots/views/rows.h"
+#include "pypy/index.h"
 
 #include <math.h>
 
@@ -89,6 +90,9 @@ static Time list_entries(Findings *findings, Study *study, const Summary *summar
         const SummaryEntry *entry = &summary->items[*next];
         if (time_percent(study->run, entry->time) < TIME_WORTH_PERCENT)
             break;
+        /* src/pypy tells PyPy's own time by Python line. */
+        if (entry->head->kind == SPOT_FOREIGN && run_has_jit_time(study->run))
+            continue;
         Finding *finding = entry->diagnosis.cause ? add_with_cause(findings, study, entry)
                                                   : add_without_cause(findings, study, entry->head);
         summary_place_finding(findings, finding, study, entry);
@@ -105,7 +109,8 @@ static void add_hints(Findings *findings, Study *study) {
     ARRAY_EACH(spot, hot_spots(study)->list)
         if (spot->kind == SPOT_FOREIGN && timing->functions.items[spot->function].is_system)
             time_add(&unowned, spot->time);
-    if (!timing->has_chains && time_percent(study->run, unowned) >= UNOWNED_PERCENT_LEAST)
+    if (!timing->has_chains && !run_has_jit_time(study->run) &&
+        time_percent(study->run, unowned) >= UNOWNED_PERCENT_LEAST)
         findings_add(findings, "no-chains",
                      VALUES(value_percent("share", time_percent(study->run, unowned))));
     /* Two standard errors, of a share of one half. */
@@ -120,7 +125,7 @@ static void find(Findings *findings, const Scope *scope) {
     Summary summary = summary_make(study);
     size_t next = 0;
     Time listed = list_entries(findings, study, &summary, &next);
-    if (next < summary.count) {
+    if (next < summary.count && !run_has_jit_time(study->run)) {
         Finding *rest = findings_add(
             findings, "other-code",
             VALUES(value_count("count", summary.count - next),

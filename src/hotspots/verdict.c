@@ -2,6 +2,7 @@
 
 #include "profile/repeats.h"
 #include "profile/routine_code.h"
+#include "pypy/index.h"
 #include "table/repeats.h"
 
 /* What a busy machine cannot cause. */
@@ -118,6 +119,8 @@ TimeVerdict time_verdict(const Run *a, const Run *b) {
     bool has_same_code = divisions[SIDE_A].same.samples && !divisions[SIDE_A].has_changes &&
                          !divisions[SIDE_B].has_changes;
     verdict.is_identical = has_same_code || (has_same_binaries(a, b) && has_same_binaries(b, a));
+    /* A Python program can change while its extension modules do not. */
+    verdict.is_identical &= !run_has_jit_time(a);
     verdict.is_repeated =
         spread_odds(verdict.runs[SIDE_A], verdict.runs[SIDE_B]) >= REPEATS_ODDS_LEAST;
     Time before = typical_time(a, verdict.totals[SIDE_A], verdict.runs[SIDE_A]),

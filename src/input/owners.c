@@ -48,11 +48,22 @@ Owner source_owner(Text name) {
     return owner;
 }
 
+bool binary_is_pypy(Text path) {
+    Text name = path_ending(path, 1);
+    text_take(&name, "lib");
+    if (!text_take(&name, "pypy"))
+        return false;
+    while (text_take_while(&name, char_is_digit).length && !text_is(name, ".so"))
+        text_take(&name, ".");
+    return !name.length || text_is(name, "-c") || text_is(name, "-c.so");
+}
+
 bool binary_is_system(Text path) {
     static const char *const starts[] = {"[",     "/usr/lib", "/usr/bin/",   "/usr/sbin/", "/lib",
                                          "/bin/", "/sbin/",   "/nix/store/", "/snap/"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (text_starts(path, starts[i]))
             return true;
-    return false;
+    return binary_is_pypy(path) || text_contains(path, "/site-packages/") ||
+           text_contains(path, "/lib/pypy");
 }

@@ -13,6 +13,8 @@ typedef enum {
 } Owner;
 
 Owner source_owner(Text name);
+/* The interpreter or its library, as in pypy3.9 and libpypy3.9-c.so. */
+bool binary_is_pypy(Text path);
 /* Also true of a name in brackets, such as [kernel]. */
 bool binary_is_system(Text path);
 

@@ -79,6 +79,8 @@ static Recording copy_recording(const Recording *from, const MergeMap *map,
     copy.stack_log = from->stack_log < 0 ? -1 : fcntl(from->stack_log, F_DUPFD_CLOEXEC, 0);
     ARRAY_EACH(tally, from->tallies)
         ARRAY_PUSH(copy.tallies, (Tally){addresses[tally->address], tally->time});
+    ARRAY_EACH(sample, from->generated)
+        ARRAY_PUSH(copy.generated, *sample);
     ARRAY_EACH(binary, from->binaries)
         ARRAY_PUSH(copy.binaries, binaries[*binary]);
     ARRAY_EACH(quantity, from->quantities)
@@ -118,6 +120,7 @@ static void free_chains(ProfileIndex *index) {
         if (recording->stack_log >= 0)
             close(recording->stack_log);
         ARRAY_FREE(recording->tallies);
+        ARRAY_FREE(recording->generated);
         mappings_free(&recording->mappings);
         ARRAY_FREE(recording->binaries);
         ARRAY_FREE(recording->quantities);

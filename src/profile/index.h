@@ -7,6 +7,7 @@
 #include "machine/locate.h"
 #include "machine/registers.h"
 #include "profile/mappings.h"
+#include "profile/stack_log.h"
 #include "profile/timed.h"
 
 enum { PROFILE_ADDRESSES_MOST = 10 * 1000 * 1000 };
@@ -31,6 +32,7 @@ typedef struct {
 #define QUANTITY_BRANCH_MISSES "branch-misses"
 
 #define KERNEL_BINARY "[kernel]"
+#define GENERATED_BINARY "[generated code]"
 
 typedef struct {
     uint32_t address;
@@ -42,7 +44,9 @@ typedef struct {
     uint32_t input;
     StringId programs; /* the names of the first that it started, or NO_ID */
     ARRAY(Tally) tallies;
-    int stack_log; /* see stack_log.h; -1 if it has no stacks. The next three are for that. */
+    int stack_log;                 /* see stack_log.h; -1 if it has no stacks */
+    ARRAY(LoggedSample) generated; /* the samples in a JIT's code that have no stack */
+    /* The next three are for those two. */
     Mappings mappings;
     IdArray binaries;   /* by its own numbers: those in the index */
     IdArray quantities; /* by its events */

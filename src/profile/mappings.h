@@ -8,8 +8,9 @@
 
 typedef struct {
     uint64_t start, length, offset;
-    uint32_t binary; /* its number in the recording */
-    uint32_t older;  /* the process's mapping before it; a child shares its parent's */
+    uint32_t binary;  /* its number in the recording */
+    uint32_t older;   /* the process's mapping before it; a child shares its parent's */
+    uint32_t process; /* that made it */
 } Mapping;
 
 typedef struct {

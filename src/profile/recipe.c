@@ -8,7 +8,8 @@
 /* The clock is there on every machine, gives seconds, and is what the rules for causes were
  * measured with. The rate is a prime, so that it keeps step with no loop. A copy of the stack is
  * what finds the line that called a library, which as a rule has no frame pointers. */
-#define SAMPLING "--no-bpf-event", "-e", "cpu-clock", "-F", "1999"
+#define SAMPLING "--no-bpf-event", "-e", "cpu-clock"
+#define USUAL_RATE "1999"
 #define SIZE_LIMIT "2G"
 
 /* `extra` is one more flag, or NULL. */
@@ -63,7 +64,7 @@ static bool can_shield_from_hangup(CapturePlan *plan) {
                     &answer);
 }
 
-static bool prepare(CapturePlan *plan, Error *error) {
+bool perf_wrap_command(CapturePlan *plan, const char *const *flags, Error *error) {
     Buffer path = {0};
     bool has_perf = process_find("perf", &plan->variables, &path, error);
     buffer_free(&path);
@@ -77,9 +78,7 @@ static bool prepare(CapturePlan *plan, Error *error) {
     if (!can_compress && !can_record(plan, NULL, &answer))
         return explain_refusal(answer, error);
     const char *chains = is_go_program(plan) ? "fp" : "dwarf";
-    ARRAY_PUSH(plan->subjects, subject_of(plan));
     ARRAY_PUSH(plan->usual_names, "perf.data");
-    plan->gather = plan_gather_folder;
     plan->samples_programs = true;
     bool is_shielded = can_shield_from_hangup(plan);
     if (is_shielded)
@@ -87,11 +86,18 @@ static bool prepare(CapturePlan *plan, Error *error) {
     /* -N keeps copies of the binaries out of ~/.debug. */
     PLAN_INSERT(plan, 0, "perf", "record", "-N", SAMPLING, "--call-graph", chains, "--max-size",
                 SIZE_LIMIT, "-o", plan_capture_path(plan, "perf.data"), "--");
+    plan_insert(plan, 2, flags);
     if (can_compress)
         PLAN_INSERT(plan, 2, "-z");
     if (is_shielded)
         PLAN_INSERT(plan, 0, "env", "--ignore-signal=HUP");
     return true;
+}
+
+static bool prepare(CapturePlan *plan, Error *error) {
+    ARRAY_PUSH(plan->subjects, subject_of(plan));
+    plan->gather = plan_gather_folder;
+    return perf_wrap_command(plan, (const char *const[]){"-F", USUAL_RATE, NULL}, error);
 }
 
 const Recipe perf_recipe = {.prepare = prepare};

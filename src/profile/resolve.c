@@ -171,7 +171,8 @@ static StringId report(Run *run, const Binary *binary, Lack lack, Text path, Tex
     bool is_own_build = !binary->is_system && lack != LACK_JIT_LINES;
     if (is_own_build)
         run_add_problem(run, binary->input, lacks[lack].severity, 0, buffer_text(&words));
-    else if (knowledge == KNOWN_NOTHING && time_percent(run, time) >= WORTH_WARNING_PERCENT)
+    else if (knowledge == KNOWN_NOTHING && time_percent(run, time) >= WORTH_WARNING_PERCENT &&
+             !binary_is_pypy(path))
         run_add_problem(run, binary->input, PROBLEM_NOTICE, 0, buffer_text(&words));
     index->lacks_own_code |= is_own_build && knowledge == KNOWN_NOTHING;
     index->timing.lacks_lines |= is_own_build && knowledge != KNOWN_LINES;

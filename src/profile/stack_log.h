@@ -25,6 +25,8 @@ typedef struct {
     uint32_t mappings; /* its process's newest */
     uint32_t event;
     uint32_t is_in_kernel;
+    uint64_t address; /* in the process */
+    uint64_t process;
 } LoggedSample;
 
 /* Zero it, add to it, and end with stack_log_close. */

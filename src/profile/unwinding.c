@@ -98,7 +98,7 @@ static bool add_frame(Unwinder *unwinder, const LoggedSample *sample, uint64_t a
 }
 
 /* perf numbers AArch64's registers as DWARF does, and only there do they reach as far as 32. */
-static UnwindState state_of(const SampleStack *stack) {
+UnwindState unwinding_start(const SampleStack *stack) {
     enum { ARM_PC = 32, X86_IP = 8, OTHER = UINT8_MAX };
     static const uint8_t x86[] = {X86_RAX, X86_RBX, X86_RCX, X86_RDX, X86_RSI, X86_RDI,
                                   X86_RBP, X86_RSP, OTHER,   OTHER,   OTHER,   OTHER,
@@ -189,7 +189,7 @@ static bool walk_after_skid(Unwinder *unwinder, const LoggedSample *sample, Unwi
 static bool walk(Unwinder *unwinder, const LoggedSample *sample, const SampleStack *stack) {
     unwinder->walk.count = 0;
     add_to_walk(unwinder, sample->binary, sample->offset, FOUND_RUNNING);
-    UnwindState state = state_of(stack);
+    UnwindState state = unwinding_start(stack);
     uint64_t stopped_at = state.address ? state.address : number_at(stack->chain, 0, WORD);
     if (sample->is_in_kernel && !add_frame(unwinder, sample, stopped_at, FOUND_RUNNING))
         return false;

@@ -2,6 +2,7 @@
 #ifndef OPTSCOPE_PROFILE_UNWINDING_H
 #define OPTSCOPE_PROFILE_UNWINDING_H
 
+#include "machine/unwind.h"
 #include "profile/index.h"
 
 /* How a frame was found, which says how far it can be trusted. */
@@ -29,5 +30,7 @@ typedef struct {
 
 /* Every sample of the chosen quantity is in one of the stacks. The caller frees both parts. */
 RawChains unwinding_run(Run *run, const SourceSearch *search, const Cancel *cancel);
+/* Its address is 0 if the sample has no registers. */
+UnwindState unwinding_start(const SampleStack *stack);
 
 #endif

@@ -1,7 +1,7 @@
 #include "pypy/counters.h"
 
 void counter_index_begin_summary(CounterIndex *index, uint32_t input) {
-    ARRAY_PUSH(index->summaries, (Summary){input, (uint32_t)index->counters.count, 0});
+    ARRAY_PUSH(index->summaries, (JitSummary){input, (uint32_t)index->counters.count, 0});
 }
 
 void counter_index_add(CounterIndex *index, Counter counter) {
@@ -9,7 +9,7 @@ void counter_index_add(CounterIndex *index, Counter counter) {
     ARRAY_LAST(index->summaries).count++;
 }
 
-const Counter *counter_index_find(const CounterIndex *index, const Summary *summary,
+const Counter *counter_index_find(const CounterIndex *index, const JitSummary *summary,
                                   StringId name) {
     for (uint32_t i = summary->first; i < summary->first + summary->count; i++)
         if (index->counters.items[i].name == name)

@@ -16,10 +16,10 @@ typedef struct {
 typedef struct {
     uint32_t input;
     uint32_t first, count; /* its stretch of `counters` */
-} Summary;
+} JitSummary;
 
 typedef struct {
-    ARRAY(Summary) summaries;
+    ARRAY(JitSummary) summaries;
     ARRAY(Counter) counters;
 } CounterIndex;
 
@@ -27,7 +27,8 @@ void counter_index_begin_summary(CounterIndex *index, uint32_t input);
 /* Adds to the latest summary. */
 void counter_index_add(CounterIndex *index, Counter counter);
 /* NULL if the summary does not have it. */
-const Counter *counter_index_find(const CounterIndex *index, const Summary *summary, StringId name);
+const Counter *counter_index_find(const CounterIndex *index, const JitSummary *summary,
+                                  StringId name);
 void counter_index_merge(CounterIndex *index, const CounterIndex *more, const MergeMap *map);
 void counter_index_free(CounterIndex *index);
 

@@ -1,4 +1,5 @@
 #include "pypy/domain.h"
+#include "pypy/analysis/jit_times.h"
 #include "pypy/read/formats.h"
 #include "pypy/recipe.h"
 #include "pypy/views/views.h"
@@ -18,9 +19,38 @@ static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     jit_index_merge(run_jit(run), run_jit(more), map);
 }
 
+/* The logs of one --runs are repeats, unless a run had several processes. */
+static void finish_index(Run *run, const SourceSearch *search, const Cancel *cancel) {
+    (void)search;
+    (void)cancel;
+    const JitIndex *index = run_jit(run);
+    bool are_repeats = index->logs.count > 1;
+    ARRAY_EACH(log, index->logs)
+        are_repeats &= log->capture && log->capture == index->logs.items[0].capture;
+    run_pypy(run)->has_repeats |= are_repeats;
+}
+
 static void free_index(Run *run) {
+    jit_samples_free(&run_pypy(run)->samples);
     counter_index_free(run_counters(run));
     jit_index_free(run_jit(run));
+}
+
+static void list_sources(Study *study, SourceFiles *sources) {
+    const JitPlaces *places = jit_places(study);
+    Interner listed = {0};
+    for (PlaceId id = 0; id < places->count; id++) {
+        const JitLocation *at = &places->items[id].at;
+        uint32_t known = interner_count(&listed);
+        if (!jit_location_has_source(at) || interner_add(&listed, at->file) < known ||
+            !jit_location_is_own(at))
+            continue;
+        const SourceFile *source =
+            study_source(study, at->file, run_jit(study->run)->logs.items[0].input);
+        if (source->path)
+            ARRAY_PUSH(*sources, source);
+    }
+    interner_free(&listed);
 }
 
 static const NearMiss near_misses[] = {
@@ -40,7 +70,7 @@ static const Tab jit_tab = {
     .name = "JIT",
     .position = 5,
     .views = (const View *const[]){&jit_loops_view, &jit_guards_view, &jit_aborts_view,
-                                   &jit_ops_view, &jit_time_view, NULL},
+                                   &jit_ops_view, &jit_time_view, &jit_lines_view, NULL},
     .shows_source = true,
 };
 
@@ -57,8 +87,10 @@ const Domain pypy_domain = {
     .index_size = sizeof(PypyIndex),
     .index_start = start_index,
     .index_merge = merge_index,
+    .index_finish = finish_index,
     .index_free = free_index,
     .cache_size = sizeof(JitCache),
     .tabs = (const Tab *const[]){&counters_tab, &jit_tab, NULL},
     .findings = (const FindingSource *const[]){&jit_findings, &counter_findings, NULL},
+    .list_sources = list_sources,
 };

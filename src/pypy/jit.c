@@ -2,7 +2,7 @@
 
 /* Where the merged index's own items start. */
 typedef struct {
-    uint32_t log, trace, op, label;
+    uint32_t log, trace, op, label, attempt, moment;
 } Bases;
 
 static uint32_t moved(uint32_t id, uint32_t base) {
@@ -48,12 +48,14 @@ static JitAttempt merge_attempt(JitAttempt attempt, const Bases *bases, const Me
 }
 
 void jit_index_merge(JitIndex *index, const JitIndex *more, const MergeMap *map) {
-    const Bases bases = {(uint32_t)index->logs.count, (uint32_t)index->traces.count,
-                         (uint32_t)index->ops.count, (uint32_t)index->labels.count};
+    const Bases bases = {(uint32_t)index->logs.count,     (uint32_t)index->traces.count,
+                         (uint32_t)index->ops.count,      (uint32_t)index->labels.count,
+                         (uint32_t)index->attempts.count, (uint32_t)index->moments.count};
     ARRAY_EACH(log, more->logs) {
         ARRAY_PUSH(index->logs, *log);
         ARRAY_LAST(index->logs).input += map->first_input;
         ARRAY_LAST(index->logs).first_trace += bases.trace;
+        ARRAY_LAST(index->logs).first_moment += bases.moment;
     }
     ARRAY_EACH(trace, more->traces)
         ARRAY_PUSH(index->traces, merge_trace(*trace, &bases, map));
@@ -64,6 +66,9 @@ void jit_index_merge(JitIndex *index, const JitIndex *more, const MergeMap *map)
                    (JitLabel){label->token, label->trace + bases.trace, label->count});
     ARRAY_EACH(attempt, more->attempts)
         ARRAY_PUSH(index->attempts, merge_attempt(*attempt, &bases, map));
+    ARRAY_EACH(moment, more->moments)
+        ARRAY_PUSH(index->moments, (JitMoment){moment->tick, moment->activity,
+                                               moved(moment->attempt, bases.attempt)});
     ARRAY_EACH(section, more->sections) {
         ARRAY_PUSH(index->sections, *section);
         ARRAY_LAST(index->sections).log += bases.log;
@@ -78,4 +83,5 @@ void jit_index_free(JitIndex *index) {
     ARRAY_FREE(index->labels);
     ARRAY_FREE(index->attempts);
     ARRAY_FREE(index->sections);
+    ARRAY_FREE(index->moments);
 }

@@ -10,9 +10,14 @@
 /* Records all that the JIT views use. It holds a %, so it is no printf format. */
 #define JIT_LOG_SETTING                                                                            \
     "PYPYLOG=jit-log-opt,jit-backend-counts,jit-summary,jit-tracing,jit-abort-longest,"            \
-    "jit-invalidate:run.%d.log"
+    "jit-invalidate,jit-backend-addr:run.%d.log"
 
 enum { JIT_UNKNOWN = -1 };
+
+/* One instant on the log's clock and on perf's. data/capture/sitecustomize.py writes these. */
+typedef struct {
+    uint64_t tick, nanoseconds;
+} JitClockMark;
 
 typedef struct {
     uint32_t input;
@@ -21,6 +26,14 @@ typedef struct {
     bool has_counts;
     uint64_t ticks;          /* from the first section marker to the last */
     double ticks_per_second; /* 0 if no summary calibrates them */
+    uint64_t last_tick;
+    uint32_t first_moment, moment_count;
+    bool has_collections; /* the collector's sections were on */
+
+    /* These are 0 unless --run captured it. */
+    uint64_t process;
+    uint64_t capture; /* the same for the first process of each of the runs of --runs */
+    JitClockMark first_mark, last_mark;
 } JitLog;
 
 typedef enum {
@@ -36,6 +49,7 @@ typedef enum {
 
 typedef struct {
     JitOpKind kind;
+    uint32_t offset; /* of its machine code; NO_ID if the log gives none */
     union {
         struct {
             StringId location;
@@ -70,8 +84,17 @@ static inline bool jit_trace_is_root(JitTraceKind kind) {
     return kind == JIT_TRACE_LOOP || kind == JIT_TRACE_ENTRY;
 }
 
+/* Where a trace's machine code lies. The operations are followed by the code for failing guards,
+ * and by the slow paths of allocations and of conditional calls. */
+typedef struct {
+    uint64_t start; /* the operations' offsets count from here; 0 if it is not known */
+    uint64_t operations_end, end;
+    uint64_t tick; /* when it was ready to run */
+} JitCode;
+
 typedef struct {
     JitTraceKind kind;
+    JitCode code;
     uint32_t log;
     uint64_t line;     /* of the input */
     uint64_t id;       /* a loop's number, or a bridge's guard's address; neither is unique */
@@ -107,6 +130,26 @@ typedef struct {
     uint64_t ticks, own_ticks; /* with and without the sections inside */
 } JitSection;
 
+/* What a process can be doing. Only samples tell the first four apart. */
+typedef enum {
+    ACTIVITY_UNTOLD,
+    ACTIVITY_COMPILED, /* running a trace's own instructions */
+    ACTIVITY_CALLS,    /* in what a trace called */
+    ACTIVITY_INTERPRETER,
+    ACTIVITY_COLLECTOR,
+    ACTIVITY_COMPILING,
+    ACTIVITY_LOGGING,
+    ACTIVITY_STARTING, /* up to the first mark of the clock */
+    ACTIVITY_COUNT,
+} JitActivity;
+
+/* From this tick to that of the next, the open sections show this activity. */
+typedef struct {
+    uint64_t tick;
+    JitActivity activity;
+    uint32_t attempt; /* while compiling; NO_ID if it is not known */
+} JitMoment;
+
 /* Each array is in the order of the logs. */
 typedef struct {
     ARRAY(JitLog) logs;
@@ -115,6 +158,7 @@ typedef struct {
     ARRAY(JitLabel) labels;
     ARRAY(JitAttempt) attempts;
     ARRAY(JitSection) sections;
+    ARRAY(JitMoment) moments;
 } JitIndex;
 
 void jit_index_merge(JitIndex *index, const JitIndex *more, const MergeMap *map);

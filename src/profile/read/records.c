@@ -129,7 +129,7 @@ static StringId intern_path(Sink *sink, Text padded) {
     text_take_end(&path, " (deleted)");
     if (!path.length || text_starts(path, "//anon") || text_starts(path, "/memfd:") ||
         text_starts(path, "/anon_hugepage") || text_is(path, "/dev/zero"))
-        path = TEXT("[generated code]");
+        path = TEXT(GENERATED_BINARY);
     return sink_intern(sink, path);
 }
 

@@ -19,6 +19,7 @@ void timeline_map(Timeline *timeline, Moment moment, Mapping mapping, Binary bin
         known->map_offset = mapping.offset;
         known->map_length = mapping.length;
     }
+    mapping.process = moment.process;
     moment.kind = MOMENT_MAP;
     moment.mapping = (uint32_t)timeline->mappings.list.count;
     ARRAY_PUSH(timeline->mappings.list, mapping);
@@ -78,11 +79,21 @@ static void count_sample(Timeline *timeline, Sink *sink, const Moment *moment) {
     SampledAddress address = find_address(timeline, sink, moment, newest);
     profile_index_add(&timeline->counts, address, (Time){1, (double)moment->sample.period});
     SampleStack *stack = moment->sample.stack;
-    if (!stack)
+    LoggedSample logged = {moment->time,
+                           moment->sample.period,
+                           address.offset,
+                           address.binary,
+                           newest,
+                           moment->sample.event,
+                           moment->sample.binary != NO_ID,
+                           moment->sample.address,
+                           moment->process};
+    if (!stack) {
+        StringId path = timeline->counts.binaries.items[address.binary].path;
+        if (text_is(run_text(sink->run, path), GENERATED_BINARY))
+            ARRAY_PUSH(timeline->generated, logged);
         return;
-    LoggedSample logged = {
-        moment->time,         moment->sample.period,         address.offset, address.binary, newest,
-        moment->sample.event, moment->sample.binary != NO_ID};
+    }
     stack_log_add(&timeline->stacks, &logged, stack);
     timeline->queued_stack_bytes -= size_of_stack(stack);
     free(stack);
@@ -195,7 +206,9 @@ void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities,
                   "its stacks cannot be kept in /tmp, so there are no call chains: %s",
                   strerror(timeline->stacks.failure));
     export_counts(timeline, index, quantities, &recording);
-    if (recording.stack_log >= 0) {
+    ARRAY_EACH(sample, timeline->generated)
+        ARRAY_PUSH(recording.generated, *sample);
+    if (recording.stack_log >= 0 || recording.generated.count) {
         recording.mappings = mappings_copy(&timeline->mappings);
         for (uint32_t id = 0; id < timeline->counts.binaries.count; id++)
             ARRAY_PUSH(recording.binaries, export_binary(timeline, index, id));
@@ -208,6 +221,7 @@ void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities,
     keyset_free(&timeline->processes);
     ARRAY_FREE(timeline->newest);
     ARRAY_FREE(timeline->programs);
+    ARRAY_FREE(timeline->generated);
     profile_index_free(&timeline->counts);
     keyset_free(&timeline->identified);
     ARRAY_FREE(timeline->build_ids);

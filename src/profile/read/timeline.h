@@ -36,7 +36,8 @@ typedef struct {
     size_t queued_stack_bytes;
     Mappings mappings;
     StackLog stacks;
-    IdArray programs; /* the names of those that were started, in order */
+    ARRAY(LoggedSample) generated; /* as in a Recording */
+    IdArray programs;              /* the names of those that were started, in order */
     KeySet processes;
     IdArray newest;      /* each process's mapping, by the set's numbers */
     uint64_t added_time; /* of the moment that was added last */

@@ -15,6 +15,9 @@ typedef struct {
     struct JitGuards *guards;
     struct JitAborts *aborts;
     struct JitSymptoms *symptoms;
+    struct JitContexts *contexts;
+    struct JitTimes *times;
+    struct JitSpots *spots;
 } JitCache;
 
 static inline JitCache *jit_cache(const Study *study) {

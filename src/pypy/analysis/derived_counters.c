@@ -7,14 +7,14 @@ const char *derived_name(Derived figure) {
     return names[figure];
 }
 
-bool summary_value(const Run *run, const Summary *summary, const char *name, double *value) {
+bool summary_value(const Run *run, const JitSummary *summary, const char *name, double *value) {
     const Counter *counter = counter_index_find(run_counters(run), summary, run_find(run, name));
     if (counter)
         *value = counter_value(counter);
     return counter != NULL;
 }
 
-static bool divide(const Run *run, const Summary *summary, double part, const char *whole_name,
+static bool divide(const Run *run, const JitSummary *summary, double part, const char *whole_name,
                    double *value) {
     double whole;
     if (!summary_value(run, summary, whole_name, &whole) || whole <= 0)
@@ -25,7 +25,7 @@ static bool divide(const Run *run, const Summary *summary, double part, const ch
 
 /* A segmented trace is compiled, so it is no lost work. Every version that counts aborts prints
  * them between "trace too long" and "nvirtuals"; without both, some may be missing. */
-static bool count_aborts(const Run *run, const Summary *summary, double *sum) {
+static bool count_aborts(const Run *run, const JitSummary *summary, double *sum) {
     double unused;
     *sum = 0;
     for (uint32_t i = summary->first; i < summary->first + summary->count; i++) {
@@ -38,7 +38,7 @@ static bool count_aborts(const Run *run, const Summary *summary, double *sum) {
            summary_value(run, summary, "nvirtuals", &unused);
 }
 
-bool derived_value(const Run *run, const Summary *summary, Derived figure, double *value) {
+bool derived_value(const Run *run, const JitSummary *summary, Derived figure, double *value) {
     double first, second;
     switch (figure) {
     case DERIVED_JIT_TIME_PERCENT: /* PyPy charges time to the innermost event, so these add up */
@@ -67,7 +67,7 @@ static const struct {
     {DERIVED_BRIDGES_PER_LOOP, 5, "total_compiled_bridges", 30},
 };
 
-bool counter_is_abnormal(const Run *run, const Summary *summary, Text name) {
+bool counter_is_abnormal(const Run *run, const JitSummary *summary, Text name) {
     double value, evidence;
     if (text_starts(name, "abort."))
         return summary_value(run, summary, name.data, &value) && value > FEW_ABORTS;

@@ -17,11 +17,11 @@ enum { FEW_ABORTS = 5 };
 
 const char *derived_name(Derived figure);
 /* False if the summary lacks a counter that it needs, or it would divide by zero. */
-bool derived_value(const Run *run, const Summary *summary, Derived figure, double *value);
-bool summary_value(const Run *run, const Summary *summary, const char *name, double *value);
+bool derived_value(const Run *run, const JitSummary *summary, Derived figure, double *value);
+bool summary_value(const Run *run, const JitSummary *summary, const char *name, double *value);
 
 /* Whether a counter or a derived figure is higher than in an ordinary warm-up. The name must end in
  * a NUL. */
-bool counter_is_abnormal(const Run *run, const Summary *summary, Text name);
+bool counter_is_abnormal(const Run *run, const JitSummary *summary, Text name);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "pypy/analysis/jit_guards.h"
 #include "pypy/analysis/jit_loops.h"
+#include "pypy/analysis/jit_times.h"
 #include "pypy/analysis/jit_walk.h"
 
 /* The state of laying out one trace. The items are those that are open, or NO_ID. */
@@ -98,6 +99,19 @@ static void charge(JitItem *item, const JitOp *op, int64_t failures) {
         item->fail_percent = MIN(MAX(item->fail_percent, 0) + percent, 100);
 }
 
+static Time time_here(const Cursor *cursor) {
+    Study *study = cursor->listing->study;
+    return run_has_jit_time(study->run) ? jit_times(study)->of_op[cursor->walk.next - 1]
+                                        : (Time){0};
+}
+
+/* To the item, and to all above it. */
+static void charge_time(JitListing *listing, uint32_t item, Time time) {
+    for (; item != NO_ID && time.samples;
+         item = listing->layout.as_tree ? listing->parents.items[item] : NO_ID)
+        time_add(&listing->items.items[item].time, time);
+}
+
 static void add_operation(Cursor *cursor) {
     JitListing *listing = cursor->listing;
     const JitOp *op = cursor->walk.op;
@@ -107,6 +121,7 @@ static void add_operation(Cursor *cursor) {
     uint32_t item =
         add_here(cursor, ITEM_OPERATION, listing->layout.as_tree ? open_bytecode(cursor) : NO_ID);
     charge(item_at(cursor, item), op, failures);
+    charge_time(listing, item, time_here(cursor));
     while (listing->layout.as_tree && item != cursor->part) {
         item = listing->parents.items[item];
         charge(item_at(cursor, item), op, failures);
@@ -140,6 +155,17 @@ static void pass_bytecode(Cursor *cursor) {
         open_bytecode(cursor);
 }
 
+/* That of the code before its first operation and after its last. */
+static Time time_outside_operations(Study *study, uint32_t id) {
+    const JitTrace *trace = &run_jit(study->run)->traces.items[id];
+    Time time = jit_times(study)->of_trace[id];
+    for (uint32_t op = trace->first_op; op < trace->first_op + trace->op_count; op++) {
+        time.samples -= jit_times(study)->of_op[op].samples;
+        time.weight -= jit_times(study)->of_op[op].weight;
+    }
+    return time;
+}
+
 static void add_trace(JitListing *listing, uint32_t trace, uint32_t parent) {
     Cursor cursor = {.listing = listing,
                      .walk = jit_walk(listing->study, trace),
@@ -150,13 +176,16 @@ static void add_trace(JitListing *listing, uint32_t trace, uint32_t parent) {
                          jit_trace_is_root(run_jit(listing->study->run)->traces.items[trace].kind)};
     open_part(&cursor);
     listing->of_trace[trace] = cursor.part;
+    if (run_has_jit_time(listing->study->run))
+        charge_time(listing, cursor.part, time_outside_operations(listing->study, trace));
     while (jit_walk_next(&cursor.walk)) {
         JitOpKind kind = cursor.walk.op->kind;
         if (kind == JIT_OP_LABEL)
             pass_label(&cursor);
         if (kind == JIT_OP_BYTECODE)
             pass_bytecode(&cursor);
-        else if (kind == JIT_OP_BOOKKEEPING && listing->layout.hide_noise)
+        else if (kind == JIT_OP_BOOKKEEPING && listing->layout.hide_noise &&
+                 !time_here(&cursor).samples)
             listing->noise_hidden++;
         else
             add_operation(&cursor);

@@ -44,6 +44,7 @@ typedef struct {
     uint32_t depth; /* of inlining */
     JitCost cost;
     int64_t runs;
+    Time time;
     double fail_percent; /* of its runs, into bridges; negative if it has none or no counts */
 } JitItem;
 

@@ -5,12 +5,19 @@ static const struct {
     const char *prefix;
     JitPhase phase;
 } phases[] = {
-    {"jit-tracing", PHASE_TRACING},         {"jit-trace-done", PHASE_TRACING},
-    {"jit-abort-log", PHASE_LOGGING},       {"jit-abort", PHASE_TRACING},
-    {"jit-disableinlining", PHASE_TRACING}, {"jit-optimize", PHASE_OPTIMIZER},
-    {"jit-backend-", PHASE_LOGGING},        {"jit-backend", PHASE_BACKEND},
-    {"jit-regalloc", PHASE_BACKEND},        {"jit-log", PHASE_LOGGING},
-    {"jit-summary", PHASE_LOGGING},         {"gc-", PHASE_GC},
+    {"jit-tracing", PHASE_TRACING},
+    {"jit-trace-done", PHASE_TRACING},
+    {"jit-abort-log", PHASE_LOGGING},
+    {"jit-abort", PHASE_TRACING},
+    {"jit-disableinlining", PHASE_TRACING},
+    {"jit-optimize", PHASE_OPTIMIZER},
+    {"jit-backend-", PHASE_LOGGING},
+    {"jit-backend", PHASE_BACKEND},
+    {"jit-regalloc", PHASE_BACKEND},
+    {"jit-log", PHASE_LOGGING},
+    {"jit-summary", PHASE_LOGGING},
+    {"jit-clock", PHASE_LOGGING},
+    {"gc-", PHASE_GC},
 };
 
 JitPhase jit_phase_of(Text section) {

@@ -27,12 +27,12 @@ void pypy_attempts_open(AttemptReader *reader) {
     ARRAY_COVER(reader->open, reader->depth);
     reader->depth++;
     OpenAttempt *attempt = innermost(reader);
-    *attempt = (OpenAttempt){NO_ID, NO_ID, NO_ID, attempt->last, false};
+    *attempt = (OpenAttempt){NO_ID, NO_ID, NO_ID, attempt->last, false, NO_ID};
     buffer_clear(&attempt->last);
 }
 
-void pypy_attempts_close(AttemptReader *reader) {
-    reader->depth--;
+uint32_t pypy_attempts_close(AttemptReader *reader) {
+    return reader->open.items[--reader->depth].outcome;
 }
 
 static StringId reason_of(Sink *sink, Text logged) {
@@ -44,7 +44,7 @@ static StringId reason_of(Sink *sink, Text logged) {
 
 static void add_outcome(AttemptReader *reader, StringId reason) {
     JitIndex *index = run_jit(reader->sink->run);
-    const OpenAttempt *attempt = innermost(reader);
+    OpenAttempt *attempt = innermost(reader);
     const JitAttemptKey key = {.log = (uint32_t)index->logs.count - 1,
                                .reason = reason,
                                .first = attempt->first,
@@ -56,7 +56,8 @@ static void add_outcome(AttemptReader *reader, StringId reason) {
     uint32_t known = reader->keys.count, id = KEYSET_ADD(&reader->keys, key);
     if (id == known)
         ARRAY_PUSH(index->attempts, (JitAttempt){.key = key});
-    index->attempts.items[index->attempts.count - reader->keys.count + id].count++;
+    attempt->outcome = (uint32_t)index->attempts.count - reader->keys.count + id;
+    index->attempts.items[attempt->outcome].count++;
     ARRAY_LAST(index->logs).has_attempts = true;
 }
 

@@ -11,7 +11,8 @@
 typedef struct {
     StringId first, field, longest;
     Buffer last;
-    bool in_python; /* so free text is taken for the program's output, and not for a location */
+    bool in_python;   /* so free text is taken for the program's output, and not for a location */
+    uint32_t outcome; /* among the index's attempts, or NO_ID */
 } OpenAttempt;
 
 typedef struct {
@@ -22,7 +23,8 @@ typedef struct {
 } AttemptReader;
 
 void pypy_attempts_open(AttemptReader *reader);
-void pypy_attempts_close(AttemptReader *reader);
+/* Returns its number in the index, or NO_ID if the log did not say how it ended. */
+uint32_t pypy_attempts_close(AttemptReader *reader);
 /* For the lines directly inside the section. Returns whether it understood the line. */
 bool pypy_attempts_read_line(AttemptReader *reader, const Line *line);
 /* For the lines of jit-abort-longest-function. */

@@ -3,6 +3,7 @@
 #include "pypy/read/attempts.h"
 #include "pypy/read/counts.h"
 #include "pypy/read/formats.h"
+#include "pypy/read/moments.h"
 #include "pypy/read/summary.h"
 #include "pypy/read/traces.h"
 
@@ -18,6 +19,8 @@ typedef enum {
     BODY_ATTEMPT,
     BODY_LONGEST,
     BODY_INVALIDATION,
+    BODY_ADDRESSES,
+    BODY_CLOCK,
     BODY_OTHER,
 } Body;
 
@@ -26,10 +29,11 @@ static const struct {
     const char *prefix;
     Body body;
 } bodies[] = {
-    {"jit-summary", BODY_SUMMARY},       {"jit-backend-counts", BODY_COUNTS},
-    {"jit-log-opt-", BODY_TRACE},        {"jit-log-", BODY_DRAFT},
-    {"jit-abort-log", BODY_DRAFT},       {"jit-tracing", BODY_ATTEMPT},
-    {"jit-abort-longest", BODY_LONGEST}, {"jit-invalidate", BODY_INVALIDATION},
+    {"jit-summary", BODY_SUMMARY},        {"jit-backend-counts", BODY_COUNTS},
+    {"jit-log-opt-", BODY_TRACE},         {"jit-log-", BODY_DRAFT},
+    {"jit-abort-log", BODY_DRAFT},        {"jit-tracing", BODY_ATTEMPT},
+    {"jit-abort-longest", BODY_LONGEST},  {"jit-invalidate", BODY_INVALIDATION},
+    {"jit-backend-addr", BODY_ADDRESSES}, {"jit-clock", BODY_CLOCK},
 };
 
 typedef struct {
@@ -43,6 +47,8 @@ typedef struct {
     Body body;
     uint64_t line, time;
     uint64_t inner_ticks;
+    JitActivity activity;
+    size_t first_moment;
 } Section;
 
 /* What is known of the process whose log is being read. */
@@ -148,7 +154,7 @@ static void calibrate(Reader *reader, uint64_t summary_time) {
     if (!reader->summary.has_counters || !process->first_attempt_time ||
         summary_time <= process->first_attempt_time)
         return;
-    const Summary *summary = &ARRAY_LAST(run_counters(run)->summaries);
+    const JitSummary *summary = &ARRAY_LAST(run_counters(run)->summaries);
     const Counter *total =
         counter_index_find(run_counters(run), summary, run_find(run, "total_time"));
     const Counter *attempts =
@@ -156,6 +162,10 @@ static void calibrate(Reader *reader, uint64_t summary_time) {
     if (total && attempts && total->seconds > 0 && (uint64_t)attempts->count == process->attempts)
         log_of(reader)->ticks_per_second =
             (double)(summary_time - process->first_attempt_time) / total->seconds;
+}
+
+static JitActivity current_activity(const Reader *reader) {
+    return reader->open.count ? ARRAY_LAST(reader->open).activity : ACTIVITY_UNTOLD;
 }
 
 static void close_section(Reader *reader, bool cut_off) {
@@ -172,10 +182,16 @@ static void close_section(Reader *reader, bool cut_off) {
     case BODY_TRACE:
         pypy_traces_end(&reader->traces, cut_off);
         reader->traces.in_section = false;
+        if (log_of(reader)->trace_count)
+            ARRAY_LAST(index_of(reader)->traces).code.tick = reader->process.last_time;
         break;
-    case BODY_ATTEMPT: pypy_attempts_close(&reader->attempts); break;
+    case BODY_ATTEMPT:
+        pypy_moments_name_attempt(index_of(reader), section.first_moment,
+                                  pypy_attempts_close(&reader->attempts));
+        break;
     default: break;
     }
+    pypy_moments_add(index_of(reader), reader->process.last_time, current_activity(reader));
 }
 
 static void abandon_sections(Reader *reader, size_t depth) {
@@ -191,7 +207,8 @@ static void abandon_sections(Reader *reader, size_t depth) {
 static void begin_process(Reader *reader) {
     JitIndex *index = index_of(reader);
     ARRAY_PUSH(index->logs, (JitLog){.input = reader->sink->input,
-                                     .first_trace = (uint32_t)index->traces.count});
+                                     .first_trace = (uint32_t)index->traces.count,
+                                     .first_moment = (uint32_t)index->moments.count});
 }
 
 static void warn_of_missing_half(Reader *reader, const JitLog *log) {
@@ -217,9 +234,11 @@ static void end_process(Reader *reader) {
     pypy_traces_end(&reader->traces, false);
     JitLog *log = log_of(reader);
     log->ticks = process->last_time - process->first_time;
+    log->last_tick = process->last_time;
     warn_of_missing_half(reader, log);
     if (!process->has_more_than_summary && !log->trace_count) {
         index->sections.count -= process->section_names.count;
+        index->moments.count -= log->moment_count;
         index->logs.count--;
     }
     pypy_traces_reset(&reader->traces);
@@ -263,7 +282,14 @@ static void open_section(Reader *reader, const Marker *marker, StringId name, ui
         begin_process(reader);
     }
     uint64_t time = advance_clock(process, marker->time);
-    ARRAY_PUSH(reader->open, (Section){.name = name, .body = body, .line = line, .time = time});
+    JitActivity activity = pypy_moments_activity(marker->name, current_activity(reader));
+    ARRAY_PUSH(reader->open, (Section){.name = name,
+                                       .body = body,
+                                       .line = line,
+                                       .time = time,
+                                       .activity = activity,
+                                       .first_moment = index_of(reader)->moments.count});
+    pypy_moments_add(index_of(reader), time, activity);
     process->wrote_summary |= body == BODY_SUMMARY;
     if (body == BODY_SUMMARY) {
         pypy_summary_open_section(&reader->summary, line);
@@ -327,6 +353,8 @@ static bool read_body(Reader *reader, const Line *line) {
     case BODY_ATTEMPT: return pypy_attempts_read_line(&reader->attempts, line);
     case BODY_LONGEST: return pypy_attempts_read_longest(&reader->attempts, line->text);
     case BODY_INVALIDATION: return read_invalidation(reader, line->text);
+    case BODY_ADDRESSES: return pypy_addresses_read_line(&reader->traces.addresses, line->text);
+    case BODY_CLOCK: return pypy_moments_read_mark(index_of(reader), line->text);
     default: return false;
     }
 }

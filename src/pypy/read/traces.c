@@ -10,7 +10,7 @@ typedef struct {
 
 /* "+OFFSET: result = name(arguments, descr=DESCR) [live values]" */
 typedef struct {
-    bool has_offset;
+    uint32_t offset; /* NO_ID if it has none */
     Text result, name, arguments, descr;
 } Operation;
 
@@ -56,17 +56,18 @@ static bool parse_header(Text text, Header *header) {
     return true;
 }
 
-static bool take_offset(Text *text) {
+/* NO_ID if there is none. */
+static uint32_t take_offset(Text *text) {
     Text rest = *text;
-    if (!text_take(&rest, "+") || !text_take_while(&rest, char_is_digit).length ||
-        !text_take(&rest, ": "))
-        return false;
+    uint64_t offset;
+    if (!text_take(&rest, "+") || !text_take_decimal(&rest, &offset) || !text_take(&rest, ": "))
+        return NO_ID;
     *text = rest;
-    return true;
+    return (uint32_t)MIN(offset, NO_ID - 1);
 }
 
 static bool parse_operation(Text text, Operation *operation) {
-    *operation = (Operation){.has_offset = take_offset(&text)};
+    *operation = (Operation){.offset = take_offset(&text)};
     operation->name = text_take_while(&text, char_is_word);
     if (text_take(&text, " = ")) {
         operation->result = operation->name;
@@ -220,6 +221,7 @@ static uint32_t find_label(TraceReader *reader, Text descr, bool defines) {
 
 static JitOp make_op(TraceReader *reader, const Operation *operation) {
     JitOp op = {.kind = kind_of(operation),
+                .offset = operation->offset,
                 .result = intern_if_any(reader, operation->result),
                 .name = sink_intern(reader->sink, operation->name),
                 .arguments = sink_intern(reader->sink, operation->arguments)};
@@ -236,7 +238,7 @@ static JitOp make_op(TraceReader *reader, const Operation *operation) {
 
 static bool add_operation(TraceReader *reader, const Operation *operation) {
     JitIndex *index = index_of(reader);
-    JitOp op = {.kind = JIT_OP_BYTECODE};
+    JitOp op = {.kind = JIT_OP_BYTECODE, .offset = NO_ID};
     Text location;
     if (!text_is(operation->name, "debug_merge_point"))
         op = make_op(reader, operation);
@@ -255,7 +257,7 @@ static bool read_known_line(TraceReader *reader, Text text, uint64_t line) {
     Operation operation;
     Header header;
     if (parse_operation(text, &operation)) {
-        if (!reader->in_trace && (reader->in_section || operation.has_offset))
+        if (!reader->in_trace && (reader->in_section || operation.offset != NO_ID))
             begin_trace(reader, &(Header){.kind = JIT_TRACE_HEADLESS}, line);
         return reader->in_trace && add_operation(reader, &operation);
     }
@@ -264,6 +266,9 @@ static bool read_known_line(TraceReader *reader, Text text, uint64_t line) {
         return true;
     }
     if (is_end(text)) {
+        if (reader->in_trace)
+            pypy_addresses_place(&reader->addresses, &ARRAY_LAST(index_of(reader)->traces),
+                                 take_offset(&text));
         pypy_traces_end(reader, false);
         return true;
     }
@@ -274,7 +279,7 @@ bool pypy_traces_may_claim(const TraceReader *reader, Text line) {
     if (reader->in_section)
         return false;
     text_take_while(&line, char_is_blank);
-    return reader->in_trace || text_starts(line, "# ") || take_offset(&line);
+    return reader->in_trace || text_starts(line, "# ") || take_offset(&line) != NO_ID;
 }
 
 bool pypy_traces_read_line(TraceReader *reader, const Line *line) {

@@ -1,11 +1,12 @@
 /* The text of jit-log-opt: optimized traces, with each bridge tied to its guard and each jump to
  * its label. A trace may lack its section markers, its header or some lines. The live values after
- * a guard and the machine-code offsets are not kept.
+ * a guard are not kept.
  * Zero a TraceReader and set its sink. It adds to the run's latest JitLog. */
 #ifndef OPTSCOPE_PYPY_READ_TRACES_H
 #define OPTSCOPE_PYPY_READ_TRACES_H
 
 #include "input/lines.h"
+#include "pypy/read/addresses.h"
 #include "pypy/read/formats.h"
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     KeySet guard_addresses, label_tokens;
     ARRAY(GuardSite) guards;
     IdArray labels;
+    AddressReader addresses;
 
     uint32_t invalidations; /* so far, and the field of the latest */
     StringId invalidated;

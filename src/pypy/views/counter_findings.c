@@ -3,6 +3,7 @@
 #include "pypy/analysis/derived_counters.h"
 #include "pypy/analysis/jit_symptoms.h"
 #include "pypy/views/jit_noise.h"
+#include "pypy/views/jit_pace.h"
 #include "pypy/views/views.h"
 #include "table/repeats.h"
 
@@ -34,6 +35,10 @@ static bool is_said_better(Study *study, Table *table, Row row) {
         return jit_symptoms_explain(study, NO_ID, name);
     return number <= counters->summaries.count &&
            jit_symptoms_explain(study, counters->summaries.items[number - 1].input, name);
+}
+
+static bool is_named(Table *table, Row row, const char *name) {
+    return text_is(table_named_cell(table, row, "name").text, name);
 }
 
 static bool is_of_repeats(const Table *table) {
@@ -69,6 +74,17 @@ static size_t count_abnormal(const Run *run, Table *table, Row row) {
     return count;
 }
 
+/* Without samples, this is the one share of the time that a run knows. */
+static void add_compiling(Findings *findings, const Run *run, Table *table, Row row) {
+    ARRAY_EACH(sampling, run_jit_samples(run)->logs)
+        if (sampling->clock != JIT_CLOCK_NONE && sampling->has_stacks)
+            return;
+    Finding *finding = add_row(findings, table, row, "jit-compiling",
+                               VALUES(value_flag("is_much", true), value_flag("by_summary", true)));
+    finding->time_percent = table_named_cell(table, row, "value");
+    finding->weight = WEIGHT_OUTCOME;
+}
+
 static void find(Findings *findings, const Scope *scope) {
     const Run *run = scope->study->run;
     Table *table = findings_open(&counters_view, scope, 1);
@@ -76,6 +92,10 @@ static void find(Findings *findings, const Scope *scope) {
         size_t abnormal = count_abnormal(run, table, row);
         if (!abnormal || is_said_better(scope->study, table, row))
             continue;
+        if (is_named(table, row, "derived.jit_time_percent")) {
+            add_compiling(findings, run, table, row);
+            continue;
+        }
         size_t repeats = repeats_count(table);
         add_row(findings, table, row, "high-counter",
                 VALUES(value_count("having", abnormal),
@@ -104,6 +124,8 @@ static void add_change(Findings *findings, Table *table, Row row) {
                 VALUES(value_text("figures", jit_noise_change(findings->arena, a, b, unit)),
                        value_if(cell_number(a.median) != 0, percent)));
     finding->weight = is_abort ? WEIGHT_OUTCOME : WEIGHT_NOTABLE;
+    if (is_named(table, row, "total_time"))
+        finding->weight = WEIGHT_ALARM;
     finding->change = compare_change(table, row);
     finding->grade =
         grade_of_tone(table_style(table, row, table_column(table, "value_delta")).tone);
@@ -136,11 +158,13 @@ static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
     JitNoise noise = jit_noise(&counters_view, scopes);
     Study *a = scopes[SIDE_A].study, *b = scopes[SIDE_B].study;
     bool aborts_are_placed = run_jit(a->run)->attempts.count && run_jit(b->run)->attempts.count;
+    bool is_sampled = run_has_jit_time(a->run) && run_has_jit_time(b->run);
     bool *listed = MEMORY_NEW(bool, table->row_count);
     size_t before = findings->list.count;
     for (Row row = 0; row < table->row_count && findings->list.count - before < CHANGES_LISTED;
          row++) {
         listed[row] = is_headline(&noise, table, row) &&
+                      !(is_sampled && is_named(table, row, "total_time")) &&
                       !(aborts_are_placed &&
                         (is_said_better(a, table, row) || is_said_better(b, table, row)));
         if (listed[row])
@@ -150,6 +174,7 @@ static void compare(Findings *findings, const Scope scopes[static SIDE_COUNT]) {
                        findings->list.count > before ? "other counter" : "counter");
     if (findings->list.count > before)
         jit_noise_add_hint(findings, &noise, counters_view.name);
+    jit_pace_regrade(findings, before, scopes);
     free(listed);
     table_free(table);
 }

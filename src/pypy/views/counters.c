@@ -230,7 +230,7 @@ typedef ARRAY(Entry) Entries;
 static void add_summary(Entries *entries, const Run *run, uint32_t number) {
     static const Unit derived_units[DERIVED_COUNT] = {UNIT_PERCENT, UNIT_COUNT, UNIT_PERCENT,
                                                       UNIT_RATIO};
-    const Summary *summary = &run_counters(run)->summaries.items[number];
+    const JitSummary *summary = &run_counters(run)->summaries.items[number];
     for (uint32_t i = summary->first; i < summary->first + summary->count; i++) {
         const Counter *counter = &run_counters(run)->counters.items[i];
         ARRAY_PUSH(*entries,

@@ -4,6 +4,7 @@
 #include "pypy/analysis/jit_loops.h"
 #include "pypy/views/jit_findings.h"
 #include "pypy/views/jit_noise.h"
+#include "pypy/views/jit_pace.h"
 #include "pypy/views/jit_rows.h"
 
 /* A function's symptoms of one kind on one side. */
@@ -74,7 +75,7 @@ static void add_side(Comparison *comparison, Interner *keys, Side side) {
         if (!own->worst)
             own->worst =
                 ARENA_NEW(&comparison->arena, const Symptom *, comparison->noise.processes[side]);
-        keep_worse(&own->worst[comparison->noise.has_repeats ? symptom->log : 0], symptom);
+        keep_worse(&own->worst[run_has_repeats(study->run) ? symptom->log : 0], symptom);
         keep_worse(&own->shown, symptom);
     }
     buffer_free(&key);
@@ -89,7 +90,8 @@ static void sum_up(const Comparison *comparison, SymptomPair *pair, Side side) {
     Cell *counts = MEMORY_NEW(Cell, repeats);
     for (size_t i = 0; i < repeats; i++) {
         const Symptom *symptom = own->worst ? own->worst[i] : NULL;
-        if (symptom || !comparison->noise.has_repeats || log_would_show(&logs[i], kind))
+        if (symptom || !run_has_repeats(comparison->scopes[side].study->run) ||
+            log_would_show(&logs[i], kind))
             counts[i] = cell_count(symptom ? symptom->count : 0);
         own->notable += symptom && symptom->notable;
     }
@@ -218,6 +220,7 @@ void jit_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT])
         jit_noise_add_hint(findings, &comparison.noise, "jit");
     for (size_t side = 0; side < SIDE_COUNT; side++)
         jit_findings_add_missing(findings, scopes[side].study);
+    jit_pace_regrade(findings, before, scopes);
     ARRAY_FREE(comparison.pairs);
     arena_free(&comparison.arena);
 }

@@ -8,6 +8,7 @@
 #include "pypy/analysis/jit_loops.h"
 #include "pypy/analysis/jit_phases.h"
 #include "pypy/views/jit_evidence.h"
+#include "pypy/views/jit_hot.h"
 #include "pypy/views/jit_notes.h"
 #include "pypy/views/jit_rows.h"
 #include "table/filter.h"
@@ -203,13 +204,18 @@ void jit_finding_set_source(Findings *findings, Finding *finding, const Study *s
         finding_add_values(findings, finding, VALUES(value_text("source", source)));
 }
 
-static void add_symptom(Findings *findings, Study *study, const Recurrence *recurrence) {
-    const Symptom *symptom = recurrence->typical;
+Finding *jit_finding_add_symptom(Findings *findings, Study *study, const Symptom *symptom) {
     Finding *finding = add_by_kind(findings, study, symptom);
     finding_add_values(
         findings, finding,
         VALUES(value_text("function", jit_short_name(jit_location_at(study, symptom->place))),
                value_count("count", symptom->count)));
+    return finding;
+}
+
+static void add_symptom(Findings *findings, Study *study, const Recurrence *recurrence) {
+    const Symptom *symptom = recurrence->typical;
+    Finding *finding = jit_finding_add_symptom(findings, study, symptom);
     jit_finding_locate(findings, finding, study, symptom);
     jit_finding_set_source(findings, finding, study, symptom->log, recurrence->repeats);
 }
@@ -298,19 +304,25 @@ static void find(Findings *findings, const Scope *scope) {
     Study *study = scope->study;
     if (!jit_callers(study, scope->cancel))
         return;
+    bool is_timed = run_has_jit_time(study->run);
+    if (is_timed)
+        jit_hot_find(findings, study);
     Recurrences recurrences = jit_recurrences(study);
     size_t counts[SYMPTOM_KINDS] = {0};
     ARRAY_EACH(recurrence, recurrences)
-        if (counts[recurrence->typical->kind]++ < JIT_LISTED_OF_A_KIND)
+        if (!jit_symptom_is_timed(study->run, recurrence->typical) &&
+            counts[recurrence->typical->kind]++ < JIT_LISTED_OF_A_KIND)
             add_symptom(findings, study, recurrence);
     ARRAY_FREE(recurrences);
     jit_findings_add_unlisted(findings, study, counts);
-    for (uint32_t log = 0; log < logs_looked_at(study->run) && !cancel_requested(scope->cancel);
-         log++) {
+    for (uint32_t log = 0;
+         !is_timed && log < logs_looked_at(study->run) && !cancel_requested(scope->cancel); log++) {
         jit_work_find(findings, study, log);
         add_time(findings, study, log);
     }
     jit_findings_add_missing(findings, study);
+    if (!is_timed && jit_has_traces(study->run))
+        findings_add(findings, "jit-log.no-time", NO_VALUES)->link.view = jit_loops_view.name;
 }
 
 const FindingSource jit_findings = {

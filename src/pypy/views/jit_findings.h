@@ -10,6 +10,8 @@ enum { JIT_LISTED_OF_A_KIND = 4 };
 /* A place without a source file is named as well as it can be. */
 void jit_finding_set_place(Findings *findings, Finding *finding, Study *study, uint32_t log,
                            PlaceId place);
+/* Says what the symptom is, but not yet where. */
+Finding *jit_finding_add_symptom(Findings *findings, Study *study, const Symptom *symptom);
 /* Gives it the symptom's place and a link to its row. Code without a file is placed where tracing
  * began. */
 void jit_finding_locate(Findings *findings, Finding *finding, Study *study, const Symptom *symptom);

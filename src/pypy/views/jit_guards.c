@@ -1,6 +1,7 @@
 /* The guards that failed often enough to get bridges, with each chain of bridges as one row. */
 #include "pypy/analysis/jit_guards.h"
 #include "base/number.h"
+#include "pypy/analysis/jit_times.h"
 #include "pypy/views/jit_evidence.h"
 #include "pypy/views/jit_notes.h"
 #include "pypy/views/jit_rows.h"
@@ -12,6 +13,8 @@ enum {
     FILE_NAME,
     LINE,
     GUARD,
+    SAMPLES,
+    TIME,
     BRIDGES,
     RUNS,
     FAIL_PERCENT,
@@ -38,6 +41,9 @@ static const Column columns[] = {
                           "guard_subclass, guard_no_exception, guard_exception, guard_no_overflow, "
                           "guard_overflow, guard_not_forced, guard_not_forced_2, "
                           "guard_not_invalidated, guard_always_fails"},
+    [SAMPLES] = SAMPLES_COLUMN(0, ROLE_TALLY),
+    [TIME] =
+        JIT_TIME_COLUMN("The share of the time in its bridges, with their calls and collections"),
     [BRIDGES] = {.name = "bridges",
                  .heading = "Bridges",
                  .help = "Side paths compiled, chained ones included",
@@ -88,6 +94,13 @@ static JitCaller caller_at(const Table *table, Row row) {
     return jit_caller_of_bridge(study_of(table), guard_at(table, row)->busiest);
 }
 
+static Time time_at(const Table *table, Row row) {
+    const Data *data = table->data;
+    return run_has_jit_time(data->study->run)
+               ? jit_times(data->study)->of_guard[data->ids.items[row]]
+               : (Time){0};
+}
+
 static Cell cell(Table *table, Row row, size_t column) {
     Study *study = study_of(table);
     const JitGuard *guard = guard_at(table, row);
@@ -100,6 +113,8 @@ static Cell cell(Table *table, Row row, size_t column) {
     case FILE_NAME: return cell_text(at->file);
     case LINE: return cell_if_known(at->line);
     case GUARD: return cell_text(run_text(study->run, guard->name));
+    case SAMPLES: return jit_samples_cell(study->run, guard->log, time_at(table, row));
+    case TIME: return jit_time_cell(study->run, guard->log, time_at(table, row));
     case BRIDGES: return cell_count(tally->bridges);
     case RUNS: return cell_if_known(tally->runs);
     case FAIL_PERCENT: return jit_percent_cell(jit_fail_percent(tally->failures, tally->passes));
@@ -209,6 +224,7 @@ static void build(Table *table, const Scope *scope) {
         is_counted |= guard_at(table, row)->tally.runs != JIT_UNKNOWN;
     }
     view_rank_by(table, is_counted ? RUNS : BRIDGES);
+    jit_rank_by_time(table, scope);
     jit_extend_choices(table, GUARD);
     if (bridges)
         table->summary = arena_printf(&table->arena, "%s bridge%s from %s guard%s",

@@ -1,10 +1,12 @@
 #include "pypy/views/jit_items.h"
 
 #include "base/number.h"
+#include "pypy/analysis/jit_calls.h"
 #include "pypy/analysis/jit_chains.h"
 #include "pypy/analysis/jit_guards.h"
 #include "pypy/analysis/jit_loops.h"
 #include "pypy/analysis/jit_operands.h"
+#include "pypy/analysis/jit_times.h"
 #include "pypy/analysis/jit_walk.h"
 #include "pypy/views/jit_notes.h"
 #include "pypy/views/jit_rows.h"
@@ -30,6 +32,16 @@ const char *jit_item_part(const Study *study, const JitItem *item) {
     if (jit_item_is_group(item->kind) || (!item->part && trace_of(study, item)->label_count < 2))
         return NULL;
     return item->part ? "body" : "first pass";
+}
+
+const char *jit_item_callee(Study *study, const JitItem *item) {
+    JitCall call =
+        item->kind == ITEM_OPERATION ? jit_call_of_op(study->run, item->op) : (JitCall){CALL_NONE};
+    if (!call.name)
+        return NULL;
+    if (call.kind == CALL_BIG_INTEGER)
+        return "big integers";
+    return jit_call_name(call, jit_source_text(study, trace_of(study, item)->log, item->place));
 }
 
 /* The function is named only where it is not the loop's own. */
@@ -134,7 +146,11 @@ void jit_item_label(Study *study, const JitItem *item, Buffer *out) {
         else
             buffer_add_string(out, "no bytecode");
         break;
-    case ITEM_OPERATION: add_operation(&arena, study, jit_item_op(study, item), out); break;
+    case ITEM_OPERATION:
+        if (jit_item_callee(study, item))
+            buffer_printf(out, "%s: ", jit_item_callee(study, item));
+        add_operation(&arena, study, jit_item_op(study, item), out);
+        break;
     }
     arena_free(&arena);
 }
@@ -177,6 +193,11 @@ static void describe_operation(Study *study, const JitItem *item, Detail *detail
            !text_starts(run_text(study->run, op->name), meanings[i].prefix))
         i++;
     detail_printf(detail, TONE_PLAIN, "%s", meanings[i].meaning);
+    if (run_has_jit_time(study->run) && jit_times(study)->under_op[item->op].samples)
+        detail_printf(detail, TONE_WARM,
+                      "The compiled code that it calls takes another %.1f%% of the time.",
+                      cell_number(jit_time_cell(study->run, trace_of(study, item)->log,
+                                                jit_times(study)->under_op[item->op])));
 }
 
 static void describe_part(Study *study, const JitItem *item, Detail *detail) {

@@ -9,6 +9,8 @@
 const JitOp *jit_item_op(const Study *study, const JitItem *item);
 /* "first pass" or "body" in a peeled loop; otherwise NULL. */
 const char *jit_item_part(const Study *study, const JitItem *item);
+/* Python's name for the call that an operation makes; NULL if it makes none, or none is known. */
+const char *jit_item_callee(Study *study, const JitItem *item);
 
 void jit_item_label(Study *study, const JitItem *item, Buffer *out);
 void jit_item_describe(Study *study, const JitItem *item, Detail *detail);

@@ -1,6 +1,8 @@
 /* The compiled loops and function entries, and the loops that never compiled. */
 #include "pypy/analysis/jit_loops.h"
 #include "base/number.h"
+#include "base/sort.h"
+#include "pypy/analysis/jit_times.h"
 #include "pypy/views/jit_evidence.h"
 #include "pypy/views/jit_notes.h"
 #include "pypy/views/jit_rows.h"
@@ -17,6 +19,9 @@ enum {
     FILE_NAME,
     LINE,
     OFFSET,
+    SAMPLES,
+    TIME,
+    TOTAL_TIME,
     COMPILATIONS,
     ENTRIES,
     ITERATIONS,
@@ -43,6 +48,17 @@ static const Column columns[] = {
     [FILE_NAME] = JIT_FILE_COLUMN(5),
     [LINE] = JIT_LINE_COLUMN(1),
     [OFFSET] = JIT_OFFSET_COLUMN(ROLE_KEY),
+    [SAMPLES] = SAMPLES_COLUMN(0, ROLE_TALLY),
+    [TIME] =
+        JIT_TIME_COLUMN("Its share of the time, with its bridges, residual calls and collections"),
+    [TOTAL_TIME] =
+        {.name = "total_percent",
+         .heading = "Total",
+         .help = "The same, with the compiled loops that it calls, as far as the stacks reach",
+         .unit = UNIT_PERCENT,
+         .role = ROLE_SHARE,
+         .rank = 6,
+         .null = NULL_IS_UNRECORDED},
     [COMPILATIONS] = {.name = "compilations",
                       .heading = "Compiled",
                       .help = "Times that it was compiled",
@@ -104,6 +120,22 @@ static JitCaller caller_at(const Table *table, Row row) {
     return jit_caller_of_loop(data->study, data->ids.items[row]);
 }
 
+static Cell time_cell(const Data *data, uint32_t id, size_t column) {
+    const Run *run = data->study->run;
+    const JitLoop *loop = &jit_loops(data->study)->items[id];
+    JitSampling sampling = run_jit_sampling(run, loop->log);
+    if (!sampling.is_sampled ||
+        (loop->kind == JIT_LOOP_ABORTED &&
+         (sampling.clock == JIT_CLOCK_NONE || !sampling.has_stacks)) ||
+        (column == TOTAL_TIME && !sampling.has_stacks))
+        return CELL_UNKNOWN;
+    Time time = jit_times(data->study)->of_loop[id];
+    if (column == TOTAL_TIME)
+        time_add(&time, jit_times(data->study)->under_loop[id]);
+    return column == SAMPLES ? jit_samples_cell(run, loop->log, time)
+                             : jit_time_cell(run, loop->log, time);
+}
+
 static Cell cell(Table *table, Row row, size_t column) {
     const Data *data = table->data;
     const Run *run = data->study->run;
@@ -117,10 +149,15 @@ static Cell cell(Table *table, Row row, size_t column) {
     case FILE_NAME: return cell_text(at->file);
     case LINE: return cell_if_known(at->line);
     case OFFSET: return cell_if_known(at->offset);
+    case SAMPLES:
+    case TIME:
+    case TOTAL_TIME: return time_cell(data, data->ids.items[row], column);
     case COMPILATIONS: return cell_count(loop->compilations);
     case ENTRIES: return cell_if_known(loop->entries);
     case ITERATIONS: return cell_if_known(loop->iterations);
     case BAR:
+        if (run_has_jit_time(run))
+            return time_cell(data, data->ids.items[row], TIME);
         return cell_percent((uint64_t)MAX(loop->iterations, 0), (uint64_t)data->most_iterations);
     case BRIDGES: return cell_count(loop->bridges);
     case ABORTS:
@@ -241,6 +278,11 @@ static void links(Table *table, Row row, Links *links) {
         links_add(links, jit_link_to_ops(&links->arena, data->study, data->ids.items[row]));
     if (loop->aborts)
         links_add(links, link_to_aborts(table, row, links));
+    if (run_has_jit_time(data->study->run) &&
+        jit_location_has_source(jit_location_at(data->study, loop->place))) {
+        links_add(links, jit_link_to_source(&links->arena, data->study, loop->place));
+        ARRAY_LAST(links->list).secondary = true;
+    }
 }
 
 /* What never compiled pairs with what it became: a function's entry, or else a loop. */
@@ -286,14 +328,25 @@ static void summarise(Table *table) {
         else
             ARRAY_PUSH(table->stops, row);
     }
-    if (table->stops.count)
-        table->hottest = table->stops.items[0];
     Buffer words = {0};
     if (jit_has_traces(run))
         buffer_printf(&words, "%s compiled", GROUPED(table->row_count - aborted));
     if (aborted)
         buffer_printf(&words, "%s%s never compiled", words.length ? ", " : "", GROUPED(aborted));
+    if (words.length && !run_has_jit_time(run))
+        buffer_add_string(&words, "; by counts");
     table->summary = arena_keep(&table->arena, &words);
+}
+
+/* ] and [ walk the loops by time, or else by count. H goes to the first. */
+static void rank_stops(Table *table) {
+    uint64_t *keys = MEMORY_NEW(uint64_t, table->stops.count);
+    for (size_t i = 0; i < table->stops.count; i++)
+        keys[i] = ~sort_key_of_real(cell_number(cell(table, table->stops.items[i], TIME)));
+    sort_by_keys(table->stops.items, keys, table->stops.count);
+    free(keys);
+    if (table->stops.count)
+        table->hottest = table->stops.items[0];
 }
 
 static void build(Table *table, const Scope *scope) {
@@ -329,6 +382,11 @@ static void build(Table *table, const Scope *scope) {
     if (!scope->comparing)
         table->columns[FUNCTION].width = 24;
     summarise(table);
+    rank_stops(table);
+    jit_rank_by_time(table, scope);
+    view_show_if(table, TOTAL_TIME, run_has_jit_time(run));
+    if (run_has_jit_time(run))
+        table->columns[ITERATIONS].rank = table->columns[COMPILATIONS].rank = 3;
     jit_note_missing_counts(table, run);
     jit_show_processes(table, run, INPUT, PROCESS);
     view_show_if(table, ABORTS, jit_has_attempts(run));
@@ -339,7 +397,8 @@ const View jit_loops_view = {
     .name = "jit-loops",
     .title = "JIT loops",
     .help = "What PyPy compiled, with recompilations merged, and what it never could. Iterations "
-            "leave out the thousand or so that warm a loop up, and are no measure of time.",
+            "leave out the thousand or so that warm a loop up, and are no measure of time; that "
+            "takes perf's samples.",
     .columns = columns,
     .column_count = COUNT_OF(columns),
     JIT_TRACE_VIEW,

@@ -5,7 +5,8 @@
 #include <math.h>
 
 JitNoise jit_noise(const View *view, const Scope scopes[static SIDE_COUNT]) {
-    JitNoise noise = {.has_repeats = run_has_repeats(scopes[SIDE_B].study->run)};
+    JitNoise noise = {.has_repeats = run_has_repeats(scopes[SIDE_A].study->run) ||
+                                     run_has_repeats(scopes[SIDE_B].study->run)};
     for (size_t side = 0; side < SIDE_COUNT; side++)
         noise.processes[side] = MAX(view->count_repeats(&scopes[side]), 1);
     return noise;

@@ -4,9 +4,11 @@
 #include "base/sort.h"
 #include "pypy/analysis/jit_loops.h"
 #include "pypy/analysis/jit_operands.h"
+#include "pypy/analysis/jit_times.h"
 #include "pypy/analysis/jit_walk.h"
 #include "pypy/views/jit_items.h"
 #include "pypy/views/jit_rows.h"
+#include "pypy/views/jit_stops.h"
 
 /* Past this many rows the browser leaves colder loops to be opened one by one. */
 enum { BROWSED_ROWS_MOST = 300000 };
@@ -23,6 +25,8 @@ enum {
     OFFSET,
     BYTECODE,
     OPERATION,
+    SAMPLES,
+    TIME,
     RUNS,
     FAIL_PERCENT,
     OPERATIONS,
@@ -34,6 +38,7 @@ enum {
     RESULT,
     ARGUMENTS,
     DESCR,
+    CALLEE,
 };
 
 static const Column columns[] = {
@@ -71,6 +76,9 @@ static const Column columns[] = {
                    .role = ROLE_KEY,
                    .rank = 1,
                    .width = 38},
+    [SAMPLES] = SAMPLES_COLUMN(0, ROLE_TALLY),
+    [TIME] =
+        JIT_TIME_COLUMN("Its share of the time, with the calls and collections that it causes"),
     [RUNS] = {.name = "runs",
               .heading = "Runs",
               .help = "Times that it was reached, at most; a count, not a time",
@@ -138,6 +146,11 @@ static const Column columns[] = {
                .help = "The field, array or signature that it works on",
                .unit = UNIT_TEXT,
                .role = ROLE_DESCRIPTION},
+    [CALLEE] = {.name = "callee",
+                .heading = "Callee",
+                .help = "What Python calls a residual call",
+                .unit = UNIT_TEXT,
+                .role = ROLE_DESCRIPTION},
 };
 
 typedef struct {
@@ -198,6 +211,9 @@ static Cell cell(Table *table, Row row, size_t column) {
     case OFFSET:
         return !jit_item_has_bytecode(item->kind) ? CELL_UNKNOWN : cell_if_known(at->offset);
     case BYTECODE: return !jit_item_has_bytecode(item->kind) ? CELL_UNKNOWN : cell_text(at->opcode);
+    case SAMPLES: return jit_samples_cell(study->run, loop->log, item->time);
+    case TIME: return jit_time_cell(study->run, loop->log, item->time);
+    case CALLEE: return cell_string(jit_item_callee(study, item));
     case RUNS: return cell_if_known(item->runs);
     case FAIL_PERCENT: return jit_percent_cell(item->fail_percent);
     case OPERATIONS: return cost_cell(item, item->cost.operations);
@@ -237,6 +253,8 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         style->tone = TONE_DIM;
     else if (column == FAIL_PERCENT)
         style->tone = tone_of_heat(number);
+    if (column == TIME && !item->time.samples)
+        style->tone = TONE_DIM;
     style->blank = (column == FAIL_PERCENT && item->fail_percent < 0) ||
                    (is_cost_column(column) && number == 0) || (column == OPERATIONS && op);
 }
@@ -307,6 +325,11 @@ static void links(Table *table, Row row, Links *links) {
                                               : data->listing.of_trace[target],
                       links);
     link_back_to_guard(table, item->trace, links);
+    if (run_has_jit_time(data->study->run) &&
+        jit_location_has_source(jit_location_at(data->study, item->place))) {
+        links_add(links, jit_link_to_source(&links->arena, data->study, item->place));
+        ARRAY_LAST(links->list).secondary = true;
+    }
 }
 
 /* Numbers of traces and variables mean nothing in another run; like things pair in order. */
@@ -324,47 +347,28 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     return jit_key_add_place(out, jit_location_at(study, item->place), round);
 }
 
-/* Without counts, a loop's body is the best guess. */
-static double likely_runs(const JitItem *item) {
-    return item->runs == JIT_UNKNOWN ? item->part > 0 : (double)item->runs;
-}
-
-/* The line of this part that ran the most operations. */
-static Row busiest_line(const Table *table, Row part) {
-    Row busiest = part;
-    double most = -1;
-    for (Row row = part + 1;
-         row < table->row_count && jit_item_is_inside_part(item_at(table, row)->kind); row++) {
-        const JitItem *item = item_at(table, row);
-        double work = MAX(likely_runs(item), 1) * item->cost.operations;
-        if (item->kind == ITEM_LINE && work > most) {
-            most = work;
-            busiest = row;
-        }
+/* The loops from the hottest. The caller frees them. */
+static uint32_t *order_loops(Study *study) {
+    size_t count = jit_loops(study)->count;
+    uint32_t *order = MEMORY_NEW(uint32_t, count);
+    uint64_t *keys = MEMORY_NEW(uint64_t, count);
+    for (uint32_t id = 0; id < count; id++) {
+        order[id] = id;
+        if (run_has_jit_time(study->run))
+            keys[id] = ~sort_key_of_real(jit_times(study)->of_loop[id].weight);
     }
-    return busiest;
-}
-
-/* ] and [ walk the parts from the most run, which is where H goes. */
-static void find_hot_rows(Table *table) {
-    ARRAY(uint64_t) keys = {0};
-    for (Row row = 0; row < table->row_count; row++) {
-        if (item_at(table, row)->kind == ITEM_PART) {
-            ARRAY_PUSH(table->stops, busiest_line(table, row));
-            ARRAY_PUSH(keys, ~sort_key_of_real(likely_runs(item_at(table, row))));
-        }
-    }
-    sort_by_keys(table->stops.items, keys.items, keys.count);
-    ARRAY_FREE(keys);
-    if (table->stops.count)
-        table->hottest = table->stops.items[0];
+    sort_by_keys(order, keys, count);
+    free(keys);
+    return order;
 }
 
 static void add_loops(Table *table, Data *data, const Scope *scope) {
     const JitLoops *loops = jit_loops(scope->study);
     uint64_t listed = 0, left_out = 0, traces = 0;
     size_t rows_most = BROWSED_ROWS_MOST / MAX(jit_count_repeats(scope), 1);
-    for (uint32_t id = 0; id < loops->count; id++) {
+    const uint32_t *order = arena_adopt(&table->arena, order_loops(scope->study));
+    for (uint32_t rank = 0; rank < loops->count; rank++) {
+        uint32_t id = order[rank];
         const JitLoop *loop = &loops->items[id];
         if (!scope_has_fact(scope, id) || !scope_has_process(scope, loop->log) ||
             loop->kind == JIT_LOOP_ABORTED)
@@ -413,7 +417,12 @@ static void build(Table *table, const Scope *scope) {
     table->label_column = OPERATION;
     table->main_column = scope->comparing && scope->focus.length ? OPERATIONS : RUNS;
     table->if_empty = TEXT("Nothing was compiled here.");
-    find_hot_rows(table);
+    if (jit_show_time(table, run)) {
+        table->main_column = scope->comparing ? SAMPLES : TIME;
+        table->columns[RUNS].rank = 2;
+        table->columns[OPERATIONS].rank = 4;
+    }
+    jit_stops_find(table, &data->listing);
     if (scope->focus.length)
         table->first_cursor = table->hottest;
     jit_note_missing_counts(table, run);

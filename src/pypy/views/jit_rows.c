@@ -1,7 +1,9 @@
 #include "pypy/views/jit_rows.h"
 
 #include "base/path.h"
+#include "pypy/analysis/jit_contexts.h"
 #include "pypy/analysis/jit_loops.h"
+#include "pypy/analysis/jit_times.h"
 #include "pypy/analysis/jit_walk.h"
 #include "table/filter.h"
 
@@ -26,6 +28,37 @@ Cell jit_input_cell(const Run *run, uint32_t log) {
 
 Cell jit_percent_cell(double percent) {
     return percent < 0 ? CELL_UNKNOWN : cell_real(percent);
+}
+
+Cell jit_samples_cell(const Run *run, uint32_t log, Time time) {
+    return run_jit_sampling(run, log).is_sampled ? cell_count(time.samples) : CELL_UNKNOWN;
+}
+
+Cell jit_time_cell(const Run *run, uint32_t log, Time time) {
+    double whole = run_jit_sampling(run, log).whole.weight;
+    return whole > 0 ? cell_real(time.weight * 100 / whole) : CELL_UNKNOWN;
+}
+
+bool jit_show_time(Table *table, const Run *run) {
+    bool is_timed = run_has_jit_time(run);
+    Time whole = run_jit_samples(run)->whole;
+    view_show_if(table, table_column(table, "samples"), is_timed);
+    view_show_if(table, table_column(table, "time_percent"), is_timed);
+    if (is_timed)
+        table->columns[table_column(table, "samples")].sample_weight =
+            whole.weight / (double)whole.samples;
+    return is_timed;
+}
+
+/* Shares of two runs of different lengths do not compare, but samples do. */
+void jit_rank_by_time(Table *table, const Scope *scope) {
+    if (!jit_show_time(table, scope->study->run))
+        return;
+    view_rank_by(table, table_column(table, scope->comparing ? "samples" : "time_percent"));
+    if (!scope->comparing)
+        return;
+    table->columns[table_column(table, "samples")].rank = 1;
+    table->columns[table_column(table, "time_percent")].rank = 4;
 }
 
 void jit_end_detail(Detail *detail, const Run *run, uint32_t log) {
@@ -65,9 +98,9 @@ void jit_show_processes(Table *table, const Run *run, size_t input_column, size_
     view_show_if(table, process_column, share_an_input && !run_has_repeats(run));
 }
 
+/* Repeats pair with the first process of a run that has none. */
 void jit_key_add_process(Buffer *key, const Run *run, uint32_t process) {
-    if (!run_has_repeats(run))
-        table_key_add(key, cell_count(process));
+    table_key_add(key, cell_count(run_has_repeats(run) ? 0 : process));
 }
 
 void jit_filter_add_process(Buffer *filter, const Run *run, uint32_t log) {
@@ -220,6 +253,43 @@ Link jit_link_to_line(Arena *arena, Study *study, uint32_t loop, PlaceId place) 
     filter_add_equal(&cursor, "line", cell_if_known(at->line));
     link.cursor = arena_keep(arena, &cursor);
     return link;
+}
+
+/* The line that an allocation is for may have no operations, so the cursor goes by the operation.
+ */
+Text jit_hot_line_cursor(Arena *arena, Study *study, uint32_t trace, PlaceId place) {
+    const JitPlaces *places = jit_places(study);
+    const JitContexts *contexts = jit_contexts(study);
+    const JitTimes *times = jit_times(study);
+    PlaceId shown = place;
+    double most = 0;
+    for (JitWalk walk = jit_walk(study, trace); jit_walk_next(&walk);) {
+        uint32_t op = walk.next - 1;
+        PlaceId maker = contexts->items[contexts->of_op[op].context].place;
+        if (places->items[maker].line_id == places->items[place].line_id &&
+            times->of_op[op].weight > most) {
+            most = times->of_op[op].weight;
+            shown = walk.place;
+        }
+    }
+    Buffer cursor = {0};
+    if (run_jit(study->run)->traces.items[trace].label_count > 1)
+        buffer_add_string(&cursor, "part!=\"first pass\"");
+    filter_add_equal(&cursor, "trace", cell_text(jit_trace_name(arena, study, trace)));
+    filter_add_equal(&cursor, "function", cell_text(places->items[shown].at.function));
+    filter_add_equal(&cursor, "line", cell_if_known(places->items[shown].at.line));
+    return arena_keep(arena, &cursor);
+}
+
+Link jit_link_to_source(Arena *arena, Study *study, PlaceId place) {
+    const JitLocation *at = jit_location_at(study, place);
+    Buffer cursor = {0};
+    filter_add_equal(&cursor, "line", cell_count(jit_best_line(at)));
+    return (Link){.view = jit_lines_view.name,
+                  .title = arena_copy(arena, path_ending(at->file, 1)),
+                  .offer = TEXT("The source, with the time of each line"),
+                  .selection.focus = arena_copy(arena, at->file),
+                  .cursor = arena_keep(arena, &cursor)};
 }
 
 Text jit_trace_name(Arena *arena, Study *study, uint32_t trace_id) {

@@ -2,6 +2,7 @@
 #ifndef OPTSCOPE_PYPY_VIEWS_JIT_ROWS_H
 #define OPTSCOPE_PYPY_VIEWS_JIT_ROWS_H
 
+#include "profile/timing.h"
 #include "pypy/analysis/jit_places.h"
 #include "pypy/views/views.h"
 
@@ -44,6 +45,12 @@
         .unit = UNIT_TEXT, .role = ROLE_DESCRIPTION                                                \
     }
 
+#define JIT_TIME_COLUMN(words)                                                                     \
+    {                                                                                              \
+        .name = "time_percent", .heading = "Time", .help = (words), .unit = UNIT_PERCENT,          \
+        .role = ROLE_SHARE, .rank = 1, .is_heat = true, .null = NULL_IS_UNRECORDED                 \
+    }
+
 #define JIT_HOW_TO_CAPTURE(missing) missing " To capture it:\n  " JIT_LOG_SETTING " pypy3 app.py"
 /* The fields of a View that is made from traces. */
 #define JIT_TRACE_VIEW                                                                             \
@@ -58,6 +65,14 @@ size_t jit_count_repeats(const Scope *scope);
 Cell jit_input_cell(const Run *run, uint32_t log);
 /* Null for a negative value. */
 Cell jit_percent_cell(double percent);
+/* These are null for a log without samples. The share is of the recording that has the log's. */
+Cell jit_samples_cell(const Run *run, uint32_t log, Time time);
+Cell jit_time_cell(const Run *run, uint32_t log, Time time);
+/* For a view with the columns samples and time_percent: shows them if the run has JIT time, and
+ * returns whether it has. */
+bool jit_show_time(Table *table, const Run *run);
+/* The same, and then opens the view by time. */
+void jit_rank_by_time(Table *table, const Scope *scope);
 /* Ends a row's detail, with its log if there are several. */
 void jit_end_detail(Detail *detail, const Run *run, uint32_t log);
 /* Keeps a gate from passing on counts that are unknown. */
@@ -97,6 +112,10 @@ Link jit_link_to_ops(Arena *arena, Study *study, uint32_t loop);
 Link jit_link_to_guard(Arena *arena, Study *study, uint32_t bridge);
 /* Likewise, with the cursor on a line: in the loop's body, if it has one. */
 Link jit_link_to_line(Arena *arena, Study *study, uint32_t loop, PlaceId place);
+/* A cursor for such a link, on the operations in that trace that have the line's time. */
+Text jit_hot_line_cursor(Arena *arena, Study *study, uint32_t trace, PlaceId place);
+/* To the annotated source, with the cursor on the place's line. */
+Link jit_link_to_source(Arena *arena, Study *study, PlaceId place);
 /* "loop 3", "entry 4" or "bridge 12", in the arena. */
 Text jit_trace_name(Arena *arena, Study *study, uint32_t trace);
 

@@ -6,7 +6,8 @@
 #include "pypy/analysis/cache.h"
 
 extern const View counters_view;
-extern const View jit_loops_view, jit_guards_view, jit_aborts_view, jit_ops_view, jit_time_view;
+extern const View jit_loops_view, jit_guards_view, jit_aborts_view, jit_ops_view, jit_lines_view,
+    jit_time_view;
 extern const FindingSource counter_findings, jit_findings;
 
 /* Whether a log or a summary, numbered from 0, is one that the view is to show. */
