@@ -86,7 +86,7 @@ bool perf_wrap_command(CapturePlan *plan, const char *const *flags, Error *error
     /* -N keeps copies of the binaries out of ~/.debug. */
     PLAN_INSERT(plan, 0, "perf", "record", "-N", SAMPLING, "--call-graph", chains, "--max-size",
                 SIZE_LIMIT, "-o", plan_capture_path(plan, "perf.data"), "--");
-    plan_insert(plan, 2, flags);
+    plan_insert(plan, 3, flags);
     if (can_compress)
         PLAN_INSERT(plan, 2, "-z");
     if (is_shielded)

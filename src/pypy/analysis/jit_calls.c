@@ -222,3 +222,9 @@ const char *jit_call_name(JitCall call, Text line) {
             return spellings[i].name;
     return call.name;
 }
+
+const char *jit_call_label(JitCall call, Text line) {
+    if (call.kind == CALL_BIG_INTEGER)
+        return "big integers";
+    return call.kind == CALL_ALLOCATION && !call.name ? "allocation" : jit_call_name(call, line);
+}

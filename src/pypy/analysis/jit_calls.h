@@ -34,5 +34,7 @@ JitCall jit_call_of_op(const Run *run, uint32_t op);
 JitCall jit_call_of_sample(Study *study, size_t sample, const JitOrigin *origin);
 /* Several of Python's operations share one function in PyPy. The line's text tells which it is. */
 const char *jit_call_name(JitCall call, Text line);
+/* The same as a short label, which also names allocations and big integers. */
+const char *jit_call_label(JitCall call, Text line);
 
 #endif

@@ -25,7 +25,8 @@ static const double slow_nanoseconds[CALL_KINDS] = {
 typedef struct {
     JitSpot spot;
     uint32_t line; /* a line_id, or what else tells it from the other groups of its kind */
-    /* The calls that compiled code made, and their time. Each trace counts with its most run. */
+    /* The calls that compiled code made, and their time. Each trace counts with its most run.
+     * A collection's length depends on other objects, so it is left out. */
     double calls, weight_of_calls;
     bool lacks_counts;
     double most_in_trace, most_from_own, from_any_own;
@@ -90,7 +91,8 @@ static void count_calls(Builder *builder, Group *group, const JitSample *sample,
     group->lacks_counts |= runs == JIT_UNKNOWN;
     group->calls += fmax((double)runs - *most, 0);
     *most = fmax((double)runs, *most);
-    group->weight_of_calls += sample->time.weight;
+    if (sample->activity != ACTIVITY_COLLECTOR)
+        group->weight_of_calls += sample->time.weight;
 }
 
 static void note_origin(Builder *builder, Group *group, const JitSample *sample,
@@ -205,6 +207,8 @@ static void measure_calls(const Run *run, Group *group) {
     double least = slow_nanoseconds[group->spot.call.kind] * (is_clock ? 1 : CYCLES_A_NANOSECOND);
     group->spot.nanoseconds_a_call = is_clock ? each : 0;
     group->spot.is_costly = least > 0 && each >= least;
+    if (group->spot.call.kind == CALL_STRING_COPY && each > 0 && each < least)
+        group->spot.call = (JitCall){CALL_ALLOCATION, "short strings"};
 }
 
 static bool is_gathered_by_function(JitCallKind kind) {
@@ -218,6 +222,8 @@ static void merge_into(JitSpot *spot, JitSpot *part) {
         spot->place = part->place;
         spot->trace = part->trace;
     }
+    if (part->part.time.weight > spot->part.time.weight)
+        spot->part = part->part;
     absorb(spot, part);
 }
 
@@ -253,6 +259,7 @@ static void judge(const Builder *builder, JitSpot *spot) {
     if (spot->kind == JIT_SPOT_CALL && percent < CALL_PERCENT_LEAST &&
         place_at(builder, spot->place)->is_python) {
         spot->kind = JIT_SPOT_CODE;
+        spot->part = (JitSpotPart){spot->call, spot->place, spot->time};
         spot->call = (JitCall){CALL_NONE};
     }
 }

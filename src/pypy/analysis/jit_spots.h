@@ -16,12 +16,19 @@ typedef enum {
 } JitSpotKind;
 
 typedef struct {
+    JitCall call;
+    PlaceId place;
+    Time time;
+} JitSpotPart;
+
+typedef struct {
     JitSpotKind kind;
     Time time;
     Time collecting; /* of that */
     JitActivity activity;
     const Symptom *symptom;
     JitCall call;
+    JitSpotPart part;          /* of code: the largest of its small calls */
     double nanoseconds_a_call; /* 0 if it is not known */
     bool is_costly;            /* so that mending it would be felt */
 

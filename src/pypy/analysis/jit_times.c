@@ -26,7 +26,9 @@ static double likelihood(const Builder *builder, uint32_t id, bool is_collection
     double runs = (double)MAX(jit_contexts(builder->study)->of_op[id].runs, 1);
     if (op->kind == JIT_OP_ALLOCATION) {
         Text length = jit_op_argument(run, op, 0);
-        return text_starts(length, "i") ? runs * LIKELIER * LIKELIER : runs;
+        if (!text_starts(length, "i"))
+            return runs;
+        return runs * 2 * (is_collection ? 1 : LIKELIER);
     }
     if (!jit_op_is(run, op, "cond_call"))
         return 0;

@@ -65,6 +65,10 @@ static JitCause cause_of_call(Arena *arena, Study *study, const JitSpot *spot) {
     return (JitCause){entry, fill(arena, entry->words, values), fill(arena, entry->advice, values)};
 }
 
+Text jit_call_remedy(Arena *arena, JitCallKind kind) {
+    return fill(arena, wording_find(call_entries[kind])->advice, NO_VALUES);
+}
+
 JitCause jit_spot_cause(Arena *arena, Study *study, const JitSpot *spot) {
     if (spot->kind == JIT_SPOT_CALL)
         return cause_of_call(arena, study, spot);
@@ -134,12 +138,26 @@ static Finding *add_activity(Findings *findings, Study *study, const JitSpot *sp
                                value_flag("with_jit", sampling.clock == JIT_CLOCK_NONE)));
 }
 
+static Finding *add_code(Findings *findings, Study *study, const JitSpot *spot) {
+    enum { PART_PERCENT_LEAST = 20 };
+    const JitSpotPart *part = &spot->part;
+    double percent = part->time.weight * 100 / spot->time.weight;
+    const char *callee = jit_call_label(part->call, jit_source_text(study, spot->log, part->place));
+    if (!callee || percent < PART_PERCENT_LEAST)
+        return findings_add(findings, "hot-code",
+                            VALUES(value_string("part", "in its compiled code")));
+    return findings_add(
+        findings, "hot-code.python",
+        VALUES(value_rounded("share", percent), value_string("callee", callee),
+               (Value){"line", cell_count(jit_best_line(jit_location_at(study, part->place))),
+                       UNIT_PLAIN}));
+}
+
 static Finding *add_spot(Findings *findings, Study *study, const JitSpot *spot) {
     if (spot->kind == JIT_SPOT_ACTIVITY)
         return add_activity(findings, study, spot);
     if (spot->kind == JIT_SPOT_CODE)
-        return findings_add(findings, "hot-code",
-                            VALUES(value_string("part", "in its compiled code")));
+        return add_code(findings, study, spot);
     Finding *finding;
     if (spot->symptom) {
         finding = jit_finding_add_symptom(findings, study, spot->symptom);
@@ -164,13 +182,14 @@ static void add_shares(Findings *findings, Study *study) {
         "not told apart", "compiled code", "its calls",       "the interpreter",
         "the collector",  "compiling",     "writing the log", "starting PyPy"};
     const Run *run = study->run;
+    static const double shown_least = 0.05;
     Buffer shares = {0};
     double others = 100;
     for (JitActivity i = 1; i <= ACTIVITY_COUNT; i++) {
         JitActivity activity = i % ACTIVITY_COUNT;
         double percent = jit_time_percent(run, jit_spots(study)->activities[activity]);
         others -= percent;
-        if (percent > 0) {
+        if (percent >= shown_least) {
             buffer_separate(&shares, ", ");
             buffer_printf(&shares, "%s %.1f%%", names[activity], percent);
         }

@@ -14,6 +14,7 @@ typedef struct {
 } JitCause;
 
 JitCause jit_spot_cause(Arena *arena, Study *study, const JitSpot *spot);
+Text jit_call_remedy(Arena *arena, JitCallKind kind);
 /* Gives the finding the spot's place and link, and the value {subject}. */
 void jit_spot_place_finding(Findings *findings, Finding *finding, Study *study,
                             const JitSpot *spot);

@@ -37,11 +37,9 @@ const char *jit_item_part(const Study *study, const JitItem *item) {
 const char *jit_item_callee(Study *study, const JitItem *item) {
     JitCall call =
         item->kind == ITEM_OPERATION ? jit_call_of_op(study->run, item->op) : (JitCall){CALL_NONE};
-    if (!call.name)
+    if (!call.name && call.kind != CALL_BIG_INTEGER)
         return NULL;
-    if (call.kind == CALL_BIG_INTEGER)
-        return "big integers";
-    return jit_call_name(call, jit_source_text(study, trace_of(study, item)->log, item->place));
+    return jit_call_label(call, jit_source_text(study, trace_of(study, item)->log, item->place));
 }
 
 /* The function is named only where it is not the loop's own. */

@@ -74,9 +74,7 @@ static const char *callee_at(const Table *table, Row row) {
     for (JitCallKind kind = CALL_OTHER; kind < CALL_KINDS; kind++) {
         if (line->by_call[kind] * 2 <= line->time.weight)
             continue;
-        if (kind == CALL_BIG_INTEGER || kind == CALL_ALLOCATION)
-            return kind == CALL_ALLOCATION ? "allocation" : "big integers";
-        return jit_call_name((JitCall){kind, line->call_names[kind]}, text_at(table, row));
+        return jit_call_label((JitCall){kind, line->call_names[kind]}, text_at(table, row));
     }
     return NULL;
 }

@@ -100,41 +100,6 @@ static const JitNote varieties[VARIES_KINDS] = {
                       "Look for a number that this line uses, and let it take fewer values."},
 };
 
-#define SHIFT_ADVICE "Use collections.deque, or work at the list's end."
-
-#define GENERATOR_ADVICE "Where a generator yields only a few items, use a plain loop or a list."
-
-static const JitNote calls[] = {
-    {"ll_pop_zero", "moves all of a list's items", SHIFT_ADVICE},
-    {"ll_insert_nonneg", "moves a list's items", SHIFT_ADVICE},
-    {"ll_arraymove", "moves a list's items", SHIFT_ADVICE},
-    {"ll_arraycopy", "copies a list or a tuple",
-     "Look for slices, concatenations and conversions that can be left out."},
-    {"ll_call_lookup_function", "looks up a key in a dict or set",
-     "Use attributes for fixed keys and a list for small integers, or look up once outside the "
-     "loop."},
-    {"ll_dict_lookup", "looks up a key in a dict or set",
-     "Use attributes for fixed keys and a list for small integers, or look up once outside the "
-     "loop."},
-    {"_ll_dict_setitem", "stores into a dict or set",
-     "Use attributes for fixed keys and a list for small integers."},
-    {"rbigint", "computes with long integers",
-     "Mask or reduce values earlier, so that they stay below 2**63."},
-    {"ll_append", "formats a string", "Keep the values, and format them once, after the loop."},
-    {"ll_build", "formats a string", "Keep the values, and format them once, after the loop."},
-    {"ll_str", "converts or compares strings",
-     "Work on numbers or constants in the loop where you can."},
-    {"_ll_1_weakref_create", "creates a generator or a weak reference", GENERATOR_ADVICE},
-    {"may_ignore_finalizer", "runs a generator to its end", GENERATOR_ADVICE},
-    {"regexp", "matches a regexp",
-     "Match less often: test a character or use a string method first, or let one match do more."},
-    {"call_assembler", "goes to code that has its own loop, and so is not inlined",
-     "Call it less often, with more to do each time; the call costs as much as many short "
-     "iterations."},
-    {"", "goes to a part of PyPy that the JIT cannot look into",
-     "Move the call out of the loop if its result does not change."},
-};
-
 static const JitNote *find_note(const JitNote *notes, Text name) {
     while (!text_starts(name, notes->name))
         notes++;
@@ -155,8 +120,4 @@ const JitNote *jit_field_note(Text field) {
 
 const JitNote *jit_chain_note(Text guard, JitVariety variety) {
     return varieties[variety].name ? &varieties[variety] : jit_guard_note(guard);
-}
-
-const JitNote *jit_call_note(Text callee) {
-    return find_note(calls, callee);
 }

@@ -17,7 +17,5 @@ const JitNote *jit_guard_note(Text guard);
 const JitNote *jit_field_note(Text field);
 /* For a chain of bridges; the guard's own note if it is not known what varies. */
 const JitNote *jit_chain_note(Text guard, JitVariety variety);
-/* For a residual call, by the RPython function that it calls, or "regexp". */
-const JitNote *jit_call_note(Text callee);
 
 #endif

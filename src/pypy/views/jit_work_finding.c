@@ -1,9 +1,8 @@
 /* The calls and allocations in the busiest loop, whose cost its count of iterations hides. */
 #include "pypy/analysis/jit_loops.h"
-#include "pypy/analysis/jit_operands.h"
 #include "pypy/analysis/jit_work.h"
 #include "pypy/views/jit_findings.h"
-#include "pypy/views/jit_notes.h"
+#include "pypy/views/jit_hot.h"
 #include "pypy/views/jit_rows.h"
 
 static const JitLoop *loop_of(Study *study, const JitWork *work) {
@@ -49,6 +48,21 @@ static Value rate(Findings *findings, const char *name, double count, const JitL
     return value_if(each >= 0.05, value_text(name, arena_printf(findings->arena, "%.1f", each)));
 }
 
+/* Counts do not show how long a call takes, so only calls that are slow by nature get advice. */
+static void name_call(Findings *findings, Finding *finding, Study *study, const JitWork *work) {
+    JitCall call = {CALL_REGEXP, "a regexp"};
+    if (!work->is_in_regexp)
+        call =
+            jit_call_of_op(study->run, (uint32_t)(work->costly - run_jit(study->run)->ops.items));
+    if (call.kind == CALL_PYTHON)
+        call.name = "a function that is not inlined";
+    Text line = jit_source_text(study, loop_of(study, work)->log, work->place);
+    finding_add_values(findings, finding,
+                       VALUES(value_string("callee", jit_call_label(call, line))));
+    if (call.kind == CALL_SHIFT || call.kind == CALL_SEARCH || call.kind == CALL_BIG_INTEGER)
+        finding->advice = jit_call_remedy(findings->arena, call.kind);
+}
+
 void jit_work_find(Findings *findings, Study *study, uint32_t log) {
     uint32_t logs = run_has_repeats(study->run) ? (uint32_t)run_jit(study->run)->logs.count : 1;
     JitWork work = {0};
@@ -70,12 +84,7 @@ void jit_work_find(Findings *findings, Study *study, uint32_t log) {
     /* An allocation stands where its object escapes, which is often just the loop's end. */
     PlaceId place = loop->place;
     if (work.costly->kind == JIT_OP_CALL) {
-        Text callee = work.is_in_regexp ? TEXT("regexp") : jit_op_callee(study->run, work.costly);
-        const JitNote *note = jit_call_note(callee);
-        finding_add_values(findings, finding,
-                           VALUES(value_string("meaning", note->meaning),
-                                  value_if(!*note->name, value_text("callee", callee))));
-        finding->advice = text_of(note->advice);
+        name_call(findings, finding, study, &work);
         place = work.place;
     }
     jit_finding_set_place(findings, finding, study, loop->log, place);
