@@ -40,7 +40,7 @@ static void name_other_places(Findings *findings, Finding *finding, Study *study
                           TEXT_ARGS(path_ending(run_text(study->run, at.file), 1)), at.line);
         }
     }
-    if (places.length && entry->diagnosis.group == GROUP_ALLOCATION)
+    if (places.length && entry->diagnosis.group != GROUP_UNOPTIMIZED)
         finding_add_values(findings, finding,
                            VALUES(value_percent("here", time_percent(study->run, here)),
                                   value_text("other_places", buffer_text(&places)),

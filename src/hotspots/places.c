@@ -66,7 +66,9 @@ void symbol_add_spoken(Buffer *out, Study *study, StringId symbol) {
         name = text_starts(rest, "operator()") ? TEXT("operator()")
                                                : text_head(rest, text_find(rest, "("));
     }
-    if (scope.length && !text_starts(scope, "__"))
+    text_take(&scope, "basic_");
+    text_take(&name, "basic_");
+    if (scope.length && !text_starts(scope, "__") && !text_equal(scope, name))
         buffer_printf(out, "%.*s::", TEXT_ARGS(scope));
     buffer_add(out, name);
     buffer_free(&bare);

@@ -60,7 +60,8 @@ bool find_allocation(const Scene *scene, Claim *claim) {
     double share = spot->kind == SPOT_CALL || spot->kind == SPOT_FOREIGN
                        ? share_through(scene, is_allocator)
                        : 0;
-    if (share < share_least)
+    if (share < share_least ||
+        (spot->kind == SPOT_FOREIGN && spot->in_kernel.samples == spot->time.samples))
         return false;
     bool is_freeing = 2 * share_through(scene, frees) > share;
     *claim = (Claim){is_freeing ? "allocation.free" : "allocation",

@@ -1,7 +1,7 @@
 #include "hotspots/causes/causes.h"
 
 #include "hotspots/cache.h"
-#include "hotspots/causes/scene.h"
+#include "hotspots/causes/plain_loops.h"
 #include "hotspots/places.h"
 
 /* With fewer samples, a third of them can fall on one instruction by chance. */
@@ -70,25 +70,61 @@ static bool can_act_on(const Scene *scene, const Claim *claim, Needs needs) {
     return needs != LOOKS_AT_OWN_CODE || !claim->step || scene_frame(scene, claim->step).is_own;
 }
 
-static const Diagnosis *diagnose(Study *study, const HotSpot *spot) {
-    Diagnosis *diagnosis = ARENA_NEW(&study->arena, Diagnosis, 1);
-    const Site *site = &run_profile(study->run)->sites.items[spot->site];
-    *diagnosis = (Diagnosis){.function = spot->function,
-                             .frame = spot->frame,
-                             .routine = site->routine,
-                             .instruction = site->instruction};
+/* A short loop around a call spends its own time on that call too: on the arguments, on the values
+ * that it saves, and on the return. Returns the call's spot, or NULL. */
+static const HotSpot *find_surrounded_call(const Scene *scene) {
+    enum { STEPS_FOR_EACH_CALL = 16, CALL_ONE_IN = 4 };
+    if (scene->spot->kind != SPOT_LOOP || !scene->steps.count ||
+        scene->steps.count > STEPS_FOR_EACH_CALL * loop_shape(scene).calls)
+        return NULL;
+    ARRAY_EACH(other, hot_spots(scene->study)->list) {
+        const Site *site = &scene->index->sites.items[other->site];
+        if (other->time.weight * CALL_ONE_IN < scene->spot->time.weight)
+            break;
+        if (other->kind == SPOT_CALL && site->routine == scene->routine &&
+            site_loop(scene->index, site) == scene->loop)
+            return other;
+    }
+    return NULL;
+}
+
+static Scene open_scene(Study *study, const HotSpot *spot) {
     Scene scene = scene_open(study, spot);
     if (has_telling_code(study, spot))
         scene_read_code(&scene, spot->routine, spot->loop);
-    for (size_t i = 0; i < COUNT_OF(causes) && !diagnosis->cause; i++) {
+    return scene;
+}
+
+static Diagnosis try_causes(const Scene *scene) {
+    const HotSpot *spot = scene->spot;
+    const Site *site = &scene->index->sites.items[spot->site];
+    Diagnosis diagnosis = {.function = spot->function,
+                           .frame = spot->frame,
+                           .routine = site->routine,
+                           .instruction = site->instruction};
+    for (size_t i = 0; i < COUNT_OF(causes) && !diagnosis.cause; i++) {
         Claim claim = {.share = 1};
-        bool can_look = causes[i].needs == LOOKS_AT_CALLS || scene.steps.count;
-        if (can_look && causes[i].find(&scene, &claim) &&
-            can_act_on(&scene, &claim, causes[i].needs))
-            claim_word(&scene, &claim, diagnosis);
+        bool can_look = causes[i].needs == LOOKS_AT_CALLS || scene->steps.count;
+        if (can_look && causes[i].find(scene, &claim) && can_act_on(scene, &claim, causes[i].needs))
+            claim_word(scene, &claim, &diagnosis);
         ARRAY_FREE(claim.values);
     }
+    return diagnosis;
+}
+
+static const Diagnosis *diagnose(Study *study, const HotSpot *spot) {
+    Diagnosis *diagnosis = ARENA_NEW(&study->arena, Diagnosis, 1);
+    Scene scene = open_scene(study, spot);
+    *diagnosis = try_causes(&scene);
+    const HotSpot *call = diagnosis->cause ? NULL : find_surrounded_call(&scene);
     scene_close(&scene);
+    if (call) {
+        scene = open_scene(study, call);
+        *diagnosis = try_causes(&scene);
+        diagnosis->blamed = spot->time;
+        diagnosis->is_aftermath = true;
+        scene_close(&scene);
+    }
     return diagnosis;
 }
 

@@ -10,7 +10,7 @@
 
 /* Hot spots with one cause are one finding if they are blamed on one line, or are of one of these.
  */
-typedef enum { GROUP_BY_LINE, GROUP_UNOPTIMIZED, GROUP_ALLOCATION } DiagnosisGroup;
+typedef enum { GROUP_BY_LINE, GROUP_UNOPTIMIZED, GROUP_ALLOCATION, GROUP_LOCKS } DiagnosisGroup;
 
 typedef struct Diagnosis {
     const Wording *cause; /* NULL if nothing stands out; the texts then have no data */

@@ -1,5 +1,7 @@
 #include "hotspots/causes/expression.h"
 
+#include "base/memory.h"
+
 typedef struct {
     size_t start, end;
 } Span;
@@ -134,7 +136,44 @@ Text access_at(Text line, uint32_t column) {
     }
     if (around.end)
         return text_in(line, around);
-    return text_in(line, outermost == 1 || after == 1 ? last : statement);
+    return outermost == 1 || after == 1 ? text_in(line, last) : TEXT("");
+}
+
+/* Of the last loop on the line: the name before its first `=` or `in`. */
+static Text counter_of(Text loop_line) {
+    Text header = text_from(loop_line, text_find_last(loop_line, "for"));
+    header =
+        text_trim_end(text_head(header, MIN(MIN(text_find(header, "="), text_find(header, " in ")),
+                                            text_find(header, ":="))));
+    return text_take_end_while(&header, char_is_word);
+}
+
+static bool picks_row(Text access, Text counter) {
+    for (Text rest = access; rest.length;) {
+        Text before = text_trim(text_take_while(&rest, char_is_not_word));
+        if (text_equal(text_take_while(&rest, char_is_word), counter) &&
+            (text_ends(before, "*") || text_starts(text_trim(rest), "*") ||
+             text_starts(rest, "][")))
+            return true;
+    }
+    return false;
+}
+
+Text strided_access_at(Text line, uint32_t column, Text loop_line) {
+    line = without_comment(line);
+    Text counter = counter_of(without_comment(loop_line)), found = TEXT("");
+    Span statement = find_statement(line, position_of(column));
+    for (size_t at = statement.start; at < statement.end && counter.length; at++) {
+        bool is_access = false;
+        Text access =
+            starts_name(line, at) ? text_in(line, postfix_from(line, at, &is_access)) : TEXT("");
+        if (!is_access || !picks_row(access, counter))
+            continue;
+        if (found.length && !text_equal(found, access))
+            return TEXT("");
+        found = access;
+    }
+    return found;
 }
 
 Text call_at(Text line, uint32_t column) {

@@ -8,9 +8,12 @@
 
 /* `sum += a[i]` in "for (i = 0; i < n; i++) sum += a[i];", or one clause of that header. */
 Text statement_at(Text line, uint32_t column);
-/* An access to memory, such as `grid[b * side + a]` or `n->next`. Where it is not clear which one
- * is meant, the statement. */
+/* An access to memory, such as `grid[b * side + a]` or `n->next`, if it is clear which one is
+ * meant. */
 Text access_at(Text line, uint32_t column);
+/* The only access of the statement in which the loop's counter picks a row, as k does in `b[k][j]`
+ * and in `b[k * n + j]`. */
+Text strided_access_at(Text line, uint32_t column, Text loop_line);
 /* The name of the function that is called there. */
 Text call_at(Text line, uint32_t column);
 

@@ -16,7 +16,8 @@ static bool is_lock(Text symbol) {
 
 bool find_lock(const Scene *scene, Claim *claim) {
     double share = scene->spot->kind == SPOT_CALL ? share_through(scene, is_lock) : 0;
-    *claim = (Claim){"atomic.lock", "seen.library", "remedy.lock-once", .share = share};
+    *claim = (Claim){"atomic.lock", "seen.library", "remedy.lock-once", .share = share,
+                     .group = GROUP_LOCKS};
     claim_add(claim, callee_value(scene));
     return share >= share_least;
 }
@@ -120,7 +121,7 @@ static const KnownCall known_calls[] = {
     {"strcat strncat", "remedy.append", 0},
     {"strcmp strncmp strcasecmp memcmp bcmp find contains slices.Index slices.Contains",
      "remedy.lookup", 20},
-    {"memmove vector::erase vector::insert basic_string::erase basic_string::insert Vec::remove "
+    {"memmove vector::erase vector::insert string::erase string::insert Vec::remove "
      "Vec::insert String::remove String::insert",
      "remedy.no-shifting", 20},
     {"memcpy memset", "remedy.less-copying", 40},
@@ -129,7 +130,7 @@ static const KnownCall known_calls[] = {
     {"getc fgetc putc fputc getchar putchar", "remedy.blocks", 20},
     {"rand random", "remedy.own-random", 20},
     {"qsort qsort_r", "remedy.sort-less", 10},
-    {"getenv regcomp basic_regex localtime localtime_r mktime regexp.MustCompile regexp.Compile "
+    {"getenv regcomp regex localtime localtime_r mktime regexp.MustCompile regexp.Compile "
      "regexp.MatchString",
      "remedy.hoist", 10},
 };

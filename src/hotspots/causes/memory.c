@@ -1,13 +1,16 @@
 /* Loads and stores that wait for the caches. */
+#include "hotspots/causes/expression.h"
 #include "hotspots/causes/values.h"
+#include "hotspots/places.h"
 
 enum { CACHE_LINE = 64 };
 
 /* Data that is spread over less stays in the second-level cache, whose delay a processor hides. */
 enum { SPREAD_LEAST = 1 << 20 };
 
-/* The share of a loop's samples that must follow the accesses. In the programs of tests/causes the
- * slow ones have over a half, and a loop that is busy with arithmetic has under a quarter. */
+/* The share of a loop's samples that must follow the accesses. In the programs of
+ * tests/fixtures/causes the slow ones have over a half, and a loop that is busy with arithmetic has
+ * under a quarter. */
 static const double wait_least = 0.35;
 
 /* Without the registers nothing shows how far the data is spread, so the wait must be plainer. */
@@ -88,7 +91,7 @@ bool find_pointer_chase(const Scene *scene, Claim *claim) {
     bool may_be_spread = !seen_is_telling(&addresses) && claim->share >= blind_wait_least;
     claim_add(claim,
               value_if(is_spread, value_bytes(scene->study, "spread", seen_spread(&addresses))));
-    claim_add(claim, value_code(scene->study, "pointer", scene_access(scene, chase)));
+    claim_add(claim, value_access(scene, "pointer", chase));
     claim->remedy = "remedy.array";
     return is_pointer || is_spread || may_be_spread;
 }
@@ -107,31 +110,38 @@ static uint64_t step_size(const Scene *scene, const Step *step) {
     return MIN(size, 0 - size);
 }
 
-/* An unrolled loop steps far, but has many accesses that step alike. */
-static bool uses_little_of_its_step(const Scene *scene, const Step *step, uint64_t size) {
-    enum { USED_ONE_IN = 4 };
-    uint64_t used = 0;
-    KeySet lines = {0};
+/* The accesses that go along with a step, at fixed distances from it. An unrolled loop has several.
+ */
+typedef struct {
+    uint64_t bytes, cache_lines;
+} Stream;
+
+static Stream stream_of(const Scene *scene, const Step *step) {
+    KeySet places = {0}, lines = {0};
+    Stream stream = {step->operation->access.size, 1};
+    const int64_t own = 0;
+    KEYSET_ADD(&places, own);
+    KEYSET_ADD(&lines, own);
     ARRAY_EACH(other, scene->steps) {
         int64_t distance = 0;
-        bool is_alike = other->address.step == step->address.step &&
-                        other->address.step_register == step->address.step_register;
-        if (!step_uses_data(other) || other->address.kind != MOTION_STEPS || !is_alike)
+        if (!step_uses_data(other) || !steps_distance(step, other, &distance))
             continue;
-        if (steps_distance(step, other, &distance) && KEYSET_ADD_IF_NEW(&lines, distance))
-            used += other->operation->access.size;
+        int64_t line = distance / CACHE_LINE;
+        stream.bytes += KEYSET_ADD_IF_NEW(&places, distance) ? other->operation->access.size : 0;
+        stream.cache_lines += KEYSET_ADD_IF_NEW(&lines, line);
     }
+    keyset_free(&places);
     keyset_free(&lines);
-    return used * USED_ONE_IN <= size;
+    return stream;
 }
 
 static bool is_strided(const Scene *scene, const Step *step) {
-    enum { WHOLE_LINE_PARTS = 2 };
+    enum { WHOLE_LINE_PARTS = 2, USED_ONE_IN = 4 };
     if (!step_uses_data(step) || step->address.kind != MOTION_STEPS ||
         step->operation->access.size * WHOLE_LINE_PARTS >= CACHE_LINE)
         return false;
     uint64_t size = step_size(scene, step);
-    return !size || (size >= CACHE_LINE && uses_little_of_its_step(scene, step, size));
+    return !size || (size >= CACHE_LINE && stream_of(scene, step).bytes * USED_ONE_IN <= size);
 }
 
 /* A sum of such loads may finish after them, and take their samples. */
@@ -155,6 +165,14 @@ static bool is_transposition(const Scene *scene, const Step *strided) {
     return false;
 }
 
+static Text strided_access(const Scene *scene, const Step *step) {
+    const HotSpot *spot = scene->spot;
+    Text loop_line =
+        source_place_text(code_source_place(scene->study, spot->function, spot->frame.place));
+    return strided_access_at(scene_line(scene, step), scene_frame(scene, step).place.column,
+                             loop_line);
+}
+
 static const char *stride_remedy(const Scene *scene, const Step *step) {
     enum { STRUCTURE_BYTES_MOST = 1024 };
     const Motion *address = &step->address;
@@ -168,8 +186,8 @@ static const char *stride_remedy(const Scene *scene, const Step *step) {
     Text access = scene_access(scene, step);
     bool has_member =
         text_contains(access, "->") || (text_contains(access, ".") && !text_ends(access, "]"));
-    bool has_rows = text_contains(access, "][") || text_contains(access, "*") ||
-                    scene->build.language == LANGUAGE_FORTRAN;
+    bool has_rows = strided_access(scene, step).length || text_contains(access, "][") ||
+                    text_contains(access, "*") || scene->build.language == LANGUAGE_FORTRAN;
     bool is_short = address->step_register == STEP_IS_CONSTANT &&
                     step_size(scene, step) <= STRUCTURE_BYTES_MOST;
     if (is_short && (has_member || !has_rows))
@@ -185,7 +203,15 @@ bool find_stride(const Scene *scene, Claim *claim) {
     strided.wait = scene_suspects(scene, waits_for_strided).wait;
     if (!claim_wait(claim, "stride", strided, size ? wait_least : blind_wait_least))
         return false;
-    claim_add(claim, value_if(size, value_bytes(scene->study, "step", size)));
+    bool is_constant = claim->step->address.step_register == STEP_IS_CONSTANT;
+    claim_add(
+        claim,
+        value_if(size, value_bytes(scene->study, "step",
+                                   is_constant ? size / stream_of(scene, claim->step).cache_lines
+                                               : size)));
+    Text by_counter = strided_access(scene, claim->step);
+    claim_add(claim, by_counter.length ? value_code(scene->study, "strided", by_counter)
+                                       : value_access(scene, "strided", claim->step));
     claim_add(claim, value_flag("is_unknown", !size));
     claim_add(claim, value_flag("is_fortran", scene->build.language == LANGUAGE_FORTRAN));
     claim->remedy = stride_remedy(scene, claim->step);

@@ -39,7 +39,7 @@ bool find_store_forwarding(const Scene *scene, Claim *claim) {
                     wait_least))
         return false;
     const Step *store = find_partial_store(scene, claim->step);
-    claim_add(claim, value_code(scene->study, "store", scene_access(scene, store)));
+    claim_add(claim, value_access(scene, "store", store));
     claim_add(claim, value_count("load_size", claim->step->operation->access.size));
     bool is_packed = claim->step->operation->results[0] >= REG_VECTOR;
     const char *flag =
@@ -145,11 +145,11 @@ static bool find_reloads_in_plain_loop(const Scene *scene, Claim *claim) {
     if (total && element && !is_volatile(scene, total)) {
         *claim = (Claim){"aliasing.stored", "seen.scalar", "remedy.local-total", .step = total,
                          .share = 1};
-        claim_add(claim, value_code(scene->study, "other", scene_access(scene, element)));
+        claim_add(claim, value_access(scene, "other", element));
     } else if (reload && store && !total && !is_volatile(scene, reload)) {
         *claim = (Claim){"aliasing", "seen.scalar", "remedy.locals", .step = reload, .share = 1};
         claim_add(claim, value_code(scene->study, "loaded", reloaded_part(scene, reload)));
-        claim_add(claim, value_code(scene->study, "store", scene_access(scene, store)));
+        claim_add(claim, value_access(scene, "store", store));
     }
     claim_add(claim, value_count("count", scene->steps.count));
     return claim->step != NULL;
@@ -163,9 +163,8 @@ bool find_aliasing(const Scene *scene, Claim *claim) {
         return true;
     if (!claim_wait(claim, "aliasing", scene_suspects(scene, is_loaded_again), reload_wait_least))
         return false;
-    claim_add(claim, value_code(scene->study, "store",
-                                scene_access(scene, find_clobber(scene, claim->step))));
-    claim_add(claim, value_code(scene->study, "loaded", scene_access(scene, claim->step)));
+    claim_add(claim, value_access(scene, "store", find_clobber(scene, claim->step)));
+    claim_add(claim, value_access(scene, "loaded", claim->step));
     claim->remedy = "remedy.load-first";
     return true;
 }

@@ -108,8 +108,10 @@ OwnFrame scene_frame(const Scene *scene, const Step *step) {
 }
 
 static Text line_of(const Scene *scene, uint32_t function, OwnFrame frame) {
-    return frame.is_own ? source_place_text(code_source_place(scene->study, function, frame.place))
-                        : TEXT("");
+    Text line = frame.is_own
+                    ? source_place_text(code_source_place(scene->study, function, frame.place))
+                    : TEXT("");
+    return scene->build.language == LANGUAGE_FORTRAN ? text_head(line, text_find(line, "!")) : line;
 }
 
 Text scene_line(const Scene *scene, const Step *step) {
@@ -177,6 +179,21 @@ Value value_code(Study *study, const char *name, Text code) {
     return value_if(code.length, value_text(name, arena_keep(&study->arena, &quoted)));
 }
 
+/* Where it is not clear which access is meant, the whole statement is quoted. */
+static Value name_access(Study *study, const char *name, Text line, uint32_t column) {
+    Text access = access_at(line, column);
+    Value statement = value_code(study, name, statement_at(line, column));
+    if (access.length || statement.cell.type == CELL_NULL)
+        return value_code(study, name, access);
+    return value_text(name,
+                      arena_printf(&study->arena, "an access in %s", statement.cell.text.data));
+}
+
+Value value_access(const Scene *scene, const char *name, const Step *step) {
+    return name_access(scene->study, name, scene_line(scene, step),
+                       scene_frame(scene, step).place.column);
+}
+
 static void place_claim(const Scene *scene, const Claim *claim, Diagnosis *diagnosis) {
     if (claim->site) {
         diagnosis->function = claim->site->function;
@@ -210,7 +227,7 @@ void claim_word(const Scene *scene, Claim *claim, Diagnosis *diagnosis) {
     Text line = line_of(scene, diagnosis->function, diagnosis->frame);
     uint32_t column = diagnosis->frame.place.column;
     claim_add(claim, value_code(study, "statement", statement_at(line, column)));
-    claim_add(claim, value_code(study, "access", access_at(line, column)));
+    claim_add(claim, name_access(study, "access", line, column));
     claim_add(claim, value_code(study, "instruction",
                                 claim->step ? instruction_text(study, diagnosis) : TEXT("")));
     claim_add(claim, value_rounded("share", claim->share * 100));

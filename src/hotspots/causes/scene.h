@@ -72,6 +72,8 @@ typedef struct {
 
 /* Source or machine code in quotes, and cut if it is long. It is not given if it is empty. */
 Value value_code(Study *study, const char *name, Text code);
+/* The step's access to memory, as the source has it. */
+Value value_access(const Scene *scene, const char *name, const Step *step);
 /* Its text must last as long as the study. */
 void claim_add(Claim *claim, Value value);
 /* Blames the worst of the suspects, if together they were waited for at least that share of the

@@ -108,8 +108,8 @@ static void name_obstacle(const Scene *scene, Claim *claim, const LoopShape *sha
                   value_code(scene->study, "branch", scene_statement(scene, shape->data_branch)));
     } else if (is_about_memory && store && load) {
         claim->step = store;
-        claim_add(claim, value_code(scene->study, "store", scene_access(scene, store)));
-        claim_add(claim, value_code(scene->study, "load", scene_access(scene, load)));
+        claim_add(claim, value_access(scene, "store", store));
+        claim_add(claim, value_access(scene, "load", load));
     }
 }
 
