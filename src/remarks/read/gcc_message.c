@@ -166,17 +166,15 @@ static Text naming_words(GccParts parts) {
     return parts.items[has_cause ? AT_CAUSE : 0].text;
 }
 
-void gcc_message_read(GccMessage *message, Sink *sink, GccParts parts, GccParts chain,
+void gcc_message_read(GccMessage *message, Sink *sink, GccParts parts, const IdArray *asides,
                       bool is_one_line) {
     GccParts own = {parts.items, is_one_line ? first_line_length(parts) : parts.count};
     message->name = name_of(naming_words(own), sink, &message->scratch);
     message->caller = NO_ID;
     message->arguments.count = 0;
     add_message(message, sink, own);
-    /* A chain of one frame only repeats the function. */
-    for (size_t i = 0; chain.count > 1 && i < chain.count; i++)
-        add_argument(message, sink, i ? "Inlined into" : "Written in", chain.items[i].text,
-                     chain.items[i].location, ARGUMENT_ASIDE);
+    for (size_t i = 0; asides && i < asides->count; i++)
+        ARRAY_PUSH(message->arguments, asides->items[i]);
     add_tail(message, sink, parts, own.count);
 }
 

@@ -27,8 +27,8 @@ typedef struct {
 } GccMessage;
 
 /* GCC appends whatever it says next without a location, even about other code. In a message that
- * `is_one_line`, such a tail becomes a stray. The chain starts with the innermost function. */
-void gcc_message_read(GccMessage *message, Sink *sink, GccParts parts, GccParts chain,
+ * `is_one_line`, such a tail becomes a stray. `asides` are arguments to add, or NULL. */
+void gcc_message_read(GccMessage *message, Sink *sink, GccParts parts, const IdArray *asides,
                       bool is_one_line);
 void gcc_message_free(GccMessage *message);
 

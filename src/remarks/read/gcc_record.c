@@ -27,16 +27,16 @@ struct GccRecorder {
     GccLoops loops;
 };
 
-static StringId *name_slot(Names *names, Text key) {
+static uint32_t add_key(Names *names, Text key) {
     uint32_t id = interner_add(&names->keys, key);
     if (id == names->values.count)
         ARRAY_PUSH(names->values, NO_ID);
-    return &names->values.items[id];
+    return id;
 }
 
 static StringId name_or(const Names *names, Text key, StringId otherwise) {
     uint32_t id = interner_find(&names->keys, key);
-    return id == NO_ID ? otherwise : names->values.items[id];
+    return id == NO_ID || names->values.items[id] == NO_ID ? otherwise : names->values.items[id];
 }
 
 static void names_free(Names *names) {
@@ -51,7 +51,33 @@ GccRecorder *gcc_recorder_open(Sink *sink) {
 }
 
 void gcc_recorder_name_pass(GccRecorder *recorder, Text id, Text name) {
-    *name_slot(&recorder->passes, id) = sink_intern(recorder->sink, name);
+    uint32_t pass = add_key(&recorder->passes, id);
+    recorder->passes.values.items[pass] = sink_intern(recorder->sink, name);
+}
+
+void gcc_recorder_read_chain(GccRecorder *recorder, GccParts frames, GccChain *chain) {
+    Sink *sink = recorder->sink;
+    Text declaration = frames.count ? frames.items[frames.count - 1].text : TEXT("");
+    chain->declaration = declaration.length ? add_key(&recorder->symbols, declaration) : NO_ID;
+    chain->arguments.count = 0;
+    /* A chain of one frame only repeats the function. */
+    for (size_t i = 0; frames.count > 1 && i < frames.count; i++) {
+        Argument frame = {sink_intern(sink, i ? TEXT("Inlined into") : TEXT("Written in")),
+                          sink_intern(sink, frames.items[i].text), frames.items[i].location,
+                          ARGUMENT_ASIDE};
+        ARRAY_PUSH(chain->arguments, remark_index_argument(run_remarks(sink->run), frame));
+    }
+}
+
+/* GCC 9 writes every number as a real, such as 1.07374e+09. */
+bool gcc_read_number(Text text, uint64_t most, uint64_t *value) {
+    if (text_to_decimal(text, value) && *value <= most)
+        return true;
+    double real;
+    if (!text_to_real(text, &real) || real < 0 || real >= (double)most)
+        return false;
+    *value = (uint64_t)real;
+    return true;
 }
 
 static void add_waiting(GccRecorder *recorder) {
@@ -89,18 +115,17 @@ static bool is_routine(const GccRecord *record, Text name) {
 /* Passes over the whole program give no function, but its declaration ends their chain.
  * When linking there may be no chain either, and only the message names the caller. */
 static StringId symbol_of(GccRecorder *recorder, const GccRecord *record) {
-    Text declaration =
-        record->chain.count ? record->chain.items[record->chain.count - 1].text : TEXT("");
+    uint32_t declaration = record->chain ? record->chain->declaration : NO_ID;
     Text function = record->function;
-    if (!function.length)
-        return declaration.length || recorder->message.caller == NO_ID
-                   ? sink_intern(recorder->sink, declaration)
-                   : recorder->message.caller;
+    if (!function.length && declaration != NO_ID)
+        return sink_intern(recorder->sink, interner_text(&recorder->symbols.keys, declaration));
+    if (!function.length && recorder->message.caller != NO_ID)
+        return recorder->message.caller;
     text_take(&function, "*"); /* marks a name given with asm */
     StringId symbol = sink_intern(recorder->sink, function);
-    if (declaration.length) {
+    if (declaration != NO_ID) {
         /* The clones of a function share its declaration, and add a suffix to its symbol. */
-        StringId *known = name_slot(&recorder->symbols, declaration);
+        StringId *known = &recorder->symbols.values.items[declaration];
         if (*known == NO_ID)
             *known = sink_intern(recorder->sink, text_take_field(&function, "."));
     }
@@ -111,7 +136,8 @@ static Remark remark_of(GccRecorder *recorder, const GccRecord *record) {
     Sink *sink = recorder->sink;
     GccMessage *message = &recorder->message;
     Text kind = kind_of(record);
-    gcc_message_read(message, sink, record->message, record->chain, !text_is(kind, "Analysis"));
+    gcc_message_read(message, sink, record->message,
+                     record->chain ? &record->chain->arguments : NULL, !text_is(kind, "Analysis"));
     StringId pass = name_or(&recorder->passes, record->pass_id, NO_ID);
     return (Remark){
         .kind = sink_intern(sink, kind),

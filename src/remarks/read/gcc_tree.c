@@ -1,7 +1,6 @@
 #include "remarks/read/gcc_tree.h"
 
 #include "base/number.h"
-#include "remarks/read/gcc_record.h"
 
 /* Where in the document a container is. */
 typedef enum {
@@ -124,13 +123,14 @@ struct GccTree {
     ARRAY(Open) open;
     size_t open_size;
     Location *location; /* the one being read */
+    GccChain chain;
     Error refusal;
 };
 
-GccTree *gcc_tree_open(Sink *sink) {
+GccTree *gcc_tree_open(Sink *sink, GccRecorder *recorder) {
     GccTree *tree = MEMORY_NEW(GccTree, 1);
     tree->sink = sink;
-    tree->recorder = gcc_recorder_open(sink);
+    tree->recorder = recorder;
     tree->levels[0].place = IN_FILE;
     return tree;
 }
@@ -143,12 +143,21 @@ static void drop_open(GccTree *tree) {
     arena_free(&open->texts);
 }
 
-void gcc_tree_finish(GccTree *tree) {
+void gcc_tree_close(GccTree *tree) {
     while (tree->open.count)
         drop_open(tree);
     ARRAY_FREE(tree->open);
-    gcc_recorder_finish(tree->recorder);
+    ARRAY_FREE(tree->chain.arguments);
     free(tree);
+}
+
+bool gcc_tree_has_room_for_records(const GccTree *tree) {
+    return tree->levels[tree->depth].place == IN_RECORDS && tree->depth < GCC_NESTING_MOST / 2 &&
+           tree->open_size < ((size_t)GCC_RECORD_LIMIT_MB << 20) / 4;
+}
+
+bool gcc_tree_is_inside_scope(const GccTree *tree) {
+    return tree->open.count > 0;
 }
 
 const char *gcc_tree_refusal(const GccTree *tree) {
@@ -216,8 +225,9 @@ bool gcc_tree_enter(GccTree *tree, JsonContainer container) {
     case IN_PASSES: tree->has_passes = true; break;
     case IN_PASS:
     case IN_RECORD: {
-        GccRecord empty = {
-            .count = -1, .location = NO_LOCATION, .is_inside_scope = tree->open.count > 0};
+        GccRecord empty = {.count = -1,
+                           .location = NO_LOCATION,
+                           .is_inside_scope = gcc_tree_is_inside_scope(tree)};
         ARRAY_PUSH(tree->open, (Open){.record = empty});
         break;
     }
@@ -234,7 +244,9 @@ bool gcc_tree_enter(GccTree *tree, JsonContainer container) {
 
 static void end_record(GccTree *tree, Open *open) {
     open->record.message = (GccParts){open->items.items, open->items.count};
-    open->record.chain = (GccParts){open->frames.items, open->frames.count};
+    gcc_recorder_read_chain(tree->recorder, (GccParts){open->frames.items, open->frames.count},
+                            &tree->chain);
+    open->record.chain = &tree->chain;
     if (!open->record.kind.length)
         skip_record(tree, "it has no kind");
     else if (!open->has_message)
@@ -269,14 +281,10 @@ void gcc_tree_key(GccTree *tree, Text key) {
             level->key = (Key)i;
 }
 
-/* GCC 9 writes every number as a real, such as 1.07374e+09. */
 static uint64_t read_number(Open *open, Text text, uint64_t most) {
-    uint64_t whole;
-    double real;
-    if (text_to_decimal(text, &whole) && whole <= most)
-        return whole;
-    if (text_to_real(text, &real) && real >= 0 && real < (double)most)
-        return (uint64_t)real;
+    uint64_t value;
+    if (gcc_read_number(text, most, &value))
+        return value;
     open->damage = "its line, column or count is out of range";
     return 0;
 }

@@ -5,16 +5,21 @@
 #define OPTSCOPE_REMARKS_READ_GCC_TREE_H
 
 #include "base/error.h"
-#include "remarks/read/formats.h"
+#include "remarks/read/gcc_record.h"
 
 enum { GCC_NESTING_MOST = 256, GCC_RECORD_LIMIT_MB = 16 };
 
 typedef struct GccTree GccTree;
 typedef enum { JSON_ARRAY, JSON_OBJECT } JsonContainer;
 
-/* The sink outlives the tree. */
-GccTree *gcc_tree_open(Sink *sink);
-void gcc_tree_finish(GccTree *tree);
+/* The sink and the recorder outlive the tree. */
+GccTree *gcc_tree_open(Sink *sink, GccRecorder *recorder);
+void gcc_tree_close(GccTree *tree);
+
+/* Whether it is in a list of records, and so far from its limits that the scanner can read on
+ * without checking them. */
+bool gcc_tree_has_room_for_records(const GccTree *tree);
+bool gcc_tree_is_inside_scope(const GccTree *tree);
 
 /* Those that return false refuse the file, for the cause that gcc_tree_refusal then gives. */
 bool gcc_tree_enter(GccTree *tree, JsonContainer container);

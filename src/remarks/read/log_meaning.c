@@ -17,8 +17,8 @@ static void read_as_gcc(LogMeanings *meanings, const LogPart *parts, size_t coun
             kind = text_is(parts[i].key, "stmt") ? PART_STATEMENT : PART_EXPRESSION;
         items[i] = (GccPart){kind, parts[i].value, NO_LOCATION};
     }
-    gcc_message_read(&meanings->gcc, &(Sink){.run = meanings->run}, (GccParts){items, count},
-                     (GccParts){0}, false);
+    gcc_message_read(&meanings->gcc, &(Sink){.run = meanings->run}, (GccParts){items, count}, NULL,
+                     false);
 }
 
 /* In a message that we do not know, code follows the last words that end in a colon. */
