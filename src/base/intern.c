@@ -8,19 +8,26 @@ static size_t next_capacity(size_t capacity) {
     return capacity ? capacity * (capacity < SMALL ? 4 : 2) : LEAST;
 }
 
+/* It grows in place, so the old and the new table never take memory together. Each slot is taken
+ * out and put back, starting after a free one: then none is put behind a slot that has yet to move.
+ */
 __attribute__((noinline)) static void grow_slots(HashSlots *slots) {
-    HashSlots larger = {.capacity = next_capacity(slots->capacity)};
-    larger.items = MEMORY_NEW_TOUCHED(HashSlot, larger.capacity);
-    for (size_t i = 0; i < slots->capacity; i++) {
-        if (!slots->items[i].id_plus_one)
+    size_t old = slots->capacity, capacity = next_capacity(old), first = 0;
+    HashSlot *items = memory_resize(slots->items, capacity, sizeof *items);
+    memset(items + old, 0, (capacity - old) * sizeof *items);
+    while (items[first].id_plus_one)
+        first++;
+    for (size_t i = first; i < first + old; i++) {
+        HashSlot slot = items[i & (old - 1)];
+        if (!slot.id_plus_one)
             continue;
-        size_t at = slots->items[i].hash & (larger.capacity - 1);
-        while (larger.items[at].id_plus_one)
-            at = (at + 1) & (larger.capacity - 1);
-        larger.items[at] = slots->items[i];
+        items[i & (old - 1)] = (HashSlot){0};
+        size_t at = slot.hash & (capacity - 1);
+        while (items[at].id_plus_one)
+            at = (at + 1) & (capacity - 1);
+        items[at] = slot;
     }
-    free(slots->items);
-    *slots = larger;
+    *slots = (HashSlots){items, capacity};
 }
 
 static inline void make_room(HashSlots *slots, size_t count) {
@@ -39,9 +46,8 @@ static inline HashSlot *text_slot(const Interner *interner, Text text, uint32_t 
     }
 }
 
-__attribute__((flatten)) StringId interner_add(Interner *interner, Text text) {
+static inline StringId add_text(Interner *interner, Text text, uint32_t hash) {
     make_room(&interner->slots, interner->texts.count);
-    uint32_t hash = (uint32_t)hash_bytes(text.data, text.length);
     HashSlot *slot = text_slot(interner, text, hash);
     if (!slot->id_plus_one) {
         ARRAY_PUSH(interner->texts, arena_copy(&interner->arena, text));
@@ -50,16 +56,37 @@ __attribute__((flatten)) StringId interner_add(Interner *interner, Text text) {
     return slot->id_plus_one - 1;
 }
 
-StringId interner_find(const Interner *interner, Text text) {
+__attribute__((flatten)) StringId interner_add(Interner *interner, Text text) {
+    return add_text(interner, text, (uint32_t)hash_bytes(text.data, text.length));
+}
+
+static void expect_hash(const HashSlots *slots, uint32_t hash) {
+    if (slots->capacity)
+        __builtin_prefetch(&slots->items[hash & (slots->capacity - 1)]);
+}
+
+/* The array holds each text's hash until it gets its id. One more place takes the free slots'. */
+__attribute__((flatten)) StringId *interner_merge(Interner *interner, const Interner *more) {
+    enum { AHEAD = 8 };
+    uint32_t count = interner_count(more), *ids = MEMORY_NEW(uint32_t, (size_t)count + 1);
+    for (size_t i = 0; i < more->slots.capacity; i++)
+        ids[MIN(more->slots.items[i].id_plus_one - 1, count)] = more->slots.items[i].hash;
+    for (uint32_t id = 0; id < count; id++) {
+        if (id + AHEAD < count)
+            expect_hash(&interner->slots, ids[id + AHEAD]);
+        ids[id] = add_text(interner, more->texts.items[id], ids[id]);
+    }
+    return ids;
+}
+
+__attribute__((flatten)) StringId interner_find(const Interner *interner, Text text) {
     if (!interner->texts.count)
         return NO_ID;
-    return text_slot(interner, text, (uint32_t)text_hash(text))->id_plus_one - 1;
+    return text_slot(interner, text, (uint32_t)hash_bytes(text.data, text.length))->id_plus_one - 1;
 }
 
 void interner_expect(const Interner *interner, Text text) {
-    const HashSlots *slots = &interner->slots;
-    if (interner->texts.count)
-        __builtin_prefetch(&slots->items[(uint32_t)text_hash(text) & (slots->capacity - 1)]);
+    expect_hash(&interner->slots, (uint32_t)text_hash(text));
 }
 
 void interner_free(Interner *interner) {
@@ -106,10 +133,12 @@ static inline uint32_t add_key(KeySet *set, const void *key, size_t size) {
 }
 
 /* The sizes that readers add by the million get code of their own, without loops. */
+enum { TWO_WORDS = 16, THREE_WORDS = 24, FOUR_WORDS = 32 };
+
 __attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
-    enum { TWO_WORDS = 2 * sizeof(uint64_t), FOUR_WORDS = 4 * sizeof(uint64_t) };
     switch (size) {
     case TWO_WORDS: return add_key(set, key, TWO_WORDS);
+    case THREE_WORDS: return add_key(set, key, THREE_WORDS);
     case FOUR_WORDS: return add_key(set, key, FOUR_WORDS);
     default: return add_key(set, key, size);
     }
@@ -126,9 +155,12 @@ __attribute__((flatten)) uint32_t keyset_find(const KeySet *set, const void *key
     return key_slot(set, key, size, hash_key(key, size))->id_plus_one - 1;
 }
 
-void keyset_expect(const KeySet *set, const void *key, size_t size) {
-    if (set->count)
-        __builtin_prefetch(&set->slots.items[hash_key(key, size) & (set->slots.capacity - 1)]);
+__attribute__((flatten)) void keyset_expect(const KeySet *set, const void *key, size_t size) {
+    switch (size) {
+    case TWO_WORDS: expect_hash(&set->slots, hash_key(key, TWO_WORDS)); break;
+    case FOUR_WORDS: expect_hash(&set->slots, hash_key(key, FOUR_WORDS)); break;
+    default: expect_hash(&set->slots, hash_key(key, size));
+    }
 }
 
 void keyset_free(KeySet *set) {

@@ -28,6 +28,8 @@ typedef struct {
 typedef uint32_t StringId;
 
 StringId interner_add(Interner *interner, Text text);
+/* Adds all of `more`, and returns their new ids by their old ones. The caller frees those. */
+StringId *interner_merge(Interner *interner, const Interner *more);
 /* NO_ID if it is not there. */
 StringId interner_find(const Interner *interner, Text text);
 /* As keyset_expect. */

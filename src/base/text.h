@@ -13,6 +13,9 @@ typedef struct {
     size_t length;
 } Text;
 
+/* For comparisons with a literal: inlined, they are a few instructions, with no call of strlen. */
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+
 #define TEXT_NOT_FOUND SIZE_MAX
 #define TEXT(literal) ((Text){"" literal, sizeof(literal) - 1})
 /* The arguments of a "%.*s". */
@@ -45,7 +48,7 @@ static inline uint32_t bytes_half_word(const char *bytes) {
 }
 
 /* Readers compare millions of short texts, for which a call of memcmp costs more than the work. */
-static inline bool bytes_equal(const char *a, const char *b, size_t length) {
+ALWAYS_INLINE bool bytes_equal(const char *a, const char *b, size_t length) {
     if (length >= 4 && length < sizeof(uint64_t))
         return !((bytes_half_word(a) ^ bytes_half_word(b)) |
                  (bytes_half_word(a + length - 4) ^ bytes_half_word(b + length - 4)));
@@ -54,27 +57,29 @@ static inline bool bytes_equal(const char *a, const char *b, size_t length) {
             length--;
         return !length;
     }
-    size_t last = length - sizeof(uint64_t);
-    uint64_t differences = bytes_word(a + last) ^ bytes_word(b + last);
-    for (size_t at = 0; at < last; at += sizeof(uint64_t))
-        differences |= bytes_word(a + at) ^ bytes_word(b + at);
-    return !differences;
+    if (length > 4 * sizeof(uint64_t))
+        return memcmp(a, b, length) == 0;
+    /* Words that overlap cover any length without a loop, whose end would be mispredicted. */
+    size_t last = length - sizeof(uint64_t), second = last / 2 < 8 ? last / 2 : 8;
+    return !((bytes_word(a) ^ bytes_word(b)) | (bytes_word(a + second) ^ bytes_word(b + second)) |
+             (bytes_word(a + last - second) ^ bytes_word(b + last - second)) |
+             (bytes_word(a + last) ^ bytes_word(b + last)));
 }
 
-static inline bool text_equal(Text a, Text b) {
+ALWAYS_INLINE bool text_equal(Text a, Text b) {
     return a.length == b.length && bytes_equal(a.data, b.data, a.length);
 }
 
-static inline bool text_is(Text text, const char *string) {
+ALWAYS_INLINE bool text_is(Text text, const char *string) {
     return text_equal(text, text_of(string));
 }
 
-static inline bool text_starts(Text text, const char *start) {
+ALWAYS_INLINE bool text_starts(Text text, const char *start) {
     size_t length = strlen(start);
     return text.length >= length && bytes_equal(text.data, start, length);
 }
 
-static inline bool text_take(Text *text, const char *start) {
+ALWAYS_INLINE bool text_take(Text *text, const char *start) {
     if (!text_starts(*text, start))
         return false;
     text->data += strlen(start);
@@ -160,13 +165,13 @@ static inline Text text_trim_end(Text text) {
     return text;
 }
 
-static inline bool text_ends(Text text, const char *end) {
+ALWAYS_INLINE bool text_ends(Text text, const char *end) {
     size_t length = strlen(end);
     return text.length >= length && text_is(text_from(text, text.length - length), end);
 }
 
 /* Removes `end` from the back, if it is there. */
-static inline bool text_take_end(Text *text, const char *end) {
+ALWAYS_INLINE bool text_take_end(Text *text, const char *end) {
     if (!text_ends(*text, end))
         return false;
     text->length -= strlen(end);

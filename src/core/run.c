@@ -82,10 +82,7 @@ static void merge_input(Run *run, const Run *more, const Input *part, const Merg
 }
 
 void run_merge(Run *run, const Run *more) {
-    uint32_t count = interner_count(&more->strings);
-    StringId *strings = MEMORY_NEW(StringId, count);
-    for (StringId id = 0; id < count; id++)
-        strings[id] = interner_add(&run->strings, run_text(more, id));
+    StringId *strings = interner_merge(&run->strings, &more->strings);
     bool resumes = more->inputs.count && more->inputs.items[0].resumes;
     MergeMap map = {strings, (uint32_t)run->inputs.count - resumes};
     ARRAY_EACH(part, more->inputs)

@@ -1,5 +1,6 @@
 #include "input/lines.h"
 
+#include "base/sixteen_bytes.h"
 #include "input/pasted_spaces.h"
 
 enum { BLOCK_SIZE = 128 * 1024, LINE_LIMIT = LINE_LIMIT_MB * 1024 * 1024, ESCAPE = 0x1b };
@@ -15,9 +16,40 @@ void lines_close(Lines *lines) {
     buffer_free(&lines->respaced);
 }
 
-static bool is_odd(const char *bytes, size_t count) {
-    return memchr(bytes, ESCAPE, count) || memchr(bytes, '\0', count) ||
-           pasted_spaces_are_in((Text){bytes, count});
+static SixteenBytes odd_ones(const char *start) {
+    SixteenBytes bytes = bytes_sixteen(start);
+    return (bytes <= 0) | (bytes == ESCAPE);
+}
+
+/* How much of the front is ASCII without an ESC or a NUL, as most input is throughout. */
+static size_t plain_length(Text text) {
+    enum { STEP = sizeof(SixteenBytes), STRIDE = 8 * STEP };
+    size_t at = 0;
+    for (; at + STRIDE <= text.length; at += STRIDE) {
+        SixteenBytes odd = {0};
+#pragma GCC unroll 8
+        for (size_t step = 0; step < STRIDE; step += STEP)
+            odd |= odd_ones(text.data + at + step);
+        if (bytes_first_set(odd) < STEP)
+            break;
+    }
+    while (at + STEP <= text.length && bytes_first_set(odd_ones(text.data + at)) == STEP)
+        at += STEP;
+    while (at < text.length && (signed char)text.data[at] > 0 && text.data[at] != ESCAPE)
+        at++;
+    return at;
+}
+
+bool lines_are_clean(Text text) {
+    Text rest = text_from(text, plain_length(text));
+    return !rest.length || (!memchr(rest.data, ESCAPE, rest.length) &&
+                            !memchr(rest.data, '\0', rest.length) && !pasted_spaces_are_in(rest));
+}
+
+/* Only a little at a time, as a reader may pass over the rest of the block with lines_skip. */
+static void check_ahead(Lines *lines) {
+    enum { CHECKED_AHEAD = 4096 };
+    lines->plain_end = lines->start + plain_length(text_head(lines_ahead(lines), CHECKED_AHEAD));
 }
 
 /* Reads more behind the unfinished line, which moves to the front of the block. */
@@ -25,8 +57,7 @@ static void refill(Lines *lines) {
     if (lines->start) {
         lines->end -= lines->start;
         memmove(lines->block, lines->block + lines->start, lines->end);
-        lines->start = 0;
-        lines->block_is_odd = is_odd(lines->block, lines->end);
+        lines->start = lines->plain_end = 0;
     }
     if (lines->capacity - lines->end < DECODER_LEAST_ROOM) {
         lines->capacity = MIN(lines->capacity * 2, (size_t)LINE_LIMIT + BLOCK_SIZE);
@@ -35,9 +66,6 @@ static void refill(Lines *lines) {
     char *fresh = lines->block + lines->end;
     size_t count = decoder_read(&lines->decoder, fresh, lines->capacity - lines->end);
     lines->at_end = count == 0;
-    /* A read can end in the middle of a pasted space, which has up to three bytes. */
-    size_t overlap = MIN(lines->end, 2);
-    lines->block_is_odd |= is_odd(fresh - overlap, count + overlap);
     lines->end += count;
 }
 
@@ -119,11 +147,13 @@ bool lines_next_slowly(Lines *lines, Line *line) {
     line->number = ++lines->count;
     line->source = NULL;
     line->text = line->raw = raw;
-    if (lines->block_is_odd) {
+    if (lines->plain_end < lines->start && !lines_are_clean(raw)) {
         line->text = without_escapes(&lines->plain, past_holes(lines, raw));
         line->text = with_plain_spaces(&lines->respaced, line->text);
     }
     text_take_end_while(&line->text, is_return);
+    if (lines->plain_end <= lines->start)
+        check_ahead(lines);
     return true;
 }
 

@@ -26,7 +26,8 @@ struct Lines {
     Decoder decoder;
     char *block;
     size_t capacity, start, end;
-    bool block_is_odd; /* it holds an ESC, a NUL or a pasted space */
+    size_t
+        plain_end; /* from `start` up to here, the block is known to be ASCII without ESC or NUL */
     bool at_end;
     bool too_long; /* reading stopped at a line over the limit */
     uint64_t count;
@@ -43,8 +44,8 @@ bool lines_next_slowly(Lines *lines, Line *line);
 /* False at the end, or at a line that is too long. */
 static inline bool lines_next(Lines *lines, Line *line) {
     const char *start = lines->block + lines->start;
-    const char *newline = memchr(start, '\n', lines->end - lines->start);
-    if (!newline || lines->block_is_odd || (newline > start && newline[-1] == '\r'))
+    const char *newline = memchr(start, '\n', lines->plain_end - lines->start);
+    if (!newline || (newline > start && newline[-1] == '\r'))
         return lines_next_slowly(lines, line);
     Text text = {start, (size_t)(newline - start)};
     lines->start += text.length + 1;
@@ -56,14 +57,24 @@ static inline bool lines_next(Lines *lines, Line *line) {
 bool lines_end_in_bare_returns(const Lines *lines, const Line *line);
 
 /* For a reader that takes many lines at once: what is in the block after a line that has a
- * `source`, and passing over whole lines of it. */
+ * `source`, and passing over whole lines of it. That text is as it was stored, so the reader may
+ * take only what it knows to be clean, or has checked with lines_are_clean. */
 static inline Text lines_ahead(const Lines *lines) {
     return (Text){lines->block + lines->start, lines->end - lines->start};
 }
 
+/* The part of that which needs no check. */
+static inline Text lines_clean_ahead(const Lines *lines) {
+    return (Text){lines->block + lines->start, lines->plain_end - lines->start};
+}
+
 static inline void lines_skip(Lines *lines, size_t length, uint64_t line_count) {
     lines->start += length;
+    lines->plain_end = MAX(lines->plain_end, lines->start);
     lines->count += line_count;
 }
+
+/* Whether the text is free of colours, holes and pasted spaces. */
+bool lines_are_clean(Text text);
 
 #endif

@@ -211,6 +211,7 @@ Stream *stream_within(const Stream *outer, ByteSource source) {
     Stream *stream = stream_new();
     stream->source = source;
     stream->watch = outer->watch;
+    stream->may_block = outer->may_block;
     return begin(stream);
 }
 
@@ -251,6 +252,10 @@ const char *stream_error(const Stream *stream) {
 
 bool stream_is_packed(const Stream *stream) {
     return stream->packed_block != NULL;
+}
+
+bool stream_may_block(const Stream *stream) {
+    return stream->may_block;
 }
 
 void stream_mark_as_slice(Stream *stream) {

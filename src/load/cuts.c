@@ -3,6 +3,7 @@
 #include "catalog/catalog.h"
 #include "input/members.h"
 #include "load/diagnose.h"
+#include "load/scan.h"
 
 enum { WINDOW_BYTES = 16 << 10 };
 
@@ -16,12 +17,8 @@ struct Cutter {
 
 bool cuts_suit(Stream *stream) {
     Text head = stream_peek(stream);
-    bool plain = encoding_of(head) == ENCODING_BYTES && !diagnosis_is_binary(head) &&
-                 !members_are_in(stream);
-    FormatList formats = catalog_formats();
-    ARRAY_EACH(format, formats)
-        plain &= !(*format)->recognise || !(*format)->recognise(head);
-    return plain;
+    return encoding_of(head) == ENCODING_BYTES && !diagnosis_is_binary(head) &&
+           !members_are_in(stream) && !scan_find_format(head);
 }
 
 static bool can_cut_between(const FormatList *formats, Text before, Text after) {

@@ -1,6 +1,7 @@
 #include "load/pieces.h"
 
 #include "catalog/catalog.h"
+#include "input/read_ahead.h"
 #include "load/cuts.h"
 #include "load/merge.h"
 #include "load/scan.h"
@@ -84,11 +85,15 @@ static void merge_in_turn(Pieces *pieces, size_t number, Run *part, bool is_whol
 
 static void *work(void *context);
 
+static bool take_spare_thread(ScanOptions *options) {
+    size_t count = atomic_load(&options->spare_threads);
+    while (count && !atomic_compare_exchange_weak(&options->spare_threads, &count, count - 1))
+        continue;
+    return count > 0;
+}
+
 static void start_helpers(Pieces *pieces) {
-    atomic_size_t *spare = &pieces->options->spare_threads;
-    for (size_t count; pieces->helper_count < HELPERS_MOST && (count = atomic_load(spare));) {
-        if (!atomic_compare_exchange_weak(spare, &count, count - 1))
-            continue;
+    while (pieces->helper_count < HELPERS_MOST && take_spare_thread(pieces->options)) {
         if (pthread_create(&pieces->helpers[pieces->helper_count], NULL, work, pieces) != 0)
             return;
         pieces->helper_count++;
@@ -143,10 +148,27 @@ static void scan_later_pieces(Pieces *pieces) {
     pthread_cond_destroy(&pieces->turn);
 }
 
+/* A file that cannot be cut, such as GCC's JSON, can still be unpacked by another thread. */
+static void scan_whole(Run *run, uint32_t input, Stream *stream, ScanOptions *options) {
+    bool has_helper = !stream_may_block(stream) && scan_find_format(stream_peek(stream)) &&
+                      take_spare_thread(options);
+    ReadAhead *ahead = has_helper ? read_ahead_start(stream_as_source(stream)) : NULL;
+    if (!ahead) {
+        scan_stream(run, input, stream);
+        return;
+    }
+    Stream *unpacked = stream_within(stream, read_ahead_source(ahead));
+    scan_stream(run, input, unpacked);
+    stream_close(unpacked);
+    read_ahead_stop(ahead);
+    atomic_fetch_add(&options->spare_threads, 1);
+    run->inputs.items[input].bytes = stream_stored_bytes(stream);
+}
+
 void pieces_scan(Run *run, Stream *stream, ScanOptions *options) {
     uint32_t last = (uint32_t)run->inputs.count - 1;
     if (!stream_peek(stream).length || !cuts_suit(stream)) {
-        scan_stream(run, last, stream);
+        scan_whole(run, last, stream, options);
         return;
     }
     uint64_t size = options->piece_bytes ? options->piece_bytes : PIECE_BYTES;

@@ -171,7 +171,7 @@ static bool scan_text(Sink *sink, Stream *stream) {
     return !lines.too_long && !(scan.active && scan.active->sink.stopped);
 }
 
-static const Format *find_stream_format(Text head) {
+const Format *scan_find_format(Text head) {
     FormatList formats = catalog_formats();
     ARRAY_EACH(format, formats)
         if ((*format)->recognise && (*format)->recognise(head))
@@ -182,7 +182,7 @@ static const Format *find_stream_format(Text head) {
 bool scan_stream(Run *run, uint32_t input, Stream *stream) {
     bool is_whole = true;
     Sink sink = {.run = run, .input = input};
-    const Format *format = find_stream_format(stream_peek(stream));
+    const Format *format = scan_find_format(stream_peek(stream));
     if (format) {
         sink = sink_for(&sink, format);
         sink_recognise(&sink);

@@ -16,34 +16,25 @@ uint32_t remark_index_list(RemarkIndex *index, const uint32_t *arguments, size_t
     return interner_add(&index->lists, list_text(arguments, count));
 }
 
-RemarkId remark_index_add(RemarkIndex *index, const Remark *remark, RemarkTally tally) {
-    RemarkId id = KEYSET_ADD(&index->remarks, *remark);
-    if (id == index->tallies.count) {
-        ARRAY_PUSH(index->tallies, tally);
-    } else {
-        RemarkTally *known = &index->tallies.items[id];
-        known->records += tally.records;
-        known->hotness = MAX(known->hotness, tally.hotness);
-        known->routine &= tally.routine;
-    }
-    index->records += tally.records;
-    index->has_hotness |= tally.hotness != HOTNESS_UNKNOWN;
-    index->highest_hotness = MAX(index->highest_hotness, tally.hotness);
-    return id;
-}
-
 /* A merge makes this many keys at a time, so that their places are fetched together. */
-enum { BATCH = 16 };
+enum { BATCH = 64 };
 
 /* These two return what each of the other index's is called in this one; the caller frees it. */
 static uint32_t *merge_arguments(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map) {
     uint32_t *arguments = MEMORY_NEW(uint32_t, more->arguments.count);
-    for (uint32_t id = 0; id < more->arguments.count; id++) {
-        Argument argument = *KEYSET_AT(&more->arguments, Argument, id);
-        argument.key = merge_string(map, argument.key);
-        argument.value = merge_string(map, argument.value);
-        argument.location.file = merge_string(map, argument.location.file);
-        arguments[id] = remark_index_argument(index, argument);
+    for (uint32_t first = 0; first < more->arguments.count; first += BATCH) {
+        Argument batch[BATCH];
+        uint32_t count = MIN(more->arguments.count - first, BATCH);
+        for (uint32_t i = 0; i < count; i++) {
+            batch[i] = *KEYSET_AT(&more->arguments, Argument, first + i);
+            batch[i].key = merge_string(map, batch[i].key);
+            batch[i].value = merge_string(map, batch[i].value);
+            batch[i].location.file = merge_string(map, batch[i].location.file);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            keyset_expect(&index->arguments, &batch[i], sizeof *batch);
+        for (uint32_t i = 0; i < count; i++)
+            arguments[first + i] = remark_index_argument(index, batch[i]);
     }
     return arguments;
 }
@@ -71,15 +62,15 @@ static uint32_t *merge_lists(RemarkIndex *index, const RemarkIndex *more, const 
     return lists;
 }
 
-static Remark translated(const Remark *original, const MergeMap *map, const uint32_t *lists) {
-    Remark remark = *original;
-    remark.kind = merge_string(map, remark.kind);
-    remark.pass = merge_string(map, remark.pass);
-    remark.name = merge_string(map, remark.name);
-    remark.symbol = merge_string(map, remark.symbol);
-    remark.location.file = merge_string(map, remark.location.file);
-    remark.arguments = lists[remark.arguments];
-    return remark;
+static void translate(Remark *remark, const Remark *original, const MergeMap *map,
+                      const uint32_t *lists) {
+    remark->kind = merge_string(map, original->kind);
+    remark->pass = merge_string(map, original->pass);
+    remark->name = merge_string(map, original->name);
+    remark->symbol = merge_string(map, original->symbol);
+    remark->location = original->location;
+    remark->location.file = merge_string(map, original->location.file);
+    remark->arguments = lists[original->arguments];
 }
 
 static void merge_records(RemarkRecords *records, const RemarkRecords *more, const RemarkId *ids,
@@ -96,7 +87,7 @@ void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const Merge
         Remark batch[BATCH];
         uint32_t count = MIN(remark_count(more) - first, BATCH);
         for (uint32_t i = 0; i < count; i++)
-            batch[i] = translated(remark_at(more, first + i), map, lists);
+            translate(&batch[i], remark_at(more, first + i), map, lists);
         for (uint32_t i = 0; i < count; i++)
             keyset_expect(&index->remarks, &batch[i], sizeof *batch);
         for (uint32_t i = 0; i < count; i++) {

@@ -38,7 +38,8 @@ typedef struct {
 
 #define HOTNESS_UNKNOWN (-1)
 
-typedef struct {
+/* Packed, as there are millions: padding would be a quarter of it. */
+typedef struct __attribute__((packed)) {
     int64_t hotness; /* the highest of its records */
     uint32_t records;
     uint32_t input; /* the first to hold it */
@@ -84,12 +85,29 @@ typedef struct {
 
 uint32_t remark_index_argument(RemarkIndex *index, Argument argument);
 uint32_t remark_index_list(RemarkIndex *index, const uint32_t *arguments, size_t count);
-RemarkId remark_index_add(RemarkIndex *index, const Remark *remark, RemarkTally tally);
 void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const MergeMap *map);
 /* Remarks may get other ids. A verdict or a size that stood word for word in two files of one name
  * becomes two remarks. */
 void remark_index_rename_files(RemarkIndex *index, const FileRenames *renames);
 void remark_index_free(RemarkIndex *index);
+
+static inline RemarkId remark_index_add(RemarkIndex *index, const Remark *remark,
+                                        RemarkTally tally) {
+    RemarkId id = KEYSET_ADD(&index->remarks, *remark);
+    if (id == index->tallies.count) {
+        ARRAY_PUSH(index->tallies, (RemarkTally){.hotness = HOTNESS_UNKNOWN, .routine = true});
+        index->tallies.items[id].input = tally.input;
+        index->tallies.items[id].is_size = tally.is_size;
+    }
+    RemarkTally *known = &index->tallies.items[id];
+    known->records += tally.records;
+    known->hotness = MAX(known->hotness, tally.hotness);
+    known->routine &= tally.routine;
+    index->records += tally.records;
+    index->has_hotness |= tally.hotness != HOTNESS_UNKNOWN;
+    index->highest_hotness = MAX(index->highest_hotness, tally.hotness);
+    return id;
+}
 
 static inline uint32_t remark_count(const RemarkIndex *index) {
     return index->remarks.count;

@@ -5,16 +5,20 @@ enum { NAME_LENGTH_MOST = 100, ADDRESS_DIGITS_LEAST = 6 };
 /* A call as the inliner words it: some words, a function, a link, a function, more words. */
 enum { AT_FIRST = 1, AT_LINK, AT_SECOND, AT_CAUSE };
 
+static bool is_punctuation(char c) {
+    return c == '.' || c == ',' || c == ':' || c == ';';
+}
+
 static bool is_decoration(char c) {
-    return char_is_blank_or_newline(c) || (c && strchr("=*.,:;(", c));
+    return char_is_blank_or_newline(c) || is_punctuation(c) || c == '=' || c == '*' || c == '(';
 }
 
 static bool is_wording(char c) {
-    return char_is_letter(c) || (c && strchr("_-'/.,:;", c));
+    return char_is_letter(c) || is_punctuation(c) || c == '_' || c == '-' || c == '\'' || c == '/';
 }
 
 static bool is_numeric(char c) {
-    return char_is_digit(c) || (c && strchr("-.,:;", c));
+    return char_is_digit(c) || is_punctuation(c) || c == '-';
 }
 
 static bool consists_of(Text word, bool (*wanted)(char)) {

@@ -127,8 +127,8 @@ static bool take_frame_member(GccScanner *scanner, Text *text) {
 typedef bool (*Taker)(GccScanner *scanner, Text *text);
 
 /* An object or an array, with what is between its commas. */
-__attribute__((always_inline)) static inline bool
-take_list(GccScanner *scanner, Text *text, const char *open, Taker take_one, const char *close) {
+ALWAYS_INLINE bool take_list(GccScanner *scanner, Text *text, const char *open, Taker take_one,
+                             const char *close) {
     if (!json_take(text, open))
         return false;
     if (json_take(text, close))

@@ -1,28 +1,20 @@
 #include "remarks/read/json_tokens.h"
 
-#include <endian.h>
-
-typedef unsigned char SixteenBytes __attribute__((vector_size(16)));
-typedef uint64_t TwoWords __attribute__((vector_size(16)));
+#include "base/sixteen_bytes.h"
 
 static bool is_plain(char c) {
     return c != '"' && c != '\\' && (unsigned char)c >= ' ';
 }
 
-static size_t first_set_byte(uint64_t word) {
-    return (size_t)__builtin_ctzll(le64toh(word)) / 8;
-}
-
 /* How many characters at the front are plain. Most of the input passes through this loop. */
 static inline size_t plain_length(Text text) {
     size_t at = 0;
-    for (SixteenBytes bytes; at + sizeof bytes <= text.length; at += sizeof bytes) {
-        memcpy(&bytes, text.data + at, sizeof bytes);
-        TwoWords found = (TwoWords)((bytes == '"') | (bytes == '\\') | (bytes < ' '));
-        if (found[0])
-            return at + first_set_byte(found[0]);
-        if (found[1])
-            return at + sizeof(uint64_t) + first_set_byte(found[1]);
+    for (; at + sizeof(SixteenBytes) <= text.length; at += sizeof(SixteenBytes)) {
+        SixteenBytes bytes = bytes_sixteen(text.data + at);
+        SixteenBytes controls = (bytes & ~0x1f) == 0;
+        size_t found = bytes_first_set((bytes == '"') | (bytes == '\\') | controls);
+        if (found < sizeof bytes)
+            return at + found;
     }
     while (at < text.length && is_plain(text.data[at]))
         at++;

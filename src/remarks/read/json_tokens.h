@@ -11,7 +11,7 @@ static inline void json_skip_space(Text *text) {
 }
 
 /* These two also take the space that follows, so a text always starts at a token. */
-__attribute__((always_inline)) static inline bool json_take(Text *text, const char *token) {
+ALWAYS_INLINE bool json_take(Text *text, const char *token) {
     if (!text_take(text, token))
         return false;
     json_skip_space(text);

@@ -1,17 +1,23 @@
 /* LLVM's optimization remarks in YAML. Lines are gathered into a document, which is read from
  * their cached meanings if it has LLVM's layout, and by libyaml otherwise. */
+#include "base/hash.h"
 #include "input/damage.h"
 #include "remarks/read/formats.h"
 #include "remarks/read/yaml_document.h"
 #include "remarks/read/yaml_line.h"
 #include "remarks/read/yaml_parts.h"
 
-enum { RECORD_LIMIT_MB = 16, CACHE_LIMIT = 8 << 20, CACHED_LINE_COST = 64, SUCCESSORS = 1 << 12 };
+enum { RECORD_LIMIT_MB = 16, CACHE_LIMIT = 8 << 20, CACHED_LINE_COST = 64, RECENT_LINES = 1 << 10 };
 
 #define PADDED_STRING "  - String:          "
 
 /* LLVM pads its keys to one width; the tools that rewrite remarks do not. */
 typedef enum { WRITER_LLVM, WRITER_OTHER, WRITER_COUNT } Writer;
+
+typedef struct {
+    uint64_t hash;
+    uint32_t id;
+} RecentLine;
 
 typedef struct {
     Sink *sink;
@@ -21,8 +27,7 @@ typedef struct {
     Interner lines;
     ARRAY(YamlLine) meanings;
     size_t cache_size;
-    /* 1 + the line that last came after the same two lines, or 0. Mostly it comes again. */
-    uint32_t successors[SUCCESSORS];
+    RecentLine recent[RECENT_LINES];
     KnownParts parts;
 
     IdArray document; /* its lines so far; empty between documents */
@@ -42,6 +47,19 @@ static inline uint32_t cache_line(Reader *reader, Text text) {
         reader->cache_size += text.length + CACHED_LINE_COST;
     }
     return id;
+}
+
+/* For a line as it was stored; NO_ID if it is not clean. One that came lately is known by its hash,
+ * with one look at memory and not three. */
+static inline uint32_t recall_line(Reader *reader, Text text) {
+    uint64_t hash = hash_bytes(text.data, text.length);
+    RecentLine *recent = &reader->recent[hash % RECENT_LINES];
+    if (hash && recent->hash == hash)
+        return recent->id;
+    if (text_ends(text, "\r") || !lines_are_clean(text))
+        return NO_ID;
+    *recent = (RecentLine){hash, cache_line(reader, text)};
+    return recent->id;
 }
 
 static Text line_text(const Reader *reader, size_t position) {
@@ -181,7 +199,7 @@ static void drop_document(Reader *reader) {
     if (reader->cache_size > CACHE_LIMIT) {
         interner_free(&reader->lines);
         reader->meanings.count = reader->cache_size = 0;
-        memset(reader->successors, 0, sizeof reader->successors);
+        memset(reader->recent, 0, sizeof reader->recent);
     }
 }
 
@@ -308,39 +326,24 @@ static bool read_other_line(Reader *reader, const Line *line, YamlLineType type)
     return false;
 }
 
-static inline uint32_t *successor(Reader *reader) {
-    const uint32_t *last = &ARRAY_LAST(reader->document);
-    uint32_t before = reader->document.count > 1 ? last[-1] : 0;
-    return &reader->successors[(*last * 0x9e3779b1U + before * 0x85ebca6bU) /
-                               (UINT32_MAX / SUCCESSORS + 1)];
-}
-
 static bool continues_document(YamlLineType type) {
     return type != YAML_LINE_START && type != YAML_LINE_END && type != YAML_LINE_FOREIGN;
 }
 
 /* Makes these whole lines the document, and reads them into the record. False if they are not all
- * in LLVM's layout. Only lines that continue a document are ever noted as successors. */
+ * in LLVM's layout. */
 static bool read_part(Reader *reader, Text text) {
     reader->document.count = 0;
     while (text.length) {
-        uint32_t *noted = reader->document.count ? successor(reader) : NULL;
-        uint32_t id = noted ? *noted - 1 : NO_ID;
-        Text line = interner_text(&reader->lines, id);
-        if (id == NO_ID || line.length >= text.length || text.data[line.length] != '\n' ||
-            !bytes_equal(text.data, line.data, line.length)) {
-            const char *end = memchr(text.data, '\n', text.length);
-            line = text_head(text, (size_t)(end - text.data));
-            if (text_ends(line, "\r"))
-                return false;
-            id = cache_line(reader, line);
-            if (noted && !continues_document(reader->meanings.items[id].type))
-                return false;
-            if (noted)
-                *noted = id + 1;
-        }
+        const char *end = memchr(text.data, '\n', text.length);
+        Text line = {text.data, (size_t)(end - text.data)};
+        uint32_t id = recall_line(reader, line);
+        if (id == NO_ID)
+            return false;
+        if (reader->document.count && !continues_document(reader->meanings.items[id].type))
+            return false;
         ARRAY_PUSH(reader->document, id);
-        text = (Text){text.data + line.length + 1, text.length - line.length - 1};
+        text = (Text){end + 1, text.length - line.length - 1};
     }
     return read_regular(reader);
 }
@@ -371,32 +374,55 @@ static bool learn_arguments(Reader *reader, Text text, KnownArguments *arguments
         return false;
     uint32_t list = remark_index_list(run_remarks(reader->sink->run), record->arguments.items,
                                       record->arguments.count);
-    *arguments = (KnownArguments){list, (uint32_t)reader->document.count, true};
+    arguments->list = list;
+    arguments->line_count = (uint32_t)reader->document.count + 1;
     return true;
 }
 
-/* The quick way, between documents: takes the whole and regular records that are in the block. */
+/* Reads a record that was cut, and passes over its lines. False if it is not regular. */
+static bool read_cut_record(Reader *reader, Lines *lines, const RecordText *text,
+                            LlvmRecord *record) {
+    KnownHead *head = known_head_of(&reader->parts, text);
+    KnownArguments *arguments = known_arguments_of(&reader->parts, text);
+    bool is_regular =
+        text->length < (size_t)RECORD_LIMIT_MB << 20 &&
+        (head->line_count || learn_head(reader, text, head)) &&
+        (arguments->line_count || learn_arguments(reader, text->arguments, arguments));
+    drop_document(reader);
+    if (!is_regular)
+        return false;
+    *record = (LlvmRecord){.remark = head->remark, .hotness = head->hotness};
+    record->remark.arguments = arguments->list;
+    if (text->numbers.length)
+        record->remark.location = (Location){head->remark.location.file, text->line, text->column};
+    uint64_t line_count = (uint64_t)head->line_count + arguments->line_count;
+    lines_skip(lines, text->length, line_count);
+    reader->last_line += line_count;
+    reader->in_damage = false;
+    return true;
+}
+
+/* The quick way, between documents: takes the whole and regular records that are in the block.
+ * Each step is done for a batch of them, so that they wait for memory together. */
 static void read_whole_records(Reader *reader, Lines *lines) {
-    RecordText text;
-    KnownHead *head;
-    KnownArguments *arguments;
-    while (known_parts_cut(&reader->parts, lines_ahead(lines), &text, &head, &arguments)) {
-        bool is_regular =
-            text.length < (size_t)RECORD_LIMIT_MB << 20 &&
-            (head->line_count || learn_head(reader, &text, head)) &&
-            (arguments->is_read || learn_arguments(reader, text.arguments, arguments));
-        drop_document(reader);
-        if (!is_regular)
+    enum { BATCH = 32 };
+    const KeySet *remarks = &run_remarks(reader->sink->run)->remarks;
+    RecordText texts[BATCH];
+    LlvmRecord records[BATCH];
+    /* The first batch is one record, as in some files none is regular. */
+    for (size_t wanted = 1;; wanted = BATCH) {
+        size_t cut = 0, count = 0;
+        Text rest = lines_ahead(lines);
+        while (cut < wanted && known_parts_cut(&reader->parts, rest, &texts[cut]))
+            rest = text_from(rest, texts[cut++].length);
+        while (count < cut && read_cut_record(reader, lines, &texts[count], &records[count]))
+            count++;
+        for (size_t i = 0; i < count; i++)
+            keyset_expect(remarks, &records[i].remark, sizeof(Remark));
+        for (size_t i = 0; i < count; i++)
+            llvm_record_add_listed(&records[i], reader->sink);
+        if (count < wanted)
             return;
-        LlvmRecord record = {.remark = head->remark, .hotness = head->hotness};
-        record.remark.arguments = arguments->list;
-        if (text.numbers.length)
-            record.remark.location = (Location){head->remark.location.file, text.line, text.column};
-        llvm_record_add_listed(&record, reader->sink);
-        uint64_t line_count = (uint64_t)head->line_count + arguments->line_count + 1;
-        lines_skip(lines, text.length, line_count);
-        reader->last_line += line_count;
-        reader->in_damage = false;
     }
 }
 

@@ -18,9 +18,7 @@ void held_logs_merge(Run *run, const Run *more, const MergeMap *map) {
     if (!parts)
         return;
     HeldLogs *logs = held_logs_of(run);
-    uint32_t *tails = MEMORY_NEW(uint32_t, interner_count(&parts->tails));
-    for (uint32_t id = 0; id < interner_count(&parts->tails); id++)
-        tails[id] = interner_add(&logs->tails, interner_text(&parts->tails, id));
+    uint32_t *tails = interner_merge(&logs->tails, &parts->tails);
     ARRAY_EACH(part, parts->logs) {
         HeldLog *log = held_log_of(logs, map->first_input + part->input);
         ARRAY_RESERVE(log->entries, log->entries.count + part->entries.count);

@@ -4,7 +4,7 @@
 #include "remarks/read/log_loops.h"
 #include "remarks/read/log_repeats.h"
 
-enum { PREFETCHED = 8, LINES_TO_STACK_SIZE = 256 };
+enum { BATCH = 32, LINES_TO_STACK_SIZE = 256 };
 
 const Producer go_producer = {"Go"};
 
@@ -45,34 +45,48 @@ static void name_function(Functions *functions, LogMeanings *meanings, const Hel
     }
 }
 
-static Remark remark_of(LogMeanings *meanings, const LogEntry *entry, StringId unknown) {
-    Remark remark = log_meaning(meanings, entry->tail)->remark;
-    remark.location = entry->location;
-    remark.pass = remark.pass == NO_ID ? unknown : remark.pass;
-    return remark;
+static void make_remark(Functions *functions, LogMeanings *meanings, const HeldLog *log, size_t at,
+                        Remark *remark) {
+    const LogEntry *entry = &log->entries.items[at];
+    *remark = log_meaning(meanings, entry->tail)->remark;
+    remark->location = entry->location;
+    if (remark->pass == NO_ID)
+        remark->pass = functions->unknown;
+    name_function(functions, meanings, log, at, remark);
+}
+
+static bool gives_size(const Functions *functions, const Remark *remark) {
+    return remark->name == functions->stack || remark->name == functions->spills ||
+           remark->name == functions->instructions;
+}
+
+/* A batch waits for memory once, where single remarks would each wait. */
+static void add_batch(Functions *functions, LogMeanings *meanings, HeldLog *log, size_t first) {
+    RemarkIndex *index = run_remarks(meanings->run);
+    Remark batch[BATCH];
+    size_t count = MIN(log->entries.count - first, BATCH);
+    for (size_t i = 0; i < count; i++)
+        make_remark(functions, meanings, log, first + i, &batch[i]);
+    for (size_t i = 0; i < count; i++)
+        keyset_expect(&index->remarks, &batch[i], sizeof *batch);
+    for (size_t i = 0; i < count; i++) {
+        LogEntry *entry = &log->entries.items[first + i];
+        const LogMeaning *meaning = log_meaning(meanings, entry->tail);
+        entry->tail = remark_index_add(
+            index, &batch[i], (RemarkTally){meaning->hotness, 1, log->input, meaning->is_routine});
+        if (gives_size(functions, &batch[i]))
+            ARRAY_PUSH(index->sizes, (RemarkRecord){entry->tail, log->input, EVENT_NONE});
+    }
 }
 
 /* Leaves each entry's remark in place of its tail. */
 static void add_remarks(LogMeanings *meanings, HeldLog *log) {
     Run *run = meanings->run;
-    RemarkIndex *index = run_remarks(run);
     Functions functions = {interner_add(&run->strings, TEXT("")),
                            run_find(run, "SpillReloadCopies"), run_find(run, "StackSize"),
                            run_find(run, "InstructionCount")};
-    for (size_t at = 0; at < log->entries.count; at++) {
-        LogEntry *entry = &log->entries.items[at];
-        Remark coming = remark_of(meanings, entry + MIN(PREFETCHED, log->entries.count - 1 - at),
-                                  functions.unknown);
-        keyset_expect(&index->remarks, &coming, sizeof coming);
-        Remark remark = remark_of(meanings, entry, functions.unknown);
-        name_function(&functions, meanings, log, at, &remark);
-        const LogMeaning *meaning = log_meaning(meanings, entry->tail);
-        entry->tail = remark_index_add(
-            index, &remark, (RemarkTally){meaning->hotness, 1, log->input, meaning->is_routine});
-        if (remark.name == functions.stack || remark.name == functions.spills ||
-            remark.name == functions.instructions)
-            ARRAY_PUSH(index->sizes, (RemarkRecord){entry->tail, log->input, EVENT_NONE});
-    }
+    for (size_t first = 0; first < log->entries.count; first += BATCH)
+        add_batch(&functions, meanings, log, first);
     keyset_free(&functions.places);
     ARRAY_FREE(functions.symbols);
 }

@@ -41,6 +41,8 @@ typedef struct {
 } LogLine;
 
 LogLine log_line_parse(Text line);
+/* The kind of a line that is just "file:line:column: tail". */
+LogLineKind log_kind_of_tail(Text tail, Text file);
 /* Takes ":line:column", ":line" or "(line,column)". */
 bool log_take_position(Text *text, LogPlace *place);
 

@@ -17,17 +17,22 @@ typedef struct {
     uint64_t number;
 } Placed;
 
+typedef enum {
+    NAME_UNKNOWN,
+    NAME_OF_FILE,
+    NAME_OF_PLAIN_FILE, /* a remark's line began with it, and no part of it looks like a position */
+} NameKind;
+
 typedef struct {
     Sink *sink;
     HeldLogs *logs;
     HeldLog *log;
     bool is_no_log;
-    Buffer spaced;
     uint64_t count;
 
     /* Most lines repeat a file and a tail, and need no more than a look-up. */
     StringId latest_file;
-    ARRAY(bool) is_file;      /* by the run's string */
+    ARRAY(uint8_t) names;     /* a NameKind for each of the run's strings */
     ARRAY(LogLineKind) kinds; /* by tail; LOG_LINE_OTHER if no line began with it */
 
     /* A remark whose message may go on in the next line. */
@@ -149,7 +154,7 @@ static bool is_in_margin(char c) {
 }
 
 /* "   12 | code", or the caret under it. */
-static bool is_excerpt(Text text) {
+static inline bool is_excerpt(Text text) {
     return text_starts(text, " ") && text_take_while(&text, is_in_margin).length &&
            text_starts(text, "|");
 }
@@ -176,12 +181,33 @@ static StringId known_file(Reader *reader, Text *text) {
     StringId id = name.length && char_is_digit(*text_from(*text, 1).data)
                       ? interner_find(&reader->sink->run->strings, name)
                       : NO_ID;
-    if (id >= reader->is_file.count || !reader->is_file.items[id])
+    if (id >= reader->names.count || reader->names.items[id] == NAME_UNKNOWN)
         return NO_ID;
     return reader->latest_file = id;
 }
 
-/* Succeeds if earlier lines had its file and its tail. */
+static void learn_kind(Reader *reader, const Placed *line) {
+    ARRAY_COVER(reader->kinds, line->tail);
+    reader->kinds.items[line->tail] = line->kind;
+}
+
+static bool is_plain_remark(LogLineKind kind) {
+    return kind == LOG_LINE_CLANG || kind == LOG_LINE_CLANG_START || kind == LOG_LINE_GCC;
+}
+
+/* After a plain file's name and a position, the tail alone tells what the line is. */
+static bool learn_tail(Reader *reader, Text tail, Placed *line) {
+    if (reader->names.items[line->location.file] != NAME_OF_PLAIN_FILE)
+        return false;
+    line->kind = log_kind_of_tail(tail, run_text(reader->sink->run, line->location.file));
+    if (!is_plain_remark(line->kind))
+        return false;
+    line->tail = interner_add(&reader->logs->tails, tail);
+    learn_kind(reader, line);
+    return true;
+}
+
+/* The quick way, for a line whose file an earlier line had. */
 static bool recall(Reader *reader, Text text, Placed *line) {
     bool is_rustc = text_take(&text, "note: "), is_tool = !is_rustc && text_take(&text, "remark: ");
     StringId file = known_file(reader, &text);
@@ -193,19 +219,21 @@ static bool recall(Reader *reader, Text text, Placed *line) {
     line->kind =
         line->tail < reader->kinds.count ? reader->kinds.items[line->tail] : LOG_LINE_OTHER;
     line->location = (Location){file, place.line, place.column};
-    return line->kind != LOG_LINE_OTHER && is_rustc == (line->kind == LOG_LINE_RUSTC) &&
-           is_tool == (line->kind == LOG_LINE_TOOL);
+    if (line->kind == LOG_LINE_OTHER)
+        return !is_rustc && !is_tool && learn_tail(reader, text, line);
+    return is_rustc == (line->kind == LOG_LINE_RUSTC) && is_tool == (line->kind == LOG_LINE_TOOL);
 }
 
 static Placed learn(Reader *reader, const LogLine *parsed, uint64_t number) {
     Placed line = {parsed->kind, location_of(reader, parsed->place),
                    interner_add(&reader->logs->tails, parsed->tail), number};
-    if (line.location.file != NO_ID) {
-        ARRAY_COVER(reader->kinds, line.tail);
-        reader->kinds.items[line.tail] = line.kind;
-        ARRAY_COVER(reader->is_file, line.location.file);
-        reader->is_file.items[line.location.file] = true;
-    }
+    if (line.location.file == NO_ID)
+        return line;
+    learn_kind(reader, &line);
+    bool is_plain = is_plain_remark(line.kind) && !text_contains(parsed->place.file, "(");
+    ARRAY_COVER(reader->names, line.location.file);
+    uint8_t *name = &reader->names.items[line.location.file];
+    *name = (uint8_t)MAX(*name, is_plain ? NAME_OF_PLAIN_FILE : NAME_OF_FILE);
     return line;
 }
 
@@ -286,20 +314,11 @@ static bool take_other_line(Reader *reader, const Line *line) {
            text_starts(line->text, "    ");
 }
 
-/* What was copied from a web page has no-break spaces. */
-static Text with_plain_spaces(Buffer *out, Text text) {
-    if (!text_contains(text, "\u00a0"))
-        return text;
-    buffer_clear(out);
-    while (text.length) {
-        buffer_add(out, text_take_field(&text, "\u00a0"));
-        buffer_add_char(out, ' ');
-    }
-    return text_trim_end(buffer_text(out));
+static inline bool is_include_trail(Text text) {
+    return text_starts(text, "In file included from ") && !text_ends(text, "]");
 }
 
-static bool read_line(void *state, const Line *whole) {
-    Reader *reader = state;
+static bool take_line(Reader *reader, const Line *whole) {
     const Line *line = &(Line){.text = text_trim_end(whole->text), .number = whole->number};
     if (reader->is_no_log)
         return false;
@@ -308,13 +327,12 @@ static bool read_line(void *state, const Line *whole) {
         take_excerpt(reader, line);
         return reader->count > 0;
     }
+    if (reader->count && is_include_trail(line->text))
+        return true;
     Placed placed = {.number = line->number};
     if (recall(reader, line->text, &placed))
         return take_placed(reader, &placed);
-    if (reader->count && text_starts(line->text, "In file included from ") &&
-        !text_ends(line->text, "]"))
-        return true;
-    LogLine parsed = log_line_parse(with_plain_spaces(&reader->spaced, line->text));
+    LogLine parsed = log_line_parse(line->text);
     if (parsed.kind == LOG_LINE_UNMARKED && reader->open.kind == LOG_LINE_TOOL)
         parsed.kind = LOG_LINE_TOOL;
     if (parsed.kind == LOG_LINE_OTHER || parsed.kind == LOG_LINE_UNMARKED)
@@ -323,6 +341,59 @@ static bool read_line(void *state, const Line *whole) {
     /* The scan learns the prefix, and offers the line again without it. */
     return !(parsed.start && log_kind_starts_block(parsed.kind)) &&
            take_parsed_line(reader, &parsed, line->number);
+}
+
+/* Half of clang's lines quote the source or say what included it. They tell us nothing. */
+static void skip_context(Lines *lines) {
+    for (;;) {
+        Text ahead = lines_clean_ahead(lines);
+        if (!text_starts(ahead, " ") && !text_starts(ahead, "In file "))
+            return;
+        const char *end = memchr(ahead.data, '\n', ahead.length);
+        if (!end)
+            return;
+        Text text = {ahead.data, (size_t)(end - ahead.data)};
+        bool may_hide_remark = end[-1] == ']' || end[-1] <= ' ';
+        if (may_hide_remark || (!is_include_trail(text) && !is_excerpt(text)))
+            return;
+        lines_skip(lines, text.length + 1, 1);
+    }
+}
+
+/* The lines at the front that are like "MOV64rm: 2". */
+static Text take_listing(Text *text, uint64_t *line_count) {
+    Text whole = *text, rest = *text;
+    while (text_take_while(&rest, char_is_word).length && text_take(&rest, ": ") &&
+           text_take_while(&rest, char_is_digit).length && text_take(&rest, "\n")) {
+        *text = rest;
+        ++*line_count;
+    }
+    return text_head(whole, whole.length - text->length);
+}
+
+/* Many of the rest belong to remarks that count a block's instructions, one kind to a line. */
+static void continue_with_listing(Reader *reader, Lines *lines) {
+    Text ahead = lines_clean_ahead(lines);
+    uint64_t line_count = 0;
+    Text listing = take_listing(&ahead, &line_count);
+    if (!line_count || reader->open_tail.length + listing.length > MESSAGE_LIMIT)
+        return;
+    buffer_add_char(&reader->open_tail, '\n');
+    buffer_add(&reader->open_tail, text_head(listing, listing.length - 1));
+    lines_skip(lines, listing.length, line_count);
+}
+
+static bool read_line(void *state, const Line *line) {
+    Reader *reader = state;
+    if (!take_line(reader, line))
+        return false;
+    if (!line->source)
+        return true;
+    if (reader->open.kind == LOG_LINE_CLANG_START)
+        continue_with_listing(reader, line->source);
+    else if (reader->open.kind == LOG_LINE_OTHER && reader->latest_kind == LOG_LINE_CLANG)
+        skip_context(line->source);
+    return true;
 }
 
 static size_t find_start(Text line) {
@@ -357,10 +428,9 @@ static void finish(void *state) {
                   "skipped %s line%s that compilers wrote at the same time, first here, and others "
                   "may be wrong; build with make -O, or with ninja",
                   COUNTED(reader->mixed_count));
-    ARRAY_FREE(reader->is_file);
+    ARRAY_FREE(reader->names);
     ARRAY_FREE(reader->kinds);
     buffer_free(&reader->open_tail);
-    buffer_free(&reader->spaced);
     free(reader);
 }
 

@@ -86,8 +86,16 @@ static bool matches(const char *pattern, Text message, LogMatch *match) {
     return false;
 }
 
+static bool is_markup(char c) {
+    return c == '{' || c == '[' || c == ']' || c == '$' || c == '\0';
+}
+
+/* Whether the message starts with the pattern's first fixed words. Most differ at once. */
 static bool may_match(const char *pattern, Text message) {
-    return *pattern == '{' || *pattern == '[' || (message.length && *pattern == *message.data);
+    for (size_t at = 0; !is_markup(pattern[at]); at++)
+        if (at == message.length || pattern[at] != message.data[at])
+            return false;
+    return true;
 }
 
 void log_wording_match(LogCompiler compiler, Text message, LogMatch *match) {

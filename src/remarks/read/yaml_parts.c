@@ -93,9 +93,8 @@ static void take_other_head(KnownParts *known, Text text, RecordText *record) {
     buffer_set(&known->last_tail, tail);
 }
 
-/* A part is known by 128 bits of hash, which spares keeping its text. */
-bool known_parts_cut(KnownParts *known, Text text, RecordText *record, KnownHead **head,
-                     KnownArguments **arguments) {
+/* A part is known by its hash, which spares keeping its text. */
+__attribute__((flatten)) bool known_parts_cut(KnownParts *known, Text text, RecordText *record) {
     size_t end = text_starts(text, "--- !") ? find_end(text) : TEXT_NOT_FOUND;
     if (end == TEXT_NOT_FOUND)
         return false;
@@ -104,20 +103,26 @@ bool known_parts_cut(KnownParts *known, Text text, RecordText *record, KnownHead
         take_other_head(known, text, record);
     record->arguments = text_from(text, record->head.length);
     record->length = end + strlen("...\n");
-    *head = &known->heads.items[known->last_head];
-    XXH128_hash_t key = XXH3_128bits(record->arguments.data, record->arguments.length);
-    uint32_t id = KEYSET_ADD(&known->argument_keys, key);
-    if (id == known->arguments.count)
-        ARRAY_PUSH(known->arguments, (KnownArguments){.is_read = false});
-    *arguments = &known->arguments.items[id];
+    record->head_id = known->last_head;
+    record->arguments_hash = hash_bytes(record->arguments.data, record->arguments.length);
+    __builtin_prefetch(&known->arguments[record->arguments_hash % KNOWN_ARGUMENTS]);
     return true;
+}
+
+KnownHead *known_head_of(KnownParts *known, const RecordText *record) {
+    return &known->heads.items[record->head_id];
+}
+
+KnownArguments *known_arguments_of(KnownParts *known, const RecordText *record) {
+    KnownArguments *arguments = &known->arguments[record->arguments_hash % KNOWN_ARGUMENTS];
+    if (arguments->hash != record->arguments_hash)
+        *arguments = (KnownArguments){.hash = record->arguments_hash};
+    return arguments;
 }
 
 void known_parts_free(KnownParts *known) {
     keyset_free(&known->head_keys);
-    keyset_free(&known->argument_keys);
     buffer_free(&known->last_lead);
     buffer_free(&known->last_tail);
     ARRAY_FREE(known->heads);
-    ARRAY_FREE(known->arguments);
 }

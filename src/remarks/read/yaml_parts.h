@@ -13,6 +13,8 @@ typedef struct {
     Text numbers; /* empty if it has none */
     uint32_t line, column;
     size_t length; /* with the "..." that ends it */
+    uint32_t head_id;
+    uint64_t arguments_hash;
 } RecordText;
 
 /* Its line count is 0 until the reader has filled it in. */
@@ -22,23 +24,29 @@ typedef struct {
     uint32_t line_count;
 } KnownHead;
 
+/* Its line count, which includes the "..." at the end, is 0 until the reader has filled it in. */
 typedef struct {
+    uint64_t hash;
     uint32_t list, line_count;
-    bool is_read;
 } KnownArguments;
 
+/* Each list has one place, and replaces what was there. One that is forgotten is read again. */
+enum { KNOWN_ARGUMENTS = 1 << 12 };
+
 typedef struct {
-    KeySet head_keys, argument_keys;
+    KeySet head_keys;
     ARRAY(KnownHead) heads;
-    ARRAY(KnownArguments) arguments;
+    KnownArguments arguments[KNOWN_ARGUMENTS];
     uint32_t last_head;
     Buffer last_lead, last_tail; /* its text before and after the numbers */
 } KnownParts;
 
-/* False unless the text starts with a record, and holds its end and the start of the next. The
- * results last until the next call. */
-bool known_parts_cut(KnownParts *known, Text text, RecordText *record, KnownHead **head,
-                     KnownArguments **arguments);
+/* False unless the text starts with a record, and holds its end and the start of the next. It
+ * begins to fetch what is known of the arguments, so cut several records before asking. */
+bool known_parts_cut(KnownParts *known, Text text, RecordText *record);
+/* The results last until the next call. */
+KnownHead *known_head_of(KnownParts *known, const RecordText *record);
+KnownArguments *known_arguments_of(KnownParts *known, const RecordText *record);
 void known_parts_free(KnownParts *known);
 
 #endif
