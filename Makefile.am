@@ -209,4 +209,4 @@ clean-local:
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/inputs.py tests/bench/keys.py
 .PHONY: bench
 bench: all
-	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $(BENCH_INPUTS)
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $${RELEASED:+--beside "$$RELEASED"} $(BENCH_INPUTS)

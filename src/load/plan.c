@@ -1,10 +1,12 @@
 #include "load/plan.h"
 
+#include "load/capture_name.h"
 #include "load/cuts.h"
 
 enum {
     BATCH_BYTES = 4 << 20,
     FILE_COST_BYTES = 16 << 10, /* opening a file takes as long as reading this much */
+    PACKED_COST = 16,           /* remarks shrink to a thirtieth or less, other captures less far */
     SLICE_BYTES_LEAST = 4 << 20,
     SLICE_BYTES_MOST = 32 << 20,
     SLICES_WANTED = 32,
@@ -57,11 +59,17 @@ static uint64_t usual_slice_bytes(uint64_t size) {
     return MAX(SLICE_BYTES_LEAST, MIN(size / SLICES_WANTED, SLICE_BYTES_MOST));
 }
 
+/* As bytes of plain text. Only the name tells that a file is compressed, since none is opened. */
+static uint64_t cost_of(const FoundFile *file) {
+    bool is_packed = capture_name_of(text_of(file->path)).is_packed;
+    return file->size * (is_packed ? PACKED_COST : 1) + FILE_COST_BYTES;
+}
+
 void plan_add(Plan *plan, const Walk *walk, uint64_t slice_bytes) {
     uint64_t room = 0; /* left in the latest batch */
     ARRAY_EACH(file, walk->files) {
         uint64_t slice = slice_bytes ? slice_bytes : usual_slice_bytes(file->size);
-        uint64_t cost = file->size + FILE_COST_BYTES;
+        uint64_t cost = cost_of(file);
         if (file->size >= 2 * slice && !file->inside && is_plain_text(file->path)) {
             add_slices(plan, file, slice);
             room = 0;
@@ -70,7 +78,7 @@ void plan_add(Plan *plan, const Walk *walk, uint64_t slice_bytes) {
             room -= cost;
         } else {
             ARRAY_PUSH(*plan, (Task){file, 1, whole});
-            /* Compressed files are small and slow, so only the smallest share a batch. */
+            /* A file may be compressed whatever its name, so only the smallest start a batch. */
             room = file->kind == FILE_PIPED || cost > BATCH_BYTES / 4 ? 0 : BATCH_BYTES - cost;
         }
     }

@@ -102,64 +102,96 @@ void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const Merge
     free(lists);
 }
 
-static StringId renamed(const FileRenames *renames, StringId file, uint32_t input) {
+typedef struct {
+    const FileRenames *renames;
+    ARRAY(bool) is_affected; /* by file: whether any input's use of it is renamed */
+    IdArray scratch;
+} Renamer;
+
+static StringId renamed(const Renamer *renamer, StringId file, uint32_t input) {
+    if (file >= renamer->is_affected.count || !renamer->is_affected.items[file])
+        return file;
     FileUse use = {file, input};
-    uint32_t at = KEYSET_FIND(&renames->keys, use);
-    return at == NO_ID ? file : renames->names.items[at];
+    uint32_t at = KEYSET_FIND(&renamer->renames->keys, use);
+    return at == NO_ID ? file : renamer->renames->names.items[at];
 }
 
-static uint32_t renamed_list(RemarkIndex *index, const FileRenames *renames, uint32_t list,
-                             uint32_t input, IdArray *scratch) {
-    scratch->count = 0;
+static uint32_t renamed_list(RemarkIndex *index, Renamer *renamer, uint32_t list, uint32_t input) {
+    bool has_changed = false;
+    renamer->scratch.count = 0;
     for (size_t i = 0; i < remark_list_length(index, list); i++) {
         Argument argument = *remark_list_at(index, list, i);
         uint32_t id = remark_list_id(index, list, i);
-        if (argument.location.file != NO_ID) {
-            argument.location.file = renamed(renames, argument.location.file, input);
+        StringId file = renamed(renamer, argument.location.file, input);
+        if (file != argument.location.file) {
+            argument.location.file = file;
             id = remark_index_argument(index, argument);
+            has_changed = true;
         }
-        ARRAY_PUSH(*scratch, id);
+        ARRAY_PUSH(renamer->scratch, id);
     }
-    return remark_index_list(index, scratch->items, scratch->count);
+    return has_changed ? remark_index_list(index, renamer->scratch.items, renamer->scratch.count)
+                       : list;
 }
 
-static RemarkId add_renamed(RemarkIndex *index, const FileRenames *renames, Remark remark,
-                            RemarkTally tally) {
-    IdArray scratch = {0};
-    remark.location.file = renamed(renames, remark.location.file, tally.input);
-    remark.arguments = renamed_list(index, renames, remark.arguments, tally.input, &scratch);
-    ARRAY_FREE(scratch);
-    return remark_index_add(index, &remark, tally);
+static void rename_remark(RemarkIndex *index, Renamer *renamer, Remark *remark, uint32_t input) {
+    remark->location.file = renamed(renamer, remark->location.file, input);
+    remark->arguments = renamed_list(index, renamer, remark->arguments, input);
+}
+
+/* Returns what became of each of the `old` remarks; the caller frees it. */
+static RemarkId *add_renamed(RemarkIndex *index, Renamer *renamer, const RemarkIndex *old) {
+    RemarkId *ids = MEMORY_NEW(RemarkId, remark_count(old));
+    for (RemarkId first = 0; first < remark_count(old); first += BATCH) {
+        Remark batch[BATCH];
+        uint32_t count = MIN(remark_count(old) - first, BATCH);
+        for (uint32_t i = 0; i < count; i++) {
+            batch[i] = *remark_at(old, first + i);
+            rename_remark(index, renamer, &batch[i], old->tallies.items[first + i].input);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            keyset_expect(&index->remarks, &batch[i], sizeof *batch);
+        for (uint32_t i = 0; i < count; i++)
+            ids[first + i] = remark_index_add(index, &batch[i], old->tallies.items[first + i]);
+    }
+    return ids;
 }
 
 /* `ids` says what became of each of the `old` remarks, by the names of its first input. */
-static void rename_records(RemarkIndex *index, const FileRenames *renames, const RemarkIndex *old,
+static void rename_records(RemarkIndex *index, Renamer *renamer, const RemarkIndex *old,
                            const RemarkId *ids, RemarkRecords *records) {
     ARRAY_EACH(record, *records) {
-        const Remark *remark = remark_at(old, record->remark);
+        Remark remark = *remark_at(old, record->remark);
         RemarkTally tally = old->tallies.items[record->remark];
         record->remark = ids[record->remark];
-        StringId file = renamed(renames, remark->location.file, record->input);
+        StringId file = renamed(renamer, remark.location.file, record->input);
         if (file == remark_at(index, record->remark)->location.file)
             continue;
         index->tallies.items[record->remark].records--;
         index->records--;
         tally.records = 1;
         tally.input = record->input;
-        record->remark = add_renamed(index, renames, *remark, tally);
+        rename_remark(index, renamer, &remark, tally.input);
+        record->remark = remark_index_add(index, &remark, tally);
     }
 }
 
 void remark_index_rename_files(RemarkIndex *index, const FileRenames *renames) {
+    Renamer renamer = {renames};
+    for (uint32_t use = 0; use < renames->keys.count; use++) {
+        StringId file = KEYSET_AT(&renames->keys, FileUse, use)->file;
+        ARRAY_COVER(renamer.is_affected, file);
+        renamer.is_affected.items[file] = true;
+    }
     RemarkIndex old = {.remarks = index->remarks, .tallies = index->tallies};
     index->remarks = (KeySet){0};
     memset(&index->tallies, 0, sizeof index->tallies);
     index->records = 0;
-    RemarkId *ids = MEMORY_NEW(RemarkId, remark_count(&old));
-    for (RemarkId id = 0; id < remark_count(&old); id++)
-        ids[id] = add_renamed(index, renames, *remark_at(&old, id), old.tallies.items[id]);
-    rename_records(index, renames, &old, ids, &index->vectorizer);
-    rename_records(index, renames, &old, ids, &index->sizes);
+    RemarkId *ids = add_renamed(index, &renamer, &old);
+    rename_records(index, &renamer, &old, ids, &index->vectorizer);
+    rename_records(index, &renamer, &old, ids, &index->sizes);
+    ARRAY_FREE(renamer.is_affected);
+    ARRAY_FREE(renamer.scratch);
     free(ids);
     remark_index_free(&old);
 }

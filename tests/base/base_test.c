@@ -162,6 +162,48 @@ static void a_regex_ignores_case_unless_it_has_a_capital(void **state) {
     assert_int_equal(match("b", REGEX_PATTERN, "\xff b"), REGEX_MATCH);
 }
 
+/* Tables grow in place, and a run of slots that wraps around the end is the hard case. */
+static void sets_lose_nothing_as_they_grow(void **state) {
+    (void)state;
+    for (uint64_t round = 0; round < 300; round++) {
+        KeySet set = {0};
+        uint32_t count = round % 100 ? 700 : 100000;
+        for (uint32_t i = 0; i < 2 * count; i++) {
+            const uint64_t key[] = {round, i % count};
+            assert_int_equal(KEYSET_ADD(&set, key), i % count);
+        }
+        keyset_free(&set);
+    }
+}
+
+static void a_merge_tells_each_texts_new_number(void **state) {
+    (void)state;
+    Interner into = {0}, more = {0};
+    for (uint32_t i = 0; i < 500; i++) {
+        interner_add(&into, text_of(test_printf("%u", 2 * i)));
+        interner_add(&more, text_of(test_printf("%u", 3 * i)));
+    }
+    StringId *ids = interner_merge(&into, &more);
+    for (uint32_t i = 0; i < 500; i++)
+        assert_int_equal(ids[i], interner_find(&into, interner_text(&more, i)));
+    assert_int_equal(interner_count(&into), 1000 - 167); /* less the multiples of 6 */
+    free(ids);
+    interner_free(&into);
+    interner_free(&more);
+}
+
+static void every_byte_of_a_text_is_compared(void **state) {
+    (void)state;
+    static const char zeros[40];
+    for (size_t length = 0; length < sizeof zeros; length++) {
+        for (size_t at = 0; at <= length; at++) {
+            char other[sizeof zeros] = {0};
+            other[at] = 1;
+            assert_int_equal(bytes_equal(zeros, other, length), at == length);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(numbers_that_do_not_fit_are_refused),
@@ -172,6 +214,9 @@ int main(void) {
         TEST(widths_count_cells),
         TEST(paths_are_tidied_as_text),
         TEST(interned_text_keeps_its_number_and_its_place),
+        TEST(sets_lose_nothing_as_they_grow),
+        TEST(a_merge_tells_each_texts_new_number),
+        TEST(every_byte_of_a_text_is_compared),
         TEST(sorting_is_stable_across_signs),
         TEST(texts_rank_in_byte_order),
         TEST(a_regex_ignores_case_unless_it_has_a_capital),

@@ -102,14 +102,16 @@ def make_remarks(scratch: Path, level: str) -> Path | None:
 
 
 def make_gcc_records(scratch: Path) -> Path | None:
-    """Unpacked, so that the time is the reader's and not zlib's."""
     if not shutil.which("g++"):
         return None
     (scratch / "words.cpp").write_text(PROGRAM)
     subprocess.run(["g++", "-O3", "-fsave-optimization-record", "-c", "words.cpp"], cwd=scratch, check=True)
-    records = scratch / "words.json"
-    records.write_bytes(gzip.decompress((scratch / "words.cpp.opt-record.json.gz").read_bytes()))
-    return records
+    return scratch / "words.cpp.opt-record.json.gz"
+
+
+def unpacked(source: Path, target: Path) -> Path:
+    target.write_bytes(gzip.decompress(source.read_bytes()))
+    return target
 
 
 def make_log(scratch: Path) -> Path | None:

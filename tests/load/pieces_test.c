@@ -67,11 +67,22 @@ static void nothing_counts_after_a_refusal(void **state) {
     run_free(run);
 }
 
+/* It is far longer than the blocks that wait between the two threads. */
+static void a_file_that_cannot_be_cut_is_read_ahead(void **state) {
+    (void)state;
+    Text one = read_whole(fixture("producers/gcc-O3.json.gz")), all = joined(one, one);
+    assert_true(all.length > 1 << 19);
+    assert_same_in_pieces(all);
+    assert_same_in_pieces(text_head(all, all.length - 1000));
+    assert_same_in_pieces(joined(text_head(one, one.length / 2), joined(TEXT("\n?"), all)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(pieces_add_up_to_the_whole),
         TEST(damage_has_its_line_in_the_whole),
         TEST(nothing_counts_after_a_refusal),
+        TEST(a_file_that_cannot_be_cut_is_read_ahead),
     };
     return RUN_TESTS(tests);
 }

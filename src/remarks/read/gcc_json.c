@@ -6,6 +6,7 @@
 #include "input/decode.h"
 #include "remarks/read/gcc_scanner.h"
 #include "remarks/read/gcc_tree.h"
+#include "remarks/read/json_tokens.h"
 
 #include <yajl/yajl_parse.h>
 
@@ -23,8 +24,7 @@ typedef struct {
 
     GccTree *tree;
     yajl_handle parser;
-    bool ended_object; /* in the latest text that yajl was given */
-    bool is_muted;     /* the tree is not told of strings */
+    bool is_muted; /* the tree is not told of strings */
 
     GccScanner *scanner;
     uint64_t scanned;
@@ -65,14 +65,7 @@ static int on_array(void *context) {
     return gcc_tree_enter(tree_of(context), JSON_ARRAY);
 }
 
-static int on_object_end(void *context) {
-    Reader *reader = context;
-    reader->ended_object = true;
-    gcc_tree_leave(reader->tree);
-    return true;
-}
-
-static int on_array_end(void *context) {
+static int on_end(void *context) {
     gcc_tree_leave(tree_of(context));
     return true;
 }
@@ -84,9 +77,9 @@ static const yajl_callbacks callbacks = {
     .yajl_string = on_string,
     .yajl_start_map = on_object,
     .yajl_map_key = on_key,
-    .yajl_end_map = on_object_end,
+    .yajl_end_map = on_end,
     .yajl_start_array = on_array,
-    .yajl_end_array = on_array_end,
+    .yajl_end_array = on_end,
 };
 
 static void refuse(const Reader *reader, const char *cause) {
@@ -119,7 +112,6 @@ static bool has_more(Reader *reader) {
 }
 
 static yajl_status show(Reader *reader, Text text) {
-    reader->ended_object = false;
     return yajl_parse(reader->parser, (const unsigned char *)text.data, text.length);
 }
 
@@ -141,17 +133,14 @@ static void parse(Reader *reader, size_t length) {
     }
 }
 
-/* yajl cannot be paused, so it is given the text up to one closing brace at a time. It would scan a
- * string that is full of braces again for each, so in a string the pieces double in length. */
+/* yajl cannot be paused, so it is given the text up to the end of one object at a time. */
 static void parse_to_end_of_record(Reader *reader) {
-    for (size_t least = 0; has_more(reader);) {
-        size_t brace = text_find(text_from(reader->unread, least), "}");
-        size_t length = brace == TEXT_NOT_FOUND ? reader->unread.length : least + brace + 1;
-        parse(reader, length);
-        bool ends_with_object = reader->ended_object && !least;
-        if (ends_with_object && gcc_tree_has_room_for_records(reader->tree))
+    JsonState state = JSON_BETWEEN_TOKENS;
+    while (has_more(reader)) {
+        size_t brace = json_find_object_end(reader->unread, &state);
+        parse(reader, brace == TEXT_NOT_FOUND ? reader->unread.length : brace + 1);
+        if (brace != TEXT_NOT_FOUND && gcc_tree_has_room_for_records(reader->tree))
             return;
-        least = reader->ended_object ? 0 : MIN(least + length, BLOCK_SIZE);
     }
 }
 

@@ -81,3 +81,22 @@ bool json_take_number(Text *text, Text *value) {
     json_skip_space(text);
     return true;
 }
+
+size_t json_find_object_end(Text text, JsonState *state) {
+    for (size_t at = 0; at < text.length; at++) {
+        if (*state == JSON_IN_STRING)
+            at += plain_length(text_from(text, at));
+        if (at == text.length)
+            break;
+        char c = text.data[at];
+        if (*state == JSON_AFTER_BACKSLASH)
+            *state = JSON_IN_STRING;
+        else if (c == '"')
+            *state = *state == JSON_IN_STRING ? JSON_BETWEEN_TOKENS : JSON_IN_STRING;
+        else if (c == '\\' && *state == JSON_IN_STRING)
+            *state = JSON_AFTER_BACKSLASH;
+        else if (c == '}')
+            return at;
+    }
+    return TEXT_NOT_FOUND;
+}
