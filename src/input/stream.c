@@ -211,7 +211,6 @@ Stream *stream_within(const Stream *outer, ByteSource source) {
     Stream *stream = stream_new();
     stream->source = source;
     stream->watch = outer->watch;
-    stream->may_block = outer->may_block;
     return begin(stream);
 }
 
@@ -254,8 +253,8 @@ bool stream_is_packed(const Stream *stream) {
     return stream->packed_block != NULL;
 }
 
-bool stream_may_block(const Stream *stream) {
-    return stream->may_block;
+bool stream_is_regular_file(const Stream *stream) {
+    return stream->descriptor >= 0 && !stream->may_block;
 }
 
 void stream_mark_as_slice(Stream *stream) {

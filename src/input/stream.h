@@ -43,8 +43,8 @@ const char *stream_error(const Stream *stream);
 /* For a reader with long work between reads; if so, stream_error says it too. */
 bool stream_is_cancelled(Stream *stream);
 bool stream_is_packed(const Stream *stream);
-/* Whether a read can wait for another program, as on a pipe. */
-bool stream_may_block(const Stream *stream);
+/* Not a pipe, and not a member of an archive. */
+bool stream_is_regular_file(const Stream *stream);
 /* Whether it is less than the whole input. */
 bool stream_is_slice(const Stream *stream);
 void stream_mark_as_slice(Stream *stream);

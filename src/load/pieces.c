@@ -150,7 +150,7 @@ static void scan_later_pieces(Pieces *pieces) {
 
 /* A file that cannot be cut, such as GCC's JSON, can still be unpacked by another thread. */
 static void scan_whole(Run *run, uint32_t input, Stream *stream, ScanOptions *options) {
-    bool has_helper = !stream_may_block(stream) && scan_find_format(stream_peek(stream)) &&
+    bool has_helper = stream_is_regular_file(stream) && scan_find_format(stream_peek(stream)) &&
                       take_spare_thread(options);
     ReadAhead *ahead = has_helper ? read_ahead_start(stream_as_source(stream)) : NULL;
     if (!ahead) {

@@ -2,6 +2,8 @@
 #include "load/pieces.h"
 #include "tests/support/samples.h"
 
+#include <stdio.h>
+
 enum { PIECE_BYTES = 3000, REMARKS = 1000 };
 
 static Text remarks(void) {
@@ -67,14 +69,29 @@ static void nothing_counts_after_a_refusal(void **state) {
     run_free(run);
 }
 
-/* It is far longer than the blocks that wait between the two threads. */
-static void a_file_that_cannot_be_cut_is_read_ahead(void **state) {
+static Text stored_bytes(const char *path) {
+    enum { ROOM = 1 << 20 };
+    char *bytes = ARENA_NEW(test_arena(), char, ROOM);
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    Text stored = {bytes, fread(bytes, 1, ROOM, file)};
+    fclose(file);
+    return stored;
+}
+
+static void assert_same_on_two_threads(Text packed, const char *problem) {
+    const char *path = scratch_file("a.json.gz", packed), *alone = told(load_sliced(path, 1, 0));
+    assert_contains(alone, problem);
+    assert_string_equal(told(load_sliced(path, 2, 0)), alone);
+}
+
+/* Unpacked, it is longer than the blocks that wait between the two threads. */
+static void a_file_that_cannot_be_cut_is_unpacked_ahead(void **state) {
     (void)state;
-    Text one = read_whole(fixture("producers/gcc-O3.json.gz")), all = joined(one, one);
-    assert_true(all.length > 1 << 19);
-    assert_same_in_pieces(all);
-    assert_same_in_pieces(text_head(all, all.length - 1000));
-    assert_same_in_pieces(joined(text_head(one, one.length / 2), joined(TEXT("\n?"), all)));
+    Text one = stored_bytes(fixture("producers/gcc-O3.json.gz")), two = joined(one, one);
+    assert_same_on_two_threads(two, "vect");
+    assert_same_on_two_threads(text_head(two, two.length - 1000), "the gzip data is cut off");
+    assert_same_on_two_threads(joined(one, TEXT("no gzip")), "cannot be unpacked");
 }
 
 int main(void) {
@@ -82,7 +99,7 @@ int main(void) {
         TEST(pieces_add_up_to_the_whole),
         TEST(damage_has_its_line_in_the_whole),
         TEST(nothing_counts_after_a_refusal),
-        TEST(a_file_that_cannot_be_cut_is_read_ahead),
+        TEST(a_file_that_cannot_be_cut_is_unpacked_ahead),
     };
     return RUN_TESTS(tests);
 }
