@@ -1,8 +1,7 @@
 /* A pipe or a compressed file is read in pieces, with the result of reading it whole. */
+#include "input/whole_file.h"
 #include "load/pieces.h"
 #include "tests/support/samples.h"
-
-#include <stdio.h>
 
 enum { PIECE_BYTES = 3000, REMARKS = 1000 };
 
@@ -70,13 +69,9 @@ static void nothing_counts_after_a_refusal(void **state) {
 }
 
 static Text stored_bytes(const char *path) {
-    enum { ROOM = 1 << 20 };
-    char *bytes = ARENA_NEW(test_arena(), char, ROOM);
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    Text stored = {bytes, fread(bytes, 1, ROOM, file)};
-    fclose(file);
-    return stored;
+    Buffer bytes = {0};
+    assert_true(whole_file_read(path, &bytes));
+    return arena_keep(test_arena(), &bytes);
 }
 
 static void assert_same_on_two_threads(Text packed, const char *problem) {

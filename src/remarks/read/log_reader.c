@@ -173,11 +173,15 @@ static void take_excerpt(Reader *reader, const Line *line) {
 }
 
 static StringId known_file(Reader *reader, Text *text) {
+    Text latest = run_text(reader->sink->run, reader->latest_file);
+    if (latest.length && text_starts(text_from(*text, latest.length), ":") &&
+        bytes_equal(text->data, latest.data, latest.length)) {
+        *text = text_from(*text, latest.length);
+        return reader->latest_file;
+    }
     const char *colon = memchr(text->data, ':', text->length);
     Text name = text_head(*text, colon ? (size_t)(colon - text->data) : 0);
     *text = text_from(*text, name.length);
-    if (name.length && text_equal(name, run_text(reader->sink->run, reader->latest_file)))
-        return reader->latest_file;
     StringId id = name.length && char_is_digit(*text_from(*text, 1).data)
                       ? interner_find(&reader->sink->run->strings, name)
                       : NO_ID;
