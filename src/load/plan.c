@@ -9,7 +9,7 @@ enum {
     PACKED_COST = 16,           /* remarks shrink to a thirtieth or less, other captures less far */
     SLICE_BYTES_LEAST = 4 << 20,
     SLICE_BYTES_MOST = 32 << 20,
-    SLICES_WANTED = 16, /* each learns the same names and messages again */
+    SLICES_WANTED = 32,
     CUT_SEARCH_BYTES = 1 << 20,
 };
 
