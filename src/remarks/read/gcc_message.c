@@ -1,5 +1,7 @@
 #include "remarks/read/gcc_message.h"
 
+#include "base/hash.h"
+
 enum { NAME_LENGTH_MOST = 100, ADDRESS_DIGITS_LEAST = 6 };
 
 /* A call as the inliner words it: some words, a function, a link, a function, more words. */
@@ -88,7 +90,7 @@ static Text without_return_type(Text declaration) {
             start = at + 1;
         else if (c == '(' && !depth)
             return at == start ? declaration : text_from(declaration, start);
-        else if (!depth && text_starts(text_from(declaration, at), "operator"))
+        else if (c == 'o' && !depth && text_starts(text_from(declaration, at), "operator"))
             return text_from(declaration, start);
     }
     return declaration;
@@ -102,10 +104,27 @@ static Text value_of(const GccPart *part, Buffer *scratch) {
     return part->kind == PART_SYMBOL ? without_return_type(without_order(text)) : text;
 }
 
+static StringId recall_name(GccMessage *message, Sink *sink, Text words) {
+    uint64_t hash = hash_bytes(words.data, words.length);
+    GccRecent *recent = &message->recent_names[hash % GCC_RECENT_NAMES];
+    if (!hash || recent->hash != hash)
+        *recent = (GccRecent){hash, name_of(words, sink, &message->scratch)};
+    return recent->id;
+}
+
+/* `key` is a literal, so its address stands for it. */
 static void add_argument(GccMessage *message, Sink *sink, const char *key, Text value, Location at,
                          ArgumentRole role) {
-    Argument argument = {sink_intern(sink, text_of(key)), sink_intern(sink, value), at, role};
-    ARRAY_PUSH(message->arguments, remark_index_argument(run_remarks(sink->run), argument));
+    uint64_t hash =
+        hash_combine(hash_bytes(value.data, value.length), (uintptr_t)key ^ (uint64_t)role << 56);
+    if (at.file != NO_ID)
+        hash = hash_combine(hash_combine(hash, at.file), (uint64_t)at.line << 32 | at.column);
+    GccRecent *recent = &message->recent_arguments[hash % GCC_RECENT_ARGUMENTS];
+    if (!hash || recent->hash != hash) {
+        Argument argument = {sink_intern(sink, text_of(key)), sink_intern(sink, value), at, role};
+        *recent = (GccRecent){hash, remark_index_argument(run_remarks(sink->run), argument)};
+    }
+    ARRAY_PUSH(message->arguments, recent->id);
 }
 
 /* The position of the callee, or 0 if the message is not about a call. */
@@ -143,7 +162,7 @@ static void add_message(GccMessage *message, Sink *sink, GccParts parts) {
         if (i == parts.count - 1)
             text_take_end_while(&value, char_is_blank_or_newline);
         const char *key = key_of(parts, i, callee);
-        if (strcmp(key, "Caller") == 0)
+        if (callee && strcmp(key, "Caller") == 0)
             message->caller = sink_intern(sink, value);
         add_argument(message, sink, key, value, parts.items[i].location, ARGUMENT_MESSAGE);
     }
@@ -173,7 +192,7 @@ static Text naming_words(GccParts parts) {
 void gcc_message_read(GccMessage *message, Sink *sink, GccParts parts, const IdArray *asides,
                       bool is_one_line) {
     GccParts own = {parts.items, is_one_line ? first_line_length(parts) : parts.count};
-    message->name = name_of(naming_words(own), sink, &message->scratch);
+    message->name = recall_name(message, sink, naming_words(own));
     message->caller = NO_ID;
     message->arguments.count = 0;
     add_message(message, sink, own);

@@ -18,12 +18,22 @@ typedef struct {
     size_t count;
 } GccParts;
 
-/* Reused from record to record. A zeroed one is ready; its owner calls gcc_message_free. */
+/* Most names and arguments came a moment ago, and are known by their hashes. */
+enum { GCC_RECENT_NAMES = 256, GCC_RECENT_ARGUMENTS = 2048 };
+
+typedef struct {
+    uint64_t hash; /* 0 in a free place */
+    uint32_t id;
+} GccRecent;
+
+/* For one run. Reused from record to record. A zeroed one is ready; its owner calls
+ * gcc_message_free. */
 typedef struct {
     StringId name;
     StringId caller; /* NO_ID unless it is about a call */
     IdArray arguments;
     Buffer scratch;
+    GccRecent recent_names[GCC_RECENT_NAMES], recent_arguments[GCC_RECENT_ARGUMENTS];
 } GccMessage;
 
 /* GCC appends whatever it says next without a location, even about other code. In a message that

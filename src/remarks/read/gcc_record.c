@@ -23,6 +23,7 @@ struct GccRecorder {
     Names symbols; /* by declaration */
     ARRAY(Waiting) waiting;
     bool has_profile;
+    StringId latest_symbol;
     GccMessage message;
     GccLoops loops;
 };
@@ -47,6 +48,7 @@ static void names_free(Names *names) {
 GccRecorder *gcc_recorder_open(Sink *sink) {
     GccRecorder *recorder = MEMORY_NEW(GccRecorder, 1);
     recorder->sink = sink;
+    recorder->latest_symbol = NO_ID;
     return recorder;
 }
 
@@ -122,14 +124,16 @@ static StringId symbol_of(GccRecorder *recorder, const GccRecord *record) {
     if (!function.length && recorder->message.caller != NO_ID)
         return recorder->message.caller;
     text_take(&function, "*"); /* marks a name given with asm */
-    StringId symbol = sink_intern(recorder->sink, function);
+    if (!function.length ||
+        !text_equal(function, run_text(recorder->sink->run, recorder->latest_symbol)))
+        recorder->latest_symbol = sink_intern(recorder->sink, function);
     if (declaration != NO_ID) {
         /* The clones of a function share its declaration, and add a suffix to its symbol. */
         StringId *known = &recorder->symbols.values.items[declaration];
         if (*known == NO_ID)
             *known = sink_intern(recorder->sink, text_take_field(&function, "."));
     }
-    return symbol;
+    return recorder->latest_symbol;
 }
 
 static Remark remark_of(GccRecorder *recorder, const GccRecord *record) {
