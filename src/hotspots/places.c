@@ -34,10 +34,17 @@ static void add_without_brackets(Buffer *out, Text name) {
     }
 }
 
+/* Rust writes a method as <Type>::name, or as <Type as Trait>::name. */
+static void add_rust_type(Buffer *out, Text name) {
+    if (text_take(&name, "<"))
+        buffer_add(out, text_head(name, strcspn(name.data, "<> ")));
+}
+
 static Text take_last_part(Text *path) {
     size_t start = text_find_last(*path, "::");
     Text last = start == TEXT_NOT_FOUND ? *path : text_from(*path, start + 2);
     *path = text_head(*path, start == TEXT_NOT_FOUND ? 0 : start);
+    text_take_end(path, "::");
     return last;
 }
 
@@ -45,6 +52,7 @@ static Text take_last_part(Text *path) {
  */
 static Text path_in(Text bare) {
     text_take_end(&bare, " const");
+    text_take_end(&bare, "::");
     size_t space = text_find_last(bare, " ");
     return space == TEXT_NOT_FOUND ? bare : text_from(bare, space + 1);
 }
@@ -58,6 +66,7 @@ void symbol_add_spoken(Buffer *out, Study *study, StringId symbol) {
     size_t keyword = text_find(whole, "operator");
     bool is_operator = keyword != TEXT_NOT_FOUND && !text_contains(text_head(whole, keyword), "(");
     Buffer bare = {0};
+    add_rust_type(&bare, whole);
     add_without_brackets(&bare, is_operator ? text_head(whole, keyword) : whole);
     Text path = path_in(buffer_text(&bare)), name = take_last_part(&path),
          scope = take_last_part(&path);

@@ -115,11 +115,11 @@ static bool starts_name(Text line, size_t at) {
 }
 
 /* A load that became part of another instruction has the column of that operator, whose right-hand
- * side it is as a rule. */
-Text access_at(Text line, uint32_t column) {
+ * side it is as a rule. A store has that of its assignment. */
+Text access_at(Text line, uint32_t column, bool is_store) {
     line = without_comment(line);
     size_t position = position_of(column), outermost = 0, after = 0;
-    Span statement = find_statement(line, position), around = {0}, last = {0};
+    Span statement = find_statement(line, position), around = {0}, first = {0}, last = {0};
     line = text_head(line, statement.end);
     for (size_t at = statement.start; at < statement.end; at++) {
         bool is_access = false;
@@ -129,13 +129,15 @@ Text access_at(Text line, uint32_t column) {
         if (span.start <= position && position < span.end)
             around = span;
         if (span.start >= last.end) {
-            outermost++;
+            first = outermost++ ? first : span;
             after += span.start > position;
             last = span;
         }
     }
     if (around.end)
         return text_in(line, around);
+    if (is_store && outermost)
+        return first.start == statement.start ? text_in(line, first) : TEXT("");
     return outermost == 1 || after == 1 ? text_in(line, last) : TEXT("");
 }
 

@@ -10,7 +10,7 @@
 Text statement_at(Text line, uint32_t column);
 /* An access to memory, such as `grid[b * side + a]` or `n->next`, if it is clear which one is
  * meant. */
-Text access_at(Text line, uint32_t column);
+Text access_at(Text line, uint32_t column, bool is_store);
 /* The only access of the statement in which the loop's counter picks a row, as k does in `b[k][j]`
  * and in `b[k * n + j]`. */
 Text strided_access_at(Text line, uint32_t column, Text loop_line);

@@ -1,5 +1,6 @@
 /* Loads and stores that wait for the caches. */
 #include "hotspots/causes/expression.h"
+#include "hotspots/causes/plain_loops.h"
 #include "hotspots/causes/values.h"
 #include "hotspots/places.h"
 
@@ -92,7 +93,8 @@ bool find_pointer_chase(const Scene *scene, Claim *claim) {
     claim_add(claim,
               value_if(is_spread, value_bytes(scene->study, "spread", seen_spread(&addresses))));
     claim_add(claim, value_access(scene, "pointer", chase));
-    claim->remedy = "remedy.array";
+    /* The short chains of a hash table are already what the remedy would lead to. */
+    claim->remedy = loop_runs_long(scene) ? "remedy.array" : NULL;
     return is_pointer || is_spread || may_be_spread;
 }
 
@@ -232,7 +234,9 @@ static bool is_prefetch(const Scene *scene, const Step *step) {
 }
 
 bool find_scattered_access(const Scene *scene, Claim *claim) {
-    /* In a long loop, such as a compressor's search, the loads are the work and not its layout. */
+    /* In a long loop, such as a compressor's search, the loads are the work, and have no other
+     * order. */
+    enum { REMEDIED_STEPS_MOST = 40 };
     static const double named_wait_least = 0.2, remedied_wait_least = 0.5;
     if (!claim_wait(claim, "scattered-access", scene_suspects(scene, is_scattered),
                     named_wait_least))
@@ -241,7 +245,8 @@ bool find_scattered_access(const Scene *scene, Claim *claim) {
     bool is_shown = seen_is_telling(&addresses) || misses_bear_out(scene);
     claim_add(claim, value_if(seen_is_telling(&addresses),
                               value_bytes(scene->study, "spread", seen_spread(&addresses))));
-    if (claim->share >= remedied_wait_least && !scene_suspects(scene, is_prefetch).count)
+    if (claim->share >= remedied_wait_least && scene->steps.count <= REMEDIED_STEPS_MOST &&
+        !scene_suspects(scene, is_prefetch).count)
         claim->remedy = "remedy.locality";
     return is_shown ||
            (claim->share >= blind_wait_least && !has_event(scene, QUANTITY_CACHE_MISSES));

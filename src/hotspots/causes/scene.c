@@ -123,7 +123,8 @@ Text scene_statement(const Scene *scene, const Step *step) {
 }
 
 Text scene_access(const Scene *scene, const Step *step) {
-    return access_at(scene_line(scene, step), scene_frame(scene, step).place.column);
+    return access_at(scene_line(scene, step), scene_frame(scene, step).place.column,
+                     step->operation->access.stores);
 }
 
 bool scene_feeds(const Scene *scene, const Step *maker, const Step *user) {
@@ -179,19 +180,15 @@ Value value_code(Study *study, const char *name, Text code) {
     return value_if(code.length, value_text(name, arena_keep(&study->arena, &quoted)));
 }
 
-/* Where it is not clear which access is meant, the whole statement is quoted. */
-static Value name_access(Study *study, const char *name, Text line, uint32_t column) {
-    Text access = access_at(line, column);
-    Value statement = value_code(study, name, statement_at(line, column));
-    if (access.length || statement.cell.type == CELL_NULL)
-        return value_code(study, name, access);
-    return value_text(name,
-                      arena_printf(&study->arena, "an access in %s", statement.cell.text.data));
-}
-
+/* Where it is not clear which access is meant, the whole statement is quoted. Without a column, the
+ * line may be only that of a neighbouring instruction. */
 Value value_access(const Scene *scene, const char *name, const Step *step) {
-    return name_access(scene->study, name, scene_line(scene, step),
-                       scene_frame(scene, step).place.column);
+    Text access = scene_access(scene, step), statement = scene_statement(scene, step);
+    bool may_hold_it = scene_frame(scene, step).place.column || text_contains(statement, "[");
+    if (access.length || !statement.length || !may_hold_it)
+        return value_code(scene->study, name, access);
+    return value_text(name, arena_printf(&scene->study->arena, "an access in %s",
+                                         value_code(scene->study, name, statement).cell.text.data));
 }
 
 static void place_claim(const Scene *scene, const Claim *claim, Diagnosis *diagnosis) {
@@ -227,7 +224,8 @@ void claim_word(const Scene *scene, Claim *claim, Diagnosis *diagnosis) {
     Text line = line_of(scene, diagnosis->function, diagnosis->frame);
     uint32_t column = diagnosis->frame.place.column;
     claim_add(claim, value_code(study, "statement", statement_at(line, column)));
-    claim_add(claim, name_access(study, "access", line, column));
+    if (claim->step)
+        claim_add(claim, value_access(scene, "access", claim->step));
     claim_add(claim, value_code(study, "instruction",
                                 claim->step ? instruction_text(study, diagnosis) : TEXT("")));
     claim_add(claim, value_rounded("share", claim->share * 100));
