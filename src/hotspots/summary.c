@@ -17,20 +17,33 @@ static uint32_t entry_number(KeySet *keys, Study *study, const HotSpot *spot) {
     return KEYSET_ADD(keys, key);
 }
 
-/* What allocates says more than what frees, unless it has next to none of the time. */
-static void choose_head(Study *study, SummaryEntry *entry) {
+/* Reserving helps only the calls that grow a buffer, so it is advised only if those are most of it.
+ */
+static bool can_speak_for(Study *study, const SummaryEntry *entry, const HotSpot *spot) {
     enum { TELLING_ONE_IN = 20 };
-    entry->head = entry->spots.items[0];
+    const Diagnosis *own = spot_diagnosis(study, spot);
+    if (!own->speaks_for_its_kind)
+        return spot->kind != SPOT_FOREIGN &&
+               spot->time.weight * TELLING_ONE_IN >= entry->time.weight;
+    double alike = 0;
+    ARRAY_EACH(other, entry->spots)
+        alike += spot_diagnosis(study, *other)->cause == own->cause ? (*other)->time.weight : 0;
+    return 2 * alike >= entry->time.weight;
+}
+
+/* What allocates says more than what frees. */
+static void choose_head(Study *study, SummaryEntry *entry) {
     Time blamed = {0};
     ARRAY_EACH(spot, entry->spots) {
         const Diagnosis *own = spot_diagnosis(study, *spot);
         time_add(&blamed, own->blamed);
-        bool is_telling =
-            !own->is_aftermath && (*spot)->time.weight * TELLING_ONE_IN >= entry->time.weight;
-        bool head_is_unowned = entry->head->kind == SPOT_FOREIGN && (*spot)->kind != SPOT_FOREIGN;
-        if (head_is_unowned || (is_telling && spot_diagnosis(study, entry->head)->is_aftermath))
+        bool says_more = !entry->head ||
+                         (!own->is_aftermath && spot_diagnosis(study, entry->head)->is_aftermath);
+        if (says_more && can_speak_for(study, entry, *spot))
             entry->head = *spot;
     }
+    if (!entry->head)
+        entry->head = entry->spots.items[0];
     entry->diagnosis = *spot_diagnosis(study, entry->head);
     entry->diagnosis.blamed = blamed;
 }

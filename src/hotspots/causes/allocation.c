@@ -78,6 +78,7 @@ bool find_allocation(const Scene *scene, Claim *claim) {
     } else if (2 * share_through(scene, grows) > share) {
         claim->cause = "allocation.growth";
         claim->remedy = "remedy.reserve";
+        claim->speaks_for_its_kind = true;
     } else if (scene->build.language == LANGUAGE_GO) {
         name_escape(scene, claim);
     }

@@ -20,6 +20,7 @@ typedef struct Diagnosis {
     DiagnosisGroup group;
     bool
         is_aftermath; /* as freeing is of allocating: it heads its group only if nothing else can */
+    bool speaks_for_its_kind; /* its remedy does not help the rest of its group */
     /* What is blamed, or else the spot itself. */
     uint32_t function;
     OwnFrame frame;

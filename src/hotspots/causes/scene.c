@@ -239,5 +239,6 @@ void claim_word(const Scene *scene, Claim *claim, Diagnosis *diagnosis) {
     diagnosis->blamed =
         (Time){(uint64_t)((double)whole.samples * claim->share), whole.weight * claim->share};
     diagnosis->group = claim->group;
+    diagnosis->speaks_for_its_kind = claim->speaks_for_its_kind;
     diagnosis->is_aftermath = claim->is_aftermath;
 }

@@ -64,7 +64,7 @@ typedef struct {
     const Site *site;   /* or else a call elsewhere */
     double share;       /* of the scene's time if it has a step, and else of the spot's */
     DiagnosisGroup group;
-    bool is_aftermath;
+    bool is_aftermath, speaks_for_its_kind;
     /* For those words. {statement}, {access}, {instruction} and {share} are there without asking.
      */
     ARRAY(Value) values;
