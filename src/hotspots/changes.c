@@ -193,8 +193,7 @@ static void add_change(const Comparer *comparer, const Pair *pair) {
     Study *study = comparer->studies[slower];
     const Diagnosis *cause = &pair->entries[slower]->diagnosis;
     const SummaryEntry *other = pair->entries[1 - slower];
-    bool stays = cause->cause && other &&
-                 text_equal(diagnosis_rule(cause), diagnosis_rule(&other->diagnosis));
+    bool stays = cause->cause && other && cause->cause == other->diagnosis.cause;
     const char *fate = slower == SIDE_A ? "gone" : "came";
     Text amount = time_amount(findings->arena, study->run, fabs(change_of(pair)));
     Finding *finding =

@@ -63,6 +63,9 @@ static Finding *add_with_cause(Findings *findings, Study *study, const SummaryEn
 
 static Finding *add_without_cause(Findings *findings, Study *study, const HotSpot *spot) {
     const ProfileIndex *index = run_profile(study->run);
+    if (text_is(run_text(study->run, index->timing.functions.items[spot->function].binary),
+                UNSAMPLED_BINARY))
+        return findings_add(findings, "hot-code.unsampled", NO_VALUES);
     if (spot->kind == SPOT_FOREIGN)
         return findings_add(findings, "hot-code.foreign",
                             VALUES(value_flag("is_unowned", index->timing.has_chains)));

@@ -31,6 +31,7 @@ typedef struct {
 #define QUANTITY_BRANCH_MISSES "branch-misses"
 
 #define KERNEL_BINARY "[kernel]"
+#define UNSAMPLED_BINARY "[not sampled]" /* see read/unsampled.h */
 
 typedef struct {
     uint32_t address;

@@ -7,15 +7,18 @@
 
 /* The clock is there on every machine, gives seconds, and is what the rules for causes were
  * measured with. The rate is a prime, so that it keeps step with no loop. A copy of the stack is
- * what finds the line that called a library, which as a rule has no frame pointers. */
-#define SAMPLING "--no-bpf-event", "-e", "cpu-clock", "-F", "1999"
+ * what finds the line that called a library, which as a rule has no frame pointers. The switches
+ * tell the time in a kernel that may not be sampled. The kernel's own callers are not used, and
+ * some kernels give them to root alone. */
+#define SAMPLING                                                                                   \
+    "--no-bpf-event", "-e", "cpu-clock", "-F", "1999", "--switch-events", "--user-callchains"
 #define SIZE_LIMIT "2G"
 
 /* `extra` is one more flag, or NULL. */
 static bool can_record(CapturePlan *plan, const char *extra, Text *answer) {
     return plan_ask(plan,
-                    (const char *const[]){"perf", "record", "-B", "-N", SAMPLING, "-o", "/dev/null",
-                                          extra ? extra : "-B", "--", "true", NULL},
+                    (const char *const[]){"perf", "record", "-B", "-N", SAMPLING, "-g", "-o",
+                                          "/dev/null", extra ? extra : "-B", "--", "true", NULL},
                     answer);
 }
 

@@ -11,6 +11,8 @@ enum {
     SNAPSHOTS_MOST = 16,
     WORD = 8,
     DAMAGE_THAT_MATTERS_ONE_IN = 20,
+    DAMAGE_THAT_MATTERS_LEAST =
+        10, /* the loader's own start has no unwind table, and a few samples */
 };
 
 typedef struct {
@@ -243,7 +245,8 @@ static void add_without_callers(Unwinder *unwinder) {
 }
 
 static void report_damage(const Unwinder *unwinder) {
-    if (unwinder->damaged * DAMAGE_THAT_MATTERS_ONE_IN <= current(unwinder)->total.samples)
+    if (unwinder->damaged < DAMAGE_THAT_MATTERS_LEAST ||
+        unwinder->damaged * DAMAGE_THAT_MATTERS_ONE_IN <= current(unwinder)->total.samples)
         return;
     Buffer words = {0};
     buffer_printf(

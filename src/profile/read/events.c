@@ -20,7 +20,8 @@ void perf_events_add(PerfEvents *events, Sink *sink, Text attributes, Text ids) 
         BRANCHES = 72,
         REGISTERS = 80
     };
-    enum { SAMPLE_ID_ALL = 1 << 18 };
+    enum { EXCLUDE_KERNEL = 1 << 5, SAMPLE_ID_ALL = 1 << 18, CONTEXT_SWITCH = 1 << 26 };
+    uint64_t flags = number_at(attributes, FLAGS, WORD);
     if (events->list.count == PERF_EVENTS_MOST) {
         sink_refuse(sink, 0, "it is over the limit of %s events", GROUPED(PERF_EVENTS_MOST));
         return;
@@ -30,21 +31,27 @@ void perf_events_add(PerfEvents *events, Sink *sink, Text attributes, Text ids) 
         if (KEYSET_ADD_IF_NEW(&events->ids, id))
             ARRAY_PUSH(events->id_events, (uint32_t)events->list.count);
     }
-    ARRAY_PUSH(events->list,
-               (PerfEvent){.name = NO_ID,
-                           .type = number_at(attributes, TYPE, HALF_WORD),
-                           .config = number_at(attributes, CONFIG, WORD),
-                           .fields = number_at(attributes, FIELDS, WORD),
-                           .counter_format = number_at(attributes, COUNTERS, WORD),
-                           .branch_format = number_at(attributes, BRANCHES, WORD),
-                           .register_mask = number_at(attributes, REGISTERS, WORD),
-                           .period = number_at(attributes, PERIOD, WORD),
-                           .stamps_all = number_at(attributes, FLAGS, WORD) & SAMPLE_ID_ALL});
+    ARRAY_PUSH(events->list, (PerfEvent){.name = NO_ID,
+                                         .type = number_at(attributes, TYPE, HALF_WORD),
+                                         .config = number_at(attributes, CONFIG, WORD),
+                                         .fields = number_at(attributes, FIELDS, WORD),
+                                         .counter_format = number_at(attributes, COUNTERS, WORD),
+                                         .branch_format = number_at(attributes, BRANCHES, WORD),
+                                         .register_mask = number_at(attributes, REGISTERS, WORD),
+                                         .period = number_at(attributes, PERIOD, WORD),
+                                         .stamps_all = flags & SAMPLE_ID_ALL,
+                                         .leaves_out_kernel = flags & EXCLUDE_KERNEL,
+                                         .notes_switches = flags & CONTEXT_SWITCH});
 }
 
 PerfEvent *perf_events_find(const PerfEvents *events, uint64_t id) {
     uint32_t known = KEYSET_FIND(&events->ids, id);
     return known == NO_ID ? NULL : &events->list.items[events->id_events.items[known]];
+}
+
+bool perf_event_is_clock(const PerfEvent *event) {
+    enum { TASK_CLOCK = 1 };
+    return event->type == TYPE_SOFTWARE && event->config <= TASK_CLOCK;
 }
 
 static void set_name(PerfEvent *event, Sink *sink, Text padded) {

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t counter_format, branch_format, register_mask; /* what some of those fields hold */
     uint64_t period;                                       /* of the samples that have none */
     bool stamps_all; /* other records end with some of those fields too */
+    bool leaves_out_kernel, notes_switches;
     uint64_t samples;
 } PerfEvent;
 
@@ -30,6 +31,7 @@ typedef struct {
 void perf_events_add(PerfEvents *events, Sink *sink, Text attributes, Text ids);
 /* NULL if no event has that id. */
 PerfEvent *perf_events_find(const PerfEvents *events, uint64_t id);
+bool perf_event_is_clock(const PerfEvent *event);
 /* From the bytes of PERF_FEATURE_EVENT_NAMES. */
 void perf_events_name(PerfEvents *events, Sink *sink, Text feature);
 /* From the body of a PERF_RECORD_EVENT_UPDATE, by which a pipe can name an event. */

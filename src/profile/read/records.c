@@ -7,10 +7,12 @@ enum {
     RECORD_MMAP = 1,
     RECORD_LOST = 2,
     RECORD_COMM = 3,
+    RECORD_EXIT = 4,
     RECORD_FORK = 7,
     RECORD_SAMPLE = 9,
     RECORD_MMAP2 = 10,
     RECORD_LOST_SAMPLES = 13,
+    RECORD_SWITCH = 14,
     RECORD_ATTR = 64,
     RECORD_BUILD_ID = 67,
     RECORD_FINISHED_ROUND = 68,
@@ -22,6 +24,7 @@ enum {
 enum {
     MISC_MODE = 7,
     MISC_DATA_OR_EXEC = 1 << 13,
+    MISC_SWITCH_OUT = 1 << 13,
     MISC_MMAP_BUILD_ID = 1 << 14,
     MISC_BUILD_ID_SIZE = 1 << 15,
 };
@@ -49,6 +52,7 @@ enum {
     BEFORE_PERIOD = BEFORE_ID | FIELD_ID | FIELD_STREAM_ID | FIELD_CPU,
     AFTER_ID = FIELD_STREAM_ID | FIELD_CPU | FIELD_IDENTIFIER,
     AFTER_TIME = AFTER_ID | FIELD_ID,
+    AFTER_TID = AFTER_TIME | FIELD_TIME,
 };
 
 enum { WORD = 8, BUILD_ID_MOST = 20, LOSS_THAT_MATTERS_ONE_IN = 200 };
@@ -177,6 +181,24 @@ static void add_exec(PerfRecords *records, Text record) {
     timeline_add(&records->timeline, moment);
 }
 
+/* The thread is the second half of the field for the process. */
+static void add_switch(PerfRecords *records, Text record, MomentKind kind) {
+    const PerfEvent *event = event_of(records, record);
+    if (!event || !event->notes_switches || !event->stamps_all || !(event->fields & FIELD_TID))
+        return;
+    Moment moment = moment_of(records, record, kind);
+    moment.process = (uint32_t)(trailing_field(event, record, AFTER_TID) >> 32);
+    timeline_add(&records->timeline, moment);
+}
+
+static void add_unsampled(PerfRecords *records) {
+    ARRAY_EACH(event, records->events.list)
+        if (perf_event_is_clock(event) && event->leaves_out_kernel)
+            timeline_add_unsampled(&records->timeline, records->sink,
+                                   (uint32_t)(event - records->events.list.items),
+                                   event_has_stacks(event));
+}
+
 void perf_records_add_build_id(PerfRecords *records, Text record) {
     enum { ID = 12, ID_SIZE = 32, PATH = 36 };
     size_t size = misc_of(record) & MISC_BUILD_ID_SIZE ? (size_t)number_at(record, ID_SIZE, 1)
@@ -197,6 +219,10 @@ void perf_records_add(PerfRecords *records, Text record) {
         if (misc_of(record) & MISC_DATA_OR_EXEC)
             add_exec(records, record);
         break;
+    case RECORD_SWITCH:
+        add_switch(records, record, misc_of(record) & MISC_SWITCH_OUT ? MOMENT_STOP : MOMENT_RUN);
+        break;
+    case RECORD_EXIT: add_switch(records, record, MOMENT_STOP); break;
     case RECORD_LOST: records->lost_records += number_at(body, WORD, WORD); break;
     case RECORD_LOST_SAMPLES: records->lost_samples += number_at(body, 0, WORD); break;
     case RECORD_ATTR:
@@ -235,6 +261,8 @@ void perf_records_finish(PerfRecords *records) {
                   "the stack of %s sample%s is damaged, so its callers are unknown",
                   COUNTED(records->damaged_stacks));
     sink_input(sink)->skipped += records->damaged;
+    if (!lost)
+        add_unsampled(records);
     StringId *quantities = perf_events_choose(&records->events, sink);
     timeline_finish(&records->timeline, sink, quantities, records->events.list.count);
     free(quantities);

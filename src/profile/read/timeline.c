@@ -97,7 +97,16 @@ static void apply(Timeline *timeline, Sink *sink, const Moment *moment) {
         timeline->mappings.list.items[newest].older = *newest_mapping(timeline, moment->process);
         break;
     case MOMENT_FORK: newest = *newest_mapping(timeline, moment->parent); break;
-    case MOMENT_EXEC: ARRAY_PUSH(timeline->programs, moment->program); break;
+    case MOMENT_EXEC:
+        ARRAY_PUSH(timeline->programs, moment->program);
+        unsampled_note_start(&timeline->unsampled, moment->process, moment->time);
+        break;
+    case MOMENT_RUN:
+        unsampled_note_start(&timeline->unsampled, moment->process, moment->time);
+        return;
+    case MOMENT_STOP:
+        unsampled_note_stop(&timeline->unsampled, moment->process, moment->time);
+        return;
     }
     *newest_mapping(timeline, moment->process) = newest;
 }
@@ -147,6 +156,25 @@ void timeline_check(Timeline *timeline, Sink *sink) {
     else if (MAX(timeline->mappings.list.count, timeline->newest.count) > TIMELINE_MAPPINGS_MOST)
         sink_refuse(sink, 0, "it is over the limit of %s mappings or processes",
                     GROUPED(TIMELINE_MAPPINGS_MOST));
+}
+
+void timeline_add_unsampled(Timeline *timeline, Sink *sink, uint32_t event, bool has_stacks) {
+    flush(timeline, sink, UINT64_MAX, 0);
+    Time sampled = {0};
+    for (uint32_t id = 0; id < timeline->counts.addresses.count; id++)
+        if (profile_address(&timeline->counts, id)->quantity == event)
+            time_add(&sampled, timeline->counts.address_times.items[id]);
+    uint64_t count = unsampled_count(&timeline->unsampled, sampled);
+    if (!count)
+        return;
+    LoggedSample sample = {.period = (uint64_t)(sampled.weight / (double)sampled.samples),
+                           .mappings = NO_ID,
+                           .event = event,
+                           .binary = timeline_binary_named(timeline, sink, TEXT(UNSAMPLED_BINARY))};
+    profile_index_add(&timeline->counts, (SampledAddress){0, sample.binary, event},
+                      (Time){count, (double)count * (double)sample.period});
+    for (uint64_t i = 0; has_stacks && i < count; i++)
+        stack_log_add(&timeline->stacks, &sample, &(SampleStack){0});
 }
 
 /* The number that a binary of the recording has in the run. */
@@ -208,6 +236,7 @@ void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities,
     keyset_free(&timeline->processes);
     ARRAY_FREE(timeline->newest);
     ARRAY_FREE(timeline->programs);
+    unsampled_free(&timeline->unsampled);
     profile_index_free(&timeline->counts);
     keyset_free(&timeline->identified);
     ARRAY_FREE(timeline->build_ids);

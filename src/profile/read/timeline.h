@@ -7,16 +7,24 @@
 
 #include "core/sink.h"
 #include "profile/index.h"
+#include "profile/read/unsampled.h"
 #include "profile/stack_log.h"
 
 enum { TIMELINE_MAPPINGS_MOST = 10 * 1000 * 1000 };
 
-typedef enum { MOMENT_SAMPLE, MOMENT_MAP, MOMENT_FORK, MOMENT_EXEC } MomentKind;
+typedef enum {
+    MOMENT_SAMPLE,
+    MOMENT_MAP,
+    MOMENT_FORK,
+    MOMENT_EXEC,
+    MOMENT_RUN,
+    MOMENT_STOP
+} MomentKind;
 
 typedef struct {
     uint64_t time;
     MomentKind kind;
-    uint32_t process;
+    uint32_t process; /* for the last two kinds, the thread */
     union {
         struct {
             uint64_t address, period;
@@ -36,6 +44,7 @@ typedef struct {
     size_t queued_stack_bytes;
     Mappings mappings;
     StackLog stacks;
+    Unsampled unsampled;
     IdArray programs; /* the names of those that were started, in order */
     KeySet processes;
     IdArray newest;      /* each process's mapping, by the set's numbers */
@@ -59,6 +68,8 @@ void timeline_end_round(Timeline *timeline, Sink *sink);
 void timeline_identify(Timeline *timeline, StringId path, StringId build_id);
 /* Keeps the queue short, and gives the input up at a limit. Call it after each record. */
 void timeline_check(Timeline *timeline, Sink *sink);
+/* Adds samples of the clock event for the time that the threads ran and that those lack. */
+void timeline_add_unsampled(Timeline *timeline, Sink *sink, uint32_t event, bool has_stacks);
 /* Adds the counts to the sink's run, and frees the timeline. `quantities` has one for each event,
  * or NO_ID to leave that event out. */
 void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities,
