@@ -217,7 +217,7 @@ clean-local:
 
 # BENCH_INPUTS names uncompressed remark files and traces; without it, they are made.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
-	tests/bench/keys.py
+	tests/bench/keys.py tests/bench/programs.py
 .PHONY: bench
 bench: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $(BENCH_INPUTS)
