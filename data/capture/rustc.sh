@@ -48,6 +48,15 @@ case $root in
 /*) printf %s "$root" ;;
 *) printf %s "$PWD/$root" ;;
 esac >"$remarks/root"
+previous=''
+for word; do
+    case "$previous $word" in
+    '-C '* | '--codegen '*) printf -- '-C%s\n' "$word" ;;
+    *' -O') echo -Copt-level=3 ;;
+    *' -C'?*) printf '%s\n' "$word" ;;
+    esac
+    previous=$word
+done >"$remarks/flags"
 
 # The folder of remarks is an unstable option, but the code is to get no unstable features by that.
 features=''

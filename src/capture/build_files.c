@@ -108,6 +108,7 @@ static uint32_t join_group(Merge *merge, const BuildStep *step) {
 static void add_file(CapturePlan *plan, const CapturedFile *found, uint32_t group) {
     CapturedFile *file = plan_add_file(plan, found->path, found->name, found->subject);
     file->group = group;
+    file->flags = found->flags;
     ARRAY_EACH(subject, found->made_from)
         ARRAY_PUSH(file->made_from, *subject);
     const char *product = product_subject_now(plan, product_path(found->product));

@@ -24,6 +24,7 @@ typedef enum {
     ENTRY_LINKED = 'L',    /* path */
     ENTRY_FILE = 'F',      /* hash, name, subject, product */
     ENTRY_MADE_FROM = 'M', /* subject; of the file before */
+    ENTRY_FLAGS = 'O',     /* flags; of the file before */
     ENTRY_SOURCE = 'C',    /* hash, name, original */
     ENTRY_END = 'E',       /* no fields */
 } Entry;
@@ -71,6 +72,8 @@ static bool add_file(const char *folder, CapturePlan *plan, const CapturedFile *
     ADD_ENTRY(step, ENTRY_MADE_FROM, plan->command_subject);
     ARRAY_EACH(subject, file->made_from)
         ADD_ENTRY(step, ENTRY_MADE_FROM, *subject);
+    if (file->flags)
+        ADD_ENTRY(step, ENTRY_FLAGS, file->flags);
     return true;
 }
 
@@ -145,6 +148,15 @@ static bool read_file(Reader *reader) {
     return kept_path_stays_inside(text_of(file.name));
 }
 
+/* They become one line of the kept folder's index. */
+static bool read_flags(Reader *reader) {
+    const char *flags = take_field(reader);
+    if (!reader->step.files.count || strchr(flags, '\n'))
+        return false;
+    ARRAY_LAST(reader->step.files).flags = flags;
+    return true;
+}
+
 static void read_source(Reader *reader) {
     SourceCopy copy = {.entry.hash = take_hash(reader)};
     copy.path = stored_path(reader->arena, reader->folder, copy.entry.hash);
@@ -169,6 +181,7 @@ static bool read_entry(Reader *reader, Entry entry) {
         if (step->files.count)
             ARRAY_PUSH(ARRAY_LAST(step->files).made_from, take_field(reader));
         return step->files.count > 0;
+    case ENTRY_FLAGS: return read_flags(reader);
     case ENTRY_SOURCE: read_source(reader); return true;
     default: return false;
     }

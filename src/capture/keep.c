@@ -93,7 +93,8 @@ static WordList list_subjects(CapturePlan *plan, const CapturedFile *file) {
 static bool stage_file(Keeping *keeping, const CapturedFile *file) {
     KeptFile entry = {.capture = keeping->capture + file->group,
                       .path = choose_name(keeping, file),
-                      .subjects = list_subjects(keeping->plan, file)};
+                      .subjects = list_subjects(keeping->plan, file),
+                      .flags = file->flags};
     const char *target = kept_folder_path(&keeping->folder, entry.path);
     const char *staged = add_move(keeping, target);
     bool is_private = keeping->plan->is_private;

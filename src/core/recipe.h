@@ -24,6 +24,7 @@ typedef struct {
     const char *subject;
     WordList made_from;  /* more subjects, whose next capture makes this one out of date */
     const char *product; /* the object or program that was compiled with it, or NULL */
+    const char *flags;   /* of the compiler, from build_add_flag_to_keep; or NULL */
     size_t group;        /* the files of one group mean the same source by a name */
 } CapturedFile;
 

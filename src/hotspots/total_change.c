@@ -50,8 +50,8 @@ static Build main_build(Study *study) {
     const ProfileIndex *index = run_profile(study->run);
     ARRAY_EACH(spot, hot_spots(study)->list)
         if (spot->kind != SPOT_FOREIGN)
-            return build_of(study->run, site_routine(index, &index->sites.items[spot->site]));
-    return build_of(study->run, NULL);
+            return build_of(study, site_routine(index, &index->sites.items[spot->site]));
+    return build_of(study, NULL);
 }
 
 static bool has_flag(Text flags, Text wanted) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define SIGNATURE "optscope-kept "
+#define FLAGS_LINE "flags-1 "
 
 enum { VERSION = 1 };
 
@@ -27,6 +28,8 @@ void kept_index_format(const KeptIndex *index, Buffer *out) {
         add_field(out, file->path);
         ARRAY_EACH(subject, file->subjects)
             add_field(out, *subject);
+        if (file->flags)
+            buffer_printf(out, "\n" FLAGS_LINE "%s", file->flags);
     }
     ARRAY_EACH(source, index->sources) {
         buffer_printf(out, "\nsource %" PRIu64 " %016" PRIx64, source->capture, source->hash);
@@ -89,7 +92,9 @@ static bool parse_line(KeptIndex *index, Text line) {
         return parse_file(index, line);
     if (text_take(&line, "source "))
         return parse_source(index, line);
-    if (text_take(&line, "folder "))
+    if (text_take(&line, FLAGS_LINE) && index->files.count)
+        ARRAY_LAST(index->files).flags = arena_copy(&index->arena, line).data;
+    else if (text_take(&line, "folder "))
         index->folder = take_field(index, &line);
     return true;
 }

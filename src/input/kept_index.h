@@ -4,11 +4,13 @@
  *     optscope-kept 1
  *     folder /home/me/app/kept
  *     file 1 5c0b8e0c1d6a7f42 k.c.opt.yaml source%3A/home/me/app/k.c
+ *     flags-1 -O2 -fno-math-errno
  *     source 1 9d1f03a6b2c4e877 k.c /home/me/app/k.c
  *
  * A profile's programs and libraries are listed as its sources too, by their paths.
  * `folder` is where the folder stood. After `file` and `source` come the number of the capture and
  * the XXH3-64 of the contents. Bytes other than letters, digits and _-./+ are written as %XX.
+ * `flags-1` has the compiler's flags for the file before it. The 1 is that line's own version.
  * Lines of other kinds are passed over, so new kinds need no new version. */
 #ifndef OPTSCOPE_INPUT_KEPT_INDEX_H
 #define OPTSCOPE_INPUT_KEPT_INDEX_H
@@ -24,6 +26,7 @@ typedef struct {
     uint64_t capture, hash;
     const char *path;  /* from the kept folder */
     WordList subjects; /* a new capture of any of these replaces it; its items are in the arena */
+    const char *flags; /* separated by spaces; NULL if they are not known */
 } KeptFile;
 
 typedef struct {

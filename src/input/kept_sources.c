@@ -69,7 +69,7 @@ static KeptInput search_upwards(KeptSources *kept, ArchivedSources *archived, Te
             const KeptFile *file = &index->files.items[i];
             if (text_is(text_from(path, folder.length), file->path) &&
                 (!is_on_disk || is_as_kept(index, file, path.data)))
-                return (KeptInput){index, folder, file->capture};
+                return (KeptInput){index, folder, file->capture, file->flags};
         }
     }
     return (KeptInput){0};

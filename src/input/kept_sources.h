@@ -10,6 +10,7 @@ typedef struct {
     const KeptIndex *index; /* NULL if the input was not kept with sources, or has changed since */
     Text folder;            /* the kept folder, with its slash */
     uint64_t capture;
+    const char *flags; /* of its compiler, or NULL */
 } KeptInput;
 
 typedef struct {

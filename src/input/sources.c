@@ -260,6 +260,10 @@ void sources_note_input(Sources *sources, Text input) {
     kept_sources_read_indexes(&sources->kept, &sources->archived, input);
 }
 
+const char *sources_compiler_flags(Sources *sources, Text input) {
+    return find_capture(sources, TEXT(KEPT_INDEX), input).flags;
+}
+
 const char *source_editable_path(const SourceFile *file) {
     return file->is_archived ? file->original : file->path;
 }

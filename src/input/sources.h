@@ -44,6 +44,8 @@ typedef struct {
 const SourceFile *sources_find(Sources *sources, Text name, Text input);
 /* If the input lies in a kept folder, reads the index now, before a later capture changes it. */
 void sources_note_input(Sources *sources, Text input);
+/* The flags that a capture noted for that file of records, or NULL. */
+const char *sources_compiler_flags(Sources *sources, Text input);
 void sources_free(Sources *sources);
 
 /* The file that the person would edit, or NULL if there is none. */

@@ -8,7 +8,7 @@
 Scene scene_open(Study *study, const HotSpot *spot) {
     const ProfileIndex *index = run_profile(study->run);
     return (Scene){study, index, spot,
-                   build_of(study->run, site_routine(index, &index->sites.items[spot->site]))};
+                   build_of(study, site_routine(index, &index->sites.items[spot->site]))};
 }
 
 static void follow_hot_path(Scene *scene) {

@@ -139,7 +139,7 @@ static void explain(const Scene *scene, Claim *claim, const Site *call, const Ro
     const Routine *caller = site_routine(scene->index, call);
     const Reference *reference = routine_reference(caller, call->instruction);
     const TimedFunction *functions = scene->index->timing.functions.items;
-    Build build = build_of(scene->study->run, caller);
+    Build build = build_of(scene->study, caller);
     bool is_c = build.language == LANGUAGE_C || build.language == LANGUAGE_CXX;
     const char *why = NULL;
     if (!reference || !reference->is_code) {

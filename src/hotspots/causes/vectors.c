@@ -79,18 +79,6 @@ bool find_bounds_check(const Scene *scene, Claim *claim) {
     return !is_go || shape.index_checks * STEPS_FOR_EACH_CHECK_IN_GO >= scene->steps.count;
 }
 
-static bool names_only_flags_in_use(const Build *build, Text advice) {
-    size_t named = 0, in_use = 0;
-    while (advice.length) {
-        Text word = text_take_field(&advice, " ");
-        text_take_end(&word, ".");
-        text_take_end(&word, ",");
-        named += text_starts(word, "-");
-        in_use += text_starts(word, "-") && build_has_flag(build, word);
-    }
-    return named && named == in_use;
-}
-
 static bool loads_element(const Scene *scene, const Step *step) {
     (void)scene;
     return step_uses_data(step) && step->operation->access.loads &&
@@ -132,6 +120,5 @@ bool find_not_vectorized(const Scene *scene, Claim *claim) {
     claim->remark_advice = advice_for_loop(scene->study, outcome.verdict);
     claim_add(claim, value_text("verdict", outcome.words));
     name_obstacle(scene, claim, &shape, outcome.words);
-    return !outcome.is_vectorized && claim->remark_advice.length &&
-           !names_only_flags_in_use(&scene->build, claim->remark_advice);
+    return !outcome.is_vectorized && claim->remark_advice.length;
 }

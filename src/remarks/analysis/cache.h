@@ -16,6 +16,7 @@ typedef struct {
     bool leads_pairing;
     struct Calls *calls;
     struct OwnCode *own_code;
+    struct KnownFlags *flags;
     Location *user_places; /* by loop */
     Text *unnumbered;      /* by string; symbols.c */
     struct RemarkTimes *times;

@@ -1,6 +1,7 @@
 #include "remarks/recipes/jobs.h"
 
 #include "base/path.h"
+#include "core/build_flags.h"
 #include "core/captured.h"
 
 #include <fnmatch.h>
@@ -235,6 +236,33 @@ static const char *product_of(CapturePlan *plan, const CompilerJob *first) {
     return NULL;
 }
 
+/* Clang escapes the spaces within a word, as in -DGREETING=a\ b. */
+static void add_recorded_flags(Buffer *out, Text command) {
+    for (bool is_inside_word = false; command.length;) {
+        Text piece = text_take_field(&command, " ");
+        if (!is_inside_word)
+            build_add_flag_to_keep(out, piece);
+        is_inside_word = text_ends(piece, "\\");
+    }
+}
+
+/* GCC passes the person's flags on. Clang's frontend has a language of its own, but is also given
+ * the driver's command to record, with its @files read. */
+static const char *flags_of(CapturePlan *plan, const CompilerJob *compile) {
+    Buffer flags = {0};
+    if (!job_word(compile, "-O*"))
+        buffer_add_string(&flags, "-O0");
+    const char *recorded = job_value(compile, "-dwarf-debug-flags");
+    if (recorded) {
+        add_recorded_flags(&flags, text_of(recorded));
+    } else {
+        const WordList *words = job_word(compile, "-cc1") ? &plan->words : &compile->words;
+        ARRAY_EACH(word, *words)
+            build_add_flag_to_keep(&flags, text_of(*word));
+    }
+    return flags.length ? arena_keep(&plan->arena, &flags).data : NULL;
+}
+
 CapturedFile *jobs_add_record(CapturePlan *plan, const CompilerJob *job, const char *path,
                               const char *ending) {
     bool is_link = job->kind == JOB_LINK;
@@ -244,6 +272,8 @@ CapturedFile *jobs_add_record(CapturePlan *plan, const CompilerJob *job, const c
                       plan_path_subject(plan, is_link ? "output" : "source", about));
     if (is_link)
         file->made_from = inputs_of_link(plan);
+    else
+        file->flags = flags_of(plan, job);
     file->product = product_of(plan, job);
     return file;
 }

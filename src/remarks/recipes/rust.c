@@ -1,7 +1,8 @@
 /* rustc runs through data/capture/rustc.sh, whether the person or Cargo starts it. That leaves a
- * folder for each crate, with the records and two notes: "root" names the crate's first source
- * file, and "start" the folder where rustc ran. */
+ * folder for each crate, with the records and three notes: "root" names the crate's first source
+ * file, "start" the folder where rustc ran, and "flags" has its -C options, one to a line. */
 #include "base/path.h"
+#include "core/build_flags.h"
 #include "core/captured.h"
 #include "input/whole_file.h"
 #include "remarks/recipes/recipes.h"
@@ -52,6 +53,13 @@ static bool is_outdated(const Crate *crate, const Crates *crates) {
     return false;
 }
 
+static const char *read_flags(CapturePlan *plan, const Crate *crate) {
+    Buffer flags = {0};
+    for (Text rest = text_of(read_note(plan, crate->folder, "flags")); rest.length;)
+        build_add_flag_to_keep(&flags, text_take_field(&rest, "\n"));
+    return flags.length ? arena_keep(&plan->arena, &flags).data : NULL;
+}
+
 static bool gather(CapturePlan *plan, Error *error) {
     (void)error;
     Crates crates = list_crates(plan);
@@ -63,11 +71,13 @@ static bool gather(CapturePlan *plan, Error *error) {
         const char *start = read_note(plan, crate->folder, "start");
         if (strcmp(plan_absolute_path(plan, start), plan_absolute_path(plan, ".")) != 0)
             plan->source_folder = start;
+        const char *flags = read_flags(plan, crate);
         WordList paths = plan_list_folder(plan, crate->folder);
         ARRAY_EACH(path, paths)
             if (text_ends(text_of(*path), ".yaml"))
                 plan_add_file(plan, *path, path_ending(text_of(*path), 1).data,
-                              plan_path_subject(plan, "source", crate->root));
+                              plan_path_subject(plan, "source", crate->root))
+                    ->flags = flags;
     }
     return true;
 }
