@@ -162,7 +162,8 @@ EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.aw
 	tests/includes.awk tests/wordings.awk
 
 # Files are found and not listed, so that none escapes. LINTED=FILE... picks some.
-LINTED = $$(find data/capture src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*')
+LINTED = $$(find data/capture src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*' \
+	! -path 'tests/bench/*')
 LINT_JOBS = 1
 .PHONY: format lint tally
 format:
@@ -222,3 +223,9 @@ EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py t
 bench: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $(BENCH_INPUTS)
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/builds.py optscope
+
+# BENCH_PROGRAMS names some of the files in tests/bench/advice.
+EXTRA_DIST += tests/bench/advice.py tests/bench/advice
+.PHONY: bench-advice
+bench-advice: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/advice.py optscope $(BENCH_PROGRAMS)

@@ -70,7 +70,8 @@ def follow(optscope: Path, case: Case) -> list[str]:
     words = case.fields["advice"]
     with forms_of(case) as (slow, fixed):
         before, after = build_and_advise(optscope, case, slow), build_and_advise(optscope, case, fixed)
-        gain = time_both(slow, fixed)
+        # The kernel divides a process's time by its clock ticks, so a short run can show no user time.
+        gain = time_both(slow, fixed, with_kernel=True)
         figures = f"{gain.slow * 1000:5.0f} to {gain.fixed * 1000:3.0f} ms"
         if case.fields.get("measure") == "stack":
             gain = Gain(least_stack_kb(slow), least_stack_kb(fixed))

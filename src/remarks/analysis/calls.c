@@ -2,10 +2,14 @@
 
 #include "remarks/analysis/symbols.h"
 
+typedef struct {
+    uint32_t *starts; /* by symbol, into `ids` */
+    RemarkId *ids;
+} CallsByCaller;
+
 typedef struct Calls {
     bool *is_overtaken; /* by remark; NULL until needed, as is the rest */
-    uint32_t *starts;   /* by symbol, into `inlined` */
-    RemarkId *inlined;
+    CallsByCaller inlined, refused;
 } Calls;
 
 static Calls *calls_of(Study *study) {
@@ -110,30 +114,37 @@ bool remark_decides_call(Study *study, RemarkId id) {
     return !calls->is_overtaken[id];
 }
 
-static void group_inlined(Study *study, Calls *calls) {
+static CallsByCaller group_by_caller(Study *study, CallEvent event) {
     uint32_t symbols = interner_count(&study->run->strings);
-    calls->starts = ARENA_NEW(&study->arena, uint32_t, (size_t)symbols + 1);
+    uint32_t *starts = ARENA_NEW(&study->arena, uint32_t, (size_t)symbols + 1);
+    Outcome outcome = event == CALL_INLINED ? OUTCOME_PASSED : OUTCOME_MISSED;
     IdArray found = {0};
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)); id++) {
-        if (remark_outcome(study, id) == OUTCOME_PASSED &&
-            remark_call_event(study, id) == CALL_INLINED) {
+        if (remark_outcome(study, id) == outcome && remark_call_event(study, id) == event) {
             ARRAY_PUSH(found, id);
-            calls->starts[study_remark(study, id)->symbol]++;
+            starts[study_remark(study, id)->symbol]++;
         }
     }
     for (StringId symbol = 0; symbol < symbols; symbol++)
-        calls->starts[symbol + 1] += calls->starts[symbol];
-    calls->inlined = ARENA_NEW(&study->arena, RemarkId, found.count);
+        starts[symbol + 1] += starts[symbol];
+    RemarkId *ids = ARENA_NEW(&study->arena, RemarkId, found.count);
     for (size_t i = found.count; i-- > 0;)
-        calls->inlined[--calls->starts[study_remark(study, found.items[i])->symbol]] =
-            found.items[i];
+        ids[--starts[study_remark(study, found.items[i])->symbol]] = found.items[i];
     ARRAY_FREE(found);
+    return (CallsByCaller){starts, ids};
+}
+
+static RemarkList calls_in(Study *study, CallsByCaller *calls, CallEvent event, StringId symbol) {
+    if (!calls->starts)
+        *calls = group_by_caller(study, event);
+    uint32_t start = calls->starts[symbol];
+    return (RemarkList){study, calls->ids + start, calls->starts[symbol + 1] - start};
 }
 
 RemarkList calls_inlined_into(Study *study, StringId symbol) {
-    Calls *calls = calls_of(study);
-    if (!calls->starts)
-        group_inlined(study, calls);
-    uint32_t start = calls->starts[symbol];
-    return (RemarkList){study, calls->inlined + start, calls->starts[symbol + 1] - start};
+    return calls_in(study, &calls_of(study)->inlined, CALL_INLINED, symbol);
+}
+
+RemarkList calls_refused_in(Study *study, StringId symbol) {
+    return calls_in(study, &calls_of(study)->refused, CALL_REFUSED, symbol);
 }

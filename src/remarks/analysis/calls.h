@@ -10,6 +10,8 @@ CallEvent remark_call_event(const Study *study, RemarkId id);
 bool remark_decides_call(Study *study, RemarkId id);
 /* The remarks that say that a call was inlined into this function. They last as the study does. */
 RemarkList calls_inlined_into(Study *study, StringId symbol);
+/* Those that say that one was not. */
+RemarkList calls_refused_in(Study *study, StringId symbol);
 
 static inline bool call_is_inlined(CallEvent event) {
     return event == CALL_INLINED || event == CALL_COPIED;

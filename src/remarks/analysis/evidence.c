@@ -1,15 +1,13 @@
 #include "remarks/analysis/evidence.h"
 
+#include "core/build_flags.h"
 #include "remarks/analysis/calls.h"
 #include "remarks/analysis/facts.h"
+#include "remarks/analysis/flags.h"
 #include "remarks/analysis/function_sizes.h"
-#include "remarks/analysis/loop_text.h"
 #include "remarks/analysis/own_code.h"
+#include "remarks/analysis/source_evidence.h"
 #include "remarks/analysis/user_place.h"
-
-static Evidence evidence_if(bool holds, EvidenceKind kind) {
-    return holds ? (Evidence)kind : 0;
-}
 
 static Evidence of_language(const Study *study, RemarkId id) {
     Text file = run_text(study->run, study_remark(study, id)->location.file);
@@ -19,24 +17,22 @@ static Evidence of_language(const Study *study, RemarkId id) {
     bool is_header = text_ends(file, ".h") || text_contains(file, "/c++/");
     return evidence_if(language == LANGUAGE_C || language == LANGUAGE_CXX || is_header,
                        EVIDENCE_C) |
-           evidence_if(language == LANGUAGE_RUST, EVIDENCE_RUST) |
-           evidence_if(language == LANGUAGE_GO, EVIDENCE_GO);
+           evidence_if(language == LANGUAGE_RUST, EVIDENCE_RUST);
 }
 
-/* None for a name that is not the math library's. */
-static Evidence of_math_function(Text name) {
-    text_take(&name, "__builtin_");
-    if (word_is_among(name, "sqrt sqrtf"))
-        return EVIDENCE_SQRT;
-    return evidence_if(word_is_among(name, "sin sinf cos cosf exp expf log logf pow powf"),
-                       EVIDENCE_MATH);
+static Evidence of_flags(Study *study, RemarkId id) {
+    const Build build = {.flags = flags_of_remark(study, id)};
+    bool is_for_size = build_has_flag(&build, TEXT("-Os")) || build_has_flag(&build, TEXT("-Oz"));
+    bool is_pic = build_has_flag(&build, TEXT("-fPIC")) || build_has_flag(&build, TEXT("-fpic"));
+    return evidence_if(is_for_size, EVIDENCE_FOR_SIZE) |
+           evidence_if(build.flags.length && !is_pic, EVIDENCE_NO_PIC);
 }
 
 static Evidence of_call(Study *study, RemarkId id) {
     const Argument *callee = remark_argument(study, id, "Callee");
     if (!callee || remark_call_event(study, id) != CALL_REFUSED)
         return 0;
-    Evidence math = of_math_function(run_text(study->run, callee->value));
+    Evidence math = evidence_of_math_function(run_text(study->run, callee->value));
     if (math)
         return math;
     Text name = run_text(study->run, study_remark(study, id)->name);
@@ -47,12 +43,53 @@ static Evidence of_call(Study *study, RemarkId id) {
                        EVIDENCE_BIG_CALL);
 }
 
-static Evidence of_calls(Study *study, RemarkId near, uint32_t first_line, uint32_t last_line) {
-    RemarkList list = remarks_on_lines(study, near, first_line, last_line);
+/* GCC lists the calls through which a statement was inlined. */
+static bool was_inlined_into(const Study *study, RemarkId id, StringId file, const LoopText *text) {
+    const RemarkIndex *index = run_remarks(study->run);
+    uint32_t list = study_remark(study, id)->arguments;
+    for (size_t i = 0; i < remark_list_length(index, list); i++) {
+        const Argument *frame = remark_list_at(index, list, i);
+        Location at = frame->location;
+        if (frame->role == ARGUMENT_ASIDE && at.file == file && at.line >= text->first_line &&
+            at.line <= text->last_line)
+            return true;
+    }
+    return false;
+}
+
+/* The calls on the loop's lines, and those in the functions that were inlined there. */
+static Evidence of_calls(Study *study, const LoopVerdict *loop, const LoopText *text) {
+    const Remark *remark = study_remark(study, loop->remark);
+    RemarkList list = remarks_on_lines(study, loop->remark, text->first_line, text->last_line);
     Evidence found = 0;
     for (size_t i = 0; i < list.count; i++)
         found |= of_call(study, list.ids[i]);
+    list = calls_refused_in(study, remark->symbol);
+    for (size_t i = 0; i < list.count; i++)
+        if (was_inlined_into(study, list.ids[i], remark->location.file, text))
+            found |= of_call(study, list.ids[i]);
     return found;
+}
+
+/* A queue or a ring of the person's own may have a push() too. */
+static bool grows_rust_vector(Study *study, const LoopVerdict *loop) {
+    RemarkList calls = calls_refused_in(study, study_remark(study, loop->remark)->symbol);
+    for (size_t i = 0; i < calls.count; i++) {
+        Text callee = run_text(study->run, remark_argument(study, calls.ids[i], "Callee")->value);
+        if (text_contains(callee, "grow_one") || text_contains(callee, "reserve_for_push"))
+            return true;
+    }
+    return false;
+}
+
+/* What is left to a scalar loop there is only the end of the data, or the chunk with a hit. */
+static bool works_in_chunks(const CodeOutline *outline, Location at) {
+    uint32_t token = code_token_at(&outline->tokens, at.line, 0);
+    uint32_t function = token == NO_ID ? NO_ID : code_function_at(outline, token);
+    if (function == NO_ID)
+        return false;
+    return code_function_uses(outline, &outline->functions.items[function], TEXT("chunks")) ||
+           code_function_uses(outline, &outline->functions.items[function], TEXT("chunks_exact"));
 }
 
 /* LLVM gives a reason for each call that is in the way, at the call. */
@@ -71,124 +108,11 @@ static Evidence of_blamed_calls(Study *study, const LoopVerdict *loop) {
         const SourceFile *file = remark_source(study, loop->reasons[i]);
         if (!here && line && line <= file->line_count && reason->location.column) {
             Text code = text_from(file->lines[line - 1], reason->location.column - 1);
-            here = of_math_function(code_take_word(&code));
+            here = evidence_of_math_function(code_take_word(&code));
         }
         found |= here ? here : EVIDENCE_CALL;
     }
     return found;
-}
-
-static bool is_float_literal(Text word, Text after) {
-    return char_is_digit(word.data[0]) && text_starts(after, ".") && !text_starts(after, "..");
-}
-
-/* Whether the loop has a floating type or literal, or uses a name declared with such a type. */
-static bool uses_floats(const LoopText *loop) {
-    static const char types[] = "float double f32 f64";
-    Text rest = loop->whole;
-    for (Text word; (word = code_take_word(&rest)).length;)
-        if (word_is_among(word, types) || is_float_literal(word, rest))
-            return true;
-    rest = text_from(loop->above, text_find_last(loop->above, "\n}") + 1);
-    Buffer name = {0};
-    bool found = false;
-    for (Text word, last = {0}; !found && (word = code_take_word(&rest)).length;) {
-        if (word_is_among(word, "const restrict __restrict __restrict__ mut"))
-            continue;
-        buffer_set(&name, word_is_among(word, "f32 f64") ? last : word);
-        if (word_is_among(last, "float double") || word_is_among(word, "f32 f64"))
-            found = name.length && code_has_word(loop->whole, buffer_string(&name));
-        last = word;
-    }
-    buffer_free(&name);
-    return found;
-}
-
-static bool is_assignment(Text after) {
-    after = text_trim(after);
-    if (after.length && after.data[0] && strchr("+-*/|&^", after.data[0]))
-        after = text_from(after, 1);
-    return text_starts(after, "=") && !text_starts(after, "==");
-}
-
-static Evidence of_subscripts(Text body) {
-    Evidence found = 0;
-    size_t depth = 0;
-    for (size_t at = 0; at < body.length; at++) {
-        Text before = text_head(body, at), after = text_from(body, at + 1);
-        if (body.data[at] == '[') {
-            text_take_end_while(&before, char_is_word);
-            found |=
-                EVIDENCE_INDEX | evidence_if(depth++ > 0, EVIDENCE_INDIRECT) |
-                evidence_if(text_ends(before, "->") || text_ends(before, "."), EVIDENCE_MEMBER);
-        } else if (body.data[at] == ']' && depth) {
-            depth--;
-            bool is_step = text_starts(after, "++") || text_starts(after, "--");
-            found |= evidence_if(is_step || is_assignment(after), EVIDENCE_STORE);
-        } else if (body.data[at] == '*') {
-            before = text_trim_end(before);
-            bool starts_statement =
-                !before.length || strchr(";{}\n", before.data[before.length - 1]);
-            found |= evidence_if(starts_statement, EVIDENCE_STORE);
-        }
-    }
-    return found;
-}
-
-/* As in `m = std::max(m, x)` and `if (x > m) m = x`, where one name is compared and assigned. */
-static bool keeps_extreme(Text body) {
-    if (code_has_word(body, "min max fmin fmax fminf fmaxf MIN MAX"))
-        return true;
-    Text test = text_take_field(&body, ")");
-    Buffer assigned = {0};
-    buffer_add(&assigned, code_take_word(&body));
-    bool found = assigned.length && text_starts(text_trim(body), "= ") &&
-                 (text_contains(test, "<") || text_contains(test, ">")) &&
-                 code_has_word(test, buffer_string(&assigned));
-    buffer_free(&assigned);
-    return found;
-}
-
-/* `bound` starts at the comparison. */
-static bool is_read_from_memory(Text bound) {
-    text_take(&bound, "<");
-    text_take(&bound, "=");
-    return text_starts(text_trim(bound), "*") || text_contains(bound, "->") ||
-           text_contains(bound, ".size()");
-}
-
-static bool is_long(Text body) {
-    enum { STATEMENTS_MOST = 3 };
-    for (size_t i = 0; i < STATEMENTS_MOST; i++)
-        text_take_field(&body, ";");
-    return text_contains(body, ";");
-}
-
-static Evidence of_source(const LoopText *loop, Evidence language) {
-    Text whole = loop->whole, inside = whole;
-    bool is_do = text_is(code_take_word(&inside), "do");
-    Text body = language == EVIDENCE_C && !is_do ? text_from(whole, loop->head.length) : inside;
-    Text bound = text_from(loop->head, text_find(loop->head, "<"));
-    bool has_mark = text_contains(body, "?"), has_else = code_has_word(body, "else");
-    Evidence math = 0;
-    for (Text rest = body; rest.length;)
-        math |= of_math_function(code_take_word(&rest));
-    const char *exits =
-        code_has_word(body, "switch") ? "return goto throw" : "break return goto throw";
-    return EVIDENCE_SOURCE | evidence_if(is_long(body), EVIDENCE_LONG) | math |
-           of_subscripts(body) |
-           evidence_if(code_has_word(body, is_do ? "for do" : "for while do loop"),
-                       EVIDENCE_NESTED) |
-           evidence_if(code_has_word(body, exits) || (has_mark && language == EVIDENCE_RUST),
-                       EVIDENCE_EXIT) |
-           evidence_if(has_else || (has_mark && language == EVIDENCE_C), EVIDENCE_SELECT) |
-           evidence_if(code_has_word(body, "if") && !has_else, EVIDENCE_GUARD) |
-           evidence_if(uses_floats(loop), EVIDENCE_FLOAT) |
-           evidence_if(keeps_extreme(body), EVIDENCE_EXTREME) |
-           evidence_if(is_read_from_memory(bound), EVIDENCE_BOUND) |
-           evidence_if(code_has_word(body, "push push_back emplace_back"), EVIDENCE_PUSH) |
-           evidence_if(!text_starts(whole, "for") || text_contains(loop->head, "&&"),
-                       EVIDENCE_WHILE);
 }
 
 static RemarkId find_beside_loop(Study *study, const LoopVerdict *loop, const char *name) {
@@ -219,18 +143,23 @@ static Evidence of_loop(Study *study, const LoopVerdict *loop, Evidence language
     Location own = study_remark(study, loop->remark)->location;
     bool is_library = file_is_foreign(study, own.file);
     Location at = is_library && language == EVIDENCE_RUST ? loop_user_place(study, loop) : own;
+    const CodeOutline *outline =
+        study_outline(study, remark_file_source(study, at.file, loop->remark));
     LoopText text;
-    bool has_text = loop_text_find(
-        &text, study_outline(study, remark_file_source(study, at.file, loop->remark)), at.line,
-        at.column);
+    bool has_text = loop_text_find(&text, outline, at.line, at.column);
     /* LLVM points at a loop's first line, so one that starts above it is another loop. */
     if (language == EVIDENCE_C && remark_producer(study, loop->remark) != &gcc_producer)
         has_text = has_text && text.first_line == at.line;
-    Evidence found = has_text ? of_source(&text, language) : 0;
+    Evidence found = has_text ? evidence_of_source(&text, language) : 0;
+    if (language == EVIDENCE_RUST) {
+        found |= evidence_if(works_in_chunks(outline, at), EVIDENCE_CHUNKS);
+        if ((found & EVIDENCE_PUSH) && !grows_rust_vector(study, loop))
+            found &= ~(Evidence)EVIDENCE_PUSH;
+    }
     if (remark_producer(study, loop->remark) != &gcc_producer)
         found = (found & ~(Evidence)(EVIDENCE_SQRT | EVIDENCE_MATH)) | of_blamed_calls(study, loop);
     else if (has_text)
-        found |= of_calls(study, loop->remark, text.first_line, text.last_line);
+        found |= of_calls(study, loop, &text);
     buffer_free(&text.code);
     return found | evidence_if(is_library, EVIDENCE_LIBRARY) |
            evidence_if(loop_ordered_sum(study, loop) != NO_ID, EVIDENCE_IN_ORDER) |
@@ -240,7 +169,8 @@ static Evidence of_loop(Study *study, const LoopVerdict *loop, Evidence language
 Evidence evidence_of(Study *study, RemarkId id, const LoopVerdict *loop) {
     Evidence language = of_language(study, id);
     Text message = remark_message(study, id);
-    Evidence found = language | evidence_if(text_contains(message, "noinline"), EVIDENCE_NOINLINE);
+    Evidence found = language | of_flags(study, id) |
+                     evidence_if(text_contains(message, "noinline"), EVIDENCE_NOINLINE);
     if (loop)
         return found | of_loop(study, loop, language);
     enum { PAGE_BYTES = 4096 };

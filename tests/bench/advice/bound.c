@@ -28,6 +28,6 @@ KERNEL void invert(struct image *image) {
 int main(void) {
     FILL(bytes, 256, 1);
     struct image image = {bytes, N};
-    REPEAT(70001, invert(&image));
+    REPEAT(100001, invert(&image));
     PRINT(bytes);
 }

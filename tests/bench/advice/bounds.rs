@@ -4,22 +4,25 @@
 use std::hint::black_box;
 
 #[inline(never)]
-fn distance(a: &[u8], b: &[u8], start: usize, end: usize) -> u32 {
-    let mut sum = 0;
+fn add_to_row(rows: &mut [Vec<u32>], y: usize, values: &[u32], width: usize) {
     #[cfg(fixed)]
-    let (a, b) = (&a[..end], &b[..end]);
-    for i in start..end {
-        sum += a[i].abs_diff(b[i]) as u32;
+    {
+        let (row, values) = (&mut rows[y][..width], &values[..width]);
+        for x in 0..width {
+            row[x] += values[x];
+        }
     }
-    sum
+    #[cfg(not(fixed))]
+    for x in 0..width {
+        rows[y][x] += values[x];
+    }
 }
 
 fn main() {
-    let a: Vec<u8> = (0..2048).map(|i| (i * 7) as u8).collect();
-    let b: Vec<u8> = (0..2048).map(|i| (i * 13) as u8).collect();
-    let mut total = 0;
-    for _ in 0..60_000 {
-        total += distance(black_box(&a), black_box(&b), black_box(1), black_box(2000)) as u64;
+    let mut rows = vec![vec![0; 2048]; 2];
+    let values: Vec<u32> = (0..2048).collect();
+    for round in 0..90_000 {
+        add_to_row(black_box(&mut rows), round % 2, black_box(&values), black_box(2048));
     }
-    println!("{total}");
+    println!("{}", rows[1][99]);
 }

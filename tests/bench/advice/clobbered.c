@@ -1,7 +1,7 @@
 // build: clang-22 -O2
 // fixed: clang-22 -O2 -DFIXED
 // advice: keep it in a local
-// filter: name=LoadClobbered
+// filter: name=LoadClobbered function=stretch
 #include "bench.h"
 
 struct levels {

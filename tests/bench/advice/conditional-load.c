@@ -19,6 +19,6 @@ KERNEL void fill_gaps(int *restrict out, const int *in, const int *fallback, int
 
 int main(void) {
     FILL(readings, 10, 1);
-    REPEAT(60000, fill_gaps(cleaned, readings, &repeat, N));
+    REPEAT(100000, fill_gaps(cleaned, readings, &repeat, N));
     PRINT(cleaned);
 }

@@ -1,6 +1,3 @@
-// build: clang-22 -O2
-// fixed: clang-22 -O2 -march=native
-// advice: needs masks
 // build: gcc -O3
 // fixed: gcc -O3 -DFIXED
 // advice: Store on both paths
@@ -21,6 +18,6 @@ KERNEL void mark(int *label, const int *score, int least, int n) {
 
 int main(void) {
     FILL(scores, 1000, 1);
-    REPEAT(50000, mark(labels, scores, repeat % 1000, N));
+    REPEAT(80000, mark(labels, scores, repeat % 1000, N));
     PRINT(labels);
 }

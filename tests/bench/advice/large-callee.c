@@ -1,21 +1,20 @@
 // build: clang-22 -O2
 // fixed: clang-22 -O2 -DFIXED
-// advice: so that the loop has no call
+// advice: (always_inline)), so that the loop has no call
 // build: clang-22 -O2
 // fixed: clang-22 -O2 -DFIXED
-// advice: If the call is hot
-// filter: name=TooCostly
-// build: gcc -O3
-// fixed: gcc -O3 -DFIXED
-// advice: so that the loop has no call
-// build: gcc -O3
-// fixed: gcc -O3 -DFIXED
+// advice: If the call is hot, declare
+// build: gcc -O2 -fvect-cost-model=dynamic
+// fixed: gcc -O2 -fvect-cost-model=dynamic -DFIXED
+// advice: (always_inline)), so that the loop has no call
+// build: gcc -O2 -fvect-cost-model=dynamic
+// fixed: gcc -O2 -fvect-cost-model=dynamic -DFIXED
 // advice: If the call is hot
 // filter: message~noise
 #include "bench.h"
 
 #ifdef FIXED
-#define INLINE inline __attribute__((always_inline))
+#define INLINE static inline __attribute__((always_inline))
 #else
 #define INLINE
 #endif
@@ -38,7 +37,7 @@ static inline float blend(float a, float b, float t) {
     return a + (b - a) * t * t * (3 - 2 * t);
 }
 
-static INLINE float noise(float x, float y) {
+INLINE float noise(float x, float y) {
     int left = (int)x, top = (int)y;
     float upper = blend(corner(left, top), corner(left + 1, top), x - left);
     float lower = blend(corner(left, top + 1), corner(left + 1, top + 1), x - left);

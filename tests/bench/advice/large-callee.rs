@@ -1,6 +1,6 @@
 // build: rustc -O
 // fixed: rustc -O --cfg fixed
-// advice: so that the loop has no call
+// advice: #[inline(always)], so that the loop has no call
 // build: rustc -O
 // fixed: rustc -O --cfg fixed
 // advice: If the call is hot, mark

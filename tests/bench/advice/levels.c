@@ -1,3 +1,6 @@
+// build: clang-22 -Os
+// fixed: clang-22 -O2
+// advice: more than size
 // build: clang-22 -O1
 // fixed: clang-22 -O1 -O2 -fvectorize
 // advice: at the end of

@@ -4,7 +4,7 @@
 // build: clang-22 -O2
 // fixed: clang-22 -O2 -DFIXED
 // advice: cannot change in the loop
-// filter: name=LoadWithLoopInvariantAddressInvalidated
+// filter: name=LoadWithLoopInvariantAddressInvalidated function=mask
 #include "bench.h"
 
 struct packet {
@@ -27,6 +27,6 @@ KERNEL void mask(struct packet *packet, unsigned char key, int n) {
 int main(void) {
     FILL(bytes, 256, 1);
     struct packet packet = {bytes};
-    REPEAT(80001, mask(&packet, 0x5a, N));
+    REPEAT(160001, mask(&packet, 0x5a, N));
     PRINT(bytes);
 }

@@ -1,6 +1,6 @@
 // build: clang-22 -O2 other-file-callee.c
 // fixed: clang-22 -O2 other-file-callee.c -flto -fuse-ld=lld
-// advice: so that the loop has no call
+// advice: inlined into the loop
 // build: clang-22 -O2 other-file-callee.c
 // fixed: clang-22 -O2 other-file-callee.c -flto -fuse-ld=lld
 // advice: so that the callee can be inlined

@@ -1,5 +1,5 @@
-// build: clang++-22 -O2
-// fixed: clang++-22 -O2 -DFIXED
+// build: clang++-22 -O2 -DRESERVE
+// fixed: clang++-22 -O2 -DRESERVE -DFIXED
 // advice: resize()
 // build: g++ -O3
 // fixed: g++ -O3 -DFIXED
@@ -17,7 +17,9 @@ KERNEL std::vector<int> amplify(const int *in, int n) {
     for (int i = 0; i < n; i++)
         out[i] = in[i] * 3 + 1;
 #else
+#ifdef RESERVE
     out.reserve(n);
+#endif
     for (int i = 0; i < n; i++)
         out.push_back(in[i] * 3 + 1);
 #endif

@@ -12,6 +12,6 @@ KERNEL void bend(float *out, const float *in, int n) {
 
 int main(void) {
     FILL(inputs, 1000, 1000.0f);
-    REPEAT(50000, bend(outputs, inputs, N));
+    REPEAT(100000, bend(outputs, inputs, N));
     PRINT(outputs);
 }

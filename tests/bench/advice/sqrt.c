@@ -8,16 +8,16 @@
 
 #include <math.h>
 
-float xs[N], ys[N], lengths[N];
+float squares[N], means[N], deviations[N];
 
-KERNEL void measure(float *out, const float *x, const float *y, int n) {
+KERNEL void deviate(float *out, const float *square, const float *mean, int n) {
     for (int i = 0; i < n; i++)
-        out[i] = sqrtf(x[i] * x[i] + y[i] * y[i]);
+        out[i] = sqrtf(square[i] - mean[i] * mean[i]);
 }
 
 int main(void) {
-    FILL(xs, 1000, 8.0f);
-    FILL(ys, 1000, 8.0f);
-    REPEAT(30000, measure(lengths, xs, ys, N));
-    PRINT(lengths);
+    FILL(means, 1000, 1000.0f);
+    REPEAT(N, squares[repeat] = 1 + repeat % 9);
+    REPEAT(30000, deviate(deviations, squares, means, N));
+    PRINT(deviations);
 }
