@@ -216,12 +216,12 @@ fuzz: all
 clean-local:
 	rm -rf fuzz-work
 
-# BENCH_INPUTS names uncompressed remark files and traces; without it, they are made.
+# BENCH_INPUTS names remark files and traces; without it, they are made. RELEASED is a build to compare with.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
 	tests/bench/keys.py tests/bench/programs.py
 .PHONY: bench
 bench: all
-	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $(BENCH_INPUTS)
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $${RELEASED:+--beside "$$RELEASED"} $(BENCH_INPUTS)
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/builds.py optscope
 
 # BENCH_PROGRAMS names some of the files in tests/bench/advice.

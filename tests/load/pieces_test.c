@@ -1,4 +1,5 @@
 /* A pipe or a compressed file is read in pieces, with the result of reading it whole. */
+#include "input/whole_file.h"
 #include "load/pieces.h"
 #include "tests/support/samples.h"
 
@@ -67,11 +68,33 @@ static void nothing_counts_after_a_refusal(void **state) {
     run_free(run);
 }
 
+static Text stored_bytes(const char *path) {
+    Buffer bytes = {0};
+    assert_true(whole_file_read(path, &bytes));
+    return arena_keep(test_arena(), &bytes);
+}
+
+static void assert_same_on_two_threads(Text packed, const char *problem) {
+    const char *path = scratch_file("a.json.gz", packed), *alone = told(load_sliced(path, 1, 0));
+    assert_contains(alone, problem);
+    assert_string_equal(told(load_sliced(path, 2, 0)), alone);
+}
+
+/* Unpacked, it is longer than the blocks that wait between the two threads. */
+static void a_file_that_cannot_be_cut_is_unpacked_ahead(void **state) {
+    (void)state;
+    Text one = stored_bytes(fixture("producers/gcc-O3.json.gz")), two = joined(one, one);
+    assert_same_on_two_threads(two, "vect");
+    assert_same_on_two_threads(text_head(two, two.length - 1000), "the gzip data is cut off");
+    assert_same_on_two_threads(joined(one, TEXT("no gzip")), "cannot be unpacked");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(pieces_add_up_to_the_whole),
         TEST(damage_has_its_line_in_the_whole),
         TEST(nothing_counts_after_a_refusal),
+        TEST(a_file_that_cannot_be_cut_is_unpacked_ahead),
     };
     return RUN_TESTS(tests);
 }

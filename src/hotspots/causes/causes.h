@@ -10,7 +10,7 @@
 
 /* Hot spots with one cause are one finding if they are blamed on one line, or are of one of these.
  */
-typedef enum { GROUP_BY_LINE, GROUP_UNOPTIMIZED, GROUP_ALLOCATION } DiagnosisGroup;
+typedef enum { GROUP_BY_LINE, GROUP_UNOPTIMIZED, GROUP_ALLOCATION, GROUP_LOCKS } DiagnosisGroup;
 
 typedef struct Diagnosis {
     const Wording *cause; /* NULL if nothing stands out; the texts then have no data */
@@ -20,6 +20,7 @@ typedef struct Diagnosis {
     DiagnosisGroup group;
     bool
         is_aftermath; /* as freeing is of allocating: it heads its group only if nothing else can */
+    bool speaks_for_its_kind; /* its remedy does not help the rest of its group */
     /* What is blamed, or else the spot itself. */
     uint32_t function;
     OwnFrame frame;

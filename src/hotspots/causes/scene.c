@@ -108,8 +108,10 @@ OwnFrame scene_frame(const Scene *scene, const Step *step) {
 }
 
 static Text line_of(const Scene *scene, uint32_t function, OwnFrame frame) {
-    return frame.is_own ? source_place_text(code_source_place(scene->study, function, frame.place))
-                        : TEXT("");
+    Text line = frame.is_own
+                    ? source_place_text(code_source_place(scene->study, function, frame.place))
+                    : TEXT("");
+    return scene->build.language == LANGUAGE_FORTRAN ? text_head(line, text_find(line, "!")) : line;
 }
 
 Text scene_line(const Scene *scene, const Step *step) {
@@ -121,7 +123,8 @@ Text scene_statement(const Scene *scene, const Step *step) {
 }
 
 Text scene_access(const Scene *scene, const Step *step) {
-    return access_at(scene_line(scene, step), scene_frame(scene, step).place.column);
+    return access_at(scene_line(scene, step), scene_frame(scene, step).place.column,
+                     step->operation->access.stores);
 }
 
 bool scene_feeds(const Scene *scene, const Step *maker, const Step *user) {
@@ -177,6 +180,17 @@ Value value_code(Study *study, const char *name, Text code) {
     return value_if(code.length, value_text(name, arena_keep(&study->arena, &quoted)));
 }
 
+/* Where it is not clear which access is meant, the whole statement is quoted. Without a column, the
+ * line may be only that of a neighbouring instruction. */
+Value value_access(const Scene *scene, const char *name, const Step *step) {
+    Text access = scene_access(scene, step), statement = scene_statement(scene, step);
+    bool may_hold_it = scene_frame(scene, step).place.column || text_contains(statement, "[");
+    if (access.length || !statement.length || !may_hold_it)
+        return value_code(scene->study, name, access);
+    return value_text(name, arena_printf(&scene->study->arena, "an access in %s",
+                                         value_code(scene->study, name, statement).cell.text.data));
+}
+
 static void place_claim(const Scene *scene, const Claim *claim, Diagnosis *diagnosis) {
     if (claim->site) {
         diagnosis->function = claim->site->function;
@@ -210,7 +224,8 @@ void claim_word(const Scene *scene, Claim *claim, Diagnosis *diagnosis) {
     Text line = line_of(scene, diagnosis->function, diagnosis->frame);
     uint32_t column = diagnosis->frame.place.column;
     claim_add(claim, value_code(study, "statement", statement_at(line, column)));
-    claim_add(claim, value_code(study, "access", access_at(line, column)));
+    if (claim->step)
+        claim_add(claim, value_access(scene, "access", claim->step));
     claim_add(claim, value_code(study, "instruction",
                                 claim->step ? instruction_text(study, diagnosis) : TEXT("")));
     claim_add(claim, value_rounded("share", claim->share * 100));
@@ -224,5 +239,6 @@ void claim_word(const Scene *scene, Claim *claim, Diagnosis *diagnosis) {
     diagnosis->blamed =
         (Time){(uint64_t)((double)whole.samples * claim->share), whole.weight * claim->share};
     diagnosis->group = claim->group;
+    diagnosis->speaks_for_its_kind = claim->speaks_for_its_kind;
     diagnosis->is_aftermath = claim->is_aftermath;
 }
