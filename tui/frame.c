@@ -82,13 +82,13 @@ static Hint way_back(const Browser *browser, const Hints *hints) {
     ARRAY_EACH(hint, *hints)
         if (hint->command == COMMAND_BACK)
             return *hint;
-    return (Hint){COMMAND_BACK,
-                  session->stacks[session->tab].count > 1 || session->below ? "back" : "quit"};
+    bool is_top_level = session->stacks[session->tab].count <= 1 && !session->below;
+    return (Hint){.command = COMMAND_BACK, .words = is_top_level ? "quit" : "back"};
 }
 
 /* The way back and the help keep their room, whatever else gives way. */
 static void draw_hints(Browser *browser, const Hints *hints, Pen line) {
-    const Hint back = way_back(browser, hints), help = {COMMAND_HELP, "help"};
+    const Hint back = way_back(browser, hints), help = {COMMAND_HELP, "help", NULL};
     size_t reserved = hint_width(back) + (browser->help ? 0 : hint_width(help));
     ARRAY_EACH(hint, *hints)
         if (hint->command != COMMAND_BACK && hint_width(*hint) + reserved <= pen_room(&line) + 2)

@@ -30,10 +30,10 @@ static void add_entry(Page *page, const char *term, int width, const char *meani
                                 .text = text_of(meaning)});
 }
 
-static void add_key(Page *page, Command command) {
+static void add_key(Page *page, Command command, const char *help) {
     Buffer names = {0};
     keys_add_names(&names, command, KEYS_PER_COMMAND);
-    add_entry(page, buffer_string(&names), KEY_WIDTH, bindings[command].help);
+    add_entry(page, buffer_string(&names), KEY_WIDTH, help ? help : bindings[command].help);
     buffer_free(&names);
 }
 
@@ -41,7 +41,7 @@ static void add_keys(Page *page) {
     for (Command command = 0; command < COMMAND_COUNT; command++) {
         if (bindings[command].section)
             add_heading(page, bindings[command].section);
-        add_key(page, command);
+        add_key(page, command, NULL);
     }
 }
 
@@ -111,8 +111,8 @@ static void lay_out(HelpScreen *help, size_t width) {
     if (help->hints.count)
         add_heading(page, "Keys for this screen");
     ARRAY_EACH(hint, help->hints)
-        add_key(page, hint->command);
-    if (view)
+        add_key(page, hint->command, hint->help);
+    if (view && !view->is_flame_graph)
         add_columns(page, view);
     add_keys(page);
     add_filters(page);

@@ -39,7 +39,7 @@ static void describe_state(const ListScreen *screen, StatusInfo *info) {
     const Listing *listing = &screen->listing;
     const Browser *browser = screen->screen.browser;
 
-    if (listing->visible.count)
+    if (listing->visible.count && !screen->screen.view->is_flame_graph)
         buffer_printf(&info->position, "%s/%s", GROUPED(listing->cursor + 1),
                       GROUPED(listing->visible.count));
     if (listing->shown.filter.length) {
@@ -59,7 +59,7 @@ static void describe_state(const ListScreen *screen, StatusInfo *info) {
         const Run *run = browser->session->runs.studies[screen->sides[side].run]->run;
         if (run->cancelled || run_has_problem(run, PROBLEM_LOSS)) {
             buffer_separate(&info->state, ", ");
-            buffer_add_string(&info->state, "incomplete input (8)");
+            buffer_add_string(&info->state, "incomplete input (see Inputs)");
             break;
         }
     }
@@ -72,6 +72,10 @@ static void add_hints(ListScreen *screen, StatusInfo *info) {
         status_add_hint(info, COMMAND_OTHER_PANE, "next pane");
     if (screen->focus != PANE_LIST || screen->enlarged)
         status_add_hint(info, COMMAND_ENLARGE, screen->enlarged ? "shrink" : "enlarge");
+    if (screen->screen.view->is_flame_graph) {
+        list_flame_add_hints(screen, info);
+        return;
+    }
     if (screen->side_count == SIDE_COUNT)
         status_add_hint(info, COMMAND_DIFFERENCES, "differences");
     Row row = listing_row(&screen->listing);
@@ -120,6 +124,11 @@ static PaneNeeds measure_list(ListScreen *screen, Area area) {
     list->cursor_look = screen->focus == PANE_LIST ? EMPHASIS_SELECTED : EMPHASIS_RESTING;
     list->highlighter = &screen->screen.browser->session->highlighter;
     list->found = browser_found(screen->screen.browser);
+    screen->flame.cursor_look = list->cursor_look;
+    screen->flame.found = list->found;
+    if (screen->screen.view->is_flame_graph)
+        return (PaneNeeds){.list_width = area.width,
+                           .detail_lines = usual_detail_lines(screen, area.height)};
     layout_measure(&list->layout, listing, area.height);
     /* Typing a filter should not make the panes change places. */
     size_t rows = listing->shown.filter.length ? listing->table->row_count : listing->visible.count;
@@ -162,7 +171,10 @@ static void share_area(ListScreen *screen, Area area, bool enlarged, bool holds_
     if (panes->areas[PANE_DETAILS].width != screen->detail.area.width)
         screen->detail.tallest = 0;
     screen->list.is_whole_width = width == area.width;
-    needs.list_lines = list_pane_fit(&screen->list, &screen->listing, width, area.height);
+    if (screen->screen.view->is_flame_graph)
+        needs.list_lines = flame_pane_fit(&screen->flame, &screen->listing, width);
+    else
+        needs.list_lines = list_pane_fit(&screen->list, &screen->listing, width, area.height);
     Panes columns = *panes;
     bool omits_source =
         screen->has_preview && (!screen->preview || preview_shows_source(screen->preview));
@@ -238,7 +250,10 @@ static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
     /* A pane that has no room beside the others takes theirs while it has the keys. */
     if (!areas[screen->focus].height)
         share_area(screen, area, true, !fits);
-    list_pane_draw(&screen->list, listing, areas[PANE_LIST]);
+    if (screen->screen.view->is_flame_graph)
+        flame_pane_draw(&screen->flame, listing, areas[PANE_LIST]);
+    else
+        list_pane_draw(&screen->list, listing, areas[PANE_LIST]);
     area_draw_divider(screen->panes.divider);
     if (areas[PANE_PREVIEW].height)
         preview_draw(screen->preview, screen->focus == PANE_PREVIEW, areas[PANE_PREVIEW]);

@@ -150,6 +150,8 @@ static bool act(Screen *base, Command command) {
         screen->work.gave_up &= command != COMMAND_OPEN;
         return false;
     }
+    if (base->view->is_flame_graph && list_flame_act(screen, command))
+        return true;
     return move(screen, command) || list_sort_act(screen, command) ||
            list_links_act(screen, command) || list_external_act(screen, command);
 }
@@ -173,6 +175,8 @@ static void click(Screen *base, size_t row, size_t column) {
     ListScreen *screen = (ListScreen *)base;
     const ListPane *list = &screen->list;
     const Table *table = screen->listing.table;
+    if (table && base->view->is_flame_graph)
+        list_flame_click(screen, row, column);
     if (!table || list->layout.generation != screen->listing.generation)
         return;
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
@@ -216,6 +220,7 @@ static void release(Screen *base) {
     preview_free(screen->preview);
     listing_free(&screen->listing);
     list_pane_free(&screen->list);
+    flame_pane_free(&screen->flame);
     ARRAY_FREE(screen->jumps);
     links_free(&screen->offered);
     buffer_free(&screen->work.aim.filter);

@@ -3,6 +3,7 @@
 #ifndef OPTSCOPE_TUI_LIST_SCREEN_H
 #define OPTSCOPE_TUI_LIST_SCREEN_H
 
+#include "app/flame_pane.h"
 #include "app/panes.h"
 #include "tui/browser.h"
 #include "tui/detail_pane.h"
@@ -42,6 +43,7 @@ struct ListScreen {
     ListWork work;
     Command requested_seek;
     ListPane list;
+    FlamePane flame; /* in the list's place, if the view is a flame graph */
     DetailPane detail;
     Row detail_row;
     Preview *preview; /* perhaps still of an earlier row; or NULL */
@@ -73,7 +75,7 @@ Query list_screen_query(const ListScreen *screen);
 
 /* Whether q has something to leave within the screen. */
 static inline bool list_screen_can_go_back(const ListScreen *screen) {
-    return screen->jumps.count || screen->focus != PANE_LIST;
+    return screen->jumps.count || screen->flame.zooms.count || screen->focus != PANE_LIST;
 }
 
 /* list_draw.c */
@@ -93,6 +95,10 @@ void list_prompts_search(ListScreen *screen);
 bool list_sort_act(ListScreen *screen, Command command);
 /* Sorts by that column, or the other way round if it is sorted so already. */
 void list_sort_by(ListScreen *screen, size_t column);
+
+bool list_flame_act(ListScreen *screen, Command command);
+void list_flame_click(ListScreen *screen, size_t line, size_t column);
+void list_flame_add_hints(const ListScreen *screen, StatusInfo *info);
 
 bool list_external_act(ListScreen *screen, Command command);
 

@@ -53,6 +53,8 @@ static bool row_has_preview(Table *table, Row row) {
 
 bool preview_is_worthwhile(ListScreen *screen) {
     enum { SAMPLE_ROWS = 12 };
+    if (screen->screen.view->is_flame_graph)
+        return false;
     const Listing *listing = &screen->listing;
     size_t count = listing->visible.count, tried = MIN(count, SAMPLE_ROWS), found = 0;
     for (size_t i = 0; i < tried && 3 * found < tried; i++)

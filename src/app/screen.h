@@ -13,6 +13,7 @@ typedef struct Screen Screen;
 typedef struct {
     Command command;
     const char *words;
+    const char *help; /* NULL unless the key means something else here than usually */
 } Hint;
 
 typedef ARRAY(Hint) Hints;
@@ -100,7 +101,12 @@ Screen *screen_new(size_t size, const ScreenOps *ops, Browser *browser, const ch
 void screen_free(Screen *screen);
 
 static inline void status_add_hint(StatusInfo *info, Command command, const char *words) {
-    ARRAY_PUSH(info->hints, (Hint){command, words});
+    ARRAY_PUSH(info->hints, (Hint){command, words, NULL});
+}
+
+static inline void status_add_hint_with_help(StatusInfo *info, Command command, const char *words,
+                                             const char *help) {
+    ARRAY_PUSH(info->hints, (Hint){command, words, help});
 }
 
 #endif

@@ -29,6 +29,14 @@ typedef enum {
     EMPHASIS_HEADING, /* the line of a list's headings */
     EMPHASIS_RESTING, /* the cursor of a pane that does not have the keys */
     EMPHASIS_CHANGED, /* words that differ between two runs, or that a search found */
+    /* The boxes of a picture. */
+    EMPHASIS_NEUTRAL,
+    EMPHASIS_WARM,
+    EMPHASIS_HOT,
+    EMPHASIS_BETTER,
+    EMPHASIS_MUCH_BETTER,
+    EMPHASIS_WORSE,
+    EMPHASIS_MUCH_WORSE,
     EMPHASIS_COUNT,
 } Emphasis;
 

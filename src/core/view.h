@@ -48,8 +48,9 @@ struct View {
      * alone and the tables are merged (table/repeats.h). */
     size_t (*count_repeats)(const Scope *scope);
     Marks marks;
-    bool unlisted;    /* reached by links and by name, but not by the v key */
-    bool needs_focus; /* reached by links alone */
+    bool is_flame_graph; /* the browser draws its tree as one (table/flame.h) */
+    bool unlisted;       /* reached by links and by name, but not by the v key */
+    bool needs_focus;    /* reached by links alone */
 };
 
 enum { TABS_MOST = 9 };

@@ -39,8 +39,9 @@ static void free_cache(Study *study) {
 static const Tab tab = {
     .name = "Time",
     .position = 1,
-    .views = (const View *const[]){&hotspots_view, &calls_view, &callers_view, &profile_view,
-                                   &lines_view, &assembly_view, &hot_line_view, NULL},
+    .views =
+        (const View *const[]){&hotspots_view, &flame_view, &calls_view, &callers_view,
+                              &profile_view, &lines_view, &assembly_view, &hot_line_view, NULL},
     .shows_source = true,
 };
 

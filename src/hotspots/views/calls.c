@@ -265,6 +265,19 @@ const View calls_view = {
     .build = build_calls,
 };
 
+const View flame_view = {
+    .name = "flame",
+    .title = "Flame graph",
+    .help = "Each function is a box under its caller, as wide as its time. Two runs are drawn "
+            "together, coloured by the change.",
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .has_data = has_chains,
+    .how_to_capture = how_to_capture,
+    .build = build_calls,
+    .is_flame_graph = true,
+};
+
 const View callers_view = {
     .name = "callers",
     .title = "Callers",

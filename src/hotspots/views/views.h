@@ -4,8 +4,8 @@
 
 #include "profile/timing.h"
 
-extern const View hotspots_view, calls_view, callers_view, profile_view, lines_view, assembly_view,
-    hot_line_view;
+extern const View hotspots_view, flame_view, calls_view, callers_view, profile_view, lines_view,
+    assembly_view, hot_line_view;
 extern const FindingSource time_findings;
 
 #endif
