@@ -75,7 +75,7 @@ EXTRA_DIST += ARCHITECTURE.md NEWS README.md
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before
 demo_afterdir = $(demodir)/after
-dist_demo_DATA = data/demo/README data/demo/workload.c
+dist_demo_DATA = data/demo/README
 dist_demo_before_DATA = \
 	data/demo/before/before.py \
 	data/demo/before/console.log \
@@ -86,7 +86,8 @@ dist_demo_before_DATA = \
 	data/demo/before/logscan.js \
 	data/demo/before/logscan.trace.gz \
 	data/demo/before/per-graph.txt \
-	data/demo/before/perf.data
+	data/demo/before/perf.data \
+	data/demo/before/workload.c
 dist_demo_after_DATA = \
 	data/demo/after/after.py \
 	data/demo/after/console.log \
@@ -97,7 +98,8 @@ dist_demo_after_DATA = \
 	data/demo/after/logscan.js \
 	data/demo/after/logscan.trace.gz \
 	data/demo/after/per-graph.txt \
-	data/demo/after/perf.data
+	data/demo/after/perf.data \
+	data/demo/after/workload.c
 
 # It holds the folder of the examples, which changes with the prefix.
 src/app/demo.$(OBJEXT): Makefile

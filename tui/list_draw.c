@@ -39,7 +39,12 @@ static void describe_state(const ListScreen *screen, StatusInfo *info) {
     const Listing *listing = &screen->listing;
     const Browser *browser = screen->screen.browser;
 
-    if (listing->visible.count && !screen->screen.view->is_flame_graph)
+    const FlameBoxes *boxes = &screen->flame.boxes;
+    if (listing->visible.count && boxes->count)
+        buffer_printf(&info->position, "level %zu/%u",
+                      table_depth(listing->table, listing_row(listing)) + 1,
+                      ARRAY_LAST(*boxes).depth + 1);
+    else if (listing->visible.count)
         buffer_printf(&info->position, "%s/%s", GROUPED(listing->cursor + 1),
                       GROUPED(listing->visible.count));
     if (listing->shown.filter.length) {
