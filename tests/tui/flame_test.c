@@ -18,7 +18,7 @@ static void enter_zooms_and_q_comes_back(void **state) {
     (void)state;
     browse_demo("flame");
     press(DOWN RIGHT ENTER);
-    expect_shown("histogram 6%");
+    expect_shown("▏dot 34% … ▏histogram");
     expect_gone("adjust 59%");
     press("q");
     expect_shown("adjust 59% … measure 41%");
