@@ -33,7 +33,7 @@ include tui/files.am
 
 # The glossary, the advice and a terminal's description are compiled in, so the program works alone.
 CAPTURE_TOOLS = data/capture/gcc.sh data/capture/preload.cjs data/capture/rustc.sh \
-	data/capture/sitecustomize.py
+	data/capture/sitecustomize.py data/capture/trace-calls.cjs
 CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
 BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES)
 CLEANFILES = $(BUILT_SOURCES)

@@ -1,4 +1,5 @@
 #include "app/run_set.h"
+#include "capture/given.h"
 #include "config.h"
 #include "tui/app.h"
 
@@ -102,6 +103,25 @@ static ExitStatus act(const Options *options, Warnings *errors) {
     }
 }
 
+static ExitStatus capture_patterns_and_act(Options *options, Warnings *errors) {
+    bool is_shown = options->action == ACTION_BROWSE || options->action == ACTION_REPORT;
+    if (!options->patterns.count || !is_shown)
+        return act(options, errors);
+    GivenCapture capture = {0};
+    Error error;
+    ExitStatus status = STATUS_ERROR;
+    if (given_capture_open(&capture, &options->patterns, &error)) {
+        if (capture.plan.note)
+            report_message(stderr, "", text_of(capture.plan.note));
+        ARRAY_LAST(options->paths[options->run_count - 1]) = capture.plan.folder;
+        status = act(options, errors);
+    } else {
+        report_message(stderr, "", text_of(error.message));
+    }
+    given_capture_close(&capture);
+    return status;
+}
+
 int main(int count, char **arguments) {
     Surroundings surroundings = {isatty(STDIN_FILENO) == 1, isatty(STDOUT_FILENO) == 1};
     choose_locale(surroundings.output_is_terminal);
@@ -110,7 +130,7 @@ int main(int count, char **arguments) {
     Warnings errors = {0};
     ExitStatus status = STATUS_ERROR;
     if (options_parse(&options, count, arguments, surroundings, &error))
-        status = act(&options, &errors);
+        status = capture_patterns_and_act(&options, &errors);
     else
         report_message(stderr, "", text_of(error.message));
     ARRAY_EACH(message, errors.list)

@@ -13,6 +13,8 @@ typedef enum {
     OPTION_DEMO,
     OPTION_RUN,
     OPTION_KEEP,
+    OPTION_PATTERN,
+    OPTION_SUBJECT,
     OPTION_WATCH,
     OPTION_VIEW,
     OPTION_REPORT,
@@ -41,6 +43,9 @@ static const struct {
     [OPTION_DEMO] = {"--demo", NULL, "open the bundled examples; --demo=compare for a pair"},
     [OPTION_RUN] = {"--run", "COMMAND...", "run the rest of the line, and open what it captures"},
     [OPTION_KEEP] = {"--keep", "DIR", "save the captures of --run there, with the sources"},
+    [OPTION_PATTERN] = {"--pattern", "REGEXP",
+                        "judge a JavaScript regexp, or /source/flags; may repeat"},
+    [OPTION_SUBJECT] = {"--subject", "TEXT", "trace the pattern before it on this text"},
     [OPTION_WATCH] = {"--watch", NULL, "reload when the inputs have changed and gone quiet"},
     [OPTION_VIEW] = {"--view", "VIEW", "open the browser on that view"},
     [OPTION_REPORT] = {"--report", "VIEW", "print that view and exit"},
@@ -87,6 +92,7 @@ static void write_option_help(FILE *out, const char *name, const char *value, co
 void options_write_help(FILE *out) {
     fputs("Usage: optscope [OPTION]... PATH... [--vs PATH...]\n"
           "   or: optscope [OPTION]... [PATH]... --run COMMAND [ARGUMENT]...\n"
+          "   or: optscope [OPTION]... --pattern REGEXP [--subject TEXT]\n"
           "Browse PyPy JIT logs, optimization remarks, V8 regexp traces and RPython\n"
           "statistics. A PATH is a file, a folder, or - for standard input. A COMMAND is\n"
           "clang, gcc, rustc, cargo, go, node or pypy3; any other is run under perf.\n\n",
@@ -166,6 +172,16 @@ static bool parse_columns(Parser *parser, const char *names) {
     return *names || FAIL(parser->error, "--columns needs the names of some columns");
 }
 
+static bool parse_subject(Parser *parser, const char *subject) {
+    GivenPatterns *patterns = &parser->options->patterns;
+    if (!patterns->count)
+        return FAIL(parser->error, "--subject needs a --pattern before it");
+    GivenPattern last = ARRAY_LAST(*patterns);
+    patterns->count -= !last.subject;
+    ARRAY_PUSH(*patterns, (GivenPattern){last.pattern, subject});
+    return true;
+}
+
 static bool apply(Parser *parser, Option option, const char *value) {
     Options *options = parser->options;
     switch (option) {
@@ -176,6 +192,8 @@ static bool apply(Parser *parser, Option option, const char *value) {
     case OPTION_KEEP:
         options->capture.keep = value;
         return *value || FAIL(parser->error, "--keep needs a folder");
+    case OPTION_PATTERN: ARRAY_PUSH(options->patterns, (GivenPattern){value}); break;
+    case OPTION_SUBJECT: return parse_subject(parser, value);
     case OPTION_VIEW:
     case OPTION_REPORT: return parse_view(parser, value, option == OPTION_REPORT);
     case OPTION_FORMAT:
@@ -335,6 +353,8 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
         options->action = parser.given[OPTION_HELP] ? ACTION_HELP : ACTION_VERSION;
         return true;
     }
+    if (options->patterns.count)
+        ARRAY_PUSH(options->paths[options->run_count - 1], known[OPTION_PATTERN].name);
     return check_command(&parser) && choose_paths(&parser, surroundings) &&
            choose_action(&parser, surroundings);
 }
@@ -343,6 +363,7 @@ void options_free(Options *options) {
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_FREE(options->paths[side]);
     ARRAY_FREE(options->capture.command);
+    ARRAY_FREE(options->patterns);
     ARRAY_FREE(options->load.settings);
     ARRAY_FREE(options->sources.folders);
     ARRAY_FREE(options->sources.mappings);

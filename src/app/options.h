@@ -20,6 +20,7 @@ typedef struct {
     size_t limit;
     bool hide_noise, mouse, strict, watch, is_demo;
     CaptureRequest capture;
+    GivenPatterns patterns; /* if there are any, the last path stands for their capture */
     SourceSearch sources;
     LoadOptions load;
     Arena arena;

@@ -33,6 +33,8 @@ struct Domain {
     const Format *const *formats;
     const Setting *const *settings;
     const Recipe *const *recipes; /* for --run */
+    /* Optional, for --pattern: writes a capture of these into the plan's folder. */
+    bool (*capture_patterns)(CapturePlan *plan, const GivenPatterns *patterns, Error *error);
     DomainHints hints;
     bool inputs_pair_by_order; /* so an archive must give them in the order of a folder */
 

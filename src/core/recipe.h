@@ -25,6 +25,13 @@ typedef struct {
     WordList made_from; /* more subjects, whose next capture makes this one out of date */
 } CapturedFile;
 
+/* From --pattern and --subject. The subject may be NULL. */
+typedef struct {
+    const char *pattern, *subject;
+} GivenPattern;
+
+typedef ARRAY(GivenPattern) GivenPatterns;
+
 typedef struct CapturePlan CapturePlan;
 
 /* Its strings are literals, the person's own words, or in its arena. */

@@ -30,9 +30,17 @@ static void add_by_key(RegexpCallers *callers, Text key, RegexpCaller caller) {
     if (pattern == callers->first.count)
         ARRAY_PUSH(callers->first, NO_ID);
     uint32_t *link = &callers->first.items[pattern];
-    for (; *link != NO_ID; link = &callers->list.items[*link].next)
-        if (callers->list.items[*link].flags == caller.flags)
+    for (; *link != NO_ID; link = &callers->list.items[*link].next) {
+        RegexpCaller *known = &callers->list.items[*link];
+        if (known->is_dependency && !caller.is_dependency) {
+            RegexpCaller displaced = *known;
+            *known = caller;
+            known->next = displaced.next;
+            caller = displaced;
+        }
+        if (known->flags == caller.flags)
             return;
+    }
     *link = (uint32_t)callers->list.count;
     caller.next = NO_ID;
     ARRAY_PUSH(callers->list, caller);
@@ -45,21 +53,28 @@ void regexp_callers_add(RegexpCallers *callers, Text pattern, RegexpCaller calle
     buffer_free(&key);
 }
 
-const RegexpCaller *regexp_callers_find(const RegexpCallers *callers, Text pattern) {
+StringId regexp_callers_find_id(const RegexpCallers *callers, Text pattern) {
     if (!callers->list.count)
-        return NULL;
+        return NO_ID;
     Buffer key = {0};
     add_key(&key, pattern);
     StringId id = interner_find(&callers->patterns, buffer_text(&key));
     buffer_free(&key);
+    return id;
+}
+
+const RegexpCaller *regexp_callers_find(const RegexpCallers *callers, Text pattern) {
+    StringId id = regexp_callers_find_id(callers, pattern);
     return id == NO_ID ? NULL : regexp_callers_at(callers, callers->first.items[id]);
 }
 
 void regexp_callers_merge(RegexpCallers *callers, const RegexpCallers *more, const MergeMap *map) {
+    callers->coverage = MAX(callers->coverage, more->coverage);
     for (StringId pattern = 0; pattern < more->first.count; pattern++) {
         for (const RegexpCaller *theirs = regexp_callers_at(more, more->first.items[pattern]);
              theirs; theirs = regexp_callers_at(more, theirs->next)) {
             RegexpCaller caller = *theirs;
+            caller.source = merge_string(map, caller.source);
             caller.flags = merge_string(map, caller.flags);
             caller.file = merge_string(map, caller.file);
             caller.input += map->first_input;

@@ -5,10 +5,18 @@
 
 #include "core/merge.h"
 
+/* What a capture says of the patterns that have a caller and no trace. The highest counts. */
+typedef enum {
+    COVERAGE_UNTOLD,   /* they are left out */
+    COVERAGE_COMPLETE, /* no run of theirs was found costly */
+    COVERAGE_PATTERNS, /* nothing is known of their runs */
+} Coverage;
+
 typedef struct {
-    StringId flags;
+    StringId source, flags;
     StringId file; /* NO_ID for code that has none, as under node -e */
     uint32_t line, column, input;
+    bool is_dependency;
     uint32_t next; /* of the same pattern with other flags, or NO_ID */
 } RegexpCaller;
 
@@ -17,12 +25,16 @@ typedef struct {
     Interner patterns;
     IdArray first; /* by pattern */
     ARRAY(RegexpCaller) list;
+    Coverage coverage;
 } RegexpCallers;
 
-/* Only the first caller of a pattern with the same flags is kept. */
+/* Only the first caller of a pattern with the same flags is kept, but the project's own code takes
+ * the place of a dependency. */
 void regexp_callers_add(RegexpCallers *callers, Text pattern, RegexpCaller caller);
 /* The first caller of a pattern as a trace prints it, or NULL. */
 const RegexpCaller *regexp_callers_find(const RegexpCallers *callers, Text pattern);
+/* The same for its place among `patterns`, or NO_ID. */
+StringId regexp_callers_find_id(const RegexpCallers *callers, Text pattern);
 void regexp_callers_merge(RegexpCallers *callers, const RegexpCallers *more, const MergeMap *map);
 void regexp_callers_free(RegexpCallers *callers);
 

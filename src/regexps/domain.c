@@ -1,6 +1,7 @@
 #include "regexps/domain.h"
+#include "regexps/node/given.h"
+#include "regexps/node/recipes.h"
 #include "regexps/read/formats.h"
-#include "regexps/recipes.h"
 #include "regexps/views/views.h"
 
 static const Setting sequence_length = {
@@ -52,6 +53,7 @@ const Domain regexps_domain = {
     .formats = (const Format *const[]){&v8_trace_format, &node_callers_format, NULL},
     .settings = (const Setting *const[]){&sequence_length, NULL},
     .recipes = (const Recipe *const[]){&node_recipe, &node_runner_recipe, NULL},
+    .capture_patterns = given_patterns_capture,
     .hints =
         {.noun = "regexp trace",
          .near_misses = near_misses,

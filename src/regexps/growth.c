@@ -48,6 +48,7 @@ enum {
 };
 
 enum {
+    STEEP_PASSES_PER_CHARACTER = 2,
     POWER_MOST = 5,             /* a short rise that is steeper still is taken for an exponential */
     WHOLE_SUBJECT_PERCENT = 75, /* of the visited characters: the stretch is nearly all */
     UNFINISHED_LENGTH_LEAST = 256, /* a run that was ended rising over this many is a square */
@@ -260,6 +261,8 @@ static bool is_doubtful(const Ramp *ramp, uint32_t power) {
 static Growth classify(const Ramp *ramp, int64_t visited, bool finished) {
     Growth growth = {
         .class = GROWTH_LINEAR, .first = ramp->stretch.first, .end = ramp->stretch.end};
+    growth.is_steep =
+        peak_of(ramp) >= MAX(GROWTH_PASSES_LEAST, STEEP_PASSES_PER_CHARACTER * visited);
     if (ramp->rises.count < RISES_LEAST)
         return growth;
     uint32_t power = power_of(ramp);
@@ -272,7 +275,7 @@ static Growth classify(const Ramp *ramp, int64_t visited, bool finished) {
     } else if (is_cubic_or_worse(ramp, power) || is_at_least_square(ramp, visited, finished)) {
         growth.power = MAX(power, 2);
         growth.class = growth_class_of(growth.power);
-    } else if (is_doubtful(ramp, power)) {
+    } else if (growth.is_steep || is_doubtful(ramp, power)) {
         growth.class = GROWTH_UNSURE;
     }
     return growth;
@@ -312,7 +315,10 @@ static Growth judge_levels(const Levels *levels, bool reached_limits, bool finis
     bool is_bounded = reached_limits && ramp.plateau >= PLATEAU_OF_BOUNDED;
     bool is_modest = ramp.rises.count < GROWTH_ROUTINE_PASSES && growth.class != GROWTH_EXPONENTIAL;
     bool is_cost_per_item = is_modest && finished && is_routine(levels, peak_of(&ramp));
-    if (is_bounded || is_cost_per_item)
+    /* Longer words or lines would be slow, so a square that returns is not called linear. */
+    if (is_cost_per_item)
+        growth.class = growth_is_superlinear(&growth) ? GROWTH_UNSURE : GROWTH_LINEAR;
+    if (is_bounded)
         growth.class = GROWTH_LINEAR;
     ARRAY_FREE(ramp.rises);
     return growth;
@@ -330,8 +336,8 @@ static void judge_held(Passes *passes, bool finished) {
         Growth growth =
             judge_levels(&levels, passes->limits_reached >= LIMITS_OF_BOUNDED, finished);
         if (mirrored)
-            growth = (Growth){growth.class, growth.power,  growth.factor,
-                              -growth.end,  -growth.first, growth.reads};
+            growth = (Growth){growth.class,  growth.power, growth.factor,  -growth.end,
+                              -growth.first, growth.reads, growth.is_steep};
         if (growth.class > passes->earlier.class)
             passes->earlier = growth;
         ARRAY_FREE(levels);

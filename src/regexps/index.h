@@ -79,7 +79,7 @@ typedef ARRAY(LoopWork) LoopWorks;
 typedef struct {
     Growth growth;
     MatchExtent extent;
-    LoopWorks loops; /* the busiest first; none unless the growth is superlinear */
+    LoopWorks loops; /* the busiest first; none unless the growth is superlinear or steep */
 } GrowthEvidence;
 
 typedef struct {

@@ -59,14 +59,20 @@ const Streak *streaks_judge(const Streaks *streaks, Growth *growth) {
     *growth = (Growth){0};
     ARRAY_EACH(streak, *streaks) {
         uint32_t power = MAX(streak->power, 1) + 1;
-        Growth shown = {growth_class_of(power), power,       0,
-                        streak->first_start,    streak->end, streak->reads};
+        Growth shown = {growth_class_of(power), power,
+                        .first = MIN(streak->first_start, streak->end),
+                        .end = streak->end > streak->first_start ? streak->end : streak->last_start,
+                        .reads = streak->reads};
         /* The last runs of a streak are too short to be counted. */
         bool has_tail = streak->end - streak->last_start < 2 * STREAK_LENGTH_LEAST;
         if (streak->runs + (has_tail ? STREAK_LENGTH_LEAST : 0) < GROWTH_PASSES_LEAST)
             shown.class = GROWTH_UNSURE;
-        if (streak->runs >= RUNS_OF_DOUBT && !is_routine(streaks, streak) &&
-            growth_is_worse(&shown, growth)) {
+        bool is_cost_per_item = is_routine(streaks, streak);
+        if (is_cost_per_item && shown.class == GROWTH_UNSURE)
+            continue;
+        if (is_cost_per_item)
+            shown.class = GROWTH_UNSURE;
+        if (streak->runs >= RUNS_OF_DOUBT && growth_is_worse(&shown, growth)) {
             *growth = shown;
             worst = streak;
         }

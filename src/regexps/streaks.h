@@ -1,5 +1,6 @@
 /* Work that is spread over many runs, as a sticky or global tokenizer's is. A streak is a series of
- * runs on one subject, each starting further on, that all read up to the same place. A variant
+ * runs on one subject, each starting further on, that all read up to the same place, or with a
+ * lookbehind back to it. A variant
  * keeps its strongest and latest streaks, and those of two slices of a trace join. */
 #ifndef OPTSCOPE_REGEXPS_STREAKS_H
 #define OPTSCOPE_REGEXPS_STREAKS_H

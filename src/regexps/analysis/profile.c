@@ -1,6 +1,7 @@
 #include "regexps/analysis/profile.h"
 
 #include "base/sort.h"
+#include "regexps/analysis/worst_case.h"
 
 static OpcodeRole role_of(const Study *study, InstructionId id) {
     return study_instruction(study, id)->role;
@@ -122,9 +123,11 @@ static void add_variant(Study *study, const RegexpProfile *profile, PatternProfi
     }
 }
 
-static void group_variants(Study *study, RegexpProfile *profile, VariantProfile *variants) {
+static PatternProfile *group_variants(Study *study, RegexpProfile *profile,
+                                      VariantProfile *variants) {
     const RegexpIndex *index = run_regexps(study->run);
-    PatternProfile *patterns = ARENA_NEW(&study->arena, PatternProfile, index->variants.count);
+    PatternProfile *patterns = ARENA_NEW(&study->arena, PatternProfile,
+                                         index->variants.count + index->callers.first.count);
     VariantId *order = ARENA_NEW(&study->arena, VariantId, index->variants.count);
     uint64_t *owners = MEMORY_NEW(uint64_t, index->variants.count);
     KeySet names = {0}, executed = {0};
@@ -138,6 +141,7 @@ static void group_variants(Study *study, RegexpProfile *profile, VariantProfile 
                                           : run_text(study->run, text);
             pattern->hash = text_hash(pattern->name);
             pattern->worst = id;
+            pattern->is_unnamed = text == NO_ID;
         }
         variants[id].number = ++pattern->variant_count;
         add_variant(study, profile, pattern, id, &executed);
@@ -153,6 +157,34 @@ static void group_variants(Study *study, RegexpProfile *profile, VariantProfile 
     free(owners);
     keyset_free(&names);
     keyset_free(&executed);
+    return patterns;
+}
+
+/* Tells each pattern whose it is, and adds those that have a caller and no trace. */
+static void join_callers(const Study *study, RegexpProfile *profile, PatternProfile *patterns) {
+    const RegexpCallers *callers = &run_regexps(study->run)->callers;
+    bool *is_traced = MEMORY_NEW(bool, callers->first.count);
+    for (uint32_t i = 0; i < profile->pattern_count; i++) {
+        StringId id = regexp_callers_find_id(callers, patterns[i].name);
+        if (id == NO_ID)
+            continue;
+        is_traced[id] = true;
+        patterns[i].is_dependency = callers->list.items[callers->first.items[id]].is_dependency;
+    }
+    for (StringId id = 0; id < callers->first.count && callers->coverage != COVERAGE_UNTOLD; id++) {
+        const RegexpCaller *caller = &callers->list.items[callers->first.items[id]];
+        Text name = run_text(study->run, caller->source);
+        if (!is_traced[id])
+            patterns[profile->pattern_count++] = (PatternProfile){
+                name, text_hash(name), .worst = NO_ID, .is_dependency = caller->is_dependency};
+    }
+    free(is_traced);
+}
+
+const KeptMatch *pattern_longest_run(const Study *study, const PatternProfile *pattern) {
+    static const KeptMatch none = {.extent.subject = NO_ID};
+    return pattern->worst == NO_ID ? &none
+                                   : &run_regexps(study->run)->variants.items[pattern->worst].worst;
 }
 
 RegexpProfile *regexp_profile(Study *study) {
@@ -166,7 +198,11 @@ RegexpProfile *regexp_profile(Study *study) {
                                   run_regexps(study->run)->variants.count);
         count_windows(study, profile);
         lay_out_code(study, profile, variants);
-        group_variants(study, profile, variants);
+        PatternProfile *patterns = group_variants(study, profile, variants);
+        join_callers(study, profile, patterns);
+        profile->worst_cases = ARENA_NEW(&study->arena, struct WorstCase *, profile->pattern_count);
+        for (uint32_t i = 0; i < profile->pattern_count; i++)
+            worst_case_review_runs(study, &patterns[i]);
     }
     return regexp_cache(study)->profile;
 }

@@ -1,5 +1,5 @@
 /* What a trace's windows say about each pattern, instruction and jump. It lasts as long as the
- * study. Patterns are numbered in order of appearance. */
+ * study. Patterns are numbered in order of appearance, and those that were not traced come last. */
 #ifndef OPTSCOPE_REGEXPS_ANALYSIS_PROFILE_H
 #define OPTSCOPE_REGEXPS_ANALYSIS_PROFILE_H
 
@@ -26,7 +26,9 @@ typedef struct {
     uint32_t max_stack, variant_count;
     uint32_t first_variant;   /* its place in `variant_order` */
     uint32_t places_executed; /* different pcs */
-    VariantId worst;          /* has the longest run */
+    VariantId worst;          /* has the longest run; NO_ID if there is no variant */
+    bool is_unnamed, is_dependency;
+    bool is_held_by_bound; /* its work rose, but a maximum such as {0,256} would have ended that */
     MatchExtent densest, hung;
     /* The worst growth of any run or streak, and where it was seen. */
     Growth growth;
@@ -45,9 +47,12 @@ typedef struct RegexpProfile {
     const uint32_t *edge_starts;    /* by instruction, and one more */
     const struct LoopNest *loops;   /* loop_nest.h */
     const struct PatternMap **maps; /* parts/pattern_map.h, by variant */
+    struct WorstCase **worst_cases; /* worst_case.h, by pattern */
 } RegexpProfile;
 
 RegexpProfile *regexp_profile(Study *study);
+/* It has no steps if the pattern was not seen to run. */
+const KeptMatch *pattern_longest_run(const Study *study, const PatternProfile *pattern);
 
 static inline const Instruction *study_instruction(const Study *study, InstructionId id) {
     return &run_regexps(study->run)->instructions.items[id];

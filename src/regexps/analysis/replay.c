@@ -48,7 +48,7 @@ bool replay_open(Replay *replay, Study *study, Text pattern) {
             replay->pattern = &profile->patterns[i];
     if (!replay->pattern)
         return false;
-    replay->match = &run_regexps(study->run)->variants.items[replay->pattern->worst].worst;
+    replay->match = pattern_longest_run(study, replay->pattern);
     if (!replay->match->steps.count)
         return false;
     read_printed_subject(replay);

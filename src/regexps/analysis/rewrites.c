@@ -21,9 +21,8 @@ typedef ARRAY(Candidate) Candidates;
 
 static Candidate candidate_of(const Study *study, const PatternProfile *pattern) {
     Candidate candidate = {
-        pattern, .subject = run_text(
-                     study->run,
-                     run_regexps(study->run)->variants.items[pattern->worst].worst.extent.subject)};
+        pattern,
+        .subject = run_text(study->run, pattern_longest_run(study, pattern)->extent.subject)};
     uint32_t before = 0;
     for (size_t i = 0; i <= pattern->name.length; i++) {
         uint32_t byte = i < pattern->name.length ? (unsigned char)pattern->name.data[i] : 0;
@@ -43,8 +42,7 @@ static Candidates find_candidates(Study *study, const RegexpProfile *other) {
     ARRAY(uint64_t) keys = {0};
     for (uint32_t i = 0; i < profile->pattern_count; i++) {
         const PatternProfile *pattern = &profile->patterns[i];
-        if (KEYSET_FIND(&known, pattern->hash) == NO_ID &&
-            run_regexps(study->run)->variants.items[pattern->worst].pattern != NO_ID) {
+        if (KEYSET_FIND(&known, pattern->hash) == NO_ID && !pattern->is_unnamed) {
             ARRAY_PUSH(ids, i);
             ARRAY_PUSH(keys, growth_is_superlinear(&pattern->growth) ? 0 : ~pattern->steps);
         }

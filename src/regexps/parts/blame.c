@@ -116,47 +116,26 @@ static const Suspect *driver_of(const Inquiry *inquiry, const Suspect *scan) {
     return best;
 }
 
-/* With the parentheses that hold nothing else. */
-static Piece with_parentheses(const Syntax *syntax, uint32_t node) {
-    for (uint32_t parent; (parent = syntax->nodes[node].parent) != NO_ID &&
-                          syntax->nodes[parent].first_child == node &&
-                          syntax->nodes[node].next_sibling == NO_ID;)
-        node = parent;
-    return syntax->nodes[node].piece;
-}
-
-static Piece opening_of(const Syntax *syntax, uint32_t repeat) {
-    const SyntaxNode *nodes = syntax->nodes, *body = &nodes[nodes[repeat].first_child];
-    for (uint32_t node = repeat; nodes[node].parent != NO_ID; node = nodes[node].parent) {
-        const SyntaxNode *parent = &nodes[nodes[node].parent];
-        if (parent->kind != NODE_GROUP &&
-            (parent->kind != NODE_SEQUENCE || parent->first_child != node))
-            return (Piece){0};
-    }
-    return body->kind == NODE_CHARACTER ? body->piece : (Piece){0};
-}
-
 static Blame blame_polynomial(const Inquiry *inquiry) {
     const Syntax *syntax = inquiry->syntax;
     const Suspect *scan = busiest(inquiry, false);
     if (!scan || scan->iterations * READS_PER_ITERATION_MOST < inquiry->growth->reads)
         return (Blame){0};
     Blame blame = {.part = node_of(inquiry, scan)->piece, .scan = node_of(inquiry, scan)->piece};
+    blame.is_bounded = !repeat_is_unbounded(node_of(inquiry, scan));
     bool restarts = covers_stretch(inquiry, inquiry->search_overlap);
     const Suspect *driver = driver_of(inquiry, scan);
     if (!driver) {
         blame.shape = restarts && !inquiry->unnamed ? SHAPE_RESTART : SHAPE_UNKNOWN;
-        blame.opening = opening_of(syntax, scan->repeat);
         return blame;
     }
     blame.shape =
         syntax_contains(syntax, driver->repeat, scan->repeat) ? SHAPE_RETRIED : SHAPE_NEIGHBOURS;
     blame.driver = node_of(inquiry, driver)->piece;
-    blame.part = with_parentheses(syntax, scan->repeat);
+    blame.is_bounded |= !restarts && !repeat_is_unbounded(node_of(inquiry, driver));
     uint32_t power = 1;
-    for (; driver && power < inquiry->growth->power; driver = driver_of(inquiry, driver), power++) {
-        blame.part = piece_spanning(blame.part, with_parentheses(syntax, driver->repeat));
-    }
+    for (; driver && power < inquiry->growth->power; driver = driver_of(inquiry, driver), power++)
+        blame.part = syntax_span(syntax, driver->repeat, scan->repeat);
     blame.also_restarts = restarts && power < inquiry->growth->power;
     return blame;
 }
@@ -166,7 +145,9 @@ static Blame blame_streak(Study *study, const PatternProfile *pattern) {
     InstructionId head = pattern->streak->loop;
     if (head != NO_ID && instruction_part(study, head)->repeat != NO_ID) {
         const Syntax *syntax = &pattern_map(study, study_instruction(study, head)->variant)->syntax;
-        blame.part = blame.scan = syntax->nodes[instruction_part(study, head)->repeat].piece;
+        const SyntaxNode *scan = &syntax->nodes[instruction_part(study, head)->repeat];
+        blame.part = blame.scan = scan->piece;
+        blame.is_bounded = !repeat_is_unbounded(scan);
     }
     return blame;
 }

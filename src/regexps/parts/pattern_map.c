@@ -187,7 +187,7 @@ const PatternMap *pattern_map(Study *study, VariantId variant) {
         parts[i].repeat = NO_ID;
     map->parts = parts;
     if (pattern.data && length <= INSTRUCTIONS_MOST) {
-        map->syntax = syntax_parse(pattern, &study->arena);
+        map->syntax = syntax_parse(pattern, regexp_flags_guess(pattern), &study->arena);
         map_variant(study, variant, map, parts);
     }
     profile->maps[variant] = map;

@@ -1,20 +1,7 @@
-/* What data/capture/preload.cjs writes: regexp-caller: /FLAGS LINE COLUMN FILE SOURCE. The last two
- * are percent-encoded. */
+/* What data/capture/preload.cjs writes; see caller_text.h. */
+#include "regexps/index.h"
+#include "regexps/read/caller_text.h"
 #include "regexps/read/formats.h"
-#include "regexps/read/v8_text.h"
-
-static StringId take_decoded(Text *line, Buffer *out, Sink *sink) {
-    buffer_clear(out);
-    for (Text field = text_take_field(line, " "); field.length;) {
-        Text digits = text_head(text_from(field, 1), 2);
-        uint64_t byte;
-        bool is_escape = field.data[0] == '%' && digits.length == 2 &&
-                         text_take_hex(&digits, &byte) && !digits.length;
-        buffer_add_char(out, (char)(is_escape ? byte : (unsigned char)field.data[0]));
-        field = text_from(field, is_escape ? 3 : 1);
-    }
-    return sink && out->length ? sink_intern(sink, buffer_text(out)) : NO_ID;
-}
 
 static bool take_number(Text *line, uint32_t *number) {
     uint64_t value = 0;
@@ -23,10 +10,25 @@ static bool take_number(Text *line, uint32_t *number) {
     return is_number;
 }
 
+static bool read_coverage(Sink *sink, const Line *line, Text word) {
+    if (!word_is_among(word, "complete patterns untraced"))
+        return false;
+    Coverage *coverage = &run_regexps(sink->run)->callers.coverage;
+    *coverage = MAX(*coverage, text_is(word, "complete") ? COVERAGE_COMPLETE : COVERAGE_PATTERNS);
+    if (text_is(word, "untraced"))
+        sink_warn(sink, PROBLEM_NOTICE, line->number,
+                  "some calls were worth tracing, but were too many or Node.js 26 is missing; "
+                  "their patterns are judged all the same");
+    sink_record(sink);
+    return true;
+}
+
 static bool read_line(void *reader, const Line *line) {
     Sink *sink = reader;
     Text rest = line->text;
-    if (!text_take(&rest, V8_CALLER_START))
+    if (text_take(&rest, COVERAGE_START))
+        return read_coverage(sink, line, text_trim(rest));
+    if (!text_take(&rest, CALLER_START))
         return false;
     RegexpCaller caller = {.flags = sink_intern(sink, text_take_while(&rest, char_is_letter)),
                            .input = sink->input};
@@ -36,8 +38,11 @@ static bool read_line(void *reader, const Line *line) {
         return true;
     }
     Buffer text = {0};
-    caller.file = take_decoded(&rest, &text, sink);
-    take_decoded(&rest, &text, NULL);
+    percent_take_field(&rest, &text);
+    caller.file = text.length ? sink_intern(sink, buffer_text(&text)) : NO_ID;
+    caller.is_dependency = text_contains(buffer_text(&text), "node_modules/");
+    percent_take_field(&rest, &text);
+    caller.source = sink_intern(sink, buffer_text(&text));
     regexp_callers_add(&run_regexps(sink->run)->callers, buffer_text(&text), caller);
     buffer_free(&text);
     sink_recognise(sink);
@@ -45,7 +50,7 @@ static bool read_line(void *reader, const Line *line) {
 }
 
 static size_t find_start(Text line) {
-    return text_find(line, V8_CALLER_START);
+    return MIN(text_find(line, CALLER_START), text_find(line, COVERAGE_START));
 }
 
 static void *open_reader(Sink *sink) {

@@ -132,13 +132,15 @@ static LoopWorks busiest_loops(RegexpRecorder *recorder) {
 
 static void extend_streak(RegexpRecorder *recorder, Variant *variant, const Growth *growth) {
     const MatchExtent *extent = &recorder->match.extent;
-    if (extent->highest - recorder->start < STREAK_LENGTH_LEAST)
+    int64_t ahead = (int64_t)extent->highest - recorder->start;
+    int64_t behind = (int64_t)recorder->start - extent->lowest;
+    if (MAX(ahead, behind) < STREAK_LENGTH_LEAST)
         return;
     Streak *streak = streaks_add(
         &variant->streaks, &(Streak){.subject_hash = text_hash(buffer_text(&recorder->subject)),
                                      .first_start = recorder->start,
                                      .last_start = recorder->start,
-                                     .end = extent->highest,
+                                     .end = ahead >= behind ? extent->highest : extent->lowest,
                                      .power = growth->power,
                                      .runs = 1,
                                      .reads = growth->reads,
@@ -168,9 +170,9 @@ static void keep_growth(RegexpRecorder *recorder, Variant *variant, bool finishe
         variant->hung = *with_subject(recorder);
     if (growth.class != GROWTH_UNKNOWN && growth_is_worse(&growth, &variant->steepest.growth)) {
         ARRAY_FREE(variant->steepest.loops);
-        variant->steepest =
-            (GrowthEvidence){growth, *with_subject(recorder),
-                             is_superlinear ? busiest_loops(recorder) : (LoopWorks){0}};
+        variant->steepest = (GrowthEvidence){
+            growth, *with_subject(recorder),
+            is_superlinear || growth.is_steep ? busiest_loops(recorder) : (LoopWorks){0}};
     }
     extend_streak(recorder, variant, &growth);
 }

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "regexps/analysis/operands.h"
+#include "regexps/parts/pattern_map.h"
 #include "regexps/views/disassembly.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"

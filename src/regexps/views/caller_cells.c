@@ -1,5 +1,7 @@
 #include "regexps/views/caller_cells.h"
 
+#include "base/path.h"
+
 static const RegexpCaller *first_caller(const Study *study, Text pattern) {
     return regexp_callers_find(&run_regexps(study->run)->callers, pattern);
 }
@@ -19,6 +21,13 @@ CallerCells caller_cells(Arena *arena, const Study *study, Text pattern) {
         cells.caller = cell_text(
             arena_printf(arena, "%s:%u", run_text(study->run, first->file).data, first->line));
     return cells;
+}
+
+Text caller_short_name(Text caller) {
+    size_t folder = text_find_last(caller, "node_modules/");
+    if (folder == TEXT_NOT_FOUND)
+        return path_ending(caller, 1);
+    return text_from(caller, folder + strlen("node_modules/"));
 }
 
 SourcePlace caller_place(Study *study, Text pattern) {

@@ -5,15 +5,16 @@
 #include "regexps/views/caller_cells.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
+#include "regexps/views/slow_findings.h"
 #include "regexps/views/views.h"
 
 #include <assert.h>
 
-enum { RUNAWAYS_LISTED = 5, PATTERNS_LISTED = 3, CLEAR_SHARE_POINTS = 2 };
+enum { RUNAWAYS_LISTED = 5, SLOW_LISTED = 8, PATTERNS_LISTED = 3, CLEAR_SHARE_POINTS = 2 };
 
 static const View *describe(Study *study, Buffer *out) {
     const RegexpIndex *index = run_regexps(study->run);
-    if (!regexps_exist(study->run))
+    if (!patterns_exist(study->run))
         return NULL;
     uint64_t runs = 0;
     ARRAY_EACH(variant, index->variants)
@@ -22,6 +23,8 @@ static const View *describe(Study *study, Buffer *out) {
     if (index->steps)
         buffer_printf(out, "%s regexp step%s in %s run%s of %s pattern%s", COUNTED(index->steps),
                       COUNTED(runs), COUNTED(patterns));
+    else if (!index->variants.count)
+        buffer_printf(out, "%s regexp pattern%s, with no trace", COUNTED(patterns));
     else
         buffer_printf(out, "The listing of %s pattern%s, with no trace", COUNTED(patterns));
     return &patterns_view;
@@ -43,7 +46,7 @@ static bool runs_away(const PatternProfile *pattern) {
 static Finding *add_blamed(Findings *findings, Study *study, const PatternProfile *pattern,
                            const char *id) {
     Arena *arena = findings->arena;
-    Blame blame = blame_find(study, pattern);
+    Blame blame = worst_blame(study, pattern);
     bool is_judged = growth_is_superlinear(&pattern->growth);
     MatchExtent match = is_judged ? growth_steepest_match(study, pattern) : pattern->hung;
     Finding *finding = add_for_pattern(
@@ -59,8 +62,9 @@ static Finding *add_blamed(Findings *findings, Study *study, const PatternProfil
     finding_add_values(findings, finding,
                        VALUES(value_text("growth", growth_verdict(arena, pattern, &blame)),
                               value_text("evidence", growth_evidence(arena, study, pattern))));
-    finding->advice = arena_printf(arena, "%s %s", growth_outlook(arena, &pattern->growth).data,
-                                   growth_advice(arena, pattern->name, &blame).data);
+    finding->advice =
+        arena_printf(arena, "%s %s", growth_advice(arena, study, pattern, &blame).data,
+                     growth_outlook(arena, study, pattern).data);
     return finding;
 }
 
@@ -70,41 +74,72 @@ static Finding *add_runaway(Findings *findings, Study *study, const PatternProfi
                       growth_is_superlinear(&pattern->growth) ? id : "runaway-regexp.hung");
 }
 
-/* What hung comes first, then the steepest growth, and then the most reading. */
+typedef struct {
+    const PatternProfile *pattern;
+    double urgency;
+} SlowPattern;
+
+/* The project's own come first. Among runaways, what hung leads, and then the most reading. */
 static int by_urgency(const void *first, const void *second) {
-    const PatternProfile *a = *(const PatternProfile *const *)first,
-                         *b = *(const PatternProfile *const *)second;
+    const SlowPattern *one = first, *other = second;
+    const PatternProfile *a = one->pattern, *b = other->pattern;
+    if (a->is_dependency != b->is_dependency)
+        return ORDER(a->is_dependency, b->is_dependency);
+    if (!runs_away(a) || !runs_away(b))
+        return one->urgency != other->urgency ? ORDER(other->urgency, one->urgency) : ORDER(a, b);
     if (a->hung.steps != b->hung.steps)
         return ORDER(b->hung.steps, a->hung.steps);
     int order = growth_is_worse(&b->growth, &a->growth) - growth_is_worse(&a->growth, &b->growth);
     return order ? order : ORDER(a, b);
 }
 
-static void find_runaways(Findings *findings, const Scope *scope) {
-    const RegexpProfile *profile = regexp_profile(scope->study);
-    ARRAY(const PatternProfile *) runaways = {0};
-    for (uint32_t i = 0; i < profile->pattern_count; i++)
-        if (runs_away(&profile->patterns[i]))
-            ARRAY_PUSH(runaways, &profile->patterns[i]);
-    ARRAY_SORT(runaways, by_urgency);
-    for (size_t i = 0; i < MIN(runaways.count, RUNAWAYS_LISTED); i++)
-        add_runaway(findings, scope->study, runaways.items[i], "runaway-regexp");
-    if (runaways.count > RUNAWAYS_LISTED) {
-        Finding *rest =
-            findings_add(findings, "runaway-regexp.more",
-                         VALUES(value_count("count", runaways.count - RUNAWAYS_LISTED)));
-        rest->link = (Link){.view = patterns_view.name,
-                            .title = TEXT("Runaway"),
-                            .selection.where = TEXT("superlinear=true")};
+/* For those that the Overview has no room for. */
+static void add_more(Findings *findings, const char *id, size_t count, Text title, Text where) {
+    Finding *rest = findings_add(findings, id, VALUES(value_count("count", count)));
+    rest->link = (Link){.view = patterns_view.name, .title = title, .selection.where = where};
+}
+
+static void find_slow(Findings *findings, const Scope *scope) {
+    Study *study = scope->study;
+    const RegexpProfile *profile = regexp_profile(study);
+    ARRAY(SlowPattern) slow = {0};
+    for (uint32_t i = 0; i < profile->pattern_count && !cancel_requested(scope->cancel); i++) {
+        const PatternProfile *pattern = &profile->patterns[i];
+        if (runs_away(pattern) || worst_subject(study, pattern))
+            ARRAY_PUSH(slow, (SlowPattern){pattern, worst_urgency(study, pattern)});
     }
-    ARRAY_FREE(runaways);
+    ARRAY_SORT(slow, by_urgency);
+    size_t runaways = 0, others = 0, unlisted_problems = 0;
+    ARRAY_EACH(each, slow) {
+        if (runs_away(each->pattern) && runaways++ < RUNAWAYS_LISTED)
+            add_runaway(findings, study, each->pattern, "runaway-regexp");
+        if (runs_away(each->pattern))
+            continue;
+        if (others++ < SLOW_LISTED)
+            slow_finding_add(findings, study, each->pattern, "slow-regexp");
+        else
+            unlisted_problems += worst_growth(study, each->pattern) == GROWTH_EXPONENTIAL;
+    }
+    ARRAY_FREE(slow);
+    if (runaways > RUNAWAYS_LISTED)
+        add_more(findings, "runaway-regexp.more", runaways - RUNAWAYS_LISTED, TEXT("Runaway"),
+                 TEXT("superlinear=true"));
+    if (unlisted_problems)
+        add_more(findings, "slow-regexp.more-exponential", unlisted_problems, TEXT("Exponential"),
+                 TEXT("worst_growth=exponential"));
+    if (others > SLOW_LISTED + unlisted_problems)
+        add_more(findings, "slow-regexp.more", others - SLOW_LISTED - unlisted_problems,
+                 TEXT("Can be slow"), TEXT("worst_growth~ic$"));
 }
 
 static void find(Findings *findings, const Scope *scope) {
     const RegexpProfile *profile = regexp_profile(scope->study);
-    find_runaways(findings, scope);
+    find_slow(findings, scope);
+    if (cancel_requested(scope->cancel))
+        return;
+    slow_findings_add_summary(findings, scope->study);
     Table *table = findings_open(&patterns_view, scope, 1);
-    Row *ranked = findings_rank(table, NULL);
+    Row *ranked = table->row_count ? findings_rank(table, "steps") : NULL;
     for (Row i = 0; i < MIN(table->row_count, PATTERNS_LISTED); i++) {
         const PatternProfile *pattern = &profile->patterns[ranked[i]];
         if (runs_away(pattern) || !pattern->steps)
@@ -153,14 +188,17 @@ static void add_rewrite(Findings *findings, Finding *finding, Versions versions)
 }
 
 /* That B shows no runaway can also mean that it was not given the same text. */
-static Finding *add_gone(Findings *findings, Study *before, Versions versions) {
+static Finding *add_gone(Findings *findings, const Scope *scopes, Versions versions) {
+    Study *before = scopes[SIDE_A].study, *after = scopes[SIDE_B].study;
     const char *id =
         growth_is_superlinear(&versions.a->growth) ? "runaway-gone" : "runaway-gone.hung";
-    Finding *finding = add_blamed(findings, before, versions.a,
-                                  versions.is_rewrite ? "runaway-gone.rewritten" : id);
-    if (versions.is_rewrite)
+    bool is_rewrite_traced = versions.is_rewrite && versions.b->steps;
+    Finding *finding =
+        add_blamed(findings, before, versions.a, is_rewrite_traced ? "runaway-gone.rewritten" : id);
+    if (is_rewrite_traced)
         add_rewrite(findings, finding, versions);
-    bool is_shown_linear = versions.b && versions.b->growth.class == GROWTH_LINEAR;
+    bool is_shown_linear = versions.b && (versions.b->growth.class == GROWTH_LINEAR ||
+                                          worst_growth(after, versions.b) == GROWTH_LINEAR);
     finding->advice =
         is_shown_linear ? (Text){0} : phrase(findings->arena, "runaway-gone.unproven", NO_VALUES);
     return finding;
@@ -173,7 +211,7 @@ static bool add_runaway_change(Findings *findings, const Scope *scopes, Versions
         return false;
     Finding *finding;
     if (!after)
-        finding = add_gone(findings, scopes[SIDE_A].study, versions);
+        finding = add_gone(findings, scopes, versions);
     else if (!before)
         finding = add_runaway(findings, scopes[SIDE_B].study, versions.b, "runaway-regexp.new");
     else if (versions.is_rewrite || versions.a->growth.class != versions.b->growth.class)
@@ -213,6 +251,9 @@ static void compare_patterns(Findings *findings, const Scope *scopes) {
         Change change = compare_change(table, row);
         Versions versions = {side_pattern(scopes, table, row, SIDE_A),
                              side_pattern(scopes, table, row, SIDE_B), false};
+        if (cancel_requested(scopes[SIDE_A].cancel))
+            break;
+        bool is_told = slow_findings_compare(findings, scopes, versions.a, versions.b, change);
         /* The row of the pattern that went speaks for its rewrite too. */
         if (change == CHANGE_SAME ||
             (change == CHANGE_ADDED && rewrites.partners[SIDE_B][own[SIDE_B]]))
@@ -221,7 +262,10 @@ static void compare_patterns(Findings *findings, const Scope *scopes) {
             versions.b = rewrites.partners[SIDE_A][own[SIDE_A]];
             versions.is_rewrite = versions.b != NULL;
         }
-        if (!add_runaway_change(findings, scopes, versions, change) && count++ < PATTERNS_LISTED)
+        is_told |= add_runaway_change(findings, scopes, versions, change);
+        bool are_steps_known = (!versions.a || versions.a->variant_count) &&
+                               (!versions.b || versions.b->variant_count);
+        if (!is_told && are_steps_known && count++ < PATTERNS_LISTED)
             add_step_change(findings, table, row, versions);
     }
     findings_add_rest(findings, patterns_view.name, &patterns_view,

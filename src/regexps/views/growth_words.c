@@ -3,17 +3,20 @@
 #include "base/display.h"
 #include "base/number.h"
 #include "regexps/views/rows.h"
+#include "regexps/views/worst_words.h"
 
 #include <math.h>
 
-enum { PIECE_WIDTH = 48, CONTEXT_BYTES = 30, WHOLE_BYTES_MOST = 150 };
+enum { PIECE_WIDTH = 60, CONTEXT_BYTES = 30, WHOLE_BYTES_MOST = 150 };
 
+/* A piece is shown whole, or else only pointed at. */
 static Value piece_value(Arena *arena, const char *name, Text pattern, Piece piece) {
-    Text text = piece_text(piece, pattern), head = display_head(text, PIECE_WIDTH);
+    Text text = piece_text(piece, pattern);
     if (!text.data)
         return value_string(name, "a repetition");
-    return value_text(
-        name, arena_printf(arena, "%.*s%s", TEXT_ARGS(head), head.length < text.length ? "…" : ""));
+    if (display_head(text, PIECE_WIDTH).length < text.length)
+        return value_text(name, arena_printf(arena, "the part at offset %u", piece.start));
+    return value_text(name, arena_printf(arena, "/%.*s/", TEXT_ARGS(text)));
 }
 
 Text growth_verdict(Arena *arena, const PatternProfile *pattern, const Blame *blame) {
@@ -44,32 +47,32 @@ Text growth_evidence(Arena *arena, const Study *study, const PatternProfile *pat
                          value_count("steps", growth_steepest_match(study, pattern).steps)));
 }
 
-Text growth_outlook(Arena *arena, const Growth *growth) {
-    enum { DIGITS_SPELLED_OUT = 9 };
-    double digits = growth->power;
-    Text factor = {0};
-    if (growth->class == GROWTH_EXPONENTIAL) {
-        digits = floor(log10(growth->factor) * 9 * ((double)growth->end - growth->first));
-        factor = arena_printf(arena, "%.*f", growth->factor < 1.2 ? 2 : 1, growth->factor);
-    }
-    Value figure = digits > DIGITS_SPELLED_OUT ? value_rounded("digits", digits)
-                                               : value_rounded("multiple", pow(10, digits));
-    return phrase(arena, "growth.outlook", VALUES(value_text("factor", factor), figure));
+Text growth_outlook(Arena *arena, Study *study, const PatternProfile *pattern) {
+    const Growth *growth = &pattern->growth;
+    if (worst_subject(study, pattern))
+        return phrase(arena, "growth.at-worst",
+                      VALUES(value_text("figure", worst_figure(arena, study, pattern))));
+    if (growth->class != GROWTH_EXPONENTIAL)
+        return phrase(arena, "growth.outlook",
+                      VALUES(value_rounded("multiple", pow(2, MIN(growth->power, 3))),
+                             value_flag("is_higher", growth->power > 3)));
+    Text factor = arena_printf(arena, "%.*f", growth->factor < 1.2 ? 2 : 1, growth->factor);
+    return phrase(arena, "growth.outlook-exponential", VALUES(value_text("factor", factor)));
 }
 
-Text growth_advice(Arena *arena, Text pattern, const Blame *blame) {
+Text growth_advice(Arena *arena, Study *study, const PatternProfile *pattern, const Blame *blame) {
     static const char *const ids[SHAPE_COUNT] = {
         [SHAPE_UNKNOWN] = "growth.unknown",           [SHAPE_NESTED] = "growth.nested",
         [SHAPE_ALTERNATIVES] = "growth.alternatives", [SHAPE_OPTIONAL] = "growth.optional",
         [SHAPE_NEIGHBOURS] = "growth.neighbours",     [SHAPE_RETRIED] = "growth.retried",
         [SHAPE_RESTART] = "growth.restart",           [SHAPE_TOKENIZER] = "growth.tokenizer",
     };
-    bool opens = blame->shape == SHAPE_RESTART && piece_is_known(blame->opening);
     Buffer out = {0};
-    phrase_add(&out, opens ? "growth.restart-in-stretch" : ids[blame->shape],
-               VALUES(piece_value(arena, "scan", pattern, blame->scan),
-                      piece_value(arena, "driver", pattern, blame->driver),
-                      value_text("opening", piece_text(blame->opening, pattern))));
+    buffer_add(&out, worst_advice(arena, study, pattern));
+    buffer_add_char(&out, ' ');
+    phrase_add(&out, ids[blame->shape],
+               VALUES(piece_value(arena, "scan", pattern->name, blame->scan),
+                      piece_value(arena, "driver", pattern->name, blame->driver)));
     if (blame->also_restarts) {
         buffer_add_char(&out, ' ');
         phrase_add(&out, "growth.also-restarts", NO_VALUES);
@@ -77,11 +80,15 @@ Text growth_advice(Arena *arena, Text pattern, const Blame *blame) {
     return arena_keep(arena, &out);
 }
 
-void growth_add_rule(Buffer *out, const PatternProfile *pattern) {
+void growth_add_rule(Buffer *out, Study *study, const PatternProfile *pattern) {
     const char *name = growth_name(pattern->growth.class);
     if (pattern->hung.steps)
         name = "hung";
-    buffer_printf(out, "regexps/%s", name ? name : "pattern");
+    if (!growth_is_superlinear(&pattern->growth) && !pattern->hung.steps &&
+        worst_subject(study, pattern))
+        buffer_printf(out, "regexps/can-be-%s", growth_name(worst_growth(study, pattern)));
+    else
+        buffer_printf(out, "regexps/%s", name ? name : "pattern");
 }
 
 void pattern_describe_piece(Detail *detail, Tone tone, const char *label, Text pattern,
@@ -100,31 +107,44 @@ void pattern_describe_piece(Detail *detail, Tone tone, const char *label, Text p
     buffer_free(&shown);
 }
 
-void growth_describe(Detail *detail, const char *label, Study *study,
-                     const PatternProfile *pattern) {
-    Blame blame = blame_find(study, pattern);
-    bool is_superlinear = growth_is_superlinear(&pattern->growth);
+static void describe_runs(Detail *detail, Study *study, const PatternProfile *pattern,
+                          const Blame *blame) {
     Arena *arena = &detail->arena;
-    pattern_describe_piece(detail, TONE_STRONG, label, pattern->name, blame.part);
     if (pattern->hung.steps)
         detail_printf(detail, TONE_BAD,
                       "It never finished: the trace breaks off after %s steps of one run.",
                       GROUPED(pattern->hung.steps));
-    if (growth_name(pattern->growth.class)) {
-        detail_add(detail, is_superlinear ? TONE_BAD : TONE_PLAIN, "Growth: ",
-                   arena_printf(arena, "%s%s. %s", growth_verdict(arena, pattern, &blame).data,
-                                is_superlinear ? "" : " on these subjects",
-                                growth_outlook(arena, &pattern->growth).data));
+    if (growth_is_superlinear(&pattern->growth)) {
+        Text outlook =
+            worst_subject(study, pattern) ? TEXT("") : growth_outlook(arena, study, pattern);
+        detail_add(detail, TONE_BAD, "Growth: ",
+                   arena_printf(arena, "%s. %s", growth_verdict(arena, pattern, blame).data,
+                                outlook.data));
+    } else if (pattern->growth.class == GROWTH_LINEAR) {
+        detail_add(detail, TONE_PLAIN, "Growth: ",
+                   pattern->is_held_by_bound
+                       ? TEXT("bounded. The work rises only up to a repetition's maximum.")
+                       : TEXT("linear on these subjects."));
     } else if (pattern->runs) {
         detail_add(detail, TONE_DIM, "Growth: ",
                    pattern->growth.class == GROWTH_UNSURE
-                       ? TEXT("the work rises, but over too few characters to tell how. Trace a "
+                       ? TEXT("the work rises, but over stretches too short to tell how. Trace a "
                               "longer subject.")
                        : TEXT("its runs were too short to tell."));
     }
-    if (!is_superlinear)
+}
+
+void growth_describe(Detail *detail, const char *label, Study *study,
+                     const PatternProfile *pattern) {
+    Arena *arena = &detail->arena;
+    Blame blame = worst_blame(study, pattern);
+    pattern_describe_piece(detail, TONE_STRONG, label, pattern->name, blame.part);
+    describe_runs(detail, study, pattern, &blame);
+    worst_describe(detail, study, pattern);
+    if (worst_growth(study, pattern) >= GROWTH_QUADRATIC)
+        detail_add_advice(detail, growth_advice(arena, study, pattern, &blame));
+    if (!growth_is_superlinear(&pattern->growth))
         return;
-    detail_add_advice(detail, growth_advice(arena, pattern->name, &blame));
     MatchExtent match = growth_steepest_match(study, pattern);
     subject_describe(detail, "Seen: ", growth_evidence(arena, study, pattern),
                      subject_value(arena, study, &match));

@@ -1,6 +1,7 @@
 /* The loops of each pattern's bytecode, nested. The browser heads them with their pattern. */
 #include "base/number.h"
 #include "base/sort.h"
+#include "regexps/parts/pattern_map.h"
 #include "regexps/views/caller_cells.h"
 #include "regexps/views/disassembly.h"
 #include "regexps/views/growth_words.h"
@@ -180,7 +181,7 @@ static void describe(Table *table, Row row, Detail *detail) {
     Buffer words = {0};
     pattern_describe_piece(detail, TONE_STRONG, "", entry->pattern->name,
                            part_at(table, row).piece);
-    Blame blame = blame_find(study, entry->pattern);
+    Blame blame = worst_blame(study, entry->pattern);
     bool is_superlinear = growth_is_superlinear(&entry->pattern->growth);
     if (is_superlinear)
         detail_add(detail, TONE_BAD,
@@ -199,7 +200,7 @@ static void describe(Table *table, Row row, Detail *detail) {
     buffer_printf(&words, ", %s time%s", COUNTED(regexp_profile(study)->counts[loop->hottest]));
     detail_add(detail, TONE_PLAIN, "Hottest: ", buffer_text(&words));
     if (is_superlinear)
-        detail_add_advice(detail, growth_advice(&detail->arena, entry->pattern->name, &blame));
+        detail_add_advice(detail, growth_advice(&detail->arena, study, entry->pattern, &blame));
     buffer_free(&words);
 }
 
@@ -211,7 +212,7 @@ static void rule(Table *table, Row row, Buffer *out) {
     if (entry_at(table, row)->loop)
         buffer_add_string(out, "regexps/loop");
     else
-        growth_add_rule(out, entry_at(table, row)->pattern);
+        growth_add_rule(out, study_of(table), entry_at(table, row)->pattern);
 }
 
 static void links(Table *table, Row row, Links *links) {

@@ -9,6 +9,8 @@
 enum {
     PATTERN,
     GROWTH,
+    WORST_GROWTH,
+    SLOW_LENGTH,
     HOT_PART,
     RUNS,
     STEPS,
@@ -22,7 +24,12 @@ enum {
     SUPERLINEAR,
     WORST_SUBJECT,
     CALLER,
-    FLAGS
+    FLAGS,
+    SLOW_PREFIX,
+    SLOW_REPEAT,
+    SLOW_SUFFIX,
+    REWRITE,
+    URGENCY,
 };
 
 static const Column columns[] = {
@@ -38,6 +45,22 @@ static const Column columns[] = {
          .width = 11,
          .null = NULL_IS_UNTOLD,
          .choices = "linear, quadratic, cubic, exponential"},
+    [WORST_GROWTH] = {.name = "worst_growth",
+                      .heading = "Worst",
+                      .help =
+                          "How the work can grow on any subject; unknown if that was not decided",
+                      .unit = UNIT_TEXT,
+                      .role = ROLE_MEASURE,
+                      .rank = 2,
+                      .width = 11,
+                      .null = NULL_IS_UNRECORDED,
+                      .choices = "linear, quadratic, cubic, exponential"},
+    [SLOW_LENGTH] = {.name = "slow_length",
+                     .heading = "1 s at",
+                     .help = "The length of the slow subject at which V8 needs about a second",
+                     .unit = UNIT_COUNT,
+                     .role = ROLE_DESCRIPTION,
+                     .rank = 4},
     [HOT_PART] = {.name = "hot_part",
                   .heading = "To blame",
                   .help =
@@ -121,6 +144,24 @@ static const Column columns[] = {
                .unit = UNIT_TEXT,
                .role = ROLE_DESCRIPTION,
                .rank = 3},
+    [SLOW_PREFIX] = {.name = "slow_prefix",
+                     .heading = "Slow prefix",
+                     .help = "How a subject that shows the worst growth begins",
+                     .role = ROLE_DESCRIPTION},
+    [SLOW_REPEAT] = {.name = "slow_repeat",
+                     .heading = "Slow repeat",
+                     .help = "What that subject repeats",
+                     .role = ROLE_DESCRIPTION},
+    [SLOW_SUFFIX] = {.name = "slow_suffix",
+                     .heading = "Slow suffix",
+                     .help = "How that subject ends",
+                     .role = ROLE_DESCRIPTION},
+    [REWRITE] = {.name = "rewrite",
+                 .heading = "Rewrite",
+                 .help =
+                     "A pattern that is proved to match the same, and is linear on that subject",
+                 .role = ROLE_DESCRIPTION},
+    [URGENCY] = {.role = ROLE_DESCRIPTION, .unit = UNIT_RATIO, .shown = SHOWN_NOWHERE},
 };
 
 typedef struct {
@@ -138,22 +179,44 @@ static const PatternProfile *pattern_at(const Table *table, Row row) {
     return &data->choice.profile->patterns[data->patterns[row]];
 }
 
-static const MatchExtent *worst_match(const Table *table, Row row) {
-    const Run *run = ((const Data *)table->data)->choice.study->run;
-    return &run_regexps(run)->variants.items[pattern_at(table, row)->worst].worst.extent;
+static Study *study_of(const Table *table) {
+    return ((const Data *)table->data)->choice.study;
 }
 
-static Cell cell(Table *table, Row row, size_t column) {
+static const MatchExtent *worst_match(const Table *table, Row row) {
+    return &pattern_longest_run(study_of(table), pattern_at(table, row))->extent;
+}
+
+static Cell slow_cell(Table *table, Row row, size_t column) {
+    Study *study = study_of(table);
+    const PatternProfile *pattern = pattern_at(table, row);
+    const SlowSubject *slow = worst_subject(study, pattern);
+    if (!slow)
+        return CELL_UNKNOWN;
+    const Text *texts = worst_case(study, pattern)->subject_texts;
+    switch (column) {
+    case SLOW_LENGTH: return cell_count(curve_second_length(&slow->curve, slow->pump));
+    case REWRITE: {
+        const Remedy *remedy = worst_remedy(study, pattern);
+        return remedy->comparison.likeness == LIKENESS_SAME ? cell_text(remedy->pattern)
+                                                            : CELL_UNKNOWN;
+    }
+    default: return cell_text(texts[column - SLOW_PREFIX]);
+    }
+}
+
+static Cell superlinear_cell(const PatternChoice *choice, const PatternProfile *pattern) {
+    bool is_known = pattern->variant_count
+                        ? choice->traced
+                        : run_regexps(choice->study->run)->callers.coverage == COVERAGE_COMPLETE;
+    return is_known ? cell_boolean(growth_is_superlinear(&pattern->growth)) : CELL_UNKNOWN;
+}
+
+static Cell trace_cell(Table *table, Row row, size_t column) {
     const PatternChoice *choice = &((const Data *)table->data)->choice;
     const PatternProfile *pattern = pattern_at(table, row);
     const MatchExtent *worst = worst_match(table, row);
     switch (column) {
-    case PATTERN: return cell_text(pattern->name);
-    case GROWTH: return cell_string(growth_name(pattern->growth.class));
-    case HOT_PART:
-        return cell_text(piece_text(blame_find(choice->study, pattern).part, pattern->name));
-    case CALLER: return ((const Data *)table->data)->callers[row].caller;
-    case FLAGS: return ((const Data *)table->data)->callers[row].flags;
     case RUNS: return pattern_count_cell(choice, pattern->runs);
     case STEPS: return pattern_count_cell(choice, pattern->steps);
     case MATCHES: return pattern_count_cell(choice, pattern->matches);
@@ -162,9 +225,6 @@ static Cell cell(Table *table, Row row, size_t column) {
     case WORST_STEPS: return pattern_count_cell(choice, worst->steps);
     case STEPS_PER_CHAR:
         return worst->steps ? cell_real(match_extent_density(&pattern->densest)) : CELL_UNKNOWN;
-    case SUPERLINEAR:
-        return choice->traced ? cell_boolean(growth_is_superlinear(&pattern->growth))
-                              : CELL_UNKNOWN;
     case WORST_SUBJECT:
         return worst->steps ? cell_text(run_text(choice->study->run, worst->subject))
                             : CELL_UNKNOWN;
@@ -172,13 +232,47 @@ static Cell cell(Table *table, Row row, size_t column) {
     }
 }
 
+static Cell cell(Table *table, Row row, size_t column) {
+    const Data *data = table->data;
+    Study *study = data->choice.study;
+    const PatternProfile *pattern = pattern_at(table, row);
+    switch (column) {
+    case PATTERN: return cell_text(pattern->name);
+    case GROWTH: return cell_string(growth_name(pattern->growth.class));
+    case WORST_GROWTH: return cell_string(growth_name(worst_growth(study, pattern)));
+    case HOT_PART: return cell_text(piece_text(worst_blame(study, pattern).part, pattern->name));
+    case CALLER: return data->callers[row].caller;
+    case FLAGS: return data->callers[row].flags;
+    case SUPERLINEAR: return superlinear_cell(&data->choice, pattern);
+    case URGENCY:
+        return cell_real(worst_urgency(study, pattern) +
+                         (pattern->is_dependency ? 0 : URGENCY_MOST));
+    case SLOW_LENGTH:
+    case SLOW_PREFIX:
+    case SLOW_REPEAT:
+    case SLOW_SUFFIX:
+    case REWRITE: return slow_cell(table, row, column);
+    default: return pattern->variant_count ? trace_cell(table, row, column) : CELL_UNKNOWN;
+    }
+}
+
+/* A polynomial is a problem only if a run showed it. */
+static Tone worst_tone(Study *study, const PatternProfile *pattern) {
+    GrowthClass class = worst_growth(study, pattern);
+    if (class == GROWTH_EXPONENTIAL || growth_is_superlinear(&pattern->growth))
+        return TONE_BAD;
+    return class >= GROWTH_QUADRATIC ? TONE_WARM : TONE_DIM;
+}
+
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
-    bool is_superlinear = growth_is_superlinear(&pattern_at(table, row)->growth);
-    style->blank = column == SUPERLINEAR || (column == HOT_PART && !is_superlinear);
-    if (is_superlinear && (column == GROWTH || column == HOT_PART))
-        style->tone = TONE_BAD;
-    else if (column == GROWTH)
-        style->tone = TONE_DIM;
+    const PatternProfile *pattern = pattern_at(table, row);
+    bool is_about_slowness = column == HOT_PART || column == SLOW_LENGTH || column >= SLOW_PREFIX;
+    style->blank = column == SUPERLINEAR ||
+                   (is_about_slowness && worst_growth(study_of(table), pattern) == GROWTH_LINEAR);
+    if (column == GROWTH)
+        style->tone = growth_is_superlinear(&pattern->growth) ? TONE_BAD : TONE_DIM;
+    else if (column == WORST_GROWTH || column == HOT_PART)
+        style->tone = worst_tone(study_of(table), pattern);
 }
 
 static const PatternProfile *rewrite_at(const Table *table, Row row) {
@@ -222,7 +316,7 @@ static SourcePlace place(Table *table, Row row) {
 }
 
 static void rule(Table *table, Row row, Buffer *out) {
-    growth_add_rule(out, pattern_at(table, row));
+    growth_add_rule(out, study_of(table), pattern_at(table, row));
 }
 
 static void links(Table *table, Row row, Links *links) {
@@ -237,7 +331,8 @@ static void links(Table *table, Row row, Links *links) {
                   rewrite_link(&links->arena, &patterns_view, (is_before ? pattern : rewrite)->name,
                                (is_before ? rewrite : pattern)->name));
     }
-    pattern_add_links(links, pattern->name, &patterns_view, rewrite ? NULL : first);
+    if (pattern->variant_count)
+        pattern_add_links(links, pattern->name, &patterns_view, rewrite ? NULL : first);
 }
 
 /* Pairs nothing: a rewrite stays a removed and an added row, which lead to each other. */
@@ -261,6 +356,41 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     return round == 0;
 }
 
+/* Cells are judged when they are asked for. The browser does it here, where it can be cancelled. */
+static bool judge_rows(Table *table, const Scope *scope) {
+    bool has_blame = false;
+    for (Row row = 0; row < table->row_count && !cancel_requested(scope->cancel); row++) {
+        const PatternProfile *pattern = pattern_at(table, row);
+        has_blame |= growth_is_superlinear(&pattern->growth);
+        if (scope->browsing)
+            has_blame |= piece_is_known(worst_blame(scope->study, pattern).part);
+    }
+    return has_blame;
+}
+
+/* Where most patterns were not traced, their steps say little, and the worst cases lead. */
+static void arrange(Table *table, const Scope *scope) {
+    const RegexpIndex *index = run_regexps(scope->study->run);
+    Row traced = 0;
+    for (Row row = 0; row < table->row_count; row++)
+        traced += pattern_at(table, row)->variant_count > 0;
+    bool is_mostly_judged = traced * 2 < table->row_count;
+    bool has_blame = judge_rows(table, scope) || is_mostly_judged;
+    view_show_if(table, HOT_PART, has_blame && !scope->comparing);
+    view_show_if(table, CALLER, index->callers.list.count > 0);
+    view_show_if(table, FLAGS, index->callers.list.count > 0);
+    view_rank_by(table, STEPS);
+    if (!is_mostly_judged)
+        return;
+    for (size_t column = RUNS; column <= WORST_SUBJECT; column++)
+        view_show_if(table, column, false);
+    view_show_if(table, GROWTH, traced > 0);
+    table->columns[WORST_GROWTH].rank = table->columns[SLOW_LENGTH].rank = 1;
+    table->columns[HOT_PART].rank = 3;
+    if (!scope->comparing)
+        table->order = (SortOrder){URGENCY, true};
+}
+
 static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
@@ -279,30 +409,30 @@ static void build(Table *table, const Scope *scope) {
             data->patterns[table->row_count++] = pattern;
     table->ops = &ops;
     table->data = data;
-    table->summary =
-        arena_printf(&table->arena, "%s pattern%s, %s step%s", COUNTED(table->row_count),
-                     COUNTED(run_regexps(scope->study->run)->steps));
-    bool has_blame = false;
-    for (Row row = 0; row < table->row_count; row++)
-        has_blame |= growth_is_superlinear(&pattern_at(table, row)->growth);
-    view_show_if(table, HOT_PART, has_blame && !scope->comparing);
+    uint64_t steps = run_regexps(scope->study->run)->steps;
+    table->summary = steps ? arena_printf(&table->arena, "%s pattern%s, %s step%s",
+                                          COUNTED(table->row_count), COUNTED(steps))
+                           : arena_printf(&table->arena, "%s pattern%s", COUNTED(table->row_count));
+    table->if_empty = TEXT("The program ran no regexp.");
+    table->empty_is_an_answer = !data->choice.profile->pattern_count;
     data->callers = ARENA_NEW(&table->arena, CallerCells, table->row_count);
     for (Row row = 0; row < table->row_count; row++)
         data->callers[row] =
             caller_cells(&table->arena, scope->study, pattern_at(table, row)->name);
-    view_show_if(table, CALLER, run_regexps(scope->study->run)->callers.list.count > 0);
-    view_show_if(table, FLAGS, run_regexps(scope->study->run)->callers.list.count > 0);
-    view_rank_by(table, STEPS);
+    arrange(table, scope);
     table->judges_pairs_only = true;
 }
 
 const View patterns_view = {
     .name = "patterns",
     .title = "Patterns",
-    .help = "Each regexp, by the steps that it took. Mark two with A and B to check a rewrite.",
+    .help =
+        "Each regexp, with its steps and its worst case. Mark two with A and B to check a rewrite.",
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .build = build,
     .marks = MARKS_ROW,
-    REGEXP_VIEW,
+    .facts = &patterns_view,
+    .has_data = patterns_exist,
+    .how_to_capture = regexps_how_to_capture,
 };

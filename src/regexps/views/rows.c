@@ -10,10 +10,15 @@
 const char regexps_how_to_capture[] =
     "No regexp trace is loaded. To capture one, with Node.js 26 or later:\n"
     "  node --regexp-interpret-all --trace-regexp-bytecodes app.js > app.trace\n"
+    "optscope --pattern REGEXP traces one on its slow subject.\n"
     "Add --print-regexp-bytecode to see the instructions that never ran.";
 
 bool regexps_exist(const Run *run) {
     return run_regexps(run)->variants.count > 0;
+}
+
+bool patterns_exist(const Run *run) {
+    return regexps_exist(run) || run_regexps(run)->callers.coverage != COVERAGE_UNTOLD;
 }
 
 PatternChoice patterns_choose(Table *table, const Scope *scope) {

@@ -44,7 +44,10 @@
     .facts = &patterns_view, .has_data = regexps_exist, .how_to_capture = regexps_how_to_capture
 
 extern const char regexps_how_to_capture[];
+/* Whether there is bytecode; and whether there are patterns, or a capture that could have had some.
+ */
 bool regexps_exist(const Run *run);
+bool patterns_exist(const Run *run);
 
 /* The patterns that a scope selects. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* How --run captures Node.js. */
-#ifndef OPTSCOPE_REGEXPS_RECIPES_H
-#define OPTSCOPE_REGEXPS_RECIPES_H
+#ifndef OPTSCOPE_REGEXPS_NODE_RECIPES_H
+#define OPTSCOPE_REGEXPS_NODE_RECIPES_H
 
 #include "core/recipe.h"
 

@@ -1,0 +1,19 @@
+/* Which part of a pattern makes a slow subject slow, told from what each node read of it. */
+#ifndef OPTSCOPE_REGEXPS_JUDGE_CULPRIT_H
+#define OPTSCOPE_REGEXPS_JUDGE_CULPRIT_H
+
+#include "regexps/judge/trial.h"
+#include "regexps/parts/shape.h"
+
+enum { PLOT_POINTS = 12 };
+
+typedef struct {
+    Blame blame;
+    bool *is_involved;          /* by node, in the arena: it reads the repeated text */
+    uint64_t plot[PLOT_POINTS]; /* the steps at even distances, up to this many characters: */
+    size_t plotted_length;
+} Culprit;
+
+Culprit culprit_find(const Syntax *syntax, const SlowSubject *slow, Arena *arena);
+
+#endif
