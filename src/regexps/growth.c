@@ -17,7 +17,9 @@ enum {
 
 /* Which runs are judged. */
 enum {
-    EXTRA_READS_LEAST = 150,  /* beyond one for each character; no rise fits in fewer */
+    EXTRA_READS_LEAST = 150, /* beyond one for each character; no rise fits in fewer... */
+    DENSE_READS_LEAST = 60,  /* ...unless it is steep, and the run so short that it has */
+    DENSE_READS_PER_CHARACTER = 5,
     LINEAR_LENGTH_LEAST = 32, /* a shorter run does not even show that it is linear */
 };
 
@@ -48,7 +50,6 @@ enum {
 };
 
 enum {
-    STEEP_PASSES_PER_CHARACTER = 2,
     POWER_MOST = 5,             /* a short rise that is steeper still is taken for an exponential */
     WHOLE_SUBJECT_PERCENT = 75, /* of the visited characters: the stretch is nearly all */
     UNFINISHED_LENGTH_LEAST = 256, /* a run that was ended rising over this many is a square */
@@ -65,6 +66,11 @@ enum {
  * middle third. The powers that patterns have gain at most 0.7 as much. The line lies between. */
 #define EXPONENTIAL_GAIN_RATIO_LEAST 0.78
 #define EXPONENTIAL_DOUBLINGS_LEAST 1.5 /* in that last third */
+
+/* Passes of 1, 2, 4, 8 and 16 are too few for a verdict, but enough if the pattern bears them out.
+ */
+enum { RISES_OF_DOUBLING = 5 };
+#define DOUBLING_FACTOR_LEAST 1.9
 
 /* Three rises in a row are steady if each at least doubles the passes, and the third factor is
  * neither much under the first, as with a power, nor much over the second, as with a spike. */
@@ -252,6 +258,12 @@ static bool is_at_least_square(const Ramp *ramp, int64_t visited, bool finished)
     return ramp->rises.count >= (is_whole_subject ? RISES_OF_WHOLE_SUBJECT : GROWTH_PASSES_LEAST);
 }
 
+static bool doubles_with_each_rise(const Ramp *ramp) {
+    double gain = (double)peak_of(ramp) / (double)ramp->rises.items->passes;
+    return ramp->rises.count >= RISES_OF_DOUBLING &&
+           gain >= pow(DOUBLING_FACTOR_LEAST, (double)ramp->rises.count - 1);
+}
+
 static bool is_doubtful(const Ramp *ramp, uint32_t power) {
     bool has_some_evidence =
         peak_of(ramp) >= HIGH_PEAK || ramp->rises.count >= RISES_OF_EXPONENTIAL;
@@ -261,8 +273,7 @@ static bool is_doubtful(const Ramp *ramp, uint32_t power) {
 static Growth classify(const Ramp *ramp, int64_t visited, bool finished) {
     Growth growth = {
         .class = GROWTH_LINEAR, .first = ramp->stretch.first, .end = ramp->stretch.end};
-    growth.is_steep =
-        peak_of(ramp) >= MAX(GROWTH_PASSES_LEAST, STEEP_PASSES_PER_CHARACTER * visited);
+    growth.is_steep = doubles_with_each_rise(ramp);
     if (ramp->rises.count < RISES_LEAST)
         return growth;
     uint32_t power = power_of(ramp);
@@ -359,7 +370,8 @@ void passes_add(Passes *passes, Pass pass) {
 
 Growth passes_judge(Passes *passes, Pass visited, bool finished) {
     uint64_t length = (uint64_t)pass_length(visited);
-    if (passes->reads >= length + EXTRA_READS_LEAST)
+    bool is_dense = passes->reads >= MAX(DENSE_READS_LEAST, DENSE_READS_PER_CHARACTER * length);
+    if (is_dense || passes->reads >= length + EXTRA_READS_LEAST)
         judge_held(passes, finished);
     Growth growth = passes->earlier;
     if (growth.class <= GROWTH_LINEAR)
@@ -382,7 +394,11 @@ void passes_free(Passes *passes) {
 }
 
 bool growth_is_worse(const Growth *growth, const Growth *than) {
-    return growth->class != than->class ? growth->class > than->class : growth->reads > than->reads;
+    if (growth->class != than->class)
+        return growth->class > than->class;
+    if (growth->class == GROWTH_UNSURE && growth->is_steep != than->is_steep)
+        return growth->is_steep;
+    return growth->reads > than->reads;
 }
 
 GrowthClass growth_class_of(uint32_t power) {

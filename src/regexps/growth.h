@@ -31,7 +31,7 @@ typedef struct {
     double factor;      /* for each further character, if exponential */
     int32_t first, end; /* the stretch that was read again and again; if linear, all */
     uint64_t reads;     /* of its characters, in all */
-    bool is_steep;      /* the passes outnumber the characters, which a square's never do */
+    bool is_steep;      /* the passes double again and again */
 } Growth;
 
 typedef struct {

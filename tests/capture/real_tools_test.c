@@ -168,18 +168,11 @@ static void go_captures_the_module_and_passes_its_arguments_on(void **state) {
                         "kept/example.com/shop/cart.go.log\nkept/main.go.log\n");
 }
 
-/* NODE26 names a Node.js that is new enough, where the one on the PATH is not. */
-static const char *needs_node(void) {
-    const char *node = needs_tool(getenv("NODE26") ? getenv("NODE26") : "node");
-    skip_unless(test_printf("%s -e 'process.exit(+(parseInt(process.versions.node) < 26))'", node));
-    return node;
-}
-
 static void a_program_that_locks_itself_down_runs_and_is_traced(void **state) {
     (void)state;
     static const char *const flags[] = {"--no-warnings", "--frozen-intrinsics", "--permission"};
     enter_scratch_folder();
-    const char *node = needs_node();
+    const char *node = needs_tracing_node();
     scratch_file("a.js", TEXT("Object.freeze(Error);\n"
                               "console.log(/a+b/.test('aab'), ...process.execArgv, "
                               "...process.argv.slice(2));"));

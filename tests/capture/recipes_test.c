@@ -108,12 +108,15 @@ static void pypy_keeps_the_sections_and_path_that_it_had(void **state) {
     assert_contains(command, test_printf("PYTHONPATH=%s:lib ", scratch_folder()));
 }
 
-static void an_old_node_gets_the_remedy(void **state) {
+static void only_a_program_on_a_new_node_is_traced_as_it_runs(void **state) {
     (void)state;
     write_tool("node", "echo v20.1.0");
-    assert_contains(planned("node a.js"), "refused: this is Node.js 20, and tracing");
+    assert_lacks(planned("node a.js"), "--regexp-interpret-all");
     write_tool("node", "echo v26.0.0");
-    assert_contains(planned("node a.js"), "node --regexp-interpret-all --require ");
+    assert_contains(planned("node a.js"), "node --regexp-interpret-all a.js >");
+    assert_lacks(planned("node --test"), "--regexp-interpret-all");
+    assert_contains(planned("NODE_OPTIONS=--no-warnings node a.js"),
+                    "preload.cjs\" --no-warnings'");
 }
 
 static void a_script_counts_as_its_interpreter(void **state) {
@@ -121,7 +124,7 @@ static void a_script_counts_as_its_interpreter(void **state) {
     write_tool("node", "echo v26.0.0");
     const char *script = write_tool("lint", "");
     scratch_file("bin/lint", TEXT("#!/usr/bin/env node\n"));
-    assert_contains(planned("lint src"), test_printf("preload.cjs %s src >", script));
+    assert_contains(planned("lint src"), test_printf("--regexp-interpret-all %s src >", script));
 }
 
 static void build_tools_get_the_flags_to_add(void **state) {
@@ -154,7 +157,7 @@ int main(void) {
         TEST(go_keeps_the_flags_that_it_had),
         TEST(rust_keeps_its_toolchain_and_flags),
         TEST(pypy_keeps_the_sections_and_path_that_it_had),
-        TEST(an_old_node_gets_the_remedy),
+        TEST(only_a_program_on_a_new_node_is_traced_as_it_runs),
         TEST(a_script_counts_as_its_interpreter),
         TEST(build_tools_get_the_flags_to_add),
         TEST(perf_has_a_fallback_and_remedies),

@@ -71,7 +71,7 @@ static void a_build_tool_runs_as_it_is_after_a_path(void **state) {
 static void a_pattern_has_its_flags_and_caller(void **state) {
     (void)state;
     const char *node = write_tool("node", "[ $1 = --version ] && exec echo v26.1.0\n"
-                                          "cat \"$4\"; cat \"$5\" > \"$OPTSCOPE_CALLERS\"");
+                                          "cat \"$2\"; cat \"$3\" > \"$OPTSCOPE_CALLERS\"");
     const char *trace = scratch_file("trace", TEXT(ONE_RUN("a/+") "hello\n" ONE_RUN("b+")));
     const char *callers =
         scratch_file("callers", TEXT("regexp-caller: /gi 7 2 my%20app.js a%5C%2F%2B\n"

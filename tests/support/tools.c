@@ -53,6 +53,13 @@ const char *shell_output(const char *script) {
     return text;
 }
 
+const char *needs_tracing_node(void) {
+    const char *node = needs_tool(getenv("NODE26") ? getenv("NODE26") : "node");
+    if (strtol(shell_output(test_printf("%s -p process.versions.node", node)), NULL, 10) < 26)
+        skip();
+    return node;
+}
+
 void enter_scratch_folder(void) {
     assert_int_equal(chdir(scratch_folder()), 0);
 }

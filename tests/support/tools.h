@@ -11,6 +11,8 @@ const char *write_clang(void);
 const char *write_clang_that_then(const char *script);
 /* Skips the test unless the real program is on the PATH. Returns its name. */
 const char *needs_tool(const char *name);
+/* The same for a Node.js that can trace, which NODE26 names if the one on the PATH cannot. */
+const char *needs_tracing_node(void);
 /* Runs a script, which must succeed, and returns its standard output. */
 const char *shell_output(const char *script);
 /* Makes it the current folder, for the rest of the test. */

@@ -6,9 +6,6 @@ enum {
     PATTERN_BYTES_MOST = 200000,
     FLAG_SETS_MOST = 8,
     PROOF_STEPS = 10000000,
-    /* Harmless text is read a few times over. This much, on a pattern that can be exponential, is
-     * the start of that, even if the subject was too short to show the shape. */
-    RUNAWAY_READS_PER_CHARACTER = 20,
 };
 
 typedef struct {
@@ -140,7 +137,7 @@ const Remedy *worst_remedy(Study *study, const PatternProfile *pattern) {
     Remedy *remedy = ARENA_NEW(&study->arena, Remedy, 1);
     if (worst_subject(study, pattern))
         *remedy = remedy_find(&worst->syntax, &worst->judgement.slow, &study->arena);
-    if (remedy->comparison.likeness == LIKENESS_SAME &&
+    if (remedy->likeness == LIKENESS_SAME &&
         !is_same_under_all(possible_flags(study, pattern, worst->syntax.flags), pattern->name,
                            remedy->pattern))
         *remedy = (Remedy){0};
@@ -170,11 +167,10 @@ static bool is_held_by_bound(Study *study, const PatternProfile *pattern) {
                                 judged(study, pattern)->judgement.class == GROWTH_LINEAR);
 }
 
+/* The subject was too short to show the shape, but the pattern's text says what it is the start of.
+ */
 static bool is_runaway_begun(Study *study, const PatternProfile *pattern) {
-    const Growth *growth = &pattern->growth;
-    uint64_t length = (uint64_t)MAX((int64_t)growth->end - growth->first, 1);
-    return growth->class == GROWTH_UNSURE && growth->is_steep &&
-           growth->reads >= RUNAWAY_READS_PER_CHARACTER * length &&
+    return pattern->growth.class == GROWTH_UNSURE && pattern->growth.is_steep &&
            judged(study, pattern)->judgement.class == GROWTH_EXPONENTIAL;
 }
 

@@ -4,7 +4,7 @@
 
 /* V8's compiled code does the work of this many of our steps in a second. They were set with
  * tests/bench/patterns.cjs, which prints how well they hold. */
-#define POLYNOMIAL_STEPS_A_SECOND 2e9
+#define POLYNOMIAL_STEPS_A_SECOND 3e9
 #define EXPONENTIAL_STEPS_A_SECOND 1e9
 
 /* Three doublings of the rounds make a curve. */

@@ -98,9 +98,7 @@ static bool find_matches(const Syntax *syntax, Word subject, IdArray *matches) {
     return finished;
 }
 
-/* Two patterns can part and still end with the same groups, as when a later round sets them anew.
- */
-static bool results_differ(const Syntax *a, const Syntax *b, Word subject) {
+bool patterns_differ_on(const Syntax *a, const Syntax *b, Word subject) {
     IdArray first = {0}, second = {0};
     bool differ = find_matches(a, subject, &first) && find_matches(b, subject, &second) &&
                   !word_equal((Word){first.items, first.count}, (Word){second.items, second.count});
@@ -120,7 +118,8 @@ Comparison patterns_compare(const Syntax *a, const Syntax *b, Budget *budget, Ar
     if (is_exact && model_make(&walk.model, &program, budget) &&
         futures_make(&walk.futures, &walk.model, budget))
         result = walk_together(&walk, arena);
-    if (result.likeness == LIKENESS_DIFFERENT && !results_differ(a, b, result.subject))
+    /* Two patterns can part and still end with the same groups, if a later round sets them anew. */
+    if (result.likeness == LIKENESS_DIFFERENT && !patterns_differ_on(a, b, result.subject))
         result.likeness = LIKENESS_UNKNOWN;
     trail_free(&walk.places);
     futures_free(&walk.futures);

@@ -20,5 +20,7 @@ typedef struct {
 
 /* The two have the same flags. */
 Comparison patterns_compare(const Syntax *a, const Syntax *b, Budget *budget, Arena *arena);
+/* Runs both. False too if either takes too long. */
+bool patterns_differ_on(const Syntax *a, const Syntax *b, Word subject);
 
 #endif

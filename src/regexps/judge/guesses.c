@@ -58,20 +58,26 @@ static Word part_of(Word word, size_t start, size_t end) {
     return (Word){word.codes + start, end - start};
 }
 
-static void guess_for_repeat(const Syntax *syntax, uint32_t repeat, Pumps *pumps, Arena *arena) {
+Pump guess_match(const Syntax *syntax, uint32_t repeat, Arena *arena) {
     Speller speller = {syntax, repeat};
     spell(&speller, syntax->count - 1);
     Word whole = word_keep(&speller.codes, arena);
-    Word before = part_of(whole, 0, speller.round_start);
-    Word round = part_of(whole, speller.round_start, speller.round_end);
-    Word after = part_of(whole, speller.round_end, whole.length);
+    return (Pump){part_of(whole, 0, speller.round_start),
+                  part_of(whole, speller.round_start, speller.round_end),
+                  part_of(whole, speller.round_end, whole.length)};
+}
+
+static void guess_for_repeat(const Syntax *syntax, uint32_t repeat, Pumps *pumps, Arena *arena) {
+    Pump match = guess_match(syntax, repeat, arena);
+    Word before = match.prefix, round = match.repeat, after = match.suffix;
+    Word whole = word_join(word_join(before, round, arena), after, arena);
     const Word repeated[] = {
         round,
         before,
         after,
         whole,
-        part_of(whole, 0, speller.round_end),
-        part_of(whole, speller.round_start, whole.length),
+        word_join(before, round, arena),
+        word_join(round, after, arena),
         part_of(whole, 0, whole.length - (whole.length > 0)),
         part_of(after, 0, after.length > 0),
     };

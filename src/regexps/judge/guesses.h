@@ -6,6 +6,8 @@
 #include "regexps/judge/word.h"
 #include "regexps/parts/syntax.h"
 
+/* A text that probably matches, with one round of that repeat in the middle. */
+Pump guess_match(const Syntax *syntax, uint32_t repeat, Arena *arena);
 /* They have no suffixes. The caller frees the list; its words are in the arena. */
 Pumps guess_pumps(const Syntax *syntax, Arena *arena);
 /* A few characters, one of which is likely to make a match fail at its end. */

@@ -1,12 +1,14 @@
 #include "regexps/judge/remedy.h"
 
 #include "regexps/judge/edits.h"
+#include "regexps/judge/guesses.h"
 
 enum {
     EDITS_IN_A_ROW_MOST = 6,
-    PATTERN_BYTES_MOST = 2000, /* nobody would take a longer rewrite on trust */
-    REMEDY_STEPS = 60000000,
+    PATTERN_BYTES_MOST = 400, /* nobody would take a longer rewrite on trust */
+    REMEDY_STEPS = 20000000,
     PROOF_STEPS = 10000000,
+    OFFERED_BOUND = 256,
     /* An edit helps if it saves this part of the steps. It may mend one of several slow places. */
     SAVING_DIVISOR = 6,
     /* A subject on which the edits are tried takes at most this many steps. */
@@ -101,13 +103,17 @@ static bool mends_original_subject(const Search *search, const Syntax *syntax) {
 static Remedy search_remedy(Search search) {
     Draft draft = {*search.original, *search.original_slow, {LIKENESS_SAME}};
     Remedy remedy = {0};
-    for (size_t i = 0; i < EDITS_IN_A_ROW_MOST && improve(&search, &draft); i++) {
+    for (size_t i = 0;
+         i < EDITS_IN_A_ROW_MOST && budget_lasts(&search.budget) && improve(&search, &draft); i++) {
         Judgement judgement = judge_pattern(&draft.syntax, search.arena);
         bool is_better = !remedy.pattern.data || judgement.class < remedy.worst;
         if (is_better && judgement.class != GROWTH_UNKNOWN &&
-            judgement.class <= search.original_slow->curve.class &&
+            judgement.class < search.original_slow->curve.class &&
             mends_original_subject(&search, &draft.syntax))
-            remedy = (Remedy){draft.syntax.text, draft.comparison, judgement.class};
+            remedy = (Remedy){draft.syntax.text,
+                              draft.comparison.likeness,
+                              {draft.comparison.subject},
+                              .worst = judgement.class};
         if (judgement.class <= GROWTH_LINEAR)
             break;
         draft.slow = judgement.slow;
@@ -115,21 +121,68 @@ static Remedy search_remedy(Search search) {
     return remedy;
 }
 
+/* The unbounded repeat that reads the slow subject again and again, or NO_ID. */
+static uint32_t find_scan(const Draft *draft, Arena *arena) {
+    Piece scan = culprit_find(&draft->syntax, &draft->slow, arena).blame.scan;
+    for (uint32_t id = 0; id < draft->syntax.count; id++) {
+        const SyntaxNode *node = &draft->syntax.nodes[id];
+        if (repeat_is_unbounded(node) && node->least <= OFFERED_BOUND &&
+            node->piece.start == scan.start && node->piece.end == scan.end)
+            return id;
+    }
+    return NO_ID;
+}
+
+static Syntax with_bound(const Syntax *syntax, uint32_t id, Arena *arena) {
+    const SyntaxNode *repeat = &syntax->nodes[id];
+    Text before = text_head(syntax->text, syntax->nodes[repeat->first_child].piece.end);
+    Text after = text_from(syntax->text, repeat->piece.end);
+    return syntax_parse(arena_printf(arena, "%.*s{%u,%d}%s%.*s", TEXT_ARGS(before), repeat->least,
+                                     OFFERED_BOUND, repeat->is_lazy ? "?" : "", TEXT_ARGS(after)),
+                        syntax->flags, arena);
+}
+
+/* Bounds tame a square, and plainly change what matches: a stretch that is one longer shows it. */
+static Remedy bound_scans(Search search) {
+    Draft draft = {*search.original, *search.original_slow};
+    Remedy remedy = {.likeness = LIKENESS_DIFFERENT, .rounds = OFFERED_BOUND + 1};
+    for (size_t i = 0; i < EDITS_IN_A_ROW_MOST && draft.slow.curve.class == GROWTH_QUADRATIC; i++) {
+        uint32_t scan = find_scan(&draft, search.arena);
+        if (scan == NO_ID)
+            return (Remedy){0};
+        if (!i)
+            remedy.difference = guess_match(&draft.syntax, scan, search.arena);
+        draft.syntax = with_bound(&draft.syntax, scan, search.arena);
+        Judgement judgement = judge_pattern(&draft.syntax, search.arena);
+        draft.slow = judgement.slow;
+        remedy.worst = judgement.class;
+    }
+    IdArray spelling = {0};
+    Word subject = pump_spell(remedy.difference, remedy.rounds, &spelling);
+    bool is_shown = !curve_is_superlinear(&draft.slow.curve) && word_is_text(subject) &&
+                    patterns_differ_on(search.original, &draft.syntax, subject) &&
+                    mends_original_subject(&search, &draft.syntax);
+    ARRAY_FREE(spelling);
+    remedy.pattern = draft.syntax.text;
+    return is_shown ? remedy : (Remedy){0};
+}
+
 Remedy remedy_find(const Syntax *syntax, const SlowSubject *slow, Arena *arena) {
     if (syntax->text.length > PATTERN_BYTES_MOST ||
         memchr(syntax->text.data, 0, syntax->text.length))
         return (Remedy){0};
     Arena scratch = {0};
-    Remedy remedy = search_remedy((Search){syntax, slow, false, {REMEDY_STEPS}, &scratch});
-    if (!remedy.pattern.data) {
-        remedy = search_remedy((Search){syntax, slow, true, {REMEDY_STEPS}, &scratch});
-        /* To match less is too high a price for half a cure. */
-        if (remedy.worst != GROWTH_LINEAR && remedy.comparison.likeness != LIKENESS_SAME)
-            remedy = (Remedy){0};
-    }
+    Search search = {syntax, slow, false, {REMEDY_STEPS}, &scratch};
+    Remedy remedy = search_remedy(search);
+    search.may_narrow = true;
+    if (!remedy.pattern.data)
+        remedy = search_remedy(search);
+    /* To match less is too high a price for half a cure. */
+    if (remedy.likeness != LIKENESS_SAME && remedy.worst != GROWTH_LINEAR)
+        remedy = bound_scans(search);
     if (remedy.pattern.data) {
         remedy.pattern = arena_copy(arena, remedy.pattern);
-        remedy.comparison.subject = word_join(remedy.comparison.subject, (Word){0}, arena);
+        remedy.difference = pump_copy(remedy.difference, arena);
     }
     arena_free(&scratch);
     return remedy;

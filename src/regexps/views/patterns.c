@@ -198,8 +198,7 @@ static Cell slow_cell(Table *table, Row row, size_t column) {
     case SLOW_LENGTH: return cell_count(curve_second_length(&slow->curve, slow->pump));
     case REWRITE: {
         const Remedy *remedy = worst_remedy(study, pattern);
-        return remedy->comparison.likeness == LIKENESS_SAME ? cell_text(remedy->pattern)
-                                                            : CELL_UNKNOWN;
+        return remedy->likeness == LIKENESS_SAME ? cell_text(remedy->pattern) : CELL_UNKNOWN;
     }
     default: return cell_text(texts[column - SLOW_PREFIX]);
     }

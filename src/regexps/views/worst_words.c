@@ -12,6 +12,13 @@ static Value word_value(Arena *arena, const char *name, Word word) {
     return value_if(word.length > 0, value_text(name, quoted(arena, word)));
 }
 
+static Text pump_words(Arena *arena, Pump pump, Text rounds) {
+    return phrase(arena, "worst.subject",
+                  VALUES(word_value(arena, "prefix", pump.prefix),
+                         word_value(arena, "repeat", pump.repeat), value_text("rounds", rounds),
+                         word_value(arena, "suffix", pump.suffix)));
+}
+
 static Text plot_of(Arena *arena, const Culprit *culprit) {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     uint64_t highest = 1;
@@ -28,9 +35,7 @@ Text worst_figure(Arena *arena, Study *study, const PatternProfile *pattern) {
     const SlowSubject *slow = worst_subject(study, pattern);
     return phrase(arena, "worst.figure",
                   VALUES(value_count("length", curve_second_length(&slow->curve, slow->pump)),
-                         word_value(arena, "prefix", slow->pump.prefix),
-                         word_value(arena, "repeat", slow->pump.repeat),
-                         word_value(arena, "suffix", slow->pump.suffix),
+                         value_text("subject", pump_words(arena, slow->pump, TEXT("n"))),
                          value_flag("finds_all", slow->finds_all),
                          value_flag("has_no_flags", !worst_case(study, pattern)->are_flags_known),
                          value_text("plot", plot_of(arena, worst_culprit(study, pattern)))));
@@ -41,12 +46,15 @@ Text worst_advice(Arena *arena, Study *study, const PatternProfile *pattern) {
     if (!remedy->pattern.data)
         return phrase(arena, "remedy.none", NO_VALUES);
     const char *id = remedy->worst == GROWTH_LINEAR ? "remedy.same" : "remedy.partial";
-    if (remedy->comparison.likeness != LIKENESS_SAME)
+    if (remedy->likeness != LIKENESS_SAME)
         id = "remedy.different";
+    Text subject = quoted(arena, remedy->difference.prefix);
+    if (remedy->rounds)
+        subject = pump_words(arena, remedy->difference, arena_printf(arena, "%u", remedy->rounds));
     return phrase(arena, id,
                   VALUES(value_text("rewrite", remedy->pattern),
                          value_string("class", growth_name(remedy->worst)),
-                         value_text("subject", quoted(arena, remedy->comparison.subject))));
+                         value_text("subject", subject)));
 }
 
 Text worst_doubt(Arena *arena, JudgeDoubt doubt) {
