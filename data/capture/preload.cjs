@@ -106,8 +106,8 @@ function worksForTestTool() {
   return Boolean(packages.find((name) => !name || isTestTool(name)));
 }
 
-/** @param {string} text @returns {string} */
-const encode = (text) => encodeURIComponent(text.toWellFormed());
+/** Going through UTF-8 replaces half a surrogate pair. @param {string} text @returns {string} */
+const encode = (text) => encodeURIComponent(Buffer.from(text).toString());
 
 /** @param {string} path @returns {number | undefined} nothing if --permission forbids it, or optscope has ended */
 function openToAppend(path) {

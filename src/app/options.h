@@ -19,8 +19,9 @@ typedef struct {
     const char *columns, *filter, *sort, *fail_if;
     size_t limit;
     bool hide_noise, mouse, strict, watch, is_demo;
-    CaptureRequest capture;
-    GivenPatterns patterns; /* if there are any, the last path stands for their capture */
+    CaptureRequest capture;          /* for the last run */
+    CaptureRequest baseline_capture; /* for run A of a comparison */
+    GivenPatterns patterns;          /* if there are any, the last path stands for their capture */
     SourceSearch sources;
     LoadOptions load;
     Arena arena;
@@ -32,6 +33,10 @@ typedef struct {
 
 bool options_parse(Options *options, int count, char **arguments, Surroundings surroundings,
                    Error *error);
+/* Whether there is a --build or a --run. */
+bool options_capture(const Options *options);
+/* As if --repeats had been given. */
+void options_imply_repeats(Options *options);
 void options_free(Options *options);
 void options_write_help(FILE *out);
 

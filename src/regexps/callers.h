@@ -17,6 +17,7 @@ typedef struct {
     StringId file; /* NO_ID for code that has none, as under node -e */
     uint32_t line, column, input;
     bool is_dependency;
+    bool is_given; /* by --pattern, with no subject */
     uint32_t next; /* of the same pattern with other flags, or NO_ID */
 } RegexpCaller;
 

@@ -83,7 +83,7 @@ static void write_suite(void) {
 
 #define SUITE_REPORT                                                                               \
     "$optscope --keep kept --report patterns --format csv --columns pattern,worst_growth,growth "  \
-    "--run npm test 2>err; grep -c '^1 passing' err"
+    "--run npm test 2>err | tr -d '\\r'; grep -c '^1 passing' err"
 
 static void a_suite_has_the_projects_regexps_first_and_not_its_tools(void **state) {
     (void)state;
@@ -120,6 +120,9 @@ static void a_given_pattern_is_traced_on_its_subject_or_its_slow_one(void **stat
     assert_contains(
         with_node(node, test_printf("%s --pattern '/usr/bin+' --pattern 'x+$'", report)),
         "x+$,\"\",quadratic,xxx");
+    assert_contains(with_node(node, "$optscope --format csv --columns where,rule,severity "
+                                    "--pattern 'x+$' --pattern y | tr -d '\\r'"),
+                    "\ny,linear-regexps,good\nx+$,slow-regexp,note\n");
     const char *cut =
         with_node(node, test_printf("%s --pattern '^(a+)+$' --subject %s! 2>&1", report,
                                     "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"));

@@ -169,14 +169,17 @@ static void join_callers(const Study *study, RegexpProfile *profile, PatternProf
         if (id == NO_ID)
             continue;
         is_traced[id] = true;
-        patterns[i].is_dependency = callers->list.items[callers->first.items[id]].is_dependency;
+        const RegexpCaller *caller = &callers->list.items[callers->first.items[id]];
+        patterns[i].is_dependency = caller->is_dependency;
+        patterns[i].is_given = caller->is_given && patterns[i].runs == 1;
     }
     for (StringId id = 0; id < callers->first.count && callers->coverage != COVERAGE_UNTOLD; id++) {
         const RegexpCaller *caller = &callers->list.items[callers->first.items[id]];
         Text name = run_text(study->run, caller->source);
         if (!is_traced[id])
             patterns[profile->pattern_count++] = (PatternProfile){
-                name, text_hash(name), .worst = NO_ID, .is_dependency = caller->is_dependency};
+                name, text_hash(name), .worst = NO_ID, .is_dependency = caller->is_dependency,
+                .is_given = caller->is_given};
     }
     free(is_traced);
 }

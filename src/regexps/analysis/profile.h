@@ -28,6 +28,7 @@ typedef struct {
     uint32_t places_executed; /* different pcs */
     VariantId worst;          /* has the longest run; NO_ID if there is no variant */
     bool is_unnamed, is_dependency;
+    bool is_given; /* by --pattern: its only run, if any, is on a subject of our own making */
     bool is_held_by_bound; /* its work rose, but a maximum such as {0,256} would have ended that */
     MatchExtent densest, hung;
     /* The worst growth of any run or streak, and where it was seen. */

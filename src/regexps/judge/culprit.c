@@ -159,7 +159,7 @@ Culprit culprit_find(const Syntax *syntax, const SlowSubject *slow, Arena *arena
         culprit.plot[point - 1] = matcher.steps;
     }
     matcher_close(&matcher);
-    culprit.plotted_length = pump_length(slow->pump, rounds);
+    culprit.plotted_rounds = rounds;
     for (uint32_t id = 0; id < syntax->count; id++)
         sum_up(&evidence, id);
     evidence.warm = MAX(rounds / ROUNDS_PER_WARM_READ, 2);

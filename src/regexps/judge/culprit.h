@@ -10,8 +10,8 @@ enum { PLOT_POINTS = 12 };
 typedef struct {
     Blame blame;
     bool *is_involved;          /* by node, in the arena: it reads the repeated text */
-    uint64_t plot[PLOT_POINTS]; /* the steps at even distances, up to this many characters: */
-    size_t plotted_length;
+    uint64_t plot[PLOT_POINTS]; /* the steps at even distances, up to this many rounds: */
+    uint32_t plotted_rounds;
 } Culprit;
 
 Culprit culprit_find(const Syntax *syntax, const SlowSubject *slow, Arena *arena);

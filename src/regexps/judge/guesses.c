@@ -8,6 +8,7 @@ enum { REPEATS_MOST = 40, EXAMPLE_LENGTH_MOST = 400, VISITS_MOST = 20000 };
 typedef struct {
     const Syntax *syntax;
     uint32_t repeat;
+    bool enters_lookarounds;
     IdArray codes;
     size_t round_start, round_end; /* where that repeat's round stands in the text */
     size_t visits;
@@ -41,7 +42,8 @@ static void spell(Speller *speller, uint32_t id) {
     const SyntaxNode *node = &speller->syntax->nodes[id];
     if (speller->visits++ >= VISITS_MOST || speller->codes.count >= EXAMPLE_LENGTH_MOST)
         return;
-    bool is_on_the_way = syntax_contains(speller->syntax, id, speller->repeat);
+    bool is_entered =
+        speller->enters_lookarounds && syntax_contains(speller->syntax, id, speller->repeat);
     if (node->kind == NODE_CHARACTER && node->codes.count) {
         ARRAY_PUSH(speller->codes, code_set_example(node->codes));
     } else if (node->kind == NODE_SEQUENCE) {
@@ -49,7 +51,7 @@ static void spell(Speller *speller, uint32_t id) {
         spell(speller, child);
     } else if (node->kind == NODE_REPEAT) {
         spell_repeat(speller, id);
-    } else if (node->kind == NODE_GROUP || (syntax_is_lookaround(node) && is_on_the_way)) {
+    } else if (node->kind == NODE_GROUP || (syntax_is_lookaround(node) && is_entered)) {
         spell_alternative(speller, id);
     }
 }
@@ -59,7 +61,7 @@ static Word part_of(Word word, size_t start, size_t end) {
 }
 
 Pump guess_match(const Syntax *syntax, uint32_t repeat, Arena *arena) {
-    Speller speller = {syntax, repeat};
+    Speller speller = {syntax, repeat, .enters_lookarounds = true};
     spell(&speller, syntax->count - 1);
     Word whole = word_keep(&speller.codes, arena);
     return (Pump){part_of(whole, 0, speller.round_start),
@@ -71,7 +73,10 @@ static void guess_for_repeat(const Syntax *syntax, uint32_t repeat, Pumps *pumps
     Pump match = guess_match(syntax, repeat, arena);
     Word before = match.prefix, round = match.repeat, after = match.suffix;
     Word whole = word_join(word_join(before, round, arena), after, arena);
+    Speller outside = {syntax, repeat};
+    spell(&outside, syntax->count - 1);
     const Word repeated[] = {
+        word_keep(&outside.codes, arena),
         round,
         before,
         after,

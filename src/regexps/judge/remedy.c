@@ -54,6 +54,9 @@ static Comparison compare_with_original(Search *search, const Syntax *syntax) {
 static bool is_acceptable(Search *search, const Draft *draft, const Edit *edit, Draft *edited) {
     edited->comparison = compare_with_original(search, &edited->syntax);
     Likeness likeness = edited->comparison.likeness;
+    /* The search without narrowing has had its chance with this edit. */
+    if (search->may_narrow && edit->may_narrow && likeness == LIKENESS_SAME)
+        return false;
     if (likeness != LIKENESS_DIFFERENT || !search->may_narrow)
         return likeness == LIKENESS_SAME;
     if (!word_is_text(edited->comparison.subject))

@@ -128,7 +128,9 @@ bool given_patterns_capture(CapturePlan *plan, const GivenPatterns *patterns, Er
     Buffer lines = {0};
     buffer_printf(&lines, COVERAGE_START "%s\n", coverage);
     for (size_t i = 0; i < patterns->count; i++) {
-        buffer_printf(&lines, CALLER_START "%.*s 0 0  ", TEXT_ARGS(parsed[i].flags));
+        buffer_printf(&lines, "%s%.*s 0 0  ",
+                      patterns->items[i].subject ? CALLER_START : GIVEN_START,
+                      TEXT_ARGS(parsed[i].flags));
         percent_add(&lines, parsed[i].source);
         buffer_add_char(&lines, '\n');
     }

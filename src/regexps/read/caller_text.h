@@ -11,6 +11,8 @@
 #include "base/buffer.h"
 
 #define CALLER_START "regexp-caller: /"
+/* In place of CALLER_START, for a --pattern that is traced on its slow subject if at all. */
+#define GIVEN_START "regexp-given: /"
 #define COVERAGE_START "regexp-capture: "
 
 /* Takes the text up to the next space, and sets `out` to what it encodes. */

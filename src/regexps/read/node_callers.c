@@ -28,10 +28,12 @@ static bool read_line(void *reader, const Line *line) {
     Text rest = line->text;
     if (text_take(&rest, COVERAGE_START))
         return read_coverage(sink, line, text_trim(rest));
-    if (!text_take(&rest, CALLER_START))
+    bool is_given = text_take(&rest, GIVEN_START);
+    if (!is_given && !text_take(&rest, CALLER_START))
         return false;
     RegexpCaller caller = {.flags = sink_intern(sink, text_take_while(&rest, char_is_letter)),
-                           .input = sink->input};
+                           .input = sink->input,
+                           .is_given = is_given};
     if (!text_take(&rest, " ") || !take_number(&rest, &caller.line) ||
         !take_number(&rest, &caller.column) || !text_contains(rest, " ")) {
         sink_skip(sink, line->number, "skipped a regexp's caller that is damaged or cut off");
@@ -50,7 +52,10 @@ static bool read_line(void *reader, const Line *line) {
 }
 
 static size_t find_start(Text line) {
-    return MIN(text_find(line, CALLER_START), text_find(line, COVERAGE_START));
+    if (!text_contains(line, "regexp-"))
+        return TEXT_NOT_FOUND;
+    size_t pattern = MIN(text_find(line, CALLER_START), text_find(line, GIVEN_START));
+    return MIN(pattern, text_find(line, COVERAGE_START));
 }
 
 static void *open_reader(Sink *sink) {

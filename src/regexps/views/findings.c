@@ -39,7 +39,8 @@ static Finding *add_for_pattern(Findings *findings, Text pattern, const char *id
 }
 
 static bool runs_away(const PatternProfile *pattern) {
-    return pattern && (pattern->hung.steps || growth_is_superlinear(&pattern->growth));
+    return pattern && !pattern->is_given &&
+           (pattern->hung.steps || growth_is_superlinear(&pattern->growth));
 }
 
 /* It points to the part to blame, and has the values that describe the growth. */
@@ -115,7 +116,7 @@ static void find_slow(Findings *findings, const Scope *scope) {
             add_runaway(findings, study, each->pattern, "runaway-regexp");
         if (runs_away(each->pattern))
             continue;
-        if (others++ < SLOW_LISTED)
+        if (each->pattern->is_given || others++ < SLOW_LISTED)
             slow_finding_add(findings, study, each->pattern, "slow-regexp");
         else
             unlisted_problems += worst_growth(study, each->pattern) == GROWTH_EXPONENTIAL;
@@ -142,7 +143,7 @@ static void find(Findings *findings, const Scope *scope) {
     Row *ranked = table->row_count ? findings_rank(table, "steps") : NULL;
     for (Row i = 0; i < MIN(table->row_count, PATTERNS_LISTED); i++) {
         const PatternProfile *pattern = &profile->patterns[ranked[i]];
-        if (runs_away(pattern) || !pattern->steps)
+        if (runs_away(pattern) || pattern->is_given || !pattern->steps)
             continue;
         Finding *finding = add_for_pattern(findings, pattern->name, "busy-regexp", NO_VALUES);
         finding_add_cells(findings, finding, table, ranked[i]);

@@ -258,7 +258,8 @@ static Cell cell(Table *table, Row row, size_t column) {
 /* A polynomial is a problem only if a run showed it. */
 static Tone worst_tone(Study *study, const PatternProfile *pattern) {
     GrowthClass class = worst_growth(study, pattern);
-    if (class == GROWTH_EXPONENTIAL || growth_is_superlinear(&pattern->growth))
+    bool was_shown = growth_is_superlinear(&pattern->growth) && !pattern->is_given;
+    if (class == GROWTH_EXPONENTIAL || was_shown)
         return TONE_BAD;
     return class >= GROWTH_QUADRATIC ? TONE_WARM : TONE_DIM;
 }

@@ -20,7 +20,8 @@ Finding *slow_finding_add(Findings *findings, Study *study, const PatternProfile
     finding->where_is_verbatim = true;
     finding->marked_start = blame.part.start;
     finding->marked_length = blame.part.end - blame.part.start;
-    finding->link = pattern_link(arena, &patterns_view, pattern->name);
+    finding->link = pattern_link(
+        arena, pattern->is_given && pattern->steps ? &loops_view : &patterns_view, pattern->name);
     caller_place_finding(finding, study, pattern->name);
     if (finding->grade == GRADE_GOOD)
         return finding;
@@ -52,6 +53,13 @@ void slow_findings_add_summary(Findings *findings, Study *study) {
     for (uint32_t i = 0; i < profile->pattern_count; i++) {
         const PatternProfile *pattern = &profile->patterns[i];
         GrowthClass class = worst_growth(study, pattern);
+        if (class == GROWTH_LINEAR && pattern->is_given) {
+            Finding *finding = findings_add(findings, "linear-regexps.given", NO_VALUES);
+            finding->where = pattern->name;
+            finding->where_is_verbatim = true;
+            finding->link = pattern_link(findings->arena, &patterns_view, pattern->name);
+            continue;
+        }
         linear += class == GROWTH_LINEAR && worst_case(study, pattern)->are_flags_known;
         if (class == GROWTH_UNKNOWN && !undecided++)
             first_undecided = pattern;
@@ -72,7 +80,7 @@ bool slow_findings_compare(Findings *findings, const Scope scopes[static SIDE_CO
     Study *before = scopes[SIDE_A].study, *after = scopes[SIDE_B].study;
     GrowthClass old = slow_class(before, a), new = slow_class(after, b);
     Finding *finding;
-    if (new > old && !growth_is_superlinear(&b->growth))
+    if (new > old && (b->is_given || !growth_is_superlinear(&b->growth)))
         finding = slow_finding_add(findings, after, b, "slow-regexp.new");
     else if (!b && old > GROWTH_LINEAR && !growth_is_superlinear(&a->growth))
         finding = slow_finding_add(findings, before, a, "slow-regexp-gone");

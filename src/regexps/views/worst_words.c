@@ -83,6 +83,5 @@ void worst_describe(Detail *detail, Study *study, const PatternProfile *pattern)
                phrase(arena, "worst.slow",
                       VALUES(value_string("class", growth_name(worst->judgement.class)),
                              value_text("figure", worst_figure(arena, study, pattern)),
-                             value_count("steps", culprit->plot[PLOT_POINTS - 1]),
-                             value_count("length", culprit->plotted_length))));
+                             value_count("rounds", culprit->plotted_rounds))));
 }
