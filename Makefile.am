@@ -217,8 +217,11 @@ clean-local:
 
 # BENCH_INPUTS names uncompressed remark files and traces; without it, they are made.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
-	tests/bench/keys.py
-.PHONY: bench
+	tests/bench/keys.py tests/bench/patterns.cjs
+.PHONY: bench bench-patterns
 bench: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $(BENCH_INPUTS)
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/builds.py optscope
+
+bench-patterns: all
+	$(AM_V_at)"$${NODE26:-node}" $(srcdir)/tests/bench/patterns.cjs optscope bench-patterns

@@ -10,24 +10,24 @@ typedef struct {
 } Case;
 
 static const Case cases[] = {
-    {"\\w+:\\w+", "linear", "null", NULL},
+    {"\\w+:\\w+", "linear", "\\w+", NULL},
     {" {1,8};", "linear", "null", NULL},
     {"^[^;]*;", "linear", "null", NULL},
     {"^\\d+$", "null", "null", NULL},
-    {"^\\s+|\\s+$", "quadratic", "\\s+", "put (?<!\\s) before it"},
+    {"^\\s+|\\s+$", "quadratic", "\\s+", "/^\\s+|(?<!\\s)\\s+$/ is linear, and proved"},
     {"\\{[\\s\\S]*?\\}", "quadratic", "[\\s\\S]*?", "The search restarts"},
-    {"[a-f]+\\d", "quadratic", "[a-f]+", "put (?<![a-f]) before it"},
+    {"[a-f]+\\d", "quadratic", "[a-f]+", "/(?<![a-f])[a-f]+\\d/ is linear"},
     {"[^!]+!", "quadratic", "[^!]+", "The search restarts"},
     {"(?=[^#]*#)x?y", "quadratic", "[^#]*", "The search restarts"},
     {"\\s*,\\s*", "quadratic", "\\s*", "The search restarts"},
-    {"\\([^)]*\\)|[^]", "quadratic", "[^)]*", "In every call, [^)]* reads"},
+    {"\\([^)]*\\)|[^]", "quadratic", "[^)]*", "For every match, /[^)]*/ reads"},
     {"\\[[^\\]]*\\]|\\[", "quadratic", "[^\\]]*", "The search restarts"},
-    {"^id=(\\d+)(\\d*);", "quadratic", "(\\d+)(\\d*)", "Neighbours: \\d+ and \\d* match"},
+    {"^id=(\\d+)(\\d*);", "quadratic", "(\\d+)(\\d*)", "Neighbours: /\\d+/ and /\\d*/ match"},
     {"^\\/([^/]+?)-([^/]+?)$", "quadratic", "([^/]+?)-([^/]+?)", "Neighbours"},
-    {"^.*:\\s+\\s*;", "quadratic", "\\s+\\s*", "Neighbours: \\s+ and \\s* match"},
+    {"^.*:\\s+\\s*;", "quadratic", "\\s+\\s*", "Neighbours: /\\s+/ and /\\s*/ match"},
     {"^a*a*a*b", "cubic", "a*a*a*", "Neighbours"},
-    {"^(?:<[^>]*>|[^>])*;", "quadratic", "(?:<[^>]*>|[^>])*", "[^>]* scans far ahead"},
-    {"^v\\d+(?:[a-z]+-?)*;", "exponential", "(?:[a-z]+-?)*", "Nested repetition: [a-z]+ and"},
+    {"^(?:<[^>]*>|[^>])*;", "quadratic", "(?:<[^>]*>|[^>])*", "/[^>]*/ scans far ahead"},
+    {"^v\\d+(?:[a-z]+-?)*;", "exponential", "(?:[a-z]+-?)*", "Nested repetition: /[a-z]+/ and"},
     {"^\"(?:[^\"]|\\\\.)*\"", "exponential", "(?:[^\"]|\\\\.)*", "Overlapping alternatives"},
     {"^(?:a?a?b?)*;", "exponential", "(?:a?a?b?)*", "can divide the same text"},
     {"^(?:\\w+|\\d|\\d)+;", "exponential", "(?:\\w+|\\d|\\d)+", "Nested repetition"},
@@ -82,9 +82,9 @@ static void the_evidence_leaves_out_harmless_text(void **state) {
     Table *table = open_view("patterns", load_text(shapes()), NULL);
     const char *details = details_of(table, pattern_row(table, "[a-f]+\\d"));
     assert_contains(details, "characters from position 60");
-    assert_contains(details, "Ten times the length would take 100 times the work.");
+    assert_contains(details, "1 s at about 45,000 characters of \"a\" × n");
     assert_contains(details_of(table, pattern_row(table, "^v\\d+(?:[a-z]+-?)*;")),
-                    "multiplies the work by 2.0");
+                    "1 s at about 29 characters");
 }
 
 static void a_tokenizer_is_followed_across_slices_of_a_trace(void **state) {
@@ -101,9 +101,9 @@ static void the_overview_puts_the_steepest_first_and_counts_the_rest(void **stat
     (void)state;
     Table *table = open_view("overview", load_text(shapes()), NULL);
     assert_int_equal(count_rows(table, "finding~'^Runaway backtracking, exponential'"), 4);
-    assert_int_equal(count_rows(table, "finding~'^Runaway backtracking, cubic in a'"), 1);
+    assert_int_equal(count_rows(table, "finding~'^Runaway backtracking, cubic in .a'"), 1);
     Buffer rule = {0};
-    table_add_rule(table, only_row(table, "cubic"), &rule);
+    table_add_rule(table, only_row(table, "finding~'cubic in'"), &rule);
     assert_string_equal(arena_keep(test_arena(), &rule).data, "runaway-regexp");
     assert_int_equal(count_rows(table, "finding~'in 12 more patterns'"), 1);
 }
@@ -118,7 +118,7 @@ static void a_trace_that_ends_in_a_runaway_is_a_finding(void **state) {
     Study *study = cut_short("^v\\d+(?:[a-z]+-?)*;");
     assert_lacks(problems_of(study), "pipe");
     assert_contains(table_text(open_view("overview", study, NULL), "finding"),
-                    "exponential in (?:[a-z]+-?)*, and it never finished");
+                    "exponential in /(?:[a-z]+-?)*/, and it never finished");
 }
 
 static void a_short_run_that_is_cut_off_shows_no_growth(void **state) {

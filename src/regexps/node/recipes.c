@@ -86,10 +86,11 @@ static bool runs_tests(const CapturePlan *plan) {
         Text word = text_of(plan->words.items[at]), name = path_ending(word, 1);
         if (text_is(word, "--test") || text_starts(word, "--run"))
             return true;
+        at += word_is_among(word, "-r --require --import --loader");
         if (text_starts(word, "-"))
             continue;
-        while (text_take_end(&name, ".js") || text_take_end(&name, ".mjs"))
-            continue;
+        if (!text_take_end(&name, ".js"))
+            text_take_end(&name, ".mjs");
         return word_is_among(name,
                              "mocha _mocha jest vitest ava tap tape jasmine uvu qunit c8 nyc");
     }
