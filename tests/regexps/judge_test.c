@@ -43,11 +43,13 @@ static void each_kind_of_ambiguity_has_its_class_and_part(void **state) {
         {"/^(?:[a-f]{2,4}-?)+$/", "exponential,(?:[a-f]{2,4}-?)+"},
         {"/^(a|a){1,60}$/", "exponential,(a|a){1,60}"},
         {"/^(?=(a+)+b)/", "exponential,(a+)+"},
+        {"/^((((((((a+)+)+)+)+)+)+)+)+$/", "exponential,((((((((a+)+)+)+)+)+)+)+)+"},
         {"/^k *(.*) *;$/", "cubic, *(.*) *"},
         {"/^(?:x\\d+)\\d*;/", "quadratic,(?:x\\d+)\\d*"},
         {"/^(?:<[^>]*>|<)*;/y", "exponential,(?:<[^>]*>|<)*"},
         {"/^(?:(?!a*;)a)*b/", "quadratic,(?:(?!a*;)a)*"},
         {"/ +$/", "quadratic, +"},
+        {"/\\B(?=(\\d{3})+(?!\\d))/g", "quadratic,(\\d{3})+"},
         {"/(?=.*\\d)abc/", "quadratic,.*"},
         {"/(?<=<[^>]*)\\s=/", "quadratic,[^>]*"},
         {"/^(\\w+)\\w*-\\1$/", "quadratic,(\\w+)\\w*"},
@@ -162,6 +164,11 @@ static void what_is_beyond_the_budget_is_unknown_and_never_linear(void **state) 
     };
     for (size_t i = 0; i < COUNT_OF(slow); i++)
         assert_string_not_equal(cells_of(slow[i], "worst_growth"), "linear\n");
+    assert_string_equal(cells_of(test_printf("/^%sb/", repeated("a*", 20)), "worst_growth"),
+                        "cubic\n");
+    assert_string_equal(cells_of("/^(.*,){11}P/", "worst_growth"), "cubic\n");
+    assert_string_equal(cells_of(test_printf("/^%sb/", repeated("a?", 40)), "worst_growth"),
+                        "exponential\n");
     assert_value(open_view("overview", load_pattern(hostile[0]), NULL), "rule=undecided-regexp",
                  "severity", "note");
 }

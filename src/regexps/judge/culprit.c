@@ -93,7 +93,9 @@ static Blame blame_exponential(const Evidence *evidence) {
 }
 
 static bool scans(const Evidence *evidence, uint32_t id, uint64_t times) {
-    return turns(evidence, id, times) && spans_subject(evidence, id);
+    bool can_go_far =
+        repeat_is_unbounded(node_at(evidence, id)) || repeat_has_wide_bound(evidence->syntax, id);
+    return can_go_far && turns(evidence, id, times) && spans_subject(evidence, id);
 }
 
 /* The nearest repeat, before the scan or around it, that goes over the text far less often. */

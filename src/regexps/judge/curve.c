@@ -53,11 +53,26 @@ static Curve longest_run(const Gauge *gauge) {
     return curve;
 }
 
+/* For a subject that takes too long after two or three rounds, as deeply nested repeats make it. */
+static Curve measure_explosion(const Gauge *gauge) {
+    enum { EXPLOSIVE_FACTOR_LEAST = 8 };
+    Curve curve = {.was_stopped = true};
+    uint64_t before = steps_at(gauge, 0), steps;
+    for (uint32_t rounds = 1; rounds < ROUNDS_LEAST && before && (steps = steps_at(gauge, rounds));
+         rounds++) {
+        if (rounds > 1 && steps >= EXPLOSIVE_FACTOR_LEAST * before)
+            curve = (Curve){GROWTH_EXPONENTIAL, 1,   (double)steps / (double)before, rounds, steps,
+                            (double)steps,      true};
+        before = steps;
+    }
+    return curve;
+}
+
 Curve curve_measure(Matcher *matcher, Pump pump, CurveLimits limits, Budget *budget) {
     const Gauge gauge = {matcher, pump, limits, budget};
     Curve curve = longest_run(&gauge);
     if (!curve.rounds)
-        return curve;
+        return measure_explosion(&gauge);
     double whole = (double)curve.steps, half = (double)steps_at(&gauge, curve.rounds / 2),
            quarter = (double)steps_at(&gauge, curve.rounds / 4);
     curve.class = GROWTH_LINEAR;
@@ -82,6 +97,14 @@ Curve curve_measure(Matcher *matcher, Pump pump, CurveLimits limits, Budget *bud
         curve.steep_steps =
             late_bend / (1 - 3 * pow(0.5, curve.power) + 2 * pow(0.25, curve.power));
     }
+    return curve;
+}
+
+Curve curve_as_polynomial(Curve curve) {
+    if (curve.class != GROWTH_EXPONENTIAL)
+        return curve;
+    curve.class = GROWTH_CUBIC;
+    curve.power = (uint32_t)MAX(3, lround(log(curve.factor) * curve.rounds));
     return curve;
 }
 

@@ -29,6 +29,8 @@ static inline bool curve_is_superlinear(const Curve *curve) {
     return curve->class >= GROWTH_QUADRATIC;
 }
 
+/* A high power looks exponential on short subjects. This is for when it is known to be a power. */
+Curve curve_as_polynomial(Curve curve);
 /* Compares only the class, and the power of a polynomial. */
 bool curve_is_steeper(const Curve *curve, const Curve *than);
 /* The length at which V8 needs about a second, to two digits. The curve must be superlinear. */

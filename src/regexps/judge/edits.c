@@ -51,7 +51,7 @@ static void drop_alternative(Editor *editor, uint32_t id) {
 /* (a+)+ to (a+), and \s*\s* to \s* */
 static void drop_quantifier(Editor *editor, uint32_t id) {
     const SyntaxNode *node = node_at(editor, id);
-    if (!repeat_is_unbounded(node) || node->least > 1)
+    if (node->kind != NODE_REPEAT || node->most < 2 || node->least > 1)
         return;
     Text body = text_at(editor, node->first_child);
     if (node->least) {

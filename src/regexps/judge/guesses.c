@@ -104,6 +104,19 @@ Pumps guess_pumps(const Syntax *syntax, Arena *arena) {
     return pumps;
 }
 
+Pumps guess_optional_pumps(const Syntax *syntax, Arena *arena) {
+    Pumps pumps = {0};
+    size_t repeats = 0;
+    for (uint32_t id = 0; id < syntax->count && repeats < REPEATS_MOST; id++) {
+        if (!repeat_is_optional(&syntax->nodes[id]))
+            continue;
+        Pump match = guess_match(syntax, id, arena);
+        pumps_add(&pumps, (Pump){match.prefix, match.repeat});
+        repeats++;
+    }
+    return pumps;
+}
+
 /* A character that no repeat takes, and then the usual suspects. */
 Word guess_spoilers(const Syntax *syntax, Arena *arena) {
     CharSet repeated = CHARS_NONE;

@@ -10,6 +10,8 @@
 Pump guess_match(const Syntax *syntax, uint32_t repeat, Arena *arena);
 /* They have no suffixes. The caller frees the list; its words are in the arena. */
 Pumps guess_pumps(const Syntax *syntax, Arena *arena);
+/* The same for parts such as a?, each repeated from where it first stands. */
+Pumps guess_optional_pumps(const Syntax *syntax, Arena *arena);
 /* A few characters, one of which is likely to make a match fail at its end. */
 Word guess_spoilers(const Syntax *syntax, Arena *arena);
 

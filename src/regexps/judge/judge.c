@@ -6,12 +6,15 @@
 /* For each stage: the model, its futures, and each search of its ways. */
 enum { STAGE_STEPS = 30000000 };
 
+/* With fewer rounds, or fewer optional parts, two ways through each are still only a million. */
+enum { EXPLOSIVE_CHOICES_LEAST = 20 };
+
 enum { POWER_OF_SQUARE = 2, POWER_OF_CUBE = 3 };
 
 /* What a search of the ways found. */
 typedef struct {
     Ambiguities found;
-    bool is_complete;
+    bool has_all_doubling, is_complete;
 } Survey;
 
 typedef struct {
@@ -23,6 +26,7 @@ typedef struct {
     Futures unknown, exact;
     bool has_tried_exact, has_exact;
     bool ran_out;
+    bool may_double; /* no survey has ruled that out */
 } Inquiry;
 
 static Survey survey_ways(const Model *model, const Futures *futures, bool finds_all,
@@ -32,6 +36,7 @@ static Survey survey_ways(const Model *model, const Futures *futures, bool finds
     Ways ways;
     if (ways_make(&ways, model, futures, finds_all, &budget)) {
         ambiguities_find_doubling(&survey.found, &ways, &budget, arena);
+        survey.has_all_doubling = budget_lasts(&budget);
         ambiguities_find_chained(&survey.found, &ways, &budget, arena);
     }
     ways_free(&ways);
@@ -41,6 +46,10 @@ static Survey survey_ways(const Model *model, const Futures *futures, bool finds
 
 static bool survey_is_clear(const Survey *survey) {
     return survey->is_complete && !survey->found.doubling.count && !survey->found.chained.count;
+}
+
+static bool survey_may_double(const Survey *survey) {
+    return !survey->has_all_doubling || survey->found.doubling.count;
 }
 
 static void survey_free(Survey *survey) {
@@ -81,6 +90,7 @@ static bool examine_model(Inquiry *inquiry, bool finds_all) {
     if (!survey_is_clear(&rough) && has_exact_futures(inquiry))
         exact = survey_ways(&inquiry->model, &inquiry->exact, finds_all, inquiry->arena);
     bool is_clear = survey_is_clear(&rough) || survey_is_clear(&exact);
+    inquiry->may_double |= survey_may_double(&rough) && survey_may_double(&exact);
     try_survey(inquiry, &exact, SUFFIX_AS_GIVEN, POWER_OF_SQUARE);
     bool is_settled = is_slow(inquiry) && exact.is_complete && !inquiry->program.has_doubts;
     if (!is_clear && !is_settled) {
@@ -97,6 +107,7 @@ static bool examine(Inquiry *inquiry) {
     bool has_model = program_add(&inquiry->program, inquiry->syntax, PROGRAM_TO_MODEL) &&
                      model_make(&inquiry->model, &inquiry->program, &(Budget){STAGE_STEPS});
     inquiry->ran_out = !has_model;
+    inquiry->may_double = !has_model || inquiry->program.has_unmodelled_work;
     if (!has_model)
         return false;
     futures_make_unknown(&inquiry->unknown, &inquiry->model);
@@ -151,17 +162,28 @@ static bool investigate(Inquiry *inquiry, bool has_wide_bound) {
     return is_clear && (are_bounds_tried || !has_wide_bound || !had_suspects);
 }
 
+/* a?a?a?... multiplies its ways as (?:a?){30} does. */
+static void try_optional_parts(Inquiry *inquiry, uint32_t count) {
+    Pumps guesses = guess_optional_pumps(inquiry->syntax, inquiry->arena);
+    inquiry->trial.widest_bound = MAX(inquiry->trial.widest_bound, count);
+    inquiry->trial.matcher.finds_all = false;
+    trial_run(&inquiry->trial, &guesses, SUFFIX_TO_BE_FOUND, POWER_OF_CUBE);
+    ARRAY_FREE(guesses);
+}
+
 Judgement judge_pattern(const Syntax *syntax, Arena *arena) {
     if (!program_can_hold(syntax)) {
         bool is_read = syntax->count && !syntax->is_inexact;
         return (Judgement){.doubt = is_read ? DOUBT_TOO_LARGE : DOUBT_UNREADABLE};
     }
     bool has_loop = false, has_wide_bound = false;
+    uint32_t optional_parts = 0;
     for (uint32_t id = 0; id < syntax->count; id++) {
         has_loop |= repeat_is_unbounded(&syntax->nodes[id]);
+        optional_parts += repeat_is_optional(&syntax->nodes[id]);
         has_wide_bound |= repeat_has_wide_bound(syntax, id);
     }
-    if (!has_loop && !has_wide_bound)
+    if (!has_loop && !has_wide_bound && optional_parts < EXPLOSIVE_CHOICES_LEAST)
         return (Judgement){GROWTH_LINEAR};
     Arena scratch = {0};
     Inquiry inquiry = {syntax, &scratch};
@@ -169,9 +191,13 @@ Judgement judge_pattern(const Syntax *syntax, Arena *arena) {
     Judgement judgement = {.class = GROWTH_LINEAR};
     if (!investigate(&inquiry, has_wide_bound))
         judgement = (Judgement){.doubt = inquiry.ran_out ? DOUBT_TOO_LARGE : DOUBT_UNPROVED};
+    if (!is_slow(&inquiry) && optional_parts >= EXPLOSIVE_CHOICES_LEAST)
+        try_optional_parts(&inquiry, optional_parts);
     if (is_slow(&inquiry)) {
         trial_simplify(&inquiry.trial);
         SlowSubject slow = inquiry.trial.worst;
+        if (!inquiry.may_double && inquiry.trial.widest_bound < EXPLOSIVE_CHOICES_LEAST)
+            slow.curve = curve_as_polynomial(slow.curve);
         slow.pump = pump_copy(slow.pump, arena);
         judgement = (Judgement){slow.curve.class, DOUBT_NONE, slow};
     }

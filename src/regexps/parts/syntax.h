@@ -95,6 +95,10 @@ static inline bool repeat_is_unbounded(const SyntaxNode *node) {
     return node->kind == NODE_REPEAT && node->most > BOUND_MOST;
 }
 
+static inline bool repeat_is_optional(const SyntaxNode *node) {
+    return node->kind == NODE_REPEAT && !node->least && node->most == 1;
+}
+
 static inline bool syntax_is_lookaround(const SyntaxNode *node) {
     return node->kind == NODE_LOOKAHEAD || node->kind == NODE_LOOKBEHIND;
 }
