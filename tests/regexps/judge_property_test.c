@@ -86,10 +86,10 @@ static bool is_slow_on(Matcher *matcher, Pump pump) {
     enum { SHORT = 12, LONG = 384, LINEAR_STEPS_MOST = 100000000 };
     matcher_run_pump(matcher, pump, SHORT, STEPS_MOST);
     uint64_t steps = matcher->steps;
-    if (matcher_run_pump(matcher, pump, 2 * SHORT, steps * 5 / 2))
+    if (matcher_run_pump(matcher, pump, (size_t)2 * SHORT, steps * 5 / 2))
         return false;
     return !matcher_run_pump(matcher, pump, LONG, LINEAR_STEPS_MOST) ||
-           !matcher_run_pump(matcher, pump, 2 * LONG, matcher->steps * 3);
+           !matcher_run_pump(matcher, pump, (size_t)2 * LONG, matcher->steps * 3);
 }
 
 static bool has_short_slow_subject(const Syntax *syntax) {
@@ -144,7 +144,7 @@ static void check_slow(const Pattern *pattern, const Judgement *judgement, size_
     assert_true(matcher_open(&matcher, syntax));
     matcher.finds_all = judgement->slow.finds_all;
     Pump pump = judgement->slow.pump;
-    bool is_quick = matcher_run_pump(&matcher, pump, 256, 10 * STEPS_MOST) &&
+    bool is_quick = matcher_run_pump(&matcher, pump, 256, UINT64_C(10) * STEPS_MOST) &&
                     matcher_run_pump(&matcher, pump, 1024, matcher.steps * 6);
     matcher_close(&matcher);
     if (is_quick)

@@ -79,7 +79,7 @@ Curve curve_measure(Matcher *matcher, Pump pump, CurveLimits limits, Budget *bud
     curve.power = 1;
     /* A bend is what is left of the steps when all that is constant or linear is taken away. */
     double late_bend = whole - 3 * half + 2 * quarter;
-    if (!half || !quarter || late_bend < STEEP_SHARE_LEAST * whole)
+    if (half == 0 || quarter == 0 || late_bend < STEEP_SHARE_LEAST * whole)
         return curve;
     bool has_eighth = curve.rounds % ROUNDS_TO_TELL == 0;
     double eighth = has_eighth ? (double)steps_at(&gauge, curve.rounds / 8) : 0;

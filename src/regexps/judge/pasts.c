@@ -1,5 +1,7 @@
 #include "regexps/judge/pasts.h"
 
+#include <assert.h>
+
 enum { PASTS_MOST = 1024 };
 
 typedef enum { AT_START = 1, AFTER_LINE_END = 2, AFTER_WORD = 4 } Trait;
@@ -17,6 +19,7 @@ typedef struct {
 } Builder;
 
 static uint32_t key_word(Text key, size_t index) {
+    assert(key.data);
     return bytes_half_word(key.data + index * sizeof(uint32_t));
 }
 
