@@ -33,7 +33,7 @@ include tui/files.am
 
 # The glossary, the advice and a terminal's description are compiled in, so the program works alone.
 CAPTURE_TOOLS = data/capture/gcc.sh data/capture/preload.cjs data/capture/rustc.sh \
-	data/capture/sitecustomize.py
+	data/capture/sitecustomize.py data/capture/trace-calls.cjs
 CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
 BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES) \
 	data/capture/intercept.inc
@@ -220,8 +220,8 @@ clean-local:
 
 # BENCH_INPUTS names remark files and traces; without it, they are made. RELEASED is a build to compare with.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
-	tests/bench/keys.py tests/bench/programs.py
-.PHONY: bench
+	tests/bench/keys.py tests/bench/patterns.cjs tests/bench/programs.py
+.PHONY: bench bench-patterns
 bench: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $${RELEASED:+--beside "$$RELEASED"} $(BENCH_INPUTS)
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/builds.py optscope
@@ -231,3 +231,6 @@ EXTRA_DIST += tests/bench/advice.py tests/bench/advice
 .PHONY: bench-advice
 bench-advice: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/advice.py optscope $(BENCH_PROGRAMS)
+
+bench-patterns: all
+	$(AM_V_at)"$${NODE26:-node}" $(srcdir)/tests/bench/patterns.cjs optscope bench-patterns

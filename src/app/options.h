@@ -21,6 +21,7 @@ typedef struct {
     bool hide_noise, mouse, strict, watch, is_demo;
     CaptureRequest capture;          /* for the last run */
     CaptureRequest baseline_capture; /* for run A of a comparison */
+    GivenPatterns patterns;          /* if there are any, the last path stands for their capture */
     SourceSearch sources;
     LoadOptions load;
     Arena arena;

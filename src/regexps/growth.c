@@ -17,7 +17,9 @@ enum {
 
 /* Which runs are judged. */
 enum {
-    EXTRA_READS_LEAST = 150,  /* beyond one for each character; no rise fits in fewer */
+    EXTRA_READS_LEAST = 150, /* beyond one for each character; no rise fits in fewer... */
+    DENSE_READS_LEAST = 60,  /* ...unless it is steep, and the run so short that it has */
+    DENSE_READS_PER_CHARACTER = 5,
     LINEAR_LENGTH_LEAST = 32, /* a shorter run does not even show that it is linear */
 };
 
@@ -64,6 +66,11 @@ enum {
  * middle third. The powers that patterns have gain at most 0.7 as much. The line lies between. */
 #define EXPONENTIAL_GAIN_RATIO_LEAST 0.78
 #define EXPONENTIAL_DOUBLINGS_LEAST 1.5 /* in that last third */
+
+/* Passes of 1, 2, 4, 8 and 16 are too few for a verdict, but enough if the pattern bears them out.
+ */
+enum { RISES_OF_DOUBLING = 5 };
+#define DOUBLING_FACTOR_LEAST 1.9
 
 /* Three rises in a row are steady if each at least doubles the passes, and the third factor is
  * neither much under the first, as with a power, nor much over the second, as with a spike. */
@@ -251,6 +258,12 @@ static bool is_at_least_square(const Ramp *ramp, int64_t visited, bool finished)
     return ramp->rises.count >= (is_whole_subject ? RISES_OF_WHOLE_SUBJECT : GROWTH_PASSES_LEAST);
 }
 
+static bool doubles_with_each_rise(const Ramp *ramp) {
+    double gain = (double)peak_of(ramp) / (double)ramp->rises.items->passes;
+    return ramp->rises.count >= RISES_OF_DOUBLING &&
+           gain >= pow(DOUBLING_FACTOR_LEAST, (double)ramp->rises.count - 1);
+}
+
 static bool is_doubtful(const Ramp *ramp, uint32_t power) {
     bool has_some_evidence =
         peak_of(ramp) >= HIGH_PEAK || ramp->rises.count >= RISES_OF_EXPONENTIAL;
@@ -260,6 +273,7 @@ static bool is_doubtful(const Ramp *ramp, uint32_t power) {
 static Growth classify(const Ramp *ramp, int64_t visited, bool finished) {
     Growth growth = {
         .class = GROWTH_LINEAR, .first = ramp->stretch.first, .end = ramp->stretch.end};
+    growth.is_steep = doubles_with_each_rise(ramp);
     if (ramp->rises.count < RISES_LEAST)
         return growth;
     uint32_t power = power_of(ramp);
@@ -272,7 +286,7 @@ static Growth classify(const Ramp *ramp, int64_t visited, bool finished) {
     } else if (is_cubic_or_worse(ramp, power) || is_at_least_square(ramp, visited, finished)) {
         growth.power = MAX(power, 2);
         growth.class = growth_class_of(growth.power);
-    } else if (is_doubtful(ramp, power)) {
+    } else if (growth.is_steep || is_doubtful(ramp, power)) {
         growth.class = GROWTH_UNSURE;
     }
     return growth;
@@ -312,7 +326,10 @@ static Growth judge_levels(const Levels *levels, bool reached_limits, bool finis
     bool is_bounded = reached_limits && ramp.plateau >= PLATEAU_OF_BOUNDED;
     bool is_modest = ramp.rises.count < GROWTH_ROUTINE_PASSES && growth.class != GROWTH_EXPONENTIAL;
     bool is_cost_per_item = is_modest && finished && is_routine(levels, peak_of(&ramp));
-    if (is_bounded || is_cost_per_item)
+    /* Longer words or lines would be slow, so a square that returns is not called linear. */
+    if (is_cost_per_item)
+        growth.class = growth_is_superlinear(&growth) ? GROWTH_UNSURE : GROWTH_LINEAR;
+    if (is_bounded)
         growth.class = GROWTH_LINEAR;
     ARRAY_FREE(ramp.rises);
     return growth;
@@ -330,8 +347,8 @@ static void judge_held(Passes *passes, bool finished) {
         Growth growth =
             judge_levels(&levels, passes->limits_reached >= LIMITS_OF_BOUNDED, finished);
         if (mirrored)
-            growth = (Growth){growth.class, growth.power,  growth.factor,
-                              -growth.end,  -growth.first, growth.reads};
+            growth = (Growth){growth.class,  growth.power, growth.factor,  -growth.end,
+                              -growth.first, growth.reads, growth.is_steep};
         if (growth.class > passes->earlier.class)
             passes->earlier = growth;
         ARRAY_FREE(levels);
@@ -353,7 +370,8 @@ void passes_add(Passes *passes, Pass pass) {
 
 Growth passes_judge(Passes *passes, Pass visited, bool finished) {
     uint64_t length = (uint64_t)pass_length(visited);
-    if (passes->reads >= length + EXTRA_READS_LEAST)
+    bool is_dense = passes->reads >= MAX(DENSE_READS_LEAST, DENSE_READS_PER_CHARACTER * length);
+    if (is_dense || passes->reads >= length + EXTRA_READS_LEAST)
         judge_held(passes, finished);
     Growth growth = passes->earlier;
     if (growth.class <= GROWTH_LINEAR)
@@ -376,7 +394,11 @@ void passes_free(Passes *passes) {
 }
 
 bool growth_is_worse(const Growth *growth, const Growth *than) {
-    return growth->class != than->class ? growth->class > than->class : growth->reads > than->reads;
+    if (growth->class != than->class)
+        return growth->class > than->class;
+    if (growth->class == GROWTH_UNSURE && growth->is_steep != than->is_steep)
+        return growth->is_steep;
+    return growth->reads > than->reads;
 }
 
 GrowthClass growth_class_of(uint32_t power) {

@@ -1,6 +1,7 @@
 /* The annotated listing: each instruction with its count, where it went, and its loops. */
 #include "base/number.h"
 #include "regexps/analysis/operands.h"
+#include "regexps/parts/pattern_map.h"
 #include "regexps/views/disassembly.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
