@@ -135,8 +135,10 @@ include tests/app/files.am
 include tests/base/files.am
 include tests/capture/files.am
 include tests/core/files.am
+include tests/hotspots/files.am
 include tests/input/files.am
 include tests/load/files.am
+include tests/machine/files.am
 include tests/profile/files.am
 include tests/pypy/files.am
 include tests/regexps/files.am
@@ -231,6 +233,15 @@ EXTRA_DIST += tests/bench/advice.py tests/bench/advice
 .PHONY: bench-advice
 bench-advice: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/advice.py optscope $(BENCH_PROGRAMS)
+
+# Likewise for those in tests/fixtures/causes, and then what profiles cost.
+EXTRA_DIST += tests/bench/causes.py tests/bench/profiles.py
+.PHONY: bench-causes bench-profiles
+bench-causes: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/causes.py optscope $(BENCH_PROGRAMS)
+
+bench-profiles: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/profiles.py optscope
 
 bench-patterns: all
 	$(AM_V_at)"$${NODE26:-node}" $(srcdir)/tests/bench/patterns.cjs optscope bench-patterns

@@ -1,8 +1,10 @@
 /* Any bytes as machine code: it is decoded, its loops are found, and those are given to source
- * loops. Jump tables, lines and inlined calls are made up from the same bytes. They are also read
- * as a DWARF line table. */
+ * loops. An iteration is followed. Jump tables, lines and inlined calls are made up from the same
+ * bytes. They are also read as a DWARF line table. */
 #include "machine/bytes.h"
 #include "machine/flow.h"
+#include "machine/hot_path.h"
+#include "machine/iteration.h"
 #include "machine/line_table.h"
 #include "machine/symbol_extent.h"
 #include "profile/loops.h"
@@ -21,17 +23,21 @@ static bool read_number(void *input, uint64_t address, size_t size, uint64_t *va
 static void measure(const Instructions *code, Text input) {
     static const InlinedCall calls[] = {{NO_ID, 0, {0, 3, 1}}, {0, 0, {0, 9, 1}}};
     static const CodePlace landmark = {0, 5, 0};
+    Origin *origins = MEMORY_NEW(Origin, code->count);
+    for (size_t i = 0; i < code->count; i++)
+        origins[i].loop = NO_ID;
+    IdArray parents = flow_find_loops(code, (ProgramData){read_number, &input}, origins);
     Stretch *stretches = MEMORY_NEW(Stretch, code->count);
     for (size_t i = 0; i < code->count; i++) {
         unsigned byte = (unsigned char)input.data[code->items[i].address];
         uint32_t call = byte / LINE_COUNT % 4;
         stretches[i] = (Stretch){{0, byte % LINE_COUNT, 1},
                                  call < COUNT_OF(calls) ? call : NO_ID,
-                                 NO_ID,
-                                 LOOP_PART_BODY,
+                                 origins[i].loop,
+                                 origins[i].part,
                                  {1, 1}};
     }
-    IdArray parents = flow_find_loops(code, (ProgramData){read_number, &input}, stretches);
+    free(origins);
     Routine routine = {.instructions = (uint32_t)code->count,
                        .stretches = stretches,
                        .stretch_count = code->count,
@@ -47,6 +53,28 @@ static void measure(const Instructions *code, Text input) {
             abort();
     ARRAY_FREE(parents);
     free(stretches);
+}
+
+/* As a loop that takes in all the code, and as the body of a function. */
+static void follow(Machine machine, const Instructions *code, Text input) {
+    Arena arena = {0};
+    const Operation *operations = operations_decode(machine, input, code, &arena);
+    bool *all = ARENA_NEW(&arena, bool, code->count), *none = ARENA_NEW(&arena, bool, code->count);
+    double *heat = ARENA_NEW(&arena, double, code->count);
+    for (size_t i = 0; i < code->count; i++) {
+        all[i] = true;
+        heat[i] = (unsigned char)input.data[code->items[i].address];
+    }
+    for (size_t repeats = 0; repeats < 2; repeats++) {
+        IdArray path = hot_path_find(&(HotRegion){code, all, heat, 0, repeats});
+        Steps steps = iteration_follow(
+            &(IterationPlan){machine, operations, code->count, all, none, path, repeats});
+        if (steps.count > code->count)
+            abort();
+        ARRAY_FREE(steps);
+        ARRAY_FREE(path);
+    }
+    arena_free(&arena);
 }
 
 static void read_line_table(Text input) {
@@ -70,8 +98,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         instructions_decode(&code, machines[i], input, 0);
         if (symbol_instruction_count(&code) > code.count)
             abort();
-        if (code.count)
+        if (code.count) {
             measure(&code, input);
+            follow(machines[i], &code, input);
+        }
         ARRAY_FREE(code);
     }
     return 0;
