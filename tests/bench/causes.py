@@ -63,7 +63,7 @@ def record(case: Case, form: Form, archive: tarfile.TarFile) -> None:
     if case.source.suffix == ".rs":
         run([*form.command, "-g", "-C", "prefer-dynamic", "-C", "rpath"], form.folder)
     run(["env", "-i", str(shutil.which("perf")), "record", "-qN", "-e", "cpu-clock:u", "-F", "1999",
-         "--call-graph", "dwarf,128", "./program"], form.folder)
+         "--call-graph", "dwarf,128", "-o", "perf.data", "./program"], form.folder)
     for name in ("program", "perf.data", case.source.name):
         archive.add(form.folder / name, f"{case.source.stem}/{name}")
 

@@ -57,6 +57,14 @@ static void one_file_built_twice_is_one(void **state) {
     assert_string_equal(files_found(), "util.c\n");
 }
 
+static void a_record_of_another_name_goes_with_the_file_that_has_its_function(void **state) {
+    (void)state;
+    write_remark("a/util.opt.yaml", "util.c", "f", "N");
+    write_remark("b/util.opt.yaml", "util.c", "g", "N");
+    write_remark("linked/app.opt.yaml", "util.c", "g", "M");
+    assert_string_equal(files_found(), "b/util.c\na/util.c\n");
+}
+
 static void each_crate_has_its_own_lib_rs(void **state) {
     (void)state;
     Table *table = open_view("vectorization", load_case("two-crates/app/rem"), NULL);
@@ -137,6 +145,7 @@ int main(void) {
         TEST(two_files_of_one_name_are_two),
         TEST(one_header_from_two_folders_is_one),
         TEST(one_file_built_twice_is_one),
+        TEST(a_record_of_another_name_goes_with_the_file_that_has_its_function),
         TEST(each_crate_has_its_own_lib_rs),
         TEST(a_downloaded_crate_is_noise_and_has_no_source),
         TEST(a_finding_has_its_place_but_not_the_source_of_a_namesake),

@@ -90,34 +90,53 @@ typedef struct {
 
 #define NO_SHIFT INT32_MIN
 
+/* What speaks for pairing two marks. A pair's score is the sum, and the best alignment is the one
+ * with the highest total. Only the proportions matter: the same words outweigh all that a position
+ * can say, unless the other mark is far from where the lines around it went. */
 enum {
-    PAIRING = 8,
-    SAME_WORDS = 16,
-    SAME_WORDS_ASTRAY = 8,
-    SAME_WORDS_BY_PLACE = 2,
-    SAME_COLUMN = 6,
-    AS_GUESSED = 4,
-    AS_LAST_PAIR = 4,
-    AS_ABOVE = 2,
-    SAME_DETAIL = 2,
-    MOVED_WITH_MARKS = 1, /* a mark that came or went most likely took its line along */
+    PAIRING = 8,             /* any pair is better than two marks left alone */
+    SAME_WORDS = 16,         /* the same message with the same figures */
+    SAME_WORDS_ASTRAY = 8,   /* the same, but outside the lines where it was expected */
+    SAME_WORDS_BY_PLACE = 2, /* when pairing places, whose message is the thing that may change */
+    SAME_COLUMN = 6,         /* an edit elsewhere moves a line, but not its indentation */
+    AS_GUESSED = 4,          /* it moved as far as the nearest known line above or below */
+    AS_LAST_PAIR = 4,        /* it moved as far as the pair before it */
+    AS_ABOVE = 2,            /* of the two guesses, the one from above is more often right */
+    SAME_DETAIL = 2,         /* written as often, or missed for the same reason */
+    MOVED_WITH_MARKS = 1,    /* a mark that came or went most likely took its line along */
 };
 
 static bool is_as_guessed(const Mark *b, const LineGuess *guess) {
     return b->line == guess->from_above || b->line == guess->from_below;
 }
 
+/* Outside both guesses, where there is a known line below to guess from. */
+static bool is_astray(const Mark *b, const LineGuess *guess) {
+    if (guess->highest == UINT32_MAX)
+        return false;
+    return b->line < MIN(guess->from_above, guess->from_below) ||
+           b->line > MAX(guess->from_above, guess->from_below);
+}
+
 /* How well two marks go together. `gained` is how many more marks the second side has above. */
 static int32_t score_remarks(const Mark *a, const Mark *b, const LineGuess *guess,
                              int32_t last_shift, int64_t gained) {
-    bool astray =
-        guess->highest != UINT32_MAX && (b->line < MIN(guess->from_above, guess->from_below) ||
-                                         b->line > MAX(guess->from_above, guess->from_below));
-    return PAIRING + (a->words == b->words) * (astray ? SAME_WORDS_ASTRAY : SAME_WORDS) +
-           (a->column == b->column) * SAME_COLUMN + is_as_guessed(b, guess) * AS_GUESSED +
-           (a->detail == b->detail) * SAME_DETAIL + (b->line == guess->from_above) * AS_ABOVE +
-           ((int32_t)(b->line - a->line) == last_shift) * AS_LAST_PAIR +
-           ((b->line - guess->from_above) * gained > 0) * MOVED_WITH_MARKS;
+    int32_t score = PAIRING;
+    if (a->words == b->words)
+        score += is_astray(b, guess) ? SAME_WORDS_ASTRAY : SAME_WORDS;
+    if (a->column == b->column)
+        score += SAME_COLUMN;
+    if (a->detail == b->detail)
+        score += SAME_DETAIL;
+    if (is_as_guessed(b, guess))
+        score += AS_GUESSED;
+    if (b->line == guess->from_above)
+        score += AS_ABOVE;
+    if ((int32_t)(b->line - a->line) == last_shift)
+        score += AS_LAST_PAIR;
+    if ((b->line - guess->from_above) * gained > 0)
+        score += MOVED_WITH_MARKS;
+    return score;
 }
 
 /* The same for places, or 0 if they may not pair. In a long row of loops the nearest known line is

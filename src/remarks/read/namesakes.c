@@ -17,7 +17,8 @@ typedef enum {
 /* An input's use of a relative name. */
 typedef struct {
     Proof proof;
-    uint32_t home; /* equal for uses of one file */
+    uint32_t home;    /* equal for uses of one file */
+    uint32_t follows; /* without a proof: the claim that it shares code with, or NO_ID */
     bool is_downloaded, is_elsewhere;
 } Claim;
 
@@ -50,7 +51,7 @@ static void add_path_beside(Buffer *out, const Run *run, FileUse use) {
 static Claim judge(Namesakes *namesakes, FileUse use) {
     Text name = run_text(namesakes->run, use.file);
     Text input = run_input_path(namesakes->run, use.input), crate = crate_of_input(input);
-    Claim claim = {PROOF_NONE};
+    Claim claim = {.proof = PROOF_NONE, .follows = NO_ID};
     Buffer home = {0};
     add_path_beside(&home, namesakes->run, use);
     struct stat status;
@@ -117,6 +118,20 @@ static uint32_t home_of(const Namesakes *namesakes, const Claim *claim) {
     return home;
 }
 
+static void join_claims(Namesakes *namesakes, uint32_t first, uint32_t second) {
+    Claim *a = &namesakes->claims.items[first], *b = &namesakes->claims.items[second];
+    if (a->proof == PROOF_NONE || b->proof == PROOF_NONE) {
+        Claim *unproven = a->proof == PROOF_NONE ? a : b;
+        uint32_t other = unproven == a ? second : first;
+        Proof proof = namesakes->claims.items[other].proof;
+        if (unproven->follows == NO_ID && (proof == PROOF_FOLDER || proof == PROOF_DISK))
+            unproven->follows = other;
+    } else if (a->proof == PROOF_FOLDER || b->proof == PROOF_FOLDER) {
+        uint32_t home_a = home_of(namesakes, a), home_b = home_of(namesakes, b);
+        namesakes->same_as.items[MAX(home_a, home_b)] = MIN(home_a, home_b);
+    }
+}
+
 /* One file may be compiled into two folders, as for a static and a shared library. Then the same
  * function has remarks on the same line from both. */
 static void join_second_builds(Namesakes *namesakes) {
@@ -129,7 +144,7 @@ static void join_second_builds(Namesakes *namesakes) {
         const Remark *remark = remark_at(index, mention.remark);
         FileUse use = use_of(index, mention);
         uint32_t at = KEYSET_FIND(&namesakes->uses.keys, use);
-        if (at == NO_ID || remark->symbol == main_symbol || !namesakes->claims.items[at].proof)
+        if (at == NO_ID || remark->symbol == main_symbol)
             continue;
         const uint32_t key[] = {use.file, remark->symbol, remark->location.line};
         uint32_t line = KEYSET_ADD(&lines, key);
@@ -137,11 +152,10 @@ static void join_second_builds(Namesakes *namesakes) {
             ARRAY_PUSH(first_claims, at);
             continue;
         }
-        const Claim *a = &namesakes->claims.items[first_claims.items[line]];
-        const Claim *b = &namesakes->claims.items[at];
-        uint32_t first = home_of(namesakes, a), second = home_of(namesakes, b);
-        if (a->proof == PROOF_FOLDER || b->proof == PROOF_FOLDER)
-            namesakes->same_as.items[MAX(first, second)] = MIN(first, second);
+        uint32_t *first = &first_claims.items[line];
+        join_claims(namesakes, *first, at);
+        if (namesakes->claims.items[*first].proof == PROOF_NONE)
+            *first = at;
     }
     keyset_free(&lines);
     ARRAY_FREE(first_claims);
@@ -238,6 +252,13 @@ static bool find_names(Namesakes *namesakes, bool renames) {
     return found;
 }
 
+static void name_followers(Namesakes *namesakes) {
+    StringId *names = namesakes->uses.names.items;
+    for (size_t at = 0; at < namesakes->claims.count; at++)
+        if (namesakes->claims.items[at].follows != NO_ID)
+            names[at] = names[namesakes->claims.items[at].follows];
+}
+
 void namesakes_separate(Run *run, const SourceSearch *search) {
     bool is_alone = run->inputs.count == 1 && !crate_of_input(run_input_path(run, 0)).length;
     if (is_alone)
@@ -246,8 +267,10 @@ void namesakes_separate(Run *run, const SourceSearch *search) {
     collect_claims(&namesakes);
     if (find_names(&namesakes, false)) {
         join_second_builds(&namesakes);
-        if (find_names(&namesakes, true))
+        if (find_names(&namesakes, true)) {
+            name_followers(&namesakes);
             remark_index_rename_files(run_remarks(run), &namesakes.uses);
+        }
     }
     sources_free(&namesakes.sources);
     keyset_free(&namesakes.uses.keys);
