@@ -75,7 +75,7 @@ EXTRA_DIST += ARCHITECTURE.md NEWS README.md
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before
 demo_afterdir = $(demodir)/after
-dist_demo_DATA = data/demo/README data/demo/workload.c
+dist_demo_DATA = data/demo/README
 dist_demo_before_DATA = \
 	data/demo/before/before.py \
 	data/demo/before/console.log \
@@ -86,7 +86,8 @@ dist_demo_before_DATA = \
 	data/demo/before/logscan.js \
 	data/demo/before/logscan.trace.gz \
 	data/demo/before/per-graph.txt \
-	data/demo/before/perf.data
+	data/demo/before/perf.data \
+	data/demo/before/workload.c
 dist_demo_after_DATA = \
 	data/demo/after/after.py \
 	data/demo/after/console.log \
@@ -97,7 +98,8 @@ dist_demo_after_DATA = \
 	data/demo/after/logscan.js \
 	data/demo/after/logscan.trace.gz \
 	data/demo/after/per-graph.txt \
-	data/demo/after/perf.data
+	data/demo/after/perf.data \
+	data/demo/after/workload.c
 
 # It holds the folder of the examples, which changes with the prefix.
 src/app/demo.$(OBJEXT): Makefile
@@ -162,7 +164,8 @@ EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.aw
 	tests/includes.awk tests/wordings.awk
 
 # Files are found and not listed, so that none escapes. LINTED=FILE... picks some.
-LINTED = $$(find data/capture src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*')
+LINTED = $$(find data/capture src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*' \
+	! -path 'tests/bench/*')
 LINT_JOBS = 1
 .PHONY: format lint tally
 format:
@@ -217,11 +220,14 @@ clean-local:
 
 # BENCH_INPUTS names remark files and traces; without it, they are made. RELEASED is a build to compare with.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
-	tests/bench/keys.py tests/bench/patterns.cjs
-.PHONY: bench bench-patterns
+	tests/bench/keys.py tests/bench/patterns.cjs tests/bench/programs.py
+.PHONY: bench-patterns bench
 bench: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $${RELEASED:+--beside "$$RELEASED"} $(BENCH_INPUTS)
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/builds.py optscope
 
-bench-patterns: all
-	$(AM_V_at)"$${NODE26:-node}" $(srcdir)/tests/bench/patterns.cjs optscope bench-patterns
+# BENCH_PROGRAMS names some of the files in tests/bench/advice.
+EXTRA_DIST += tests/bench/advice.py tests/bench/advice
+.PHONY: bench-patterns bench-advice
+bench-advice: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/advice.py optscope $(BENCH_PROGRAMS)
