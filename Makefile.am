@@ -221,13 +221,17 @@ clean-local:
 # BENCH_INPUTS names remark files and traces; without it, they are made. RELEASED is a build to compare with.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
 	tests/bench/keys.py tests/bench/patterns.cjs tests/bench/programs.py
-.PHONY: bench-patterns bench
+.PHONY: bench
 bench: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $${RELEASED:+--beside "$$RELEASED"} $(BENCH_INPUTS)
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/builds.py optscope
 
 # BENCH_PROGRAMS names some of the files in tests/bench/advice.
 EXTRA_DIST += tests/bench/advice.py tests/bench/advice
-.PHONY: bench-patterns bench-advice
+.PHONY: bench-advice
 bench-advice: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/advice.py optscope $(BENCH_PROGRAMS)
+
+.PHONY: bench-patterns
+bench-patterns: all
+	$(AM_V_at)"$${NODE26:-node}" $(srcdir)/tests/bench/patterns.cjs optscope bench-patterns
