@@ -62,7 +62,7 @@ static void a_record_of_another_name_goes_with_the_file_that_has_its_function(vo
     write_remark("a/util.opt.yaml", "util.c", "f", "N");
     write_remark("b/util.opt.yaml", "util.c", "g", "N");
     write_remark("linked/app.opt.yaml", "util.c", "g", "M");
-    assert_string_equal(files_found(), "b/util.c\na/util.c\n");
+    assert_string_equal(files_found(), "a/util.c\nb/util.c\n");
 }
 
 static void each_crate_has_its_own_lib_rs(void **state) {
