@@ -3,7 +3,7 @@
 
 Runs each program of tests/fixtures/causes under optscope, follows the remedy, and prints what it gains.
 Fails unless the first finding has the cause and the line that a `cause:` comment marks, and the remedy
-that the field `remedy` names; if the mended form still has that problem or gains too little; if a remedy
+that the field `remedy` names; if the mended form gets the same advice or gains too little; if a remedy
 of data/findings.txt has no program; or if a program in fine/ gets a problem.
 
 --record also packs the programs that need no library's code, with their profiles, for tests/hotspots.
@@ -78,8 +78,9 @@ def try_case(optscope: str, case: Case, remedies: dict[str, str], archive: tarfi
         if rule:
             if case.fields.get("remedy") != NEEDS_COUNTERS:
                 check_diagnosis(case, findings[0], remedies)
-            if any((row["rule"], row["severity"]) == (rule, "problem") for row in diagnose(optscope, fixed)):
-                raise Failure("the mended form still has the problem")
+            advice = findings[0]["advice"]
+            if advice and any(row["advice"] == advice for row in diagnose(optscope, fixed)):
+                raise Failure("the mended form gets the same advice")
             gain = time_both(slow, fixed, with_kernel=True, rounds=2)
             outcome = f"{rule:17} {gain.slow / gain.fixed:6.1f} times as fast"
             if gain.share < GAIN_LEAST:

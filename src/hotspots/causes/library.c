@@ -178,8 +178,16 @@ static bool has_simple_exponent(const Scene *scene) {
     return !line.length;
 }
 
+/* The vector variants of a function are named so by the x86-64 and AArch64 ABIs. */
+static bool calls_vector_variant(const Scene *scene, const Site *site) {
+    StringId called = site_callee(scene->index, site);
+    return called != NO_ID && text_starts(run_text(scene->study->run, called), "_ZGV");
+}
+
 static void choose_math_remedy(const Scene *scene, Claim *claim, CallKind kind) {
     const Site *site = &scene->index->sites.items[scene->spot->site];
+    if (calls_vector_variant(scene, site))
+        return;
     Compiler compiler = scene->build.compiler;
     claim->remedy = "remedy.table";
     if (site_loop(scene->index, site) == NO_ID)

@@ -167,6 +167,16 @@ static bool is_transposition(const Scene *scene, const Step *strided) {
     return false;
 }
 
+/* Two dimensions take four loops once they are tiled. */
+static bool may_be_tiled(const Scene *scene) {
+    enum { TILED_DEPTH = 4 };
+    size_t depth = 0;
+    for (uint32_t loop = scene->loop; loop != NO_ID;
+         loop = scene->code->routine->loop_parents[loop])
+        depth++;
+    return depth >= TILED_DEPTH;
+}
+
 static Text strided_access(const Scene *scene, const Step *step) {
     const HotSpot *spot = scene->spot;
     Text loop_line =
@@ -194,7 +204,9 @@ static const char *stride_remedy(const Scene *scene, const Step *step) {
                     step_size(scene, step) <= STRUCTURE_BYTES_MOST;
     if (is_short && (has_member || !has_rows))
         return "remedy.fields";
-    return is_transposition(scene, step) ? "remedy.tiles" : "remedy.exchange";
+    if (!is_transposition(scene, step))
+        return "remedy.exchange";
+    return may_be_tiled(scene) ? NULL : "remedy.tiles";
 }
 
 bool find_stride(const Scene *scene, Claim *claim) {

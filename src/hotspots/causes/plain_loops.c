@@ -127,16 +127,57 @@ static bool needs_own_result(const Scene *scene, const Step *start) {
     return needs;
 }
 
+static bool stores_element(const Step *step) {
+    return step_uses_data(step) && step->operation->access.stores && goes_in_order(step);
+}
+
+/* As a prefix sum does. The lanes of a vector would each need the one before. */
+static bool stores_running_value(const Scene *scene, const Step *store) {
+    for (size_t i = 0; i < store->operation->input_count; i++) {
+        const Step *maker = scene_step(scene, store->makers[i]);
+        if (maker && maker->result.kind > MOTION_STEPS && needs_own_result(scene, maker))
+            return true;
+    }
+    return false;
+}
+
+/* As in a[i] = a[i - 1] + 1: the next iterations load what this one stores. */
+static bool is_loaded_soon(const Scene *scene, const Step *store) {
+    enum { VECTOR_BYTES = 16 };
+    ARRAY_EACH(load, scene->steps) {
+        int64_t distance = 0;
+        if (!step_uses_data(load) || !load->operation->access.loads ||
+            !steps_distance(load, store, &distance))
+            continue;
+        int64_t ahead = store->address.step > 0 ? distance : -distance;
+        int64_t step = store->address.step > 0 ? store->address.step : -store->address.step;
+        if (ahead >= step && ahead < VECTOR_BYTES)
+            return true;
+    }
+    return false;
+}
+
 bool loop_is_plain_around_calls(const Scene *scene) {
     if (scene->loop == NO_ID || scene->steps.count > PLAIN_STEPS_MOST)
         return false;
     LoopShape shape = loop_shape(scene);
     if (shape.vectors || shape.irregular || !shape.streams || shape.has_inner_loop)
         return false;
-    ARRAY_EACH(step, scene->steps)
+    ARRAY_EACH(step, scene->steps) {
         if (scrambles(step) && needs_own_result(scene, step))
             return false;
+        if (stores_element(step) &&
+            (stores_running_value(scene, step) || is_loaded_soon(scene, step)))
+            return false;
+    }
     return true;
+}
+
+bool loop_carries_float(const Scene *scene) {
+    ARRAY_EACH(step, scene->steps)
+        if (step->operation->is_float && needs_own_result(scene, step))
+            return true;
+    return false;
 }
 
 bool loop_is_plain(const Scene *scene) {

@@ -21,6 +21,8 @@ LoopShape loop_shape(const Scene *scene);
 bool loop_is_plain(const Scene *scene);
 /* The same, if it were not for its calls. */
 bool loop_is_plain_around_calls(const Scene *scene);
+/* Such as a sum or a maximum, whose order no compiler changes unless it is told that it may. */
+bool loop_carries_float(const Scene *scene);
 /* Whether it has far more time than the code around it. A loop that runs only a few times whenever
  * it is entered gains nothing from vectors. */
 bool loop_runs_long(const Scene *scene);

@@ -113,7 +113,7 @@ bool find_not_vectorized(const Scene *scene, Claim *claim) {
         bool is_held_back = scene->build.compiler == COMPILER_GCC &&
                             (scene->build.level == LEVEL_LOW || scene->build.level == LEVEL_USUAL);
         claim_add(claim, value_string("verdict", "not vectorized"));
-        return is_held_back && !shape.data_branch &&
+        return is_held_back && !shape.data_branch && !loop_carries_float(scene) &&
                claim_flags(scene, claim, "remedy.flags", "-O3");
     }
     LoopOutcome outcome = loop_outcome(&scene->study->arena, scene->study, judged);

@@ -44,10 +44,10 @@ Text worst_figure(Arena *arena, Study *study, const PatternProfile *pattern) {
 Text worst_advice(Arena *arena, Study *study, const PatternProfile *pattern) {
     const Remedy *remedy = worst_remedy(study, pattern);
     if (!remedy->pattern.data)
-        return phrase(arena, "remedy.none", NO_VALUES);
-    const char *id = remedy->worst == GROWTH_LINEAR ? "remedy.same" : "remedy.partial";
+        return phrase(arena, "rewrite.none", NO_VALUES);
+    const char *id = remedy->worst == GROWTH_LINEAR ? "rewrite.same" : "rewrite.partial";
     if (remedy->likeness != LIKENESS_SAME)
-        id = "remedy.different";
+        id = "rewrite.different";
     Text subject = quoted(arena, remedy->difference.prefix);
     if (remedy->rounds)
         subject = pump_words(arena, remedy->difference, arena_printf(arena, "%u", remedy->rounds));
