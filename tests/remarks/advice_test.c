@@ -68,8 +68,9 @@ static void a_sum_that_gcc_adds_in_order_needs_more_than_another_cost_model(void
 static void cold_code_is_not_told_to_raise_its_level(void **state) {
     (void)state;
     const char *advice = case_text("cold-loops", "overview", "advice");
-    assert_contains(advice, "cold, or optimized for size");
+    assert_contains(case_text("cold-loops", "overview", "finding"), "Not vectorized in rare");
     assert_lacks(advice, "-O2");
+    assert_lacks(advice, "pragma");
 }
 
 static void one_loop_of_the_source_is_one_finding(void **state) {
@@ -88,8 +89,8 @@ static void a_dependence_says_more_than_its_symptom(void **state) {
 
 static void a_search_has_the_same_advice_in_both_clangs(void **state) {
     (void)state;
-    assert_contains(advice_of("search-loop/clang-22.opt.yaml.gz"), "drop the exit");
-    assert_contains(advice_of("search-loop/clang-23.opt.yaml.gz"), "drop the exit");
+    assert_contains(advice_of("search-loop/clang-22.opt.yaml.gz"), "64 elements at a time");
+    assert_contains(advice_of("search-loop/clang-23.opt.yaml.gz"), "64 elements at a time");
 }
 
 static void rust_gets_its_own_remedies(void **state) {
@@ -115,6 +116,52 @@ static void without_evidence_there_is_no_advice(void **state) {
                                   "PotentiallyFaultingLoadsNotSupported"),
                         "null");
     assert_string_equal(advice_on("a.zig", "", "CantReorderFPOps"), "null");
+}
+
+static void a_remedy_needs_a_loop_that_it_can_help(void **state) {
+    (void)state;
+    static const char search[] = "PotentiallyFaultingLoadsNotSupported";
+    static const struct {
+        const char *file, *reason, *advice, *helped, *look_alike;
+    } cases[] = {
+        {"a.c", "CantIdentifyArrayBounds", "address", "for (;;) p->bins[i]++;",
+         "for (;;) bins[data[i]]++;"},
+        {"a.c", "UnsafeDep", "their own", "for (;;) { a[i] += a[i - 1]; b[i] /= 3; }",
+         "for (;;) a[i] += a[i - 1];"},
+        {"a.c", "UnsafeDep", "their own", "for (;;) { a[i] += a[i - 1]; b[i] /= 3; }",
+         "for (;;) { a[b[i]]++; c[i] = 0; }"},
+        {"a.c", "CantReorderFPOps", "pragma", "for (i = 0;;) s += m[j][i];",
+         "for (i = 0;;) s += m[i][j];"},
+        {"a.c", "CantReorderFPOps", "pragma", "for (i = 0;;) s += m[j * n + i] * i;",
+         "for (i = 0;;) s += m[i * n + j];"},
+        {"a.c", search, "64 elements", "for (;;) if (s[i] == x) return i;",
+         "for (;;) if (table[s[i]]) return i;"},
+        {"a.rs", search, "chunks(64)", "for v in s { if *v == x { return; } }",
+         "for v in s { if TABLE[*v as usize] > 0 { return; } }"},
+        {"a.cc", "CantVectorizeLibcall", "resize()", "for (;;) v.push_back(i);",
+         "for (;;) ring.push(i);"},
+        {"a.cc", "CantVectorizeLibcall", "resize()", "for (;;) v.emplace_back(i);",
+         "for (;;) if (i % 3) v.push_back(i);"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *file = cases[i].file, *reason = cases[i].reason;
+        const char *start = text_ends(text_of(file), ".rs") ? "fn" : "void";
+        assert_contains(
+            advice_on(file, test_printf("%s f() {\n%s\n}", start, cases[i].helped), reason),
+            cases[i].advice);
+        assert_string_equal(
+            advice_on(file, test_printf("%s f() {\n%s\n}", start, cases[i].look_alike), reason),
+            "null");
+    }
+}
+
+/* It was compiled with -O3 -fno-trapping-math, and its sqrt lies in an inlined function. */
+static void the_first_version_of_kept_flags_is_read(void **state) {
+    (void)state;
+    Table *table = open_view("overview", load_path(fixture("kept/flags1")), NULL);
+    const char *advice = value_at(table, only_row(table, "finding~vectorized"), "advice");
+    assert_contains(advice, "Compile with -fno-math-errno, so");
+    assert_lacks(advice, "trapping");
 }
 
 static void a_loop_is_found_by_its_brackets(void **state) {
@@ -158,6 +205,8 @@ int main(void) {
         TEST(a_search_has_the_same_advice_in_both_clangs),
         TEST(rust_gets_its_own_remedies),
         TEST(without_evidence_there_is_no_advice),
+        TEST(a_remedy_needs_a_loop_that_it_can_help),
+        TEST(the_first_version_of_kept_flags_is_read),
         TEST(a_loop_is_found_by_its_brackets),
     };
     return RUN_TESTS(tests);

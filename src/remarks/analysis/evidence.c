@@ -57,17 +57,25 @@ static bool was_inlined_into(const Study *study, RemarkId id, StringId file, con
     return false;
 }
 
-/* The calls on the loop's lines, and those in the functions that were inlined there. */
+/* The calls on the loop's lines, and those in the functions that were inlined there. GCC reports a
+ * call under the function that held it at the time, which may not be the one that ends up with it.
+ */
 static Evidence of_calls(Study *study, const LoopVerdict *loop, const LoopText *text) {
-    const Remark *remark = study_remark(study, loop->remark);
+    StringId file = study_remark(study, loop->remark)->location.file;
     RemarkList list = remarks_on_lines(study, loop->remark, text->first_line, text->last_line);
+    KeySet callers = {0};
     Evidence found = 0;
-    for (size_t i = 0; i < list.count; i++)
+    for (size_t i = 0; i < list.count; i++) {
         found |= of_call(study, list.ids[i]);
-    list = calls_refused_in(study, remark->symbol);
-    for (size_t i = 0; i < list.count; i++)
-        if (was_inlined_into(study, list.ids[i], remark->location.file, text))
-            found |= of_call(study, list.ids[i]);
+        StringId caller = study_remark(study, list.ids[i])->symbol;
+        if (!KEYSET_ADD_IF_NEW(&callers, caller))
+            continue;
+        RemarkList calls = calls_refused_in(study, caller);
+        for (size_t j = 0; j < calls.count; j++)
+            if (was_inlined_into(study, calls.ids[j], file, text))
+                found |= of_call(study, calls.ids[j]);
+    }
+    keyset_free(&callers);
     return found;
 }
 
@@ -162,8 +170,7 @@ static Evidence of_loop(Study *study, const LoopVerdict *loop, Evidence language
         found |= of_calls(study, loop, &text);
     buffer_free(&text.code);
     return found | evidence_if(is_library, EVIDENCE_LIBRARY) |
-           evidence_if(loop_ordered_sum(study, loop) != NO_ID, EVIDENCE_IN_ORDER) |
-           evidence_if(loop_failed_pragma(study, loop) != NO_ID, EVIDENCE_PRAGMA);
+           evidence_if(loop_ordered_sum(study, loop) != NO_ID, EVIDENCE_IN_ORDER);
 }
 
 Evidence evidence_of(Study *study, RemarkId id, const LoopVerdict *loop) {

@@ -15,21 +15,21 @@ typedef enum {
 
     /* From the records. */
     EVIDENCE_LIBRARY = 1 << 4,   /* it lies in code that the person cannot edit */
-    EVIDENCE_PRAGMA = 1 << 5,    /* a pragma asked for this loop to be vectorized */
-    EVIDENCE_NOINLINE = 1 << 6,  /* the message blames that attribute */
-    EVIDENCE_BIG_FRAME = 1 << 7, /* it reports a stack frame of a page or more */
-    EVIDENCE_IN_ORDER = 1 << 8,  /* see loop_ordered_sum */
-    EVIDENCE_SQRT = 1 << 9,      /* the calls that are in the way */
-    EVIDENCE_MATH = 1 << 10,     /* sin, exp and the like */
-    EVIDENCE_OWN_CALL = 1 << 11, /* of a function that another of the loaded files defines */
-    EVIDENCE_BIG_CALL = 1 << 12, /* of one that was too large to inline */
-    EVIDENCE_CALL = 1 << 13,     /* of anything but sqrt and math */
+    EVIDENCE_NOINLINE = 1 << 5,  /* the message blames that attribute */
+    EVIDENCE_BIG_FRAME = 1 << 6, /* it reports a stack frame of a page or more */
+    EVIDENCE_IN_ORDER = 1 << 7,  /* see loop_ordered_sum */
+    EVIDENCE_SQRT = 1 << 8,      /* the calls that are in the way */
+    EVIDENCE_MATH = 1 << 9,      /* sin, exp and the like */
+    EVIDENCE_OWN_CALL = 1 << 10, /* of a function that another of the loaded files defines */
+    EVIDENCE_BIG_CALL = 1 << 11, /* of one that was too large to inline */
+    EVIDENCE_CALL = 1 << 12,     /* of anything but sqrt and math */
 
     /* From the loop's source. Without the source, none of these is there. */
-    EVIDENCE_NESTED = 1 << 14, /* it holds another loop */
-    EVIDENCE_EXIT = 1 << 15,
-    EVIDENCE_SELECT = 1 << 16, /* a branch with two arms */
-    EVIDENCE_GUARD = 1 << 17,  /* a branch with one */
+    EVIDENCE_NESTED = 1 << 13, /* it holds another loop */
+    EVIDENCE_EXIT = 1 << 14,
+    EVIDENCE_SELECT = 1 << 15,      /* a branch with two arms */
+    EVIDENCE_GUARD = 1 << 16,       /* a branch with one */
+    EVIDENCE_BRANCH_LOAD = 1 << 17, /* it reads some array only after a branch */
     EVIDENCE_FLOAT = 1 << 18,
     EVIDENCE_EXTREME = 1 << 19, /* it keeps a minimum or a maximum */
     EVIDENCE_STORE = 1 << 20,   /* to an element or through a pointer */

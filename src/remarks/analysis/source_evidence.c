@@ -117,6 +117,38 @@ static bool walks_down_column(Text body, Text counter) {
     return false;
 }
 
+/* What follows the test of the first `if` or `?`; empty if there is no branch. */
+static Text after_first_test(Text body) {
+    Text rest = body;
+    for (Text word; (word = code_take_word(&rest)).length && !text_is(word, "if");)
+        continue;
+    for (size_t depth = 0; rest.length;) {
+        depth += text_starts(rest, "(");
+        bool is_end = text_starts(rest, ")") && depth-- == 1;
+        rest = text_from(rest, 1);
+        if (is_end)
+            break;
+    }
+    Text after_mark = text_from(body, text_find(body, "?"));
+    return after_mark.length > rest.length ? after_mark : rest;
+}
+
+/* As b in `a[i] > 0 ? b[i] : 0`. The compiler cannot know that the other elements of b exist. */
+static bool loads_after_branch(Text body) {
+    Buffer name = {0};
+    bool found = false;
+    Text rest = after_first_test(body);
+    for (Text word; !found && (word = code_take_word(&rest)).length;) {
+        Text before = text_head(body, (size_t)(word.data - body.data)), after = rest;
+        text_take_field(&after, "]");
+        buffer_set(&name, word);
+        found = text_starts(rest, "[") && !is_assignment(after) &&
+                !code_has_word(before, buffer_string(&name));
+    }
+    buffer_free(&name);
+    return found;
+}
+
 Evidence evidence_of_source(const LoopText *loop, Evidence language) {
     enum { PLAIN_STATEMENTS_MOST = 3 };
     Text whole = loop->whole, inside = whole;
@@ -142,6 +174,7 @@ Evidence evidence_of_source(const LoopText *loop, Evidence language) {
            evidence_if(has_exit, EVIDENCE_EXIT) |
            evidence_if(has_else || (has_mark && language == EVIDENCE_C), EVIDENCE_SELECT) |
            evidence_if(code_has_word(body, "if") && !has_else, EVIDENCE_GUARD) |
+           evidence_if(loads_after_branch(body), EVIDENCE_BRANCH_LOAD) |
            evidence_if(uses_floats(loop), EVIDENCE_FLOAT) |
            evidence_if(keeps_extreme(body), EVIDENCE_EXTREME) |
            evidence_if(is_read_from_memory(bound), EVIDENCE_BOUND) |
