@@ -33,7 +33,7 @@ include tui/files.am
 
 # The glossary, the advice and a terminal's description are compiled in, so the program works alone.
 CAPTURE_TOOLS = data/capture/gcc.sh data/capture/preload.cjs data/capture/rustc.sh \
-	data/capture/sitecustomize.py
+	data/capture/sitecustomize.py data/capture/trace-calls.cjs
 CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
 BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES) \
 	data/capture/intercept.inc
@@ -135,8 +135,10 @@ include tests/app/files.am
 include tests/base/files.am
 include tests/capture/files.am
 include tests/core/files.am
+include tests/hotspots/files.am
 include tests/input/files.am
 include tests/load/files.am
+include tests/machine/files.am
 include tests/profile/files.am
 include tests/pypy/files.am
 include tests/regexps/files.am
@@ -220,8 +222,8 @@ clean-local:
 
 # BENCH_INPUTS names remark files and traces; without it, they are made. RELEASED is a build to compare with.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
-	tests/bench/keys.py tests/bench/programs.py
-.PHONY: bench
+	tests/bench/keys.py tests/bench/patterns.cjs tests/bench/programs.py
+.PHONY: bench bench-patterns
 bench: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $${RELEASED:+--beside "$$RELEASED"} $(BENCH_INPUTS)
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/builds.py optscope
@@ -231,3 +233,15 @@ EXTRA_DIST += tests/bench/advice.py tests/bench/advice
 .PHONY: bench-advice
 bench-advice: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/advice.py optscope $(BENCH_PROGRAMS)
+
+# Likewise for those in tests/fixtures/causes, and then what profiles cost.
+EXTRA_DIST += tests/bench/causes.py tests/bench/profiles.py
+.PHONY: bench-causes bench-profiles
+bench-causes: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/causes.py optscope $(BENCH_PROGRAMS)
+
+bench-profiles: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/profiles.py optscope
+
+bench-patterns: all
+	$(AM_V_at)"$${NODE26:-node}" $(srcdir)/tests/bench/patterns.cjs optscope bench-patterns

@@ -28,6 +28,13 @@ typedef struct {
     size_t group;        /* the files of one group mean the same source by a name */
 } CapturedFile;
 
+/* From --pattern and --subject. The subject may be NULL. */
+typedef struct {
+    const char *pattern, *subject;
+} GivenPattern;
+
+typedef ARRAY(GivenPattern) GivenPatterns;
+
 typedef struct CapturePlan CapturePlan;
 
 /* Its strings are literals, the person's own words, or in its arena. */
