@@ -33,7 +33,7 @@ include tui/files.am
 
 # The glossary, the advice and a terminal's description are compiled in, so the program works alone.
 CAPTURE_TOOLS = data/capture/gcc.sh data/capture/preload.cjs data/capture/rustc.sh \
-	data/capture/sitecustomize.py
+	data/capture/sitecustomize.py data/capture/trace-calls.cjs
 CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
 BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES) \
 	data/capture/intercept.inc
@@ -75,7 +75,7 @@ EXTRA_DIST += ARCHITECTURE.md NEWS README.md
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before
 demo_afterdir = $(demodir)/after
-dist_demo_DATA = data/demo/README data/demo/workload.c
+dist_demo_DATA = data/demo/README
 dist_demo_before_DATA = \
 	data/demo/before/before.py \
 	data/demo/before/console.log \
@@ -86,7 +86,8 @@ dist_demo_before_DATA = \
 	data/demo/before/logscan.js \
 	data/demo/before/logscan.trace.gz \
 	data/demo/before/per-graph.txt \
-	data/demo/before/perf.data
+	data/demo/before/perf.data \
+	data/demo/before/workload.c
 dist_demo_after_DATA = \
 	data/demo/after/after.py \
 	data/demo/after/console.log \
@@ -97,7 +98,8 @@ dist_demo_after_DATA = \
 	data/demo/after/logscan.js \
 	data/demo/after/logscan.trace.gz \
 	data/demo/after/per-graph.txt \
-	data/demo/after/perf.data
+	data/demo/after/perf.data \
+	data/demo/after/workload.c
 
 # It holds the folder of the examples, which changes with the prefix.
 src/app/demo.$(OBJEXT): Makefile
@@ -133,8 +135,10 @@ include tests/app/files.am
 include tests/base/files.am
 include tests/capture/files.am
 include tests/core/files.am
+include tests/hotspots/files.am
 include tests/input/files.am
 include tests/load/files.am
+include tests/machine/files.am
 include tests/profile/files.am
 include tests/pypy/files.am
 include tests/regexps/files.am
@@ -162,7 +166,8 @@ EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.aw
 	tests/includes.awk tests/wordings.awk
 
 # Files are found and not listed, so that none escapes. LINTED=FILE... picks some.
-LINTED = $$(find data/capture src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*')
+LINTED = $$(find data/capture src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*' \
+	! -path 'tests/bench/*')
 LINT_JOBS = 1
 .PHONY: format lint tally
 format:
@@ -215,10 +220,29 @@ fuzz: all
 clean-local:
 	rm -rf fuzz-work
 
-# BENCH_INPUTS names uncompressed remark files and traces; without it, they are made.
+# BENCH_INPUTS names remark files and traces; without it, they are made. RELEASED is a build to compare with.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
-	tests/bench/keys.py
+	tests/bench/keys.py tests/bench/patterns.cjs tests/bench/programs.py
 .PHONY: bench
 bench: all
-	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $(BENCH_INPUTS)
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $${RELEASED:+--beside "$$RELEASED"} $(BENCH_INPUTS)
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/builds.py optscope
+
+# BENCH_PROGRAMS names some of the files in tests/bench/advice.
+EXTRA_DIST += tests/bench/advice.py tests/bench/advice
+.PHONY: bench-advice
+bench-advice: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/advice.py optscope $(BENCH_PROGRAMS)
+
+# Likewise for those in tests/fixtures/causes, and then what profiles cost.
+EXTRA_DIST += tests/bench/causes.py tests/bench/profiles.py
+.PHONY: bench-causes bench-profiles
+bench-causes: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/causes.py optscope $(BENCH_PROGRAMS)
+
+bench-profiles: all
+	$(AM_V_at)python3 -B $(srcdir)/tests/bench/profiles.py optscope
+
+.PHONY: bench-patterns
+bench-patterns: all
+	$(AM_V_at)"$${NODE26:-node}" $(srcdir)/tests/bench/patterns.cjs optscope bench-patterns

@@ -197,6 +197,7 @@ static size_t full_width(const Fitting *fitting, size_t column) {
     const ColumnWidth *own = &fitting->columns[column];
     bool may_cut = !fitting->is_generous && !fitting->table->wraps_label &&
                    declared->unit != UNIT_SYMBOL && unit_is_text(declared->unit) &&
+                   !(declared->choices && declared->width) &&
                    column != fitting->table->label_column;
     size_t usual = MIN(own->natural, MAX(own->common, SIDE_NAME_LEAST) + 1);
     size_t full = MAX(MAX(may_cut ? usual : own->natural, heading), 1);

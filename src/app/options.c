@@ -16,6 +16,8 @@ typedef enum {
     OPTION_RUN,
     OPTION_RUNS,
     OPTION_KEEP,
+    OPTION_PATTERN,
+    OPTION_SUBJECT,
     OPTION_WATCH,
     OPTION_VIEW,
     OPTION_REPORT,
@@ -46,6 +48,9 @@ static const struct {
     [OPTION_RUN] = {"--run", "COMMAND...", "run the rest of the line, and open what it captures"},
     [OPTION_RUNS] = {"--runs", "N", "run that command N times, for medians and ranges"},
     [OPTION_KEEP] = {"--keep", "DIR", "save the captures there, with sources and programs"},
+    [OPTION_PATTERN] = {"--pattern", "REGEXP",
+                        "judge a JavaScript regexp, or /source/flags; may repeat"},
+    [OPTION_SUBJECT] = {"--subject", "TEXT", "trace the pattern before it on this text"},
     [OPTION_WATCH] = {"--watch", NULL, "reload when the inputs have changed and gone quiet"},
     [OPTION_VIEW] = {"--view", "VIEW", "open the browser on that view"},
     [OPTION_REPORT] = {"--report", "VIEW", "print that view and exit"},
@@ -95,9 +100,10 @@ static void write_option_help(FILE *out, const char *name, const char *value, co
 void options_write_help(FILE *out) {
     fputs("Usage: optscope [OPTION]... PATH... [--vs PATH...]\n"
           "   or: optscope [OPTION]... [PATH]... [--build LINE] [--run COMMAND...]\n"
+          "   or: optscope [OPTION]... --pattern REGEXP [--subject TEXT]\n"
           "Browse PyPy JIT logs, optimization remarks, V8 regexp traces and RPython\n"
           "statistics. A PATH is a file, a folder, or - for standard input. A COMMAND is\n"
-          "a compiler, a build tool, node or pypy3; any other is run under perf.\n\n",
+          "a compiler, a build tool, node, npm or pypy3; any other is run under perf.\n\n",
           out);
     SettingList settings = catalog_settings();
     for (Option option = 0; option < OPTION_COUNT; option++) {
@@ -174,6 +180,16 @@ static bool parse_columns(Parser *parser, const char *names) {
     return *names || FAIL(parser->error, "--columns needs the names of some columns");
 }
 
+static bool parse_subject(Parser *parser, const char *subject) {
+    GivenPatterns *patterns = &parser->options->patterns;
+    if (!patterns->count)
+        return FAIL(parser->error, "--subject needs a --pattern before it");
+    GivenPattern last = ARRAY_LAST(*patterns);
+    patterns->count -= !last.subject;
+    ARRAY_PUSH(*patterns, (GivenPattern){last.pattern, subject});
+    return true;
+}
+
 static void give_capture_to_baseline(Parser *parser) {
     parser->options->baseline_capture = parser->options->capture;
     parser->options->capture = (CaptureRequest){0};
@@ -216,6 +232,8 @@ static bool apply(Parser *parser, Option option, const char *value) {
     case OPTION_KEEP:
         options->capture.keep = value;
         return *value || FAIL(parser->error, "--keep needs a folder");
+    case OPTION_PATTERN: ARRAY_PUSH(options->patterns, (GivenPattern){value}); break;
+    case OPTION_SUBJECT: return parse_subject(parser, value);
     case OPTION_VIEW:
     case OPTION_REPORT: return parse_view(parser, value, option == OPTION_REPORT);
     case OPTION_FORMAT:
@@ -369,6 +387,8 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
         options->action = parser.given[OPTION_HELP] ? ACTION_HELP : ACTION_VERSION;
         return true;
     }
+    if (options->patterns.count)
+        ARRAY_PUSH(options->paths[options->run_count - 1], known[OPTION_PATTERN].name);
     return check_command(&parser) && choose_paths(&parser, surroundings) &&
            choose_action(&parser, surroundings);
 }
@@ -386,6 +406,7 @@ void options_free(Options *options) {
         ARRAY_FREE(options->paths[side]);
     ARRAY_FREE(options->capture.command);
     ARRAY_FREE(options->baseline_capture.command);
+    ARRAY_FREE(options->patterns);
     ARRAY_FREE(options->load.settings);
     ARRAY_FREE(options->sources.folders);
     ARRAY_FREE(options->sources.mappings);

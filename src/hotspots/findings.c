@@ -41,7 +41,7 @@ static void name_other_places(Findings *findings, Finding *finding, Study *study
                           TEXT_ARGS(path_ending(run_text(study->run, at.file), 1)), at.line);
         }
     }
-    if (places.length && entry->diagnosis.group == GROUP_ALLOCATION)
+    if (places.length && entry->diagnosis.group != GROUP_UNOPTIMIZED)
         finding_add_values(findings, finding,
                            VALUES(value_percent("here", time_percent(study->run, here)),
                                   value_text("other_places", buffer_text(&places)),
@@ -64,6 +64,9 @@ static Finding *add_with_cause(Findings *findings, Study *study, const SummaryEn
 
 static Finding *add_without_cause(Findings *findings, Study *study, const HotSpot *spot) {
     const ProfileIndex *index = run_profile(study->run);
+    if (text_is(run_text(study->run, index->timing.functions.items[spot->function].binary),
+                UNSAMPLED_BINARY))
+        return findings_add(findings, "hot-code.unsampled", NO_VALUES);
     if (spot->kind == SPOT_FOREIGN)
         return findings_add(findings, "hot-code.foreign",
                             VALUES(value_flag("is_unowned", index->timing.has_chains)));

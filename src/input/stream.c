@@ -253,6 +253,10 @@ bool stream_is_packed(const Stream *stream) {
     return stream->packed_block != NULL;
 }
 
+bool stream_is_regular_file(const Stream *stream) {
+    return stream->descriptor >= 0 && !stream->may_block;
+}
+
 void stream_mark_as_slice(Stream *stream) {
     stream->is_slice = true;
 }

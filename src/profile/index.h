@@ -33,6 +33,7 @@ typedef struct {
 
 #define KERNEL_BINARY "[kernel]"
 #define GENERATED_BINARY "[generated code]"
+#define UNSAMPLED_BINARY "[not sampled]" /* see read/unsampled.h */
 
 typedef struct {
     uint32_t address;

@@ -210,7 +210,7 @@ def regexps_by_first_character() -> None:
 
 
 def higher_trace_limit() -> None:
-    __import__("pypyjit").set_param(trace_limit=20000)
+    __import__("pypyjit").set_param(trace_limit=15000)
 
 
 def jit_off() -> None:

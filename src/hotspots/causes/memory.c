@@ -1,13 +1,17 @@
 /* Loads and stores that wait for the caches. */
+#include "hotspots/causes/expression.h"
+#include "hotspots/causes/plain_loops.h"
 #include "hotspots/causes/values.h"
+#include "hotspots/places.h"
 
 enum { CACHE_LINE = 64 };
 
 /* Data that is spread over less stays in the second-level cache, whose delay a processor hides. */
 enum { SPREAD_LEAST = 1 << 20 };
 
-/* The share of a loop's samples that must follow the accesses. In the programs of tests/causes the
- * slow ones have over a half, and a loop that is busy with arithmetic has under a quarter. */
+/* The share of a loop's samples that must follow the accesses. In the programs of
+ * tests/fixtures/causes the slow ones have over a half, and a loop that is busy with arithmetic has
+ * under a quarter. */
 static const double wait_least = 0.35;
 
 /* Without the registers nothing shows how far the data is spread, so the wait must be plainer. */
@@ -88,8 +92,9 @@ bool find_pointer_chase(const Scene *scene, Claim *claim) {
     bool may_be_spread = !seen_is_telling(&addresses) && claim->share >= blind_wait_least;
     claim_add(claim,
               value_if(is_spread, value_bytes(scene->study, "spread", seen_spread(&addresses))));
-    claim_add(claim, value_code(scene->study, "pointer", scene_access(scene, chase)));
-    claim->remedy = "remedy.array";
+    claim_add(claim, value_access(scene, "pointer", chase));
+    /* The short chains of a hash table are already what the remedy would lead to. */
+    claim->remedy = loop_runs_long(scene) ? "remedy.array" : NULL;
     return is_pointer || is_spread || may_be_spread;
 }
 
@@ -107,31 +112,38 @@ static uint64_t step_size(const Scene *scene, const Step *step) {
     return MIN(size, 0 - size);
 }
 
-/* An unrolled loop steps far, but has many accesses that step alike. */
-static bool uses_little_of_its_step(const Scene *scene, const Step *step, uint64_t size) {
-    enum { USED_ONE_IN = 4 };
-    uint64_t used = 0;
-    KeySet lines = {0};
+/* The accesses that go along with a step, at fixed distances from it. An unrolled loop has several.
+ */
+typedef struct {
+    uint64_t bytes, cache_lines;
+} Stream;
+
+static Stream stream_of(const Scene *scene, const Step *step) {
+    KeySet places = {0}, lines = {0};
+    Stream stream = {step->operation->access.size, 1};
+    const int64_t own = 0;
+    KEYSET_ADD(&places, own);
+    KEYSET_ADD(&lines, own);
     ARRAY_EACH(other, scene->steps) {
         int64_t distance = 0;
-        bool is_alike = other->address.step == step->address.step &&
-                        other->address.step_register == step->address.step_register;
-        if (!step_uses_data(other) || other->address.kind != MOTION_STEPS || !is_alike)
+        if (!step_uses_data(other) || !steps_distance(step, other, &distance))
             continue;
-        if (steps_distance(step, other, &distance) && KEYSET_ADD_IF_NEW(&lines, distance))
-            used += other->operation->access.size;
+        int64_t line = distance / CACHE_LINE;
+        stream.bytes += KEYSET_ADD_IF_NEW(&places, distance) ? other->operation->access.size : 0;
+        stream.cache_lines += KEYSET_ADD_IF_NEW(&lines, line);
     }
+    keyset_free(&places);
     keyset_free(&lines);
-    return used * USED_ONE_IN <= size;
+    return stream;
 }
 
 static bool is_strided(const Scene *scene, const Step *step) {
-    enum { WHOLE_LINE_PARTS = 2 };
+    enum { WHOLE_LINE_PARTS = 2, USED_ONE_IN = 4 };
     if (!step_uses_data(step) || step->address.kind != MOTION_STEPS ||
         step->operation->access.size * WHOLE_LINE_PARTS >= CACHE_LINE)
         return false;
     uint64_t size = step_size(scene, step);
-    return !size || (size >= CACHE_LINE && uses_little_of_its_step(scene, step, size));
+    return !size || (size >= CACHE_LINE && stream_of(scene, step).bytes * USED_ONE_IN <= size);
 }
 
 /* A sum of such loads may finish after them, and take their samples. */
@@ -155,6 +167,24 @@ static bool is_transposition(const Scene *scene, const Step *strided) {
     return false;
 }
 
+/* Two dimensions take four loops once they are tiled. */
+static bool may_be_tiled(const Scene *scene) {
+    enum { TILED_DEPTH = 4 };
+    size_t depth = 0;
+    for (uint32_t loop = scene->loop; loop != NO_ID;
+         loop = scene->code->routine->loop_parents[loop])
+        depth++;
+    return depth >= TILED_DEPTH;
+}
+
+static Text strided_access(const Scene *scene, const Step *step) {
+    const HotSpot *spot = scene->spot;
+    Text loop_line =
+        source_place_text(code_source_place(scene->study, spot->function, spot->frame.place));
+    return strided_access_at(scene_line(scene, step), scene_frame(scene, step).place.column,
+                             loop_line);
+}
+
 static const char *stride_remedy(const Scene *scene, const Step *step) {
     enum { STRUCTURE_BYTES_MOST = 1024 };
     const Motion *address = &step->address;
@@ -168,13 +198,15 @@ static const char *stride_remedy(const Scene *scene, const Step *step) {
     Text access = scene_access(scene, step);
     bool has_member =
         text_contains(access, "->") || (text_contains(access, ".") && !text_ends(access, "]"));
-    bool has_rows = text_contains(access, "][") || text_contains(access, "*") ||
-                    scene->build.language == LANGUAGE_FORTRAN;
+    bool has_rows = strided_access(scene, step).length || text_contains(access, "][") ||
+                    text_contains(access, "*") || scene->build.language == LANGUAGE_FORTRAN;
     bool is_short = address->step_register == STEP_IS_CONSTANT &&
                     step_size(scene, step) <= STRUCTURE_BYTES_MOST;
     if (is_short && (has_member || !has_rows))
         return "remedy.fields";
-    return is_transposition(scene, step) ? "remedy.tiles" : "remedy.exchange";
+    if (!is_transposition(scene, step))
+        return "remedy.exchange";
+    return may_be_tiled(scene) ? NULL : "remedy.tiles";
 }
 
 bool find_stride(const Scene *scene, Claim *claim) {
@@ -185,7 +217,15 @@ bool find_stride(const Scene *scene, Claim *claim) {
     strided.wait = scene_suspects(scene, waits_for_strided).wait;
     if (!claim_wait(claim, "stride", strided, size ? wait_least : blind_wait_least))
         return false;
-    claim_add(claim, value_if(size, value_bytes(scene->study, "step", size)));
+    bool is_constant = claim->step->address.step_register == STEP_IS_CONSTANT;
+    claim_add(
+        claim,
+        value_if(size, value_bytes(scene->study, "step",
+                                   is_constant ? size / stream_of(scene, claim->step).cache_lines
+                                               : size)));
+    Text by_counter = strided_access(scene, claim->step);
+    claim_add(claim, by_counter.length ? value_code(scene->study, "strided", by_counter)
+                                       : value_access(scene, "strided", claim->step));
     claim_add(claim, value_flag("is_unknown", !size));
     claim_add(claim, value_flag("is_fortran", scene->build.language == LANGUAGE_FORTRAN));
     claim->remedy = stride_remedy(scene, claim->step);
@@ -206,7 +246,9 @@ static bool is_prefetch(const Scene *scene, const Step *step) {
 }
 
 bool find_scattered_access(const Scene *scene, Claim *claim) {
-    /* In a long loop, such as a compressor's search, the loads are the work and not its layout. */
+    /* In a long loop, such as a compressor's search, the loads are the work, and have no other
+     * order. */
+    enum { REMEDIED_STEPS_MOST = 40 };
     static const double named_wait_least = 0.2, remedied_wait_least = 0.5;
     if (!claim_wait(claim, "scattered-access", scene_suspects(scene, is_scattered),
                     named_wait_least))
@@ -215,7 +257,8 @@ bool find_scattered_access(const Scene *scene, Claim *claim) {
     bool is_shown = seen_is_telling(&addresses) || misses_bear_out(scene);
     claim_add(claim, value_if(seen_is_telling(&addresses),
                               value_bytes(scene->study, "spread", seen_spread(&addresses))));
-    if (claim->share >= remedied_wait_least && !scene_suspects(scene, is_prefetch).count)
+    if (claim->share >= remedied_wait_least && scene->steps.count <= REMEDIED_STEPS_MOST &&
+        !scene_suspects(scene, is_prefetch).count)
         claim->remedy = "remedy.locality";
     return is_shown ||
            (claim->share >= blind_wait_least && !has_event(scene, QUANTITY_CACHE_MISSES));

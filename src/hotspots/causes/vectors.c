@@ -79,18 +79,6 @@ bool find_bounds_check(const Scene *scene, Claim *claim) {
     return !is_go || shape.index_checks * STEPS_FOR_EACH_CHECK_IN_GO >= scene->steps.count;
 }
 
-static bool names_only_flags_in_use(const Build *build, Text advice) {
-    size_t named = 0, in_use = 0;
-    while (advice.length) {
-        Text word = text_take_field(&advice, " ");
-        text_take_end(&word, ".");
-        text_take_end(&word, ",");
-        named += text_starts(word, "-");
-        in_use += text_starts(word, "-") && build_has_flag(build, word);
-    }
-    return named && named == in_use;
-}
-
 static bool loads_element(const Scene *scene, const Step *step) {
     (void)scene;
     return step_uses_data(step) && step->operation->access.loads &&
@@ -108,8 +96,8 @@ static void name_obstacle(const Scene *scene, Claim *claim, const LoopShape *sha
                   value_code(scene->study, "branch", scene_statement(scene, shape->data_branch)));
     } else if (is_about_memory && store && load) {
         claim->step = store;
-        claim_add(claim, value_code(scene->study, "store", scene_access(scene, store)));
-        claim_add(claim, value_code(scene->study, "load", scene_access(scene, load)));
+        claim_add(claim, value_access(scene, "store", store));
+        claim_add(claim, value_access(scene, "load", load));
     }
 }
 
@@ -125,13 +113,12 @@ bool find_not_vectorized(const Scene *scene, Claim *claim) {
         bool is_held_back = scene->build.compiler == COMPILER_GCC &&
                             (scene->build.level == LEVEL_LOW || scene->build.level == LEVEL_USUAL);
         claim_add(claim, value_string("verdict", "not vectorized"));
-        return is_held_back && !shape.data_branch &&
+        return is_held_back && !shape.data_branch && !loop_carries_float(scene) &&
                claim_flags(scene, claim, "remedy.flags", "-O3");
     }
     LoopOutcome outcome = loop_outcome(&scene->study->arena, scene->study, judged);
     claim->remark_advice = advice_for_loop(scene->study, outcome.verdict);
     claim_add(claim, value_text("verdict", outcome.words));
     name_obstacle(scene, claim, &shape, outcome.words);
-    return !outcome.is_vectorized && claim->remark_advice.length &&
-           !names_only_flags_in_use(&scene->build, claim->remark_advice);
+    return !outcome.is_vectorized && claim->remark_advice.length;
 }

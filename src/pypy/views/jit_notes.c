@@ -1,7 +1,7 @@
 #include "pypy/views/jit_notes.h"
 
 #define SPLIT_ADVICE                                                                               \
-    "Split the function, or turn its repeated steps into a loop. pypy3 --jit trace_limit=20000 "   \
+    "Split the function, or turn its repeated steps into a loop. pypy3 --jit trace_limit=15000 "   \
     "raises the limit."
 #define ONE_TYPE_ADVICE                                                                            \
     "Let fewer classes reach this line: keep what differs in attributes, or handle each class in " \
