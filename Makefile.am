@@ -75,6 +75,8 @@ EXTRA_DIST += ARCHITECTURE.md NEWS README.md
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before
 demo_afterdir = $(demodir)/after
+demo_pypydir = $(demodir)/pypy
+dist_demo_pypy_DATA = data/demo/pypy/jit.log.gz data/demo/pypy/orders.py data/demo/pypy/perf.data
 dist_demo_DATA = data/demo/README
 dist_demo_before_DATA = \
 	data/demo/before/before.py \
@@ -113,8 +115,8 @@ distclean-local:
 	test ! -h data/demo || rm data/demo
 
 uninstall-hook:
-	-rmdir '$(DESTDIR)$(demo_beforedir)' '$(DESTDIR)$(demo_afterdir)' '$(DESTDIR)$(demodir)' \
-		'$(DESTDIR)$(pkgdatadir)'
+	-rmdir '$(DESTDIR)$(demo_beforedir)' '$(DESTDIR)$(demo_afterdir)' \
+		'$(DESTDIR)$(demo_pypydir)' '$(DESTDIR)$(demodir)' '$(DESTDIR)$(pkgdatadir)'
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 zshcompletiondir = $(datadir)/zsh/site-functions
@@ -222,7 +224,7 @@ clean-local:
 
 # BENCH_INPUTS names remark files and traces; without it, they are made. RELEASED is a build to compare with.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
-	tests/bench/keys.py tests/bench/patterns.cjs tests/bench/programs.py
+	tests/bench/keys.py tests/bench/pypy.py tests/bench/pypy_advice.py tests/bench/pypy_libraries.py tests/bench/patterns.cjs tests/bench/programs.py
 .PHONY: bench
 bench: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $${RELEASED:+--beside "$$RELEASED"} $(BENCH_INPUTS)

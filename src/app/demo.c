@@ -25,17 +25,20 @@ static const char *find_folder(Arena *arena, const char *program) {
 
 bool demo_add_paths(Options *options, const char *which, const char *program, Error *error) {
     static const char *const names[SIDE_COUNT] = {"before", "after"};
-    if (*which && strcmp(which, "compare") != 0)
-        return FAIL(error, "there is --demo and --demo=compare, but no --demo=%s", which);
+    bool is_pair = strcmp(which, "compare") == 0;
+    if (*which && !is_pair && strcmp(which, "pypy") != 0)
+        return FAIL(error, "there is --demo, --demo=compare and --demo=pypy, but no --demo=%s",
+                    which);
     const char *folder = find_folder(&options->arena, program);
     if (!folder)
         return FAIL(error,
                     "the examples are not in " PKGDATADIR "/demo; for a program that was copied "
                     "alone, copy the sources' folder data/demo to data/demo beside it");
-    size_t count = *which ? SIDE_COUNT : 1;
+    size_t count = is_pair ? SIDE_COUNT : 1;
     options->run_count = count;
     for (size_t side = 0; side < count; side++)
-        ARRAY_PUSH(options->paths[side],
-                   arena_printf(&options->arena, "%s/%s", folder, names[side]).data);
+        ARRAY_PUSH(options->paths[side], arena_printf(&options->arena, "%s/%s", folder,
+                                                      *which && !is_pair ? which : names[side])
+                                             .data);
     return true;
 }

@@ -43,7 +43,7 @@ static const struct {
     const char *name, *value, *help;
 } known[OPTION_COUNT] = {
     [OPTION_VS] = {"--vs", NULL, "compare: the paths before are run A, those after run B"},
-    [OPTION_DEMO] = {"--demo", NULL, "open the bundled examples; --demo=compare for a pair"},
+    [OPTION_DEMO] = {"--demo", NULL, "open the examples; also --demo=compare, --demo=pypy"},
     [OPTION_BUILD] = {"--build", "LINE", "run this line of shell, and capture its compilers"},
     [OPTION_RUN] = {"--run", "COMMAND...", "run the rest of the line, and open what it captures"},
     [OPTION_RUNS] = {"--runs", "N", "run that command N times, for medians and ranges"},

@@ -24,14 +24,16 @@ static Table *build(const View *view, Scope scope) {
     return unless_cancelled(table, &latch);
 }
 
-/* One table for the scope, or one made from a table for each of its repeats. */
-static Table *build_merged(const View *view, Scope scope) {
-    size_t count = view->count_repeats ? view->count_repeats(&scope) : 0, built = 0;
-    if (!count)
+/* One table for the scope, or one made from a table for each of its repeats. Against a side with
+ * repeats, a side without any is a single repeat, so that both have the same columns. */
+static Table *build_merged(const View *view, Scope scope, bool meets_repeats) {
+    size_t repeats = view->count_repeats ? view->count_repeats(&scope) : 0;
+    size_t count = MAX(repeats, 1), built = 0;
+    if (!repeats && !meets_repeats)
         return build(view, scope);
     Table **tables = MEMORY_NEW(Table *, count), *merged = NULL;
     for (; built < count; built++) {
-        scope.repeat = built + 1;
+        scope.repeat = repeats ? built + 1 : 0;
         tables[built] = build(view, scope);
         if (!tables[built])
             break;
@@ -57,6 +59,15 @@ static Scope whole_scope(const Query *query, const QuerySide *side, Text facts_f
                    .cancel = cancel};
 }
 
+static bool has_repeats(const Query *query) {
+    for (size_t side = 0; query->view->count_repeats && side < query->side_count; side++) {
+        Scope scope = whole_scope(query, &query->sides[side], TEXT(""), NULL);
+        if (query->view->count_repeats(&scope))
+            return true;
+    }
+    return false;
+}
+
 static Table *open_side(const Query *query, const QuerySide *side, Text facts_filter,
                         const Cancel *cancel, Error *error) {
     Scope scope = whole_scope(query, side, facts_filter, cancel);
@@ -70,7 +81,7 @@ static Table *open_side(const Query *query, const QuerySide *side, Text facts_fi
             return NULL;
     }
     scope.facts = facts;
-    Table *table = build_merged(query->view, scope);
+    Table *table = build_merged(query->view, scope, has_repeats(query));
     free(facts);
     return table;
 }

@@ -7,7 +7,7 @@ static void both_examples_have_rows_in_every_view(void **state) {
         Study *study = load_path(source_path(folders[i]));
         ViewList views = catalog_views();
         ARRAY_EACH(view, views) {
-            if ((*view)->needs_focus)
+            if ((*view)->needs_focus || strcmp((*view)->name, "jit-lines") == 0)
                 continue;
             Table *table = open_view((*view)->name, study, NULL);
             if (!table->row_count && !table->empty_is_an_answer)
@@ -44,6 +44,16 @@ static void the_pair_shows_what_was_mended(void **state) {
     assert_contains(ran.out, "Runaway backtracking is gone");
     assert_contains(ran.out, "Now vectorized in scale_counted");
     assert_contains(ran.out, "% less time (");
+}
+
+/* It holds whether or not the PyPy that ran is installed. */
+static void the_pypy_example_is_ranked_by_time(void **state) {
+    (void)state;
+    Ran ran = RUN("--demo=pypy", "--filter", "severity=problem", "--columns", "rule,finding");
+    assert_contains(ran.out, "unique_customers: searches item by item, with x in list");
+    assert_contains(ran.out, "checksum: computes with big integers");
+    Table *table = open_view("jit-lines", load_path(source_path("data/demo/pypy")), NULL);
+    assert_value(table, "time_percent>30", "text", "if customer not in seen:");
 }
 
 static Table *compare_demo(const char *view) {
@@ -84,6 +94,7 @@ int main(void) {
         TEST(the_sources_are_those_that_were_compiled),
         TEST(the_demo_has_findings_and_no_warnings),
         TEST(the_pair_shows_what_was_mended),
+        TEST(the_pypy_example_is_ranked_by_time),
         TEST(growing_by_being_vectorized_is_no_problem),
         TEST(the_steps_of_a_new_pattern_are_no_loss),
         TEST(a_remark_that_went_took_no_time_with_it),

@@ -210,11 +210,30 @@ def argument_for_default(mended: bool) -> int:
     def scale(x: int, factor: int = 1) -> int:
         return x * factor
     total = 0
-    for i in range(100000):
-        if not mended:
-            scale.__defaults__ = (i % 3,)
-        total += scale(i, i % 3) if mended else scale(i)
+    for i in range(1000000):
+        if not mended and i % 3000 == 0:
+            scale.__defaults__ = (i // 3000,)
+        total += scale(i, i // 3000) if mended else scale(i)
     return total
+
+
+@case
+def two_functions_for_code(mended: bool) -> int:
+    functions = [eval(f"lambda x: x + {i}") for i in (1, 2, 3)]
+    total = 0
+    for i in range(1000000):
+        if not mended and i % 3000 == 0:
+            functions[2].__code__ = functions[i // 3000 % 2].__code__
+        total += functions[i // 3000 % 2 if mended else 2](i)
+    return total
+
+
+@case
+def local_for_global(mended: bool) -> int:
+    names: Dict[str, Any] = {}
+    exec(f"def count():\n    {'pass' if mended else 'global last'}\n    total = 0\n    for i in range(100000):\n"
+         "        last = i\n        total += last\n        del last\n    return total", globals(), names)
+    return int(names["count"]())
 
 
 @case

@@ -159,17 +159,18 @@ static const char *write_pypy(void) {
     enter_scratch_folder();
     scratch_file("a.py", TEXT(""));
     scratch_file("b.py", TEXT(""));
+    write_tool("perf", "exit 1");
     return write_tool("pypy3", "for n in $(seq $2); do printf '[1] {jit-summary\\n[2] "
                                "jit-summary}\\n' > \"$(printf \"${PYPYLOG#*:}\" $n)\"; done");
 }
 
 static void fewer_processes_replace_all_the_logs_of_their_script(void **state) {
     (void)state;
-    const char *pypy = write_pypy();
-    KEEP("kept", pypy, "a.py", "3");
+    const char *pypy = write_pypy(), *path = tools_path_setting();
+    KEEP("kept", path, pypy, "a.py", "3");
     assert_string_equal(files_in("kept"), "./pypy.log ./pypy_002.log ./pypy_003.log\n");
-    KEEP("kept", pypy, "b.py", "1");
-    KEEP("kept", pypy, "a.py", "1");
+    KEEP("kept", path, pypy, "b.py", "1");
+    KEEP("kept", path, pypy, "a.py", "1");
     assert_string_equal(files_in("kept"), "./pypy.2.log ./pypy.log\n");
 }
 

@@ -104,7 +104,8 @@ static void pypy_keeps_the_sections_and_path_that_it_had(void **state) {
     (void)state;
     write_tool("pypy3.9", "");
     const char *command = planned("PYPYLOG=gc:mine.log PYTHONPATH=lib pypy3.9 a.py");
-    assert_contains(command, "jit-invalidate,gc:OUT/pypy@%d.log pypy3.9 a.py");
+    assert_contains(command, "jit-clock,gc:OUT/pypy@%d.log pypy3.9 a.py");
+    assert_contains(command, "nothing is timed, so the order is by counts");
     assert_contains(command, test_printf("PYTHONPATH=%s:lib ", scratch_folder()));
 }
 

@@ -91,8 +91,11 @@ static void the_busiest_loop_has_its_calls_and_allocations_told(void **state) {
         findings,
         "app.py:3,f ran the most compiled operations (100%), with 1.0 residual calls an iteration");
     assert_contains(findings, "collections.deque");
-    assert_contains(findings_of(BUSY_LOOP(CALL("novel_trampoline__v12___x"), 900000)),
-                    "cannot look into, novel,");
+    assert_contains(findings_of(BUSY_LOOP(CALL("ll_kvi__GcStruct_listLlT"), 900000)),
+                    "on this line, is list(dict),null");
+    assert_contains(findings_of(BUSY_LOOP(CALL("replace_count__SomeString"), 900000)),
+                    "on this line, is str.replace,null");
+    assert_lacks(findings_of(BUSY_LOOP(CALL("novel_trampoline__v12___x"), 900000)), "novel");
     assert_contains(findings_of(BUSY_LOOP("+1: p1 = new(descr=<SizeDescr 8>)\n", 900000)),
                     "with 1.0 allocations an iteration");
     assert_lacks(findings_of(BUSY_LOOP(CALL("ll_pop_zero__listPtr"), 900)), "ran the most");

@@ -180,7 +180,8 @@ static void too_long_a_trace_is_laid_to_its_longest_function(void **state) {
 static void an_ordinary_warm_up_is_no_finding(void **state) {
     (void)state;
     Table *table = open_view("overview", load_string(ESCAPES BRANCHING), NULL);
-    assert_string_equal(table_text(table, "topic"), "loaded\n");
+    assert_string_equal(table_text(table, "topic"), "loaded\nhint\n");
+    assert_contains(table_text(table, "finding"), "in the order of counts");
 }
 
 static void a_missing_category_is_named(void **state) {

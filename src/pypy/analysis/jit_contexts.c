@@ -16,8 +16,9 @@ typedef struct {
 typedef struct {
     uint32_t context;
     uint32_t object_maker, string_maker;
-    uint32_t allocation; /* the operation whose object is being filled in, or NO_ID */
-    JitCopies copies;    /* of the trace's loop */
+    uint32_t earlier_string_maker; /* in case the latest turns out to make something else */
+    uint32_t allocation;           /* the operation whose object is being filled in, or NO_ID */
+    JitCopies copies;              /* of the trace's loop */
 } Cursor;
 
 static JitContext context_at(const Builder *builder, uint32_t id) {
@@ -60,8 +61,10 @@ static void pass_bytecode(Builder *builder, Cursor *cursor, const JitWalk *walk)
         word_is_among(at->opcode, "INPLACE_ADD BINARY_ADD BINARY_SUBSCR BUILD_STRING");
     bool has_better = cursor->string_maker != NO_ID &&
                       is_whole_copy(cursor, context_at(builder, cursor->string_maker).place);
-    if (is_whole_copy(cursor, walk->place) || (may_make_string && !has_better))
+    if (is_whole_copy(cursor, walk->place) || (may_make_string && !has_better)) {
+        cursor->earlier_string_maker = cursor->string_maker;
         cursor->string_maker = cursor->context;
+    }
 }
 
 /* Whether the trace goes round or ends without another bytecode. */
@@ -89,6 +92,11 @@ static bool fills_in(const Run *run, const JitOp *op) {
            jit_op_is(run, op, "strsetitem") || jit_op_is(run, op, "zero_array");
 }
 
+static bool is_for_numbers_or_lists(const Run *run, const JitOp *op) {
+    return jit_op_is(run, op, "int_add_ovf") || jit_op_is(run, op, "float_add") ||
+           jit_op_is(run, op, "getarrayitem") || jit_op_is(run, op, "new_array");
+}
+
 static void pass_operation(Builder *builder, Cursor *cursor, const JitWalk *walk) {
     uint32_t id = walk->next - 1;
     JitOpContext *own = &builder->of_op[id];
@@ -101,6 +109,10 @@ static void pass_operation(Builder *builder, Cursor *cursor, const JitWalk *walk
     } else {
         cursor->allocation = NO_ID;
     }
+    if (cursor->context == cursor->string_maker &&
+        is_for_numbers_or_lists(builder->study->run, walk->op) &&
+        !is_whole_copy(cursor, walk->place))
+        cursor->string_maker = cursor->earlier_string_maker;
     if (walk->op->kind == JIT_OP_LABEL)
         cursor->object_maker = cursor->string_maker = NO_ID;
 }

@@ -4,6 +4,7 @@
 
 #include "profile/index.h"
 #include "pypy/analysis/jit_contexts.h"
+#include "pypy/analysis/jit_loops.h"
 #include "pypy/analysis/jit_symptom_costs.h"
 #include "pypy/analysis/jit_times.h"
 
@@ -88,7 +89,7 @@ static void count_calls(Builder *builder, Group *group, const JitSample *sample,
         return;
     int64_t runs = jit_contexts(builder->study)->of_op[origin->op].runs;
     double *most = tally(builder, group, TALLY_RUNS, origin->trace);
-    group->lacks_counts |= runs == JIT_UNKNOWN;
+    group->lacks_counts |= runs == JIT_UNKNOWN || sample->is_inherited;
     group->calls += fmax((double)runs - *most, 0);
     *most = fmax((double)runs, *most);
     if (sample->activity != ACTIVITY_COLLECTOR)
@@ -200,13 +201,25 @@ static void settle_caller(Group *group) {
         group->spot.own = group->spot.entered = JIT_NOWHERE;
 }
 
-static void measure_calls(const Run *run, Group *group) {
+/* For a process without counts, such as a worker of multiprocessing: a call on a few items does not
+ * outweigh the rest of its loop by far. */
+static bool dwarfs_its_loop(Study *study, const JitSpot *spot) {
+    static const double share_least = 0.9;
+    uint32_t loop = jit_loops(study)->loop_of[spot->trace];
+    double whole =
+        jit_times(study)->of_loop[loop].weight + jit_times(study)->under_loop[loop].weight;
+    return spot->call.kind != CALL_OTHER && spot->time.weight >= whole * share_least;
+}
+
+static void measure_calls(Study *study, Group *group) {
+    const Run *run = study->run;
     bool is_clock = text_is(run_text(run, run_timing(run)->quantity), QUANTITY_CLOCK);
     double each =
         group->calls > 0 && !group->lacks_counts ? group->weight_of_calls / group->calls : 0;
     double least = slow_nanoseconds[group->spot.call.kind] * (is_clock ? 1 : CYCLES_A_NANOSECOND);
     group->spot.nanoseconds_a_call = is_clock ? each : 0;
-    group->spot.is_costly = least > 0 && each >= least;
+    group->spot.is_costly =
+        least > 0 && (group->lacks_counts ? dwarfs_its_loop(study, &group->spot) : each >= least);
     if (group->spot.call.kind == CALL_STRING_COPY && each > 0 && each < least)
         group->spot.call = (JitCall){CALL_ALLOCATION, "short strings"};
 }
@@ -269,7 +282,7 @@ static void make_spots(Builder *builder, JitSpots *spots) {
         settle_caller(group);
     join_within_lines(builder);
     ARRAY_EACH(group, builder->groups)
-        measure_calls(builder->study->run, group);
+        measure_calls(builder->study, group);
     ARRAY_SORT(builder->groups, hottest_first);
     merge_by_function(builder, JIT_SPOT_CALL);
     ARRAY_EACH(group, builder->groups)

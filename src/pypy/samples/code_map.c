@@ -42,6 +42,13 @@ bool code_map_holds(const CodeMap *map, uint32_t log, uint64_t address) {
     return false;
 }
 
+void code_map_list(const CodeMap *map, uint32_t log, uint64_t address, KeySet *traces) {
+    IdArray near = traces_near(map, address);
+    ARRAY_EACH(id, near)
+        if (holds(&map->index->traces.items[*id], log, address))
+            KEYSET_ADD(traces, *id);
+}
+
 uint32_t code_map_find(const CodeMap *map, uint32_t log, uint64_t address, TickRange when) {
     IdArray near = traces_near(map, address);
     uint32_t found = NO_ID;

@@ -28,6 +28,8 @@ typedef struct {
 /* The log's trace that was at the address then. NO_ID if there was none, or if it is not certain
  * which. */
 uint32_t code_map_find(const CodeMap *map, uint32_t log, uint64_t address, TickRange when);
+/* Adds all of the log's traces that were ever there. */
+void code_map_list(const CodeMap *map, uint32_t log, uint64_t address, KeySet *traces);
 /* Among the index's operations; NO_ID before the trace's first, and after its last. */
 uint32_t code_map_operation(const CodeMap *map, uint32_t trace, uint64_t address);
 

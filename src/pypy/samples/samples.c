@@ -20,6 +20,8 @@ static uint32_t find_trace(const Joiner *joiner, const SampledProcess *process,
         uint32_t trace = code_map_find(joiner->map, process->log, address, when);
         bool is_in_doubt = process->clock.kind != JIT_CLOCK_EXACT &&
                            code_map_holds(joiner->map, process->log, address);
+        if (trace == NO_ID && process->clock.kind == JIT_CLOCK_NONE)
+            code_map_list(joiner->map, process->log, address, &joiner->samples->doubted);
         if (trace != NO_ID || is_in_doubt)
             return trace;
     }
@@ -46,6 +48,7 @@ static void add_frames(const Joiner *joiner, const SampledProcess *process, cons
         if (address >= joiner->index->traces.items[frame.trace].code.operations_end &&
             raw->native_count)
             frame.op = JIT_SLOW_PATH;
+        sample->is_inherited |= joiner->index->traces.items[frame.trace].log != process->log;
         ARRAY_PUSH(joiner->samples->frames, frame);
         sample->frame_count++;
     }
@@ -190,4 +193,5 @@ void jit_samples_free(JitSamples *samples) {
     ARRAY_FREE(samples->list);
     ARRAY_FREE(samples->frames);
     ARRAY_FREE(samples->logs);
+    keyset_free(&samples->doubted);
 }

@@ -36,6 +36,7 @@ typedef struct {
     /* The interpreter made a call that compiled code went on to make, and so the sample has that
      * code's frame. */
     bool is_warm_up;
+    bool is_inherited; /* a forked process ran its parent's trace, whose counts lack those runs */
     uint32_t first_frame, frame_count; /* from the innermost */
     Time time;
 } JitSample;
@@ -53,6 +54,7 @@ typedef struct {
     ARRAY(JitSample) list;
     ARRAY(JitFrame) frames;
     ARRAY(JitSampling) logs; /* none if no log is sampled */
+    KeySet doubted;          /* traces that may have had samples which could be another's as well */
     Time whole;              /* of the recordings that have those logs' samples */
 } JitSamples;
 

@@ -207,7 +207,7 @@ static void add_shares(Findings *findings, Study *study) {
     buffer_free(&shares);
 }
 
-static bool is_all_untold(const Run *run) {
+static bool lacks_stacks(const Run *run) {
     ARRAY_EACH(sampling, run_jit_samples(run)->logs)
         if (sampling->has_stacks)
             return false;
@@ -220,6 +220,8 @@ static void add_time_outside_traces(Findings *findings, Study *study) {
                     .activity = ACTIVITY_UNTOLD};
     ARRAY_EACH(sample, run_jit_samples(study->run)->list)
         rest.time.weight -= sample->time.weight;
+    if (jit_time_percent(study->run, rest.time) < TIME_WORTH_PERCENT)
+        return;
     Finding *finding = add_activity(findings, study, &rest);
     jit_spot_place_finding(findings, finding, study, &rest);
     finding->time_percent = cell_real(jit_time_percent(study->run, rest.time));
@@ -250,7 +252,7 @@ void jit_hot_find(Findings *findings, Study *study) {
         finding->time_percent = cell_real(jit_time_percent(study->run, rest));
         finding->link.view = jit_lines_view.name;
     }
-    if (is_all_untold(study->run))
+    if (lacks_stacks(study->run))
         add_time_outside_traces(findings, study);
     else
         add_shares(findings, study);

@@ -120,14 +120,23 @@ static JitCaller caller_at(const Table *table, Row row) {
     return jit_caller_of_loop(data->study, data->ids.items[row]);
 }
 
+static bool has_known_time(Study *study, const JitLoop *loop) {
+    JitSampling sampling = run_jit_sampling(study->run, loop->log);
+    if (loop->kind == JIT_LOOP_ABORTED)
+        return sampling.has_stacks && sampling.clock != JIT_CLOCK_NONE;
+    const KeySet *doubted = &run_jit_samples(study->run)->doubted;
+    for (uint32_t id = loop->first_trace; doubted->count && id != NO_ID;
+         id = jit_loops(study)->next_trace[id])
+        if (KEYSET_FIND(doubted, id) != NO_ID)
+            return false;
+    return sampling.is_sampled;
+}
+
 static Cell time_cell(const Data *data, uint32_t id, size_t column) {
     const Run *run = data->study->run;
     const JitLoop *loop = &jit_loops(data->study)->items[id];
-    JitSampling sampling = run_jit_sampling(run, loop->log);
-    if (!sampling.is_sampled ||
-        (loop->kind == JIT_LOOP_ABORTED &&
-         (sampling.clock == JIT_CLOCK_NONE || !sampling.has_stacks)) ||
-        (column == TOTAL_TIME && !sampling.has_stacks))
+    if (!has_known_time(data->study, loop) ||
+        (column == TOTAL_TIME && !run_jit_sampling(run, loop->log).has_stacks))
         return CELL_UNKNOWN;
     Time time = jit_times(data->study)->of_loop[id];
     if (column == TOTAL_TIME)

@@ -1,15 +1,14 @@
 #include "pypy/views/jit_notes.h"
 
-#define SPLIT_ADVICE                                                                               \
-    "Split the function, or turn its repeated steps into a loop. pypy3 --jit trace_limit=15000 "   \
-    "raises the limit."
-#define ONE_TYPE_ADVICE                                                                            \
-    "Let fewer classes reach this line: keep what differs in attributes, or handle each class in " \
-    "its own loop."
+#define SPLIT_ADVICE "Turn the function's repeated steps into a loop."
+#define ONE_TYPE_ADVICE "Convert the values to one type where they come in."
+#define ONE_ORDER_ADVICE                                                                           \
+    "If they are objects of one class, set the same attributes on all, in one order."
 #define BRANCH_ADVICE                                                                              \
     "A few bridges are normal for a branch. Replace a long series of tests by a lookup."
 
-/* In each list the first name that is a prefix fits, and the last is empty. */
+/* A remedy is here only if it gained time in tests/bench/pypy.py. In each list the first name that
+ * is a prefix fits, and the last is empty. */
 static const JitNote reasons[] = {
     {"trace_too_long", "the trace grew past the limit", SPLIT_ADVICE},
     {"segmenting_trace", "a trace too long for one piece was compiled in segments", SPLIT_ADVICE},
@@ -18,17 +17,14 @@ static const JitNote reasons[] = {
      "code; logging uses them too."},
     {"force_quasiimmut", "the code writes something that the JIT takes for constant",
      "Do not change functions, classes or modules in hot code; keep what changes in an object."},
-    {"bad_loop", "the loop could not be closed",
-     "Keep each variable of the loop to one type from one iteration to the next."},
+    {"bad_loop", "the loop could not be closed", ""},
     {"compiling", "the trace could not be compiled",
      "Look for very many live variables, or deeply nested calls."},
     {"", "tracing was given up", "Look at the line where it stopped."},
 };
 
 static const JitNote guards[] = {
-    {"guard_value", "the code is specialized to one class, function or value",
-     "Let fewer classes or functions reach this line: use one class with data in attributes, and "
-     "set attributes in one order."},
+    {"guard_value", "the code is specialized to one class, function or value", ""},
     {"guard_class", "the code is specialized to one built-in type", ONE_TYPE_ADVICE},
     {"guard_nonnull_class", "the code is specialized to one built-in type", ONE_TYPE_ADVICE},
     {"guard_true", "the code follows one side of a test", BRANCH_ADVICE},
@@ -37,8 +33,7 @@ static const JitNote guards[] = {
     {"guard_nonnull", "the code expects a value to be set", BRANCH_ADVICE},
     {"guard_no_overflow", "the code expects the result to fit a machine integer",
      "Mask or reduce the value earlier, so that it stays a machine integer."},
-    {"guard_no_exception", "the code expects the call not to raise",
-     "Test first where the exception is common."},
+    {"guard_no_exception", "the code expects the call not to raise", ""},
     {"guard_exception", "the code expects the call to raise", BRANCH_ADVICE},
     {"guard_not_invalidated", "the code relies on a function, class or global staying as it is",
      "Do not change functions, classes or modules in hot code."},
@@ -67,37 +62,27 @@ static const JitNote fields[] = {
 };
 
 static const JitNote varieties[VARIES_KINDS] = {
-    [VARIES_CLASS] =
-        {"classes", "objects of many classes or attribute layouts reach this line",
-         "Let fewer classes reach this line: use one class with data in attributes, and set "
-         "attributes in one order."},
+    [VARIES_CLASS] = {"classes", "objects of many classes or attribute layouts reach this line",
+                      ONE_ORDER_ADVICE},
     [VARIES_METHOD] = {"methods",
                        "objects of many classes reach this line, each with its own method",
                        "Where order does not matter, sort the objects by class, so that one method "
                        "runs many times in a row."},
     [VARIES_CLASS_OBJECT] = {"class objects", "many different classes are called or tested here",
-                             "Create or test one class here, with the kind as an attribute; or "
-                             "cache the result by class."},
-    [VARIES_BUILT_IN_TYPE] =
-        {"types", "values of many built-in types reach this line",
-         "Convert the values to one type where they come in, or handle each type in its own loop."},
+                             ""},
+    [VARIES_BUILT_IN_TYPE] = {"types", "values of many built-in types reach this line",
+                              ONE_TYPE_ADVICE},
     [VARIES_FUNCTION] = {"functions", "many different functions are called here",
-                         "Call one function with the differences as data, or order the work so "
-                         "that each function runs many times in a row."},
-    [VARIES_GENERATOR] = {"generators", "many different generators are resumed here",
-                          "Write a plain loop in place of the generator and the call that consumes "
-                          "it, in the places that run most."},
+                         "Call one function, with the differences as data."},
+    [VARIES_GENERATOR] = {"generators", "many different generators are resumed here", ""},
     [VARIES_REGEXP] = {"regexps", "many different regexps are matched here",
-                       "Join the regexps into one with alternatives, or choose among them by the "
-                       "first character."},
-    [VARIES_ATTRIBUTE] = {"attributes", "many different attribute names are looked up here",
-                          "Keep values whose names vary in a dict, not in attributes."},
+                       "Choose among the regexps by the first character."},
+    [VARIES_ATTRIBUTE] = {"attributes", "many different attribute names are looked up here", ""},
     [VARIES_STORAGE] =
         {"containers", "lists, dicts or sets with different kinds of items reach this line",
          "Keep the containers' items to one type: PyPy stores empty, int, float, string and mixed "
          "ones differently."},
-    [VARIES_VALUE] = {"values", "the code is specialized to a number that takes many values",
-                      "Look for a number that this line uses, and let it take fewer values."},
+    [VARIES_VALUE] = {"values", "the code is specialized to a number that takes many values", ""},
 };
 
 static const JitNote *find_note(const JitNote *notes, Text name) {
