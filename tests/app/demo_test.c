@@ -53,7 +53,7 @@ static void the_pypy_example_is_ranked_by_time(void **state) {
     assert_contains(ran.out, "unique_customers: searches item by item, with x in list");
     assert_contains(ran.out, "checksum: computes with big integers");
     Table *table = open_view("jit-lines", load_path(source_path("data/demo/pypy")), NULL);
-    assert_value(table, "time_percent>30", "text", "if customer not in seen:");
+    assert_value(table, "time_percent>40", "text", "if customer not in seen:");
 }
 
 static Table *compare_demo(const char *view) {

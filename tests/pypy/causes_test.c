@@ -7,9 +7,9 @@ typedef struct {
 } Program;
 
 static void needs_sampling(void) {
+    enter_scratch_folder();
     needs_tool("pypy3");
     skip_unless("perf record -B -N -e cpu-clock -o /dev/null true");
-    enter_scratch_folder();
 }
 
 static const char *problems_in(const char *body) {
@@ -74,7 +74,7 @@ static void a_comparison_leads_with_time_and_keeps_each_sides_source(void **stat
     const char *graded = RUN("old", "--vs", "new", "--format", "csv", "--columns", "severity,rule",
                              "--filter", "severity!=note")
                              .out;
-    assert_contains(graded, "rule\nproblem,total-time\nproblem,library-call");
+    assert_contains(graded, "rule\r\nproblem,total-time\r\nproblem,library-call");
     assert_lacks(graded, "good");
     assert_contains(RUN("new", "--report", "jit-lines", "--columns", "text").out, "a.pop(0)");
     assert_contains(RUN("old").out, "2 repeats");

@@ -323,7 +323,7 @@ static void fewer_aborts_are_not_good_in_a_slower_run(void **state) {
                  "severity", "good");
     Table *slower = open_comparison("overview", before, load_aborting(0, "2.0"));
     assert_int_equal(count_rows(slower, "severity=good"), 0);
-    assert_true(only_row(slower, "severity=problem") < only_row(slower, "rule=jit-change"));
+    assert_true(only_row(slower, "finding~^Total.time") < only_row(slower, "rule=jit-change"));
 }
 
 static void pypy_is_known_by_its_name(void **state) {

@@ -11,7 +11,7 @@ def unique_customers(orders):
 
 def checksum(orders):
     state = 1
-    for _ in range(40):
+    for _ in range(160):
         for _, amount in orders:
             state = (state * 6364136223846793005 + amount) % 1000000007
     return state
@@ -19,7 +19,7 @@ def checksum(orders):
 
 def history(orders):
     entries = []
-    for _ in range(10):
+    for _ in range(2):
         for customer, amount in orders:
             entries.append({"customer": customer, "amount": amount})
     return entries

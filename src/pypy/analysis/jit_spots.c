@@ -30,7 +30,7 @@ typedef struct {
      * A collection's length depends on other objects, so it is left out. */
     double calls, weight_of_calls;
     bool lacks_counts;
-    double most_in_trace, most_from_own, from_any_own;
+    double most_in_trace, most_of_name, most_from_own, from_any_own;
 } Group;
 
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
     ARRAY(double) tallies;
 } Builder;
 
-typedef enum { TALLY_TRACE, TALLY_RUNS, TALLY_OWN } TallyKind;
+typedef enum { TALLY_TRACE, TALLY_RUNS, TALLY_OWN, TALLY_NAME } TallyKind;
 
 double jit_time_percent(const Run *run, Time time) {
     double whole = run_jit_samples(run)->whole.weight;
@@ -120,6 +120,25 @@ static void note_origin(Builder *builder, Group *group, const JitSample *sample,
     }
 }
 
+/* What makes a number big says more than what then works on it, and a sum seldom does. */
+static int blame_for_size(JitCall call) {
+    if (call.kind != CALL_BIG_INTEGER || !call.name)
+        return 0;
+    return strcmp(call.name, "+") == 0 ? 1 : 2;
+}
+
+/* A line can make several calls of one kind. */
+static void note_name(Builder *builder, Group *group, const JitSample *sample, JitCall call) {
+    double *of_name = tally(builder, group, TALLY_NAME,
+                            (uint32_t)text_hash(call.name ? text_of(call.name) : TEXT("")));
+    *of_name += sample->time.weight;
+    int order = ORDER(blame_for_size(call), blame_for_size(group->spot.call));
+    if (order > 0 || (order == 0 && *of_name > group->most_of_name)) {
+        group->most_of_name = *of_name;
+        group->spot.call = call;
+    }
+}
+
 static void add_sample(Builder *builder, size_t number) {
     Study *study = builder->study;
     const JitSample *sample = &run_jit_samples(study->run)->list.items[number];
@@ -147,8 +166,7 @@ static void add_sample(Builder *builder, size_t number) {
     /* It recurses, so that many of its stacks do not reach the caller. */
     uint32_t line = spot.call.kind == CALL_DEEP_COPY ? 0 : place_at(builder, spot.place)->line_id;
     Group *group = add_to_group(builder, spot, line, sample);
-    if (!group->spot.call.name)
-        group->spot.call.name = spot.call.name;
+    note_name(builder, group, sample, spot.call);
     count_calls(builder, group, sample, &origin);
     note_origin(builder, group, sample, &origin);
 }
@@ -170,6 +188,8 @@ static void absorb(JitSpot *spot, JitSpot *part) {
 
 /* A copy allocates its result, and sorted() first copies. list.remove searches and then shifts. */
 static bool is_part_of(JitCallKind part, JitCallKind whole) {
+    if (part == CALL_GROWTH && whole == CALL_ALLOCATION)
+        return true;
     if (part == CALL_ALLOCATION || part == CALL_GROWTH)
         return whole == CALL_COPY || whole == CALL_STRING_COPY || whole == CALL_SORT ||
                whole == CALL_BIG_INTEGER || whole == CALL_SCAN;
@@ -228,9 +248,8 @@ static bool is_gathered_by_function(JitCallKind kind) {
     return kind == CALL_ALLOCATION || kind == CALL_BIG_INTEGER;
 }
 
-/* The operation that makes a number big says more than those that then work on it. */
 static void merge_into(JitSpot *spot, JitSpot *part) {
-    if (spot->call.kind == CALL_BIG_INTEGER && !spot->call.name && part->call.name) {
+    if (blame_for_size(part->call) > blame_for_size(spot->call)) {
         spot->call = part->call;
         spot->place = part->place;
         spot->trace = part->trace;

@@ -253,9 +253,8 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         style->tone = TONE_DIM;
     else if (column == FAIL_PERCENT)
         style->tone = tone_of_heat(number);
-    if (column == TIME && !item->time.samples)
-        style->tone = TONE_DIM;
-    style->blank = (column == FAIL_PERCENT && item->fail_percent < 0) ||
+    style->blank = (column == TIME && !item->time.samples) ||
+                   (column == FAIL_PERCENT && item->fail_percent < 0) ||
                    (is_cost_column(column) && number == 0) || (column == OPERATIONS && op);
 }
 
