@@ -54,8 +54,8 @@ static Build main_build(Study *study) {
     return build_of(study, NULL);
 }
 
-static bool has_flag(Text flags, Text wanted) {
-    for (Text flag; (flag = build_take_flag(&flags)).length;)
+static bool has_flag(Text list, Text wanted) {
+    for (Text flag; (flag = build_take_flag(&list)).length;)
         if (text_equal(flag, wanted))
             return true;
     return false;

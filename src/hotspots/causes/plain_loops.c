@@ -82,6 +82,8 @@ LoopShape loop_shape(const Scene *scene) {
             shape.streams++;
         else if (step_uses_data(step) && step->address.kind != MOTION_FIXED)
             shape.irregular++;
+        else if (step_uses_data(step))
+            shape.fixed_stores += step->operation->access.stores;
         if (scene->loop != NO_ID &&
             scene->code->instructions.items[step->instruction].flow == FLOW_BRANCH)
             add_branch(scene, step, &shape);

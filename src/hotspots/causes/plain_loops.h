@@ -8,6 +8,7 @@
 typedef struct {
     size_t calls, vectors;
     size_t streams, irregular; /* accesses that go through memory in order, and those that do not */
+    size_t fixed_stores;       /* to the same place in every iteration */
     size_t data_exits;         /* branches that leave the loop because of what was loaded */
     size_t data_branches;      /* those that stay in it */
     size_t index_checks;

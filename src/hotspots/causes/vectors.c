@@ -101,6 +101,13 @@ static void name_obstacle(const Scene *scene, Claim *claim, const LoopShape *sha
     }
 }
 
+/* Without remarks, only this much can be told: below -O3, GCC leaves most loops scalar. */
+static bool lacks_only_the_level(const Scene *scene, const LoopShape *shape) {
+    bool is_low = scene->build.level == LEVEL_LOW || scene->build.level == LEVEL_USUAL;
+    bool has_obstacle = shape->data_branch || shape->fixed_stores || loop_carries_float(scene);
+    return scene->build.compiler == COMPILER_GCC && is_low && !has_obstacle;
+}
+
 bool find_not_vectorized(const Scene *scene, Claim *claim) {
     if (scene->spot->kind != SPOT_LOOP || !loop_is_plain(scene) || !loop_runs_long(scene))
         return false;
@@ -110,10 +117,8 @@ bool find_not_vectorized(const Scene *scene, Claim *claim) {
         (Claim){"not-vectorized.hot", "seen.scalar", .step = &ARRAY_LAST(scene->steps), .share = 1};
     claim_add(claim, value_count("count", scene->steps.count));
     if (judged == NO_ID) {
-        bool is_held_back = scene->build.compiler == COMPILER_GCC &&
-                            (scene->build.level == LEVEL_LOW || scene->build.level == LEVEL_USUAL);
         claim_add(claim, value_string("verdict", "not vectorized"));
-        return is_held_back && !shape.data_branch && !loop_carries_float(scene) &&
+        return lacks_only_the_level(scene, &shape) &&
                claim_flags(scene, claim, "remedy.flags", "-O3");
     }
     LoopOutcome outcome = loop_outcome(&scene->study->arena, scene->study, judged);
