@@ -21,6 +21,7 @@ static const struct {
     {"add_int_int", {CALL_BIG_INTEGER, "+"}},
     {"rbigint", {CALL_BIG_INTEGER}},
     {"_bigint", {CALL_BIG_INTEGER}},
+    {"fromint", {CALL_BIG_INTEGER}},
     {"W_LongObject", {CALL_BIG_INTEGER}},
     {"_divrem", {CALL_BIG_INTEGER}},
 
