@@ -7,6 +7,9 @@
 typedef struct {
     const Dwarf_Op *steps;
     size_t count;
+    /* Nearly all say "saved at this distance from the frame's address", and need no evaluating. */
+    bool is_slot;
+    uint64_t distance;
 } Expression;
 
 typedef struct {
@@ -28,7 +31,9 @@ static Expression keep(Arena *arena, const Dwarf_Op *steps, size_t count) {
     Dwarf_Op *copy = ARENA_NEW(arena, Dwarf_Op, count);
     for (size_t i = 0; i < count; i++)
         copy[i] = steps[i];
-    return (Expression){copy, count};
+    bool is_slot =
+        count == 2 && steps[0].atom == DW_OP_call_frame_cfa && steps[1].atom == DW_OP_plus_uconst;
+    return (Expression){copy, count, is_slot, is_slot ? steps[1].number : 0};
 }
 
 /* libdw gives no steps for a register that is unchanged or undefined, and tells those apart by
@@ -109,10 +114,15 @@ void unwind_table_close(UnwindTable *table) {
 
 enum { VALUES_MOST = 8, WORD = 8 };
 
+/* What the expressions of one step refer to. */
 typedef struct {
     const UnwindState *state;
     Machine machine;
-    uint64_t frame_address;
+    uint64_t address;
+} Frame;
+
+typedef struct {
+    Frame frame;
     uint64_t values[VALUES_MOST];
     size_t count;
     bool is_value; /* the result is the register's value, and not where that was saved */
@@ -135,9 +145,9 @@ static bool push(Evaluation *evaluation, uint64_t value) {
 
 /* On x86-64, the number after the general registers' is the instruction pointer's. */
 static bool push_register(Evaluation *evaluation, uint64_t number, uint64_t offset) {
-    uint64_t value = evaluation->state->address;
-    bool is_address = evaluation->machine == MACHINE_X86_64 && number == X86_REGISTERS;
-    if (!is_address && !registers_get(&evaluation->state->registers, number, &value))
+    uint64_t value = evaluation->frame.state->address;
+    bool is_address = evaluation->frame.machine == MACHINE_X86_64 && number == X86_REGISTERS;
+    if (!is_address && !registers_get(&evaluation->frame.state->registers, number, &value))
         return false;
     return push(evaluation, value + offset);
 }
@@ -167,63 +177,82 @@ static bool take_step(Evaluation *evaluation, const Dwarf_Op *step) {
         return push_register(evaluation, (uint64_t)(step->atom - DW_OP_breg0), step->number);
     uint64_t *top = evaluation->count ? &evaluation->values[evaluation->count - 1] : NULL;
     switch (step->atom) {
-    case DW_OP_call_frame_cfa: return push(evaluation, evaluation->frame_address);
+    case DW_OP_call_frame_cfa: return push(evaluation, evaluation->frame.address);
     case DW_OP_bregx: return push_register(evaluation, step->number, step->number2);
     case DW_OP_regx: evaluation->is_value = true; return push_register(evaluation, step->number, 0);
     case DW_OP_stack_value: evaluation->is_value = true; return true;
-    case DW_OP_deref: return top && read_stack(evaluation->state, *top, top);
+    case DW_OP_deref: return top && read_stack(evaluation->frame.state, *top, top);
     case DW_OP_plus_uconst:
         return push(evaluation, step->number) && combine(evaluation, DW_OP_plus);
     default: return combine(evaluation, step->atom);
     }
 }
 
-static bool evaluate(Evaluation evaluation, Expression expression, uint64_t *result) {
-    for (size_t i = 0; i < expression.count; i++)
-        if (!take_step(&evaluation, &expression.steps[i]))
+static bool evaluate(Evaluation *evaluation, const Expression *expression, uint64_t *result) {
+    for (size_t i = 0; i < expression->count; i++)
+        if (!take_step(evaluation, &expression->steps[i]))
             return false;
-    if (!evaluation.count)
+    if (!evaluation->count)
         return false;
-    *result = evaluation.values[evaluation.count - 1];
-    return evaluation.is_value || read_stack(evaluation.state, *result, result);
+    *result = evaluation->values[evaluation->count - 1];
+    return evaluation->is_value || read_stack(evaluation->frame.state, *result, result);
+}
+
+static bool find_frame_address(const FrameRules *rules, Frame *frame) {
+    const Expression *rule = &rules->frame_address;
+    if (rule->count == 1 && rule->steps->atom == DW_OP_bregx &&
+        registers_get(&frame->state->registers, rule->steps->number, &frame->address)) {
+        frame->address += rule->steps->number2;
+        return true;
+    }
+    return evaluate(&(Evaluation){*frame, .is_value = true}, rule, &frame->address);
+}
+
+static bool find_saved(const Frame *frame, const Expression *place, uint64_t *value) {
+    if (place->is_slot)
+        return read_stack(frame->state, frame->address + place->distance, value);
+    return evaluate(&(Evaluation){*frame}, place, value);
 }
 
 /* On AArch64 a function that calls nothing keeps it in the link register, and its upper bits may
  * be a signature. */
-static bool find_return_address(const FrameRules *rules, Evaluation start, uint64_t *address) {
+static bool find_return_address(const FrameRules *rules, const Frame *frame, uint64_t *address) {
     enum { ADDRESS_BITS = 48 };
     if (rules->machine != MACHINE_AARCH64)
-        return evaluate(start, rules->return_address, address);
+        return find_saved(frame, &rules->return_address, address);
     bool is_found = rules->return_address.count
-                        ? evaluate(start, rules->return_address, address)
-                        : registers_get(&start.state->registers, ARM_LINK, address);
+                        ? find_saved(frame, &rules->return_address, address)
+                        : registers_get(&frame->state->registers, ARM_LINK, address);
     *address &= (UINT64_C(1) << ADDRESS_BITS) - 1;
     return is_found;
+}
+
+/* All are found before any is set, since a rule may name another register. After an epilogue's
+ * pop, the rule still names the slot. That lies below the copy, and the register has its value
+ * back. */
+static void restore_registers(const FrameRules *rules, const Frame *frame, Registers *registers) {
+    uint64_t values[GENERAL_REGISTERS];
+    bool is_found[GENERAL_REGISTERS];
+    for (size_t i = 0; i < rules->saved_count; i++)
+        is_found[i] = find_saved(frame, &rules->saved[i].place, &values[i]);
+    for (size_t i = 0; i < rules->saved_count; i++)
+        if (is_found[i])
+            registers_set(registers, rules->saved[i].number, values[i]);
 }
 
 Unwound unwind_step(const FrameRules *rules, UnwindState *state) {
     if (rules->is_outermost)
         return UNWOUND_TO_END;
-    Evaluation start = {state, rules->machine, .is_value = true};
+    Frame frame = {state, rules->machine};
     uint8_t stack_pointer = machine_stack_pointer(rules->machine);
-    uint64_t frame_address = 0, address = 0, before = state->registers.values[stack_pointer];
-    if (!evaluate(start, rules->frame_address, &frame_address) || frame_address < before)
+    uint64_t address = 0, before = state->registers.values[stack_pointer];
+    if (!find_frame_address(rules, &frame) || frame.address < before ||
+        !find_return_address(rules, &frame, &address))
         return UNWIND_FAILED;
-    start = (Evaluation){state, rules->machine, frame_address};
-    if (!find_return_address(rules, start, &address))
+    if (frame.address == before && address == state->address)
         return UNWIND_FAILED;
-    if (frame_address == before && address == state->address)
-        return UNWIND_FAILED;
-    /* After an epilogue's pop, the rule still names the slot. That lies below the copy, and the
-     * register has its value back. */
-    Registers caller = state->registers;
-    for (size_t i = 0; i < rules->saved_count; i++) {
-        uint64_t value;
-        if (evaluate(start, rules->saved[i].place, &value))
-            registers_set(&caller, rules->saved[i].number, value);
-    }
-    registers_set(&caller, stack_pointer, frame_address);
-    state->registers = caller;
+    restore_registers(rules, &frame, &state->registers);
+    registers_set(&state->registers, stack_pointer, frame.address);
     state->address = address;
     return rules->is_signal_frame ? UNWOUND_TO_INTERRUPTED : UNWOUND_TO_CALLER;
 }

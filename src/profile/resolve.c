@@ -12,6 +12,10 @@
 /* A system library that cannot be read is not worth a warning below this share of the time. */
 enum { WORTH_WARNING_PERCENT = 5 };
 
+/* A system library's lines are read only if it has most of the time. Otherwise the person's calls
+ * are what matters, and the C library's debug information takes longer to unpack than all else. */
+enum { WORTH_LINES_PERCENT = 50 };
+
 /* How much is known of a binary's code. */
 typedef enum { KNOWN_NOTHING, KNOWN_FUNCTIONS, KNOWN_LINES } Knowledge;
 
@@ -205,8 +209,7 @@ static void resolve_binary(const BinarySamples *samples, const SourceSearch *sea
     BinaryFiles files = binary_files_find(run, binary, search);
     Lack lack = judge(run, binary, &files);
     const ElfFile *found = files.code ? files.code : files.debug;
-    /* The C library's debug information takes longer to unpack than all else takes. */
-    bool wants_lines = !binary->is_system || time_percent(run, time) >= WORTH_WARNING_PERCENT;
+    bool wants_lines = !binary->is_system || time_percent(run, time) >= WORTH_LINES_PERCENT;
     bool with_lines = wants_lines && lacks[lack].knowledge == KNOWN_LINES;
     RoutineGaps gaps = {0};
     bool is_used = found && routines_add(samples, &files, with_lines, &gaps);
