@@ -47,7 +47,7 @@ static KeySet fingerprints_of(const Run *run) {
 
 static bool has_binary(const Run *run, Text build_id) {
     ARRAY_EACH(binary, run_profile(run)->binaries)
-        if (text_equal(run_text(run, binary->build_id), build_id))
+        if (binary->has_run && text_equal(run_text(run, binary->found_id), build_id))
             return true;
     return false;
 }
@@ -55,10 +55,11 @@ static bool has_binary(const Run *run, Text build_id) {
 static bool has_same_binaries(const Run *run, const Run *other) {
     size_t count = 0;
     ARRAY_EACH(binary, run_profile(run)->binaries) {
-        if (binary->build_id != NO_ID && !has_binary(other, run_text(run, binary->build_id)) &&
-            !binary->is_system)
+        if (!binary->has_run || binary->is_system || text_starts(run_text(run, binary->path), "["))
+            continue;
+        if (binary->found_id == NO_ID || !has_binary(other, run_text(run, binary->found_id)))
             return false;
-        count += binary->build_id != NO_ID && !binary->is_system;
+        count++;
     }
     return count > 0;
 }

@@ -18,7 +18,11 @@ typedef struct {
     StringId build_id; /* in hex; NO_ID if the profile has none */
     uint32_t input;
     uint64_t map_offset, map_length; /* the largest mapping of its code */
-    bool is_system;                  /* not of the person's own build; set by resolving */
+
+    /* Set by resolving, which passes over a binary that no sample or call chain reaches. */
+    bool has_run;
+    bool is_system;    /* not of the person's own build */
+    StringId found_id; /* the build id, from the file itself if the profile has none */
 } Binary;
 
 typedef struct {

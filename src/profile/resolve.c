@@ -199,7 +199,9 @@ static void resolve_binary(const BinarySamples *samples, const SourceSearch *sea
     for (size_t i = 0; i < samples->address_count; i++)
         time_add(&time, profile_address_time(index, samples->addresses[i]));
     Text path = run_text(run, binary->path);
+    binary->has_run = true;
     binary->is_system = binary_is_system(path);
+    binary->found_id = binary->build_id;
     if (text_starts(path, "[") || cancel_requested(samples->cancel)) {
         index->lacks_own_code |= !binary->is_system;
         add_without_symbols(samples, time);
@@ -215,6 +217,8 @@ static void resolve_binary(const BinarySamples *samples, const SourceSearch *sea
     bool is_used = found && routines_add(samples, &files, with_lines, &gaps);
     if (!is_used)
         add_without_symbols(samples, time);
+    else if (found->build_id.length)
+        binary->found_id = interner_add(&run->strings, found->build_id);
     if (found && !is_used)
         lack = LACK_LIKELY_BUILD;
     else if (with_lines && !cancel_requested(samples->cancel))

@@ -155,6 +155,18 @@ static void time_that_is_not_sampled_is_counted(void **state) {
         count_rows(open_view("profile", study, NULL), "binary~not.sampled time_percent>50"), 1);
 }
 
+/* Other functions have the samples, and with -B the recordings name no build. */
+static void one_program_is_called_identical_whatever_part_of_it_ran(void **state) {
+    (void)state;
+    Study *first = profile_of("APART void other(void) { for (volatile int i = 0; i < 1e8; i++); }\n"
+                              "int main(int count, char **words) { count > 1 ? other() : spin(); }",
+                              "-Wl,--build-id", "-B");
+    run_in(".", RECORD "-B -o second.data ./program other");
+    Study *second = load_path(test_printf("%s/second.data", scratch_folder()));
+    assert_int_equal(count_rows(open_comparison("overview", first, second), "finding~identical"),
+                     1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_library_has_its_calling_line),
@@ -165,6 +177,7 @@ int main(void) {
         TEST(a_chain_leads_out_of_a_signal_handler),
         TEST(a_library_call_has_its_callbacks_and_its_cause),
         TEST(damaged_stacks_and_tables_lose_no_sample),
+        TEST(one_program_is_called_identical_whatever_part_of_it_ran),
         TEST(time_that_is_not_sampled_is_counted),
     };
     return RUN_TESTS(tests);
