@@ -246,8 +246,11 @@ void time_changes_find(Findings *findings, const Scope scopes[static SIDE_COUNT]
         return;
     }
     comparer.verdict = time_verdict(a, b);
+    bool is_python = run_has_jit_time(a) && run_has_jit_time(b);
+    if (is_python)
+        python_changes_settle(scopes, &comparer.verdict);
     total_change_add(findings, scopes, &comparer.verdict);
-    if (run_has_jit_time(a) && run_has_jit_time(b))
+    if (is_python)
         python_changes_add(findings, scopes, &comparer.verdict);
     else
         add_changes(&comparer);

@@ -57,6 +57,30 @@ static Pairs pair_spots(const Scope *scopes, const TimeVerdict *verdict) {
     return pairs;
 }
 
+void python_changes_settle(const Scope scopes[static SIDE_COUNT], TimeVerdict *verdict) {
+    static const double whole_factor = 1.1, part_factor = 2, explained_least = 0.8;
+    const double totals[] = {cell_number(verdict->totals[SIDE_A].median),
+                             cell_number(verdict->totals[SIDE_B].median)};
+    Side slower = totals[SIDE_B] > totals[SIDE_A] ? SIDE_B : SIDE_A, faster = 1 - slower;
+    if (!verdict->is_unproved || totals[slower] < totals[faster] * whole_factor)
+        return;
+    Pairs pairs = pair_spots(scopes, verdict);
+    double explained = 0;
+    ARRAY_EACH(pair, pairs) {
+        /* The JIT and the collector can vary that much by themselves. */
+        bool is_function =
+            pair->hottest[slower] && pair->hottest[slower]->kind != JIT_SPOT_ACTIVITY;
+        if (is_function && pair->times[slower].weight >= pair->times[faster].weight * part_factor &&
+            time_differs(pair->times[SIDE_A], pair->times[SIDE_B]))
+            explained += fabs(change_of(pair));
+    }
+    ARRAY_FREE(pairs);
+    if (explained < (totals[slower] - totals[faster]) * explained_least)
+        return;
+    verdict->is_unproved = false;
+    verdict->grade = slower == SIDE_B ? GRADE_PROBLEM : GRADE_GOOD;
+}
+
 /* The slower side's cause is the one that came or went. */
 static void add_change(Findings *findings, const Scope *scopes, const TimeVerdict *verdict,
                        const Pair *pair) {

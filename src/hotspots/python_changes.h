@@ -4,7 +4,11 @@
 
 #include "hotspots/verdict.h"
 
-/* Both runs must have JIT time. */
+/* For both of these, both runs must have JIT time. */
+
+/* A busy machine slows all of a program alike. So single runs do settle the verdict if the
+ * difference lies in functions that take twice or half their time. */
+void python_changes_settle(const Scope scopes[static SIDE_COUNT], TimeVerdict *verdict);
 void python_changes_add(Findings *findings, const Scope scopes[static SIDE_COUNT],
                         const TimeVerdict *verdict);
 

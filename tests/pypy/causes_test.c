@@ -56,6 +56,7 @@ static void the_same_calls_on_little_data_are_left_alone(void **state) {
         " a = [1, 2, 3]\n for i in range(9000000):\n  a.append(i); a.pop(0)",
         " a = [1, 2, 3, 4]; n = 0\n for i in range(9000000):\n  n += i & 7 in a",
         " a = set(range(9000)); n = 0\n for i in range(9000000):\n  n += i in a",
+        " n = 0\n for i in range(9000):\n  n += sum(x * i for x in range(3000))",
         " x = 1\n for i in range(20000000):\n  x = x * 48271 % 2147483647",
     };
     needs_sampling();

@@ -326,6 +326,29 @@ static void fewer_aborts_are_not_good_in_a_slower_run(void **state) {
     assert_true(only_row(slower, "finding~^Total.time") < only_row(slower, "rule=jit-change"));
 }
 
+static Study *load_spinning(const char *folder, unsigned first, unsigned second) {
+    add_mark(FIRST, 100, "");
+    add_loop(200, 1, "first", CODE, "");
+    add_loop(300, 2, "second", CODE + 0x1000, "");
+    add_mark(FIRST, 9000, "");
+    save_log(test_printf("%s/pypy.log", folder));
+    start_recording();
+    add_samples(first, FIRST, 1000, CODE + IN_ADD, 0);
+    add_samples(second, FIRST, 3000, CODE + 0x1000 + IN_ADD, 0);
+    scratch_file(test_printf("%s/perf.data", folder), recording_take());
+    return load_path(test_printf("%s/%s", scratch_folder(), folder));
+}
+
+static void one_slower_function_is_a_problem_and_a_busy_machine_is_not(void **state) {
+    (void)state;
+    Study *usual = load_spinning("usual", 800, 200);
+    Table *slower = open_comparison("overview", usual, load_spinning("slower", 800, 600));
+    assert_value(slower, "rule=total-time", "severity", "problem");
+    assert_value(slower, "rule=hot-spot-change", "finding", "second: 0.40 s more");
+    Table *busy = open_comparison("overview", usual, load_spinning("busy", 1120, 280));
+    assert_int_equal(count_rows(busy, "severity!=note"), 0);
+}
+
 static void pypy_is_known_by_its_name(void **state) {
     (void)state;
     assert_true(binary_is_pypy(TEXT("/opt/p/bin/libpypy3.10-c.so")));
@@ -348,6 +371,7 @@ int main(void) {
         TEST(samples_without_stacks_time_the_compiled_code_alone),
         TEST(the_logs_of_one_capture_are_repeats_and_compare_with_a_single_run),
         TEST(fewer_aborts_are_not_good_in_a_slower_run),
+        TEST(one_slower_function_is_a_problem_and_a_busy_machine_is_not),
         TEST(pypy_is_known_by_its_name),
     };
     return RUN_TESTS(tests);

@@ -37,7 +37,8 @@ static void v_goes_round_the_views_of_each_tab(void **state) {
     browse_demo("overview");
     ViewList views = catalog_views();
     ARRAY_EACH(view, views) {
-        if ((*view)->unlisted)
+        /* Only --demo=pypy has times for Python. */
+        if ((*view)->unlisted || strcmp((*view)->name, "jit-lines") == 0)
             continue;
         const Tab *tab = catalog_tab_of(*view);
         press(*view == tab->views[0] ? test_printf("%zu", tab->position + 1) : "v");

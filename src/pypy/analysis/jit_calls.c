@@ -1,7 +1,9 @@
 #include "pypy/analysis/jit_calls.h"
 
 #include "base/path.h"
+#include "pypy/analysis/jit_callers.h"
 #include "pypy/analysis/jit_contexts.h"
+#include "pypy/analysis/jit_loops.h"
 #include "pypy/analysis/jit_operands.h"
 
 /* The first that is a part of the RPython function's name, or of the built-in loop's, decides. */
@@ -168,6 +170,19 @@ static bool is_in_deepcopy(const JitLocation *at) {
            !text_is(at->function, "copy");
 }
 
+/* As in sum(x * x for x in items), which is a plain loop in another spelling. */
+static bool runs_a_generator(Study *study, size_t number) {
+    const JitSamples *samples = run_jit_samples(study->run);
+    uint32_t loop =
+        jit_loops(study)
+            ->loop_of[samples->frames.items[samples->list.items[number].first_frame].trace];
+    JitCaller caller = jit_caller_of_loop(study, loop);
+    const JitLocation *at = jit_location_at(study, caller.place);
+    bool resumes = text_is(at->function, "<genexpr>") || at->offset > 0;
+    return (caller.place != JIT_NOWHERE && caller.relation == JIT_RUNS && resumes) ||
+           text_contains(jit_loops(study)->items[loop].name, "generator");
+}
+
 JitCall jit_call_of_sample(Study *study, size_t sample, const JitOrigin *origin) {
     if (is_in_deepcopy(jit_location_at(study, origin->python)))
         return (JitCall){CALL_DEEP_COPY, "copy.deepcopy"};
@@ -178,6 +193,8 @@ JitCall jit_call_of_sample(Study *study, size_t sample, const JitOrigin *origin)
     if (origin->built_in == JIT_NOWHERE || call.kind == CALL_BIG_INTEGER)
         return call;
     JitCall outer = call_of_built_in(study, origin->built_in);
+    if (runs_a_generator(study, sample))
+        return (JitCall){CALL_GENERATOR, outer.name};
     return outer.kind == CALL_OTHER && call.name ? call : outer;
 }
 

@@ -15,8 +15,9 @@ typedef enum {
     CALL_COPY, /* of a container */
     CALL_STRING_COPY,
     CALL_DEEP_COPY,
-    CALL_SCAN,   /* goes through all of a container or a string */
-    CALL_LOOKUP, /* in a dict or a set */
+    CALL_SCAN,      /* goes through all of a container or a string */
+    CALL_GENERATOR, /* a built-in that takes the items of one */
+    CALL_LOOKUP,    /* in a dict or a set */
     CALL_REGEXP,
     CALL_BIG_INTEGER,
     CALL_ALLOCATION,

@@ -13,9 +13,9 @@ static const char *const call_entries[CALL_KINDS] = {
     [CALL_SEARCH] = "library-call.search",       [CALL_SORT] = "library-call.sort",
     [CALL_COPY] = "library-call.copy",           [CALL_STRING_COPY] = "library-call.string",
     [CALL_DEEP_COPY] = "library-call.deep-copy", [CALL_SCAN] = "library-call.scan",
-    [CALL_LOOKUP] = "library-call.pypy",         [CALL_REGEXP] = "library-call.pypy",
-    [CALL_BIG_INTEGER] = "big-integers",         [CALL_ALLOCATION] = "allocation.python",
-    [CALL_GROWTH] = "allocation.list",
+    [CALL_GENERATOR] = "library-call.generator", [CALL_LOOKUP] = "library-call.pypy",
+    [CALL_REGEXP] = "library-call.pypy",         [CALL_BIG_INTEGER] = "big-integers",
+    [CALL_ALLOCATION] = "allocation.python",     [CALL_GROWTH] = "allocation.list",
 };
 
 static const char *const activity_entries[ACTIVITY_COUNT] = {

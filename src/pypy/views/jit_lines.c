@@ -124,7 +124,7 @@ static void describe(Table *table, Row row, Detail *detail) {
     }
     detail_printf(detail, TONE_PLAIN, "%s: %s sample%s%s%s.",
                   jit_place_words(&detail->arena, data->study, line->place),
-                  COUNTED(line->time.samples), callee_at(table, row) ? ", mostly in " : "",
+                  COUNTED(line->time.samples), callee_at(table, row) ? "; mostly " : "",
                   callee_at(table, row) ? callee_at(table, row) : "");
     if (line->below.samples)
         detail_printf(detail, TONE_PLAIN, "The libraries that it calls have %s more.",
