@@ -62,7 +62,8 @@ void python_changes_settle(const Scope scopes[static SIDE_COUNT], TimeVerdict *v
     const double totals[] = {cell_number(verdict->totals[SIDE_A].median),
                              cell_number(verdict->totals[SIDE_B].median)};
     Side slower = totals[SIDE_B] > totals[SIDE_A] ? SIDE_B : SIDE_A, faster = 1 - slower;
-    if (!verdict->is_unproved || totals[slower] < totals[faster] * whole_factor)
+    bool is_open = verdict->grade == GRADE_NOTE && !verdict->is_repeated;
+    if (!is_open || totals[slower] < totals[faster] * whole_factor)
         return;
     Pairs pairs = pair_spots(scopes, verdict);
     double explained = 0;

@@ -141,10 +141,13 @@ static void add_snapshot(ProfileIndex *index, uint32_t address, const Registers 
         snapshots->kept.items[slot] = *registers;
 }
 
-/* A binary that is missing or has no file is reported elsewhere, or is no fault. */
+/* A binary that is missing or has no file is reported elsewhere, or is no fault. Nor is the dynamic
+ * loader's entry, where the stacks of a program's first milliseconds end. */
 static bool should_have_rules(Unwinder *unwinder, uint32_t address) {
-    return table_of(unwinder, profile_address(unwinder->index, address)->binary)->files.code !=
-           NULL;
+    uint32_t binary = profile_address(unwinder->index, address)->binary;
+    return table_of(unwinder, binary)->files.code != NULL &&
+           !text_contains(run_text(unwinder->run, unwinder->index->binaries.items[binary].path),
+                          "/ld-linux");
 }
 
 /* Returns whether it got to the start of the thread. */

@@ -33,10 +33,10 @@ def output_of(*words: object, env: dict[str, str] | None = None) -> str:
     return done.stdout
 
 
-def printed(*words: object, env: dict[str, str] | None = None) -> Any:
+def printed(*words: object) -> Any:
     """The line of JSON that a workload prints, among optscope's and perf's lines."""
-    lines = output_of(*words, env=env).splitlines()
-    return json.loads(next(line for line in lines if line.startswith(('{"', "[")) and not line.startswith("[ ")))
+    lines = [line for line in output_of(*words).splitlines() if not line.startswith("[ perf")]
+    return json.loads(next(line for line in lines if line.startswith(("{", "["))))
 
 
 def advice(_: str) -> None:
@@ -54,7 +54,7 @@ def libraries(_: str) -> None:
         if key not in usual:
             usual[key] = [printed("pypy3", LIBRARIES, name, "unchanged", *rounds) for _ in range(REPEATS)]
         changed = [printed("pypy3", LIBRARIES, name, change, *rounds) for _ in range(REPEATS)]
-        before, after = (min(sum(time for stage, time in run.items() if stage.startswith(stages)) for run in runs)
+        before, after = (min(sum(run[stage] for stage in run if stage.startswith(stages)) for run in runs)
                          for runs in (usual[key], changed))
         print(f"{name}, {change}: {before:.2f} to {after:.2f} s, {before / after:.2f} times as fast")
 
@@ -62,13 +62,19 @@ def libraries(_: str) -> None:
 def ranking(optscope: str) -> None:
     for name in NAMES * REPEATS:
         with tempfile.TemporaryDirectory() as folder:
-            timers = printed(optscope, "--keep", folder, "--report", "inputs", "--run", "pypy3", LIBRARIES, name)
+            timers = printed(optscope, "--keep", folder, "--report", "inputs",
+                             "--run", "pypy3", LIBRARIES, name)
             report = json.loads(output_of(optscope, folder, "--report", "jit-lines", "--format", "json"))
-        samples = {stage: sum(row["samples"] for row in report["rows"] if Path(row["file"] or "").stem in stage.split())
-                   for stage in timers}
-        by_timer, by_samples = ([stage.split()[0] for stage in sorted(times, key=times.__getitem__, reverse=True)[:3]]
+        samples = {stage: sum(row["samples"] for row in report["rows"]
+                              if Path(row["file"] or "").stem in stage.split()) for stage in timers}
+        by_timer, by_samples = ([stage.split()[0] for stage in sorted(times, key=times.__getitem__)[:-4:-1]]
                                 for times in (timers, samples))
         print(f"{name}: timers {by_timer}, samples {by_samples}")
+
+
+def round_time(output: str) -> float:
+    """A fifth of the rounds are faster. It varies far less than the total on a busy machine."""
+    return float(output.split("typical round")[1].split()[0])
 
 
 def cost(optscope: str) -> None:
@@ -77,12 +83,14 @@ def cost(optscope: str) -> None:
         found = output_of("sh", "-c", "command -v pypy3").strip()
         Path(folder, "pypy3").symlink_to(found)
         captured = (optscope, "--report", "inputs", "--run", "pypy3")
-        ways = {"alone": (("pypy3",), None), "logged": (captured, {**os.environ, "PATH": folder}), "sampled": (captured, None)}
+        ways = {"alone": (("pypy3",), None), "logged": (captured, {**os.environ, "PATH": folder}),
+                "sampled": (captured, None)}
         for name in NAMES:
-            runs = [{way: sum(printed(*words, LIBRARIES, name, env=env).values()) for way, (words, env) in ways.items()}
-                    for _ in range(REPEATS)]
+            runs = [{way: round_time(output_of(*words, LIBRARIES, name, env=env))
+                     for way, (words, env) in ways.items()} for _ in range(REPEATS)]
             alone, logged, sampled = (min(run[way] for run in runs) for way in ways)
-            print(f"{name}: {alone:.2f} s; the log adds {logged / alone - 1:.1%}, and sampling {sampled / logged - 1:.1%} to that")
+            print(f"{name}: {alone * 1000:.1f} ms a round; the log adds {logged / alone - 1:.1%}, "
+                  f"and sampling {sampled / logged - 1:.1%} to that")
 
 
 if __name__ == "__main__":

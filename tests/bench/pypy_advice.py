@@ -142,7 +142,10 @@ def reduce_operands(mended: bool) -> int:
 def int_mulmod(mended: bool) -> int:
     multiply, state = __import__("__pypy__").intop.int_mulmod, 1
     for _ in range(4000000):
-        state = multiply(state, 6364136223846793005, 1000000007) if mended else state * 6364136223846793005 % 1000000007
+        if mended:
+            state = multiply(state, 6364136223846793005, 1000000007)
+        else:
+            state = state * 6364136223846793005 % 1000000007
     return state
 
 
@@ -187,7 +190,9 @@ def full_length(mended: bool) -> int:
 @case
 def loop_for_long_function(mended: bool) -> int:
     step = "    x = (x * 3 + {}) % 1009\n"
-    body = "    for k in range(900):\n    " + step.format("k") if mended else "".join(map(step.format, range(900)))
+    body = "".join(map(step.format, range(900)))
+    if mended:
+        body = "    for k in range(900):\n    " + step.format("k")
     names: Dict[str, Any] = {}
     exec(f"def mix(x):\n{body}    return x", names)
     return sum(names["mix"](i) for i in range(4000))
@@ -231,7 +236,8 @@ def two_functions_for_code(mended: bool) -> int:
 @case
 def local_for_global(mended: bool) -> int:
     names: Dict[str, Any] = {}
-    exec(f"def count():\n    {'pass' if mended else 'global last'}\n    total = 0\n    for i in range(100000):\n"
+    exec(f"def count():\n    {'pass' if mended else 'global last'}\n    total = 0\n"
+         "    for i in range(100000):\n"
          "        last = i\n        total += last\n        del last\n    return total", globals(), names)
     return int(names["count"]())
 

@@ -7,9 +7,17 @@ import collections
 import json
 import sys
 import time
-from typing import Any, Callable, Dict, List
+from typing import Any, Callable, Dict, Iterator, List
 
 seconds: Dict[str, float] = collections.defaultdict(float)
+round_seconds: List[float] = []
+
+
+def timed(rounds: int) -> Iterator[int]:
+    for number in range(rounds):
+        start = time.process_time()
+        yield number
+        round_seconds.append(time.process_time() - start)
 
 
 def stage(files: str, work: Callable[[], Any]) -> Any:
@@ -63,11 +71,12 @@ def run_yaml(rounds: int) -> None:
     Parser.__init__ = Replay.__init__  # type: ignore[misc]
     Composer = type("Composer", (Replay, yaml.composer.Composer, yaml.resolver.Resolver), {})
     text = yaml.safe_dump(records(400))
-    for _ in range(rounds):
+    for _ in timed(rounds):
         tokens = stage("scanner reader", lambda: list(yaml.scan(text, yaml.SafeLoader)))
         events = stage("parser", lambda: parse(tokens))
         node = stage("composer resolver", lambda: compose(events))
-        data = stage("constructor", lambda: yaml.constructor.SafeConstructor().construct_document(node))
+        data = stage("constructor",
+                     lambda: yaml.constructor.SafeConstructor().construct_document(node))
         stage("representer", lambda: yaml.representer.SafeRepresenter().represent_data(data))
         stage("emitter", lambda: yaml.emit(events))
 
@@ -78,7 +87,7 @@ def run_markdown(rounds: int) -> None:
     text = "".join(f"# Part {i}\n\nSome *text* with `code`, a [link](page{i}.html) and **more**.\n"
                    f"It goes on.\n\n- one\n- two _{i}_\n\n> A quote\n\n    code {i}\n\n" for i in range(60))
     converter = markdown.Markdown()
-    for _ in range(rounds):
+    for _ in timed(rounds):
         converter.reset()
         lines = text.split("\n")
         for step in converter.preprocessors:
@@ -93,7 +102,8 @@ def run_jinja2(rounds: int) -> None:
     import jinja2
 
     text = ("{% for row in rows %}<tr class={{ loop.cycle('a', 'b') }}>{% if row.on %}{{ row.name|upper }}"
-            "{% else %}{{ row.price * 2 }}{% endif %}{{ row.tags|join(', ') }} {{ row.note }}</tr>{% endfor %}\n") * 10
+            "{% else %}{{ row.price * 2 }}{% endif %}{{ row.tags|join(', ') }} {{ row.note }}"
+            "</tr>{% endfor %}\n") * 10
     environment = jinja2.Environment(autoescape=True)
     template, rows = environment.from_string(text), records(30)
 
@@ -102,10 +112,11 @@ def run_jinja2(rounds: int) -> None:
         parser.stream = jinja2.lexer.TokenStream(tokens, None, None)
         return parser.parse()
 
-    for _ in range(rounds):
+    for _ in timed(rounds):
         tokens = stage("lexer", lambda: list(environment.lexer.tokenize(text)))
         tree = stage("parser", lambda: parse(tokens))
-        stage("compiler nodes visitor optimizer idtracking", lambda: jinja2.compiler.generate(tree, environment, None, None))
+        stage("compiler nodes visitor optimizer idtracking",
+              lambda: jinja2.compiler.generate(tree, environment, None, None))
         stage("runtime filters environment __init__ _native <template>", lambda: template.render(rows=rows))
 
 
@@ -116,8 +127,9 @@ def run_pygments(rounds: int) -> None:
     with open(json.decoder.__file__, encoding="utf-8") as source:
         text = source.read()
     lexer = lexers.get_lexer_by_name("python")
-    writers = {name: formatters.get_formatter_by_name(name) for name in ("html", "latex", "terminal256", "rtf")}
-    for _ in range(rounds):
+    names = ("html", "latex", "terminal256", "rtf")
+    writers = {name: formatters.get_formatter_by_name(name) for name in names}
+    for _ in timed(rounds):
         tokens = stage("lexer python", lambda: list(lexer.get_tokens(text)))
         for name, writer in writers.items():
             stage(name, lambda: pygments.format(tokens, writer))
@@ -228,3 +240,4 @@ if __name__ == "__main__":
     globals()[sys.argv[2] if len(sys.argv) > 2 else "unchanged"]()
     globals()[f"run_{sys.argv[1]}"](int(sys.argv[3]) if len(sys.argv) > 3 else ROUNDS[sys.argv[1]])
     print(json.dumps(seconds))
+    print("typical round", sorted(round_seconds)[len(round_seconds) // 5])
