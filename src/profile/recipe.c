@@ -10,8 +10,7 @@
  * what finds the line that called a library, which as a rule has no frame pointers. The switches
  * tell the time in a kernel that may not be sampled. The kernel's own callers are not used, and
  * some kernels give them to root alone. */
-#define SAMPLING                                                                                   \
-    "--no-bpf-event", "-e", "cpu-clock", "--switch-events", "--user-callchains"
+#define SAMPLING "--no-bpf-event", "-e", "cpu-clock", "--switch-events", "--user-callchains"
 #define USUAL_RATE "1999"
 #define SIZE_LIMIT "2G"
 

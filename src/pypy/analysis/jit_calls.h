@@ -30,7 +30,7 @@ typedef struct {
     const char *name; /* as in "list.pop(0)"; NULL if Python has none for it */
 } JitCall;
 
-JitCall jit_call_of_op(const Run *run, uint32_t op);
+JitCall jit_call_of_op(const Run *run, uint32_t id);
 /* What the Python line was doing. */
 JitCall jit_call_of_sample(Study *study, size_t sample, const JitOrigin *origin);
 /* Several of Python's operations share one function in PyPy. The line's text tells which it is. */

@@ -22,6 +22,7 @@ typedef struct {
 } Cursor;
 
 static JitContext context_at(const Builder *builder, uint32_t id) {
+    assert(builder->contexts.keys && id < builder->contexts.count);
     return *KEYSET_AT(&builder->contexts, JitContext, id);
 }
 

@@ -25,7 +25,8 @@ typedef struct {
     uint32_t trace;   /* that holds it */
 } JitOrigin;
 
-JitOrigin jit_origin(Study *study, size_t sample);
+/* Of the sample with this number. */
+JitOrigin jit_origin(Study *study, size_t number);
 
 /* False for the standard library, for installed packages, and for code without a file. */
 bool jit_location_is_own(const JitLocation *at);

@@ -72,7 +72,7 @@ Text jit_call_remedy(Arena *arena, JitCallKind kind) {
 JitCause jit_spot_cause(Arena *arena, Study *study, const JitSpot *spot) {
     if (spot->kind == JIT_SPOT_CALL)
         return cause_of_call(arena, study, spot);
-    if (spot->kind != JIT_SPOT_SYMPTOM)
+    if (!spot->symptom)
         return (JitCause){0};
     const Wording *entry = wording_find(symptom_entries[spot->symptom->kind]);
     return (JitCause){
