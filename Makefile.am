@@ -34,8 +34,9 @@ include tui/files.am
 # The glossary, the advice and a terminal's description are compiled in, so the program works alone.
 CAPTURE_TOOLS = data/capture/gcc.sh data/capture/preload.cjs data/capture/rustc.sh \
 	data/capture/sitecustomize.py data/capture/trace-calls.cjs
-CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
-BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES) \
+EMBEDDED_FILES = $(CAPTURE_TOOLS) data/html/page.css data/html/page.js
+EMBEDDED_BYTES = $(EMBEDDED_FILES:=.inc)
+BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(EMBEDDED_BYTES) \
 	data/capture/intercept.inc
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = data/advice.tsv data/remarks.tsv data/glossary.awk
@@ -49,10 +50,10 @@ data/findings.inc: data/findings.txt data/findings.awk
 	$(AM_V_GEN)$(MKDIR_P) data && \
 	$(AWK) -f $(srcdir)/data/findings.awk $(srcdir)/data/findings.txt > $@.tmp && mv $@.tmp $@
 
-# So are the scripts that --run gives to GCC, Node.js, rustc and PyPy.
-EXTRA_DIST += $(CAPTURE_TOOLS)
-$(CAPTURE_BYTES): $(CAPTURE_TOOLS)
-	$(AM_V_GEN)$(MKDIR_P) data/capture && od -An -v -tu1 $(srcdir)/$(@:.inc=) | \
+# So are the scripts that --run gives to GCC, Node.js, rustc and PyPy, and the parts of the HTML page.
+EXTRA_DIST += $(EMBEDDED_FILES)
+$(EMBEDDED_BYTES): $(EMBEDDED_FILES)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -tu1 $(srcdir)/$(@:.inc=) | \
 	sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
 
 # And the library that --build loads into other programs, which is why it does not get CFLAGS.

@@ -138,7 +138,7 @@ bool list_external_act(ListScreen *screen, Command command) {
     Row row = listing_row(&screen->listing);
     if (command == COMMAND_WRITE) {
         const char *hint =
-            arena_printf(&screen->arena, "%s.csv (or .json, .txt, .md, .sarif, .err)",
+            arena_printf(&screen->arena, "%s.csv (or .json, .txt, .md, .html, .sarif, .err)",
                          screen->screen.view->name)
                 .data;
         prompt_open(

@@ -7,7 +7,7 @@
 
 enum { JOBS_MOST = 256, RUNS_MOST = 1000, USUAL_JOBS_MOST = 16 };
 
-#define FORMAT_NAMES "text, csv, json, markdown, diagnostics or sarif"
+#define FORMAT_NAMES "text, csv, json, markdown, html, diagnostics or sarif"
 
 typedef enum {
     OPTION_VS,

@@ -8,6 +8,7 @@ const ExportFormat export_formats[] = {
     {.name = "csv", .write = export_write_csv},
     {.name = "json", .write = export_write_json},
     {.name = "markdown", .extension = "md", .write = export_write_markdown},
+    {.name = "html", .extension = "htm", .write = export_write_html},
     {.name = "diagnostics",
      .extension = "err",
      .write = export_write_diagnostics,

@@ -3,12 +3,14 @@
 #ifndef OPTSCOPE_REPORT_EXPORT_H
 #define OPTSCOPE_REPORT_EXPORT_H
 
-#include "core/view.h"
+#include "core/query.h"
 #include "report/warnings.h"
 #include "table/outline.h"
 
 typedef struct {
     const View *view;
+    const Query *query; /* that made the table; a page opens other views of its runs */
+    Text filter;        /* that chose the rows */
     Table *table;
     Rows rows;
     const IdArray *chosen; /* the columns of --columns, or NULL */

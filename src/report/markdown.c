@@ -1,108 +1,22 @@
 /* Markdown for a pull request: a summary, the columns that matter most, and notes on the problems.
  */
-#include "base/display.h"
 #include "base/intern.h"
 #include "base/number.h"
 #include "report/excerpt.h"
 #include "report/importance.h"
 #include "report/markdown_text.h"
 #include "report/privacy.h"
+#include "report/readable.h"
 #include "report/statement.h"
 #include "report/writers.h"
 
 /* A comment on a pull request is about as wide as a terminal, and wraps long cells. */
-enum {
-    PAGE_WIDTH = 110,
-    WRAPPED_WIDTH = 30,
-    CELL_WIDTH_MOST = 200,
-    SENTENCE_WIDTH_MOST = 1000,
-    NOTES_MOST = 20
-};
+enum { PAGE_WIDTH = 110, CELL_WIDTH_MOST = 200, SENTENCE_WIDTH_MOST = 1000, NOTES_MOST = 20 };
 
 /* GitHub refuses a comment of over 65,536 characters. We count bytes, which are never fewer, and
  * leave room for the lines that say what is left out and for a heading that a script may add.
  * The table gets what the warnings and the notes do not use. */
 enum { PAGE_BYTES = 64000, WARNINGS_BYTES = 8000, NOTES_BYTES = 20000 };
-
-static void set_cell(Buffer *cell, const Export *export, Row row, size_t column) {
-    Table *table = export->table;
-    buffer_clear(cell);
-    if (table->parents && !export->chosen && column == table->label_column) {
-        table_add_readable(table, row, column, cell);
-        return;
-    }
-    CellStyle style = table_style(table, row, column);
-    if (table->parents && !export->chosen && style.blank)
-        return;
-    Buffer storage = {0};
-    bool is_asked_for = export->chosen && column_is_private(&table->columns[column]);
-    Cell value =
-        is_asked_for ? table_cell(table, row, column) : privacy_cell(table, row, column, &storage);
-    cell_add_readable(cell, value, style.unit, table->columns[column].is_signed);
-    buffer_free(&storage);
-}
-
-static void set_heading(Buffer *heading, const Column *column) {
-    buffer_set(heading, text_of(column->group ? column->group : column->heading));
-    if (column->group)
-        buffer_printf(heading, " (%s)", column->heading);
-}
-
-/* 0 if no row has a value. A heading wraps at its spaces. */
-static size_t width_of(const Export *export, size_t column) {
-    size_t width = 0;
-    Buffer cell = {0};
-    for (size_t i = 0; i < export->rows.count && width < WRAPPED_WIDTH; i++) {
-        if (table_cell(export->table, export->rows.rows[i], column).type == CELL_NULL)
-            continue;
-        set_cell(&cell, export, export->rows.rows[i], column);
-        width = MAX(width, MAX(display_width_up_to(buffer_text(&cell), WRAPPED_WIDTH), 1));
-    }
-    buffer_free(&cell);
-    const Column *declared = &export->table->columns[column];
-    return width ? MAX(width, strlen(declared->group ? declared->group : declared->heading)) + 3
-                 : 0;
-}
-
-/* There is no detail pane, so the place and what the filters test always show. A comparison's marks
- * are told by its `change` column, in words. */
-static unsigned rank_of(const Export *export, size_t column) {
-    const Column *declared = &export->table->columns[column];
-    if (declared->shown == SHOWN_NOWHERE || unit_is_bar(declared->unit) ||
-        (export->table->pairs && declared->shown == SHOWN_ON_SCREEN))
-        return 0;
-    ARRAY_EACH(wanted, *export->wanted)
-        if (*wanted == column && column_is_measure(declared))
-            return 1;
-    Text name = text_of(declared->name);
-    bool is_place = declared->rank && (text_is(name, "file") || text_is(name, "line"));
-    return is_place || (export->table->pairs && text_is(name, "change")) ? 1 : declared->rank;
-}
-
-/* As on the screen, the highest ranks give way first. A rank comes whole, and so do both sides of a
- * measure. The caller frees the result. */
-static IdArray fitting_columns(const Export *export) {
-    const Table *table = export->table;
-    bool *fits = MEMORY_NEW(bool, table->column_count);
-    size_t used = 0;
-    unsigned last_rank = 1;
-    for (unsigned rank = 1; rank <= UINT8_MAX && used <= PAGE_WIDTH; rank++) {
-        for (size_t column = 0; column < table->column_count; column++) {
-            if (rank_of(export, column) != rank)
-                continue;
-            size_t width = width_of(export, column);
-            fits[column] = width || table->columns[column].rank == 1;
-            used += width;
-        }
-        last_rank = used <= PAGE_WIDTH ? rank : last_rank;
-    }
-    IdArray columns = {0};
-    for (uint32_t column = 0; column < table->column_count; column++)
-        if (fits[column] && rank_of(export, column) <= last_rank)
-            ARRAY_PUSH(columns, column);
-    free(fits);
-    return columns;
-}
 
 static void add_cell(Buffer *out, const Export *export, Row row, size_t column) {
     Table *table = export->table;
@@ -111,7 +25,7 @@ static void add_cell(Buffer *out, const Export *export, Row row, size_t column) 
     if (style.blank && value.type == CELL_NULL)
         return;
     Buffer whole = {0}, cell = {0};
-    set_cell(&whole, export, row, column);
+    readable_set_cell(&whole, export, row, column);
     excerpt_add(&cell, buffer_text(&whole), CELL_WIDTH_MOST);
     buffer_free(&whole);
     if (column == table->label_column && !export->chosen)
@@ -129,7 +43,7 @@ static void add_headings(Buffer *out, const Export *export, const IdArray *colum
     Buffer heading = {0};
     buffer_add_string(out, "\n|");
     ARRAY_EACH(column, *columns) {
-        set_heading(&heading, &export->table->columns[*column]);
+        readable_set_heading(&heading, &export->table->columns[*column]);
         buffer_add_char(out, ' ');
         markdown_add_words(out, buffer_text(&heading), MARKDOWN_IN_TABLE);
         buffer_add_string(out, " |");
@@ -296,7 +210,7 @@ static void set_page_by_importance(Buffer *page, const Export *export, const IdA
 void export_write_markdown(FILE *out, const Export *export, const IdArray *columns) {
     IdArray fitting = {0};
     if (!export->chosen) {
-        fitting = fitting_columns(export);
+        fitting = readable_columns(export, PAGE_WIDTH);
         columns = &fitting;
     }
     Buffer page = {0};

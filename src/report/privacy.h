@@ -1,4 +1,4 @@
-/* Markdown, SARIF, diagnostics and a gate's messages end up in pull requests and CI logs, so they
+/* Markdown, HTML, SARIF, diagnostics and a gate's messages end up in other people's hands, so they
  * leave out the captured program's data. The views mark that data, in Column.add_stand_in,
  * CellStyle.for_others and Paragraph.for_others. Those reports take their text from here. */
 #ifndef OPTSCOPE_REPORT_PRIVACY_H

@@ -91,6 +91,8 @@ static bool print(const Report *report, const Result *result, FILE *out, FILE *m
     else
         export_write(out,
                      &(Export){.view = report->query.view,
+                               .query = &report->query,
+                               .filter = report->filter,
                                .table = result->table,
                                .rows = rows,
                                .chosen = result->chosen.count ? &result->chosen : NULL,

@@ -8,6 +8,7 @@ void export_write_text(FILE *out, const Export *export, const IdArray *columns);
 void export_write_csv(FILE *out, const Export *export, const IdArray *columns);
 void export_write_json(FILE *out, const Export *export, const IdArray *columns);
 void export_write_markdown(FILE *out, const Export *export, const IdArray *columns);
+void export_write_html(FILE *out, const Export *export, const IdArray *columns);
 void export_write_diagnostics(FILE *out, const Export *export, const IdArray *columns);
 void export_write_sarif(FILE *out, const Export *export, const IdArray *columns);
 
