@@ -13,7 +13,7 @@
 #include "report/importance.h"
 #include "report/writers.h"
 
-/* Under 2 MB, a page can be mailed and a phone opens it at once. The other parts have limits of
+/* Under 2 MB, a page can be mailed. The other parts have limits of
  * their own, and the table gets what they leave. */
 enum { PAGE_BYTES = 1900000, WARNINGS_MOST = 10, TOP_ROWS = 15 };
 
@@ -99,7 +99,7 @@ static void tell_of_left_out(Buffer *out, const Export *export, size_t count) {
         return;
     Buffer words = {0};
     buffer_printf(&words,
-                  "%s more row%s left out, to keep the page under 2 MB; --filter narrows the "
+                  "%s more row%s left out, to keep the page small; --filter narrows the "
                   "report, and --format json has every row",
                   COUNTED(count));
     html_add_left_out(out, "%s.", buffer_string(&words));

@@ -9,7 +9,7 @@
 #include "report/statement.h"
 
 /* The first few have their evidence unfolded, so that the next findings stay in sight. */
-enum { UNFOLDED_MOST = 3, PROBLEMS_MOST = 20 };
+enum { UNFOLDED_MOST = 2, PROBLEMS_MOST = 20 };
 /* Words get the room that evidence may not take. */
 enum { EVIDENCE_BYTES = 600000, CARDS_BYTES = 900000 };
 
@@ -32,13 +32,27 @@ static void add_evidence(Cards *cards, Row row) {
     buffer_free(&html);
 }
 
-static void finish_card(Cards *cards, Row row, Text words, Text advice) {
-    html_add_element(&cards->html, "p", "", words);
-    if (advice.length) {
-        buffer_add_string(&cards->html, "<p class=\"advice\"><b>Try:</b> ");
-        html_add_excerpt(&cards->html, advice, HTML_PROSE_WIDTH);
-        buffer_add_string(&cards->html, "</p>");
+/* The words on hot code quote it in backticks. Elsewhere a backtick may be part of a pattern. */
+static void add_prose(Buffer *out, Text words, bool quotes_code) {
+    while (quotes_code && words.length <= HTML_PROSE_WIDTH) {
+        Text rest = words, before = text_take_field(&rest, "`");
+        if (!text_contains(rest, "`"))
+            break;
+        html_add_text(out, before);
+        html_add_element(out, "code", "", text_take_field(&rest, "`"));
+        words = rest;
     }
+    html_add_excerpt(out, words, HTML_PROSE_WIDTH);
+}
+
+static void finish_card(Cards *cards, Row row, Text words, Text advice, bool quotes_code) {
+    buffer_add_string(&cards->html, "<p>");
+    add_prose(&cards->html, words, quotes_code);
+    if (advice.length) {
+        buffer_add_string(&cards->html, "</p><p class=\"advice\"><b>Try:</b> ");
+        add_prose(&cards->html, advice, quotes_code);
+    }
+    buffer_add_string(&cards->html, "</p>");
     add_evidence(cards, row);
     buffer_add_string(&cards->html, "</article>\n");
 }
@@ -90,7 +104,7 @@ static void add_finding(Cards *cards, Row row) {
     }
     buffer_add_string(out, "</h3>");
     finish_card(cards, row, words_in(&words, export, row, "finding"),
-                words_in(&advice, export, row, "advice"));
+                words_in(&advice, export, row, "advice"), finding->weight == WEIGHT_HOT);
     buffer_free(&words);
     buffer_free(&advice);
 }
@@ -152,7 +166,8 @@ void html_add_problems(Buffer *out, const Export *export) {
             continue;
         }
         buffer_add(&cards.html, buffer_text(&heading));
-        finish_card(&cards, row, buffer_text(&statement.reason), buffer_text(&statement.advice));
+        finish_card(&cards, row, buffer_text(&statement.reason), buffer_text(&statement.advice),
+                    false);
     }
     if (cards.html.length)
         buffer_printf(out, "<section><h2>Problems</h2>\n%s</section>\n",

@@ -70,9 +70,10 @@ static bool can_show(SourcePlace place) {
 
 /* The row's own place wins over that of its links, which may be a callee's or a reason's. */
 static void settle_on(SourceSpot *source, SourcePlace place) {
-    if (!can_show(place))
+    bool is_same_file = source->place.file == place.file;
+    if (!place.file || !place.line || (is_same_file && source->place.line == place.line))
         return;
-    if (source->place.file == place.file && can_show(source->place)) {
+    if (is_same_file && can_show(place) && can_show(source->place)) {
         source->row += place.line - source->place.line;
     } else {
         table_free(source->table);
@@ -151,9 +152,13 @@ static void add_linked_rows(Buffer *out, Evidence *evidence, Listings *found, co
     Row row = link->cursor.length ? first_match(table, link->cursor) : NO_ROW;
     if (link->cursor.length && row == NO_ROW)
         return;
+    /* In a listing the next rows belong to it, and in a ranking they do not. */
     bool stands_alone = row != NO_ROW && table->order.column != NO_COLUMN;
     html_add_element(out, "h4", "", text_of(catalog_find_view(text_of(link->view))->title));
-    html_add_some_rows(out, table, row, stands_alone ? 1 : LINKED_ROWS);
+    if (stands_alone)
+        html_add_one_row(out, table, row);
+    else
+        html_add_some_rows(out, table, row, LINKED_ROWS);
     if (row != NO_ROW)
         gather_from_rows(found, evidence->query,
                          evidence->query->side_count == 1 ? SIDE_A : link->side, table, row);

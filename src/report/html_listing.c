@@ -102,20 +102,33 @@ static bool is_warm_line(const SourceSpot *spot, uint32_t line) {
     return tone_of_heat(share_of_line(spot, line)) != TONE_PLAIN;
 }
 
+static bool is_empty_line(const SourceSpot *spot, uint32_t line) {
+    return !text_trim(spot->place.file->lines[line - 1]).length;
+}
+
+/* Moves one end of a stretch towards `limit`, but not past an empty line, after which another
+ * function may start. */
+static uint32_t grow(const SourceSpot *spot, uint32_t end, uint32_t limit) {
+    enum { GAP_MOST = 6 };
+    uint32_t line = end;
+    for (size_t gap = 0; line != limit && gap < GAP_MOST && !is_empty_line(spot, line); gap++) {
+        line = line < limit ? line + 1 : line - 1;
+        if (is_warm_line(spot, line)) {
+            end = line;
+            gap = 0;
+        }
+    }
+    return end;
+}
+
 static Stretch choose_lines(const SourceSpot *spot) {
-    enum { GAP_MOST = 3 };
     uint32_t middle = spot->place.line;
     if (!has_text(spot->place))
         return (Stretch){middle, middle};
     Stretch far = stretch_around(middle, FAR_LINES, (Stretch){1, spot->place.file->line_count});
-    Stretch lines = stretch_around(middle, NEAR_LINES, far);
-    for (uint32_t line = lines.first; line >= far.first && line + GAP_MOST >= lines.first; line--)
-        if (is_warm_line(spot, line))
-            lines.first = line;
-    for (uint32_t line = lines.last; line <= far.last && line <= lines.last + GAP_MOST; line++)
-        if (is_warm_line(spot, line))
-            lines.last = line;
-    return lines;
+    Stretch near = stretch_around(middle, NEAR_LINES, far);
+    return (Stretch){MIN(near.first, grow(spot, middle, far.first)),
+                     MAX(near.last, grow(spot, middle, far.last))};
 }
 
 static void set_line_text(Buffer *text, const SourceFile *file, uint32_t line) {
@@ -164,7 +177,7 @@ static void add_line_text(Buffer *out, SourceListing *listing, uint32_t line) {
     Buffer text = {0};
     set_line_text(&text, file, line);
     bool differs = listing->other && lacks_line(listing->other, file->lines[line - 1]);
-    buffer_add_string(out, differs ? "<code><mark>" : "<code>");
+    buffer_add_string(out, differs ? "<code><mark title=\"Not in the other run\">" : "<code>");
     listing->lexer.line = text_from(buffer_text(&text), MIN(listing->indent, text.length));
     add_coloured(out, listing->lexer);
     buffer_add_string(out, differs ? "</mark></code>" : "</code>");

@@ -10,6 +10,8 @@
 
 /* In characters: what a laptop's window holds, and a name that leaves room for the figures. */
 enum { PAGE_WIDTH = 150, SYMBOL_WIDTH = 100 };
+/* A browser takes seconds to lay out many more rows. */
+enum { ROWS_MOST = 2500 };
 /* For a table that is not the report's own. */
 enum { SOME_ROWS_BYTES = 60000 };
 
@@ -21,16 +23,33 @@ typedef struct {
     double largest;
 } Layout;
 
-/* A listing has a heading for each function or pattern on the screen, and needs a column here. */
-static void add_owner_column(IdArray *columns, const Table *table) {
-    size_t owner = column_find(table->columns, table->column_count, TEXT("function"));
-    if (owner == NO_COLUMN)
-        owner = column_find(table->columns, table->column_count, TEXT("pattern"));
-    bool is_needed = owner != NO_COLUMN && table->order.column == NO_COLUMN;
+static bool has_values(const Export *export, size_t column) {
+    for (size_t i = 0; i < export->rows.count; i++)
+        if (table_cell(export->table, export->rows.rows[i], column).type != CELL_NULL)
+            return true;
+    return false;
+}
+
+/* Does nothing if the column is there already, or is empty. */
+static void add_missing_column(IdArray *columns, const Export *export, size_t wanted,
+                               size_t position) {
     ARRAY_EACH(column, *columns)
-        is_needed &= *column != owner;
-    if (is_needed)
-        ARRAY_PUSH(*columns, (uint32_t)owner);
+        if (*column == wanted)
+            return;
+    if (wanted == NO_COLUMN || !has_values(export, wanted))
+        return;
+    ARRAY_PUSH(*columns, 0);
+    memmove(columns->items + position + 1, columns->items + position,
+            (columns->count - 1 - position) * sizeof *columns->items);
+    columns->items[position] = (uint32_t)wanted;
+}
+
+/* The screen may name a row's function or pattern in a heading or a label. Here it needs a column.
+ */
+static size_t find_owner_column(const Table *table) {
+    size_t owner = column_find(table->columns, table->column_count, TEXT("function"));
+    return owner == NO_COLUMN ? column_find(table->columns, table->column_count, TEXT("pattern"))
+                              : owner;
 }
 
 static size_t find_bar_source(const Table *table) {
@@ -51,7 +70,10 @@ static Layout lay_out(const Export *export) {
         return layout;
     }
     layout.columns = readable_columns(export, PAGE_WIDTH);
-    layout.bar_source = find_bar_source(table);
+    if (!table->pairs)
+        add_missing_column(&layout.columns, export, table->main_column, layout.columns.count);
+    if (export->rows.count > 1)
+        layout.bar_source = find_bar_source(table);
     for (size_t i = 0; layout.bar_source != NO_COLUMN && i < export->rows.count; i++)
         layout.largest =
             fmax(layout.largest,
@@ -59,7 +81,7 @@ static Layout lay_out(const Export *export) {
     ARRAY_EACH(column, layout.columns)
         if (layout.largest > 0 && *column <= layout.bar_source)
             layout.bar_after = *column;
-    add_owner_column(&layout.columns, table);
+    add_missing_column(&layout.columns, export, find_owner_column(table), 0);
     return layout;
 }
 
@@ -157,7 +179,7 @@ size_t html_add_table(Buffer *out, const Export *export, size_t bytes_most) {
     add_headings(out, &layout);
     buffer_add_string(out, "<tbody>\n");
     size_t added = 0;
-    for (; added < export->rows.count; added++) {
+    for (; added < MIN(export->rows.count, ROWS_MOST); added++) {
         size_t start = out->length;
         add_row(out, &layout, export->rows.rows[added]);
         if (out->length > bytes_most) {
@@ -168,6 +190,12 @@ size_t html_add_table(Buffer *out, const Export *export, size_t bytes_most) {
     buffer_add_string(out, "</tbody></table></div>\n");
     ARRAY_FREE(layout.columns);
     return added;
+}
+
+void html_add_one_row(Buffer *out, Table *table, Row row) {
+    IdArray wanted = {0};
+    html_add_table(out, &(Export){.table = table, .rows = {&row, 1}, .wanted = &wanted},
+                   out->length + SOME_ROWS_BYTES);
 }
 
 void html_add_some_rows(Buffer *out, Table *table, Row first, size_t rows_most) {

@@ -5,7 +5,7 @@
 #define SECRET "hunter2SECRET"
 #define PIN "987654321"
 
-static const char *const formats[] = {"markdown", "sarif", "diagnostics"};
+static const char *const formats[] = {"markdown", "html", "sarif", "diagnostics"};
 
 /* A quadratic search over the subject, with a caller so that its rows have a place. */
 static const char *slow_trace(const char *name, const char *ending) {

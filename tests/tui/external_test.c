@@ -26,6 +26,11 @@ static void an_export_has_the_filter_and_order_of_the_screen(void **state) {
     press("wrows.json" ENTER);
     expect_shown("Wrote rows.json");
     assert_contains(written("rows.json"), "\"name\": \"g060\"");
+    press("wpage.html" ENTER);
+    expect_shown("Wrote page.html");
+    assert_true(text_starts(text_of(written("page.html")), "<!doctype html>"));
+    assert_contains(written("page.html"), ">g060<");
+    assert_lacks(written("page.html"), "g058");
 }
 
 static void an_export_asks_before_it_overwrites(void **state) {
