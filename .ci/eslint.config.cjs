@@ -15,5 +15,5 @@ module.exports = [{
 }, {
   files: ['data/html/*.js'],
   languageOptions: { sourceType: 'script', globals: readonly(['document']) },
-  rules,
+  rules: { ...rules, strict: ['error', 'global'] },
 }];

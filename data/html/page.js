@@ -26,7 +26,7 @@ function readTree(body) {
  * @param {HTMLTableCellElement} cell
  * @returns {number | string | null} null if it is unknown
  */
-function valueOf(cell) {
+function sortKey(cell) {
   if (cell.dataset.v) return Number(cell.dataset.v);
   const text = cell.textContent.trim();
   return text === '' || text === '-' ? null : text;
@@ -40,7 +40,7 @@ function valueOf(cell) {
  * @returns {HTMLTableRowElement[]}
  */
 function sortedRows(branches, column, direction) {
-  const keyed = branches.map((branch) => ({ ...branch, value: valueOf(branch.row.cells[column]) }));
+  const keyed = branches.map((branch) => ({ ...branch, value: sortKey(branch.row.cells[column]) }));
   if (direction) {
     keyed.sort(({ value: a }, { value: b }) => {
       if (a === null || b === null) return Number(a === null) - Number(b === null);

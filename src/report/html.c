@@ -154,17 +154,19 @@ static void add_overview(Buffer *out, const Export *export) {
     }
 }
 
-/* If not all rows fit, the most important come first. */
+/* If not all rows fit, the most important come first. The listing of one run keeps its order. */
 static void add_rows(Buffer *out, const Export *export, size_t bytes_most) {
-    size_t start = out->length;
-    if (html_add_table(out, export, bytes_most) == export->rows.count)
-        return;
-    buffer_truncate(out, start);
-    IdArray rows = importance_order(export);
-    Export reordered = *export;
-    reordered.rows = (Rows){rows.items, rows.count};
-    tell_of_left_out(out, export, rows.count - html_add_table(out, &reordered, bytes_most));
-    ARRAY_FREE(rows);
+    size_t start = out->length, added = html_add_table(out, export, bytes_most);
+    bool is_listing = export->table->order.column == NO_COLUMN && !export->table->pairs;
+    if (added < export->rows.count && !is_listing) {
+        IdArray rows = importance_order(export);
+        Export reordered = *export;
+        reordered.rows = (Rows){rows.items, rows.count};
+        buffer_truncate(out, start);
+        added = html_add_table(out, &reordered, bytes_most);
+        ARRAY_FREE(rows);
+    }
+    tell_of_left_out(out, export, export->rows.count - added);
 }
 
 static void add_view(Buffer *out, const Export *export) {

@@ -133,6 +133,14 @@ size_t html_add_findings(Buffer *out, const Export *export) {
     return left_out;
 }
 
+/* In a listing every instruction of a line has that line's reason, but only the one to blame has
+ * advice. */
+static bool needs_card(const Statement *statement) {
+    if (statement->advice.length)
+        return true;
+    return statement->is_problem && statement->reason.length && !statement->table->margin_width;
+}
+
 /* Returns false if it would repeat one of the `known`. */
 static bool set_problem_heading(Buffer *heading, const Statement *statement, Interner *known) {
     Buffer place = {0};
@@ -156,9 +164,7 @@ void html_add_problems(Buffer *out, const Export *export) {
     for (size_t i = 0; i < export->rows.count && interner_count(&known) <= PROBLEMS_MOST; i++) {
         Row row = export->rows.rows[i];
         statement_make(&statement, row);
-        bool says_more = statement.reason.length || statement.advice.length;
-        bool needs_card = says_more && (statement.is_problem || statement.advice.length);
-        if (!needs_card || !set_problem_heading(&heading, &statement, &known))
+        if (!needs_card(&statement) || !set_problem_heading(&heading, &statement, &known))
             continue;
         if (interner_count(&known) > PROBLEMS_MOST) {
             html_add_left_out(&cards.html, "Only the first %d problems are explained.",

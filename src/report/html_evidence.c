@@ -129,12 +129,18 @@ static Table *open_linked_view(Evidence *evidence, const Link *link) {
     return evidence->latest;
 }
 
-static Row first_match(Table *table, Text filter) {
+static bool has_changed(const Table *table, Row row) {
+    return table->pairs && compare_change(table, row) != CHANGE_SAME;
+}
+
+/* Copies of a loop or a call all match the filter, and a finding is about one that changed. */
+static Row best_match(Table *table, Text filter) {
     Error error;
     bool *matched = query_match_rows(table, filter, NULL, &error);
     Row found = NO_ROW;
-    for (Row row = 0; matched && row < table->row_count && found == NO_ROW; row++)
-        if (matched[row])
+    for (Row row = 0; matched && row < table->row_count; row++)
+        if (matched[row] &&
+            (found == NO_ROW || has_changed(table, row) > has_changed(table, found)))
             found = row;
     free(matched);
     return found;
@@ -149,7 +155,7 @@ static void add_linked_rows(Buffer *out, Evidence *evidence, Listings *found, co
     Table *table = selects_rows(link) ? open_linked_view(evidence, link) : NULL;
     if (!table || !table->row_count)
         return;
-    Row row = link->cursor.length ? first_match(table, link->cursor) : NO_ROW;
+    Row row = link->cursor.length ? best_match(table, link->cursor) : NO_ROW;
     if (link->cursor.length && row == NO_ROW)
         return;
     /* In a listing the next rows belong to it, and in a ranking they do not. */
@@ -190,11 +196,13 @@ static void gather_from_finding(Buffer *out, Evidence *evidence, Listings *found
             settle_on(&found[side].source, table_place(table, row));
 }
 
-/* Without the text, the remarks on the line are still worth showing. */
+/* Without the text, the remarks on the line are still worth showing. Line 0 is no line: it has
+ * all the remarks that lack one. */
 static bool has_something_to_show(const SourceSpot *source) {
     if (can_show(source->place))
         return true;
-    return source->table && table_named_cell(source->table, source->row, "marks").text.length;
+    return source->table && source->place.line &&
+           table_named_cell(source->table, source->row, "marks").text.length;
 }
 
 /* One run has its source beside its code. Two have a row for the sources and one for the code. */

@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* In characters: what a laptop's window holds, and a name that leaves room for the figures. */
-enum { PAGE_WIDTH = 150, SYMBOL_WIDTH = 100 };
+enum { PAGE_WIDTH = 130, SYMBOL_WIDTH = 100 };
 /* A browser takes seconds to lay out many more rows. */
 enum { ROWS_MOST = 2500 };
 /* For a table that is not the report's own. */

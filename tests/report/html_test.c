@@ -187,6 +187,15 @@ static void a_large_table_keeps_its_problems_and_counts_the_rest(void **state) {
     }
 }
 
+static void remarks_without_a_line_are_no_evidence_for_each_other(void **state) {
+    (void)state;
+    const char *record =
+        scratch_file("a.opt.yaml", text_of(sample_remark("Missed", "licm", 0, "no")));
+    const char *page = PAGE("--report", "remarks", record);
+    assert_contains(page, "<h2>Problems");
+    assert_lacks(page, "<figure>");
+}
+
 static void warnings_are_on_the_page(void **state) {
     (void)state;
     const char *record =
@@ -205,6 +214,7 @@ int main(void) {
         TEST(a_table_has_the_chosen_columns_and_numbers_to_sort_by),
         TEST(input_stays_text),
         TEST(a_large_table_keeps_its_problems_and_counts_the_rest),
+        TEST(remarks_without_a_line_are_no_evidence_for_each_other),
         TEST(warnings_are_on_the_page),
     };
     return RUN_TESTS(tests);
