@@ -111,8 +111,8 @@ static Table *open_linked_view(Evidence *evidence, const Link *link) {
     Query query = {.view = catalog_find_view(text_of(link->view)), .hide_noise = from->hide_noise};
     Buffer key = {0};
     buffer_add_string(&key, link->view);
-    for (Side side = SIDE_A; side < from->side_count; side++) {
-        if (!leads_into(from, link, side))
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        if (side >= from->side_count || !leads_into(from, link, side))
             continue;
         QuerySide own = query.sides[query.side_count++] = side_for_link(from, link, side);
         table_key_add(&key, cell_count(side));
@@ -129,18 +129,12 @@ static Table *open_linked_view(Evidence *evidence, const Link *link) {
     return evidence->latest;
 }
 
-static bool has_changed(const Table *table, Row row) {
-    return table->pairs && compare_change(table, row) != CHANGE_SAME;
-}
-
-/* Copies of a loop or a call all match the filter, and a finding is about one that changed. */
-static Row best_match(Table *table, Text filter) {
+static Row first_match(Table *table, Text filter) {
     Error error;
     bool *matched = query_match_rows(table, filter, NULL, &error);
     Row found = NO_ROW;
-    for (Row row = 0; matched && row < table->row_count; row++)
-        if (matched[row] &&
-            (found == NO_ROW || has_changed(table, row) > has_changed(table, found)))
+    for (Row row = 0; matched && row < table->row_count && found == NO_ROW; row++)
+        if (matched[row])
             found = row;
     free(matched);
     return found;
@@ -155,7 +149,7 @@ static void add_linked_rows(Buffer *out, Evidence *evidence, Listings *found, co
     Table *table = selects_rows(link) ? open_linked_view(evidence, link) : NULL;
     if (!table || !table->row_count)
         return;
-    Row row = link->cursor.length ? best_match(table, link->cursor) : NO_ROW;
+    Row row = link->cursor.length ? first_match(table, link->cursor) : NO_ROW;
     if (link->cursor.length && row == NO_ROW)
         return;
     /* In a listing the next rows belong to it, and in a ranking they do not. */

@@ -300,17 +300,17 @@ static void add_code_row(Buffer *out, Table *table, Row row, Row here, double mo
     buffer_free(&text);
 }
 
-void html_add_machine_code(Buffer *out, Table *table, Row row, const char *side) {
-    Stretch loop = find_loop(table, row), rows = choose_instructions(table, row, loop);
+void html_add_machine_code(Buffer *out, Table *table, Row here, const char *side) {
+    Stretch loop = find_loop(table, here), rows = choose_instructions(table, here, loop);
     Buffer caption = {0};
     buffer_add_string(&caption, "Machine code of ");
-    symbol_add_shortened(&caption, table_named_cell(table, row, "function").text, FUNCTION_WIDTH);
+    symbol_add_shortened(&caption, table_named_cell(table, here, "function").text, FUNCTION_WIDTH);
     open_figure(out, side, text_trim_end(buffer_text(&caption)));
     double most = 0;
-    for (Row each = rows.first; each <= rows.last; each++)
-        most = fmax(most, share_of(table, each));
-    for (Row each = rows.first; each <= rows.last; each++)
-        add_code_row(out, table, each, row, most);
+    for (Row row = rows.first; row <= rows.last; row++)
+        most = fmax(most, share_of(table, row));
+    for (Row row = rows.first; row <= rows.last; row++)
+        add_code_row(out, table, row, here, most);
     if (rows.first > loop.first || rows.last < loop.last)
         html_add_left_out(out, "The rest of the loop is left out.");
     buffer_add_string(out, "</figure>\n");

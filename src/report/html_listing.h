@@ -15,6 +15,6 @@ typedef struct {
 void html_add_source(Buffer *out, const SourceSpot *spot, const char *side,
                      const SourceFile *other);
 /* Adds the loop around that row of the view `assembly`, or else the instructions near it. */
-void html_add_machine_code(Buffer *out, Table *table, Row row, const char *side);
+void html_add_machine_code(Buffer *out, Table *table, Row here, const char *side);
 
 #endif
