@@ -129,13 +129,20 @@ static Table *open_linked_view(Evidence *evidence, const Link *link) {
     return evidence->latest;
 }
 
-static Row first_match(Table *table, Text filter) {
+/* All copies of a loop or a call match the filter, and a finding is about one that changed. */
+static Row best_match(Table *table, Text filter) {
     Error error;
     bool *matched = query_match_rows(table, filter, NULL, &error);
     Row found = NO_ROW;
-    for (Row row = 0; matched && row < table->row_count && found == NO_ROW; row++)
-        if (matched[row])
+    for (Row row = 0; matched && row < table->row_count; row++) {
+        if (!matched[row])
+            continue;
+        bool has_changed = table->pairs && compare_change(table, row) != CHANGE_SAME;
+        if (found == NO_ROW || has_changed)
             found = row;
+        if (has_changed)
+            break;
+    }
     free(matched);
     return found;
 }
@@ -149,7 +156,7 @@ static void add_linked_rows(Buffer *out, Evidence *evidence, Listings *found, co
     Table *table = selects_rows(link) ? open_linked_view(evidence, link) : NULL;
     if (!table || !table->row_count)
         return;
-    Row row = link->cursor.length ? first_match(table, link->cursor) : NO_ROW;
+    Row row = link->cursor.length ? best_match(table, link->cursor) : NO_ROW;
     if (link->cursor.length && row == NO_ROW)
         return;
     /* In a listing the next rows belong to it, and in a ranking they do not. */
