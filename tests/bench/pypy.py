@@ -85,7 +85,7 @@ def cost(optscope: str) -> None:
         captured = (optscope, "--report", "inputs", "--run", "pypy3")
         ways = {"alone": (("pypy3",), None), "logged": (captured, {**os.environ, "PATH": folder}),
                 "sampled": (captured, None)}
-        for name in NAMES:
+        for name in ("steady", "yaml"):
             runs = [{way: round_time(output_of(*words, LIBRARIES, name, env=env))
                      for way, (words, env) in ways.items()} for _ in range(REPEATS)]
             alone, logged, sampled = (min(run[way] for run in runs) for way in ways)

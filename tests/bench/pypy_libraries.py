@@ -135,6 +135,13 @@ def run_pygments(rounds: int) -> None:
             stage(name, lambda: pygments.format(tokens, writer))
 
 
+def run_steady(rounds: int) -> None:
+    """No library: short rounds that compute and allocate, and that the JIT compiles alike each time."""
+    for _ in timed(rounds):
+        for _ in range(500):
+            stage("steady", lambda: [str(i * i) for i in range(400)])
+
+
 def tokens_of_one_class() -> None:
     """What optscope once advised for the scanner's chain of bridges."""
     import yaml
@@ -233,7 +240,7 @@ def unchanged() -> None:
     pass
 
 
-ROUNDS = {"yaml": 60, "markdown": 150, "jinja2": 150, "pygments": 100}
+ROUNDS = {"steady": 80, "yaml": 60, "markdown": 150, "jinja2": 150, "pygments": 100}
 
 if __name__ == "__main__":
     sys.path.append("/usr/lib/python3/dist-packages")

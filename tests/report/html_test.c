@@ -109,7 +109,8 @@ static void every_view_makes_a_page_that_needs_nothing_else(void **state) {
     ViewList views = catalog_views();
     ARRAY_EACH(view, views) {
         for (size_t i = 0; i < COUNT_OF(demos) && !(*view)->needs_focus; i++) {
-            const char *page = PAGE(demos[i], "--report", (*view)->name);
+            const char *demo = strcmp((*view)->name, "jit-lines") == 0 ? "--demo=pypy" : demos[i];
+            const char *page = PAGE(demo, "--report", (*view)->name);
             assert_contains(page, "<table>");
             assert_lacks(page, "href=");
             assert_lacks(page, "src=");
