@@ -1,6 +1,7 @@
 #include "hotspots/own_frames.h"
 
 #include "hotspots/cache.h"
+#include "hotspots/places.h"
 #include "machine/clones.h"
 
 /* Go's standard library lies wherever Go was installed, so it is known by its packages. */
@@ -16,8 +17,7 @@ static bool is_go_library(Text name) {
            word_is_among(package, packages);
 }
 
-/* For a function without lines, which may have been linked in from a static library. */
-static bool has_library_name(Study *study, StringId symbol) {
+bool symbol_is_librarys(Study *study, StringId symbol) {
     static const char *const mangled[] = {"_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu_cxx", "_Znw",
                                           "_Zna", "_Zdl",  "_Zda",   "_int_",         "_IO_"};
     Text name = run_text(study->run, symbol), readable = study_readable(study, symbol);
@@ -30,6 +30,11 @@ static bool has_library_name(Study *study, StringId symbol) {
         return word_is_among(crate, "std core alloc hashbrown __rustc");
     return word_is_among(name, "malloc calloc realloc free cfree memcpy memmove memset memcmp "
                                "strlen strcmp qsort read write");
+}
+
+bool symbol_copies_object(Text symbol) {
+    return text_contains(symbol, "C1ERKS") || text_contains(symbol, "C2ERKS") ||
+           text_contains(symbol, "C4ERKS") || text_contains(symbol, "aSERKS");
 }
 
 static bool file_is_own(Study *study, StringId file) {
@@ -46,6 +51,17 @@ static StringId function_of(const Study *study, const Routine *routine, Frame fr
     return run_profile(study->run)->timing.functions.items[routine->function].symbol;
 }
 
+/* A copy constructor or a destructor that the compiler wrote has the line of its class. */
+static bool is_implicit(Study *study, const Routine *routine, Frame frame) {
+    Text name = run_text(study->run, function_of(study, routine, frame));
+    if (!symbol_copies_object(name) && !text_ends(name, "D1Ev") && !text_ends(name, "D2Ev") &&
+        !text_ends(name, "D4Ev"))
+        return false;
+    Text line =
+        text_trim(source_place_text(code_source_place(study, routine->function, frame.place)));
+    return word_is_among(text_take_while(&line, char_is_word), "struct class");
+}
+
 static bool frame_is_own(Study *study, const Routine *routine, Frame frame) {
     StringId function = function_of(study, routine, frame);
     Text name = run_text(study->run, function);
@@ -53,8 +69,9 @@ static bool frame_is_own(Study *study, const Routine *routine, Frame frame) {
         return false;
     if (routine->is_go ? is_go_library(name) : frame.call == NO_ID && symbol_is_compilers(name))
         return false;
-    return frame.place.file == NO_ID ? !has_library_name(study, function)
-                                     : file_is_own(study, frame.place.file);
+    if (frame.place.file == NO_ID)
+        return !symbol_is_librarys(study, function);
+    return file_is_own(study, frame.place.file) && !is_implicit(study, routine, frame);
 }
 
 static OwnFrame own_frame_from(Study *study, const Routine *routine, Frame frame) {
@@ -75,6 +92,23 @@ OwnFrame own_frame_at(Study *study, const Routine *routine, uint32_t instruction
     OwnFrame whole = own_frame_from(study, routine, (Frame){NO_CODE_PLACE, NO_ID});
     whole.is_own &= routine_is_own(study, routine);
     return whole;
+}
+
+OwnFrame own_frame_within(Study *study, const Routine *routine, uint32_t instruction,
+                          StringId function) {
+    const Stretch *stretch = routine_stretch(routine, instruction);
+    if (!stretch)
+        return NO_OWN_FRAME;
+    Frame frame = stretch_frame(stretch);
+    bool is_through_library = false;
+    for (bool is_in_own = false; function_of(study, routine, frame) != function;) {
+        bool is_own = frame_is_own(study, routine, frame);
+        is_through_library |= is_in_own && !is_own;
+        is_in_own |= is_own;
+        if (!frame_step_out(routine, &frame))
+            return NO_OWN_FRAME;
+    }
+    return is_through_library ? NO_OWN_FRAME : own_frame_from(study, routine, frame);
 }
 
 OwnFrame own_frame_of_site(Study *study, const Site *site) {

@@ -57,36 +57,71 @@ static Text path_in(Text bare) {
     return space == TEXT_NOT_FOUND ? bare : text_from(bare, space + 1);
 }
 
+/* Where the word "operator" starts, if it is in the function's own name and not in an argument. */
+static size_t find_operator(Text name) {
+    size_t depth = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        bool starts_word = !i || !char_is_word(name.data[i - 1]);
+        Text rest = text_from(name, i);
+        if (!depth && starts_word && text_is(text_take_while(&rest, char_is_word), "operator"))
+            return i;
+        if (strchr("<(", name.data[i]))
+            depth++;
+        else if (strchr(">)", name.data[i]) && depth)
+            depth--;
+    }
+    return TEXT_NOT_FOUND;
+}
+
+static Text operator_name(Text rest) {
+    return text_starts(rest, "operator()")
+               ? TEXT("operator()")
+               : text_head(rest, MIN(text_find(rest, "("), text_find(rest, " <")));
+}
+
 void symbol_add_spoken(Buffer *out, Study *study, StringId symbol) {
     Text whole = study_readable(study, symbol);
     if (!symbol_is_mangled(run_text(study->run, symbol))) {
-        buffer_add(out, text_head(whole, text_find(whole, "<")));
+        size_t arguments = text_find(whole, "<");
+        buffer_add(out, arguments ? text_head(whole, arguments) : whole);
         return;
     }
-    size_t keyword = text_find(whole, "operator");
-    bool is_operator = keyword != TEXT_NOT_FOUND && !text_contains(text_head(whole, keyword), "(");
+    size_t keyword = find_operator(whole);
     Buffer bare = {0};
     add_rust_type(&bare, whole);
-    add_without_brackets(&bare, is_operator ? text_head(whole, keyword) : whole);
-    Text path = path_in(buffer_text(&bare)), name = take_last_part(&path),
-         scope = take_last_part(&path);
-    if (is_operator) {
-        Text rest = text_from(whole, keyword);
-        name = text_starts(rest, "operator()") ? TEXT("operator()")
-                                               : text_head(rest, text_find(rest, "("));
-    }
+    add_without_brackets(&bare, text_head(whole, keyword));
+    Text path = path_in(buffer_text(&bare));
+    Text name = keyword == TEXT_NOT_FOUND ? take_last_part(&path)
+                                          : operator_name(text_from(whole, keyword));
+    Text scope = take_last_part(&path);
     text_take(&scope, "basic_");
     text_take(&name, "basic_");
     if (scope.length && !text_starts(scope, "__") && !text_equal(scope, name))
         buffer_printf(out, "%.*s::", TEXT_ARGS(scope));
-    buffer_add(out, name);
+    buffer_add(out, name.length ? name : whole);
     buffer_free(&bare);
+}
+
+/* Compilers give a function without a name one of their own. */
+static void add_subject_name(Buffer *out, Study *study, StringId symbol) {
+    Buffer spoken = {0};
+    symbol_add_spoken(&spoken, study, symbol);
+    Text name = buffer_text(&spoken);
+    if (text_is(name, "operator()"))
+        buffer_add_string(out, "a lambda");
+    else if (text_starts(name, "{closure"))
+        buffer_add_string(out, "a closure");
+    else
+        buffer_add(out, name);
+    buffer_free(&spoken);
 }
 
 void frame_add_subject(Buffer *out, Study *study, uint32_t id, const OwnFrame *frame) {
     const TimedFunction *function = &run_timing(study->run)->functions.items[id];
     if (frame->is_own && frame->function != function->symbol) {
-        symbol_add_spoken(out, study, frame->function);
+        add_subject_name(out, study, frame->function);
+        if (symbol_is_librarys(study, function->symbol))
+            return;
         buffer_add_string(out, ", in ");
     }
     if (function->symbol == NO_ID)

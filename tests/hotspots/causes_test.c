@@ -6,7 +6,7 @@
 #include <dirent.h>
 
 static const char *unpack(void) {
-    run_in(".", test_printf("tar -xJf '%s'", fixture("causes/recorded.tar.xz")));
+    run_in(".", test_printf("tar -xJf '%s'", fixture("recorded-causes.tar.xz")));
     return scratch_folder();
 }
 

@@ -48,11 +48,23 @@ static void a_stride_is_where_the_counter_picks_the_row(void **state) {
         "m[y * w + x]");
 }
 
+static void a_call_is_quoted_with_its_arguments(void **state) {
+    (void)state;
+    const char *line = "for (k = 0; k < n; k++) sum += a(i, k) * m.at(k, f(j));";
+    assert_string_equal(shown(whole_call_at(text_of(line), column_of(line, "a(i"))), "a(i, k)");
+    assert_string_equal(shown(whole_call_at(text_of(line), column_of(line, ") *"))), "a(i, k)");
+    assert_string_equal(shown(whole_call_at(text_of(line), column_of(line, "at("))),
+                        "m.at(k, f(j))");
+    assert_string_equal(shown(whole_call_at(text_of(line), column_of(line, "+="))), "");
+    assert_string_equal(shown(whole_call_at(text_of(line), 0)), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_statement_is_told_from_the_header_on_its_line),
         TEST(an_access_is_named_only_if_it_is_clear_which),
         TEST(a_stride_is_where_the_counter_picks_the_row),
+        TEST(a_call_is_quoted_with_its_arguments),
     };
     return RUN_TESTS(tests);
 }

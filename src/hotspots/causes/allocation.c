@@ -1,6 +1,7 @@
 /* The allocator, the collector, and the kernel's work of handing out fresh pages. */
 #include "hotspots/causes/callees.h"
 #include "hotspots/compiler_words.h"
+#include "hotspots/places.h"
 #include "remarks/analysis/facts.h"
 
 /* The allocator has at least this share of a call that is there to allocate, such as push_back. */
@@ -33,8 +34,8 @@ static bool is_allocator(Text symbol) {
                                 "mmap64 malloc_consolidate unlink_chunk.constprop.0 unlink_chunk";
     return word_is_among(plain_c_name(symbol), names) || frees(symbol) || grows(symbol) ||
            text_ends(symbol, "rust_alloc") || text_ends(symbol, "rdl_alloc") ||
-           starts_with_any(symbol,
-                           "_Znw _Zna runtime.mallocgc runtime.newobject runtime.makeslice");
+           starts_with_any(symbol, "_Znw _Zna runtime.mallocgc runtime.newobject runtime.makeslice "
+                                   "runtime.concatstring");
 }
 
 /* Go's compiler says what it could not keep on the stack, and through which step that gets out. */
@@ -49,10 +50,34 @@ static void name_escape(const Scene *scene, Claim *claim) {
             claim_add(claim, value_code(study, "escaping", run_text(study->run, value->value)));
             claim->remedy = "remedy.no-escape";
         } else if (value && text_is(name, "EscapeStep")) {
-            claim_add(claim, value_code(study, "escape", run_text(study->run, value->value)));
+            Text step = run_text(study->run, value->value);
+            /* The compiler's own name for a variadic call's arguments is in no source. */
+            if (!text_contains(step, "... argument"))
+                claim_add(claim, value_code(study, "escape", step));
         }
     }
     ARRAY_FREE(remarks);
+}
+
+static void choose_go_remedy(const Scene *scene, Claim *claim) {
+    const HotSpot *spot = scene->spot;
+    Text callee = run_text(scene->study->run, spot->callee);
+    Text line =
+        source_place_text(code_source_place(scene->study, spot->function, spot->frame.place));
+    if (text_starts(callee, "runtime.concatstring")) {
+        claim->cause = "allocation.joining";
+        claim->remedy = text_contains(line, "+=") ? "remedy.builder" : claim->remedy;
+    } else if (text_starts(callee, "runtime.convT")) {
+        claim->cause = "allocation.boxing";
+        claim->remedy = "remedy.no-boxing";
+    } else {
+        name_escape(scene, claim);
+    }
+}
+
+static bool makes_copy(const Scene *scene) {
+    Text symbol = run_text(scene->study->run, scene->spot->callee);
+    return symbol_copies_object(symbol) || text_ends(callee_value(scene).cell.text, "clone");
 }
 
 bool find_allocation(const Scene *scene, Claim *claim) {
@@ -80,7 +105,11 @@ bool find_allocation(const Scene *scene, Claim *claim) {
         claim->remedy = "remedy.reserve";
         claim->speaks_for_its_kind = true;
     } else if (scene->build.language == LANGUAGE_GO) {
-        name_escape(scene, claim);
+        choose_go_remedy(scene, claim);
+    } else if (!is_freeing && makes_copy(scene)) {
+        claim->cause = "allocation.copy";
+        claim->remedy =
+            scene->build.language == LANGUAGE_RUST ? "remedy.no-clone" : "remedy.no-copy";
     }
     return true;
 }

@@ -47,6 +47,21 @@ static bool has_fixed_divisor(const Step *step) {
                .kind == MOTION_FIXED;
 }
 
+/* Multiplying by a constant's inverse takes about as long as a recent processor's division. It
+ * gains where several can overlap, and not where each remainder needs the one before. */
+static const char *fixed_divisor_remedy(const Scene *scene, const Step *step) {
+    Text statement = scene_statement(scene, step);
+    bool reduces_sum = text_contains(statement, ") %") || text_contains(statement, ")%");
+    bool only_adds = !text_contains(statement, "*");
+    bool adds_one = text_contains(statement, "+ 1) %") || text_contains(statement, "+1)%");
+    if (adds_one && only_adds)
+        return "remedy.wrap";
+    if (!reduces_sum || !scene_carries(scene, step))
+        return "remedy.constant-divisor";
+    return only_adds && text_contains(statement, "+") ? "remedy.subtract-once"
+                                                      : "remedy.power-of-two";
+}
+
 static const char *integer_remedy(const Scene *scene, Claim *claim) {
     const Step *step = claim->step;
     bool is_loaded = step->operation->access.loads;
@@ -54,7 +69,6 @@ static const char *integer_remedy(const Scene *scene, Claim *claim) {
                         ? seen_addresses(scene, step)
                         : seen_input(scene, step, step->operation->inputs[divisor_position(step)]);
     uint64_t divisor = seen_is_constant(&divisors) && !is_loaded ? divisors.items[0] : 0;
-    Text statement = scene_statement(scene, step);
     if (divisor && !(divisor & (divisor - 1))) {
         claim_add(claim, value_count("divisor", divisor));
         return "remedy.mask";
@@ -62,9 +76,7 @@ static const char *integer_remedy(const Scene *scene, Claim *claim) {
     bool may_be_fixed = scene->loop == NO_ID && !seen_is_telling(&divisors);
     if (!seen_is_constant(&divisors) && !has_fixed_divisor(step) && !may_be_fixed)
         return NULL;
-    return text_contains(statement, "+ 1) %") || text_contains(statement, "+1)%")
-               ? "remedy.wrap"
-               : "remedy.constant-divisor";
+    return fixed_divisor_remedy(scene, step);
 }
 
 static bool shares_its_divisor(const Scene *scene, const Step *step) {
@@ -112,8 +124,40 @@ static void choose_float_remedy(const Scene *scene, Claim *claim) {
                                                           : "-fno-math-errno");
 }
 
+static bool needs_division(const Scene *scene, const Step *step, size_t depth) {
+    if (divides(scene, step))
+        return true;
+    for (size_t i = 0; i < OPERATION_INPUTS_MOST && depth; i++) {
+        const Step *maker = scene_step(scene, step->makers[i]);
+        if (maker && maker < step && !step_uses_data(step) &&
+            needs_division(scene, maker, depth - 1))
+            return true;
+    }
+    return false;
+}
+
+static bool waits_for_division(const Scene *scene, const Step *step) {
+    enum { USERS_MOST = 2 };
+    return needs_division(scene, step, USERS_MOST);
+}
+
+/* In a short loop several iterations are under way at once, and the instructions that need the
+ * result take many of a division's samples. */
+static Suspects find_divisions(const Scene *scene) {
+    enum { SHORT_LOOP_STEPS = 24 };
+    static const double own_wait_least = 0.1, shared_wait_least = 0.5;
+    Suspects found = scene_suspects(scene, divides);
+    if (scene->loop == NO_ID || scene->steps.count > SHORT_LOOP_STEPS ||
+        found.wait < own_wait_least || found.wait >= wait_least)
+        return found;
+    double shared = scene_suspects(scene, waits_for_division).wait;
+    if (shared >= shared_wait_least)
+        found.wait = shared;
+    return found;
+}
+
 bool find_division(const Scene *scene, Claim *claim) {
-    if (!claim_wait(claim, "division", scene_suspects(scene, divides), wait_least))
+    if (!claim_wait(claim, "division", find_divisions(scene), wait_least))
         return false;
     const Operation *operation = claim->step->operation;
     if (operation->kind == OPERATION_ROOT)

@@ -28,6 +28,26 @@ double share_through(const Scene *scene, NameTest test) {
     return weight > 0 ? weight / scene->spot->time.weight : 0;
 }
 
+static bool is_inlined_from(const Scene *scene, const Site *site, NameTest test) {
+    const Routine *routine = site_routine(scene->index, site);
+    const Stretch *stretch = routine ? routine_stretch(routine, site->instruction) : NULL;
+    for (uint32_t call = stretch ? stretch->call : NO_ID; call != NO_ID;
+         call = routine->calls[call].caller)
+        if (test(run_text(scene->study->run, routine->calls[call].callee)))
+            return true;
+    return false;
+}
+
+double share_inlined_from(const Scene *scene, NameTest test) {
+    double weight = 0;
+    ARRAY_EACH(id, scene->spot->stacks) {
+        const Stack *stack = &scene->index->stacks.items[*id];
+        if (is_inlined_from(scene, profile_node_site(scene->index, stack->node), test))
+            weight += stack->time.weight;
+    }
+    return weight > 0 ? weight / scene->spot->time.weight : 0;
+}
+
 bool chain_is_in_loop(const ProfileIndex *index, uint32_t node) {
     for (; node != NO_ID; node = profile_node(index, node)->caller)
         if (site_loop(index, profile_node_site(index, node)) != NO_ID &&

@@ -25,11 +25,14 @@ static const struct {
     Needs needs;
 } causes[] = {
     {find_unoptimized, LOOKS_AT_CALLS},
+    {find_costly_library_call, LOOKS_AT_CALLS},
     {find_allocation, LOOKS_AT_CALLS},
     {find_page_faults, LOOKS_AT_CALLS},
     {find_lock, LOOKS_AT_CALLS},
     {find_system_call, LOOKS_AT_CALLS},
     {find_known_library_call, LOOKS_AT_CALLS},
+    {find_hashing, LOOKS_AT_CALLS},
+    {find_small_wrapped_call, LOOKS_AT_CALLS},
     {find_atomic, LOOKS_AT_CODE},
     {find_division, LOOKS_AT_OWN_CODE},
     {find_long_bit_count, LOOKS_AT_OWN_CODE},
@@ -37,6 +40,7 @@ static const struct {
     {find_store_forwarding, LOOKS_AT_OWN_CODE},
     {find_pointer_chase, LOOKS_AT_CODE},
     {find_stride, LOOKS_AT_CODE},
+    {find_crossed_rows, LOOKS_AT_OWN_CODE},
     {find_scattered_access, LOOKS_AT_OWN_CODE},
     {find_small_call, LOOKS_AT_OWN_CODE},
     {find_scalarized, LOOKS_AT_OWN_CODE},

@@ -10,7 +10,13 @@
 
 /* Hot spots with one cause are one finding if they are blamed on one line, or are of one of these.
  */
-typedef enum { GROUP_BY_LINE, GROUP_UNOPTIMIZED, GROUP_ALLOCATION, GROUP_LOCKS } DiagnosisGroup;
+typedef enum {
+    GROUP_BY_LINE,
+    GROUP_UNOPTIMIZED,
+    GROUP_ALLOCATION,
+    GROUP_LOCKS,
+    GROUP_HASHING
+} DiagnosisGroup;
 
 typedef struct Diagnosis {
     const Wording *cause; /* NULL if nothing stands out; the texts then have no data */

@@ -178,6 +178,23 @@ Text strided_access_at(Text line, uint32_t column, Text loop_line) {
     return found;
 }
 
+Text whole_call_at(Text line, uint32_t column) {
+    line = without_comment(line);
+    size_t position = position_of(column);
+    Span statement = find_statement(line, position), found = {0};
+    for (size_t at = statement.start; at < statement.end && at <= position; at++) {
+        if (!starts_name(line, at))
+            continue;
+        bool is_access = false;
+        Span span = postfix_from(line, at, &is_access);
+        if (span.end < line.length && line.data[span.end] == '(')
+            span.end = skip(line, span.end);
+        if (position < span.end && line.data[span.end - 1] == ')')
+            found = span;
+    }
+    return text_in(line, found);
+}
+
 Text call_at(Text line, uint32_t column) {
     size_t start = position_of(column);
     if (start >= line.length)

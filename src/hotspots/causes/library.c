@@ -55,6 +55,7 @@ static const char *buffer_remedy(Language language) {
     switch (language) {
     case LANGUAGE_RUST: return "remedy.buffer-rust";
     case LANGUAGE_GO: return "remedy.buffer-go";
+    case LANGUAGE_CXX: return "remedy.buffer-cxx";
     default: return "remedy.buffer";
     }
 }
@@ -93,7 +94,14 @@ bool find_system_call(const Scene *scene, Claim *claim) {
     return true;
 }
 
-typedef enum { KIND_PLAIN, KIND_MATH, KIND_POWER, KIND_INSTRUCTION, KIND_DIVISION } CallKind;
+typedef enum {
+    KIND_PLAIN,
+    KIND_ALLOCATING /* but that is not the point */,
+    KIND_MATH,
+    KIND_POWER,
+    KIND_INSTRUCTION,
+    KIND_DIVISION
+} CallKind;
 
 typedef struct {
     const char *names; /* as callee_value gives them, or the part of that after its class */
@@ -130,9 +138,10 @@ static const KnownCall known_calls[] = {
     {"getc fgetc putc fputc getchar putchar", "remedy.blocks", 20},
     {"rand random", "remedy.own-random", 20},
     {"qsort qsort_r", "remedy.sort-less", 10},
-    {"getenv regcomp regex localtime localtime_r mktime regexp.MustCompile regexp.Compile "
-     "regexp.MatchString",
-     "remedy.hoist", 10},
+    {"dynamic_cast", "remedy.no-cast", 20},
+    {"getenv localtime localtime_r mktime", "remedy.hoist", 10},
+    {"regcomp regex regexp.MustCompile regexp.Compile regexp.MatchString", "remedy.hoist", 10,
+     KIND_ALLOCATING},
 };
 
 static const KnownCall *find_by_name(Text name) {
@@ -154,7 +163,7 @@ static const KnownCall *find_known(const Scene *scene, Text written) {
         return known;
     known = find_by_name(plain_c_name(run_text(scene->study->run, called)));
     bool is_inside_container = scene->spot->frame.library != NO_ID && known &&
-                               known->percent_least > 0 && known->kind == KIND_PLAIN;
+                               known->percent_least > 0 && known->kind <= KIND_ALLOCATING;
     return is_inside_container ? NULL : known;
 }
 
@@ -220,12 +229,20 @@ static void claim_instruction(const Scene *scene, Claim *claim, const KnownCall 
     }
 }
 
+/* The loop around the call may be the library's, inlined. */
+static bool is_in_own_loop(const Scene *scene) {
+    const Site *site = &scene->index->sites.items[scene->spot->site];
+    uint32_t loop = site_loop(scene->index, site);
+    if (loop == NO_ID)
+        return false;
+    OwnFrame frame = own_frame_of_loop(scene->study, site_routine(scene->index, site), loop);
+    return frame.library == NO_ID || frame.library != scene->spot->frame.library;
+}
+
 static void claim_call(const Scene *scene, Claim *claim) {
     *claim = (Claim){"library-call", "seen.library", .share = 1};
     claim_add(claim, callee_value(scene));
-    claim_add(claim, value_flag("is_in_loop",
-                                site_loop(scene->index,
-                                          &scene->index->sites.items[scene->spot->site]) != NO_ID));
+    claim_add(claim, value_flag("is_in_loop", is_in_own_loop(scene)));
 }
 
 bool find_known_library_call(const Scene *scene, Claim *claim) {
@@ -240,13 +257,34 @@ bool find_known_library_call(const Scene *scene, Claim *claim) {
     else if (known->kind == KIND_DIVISION)
         claim->cause = "division.wide";
     else if (time_percent(scene->study->run, spot->time) < known->percent_least ||
-             (known->kind == KIND_PLAIN && !spot_is_in_loop(scene)))
+             (known->kind <= KIND_ALLOCATING && !spot_is_in_loop(scene)))
         claim->remedy = NULL;
     else if (known->kind == KIND_MATH || (known->kind == KIND_POWER && !has_simple_exponent(scene)))
         choose_math_remedy(scene, claim, known->kind);
     else
         claim->remedy = known->remedy;
     return true;
+}
+
+bool find_costly_library_call(const Scene *scene, Claim *claim) {
+    const KnownCall *known =
+        scene->spot->kind == SPOT_CALL ? find_known(scene, callee_value(scene).cell.text) : NULL;
+    return known && known->kind == KIND_ALLOCATING && find_known_library_call(scene, claim);
+}
+
+static bool is_siphash(Text symbol) {
+    return text_contains(symbol, "4hash3sip") || text_contains(symbol, "DefaultHasher");
+}
+
+/* The default of Rust's HashMap withstands keys that an attacker chose, and is slow for it. */
+bool find_hashing(const Scene *scene, Claim *claim) {
+    if (scene->build.language != LANGUAGE_RUST)
+        return false;
+    double share = fmax(share_through(scene, is_siphash), share_inlined_from(scene, is_siphash));
+    *claim = (Claim){"library-call.siphash", "seen.hasher",
+                     "remedy.hasher",        .share = share,
+                     .group = GROUP_HASHING, .site = &scene->index->sites.items[scene->spot->site]};
+    return share >= share_least;
 }
 
 bool find_other_library_call(const Scene *scene, Claim *claim) {

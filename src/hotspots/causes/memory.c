@@ -6,9 +6,6 @@
 
 enum { CACHE_LINE = 64 };
 
-/* Data that is spread over less stays in the second-level cache, whose delay a processor hides. */
-enum { SPREAD_LEAST = 1 << 20 };
-
 /* The share of a loop's samples that must follow the accesses. In the programs of
  * tests/fixtures/causes the slow ones have over a half, and a loop that is busy with arithmetic has
  * under a quarter. */
@@ -80,6 +77,18 @@ static bool is_chase(const Scene *scene, const Step *step) {
     return step->is_chase;
 }
 
+/* Then the link is an index, and the elements are in one array already. */
+static bool scales_link(const Scene *scene, const Step *step) {
+    (void)scene;
+    const Operation *operation = step->operation;
+    if (step->is_chase && step->index.kind == MOTION_CHASED)
+        return true;
+    bool scales = operation->kind == OPERATION_MULTIPLY ||
+                  (operation->kind == OPERATION_LINEAR &&
+                   (operation->factors[0] > 1 || operation->factors[1] > 1));
+    return scales && step->result.kind == MOTION_CHASED;
+}
+
 /* A state machine also loads where its last load says, but from a table that stays in the cache. */
 bool find_pointer_chase(const Scene *scene, Claim *claim) {
     const Step *chase = scene_suspects(scene, is_chase).worst;
@@ -94,7 +103,9 @@ bool find_pointer_chase(const Scene *scene, Claim *claim) {
               value_if(is_spread, value_bytes(scene->study, "spread", seen_spread(&addresses))));
     claim_add(claim, value_access(scene, "pointer", chase));
     /* The short chains of a hash table are already what the remedy would lead to. */
-    claim->remedy = loop_runs_long(scene) ? "remedy.array" : NULL;
+    if (loop_runs_long(scene))
+        claim->remedy =
+            scene_suspects(scene, scales_link).count ? "remedy.locality" : "remedy.array";
     return is_pointer || is_spread || may_be_spread;
 }
 
@@ -209,6 +220,49 @@ static const char *stride_remedy(const Scene *scene, const Step *step) {
     return may_be_tiled(scene) ? NULL : "remedy.tiles";
 }
 
+/* Where the access is in a helper such as Matrix::at, the loop's call of that says more. */
+static Text quote_strided(const Scene *scene, Claim *claim) {
+    const HotSpot *spot = scene->spot;
+    if (spot->kind == SPOT_LOOP && scene_frame(scene, claim->step).function != spot->frame.function)
+        claim->frame = own_frame_within(scene->study, scene->code->routine,
+                                        claim->step->instruction, spot->frame.function);
+    Text call = TEXT("");
+    if (claim->frame.is_own)
+        call = whole_call_at(
+            source_place_text(code_source_place(scene->study, spot->function, claim->frame.place)),
+            claim->frame.place.column);
+    return call.length ? call : strided_access(scene, claim->step);
+}
+
+static bool is_scattered(const Scene *scene, const Step *step) {
+    if (!step_uses_data(step) || step->address.kind < MOTION_COMPUTED ||
+        step->address.span < SPREAD_LEAST)
+        return false;
+    Seen addresses = seen_addresses(scene, step);
+    return !seen_is_telling(&addresses) || seen_spread(&addresses) >= SPREAD_LEAST;
+}
+
+static bool steps_in_order(const Scene *scene, const Step *step) {
+    return is_in_order(scene, step) && step->operation->access.loads;
+}
+
+/* In an array of rows, such as a vector of vectors, each row's address is loaded. Only the source
+ * tells a walk down a column from any other scattered access. */
+static bool crosses_rows(const Scene *scene, const Step *step) {
+    return scene_wait(scene, step) > 0 && step->address.kind == MOTION_LOADED &&
+           is_scattered(scene, step) && text_contains(strided_access(scene, step), "][") &&
+           scene_suspects(scene, steps_in_order).count;
+}
+
+bool find_crossed_rows(const Scene *scene, Claim *claim) {
+    if (!claim_wait(claim, "stride", scene_suspects(scene, crosses_rows), wait_least))
+        return false;
+    claim_add(claim, value_code(scene->study, "strided", strided_access(scene, claim->step)));
+    claim_add(claim, value_flag("is_unknown", true));
+    claim->remedy = "remedy.exchange";
+    return true;
+}
+
 bool find_stride(const Scene *scene, Claim *claim) {
     Suspects strided = scene_suspects(scene, is_strided);
     if (!strided.worst)
@@ -223,21 +277,13 @@ bool find_stride(const Scene *scene, Claim *claim) {
         value_if(size, value_bytes(scene->study, "step",
                                    is_constant ? size / stream_of(scene, claim->step).cache_lines
                                                : size)));
-    Text by_counter = strided_access(scene, claim->step);
-    claim_add(claim, by_counter.length ? value_code(scene->study, "strided", by_counter)
-                                       : value_access(scene, "strided", claim->step));
+    Text quoted = quote_strided(scene, claim);
+    claim_add(claim, quoted.length ? value_code(scene->study, "strided", quoted)
+                                   : value_access(scene, "strided", claim->step));
     claim_add(claim, value_flag("is_unknown", !size));
     claim_add(claim, value_flag("is_fortran", scene->build.language == LANGUAGE_FORTRAN));
     claim->remedy = stride_remedy(scene, claim->step);
     return true;
-}
-
-static bool is_scattered(const Scene *scene, const Step *step) {
-    if (!step_uses_data(step) || step->address.kind < MOTION_COMPUTED ||
-        step->address.span < SPREAD_LEAST)
-        return false;
-    Seen addresses = seen_addresses(scene, step);
-    return !seen_is_telling(&addresses) || seen_spread(&addresses) >= SPREAD_LEAST;
 }
 
 static bool is_prefetch(const Scene *scene, const Step *step) {

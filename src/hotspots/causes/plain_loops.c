@@ -109,26 +109,6 @@ static bool scrambles(const Step *step) {
     }
 }
 
-static bool needs_own_result(const Scene *scene, const Step *start) {
-    bool *is_visited = MEMORY_NEW(bool, scene->steps.count);
-    IdArray pending = {0};
-    uint32_t own = (uint32_t)(start - scene->steps.items);
-    ARRAY_PUSH(pending, own);
-    while (pending.count && !is_visited[own]) {
-        const Step *step = &scene->steps.items[pending.items[--pending.count]];
-        for (size_t i = 0; i < COUNT_OF(step->makers); i++) {
-            if (step->makers[i] != NO_ID && !is_visited[step->makers[i]]) {
-                is_visited[step->makers[i]] = true;
-                ARRAY_PUSH(pending, step->makers[i]);
-            }
-        }
-    }
-    bool needs = is_visited[own];
-    free(is_visited);
-    ARRAY_FREE(pending);
-    return needs;
-}
-
 static bool stores_element(const Step *step) {
     return step_uses_data(step) && step->operation->access.stores && goes_in_order(step);
 }
@@ -137,7 +117,7 @@ static bool stores_element(const Step *step) {
 static bool stores_running_value(const Scene *scene, const Step *store) {
     for (size_t i = 0; i < store->operation->input_count; i++) {
         const Step *maker = scene_step(scene, store->makers[i]);
-        if (maker && maker->result.kind > MOTION_STEPS && needs_own_result(scene, maker))
+        if (maker && maker->result.kind > MOTION_STEPS && scene_carries(scene, maker))
             return true;
     }
     return false;
@@ -166,7 +146,7 @@ bool loop_is_plain_around_calls(const Scene *scene) {
     if (shape.vectors || shape.irregular || !shape.streams || shape.has_inner_loop)
         return false;
     ARRAY_EACH(step, scene->steps) {
-        if (scrambles(step) && needs_own_result(scene, step))
+        if (scrambles(step) && scene_carries(scene, step))
             return false;
         if (stores_element(step) &&
             (stores_running_value(scene, step) || is_loaded_soon(scene, step)))
@@ -177,7 +157,7 @@ bool loop_is_plain_around_calls(const Scene *scene) {
 
 bool loop_carries_float(const Scene *scene) {
     ARRAY_EACH(step, scene->steps)
-        if (step->operation->is_float && needs_own_result(scene, step))
+        if (step->operation->is_float && scene_carries(scene, step))
             return true;
     return false;
 }

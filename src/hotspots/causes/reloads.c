@@ -34,11 +34,20 @@ static bool follows_partial_store(const Scene *scene, const Step *step) {
     return scene_wait(scene, step) > 0 && find_partial_store(scene, step);
 }
 
+/* Inlined library code or one of Rust's macros made it: the person's line shows no such access. */
+static bool is_librarys_access(const Scene *scene, const Step *step) {
+    bool may_be =
+        scene_frame(scene, step).library != NO_ID || scene->build.language == LANGUAGE_RUST;
+    return may_be && !scene_access(scene, step).length;
+}
+
 bool find_store_forwarding(const Scene *scene, Claim *claim) {
     if (!claim_wait(claim, "store-forwarding", scene_suspects(scene, follows_partial_store),
                     wait_least))
         return false;
     const Step *store = find_partial_store(scene, claim->step);
+    if (is_librarys_access(scene, claim->step) && is_librarys_access(scene, store))
+        return false;
     claim_add(claim, value_access(scene, "store", store));
     claim_add(claim, value_count("load_size", claim->step->operation->access.size));
     bool is_packed = claim->step->operation->results[0] >= REG_VECTOR;
@@ -70,12 +79,15 @@ static bool reloads(const Scene *scene, const Step *step) {
     return is_fixed_variable(scene, step) && step->operation->access.loads;
 }
 
-static bool stores_to_fixed(const Scene *scene, const Step *step) {
-    return is_fixed_variable(scene, step) && step->operation->access.stores;
+/* In `data[count++]`, a count that lives in memory looks as if it stayed the same. */
+static bool stores_to_array(const Scene *scene, const Step *step) {
+    return is_store(scene, step) && (step->address.kind != MOTION_FIXED ||
+                                     (step->base.is_reloaded && step->index.is_reloaded));
 }
 
-static bool stores_to_array(const Scene *scene, const Step *step) {
-    return is_store(scene, step) && step->address.kind != MOTION_FIXED;
+static bool stores_to_fixed(const Scene *scene, const Step *step) {
+    return is_fixed_variable(scene, step) && step->operation->access.stores &&
+           !stores_to_array(scene, step);
 }
 
 static bool loads_from_array(const Scene *scene, const Step *step) {
@@ -142,7 +154,10 @@ static bool find_reloads_in_plain_loop(const Scene *scene, Claim *claim) {
                *element = scene_suspects(scene, loads_from_array).worst;
     if (!loop_is_plain(scene) || loop_shape(scene).data_exits)
         return false;
-    if (total && element && !is_volatile(scene, total)) {
+    if (total && store && reload && !is_volatile(scene, total)) {
+        *claim =
+            (Claim){"aliasing.both", "seen.scalar", "remedy.all-locals", .step = store, .share = 1};
+    } else if (total && element && !is_volatile(scene, total)) {
         *claim = (Claim){"aliasing.stored", "seen.scalar", "remedy.local-total", .step = total,
                          .share = 1};
         claim_add(claim, value_access(scene, "other", element));

@@ -96,12 +96,39 @@ void scene_close(Scene *scene) {
     free(scene->waits);
 }
 
+static OwnFrame frame_of(const Scene *scene, uint32_t instruction) {
+    return own_frame_at(scene->study, scene->code->routine, instruction);
+}
+
+static bool is_same_place(OwnFrame a, OwnFrame b) {
+    return a.function == b.function && a.place.line == b.place.line &&
+           a.place.column == b.place.column;
+}
+
+/* GCC may let the place of the code before a loop run on into the loop. That shows where the rest
+ * of the loop is another function's. Returns the first step that has a place of its own. */
+static const Step *skip_inherited_place(const Scene *scene, const Step *step) {
+    const Step *first = scene->steps.items, *end = first + scene->steps.count, *own = first;
+    if (scene->loop == NO_ID || !first->instruction)
+        return step;
+    OwnFrame before = frame_of(scene, first->instruction - 1);
+    while (own < end && is_same_place(frame_of(scene, own->instruction), before))
+        own++;
+    if (step >= own || own == end)
+        return step;
+    for (const Step *other = own; other < end; other++)
+        if (frame_of(scene, other->instruction).function == before.function)
+            return step;
+    return own;
+}
+
 /* Where the compiler gave an instruction no line, that of the next one that has one will do. */
 OwnFrame scene_frame(const Scene *scene, const Step *step) {
-    OwnFrame frame = own_frame_at(scene->study, scene->code->routine, step->instruction);
+    step = skip_inherited_place(scene, step);
+    OwnFrame frame = frame_of(scene, step->instruction);
     for (const Step *next = step + 1;
          !frame.place.line && next < scene->steps.items + scene->steps.count; next++) {
-        frame = own_frame_at(scene->study, scene->code->routine, next->instruction);
+        frame = frame_of(scene, next->instruction);
         frame.place.column = 0;
     }
     return frame;
@@ -132,6 +159,26 @@ bool scene_feeds(const Scene *scene, const Step *maker, const Step *user) {
         if (scene_step(scene, user->makers[i]) == maker)
             return true;
     return false;
+}
+
+bool scene_carries(const Scene *scene, const Step *start) {
+    bool *is_visited = MEMORY_NEW(bool, scene->steps.count);
+    IdArray pending = {0};
+    uint32_t own = (uint32_t)(start - scene->steps.items);
+    ARRAY_PUSH(pending, own);
+    while (pending.count && !is_visited[own]) {
+        const Step *step = &scene->steps.items[pending.items[--pending.count]];
+        for (size_t i = 0; i < COUNT_OF(step->makers); i++) {
+            if (step->makers[i] != NO_ID && !is_visited[step->makers[i]]) {
+                is_visited[step->makers[i]] = true;
+                ARRAY_PUSH(pending, step->makers[i]);
+            }
+        }
+    }
+    bool needs = is_visited[own];
+    free(is_visited);
+    ARRAY_FREE(pending);
+    return needs;
 }
 
 Suspects scene_suspects(const Scene *scene, StepTest test) {
@@ -200,9 +247,10 @@ static void place_claim(const Scene *scene, const Claim *claim, Diagnosis *diagn
     } else if (claim->step) {
         diagnosis->routine = scene->routine;
         diagnosis->instruction = claim->step->instruction;
-        if (scene_frame(scene, claim->step).is_own) {
+        OwnFrame frame = claim->frame.is_own ? claim->frame : scene_frame(scene, claim->step);
+        if (frame.is_own) {
             diagnosis->function = scene->code->routine->function;
-            diagnosis->frame = scene_frame(scene, claim->step);
+            diagnosis->frame = frame;
         }
     }
 }

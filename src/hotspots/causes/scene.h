@@ -41,6 +41,8 @@ OwnFrame scene_frame(const Scene *scene, const Step *step);
 Text scene_line(const Scene *scene, const Step *step);
 Text scene_statement(const Scene *scene, const Step *step);
 Text scene_access(const Scene *scene, const Step *step);
+/* Whether its result comes back to it in a later iteration. */
+bool scene_carries(const Scene *scene, const Step *step);
 /* Whether `user` has a result of `maker` among its inputs. */
 bool scene_feeds(const Scene *scene, const Step *maker, const Step *user);
 
@@ -62,6 +64,7 @@ typedef struct {
     Text remark_advice; /* or else this, from data/advice.tsv */
     const Step *step;   /* to blame; NULL for the spot itself */
     const Site *site;   /* or else a call elsewhere */
+    OwnFrame frame;     /* of the step, if another is to be named than its innermost */
     double share;       /* of the scene's time if it has a step, and else of the spot's */
     DiagnosisGroup group;
     bool is_aftermath, speaks_for_its_kind;
@@ -92,7 +95,9 @@ bool find_page_faults(const Scene *scene, Claim *claim);
 bool find_lock(const Scene *scene, Claim *claim);
 bool find_system_call(const Scene *scene, Claim *claim);
 bool find_known_library_call(const Scene *scene, Claim *claim);
+bool find_costly_library_call(const Scene *scene, Claim *claim);
 bool find_other_library_call(const Scene *scene, Claim *claim);
+bool find_hashing(const Scene *scene, Claim *claim);
 bool find_atomic(const Scene *scene, Claim *claim);
 bool find_division(const Scene *scene, Claim *claim);
 bool find_long_bit_count(const Scene *scene, Claim *claim);
@@ -101,10 +106,12 @@ bool find_branch_misses(const Scene *scene, Claim *claim);
 bool find_store_forwarding(const Scene *scene, Claim *claim);
 bool find_pointer_chase(const Scene *scene, Claim *claim);
 bool find_stride(const Scene *scene, Claim *claim);
+bool find_crossed_rows(const Scene *scene, Claim *claim);
 bool find_scattered_access(const Scene *scene, Claim *claim);
 bool find_aliasing(const Scene *scene, Claim *claim);
 bool find_spills(const Scene *scene, Claim *claim);
 bool find_small_call(const Scene *scene, Claim *claim);
+bool find_small_wrapped_call(const Scene *scene, Claim *claim);
 bool find_scalarized(const Scene *scene, Claim *claim);
 bool find_bounds_check(const Scene *scene, Claim *claim);
 bool find_not_vectorized(const Scene *scene, Claim *claim);

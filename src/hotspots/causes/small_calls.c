@@ -1,6 +1,8 @@
 /* Calls that cost as much as the work of what they call. The calling loop and the callee are two
  * hot spots, and both blame the call. */
+#include "hotspots/causes/callees.h"
 #include "hotspots/causes/plain_loops.h"
+#include "hotspots/causes/values.h"
 #include "hotspots/compiler_words.h"
 #include "hotspots/places.h"
 #include "remarks/analysis/calls.h"
@@ -8,9 +10,9 @@
 /* A call, its arguments and its return are about half a dozen instructions. */
 enum { CALLEE_INSTRUCTIONS_MOST = 24, LOOP_STEPS_MOST = 30 };
 
-static bool is_small(const Scene *scene, const Routine *routine) {
+static bool is_short(const Scene *scene, const Routine *routine) {
     if (!routine || !routine->instructions || routine->instructions > CALLEE_INSTRUCTIONS_MOST ||
-        routine->loop_count || !routine_is_own(scene->study, routine))
+        routine->loop_count)
         return false;
     const RoutineCode *code =
         routine_code(scene->study, (uint32_t)(routine - scene->index->routines.items));
@@ -22,6 +24,10 @@ static bool is_small(const Scene *scene, const Routine *routine) {
             return false;
     }
     return true;
+}
+
+static bool is_small(const Scene *scene, const Routine *routine) {
+    return is_short(scene, routine) && routine_is_own(scene->study, routine);
 }
 
 static bool calls_directly(const Scene *scene, const Routine *caller, const Reference *call,
@@ -184,11 +190,38 @@ static bool loads(const Scene *scene, const Step *step) {
            step->operation->kind != OPERATION_CALL;
 }
 
-/* A getter that misses the cache is no faster when it is inlined. */
-bool find_small_call(const Scene *scene, Claim *claim) {
+/* A getter that misses the cache is no faster when it is inlined. In a function of two or three
+ * instructions a quick load has most samples too, but then the addresses lie close together. */
+static bool may_wait_for_memory(const Scene *scene) {
     static const double load_wait_most = 0.7;
     const Step *load = scene_suspects(scene, loads).worst;
-    if (scene->spot->kind == SPOT_CALL || (load && scene_wait(scene, load) > load_wait_most))
+    if (!load || scene_wait(scene, load) <= load_wait_most)
+        return false;
+    Seen addresses = seen_addresses(scene, load);
+    return !seen_is_telling(&addresses) || seen_spread(&addresses) >= SPREAD_LEAST;
+}
+
+/* std::function calls through a function of the library's, into which the person's is inlined. */
+bool find_small_wrapped_call(const Scene *scene, Claim *claim) {
+    const HotSpot *spot = scene->spot;
+    if (spot->kind != SPOT_CALL ||
+        !text_is(callee_value(scene).cell.text, "function::operator()") || !spot_is_in_loop(scene))
+        return false;
+    double weight = 0;
+    ARRAY_EACH(id, spot->stacks) {
+        const Stack *stack = &scene->index->stacks.items[*id];
+        const Routine *routine =
+            site_routine(scene->index, profile_node_site(scene->index, stack->node));
+        if (is_short(scene, routine))
+            weight += stack->time.weight;
+    }
+    *claim = (Claim){"small-call.wrapped", "seen.library", "remedy.template",
+                     .share = weight / spot->time.weight};
+    return 2 * weight > spot->time.weight;
+}
+
+bool find_small_call(const Scene *scene, Claim *claim) {
+    if (scene->spot->kind == SPOT_CALL || may_wait_for_memory(scene))
         return false;
     if (scene->loop == NO_ID) {
         if (!is_small(scene, scene->code->routine))

@@ -6,6 +6,9 @@
 
 enum { SEEN_MOST = 64 };
 
+/* Data that is spread over less stays in the second-level cache, whose delay a processor hides. */
+enum { SPREAD_LEAST = 1 << 20 };
+
 /* In rising order. */
 typedef struct {
     uint64_t items[SEEN_MOST];
