@@ -34,7 +34,14 @@ Text time_summary(Arena *arena, const Run *run, Time time) {
  * that demangling drops. */
 void function_add_key(Buffer *key, Study *study, uint32_t id) {
     const TimedFunction *function = &run_timing(study->run)->functions.items[id];
-    table_key_add(key, cell_text(study_readable(study, function->symbol)));
+    Text name = study_readable(study, function->symbol);
+    Buffer plain = {0};
+    /* Of Rust's two manglings, one gives <Type>::method and the other Type::method. */
+    if (!text_contains(name, " as ") && text_take(&name, "<"))
+        buffer_add(&plain, text_take_field(&name, ">"));
+    buffer_add(&plain, name);
+    table_key_add(key, cell_text(buffer_text(&plain)));
+    buffer_free(&plain);
     if (function->symbol == NO_ID)
         table_key_add(key, cell_text(path_ending(run_text(study->run, function->binary), 1)));
 }
