@@ -2,6 +2,7 @@
 
 #include "tui/frame.h"
 #include "tui/list_screen.h"
+#include "tui/quitting.h"
 #include "tui/screens.h"
 #include "tui/tasks.h"
 #include "tui/views.h"
@@ -90,8 +91,8 @@ static void go_back(Browser *browser, KeyCode code) {
         browser_close_help(browser);
     } else if (session->stacks[session->tab].count > 1) {
         session_pop(session);
-    } else {
-        browser->quitting = code != CODE_BACKSPACE;
+    } else if (code != CODE_BACKSPACE) {
+        quitting_ask(browser, false);
     }
 }
 
@@ -109,7 +110,7 @@ static void act(Browser *browser, Command command, KeyCode code) {
     case COMMAND_TAB: views_go_to_tab(browser, (size_t)(code - '0')); break;
     case COMMAND_GO_TO_VIEW: views_open_menu(browser); break;
     case COMMAND_BACK: go_back(browser, code); break;
-    case COMMAND_QUIT: browser->quitting = true; break;
+    case COMMAND_QUIT: quitting_ask(browser, true); break;
     case COMMAND_HELP: toggle_help(browser); break;
     case COMMAND_REDRAW: terminal_repaint(browser->terminal); break;
     case COMMAND_SUSPEND: raise(SIGTSTP); break;
@@ -147,6 +148,9 @@ static bool take_command(Browser *browser, KeyCode code) {
         loader_cancel(browser->loader);
         return true;
     }
+    /* Which tabs there are is known only after the first load. */
+    if (command == COMMAND_TAB && !browser->session->runs.count && browser->loader)
+        return false;
     Need need = browser->help ? NEED_NOTHING : need_of(top, command);
     if (!is_met(browser, need))
         return false;
@@ -252,6 +256,13 @@ static void take_keys(Browser *browser) {
         browser->keys.items[i] = browser->keys.items[taken + i];
 }
 
+static int advance_screen(Browser *browser) {
+    Screen *top = session_top(browser->session);
+    if (!top || !top->ops->advance || browser->help || tasks_are_running(browser))
+        return -1;
+    return top->ops->advance(top, browser_clock_ms());
+}
+
 /* All waiting keys are taken before a frame is drawn, and no frame is drawn while the last is still
  * on its way. So a held key never queues frames. Returns how long to wait, or -1 for any time. */
 static int show(Browser *browser) {
@@ -261,6 +272,7 @@ static int show(Browser *browser) {
     if (terminal_is_congested(browser->terminal))
         return CONGESTION_RETRY_MS;
     browser->key_is_held &= browser_clock_ms() - browser->last_key_ms < KEY_REPEAT_MS;
+    int next_frame = advance_screen(browser);
     frame_draw(browser);
     while (tasks_work_ahead(browser))
         frame_draw(browser);
@@ -270,7 +282,7 @@ static int show(Browser *browser) {
         return frame_next_progress_ms(browser);
     if (browser->loader)
         return loader_progress(browser->loader).done ? 0 : LOADING_PROGRESS_MS;
-    return browser->key_is_held ? KEY_REPEAT_MS : -1;
+    return browser->key_is_held ? KEY_REPEAT_MS : next_frame;
 }
 
 static void run(Browser *browser, Warnings *errors) {
@@ -286,6 +298,12 @@ static void run(Browser *browser, Warnings *errors) {
         if (browser->quitting)
             return;
     }
+}
+
+static void say_farewell(Browser *browser) {
+    if (browser->farewell.length)
+        report_message(stderr, "", buffer_text(&browser->farewell));
+    buffer_free(&browser->farewell);
 }
 
 ExitStatus app_run(const Options *options, const PathList *paths, Captures *captures,
@@ -308,9 +326,11 @@ ExitStatus app_run(const Options *options, const PathList *paths, Captures *capt
     reload_free(&browser);
     if (!tasks_abandon(&browser)) {
         terminal_give_back(browser.terminal);
+        say_farewell(&browser);
         exit(STATUS_DONE);
     }
     terminal_close(browser.terminal);
+    say_farewell(&browser);
     browser_close_help(&browser);
     menu_close(&browser.menu);
     ARRAY_FREE(browser.keys);

@@ -44,7 +44,8 @@ struct Browser {
     Filter found; /* that search, parsed, while its matches are pointed out */
     History filters, searches;
     bool hide_noise;
-    bool quitting;
+    bool quitting, has_offered_to_keep;
+    Buffer farewell; /* printed on the restored terminal */
 
     ARRAY(Key) keys;       /* typed, and waiting for a task */
     uint64_t answer_by_ms; /* a task is waited for until then, and after that a frame is drawn */

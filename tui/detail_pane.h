@@ -8,6 +8,7 @@ typedef struct {
     size_t scroll;
     size_t usual_lines; /* what it may take from a long list */
     size_t tallest;     /* of the sheets so far, so that what stands below holds still */
+    size_t needed;      /* likewise, of their lines through the advice */
     size_t line_count;  /* as last drawn */
     Area area;
 } DetailPane;

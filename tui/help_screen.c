@@ -11,10 +11,11 @@ enum { KEY_WIDTH = 14, NAME_WIDTH = 22, COLUMN_LEAST = 64, COLUMN_GAP = 3 };
 typedef struct {
     Screen screen;
     Hints hints;
-    Page page;     /* as last laid out */
-    size_t scroll; /* the first line in sight */
-    size_t height; /* the lines in sight, in all the columns */
-    size_t found;  /* 1 + the line of the last match, or 0 */
+    const char *own_title, *own_help; /* of a screen that is no list; otherwise NULL */
+    Page page;                        /* as last laid out */
+    size_t scroll;                    /* the first line in sight */
+    size_t height;                    /* the lines in sight, in all the columns */
+    size_t found;                     /* 1 + the line of the last match, or 0 */
 } HelpScreen;
 
 static void add_heading(Page *page, const char *heading) {
@@ -108,10 +109,17 @@ static void lay_out(HelpScreen *help, size_t width) {
         add_heading(page, view->title);
         page_add(page, TEXT("  "), TONE_PLAIN, text_of(view->help));
     }
+    if (help->own_help) {
+        add_heading(page, help->own_title);
+        for (Text rest = text_of(help->own_help); rest.length;)
+            page_add(page, TEXT("  "), TONE_PLAIN, text_take_field(&rest, "\n"));
+    }
     if (help->hints.count)
         add_heading(page, "Keys for this screen");
     ARRAY_EACH(hint, help->hints)
         add_key(page, hint->command, hint->help);
+    if (help->own_help)
+        return;
     if (view && !view->is_flame_graph)
         add_columns(page, view);
     add_keys(page);
@@ -190,6 +198,8 @@ Screen *help_screen_new(Browser *browser, const Screen *subject, const Hints *hi
     static const ScreenOps ops = {.draw = draw, .act = act, .release = release};
     HelpScreen *help = SCREEN_NEW(HelpScreen, &ops, browser, "Help");
     help->screen.view = subject ? subject->view : NULL;
+    help->own_title = subject ? subject->title : NULL;
+    help->own_help = subject ? subject->help : NULL;
     ARRAY_EACH(hint, *hints)
         ARRAY_PUSH(help->hints, *hint);
     lay_out(help, COLUMN_LEAST);

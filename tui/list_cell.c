@@ -5,10 +5,23 @@
 #include "base/demangle.h"
 #include "base/path.h"
 
+double list_cell_weighed_count(Table *table, Row row) {
+    size_t column = layout_count_column(table);
+    if (column == NO_COLUMN)
+        return 0;
+    double count = cell_number(table_cell(table, row, column));
+    return table->columns[column].sample_weight > 0 ? count * table->columns[column].sample_weight
+                                                    : count;
+}
+
 void list_cell_draw_bar(const DrawnRow *drawn, size_t column, Pen cell) {
     CellStyle style = table_style(drawn->table, drawn->row, column);
     Cell value = table_cell(drawn->table, drawn->row, column);
     double largest = drawn->pane->layout.columns.items[column].largest;
+    if (drawn->pane->bar_scale > 0) {
+        value = cell_real(list_cell_weighed_count(drawn->table, drawn->row));
+        largest = drawn->pane->bar_scale;
+    }
     Tone tone = style.tone == TONE_PLAIN || style.tone == TONE_STRONG ? TONE_ACCENT : style.tone;
     if (value.type == CELL_NULL || style.blank)
         return;
@@ -66,18 +79,38 @@ static bool ink_source(const DrawnRow *drawn, Text label, Ink *inks) {
     return true;
 }
 
+/* A word that the row's shape lacks, such as an address or a register's name, is no change. */
+static void unmark_shapeless_words(const DrawnRow *drawn, Text label, Ink *inks) {
+    Buffer shape = {0};
+    table_add_shape(drawn->table, drawn->row, &shape);
+    for (Text rest = label; rest.length;) {
+        size_t start = label.length - rest.length;
+        text_take_while(&rest, char_is_not_word);
+        Text word = text_take_while(&rest, char_is_word);
+        if (!word.length || text_search(buffer_text(&shape), word) == TEXT_NOT_FOUND)
+            inks_set_emphasis(inks, start, label.length - rest.length, EMPHASIS_NONE);
+    }
+    buffer_free(&shape);
+}
+
+static void mark_changed_words(const DrawnRow *drawn, Text label, Ink *inks) {
+    Table *opposite = drawn->pane->opposite->table;
+    Buffer other = {0};
+    table_add_readable(opposite, drawn->partner, opposite->label_column, &other);
+    diff_mark_words(inks, label, buffer_text(&other));
+    buffer_free(&other);
+    if (drawn->table->ops->shape)
+        unmark_shapeless_words(drawn, label, inks);
+}
+
 static void write_text(const DrawnRow *drawn, size_t column, Pen cell, Tone tone, Text text) {
     text = text_head(text, 8 * pen_room(&cell));
     Ink *inks = MEMORY_NEW(Ink, text.length + 1);
     bool is_label = column == drawn->table->label_column;
     if (!drawn->recedes && !(is_label && ink_source(drawn, text, inks)))
         inks_tone_marks(inks, text);
-    if (is_label && drawn->differs) {
-        Buffer other = {0};
-        table_add_readable(drawn->pane->opposite->table, drawn->partner, column, &other);
-        diff_mark_words(inks, text, text_head(buffer_text(&other), 8 * pen_room(&cell)));
-        buffer_free(&other);
-    }
+    if (is_label && drawn->differs)
+        mark_changed_words(drawn, text, inks);
     inks_mark_matches(inks, text, drawn->pane->found);
     pen_write_inked(&cell, tone, text, inks);
     free(inks);
@@ -111,6 +144,12 @@ void list_cell_draw(const DrawnRow *drawn, size_t column, Pen cell) {
     if ((value.type == CELL_NULL && column != table->label_column) ||
         (drawn->recedes && !is_difference))
         style.tone = TONE_DIM;
+    if (declared->has_gauge && pen_room(&cell) > GAUGE_WIDTH) {
+        Pen gauge = cell;
+        cell.end -= GAUGE_WIDTH + 1;
+        gauge.column = cell.end + 1;
+        pen_bar(&gauge, style.tone, cell_number(value));
+    }
     Buffer text = {0}, shortened = {0};
     table_add_readable(table, drawn->row, column, &text);
     if (list_cell_is_right_aligned(declared))

@@ -7,6 +7,7 @@
 typedef struct {
     const ListPane *pane;
     Table *table;
+    size_t position; /* among the visible rows */
     Row row;
     Row partner;  /* in the pane's opposite listing, or NO_ROW */
     bool differs; /* from that partner */
@@ -17,6 +18,8 @@ typedef struct {
 enum { WRAPPED_LINES_MOST = 4 };
 
 void list_cell_draw(const DrawnRow *drawn, size_t column, Pen cell);
+/* What the row did, in a unit that holds in another run too. */
+double list_cell_weighed_count(Table *table, Row row);
 /* A bar for the column's number, on the scale of the largest. */
 void list_cell_draw_bar(const DrawnRow *drawn, size_t column, Pen cell);
 /* The lines that a label takes if it wraps at that width, or more than WRAPPED_LINES_MOST. */

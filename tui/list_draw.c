@@ -1,6 +1,5 @@
-/* The list screen's frame: its panes, and what it says in the lines around them. */
+/* The list screen's frame: its panes, and what stands above and below them. */
 #include "app/page.h"
-#include "base/number.h"
 #include "tui/list_screen.h"
 
 static void draw_nothing(ListScreen *screen, Area area) {
@@ -28,87 +27,12 @@ static void draw_nothing(ListScreen *screen, Area area) {
 
 static size_t usual_detail_lines(const ListScreen *screen, size_t height) {
     enum { SHORT = 4, TALL_USUAL = 10 };
-    if (screen->listing.table->wraps_label || screen->screen.view->needs_focus)
+    if (screen->listing.table->label_is_sentence || screen->screen.view->needs_focus ||
+        list_screen_is_split(screen))
         return MAX(height / 3, SHORT);
     if (catalog_tab_of(screen->screen.view)->shows_source)
         return MIN(height * 2 / 5, MAX(height / 4, TALL_USUAL));
     return SHORT + height / 16;
-}
-
-static void describe_state(const ListScreen *screen, StatusInfo *info) {
-    const Listing *listing = &screen->listing;
-    const Browser *browser = screen->screen.browser;
-
-    const FlameBoxes *boxes = &screen->flame.boxes;
-    if (listing->visible.count && boxes->count)
-        buffer_printf(&info->position, "level %zu/%u",
-                      table_depth(listing->table, listing_row(listing)) + 1,
-                      ARRAY_LAST(*boxes).depth + 1);
-    else if (listing->visible.count)
-        buffer_printf(&info->position, "%s/%s", GROUPED(listing->cursor + 1),
-                      GROUPED(listing->visible.count));
-    if (listing->shown.filter.length) {
-        buffer_add_char(&info->state, '&');
-        display_add_cut(&info->state, buffer_text(&listing->shown.filter), 30, CUT_END);
-    }
-    if (listing->shown.differences_only) {
-        buffer_separate(&info->state, ", ");
-        buffer_add_string(&info->state, "differences only");
-    }
-    if (browser->hide_noise &&
-        (listing->table->noise_hidden || catalog_tab_of(screen->screen.view)->has_noise)) {
-        buffer_separate(&info->state, ", ");
-        buffer_printf(&info->state, "%s hidden as noise", GROUPED(listing->table->noise_hidden));
-    }
-    for (size_t side = 0; side < screen->side_count; side++) {
-        const Run *run = browser->session->runs.studies[screen->sides[side].run]->run;
-        if (run->cancelled || run_has_problem(run, PROBLEM_LOSS)) {
-            buffer_separate(&info->state, ", ");
-            buffer_add_string(&info->state, "incomplete input (see Inputs)");
-            break;
-        }
-    }
-}
-
-static void add_hints(ListScreen *screen, StatusInfo *info) {
-    const Table *table = screen->listing.table;
-
-    if (screen->focus != PANE_LIST)
-        status_add_hint(info, COMMAND_OTHER_PANE, "next pane");
-    if (screen->focus != PANE_LIST || screen->enlarged)
-        status_add_hint(info, COMMAND_ENLARGE, screen->enlarged ? "shrink" : "enlarge");
-    if (screen->screen.view->is_flame_graph) {
-        list_flame_add_hints(screen, info);
-        return;
-    }
-    if (screen->side_count == SIDE_COUNT)
-        status_add_hint(info, COMMAND_DIFFERENCES, "differences");
-    Row row = listing_row(&screen->listing);
-    if (listing_has_children(&screen->listing, row) && !screen->listing.unfolded[row])
-        status_add_hint(info, COMMAND_RIGHT, "unfold");
-
-    list_links_add_hints(screen, info);
-    if (screen->side_count == SIDE_COUNT)
-        status_add_hint(info, COMMAND_NEXT_STOP, "next change");
-    else if (catalog_tab_of(screen->screen.view)->has_hot_path ||
-             (table->hottest != NO_ROW && screen->screen.view != &overview_view))
-        status_add_hint(info, COMMAND_HOTTEST, "hottest");
-    if (screen->side_count == 1 && table->stops.count)
-        status_add_hint(info, COMMAND_NEXT_STOP, "next");
-    if (screen->screen.view == &overview_view)
-        status_add_hint(info, COMMAND_TAB, "tabs");
-    status_add_hint(info, COMMAND_FILTER, "filter");
-    if (!listing_has_children(&screen->listing, row) &&
-        layout_hides_measures(&screen->list.layout, table))
-        status_add_hint(info, COMMAND_RIGHT, "more columns");
-    if (catalog_tab_of(screen->screen.view)->has_noise)
-        status_add_hint(info, COMMAND_HIDE_NOISE, "noise");
-    if (list_screen_can_go_back(screen))
-        status_add_hint(info, COMMAND_BACK, "back");
-    status_add_hint(info, COMMAND_SORT, "sort");
-    status_add_hint(info, COMMAND_SEARCH, "search");
-    if (screen->side_count == SIDE_COUNT)
-        status_add_hint(info, COMMAND_SWAP, "swap");
 }
 
 /* The details are most of a frame's bytes, and nobody reads them while the rows fly by. */
@@ -137,8 +61,8 @@ static PaneNeeds measure_list(ListScreen *screen, Area area) {
     layout_measure(&list->layout, listing, area.height);
     /* Typing a filter should not make the panes change places. */
     size_t rows = listing->shown.filter.length ? listing->table->row_count : listing->visible.count;
-    return (PaneNeeds){.list_width =
-                           list->layout.wanted_width + list_pane_lead_width(list, listing),
+    size_t width = list->layout.wanted_width + list_pane_lead_width(list, listing);
+    return (PaneNeeds){.list_width = list_screen_is_split(screen) ? area.width : width,
                        .list_lines = list_pane_heading_lines(listing->table) + rows,
                        .detail_lines = usual_detail_lines(screen, area.height),
                        .has_preview = screen->has_preview,
@@ -155,13 +79,17 @@ static Sheet compose(ListScreen *screen, size_t height, bool omits_source) {
                                       .usual_height = screen->detail.usual_lines -
                                                       MIN(screen->detail.usual_lines, 1),
                                       .height = height - MIN(height, 1),
-                                      .omits_source = omits_source});
+                                      .omits_source = omits_source,
+                                      .is_under_listings = list_screen_is_split(screen)});
 }
 
 /* With their rule. They only grow, so that the panes hold still as the cursor moves. */
 static size_t measure_details(ListScreen *screen, bool omits_source, bool holds_summary) {
     Sheet sheet = compose(screen, 0, omits_source);
+    if (!screen->detail.tallest)
+        screen->detail.needed = 0;
     screen->detail.tallest = MAX(screen->detail.tallest, sheet_line_count(&sheet));
+    screen->detail.needed = MAX(screen->detail.needed, sheet.lines_through_advice);
     sheet_free(&sheet);
     return screen->detail.tallest + (screen->detail.tallest || holds_summary);
 }
@@ -184,10 +112,12 @@ static void share_area(ListScreen *screen, Area area, bool enlarged, bool holds_
     bool omits_source =
         screen->has_preview && (!screen->preview || preview_shows_source(screen->preview));
     needs.detail_lines_most = measure_details(screen, omits_source, holds_summary);
+    needs.detail_lines_needed = screen->detail.needed + (screen->detail.needed > 0);
     panes_share_height(panes, &needs);
     if (omits_source && !panes->areas[PANE_PREVIEW].height) {
         *panes = columns;
         needs.detail_lines_most = measure_details(screen, false, holds_summary);
+        needs.detail_lines_needed = screen->detail.needed + (screen->detail.needed > 0);
         panes_share_height(panes, &needs);
     }
 }
@@ -239,6 +169,31 @@ static void draw_caveat(const Table *table, Area *area) {
     page_free(&page);
 }
 
+/* The picture gives way on a screen that is too low for it and a list. */
+static void draw_picture(const ListScreen *screen, Area *area) {
+    enum { LIST_LEAST_LINES = 12 };
+    Table *table = screen->listing.table;
+    Row row = listing_row(&screen->listing);
+    PictureSide sides[SIDE_COUNT] = {{table, row}};
+    for (Side side = SIDE_A; table->pairs && side < SIDE_COUNT; side++)
+        sides[side] = (PictureSide){table->sides[side], table->pairs[row].rows[side]};
+    const Table *own = table_of_view(table);
+    size_t lines = MAX(sides[SIDE_A].table->picture_lines, own->picture_lines);
+    bool can_draw = lines && own->ops->picture && sides[SIDE_A].table->ops == own->ops;
+    if (can_draw && !screen->enlarged && area->height >= lines + LIST_LEAST_LINES)
+        own->ops->picture(sides, table->pairs ? SIDE_COUNT : 1, area_take_top(area, lines));
+}
+
+void list_draw_rows(ListScreen *screen, Area area) {
+    if (!list_screen_is_split(screen)) {
+        list_pane_draw(&screen->list, &screen->listing, area);
+        return;
+    }
+    Query query = list_screen_query(screen);
+    split_list_draw(&screen->split, &screen->list, &screen->listing, &query, area);
+    screen->list.page = screen->split.panes[SIDE_B].page;
+}
+
 /* A summary that does not fit beside the names of the views goes where there is room. */
 static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
     enum { SUMMARY_LEAST = 16 };
@@ -248,6 +203,7 @@ static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
         draw_caption(pen_on_band(area_take_top(&area, 1), 0, EMPHASIS_HEADING),
                      listing->table->caption);
     draw_caveat(listing->table, &area);
+    draw_picture(screen, &area);
     follow_cursor(screen);
     Text summary = listing->table->summary;
     bool fits = display_width(summary) <= info->summary_room;
@@ -258,11 +214,12 @@ static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
     if (screen->screen.view->is_flame_graph)
         flame_pane_draw(&screen->flame, listing, areas[PANE_LIST]);
     else
-        list_pane_draw(&screen->list, listing, areas[PANE_LIST]);
+        list_draw_rows(screen, areas[PANE_LIST]);
     area_draw_divider(screen->panes.divider);
     if (areas[PANE_PREVIEW].height)
         preview_draw(screen->preview, screen->focus == PANE_PREVIEW, areas[PANE_PREVIEW]);
-    bool is_placed = fits || list_pane_draw_summary(&screen->list, listing);
+    bool is_placed =
+        fits || (!list_screen_is_split(screen) && list_pane_draw_summary(&screen->list, listing));
     is_placed |= draw_details(screen, is_placed ? TEXT("") : summary);
     if (fits || (!is_placed && info->summary_room >= SUMMARY_LEAST))
         buffer_add(&info->summary, summary);
@@ -274,8 +231,6 @@ void list_draw(Screen *base, Area area, StatusInfo *info) {
         draw_panes(screen, area, info);
     else
         draw_nothing(screen, area);
-    if (screen->listing.table) {
-        describe_state(screen, info);
-        add_hints(screen, info);
-    }
+    if (screen->listing.table)
+        list_status_describe(screen, info);
 }

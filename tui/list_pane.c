@@ -2,6 +2,7 @@
 
 #include "app/diff.h"
 #include "table/compare.h"
+#include "table/loop_margin.h"
 #include "tui/draw.h"
 #include "tui/list_cell.h"
 
@@ -12,16 +13,50 @@ size_t list_pane_heading_lines(const Table *table) {
 }
 
 /* Arrows and brackets tie rows to their neighbours, so they need every row, in its own order. */
-static size_t margin_width(const Listing *listing) {
+static bool has_margin(const Listing *listing) {
     const Table *table = listing->table;
     SortOrder order = listing_order(listing);
     bool whole = order.column == NO_COLUMN && !order.descending &&
                  listing->outline.count == table->row_count;
-    return whole && table->ops->margin && table->margin_width ? table->margin_width + 1 : 0;
+    return whole && table->row_count && table->ops->margin && table->margin_width;
+}
+
+static bool has_cycles(const Listing *listing) {
+    const Table *own = table_of_view(listing->table);
+    return own->parents && own->ops->closes_cycle && listing->outline.starts;
+}
+
+size_t list_pane_margin_width(const Listing *listing) {
+    enum { CYCLE_WIDTH = 2 };
+    if (has_cycles(listing))
+        return CYCLE_WIDTH;
+    return has_margin(listing) ? listing->table->margin_width + 1 : 0;
+}
+
+/* A line from each row that closes a cycle back up to its root. */
+static const char *cycle_line(const Listing *listing, size_t position) {
+    enum { ROWS_AHEAD_MOST = 2000 };
+    Table *table = listing->table;
+    const Row *rows = listing->visible.items;
+    size_t end = MIN(listing->visible.count, position + ROWS_AHEAD_MOST);
+    bool goes_on = false;
+    for (size_t i = position + 1; i < end && !goes_on && table_parent(table, rows[i]) != NO_ROW;
+         i++)
+        goes_on = table_closes_cycle(table, rows[i]);
+    if (table_parent(table, rows[position]) == NO_ROW)
+        return goes_on ? "┌►" : "";
+    if (table_closes_cycle(table, rows[position]))
+        return goes_on ? "├─" : "└─";
+    return goes_on ? "│" : "";
 }
 
 size_t list_pane_lead_width(const ListPane *pane, const Listing *listing) {
-    return margin_width(listing) + (pane->mark || pane->opposite ? 2 : 0);
+    return MAX(list_pane_margin_width(listing), pane->least_margin) +
+           (pane->mark || pane->opposite ? 2 : 0);
+}
+
+static size_t strip_width(const ListPane *pane, const Listing *listing) {
+    return pane->layout.room == ROOM_NARROW_HALF ? 0 : heat_strip_width(listing);
 }
 
 static size_t bar_width(const ListPane *pane, size_t column) {
@@ -76,6 +111,8 @@ static void draw_headings(const ListPane *pane, const Listing *listing, Pen line
         buffer_set(&heading, text_of(table->columns[column].heading));
         if (column == order.column)
             buffer_add_string(&heading, order.descending ? "▼" : "▲");
+        if (table->columns[column].has_gauge && heading.length + GAUGE_WIDTH < pen_room(&cell))
+            cell.end -= GAUGE_WIDTH + 1;
         Tone tone = column == order.column ? TONE_ACCENT : TONE_STRONG;
         (list_cell_is_right_aligned(&table->columns[column]) ? pen_write_right : pen_write)(
             &cell, tone, buffer_text(&heading));
@@ -119,12 +156,16 @@ static void draw_lead(const DrawnRow *drawn, const Listing *listing, Pen line) {
         mark.emphasis = EMPHASIS_CHANGED;
         pen_printf(&mark, TONE_STRONG, "%c", drawn->partner == NO_ROW ? "-+"[pane->side] : '~');
     }
-    if (pen_room(&line)) {
+    if (has_cycles(listing)) {
+        pen_write(&line, TONE_ACCENT, text_of(cycle_line(listing, drawn->position)));
+    } else if (has_margin(listing)) {
         Buffer margin = {0};
         Row cursor = listing_row(listing);
         drawn->table->ops->margin(drawn->table, drawn->row, cursor == NO_ROW ? drawn->row : cursor,
                                   &margin);
-        pen_write(&line, TONE_ACCENT, buffer_text(&margin));
+        /* In a half that lacks the cursor's row, no jump is selected. */
+        size_t width = drawn->table->margin_width - (cursor == NO_ROW ? MARGIN_ARROW_WIDTH : 0);
+        pen_write(&line, TONE_ACCENT, display_head(buffer_text(&margin), width));
         buffer_free(&margin);
     }
 }
@@ -173,6 +214,7 @@ static bool recedes(Table *table, Row row) {
 static void draw_row(ListPane *pane, const Listing *listing, size_t position) {
     DrawnRow drawn = {.pane = pane,
                       .table = listing->table,
+                      .position = position,
                       .row = listing->visible.items[position],
                       .partner = pane->opposite ? pane->opposite->visible.items[position] : NO_ROW};
     drawn.differs = drawn.row != NO_ROW && drawn.partner != NO_ROW && labels_differ(&drawn);
@@ -209,7 +251,8 @@ static void scroll_to_cursor(ListPane *pane, const Listing *listing) {
 }
 
 size_t list_pane_fit(ListPane *pane, const Listing *listing, size_t width, size_t most) {
-    layout_fit(&pane->layout, listing, width - MIN(list_pane_lead_width(pane, listing), width));
+    size_t edges = list_pane_lead_width(pane, listing) + strip_width(pane, listing);
+    layout_fit(&pane->layout, listing, width - MIN(edges, width));
     size_t lines = list_pane_heading_lines(listing->table);
     for (size_t i = 0; i < listing->visible.count && lines < most; i++)
         lines += lines_at(pane, listing, i);
@@ -220,19 +263,20 @@ void list_pane_draw(ListPane *pane, const Listing *listing, Area area) {
     size_t heading_lines = list_pane_heading_lines(listing->table);
     pane->headings = area_take_top(&area, area.height > heading_lines ? heading_lines : 0);
     size_t old_top = pane->top, old_height = pane->rows.height;
-    pane->rows = area;
+    pane->rows = area_take_left(&area, area.width - MIN(area.width, strip_width(pane, listing)));
     pane->positions.count = 0;
     draw_heading_lines(pane, listing);
     if (!listing->visible.count)
         return;
     scroll_to_cursor(pane, listing);
     int moved = (int)(pane->top - old_top);
-    if (pane->is_whole_width && margin_width(listing) && moved &&
+    if (pane->is_whole_width && has_margin(listing) && moved &&
         (size_t)abs(moved) < area.height / 2 && area.height == old_height)
         draw_scroll(area, moved);
     size_t position = pane->top;
     for (; position < listing->visible.count && pane->positions.count < area.height; position++)
         draw_row(pane, listing, position);
+    heat_strip_draw(&pane->strip, listing, pane->top, area);
     pane->page = listing->table->wraps_label ? position - pane->top : area.height;
 }
 
@@ -291,5 +335,6 @@ bool list_pane_is_on_fold_mark(const ListPane *pane, const Listing *listing, Row
 
 void list_pane_free(ListPane *pane) {
     layout_free(&pane->layout);
+    heat_strip_free(&pane->strip);
     ARRAY_FREE(pane->positions);
 }

@@ -3,12 +3,14 @@
 #ifndef OPTSCOPE_TUI_LIST_PANE_H
 #define OPTSCOPE_TUI_LIST_PANE_H
 
+#include "app/heat_strip.h"
 #include "app/layout.h"
 #include "app/syntax.h"
 #include "base/regex.h"
 
 typedef struct {
     Layout layout;
+    HeatStrip strip;
     size_t top; /* the first visible row in sight */
 
     /* As last drawn. */
@@ -23,11 +25,14 @@ typedef struct {
     Regex *found;            /* optional: its matches are pointed out */
     const Listing *opposite; /* optional: has a partner or NO_ROW for each visible row */
     Side side;               /* with `opposite`: the one that this pane shows */
+    size_t least_margin;     /* with `opposite`: so that the columns of both line up */
+    double bar_scale;        /* with `opposite`: the count that fills a bar, on both sides */
     char (*mark)(void *context, Table *table, Row row); /* optional: a letter before the row */
     void *context;
 } ListPane;
 
 size_t list_pane_heading_lines(const Table *table);
+size_t list_pane_margin_width(const Listing *listing);
 /* The cells before the first column. */
 size_t list_pane_lead_width(const ListPane *pane, const Listing *listing);
 /* Chooses the columns of a layout that has been measured. Returns the lines that the list needs,

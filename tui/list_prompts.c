@@ -63,7 +63,7 @@ void list_prompts_filter(ListScreen *screen) {
 static void on_search(void *context, PromptEvent event, Text text) {
     ListScreen *screen = context;
     if (browser_take_search(screen->screen.browser, event, text))
-        list_tasks_seek(screen, COMMAND_NEXT_MATCH);
+        list_tasks_seek(screen, COMMAND_SEARCH);
 }
 
 void list_prompts_search(ListScreen *screen) {

@@ -156,9 +156,9 @@ static bool act(Screen *base, Command command) {
            list_links_act(screen, command) || list_external_act(screen, command);
 }
 
-static void click_row(ListScreen *screen, size_t line, size_t column) {
+static void click_row(ListScreen *screen, const ListPane *pane, size_t line, size_t column) {
     Listing *listing = &screen->listing;
-    const IdArray *positions = &screen->list.positions;
+    const IdArray *positions = &pane->positions;
     if (line >= positions->count || positions->items[line] >= listing->visible.count)
         return;
     bool was_selected = listing->cursor == positions->items[line];
@@ -182,9 +182,15 @@ static void click(Screen *base, size_t row, size_t column) {
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
         if (area_holds(screen->panes.areas[pane], row, column))
             screen->focus = pane;
+    if (list_screen_is_split(screen)) {
+        const ListPane *half = &screen->split.panes[SIDE_A];
+        if (area_holds(screen->panes.areas[PANE_LIST], row, column) && row >= half->rows.top)
+            click_row(screen, half, row - half->rows.top, column);
+        return;
+    }
     size_t under = list_pane_column_at(list, &screen->listing, column);
     if (area_holds(list->rows, row, column))
-        click_row(screen, row - list->rows.top, column);
+        click_row(screen, list, row - list->rows.top, column);
     else if (area_holds(list->headings, row, column) && under != NO_COLUMN &&
              table->columns[under].name)
         list_sort_by(screen, under);
@@ -220,6 +226,7 @@ static void release(Screen *base) {
     preview_free(screen->preview);
     listing_free(&screen->listing);
     list_pane_free(&screen->list);
+    split_list_free(&screen->split);
     flame_pane_free(&screen->flame);
     ARRAY_FREE(screen->jumps);
     links_free(&screen->offered);

@@ -7,6 +7,7 @@
 #include "app/panes.h"
 #include "tui/browser.h"
 #include "tui/detail_pane.h"
+#include "tui/halves.h"
 #include "tui/preview.h"
 
 /* What a screen shows of one run, in a form that outlasts a reload. */
@@ -43,6 +44,7 @@ struct ListScreen {
     ListWork work;
     Command requested_seek;
     ListPane list;
+    SplitList split; /* in the list's place, for two listings of code */
     FlamePane flame; /* in the list's place, if the view is a flame graph */
     DetailPane detail;
     Row detail_row;
@@ -78,8 +80,20 @@ static inline bool list_screen_can_go_back(const ListScreen *screen) {
     return screen->jumps.count || screen->flame.zooms.count || screen->focus != PANE_LIST;
 }
 
+/* Two listings of code stand side by side, unless they are sorted or scrolled to other columns. */
+static inline bool list_screen_is_split(const ListScreen *screen) {
+    const Listing *listing = &screen->listing;
+    return screen->screen.view->is_listing && listing->table && listing->table->pairs &&
+           listing_order(listing).column == NO_COLUMN && !screen->list.layout.scrolled;
+}
+
 /* list_draw.c */
+/* Only the rows, as a list or side by side. */
+void list_draw_rows(ListScreen *screen, Area area);
 void list_draw(Screen *base, Area area, StatusInfo *info);
+
+/* list_status.c */
+void list_status_describe(ListScreen *screen, StatusInfo *info);
 
 /* list_tasks.c */
 const Task *list_tasks_needed(Screen *base);

@@ -153,10 +153,14 @@ static void run_seek(Screen *base, const Cancel *cancel) {
     if (!listing->table)
         return;
     switch (work->seek) {
+    case COMMAND_SEARCH:
+        work->succeeded =
+            seek_match(listing, buffer_text(&work->pattern), SEEK_FIRST, cancel, &work->error);
+        break;
     case COMMAND_NEXT_MATCH:
     case COMMAND_PREVIOUS_MATCH:
-        work->succeeded =
-            seek_match(listing, buffer_text(&work->pattern), forwards, cancel, &work->error);
+        work->succeeded = seek_match(listing, buffer_text(&work->pattern),
+                                     forwards ? SEEK_NEXT : SEEK_PREVIOUS, cancel, &work->error);
         break;
     case COMMAND_HOTTEST:
         screen->stop_rank = 0;

@@ -2,7 +2,9 @@
 #include "capture/build_step.h"
 #include "config.h"
 #include "tui/app.h"
+#include "tui/fitted_report.h"
 #include "tui/reload.h"
+#include "tui/start_screen.h"
 
 #include <langinfo.h>
 #include <locale.h>
@@ -48,6 +50,8 @@ static ExitStatus print_report(const Options *options, const PathList *paths,
                          .fail_if = options->fail_if,
                          .limit = options->limit,
                          .for_terminal = isatty(STDOUT_FILENO) == 1};
+        if (report.for_terminal && report.format == EXPORT_TEXT && !options->columns)
+            report.format = &fitted_report_format;
         for (size_t side = 0; side < runs.count; side++)
             report.query.sides[side].study = runs.studies[side];
         status = report_run(&report, stdout, stderr);
@@ -123,6 +127,7 @@ static ExitStatus run_and_show(Options *options, Warnings *errors) {
 
 static ExitStatus act(Options *options, Warnings *errors) {
     switch (options->action) {
+    case ACTION_START: return STATUS_DONE;
     case ACTION_HELP: options_write_help(stdout); return STATUS_DONE;
     case ACTION_VERSION: puts(PACKAGE_STRING); return STATUS_DONE;
     default:
@@ -131,16 +136,42 @@ static ExitStatus act(Options *options, Warnings *errors) {
     }
 }
 
+/* Replaces the options by those that are chosen on the start screen, which then point into
+ * `choices`. If the person leaves, the action stays ACTION_START. */
+static bool ask_for_options(Options *options, StartChoices *choices, char *program,
+                            Surroundings surroundings, Error *error) {
+    bool mouse = options->mouse;
+    *choices = start_choices_find();
+    *error = (Error){0};
+    const StartChoice *choice = start_screen_choose(choices, mouse, error);
+    if (!choice)
+        return !error_is_set(error);
+    size_t count = choice->arguments.count + 1;
+    char **arguments = ARENA_NEW(&choices->arena, char *, count + 1);
+    arguments[0] = program;
+    for (size_t i = 1; i < count; i++)
+        arguments[i] =
+            arena_adopt(&choices->arena, text_duplicate(text_of(choice->arguments.items[i - 1])));
+    options_free(options);
+    bool is_valid = options_parse(options, (int)count, arguments, surroundings, error);
+    options->mouse = mouse;
+    return is_valid;
+}
+
 int main(int count, char **arguments) {
     if (build_step_is_asked(count, arguments))
         return build_step_run(arguments);
     Surroundings surroundings = {isatty(STDIN_FILENO) == 1, isatty(STDOUT_FILENO) == 1};
     choose_locale(surroundings.output_is_terminal);
     Options options;
+    StartChoices choices = {0};
     Error error;
     Warnings errors = {0};
     ExitStatus status = STATUS_ERROR;
-    if (options_parse(&options, count, arguments, surroundings, &error))
+    bool is_valid = options_parse(&options, count, arguments, surroundings, &error);
+    if (is_valid && options.action == ACTION_START)
+        is_valid = ask_for_options(&options, &choices, arguments[0], surroundings, &error);
+    if (is_valid)
         status = act(&options, &errors);
     else
         report_message(stderr, "", text_of(error.message));
@@ -148,5 +179,6 @@ int main(int count, char **arguments) {
         report_message(stderr, "", *message);
     warnings_free(&errors);
     options_free(&options);
+    start_choices_free(&choices);
     return (int)status;
 }

@@ -4,7 +4,7 @@
 #include "tui/list_screen.h"
 
 /* The rows of each side that are aligned, before and after its cursor. */
-enum { ALIGNED_ROWS = 250, DIVIDER_WIDTH = 3, NARROW_SIDE = 56, NEXT_LEAST_LINES = 7 };
+enum { ALIGNED_ROWS = 250, NEXT_LEAST_LINES = 7 };
 
 typedef struct {
     ListScreen *screen; /* NULL if there is none */
@@ -96,7 +96,7 @@ static void plan(Preview *preview, ListScreen *from, const Links *links, const L
         screen_free(&opened->screen);
     } else {
         preview->whole = part_of(opened);
-        for (Side side = SIDE_A; side < SIDE_COUNT; side++)
+        for (Side side = SIDE_A; side < SIDE_COUNT && !opened->screen.view->is_listing; side++)
             preview->sides[side] = part_of(list_screen_of_side(opened, side));
     }
 }
@@ -302,21 +302,33 @@ bool preview_shows_source(const Preview *preview) {
            (next && next->shows_source && next->place.file == preview->place.file);
 }
 
-static void draw_title(const Part *part, bool focused, Pen line) {
+static Text title_of(Arena *arena, const Part *part) {
     enum { SUBJECT_WIDTH = 48 };
     const Screen *screen = &part->screen->screen;
     Buffer title = {0};
     display_add_cut(&title, buffer_text(&screen->subject), SUBJECT_WIDTH, CUT_END);
     buffer_separate(&title, ": ");
     buffer_add_string(&title, screen->title);
-    detail_pane_draw_rule(line, buffer_text(&title), focused);
-    buffer_free(&title);
+    return arena_keep(arena, &title);
+}
+
+static void prepare_pane(const Preview *preview, const Part *part, bool focused, size_t height) {
+    const Listing *listing = &part->screen->listing;
+    ListPane *pane = &part->screen->list;
+    if (!pane->rows.height && is_text(part))
+        pane->top = listing->cursor - MIN(listing->cursor, height / 4);
+    pane->cursor_look = focused ? EMPHASIS_SELECTED : EMPHASIS_RESTING;
+    pane->highlighter = &preview->browser->session->highlighter;
+    pane->found = browser_found(preview->browser);
 }
 
 static void draw_part(const Preview *preview, const Part *part, bool focused, Area area) {
     const Listing *listing = &part->screen->listing;
     ListPane *pane = &part->screen->list;
-    draw_title(part, focused, pen_at(area_take_top(&area, 1), 0));
+    Arena arena = {0};
+    if (!listing->visible.count || !list_screen_is_split(part->screen))
+        detail_pane_draw_rule(pen_at(area_take_top(&area, 1), 0), title_of(&arena, part), focused);
+    arena_free(&arena);
     if (!listing->table || !listing->visible.count) {
         Page page = {.width = area.width};
         page_add_lines(&page, TONE_DIM,
@@ -325,28 +337,23 @@ static void draw_part(const Preview *preview, const Part *part, bool focused, Ar
         page_free(&page);
         return;
     }
-    if (!pane->rows.height && is_text(part))
-        pane->top = listing->cursor - MIN(listing->cursor, area.height / 4);
-    pane->cursor_look = focused ? EMPHASIS_SELECTED : EMPHASIS_RESTING;
-    pane->highlighter = &preview->browser->session->highlighter;
-    pane->found = browser_found(preview->browser);
+    prepare_pane(preview, part, focused, area.height);
     layout_measure(&pane->layout, listing, area.height);
     list_pane_fit(pane, listing, area.width, 0);
-    list_pane_draw(pane, listing, area);
+    list_draw_rows(part->screen, area);
 }
 
 static void draw_side_by_side(const Preview *preview, bool focused, Area area) {
-    size_t width = (area.width - MIN(area.width, DIVIDER_WIDTH)) / 2;
+    Arena arena = {0};
+    Half halves[SIDE_COUNT];
     preview->sides[SIDE_A].screen->listing.cursor = preview->sides[SIDE_B].screen->listing.cursor;
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
-        ListPane *pane = &preview->sides[side].screen->list;
-        pane->opposite = &preview->sides[1 - side].screen->listing;
-        pane->side = side;
-        pane->layout.only_keys = width < NARROW_SIDE;
-        draw_part(preview, &preview->sides[side], focused, area_take_left(&area, width));
-        if (side == SIDE_A)
-            area_draw_divider(area_take_left(&area, DIVIDER_WIDTH));
+        const Part *part = &preview->sides[side];
+        prepare_pane(preview, part, focused, area.height);
+        halves[side] = (Half){&part->screen->list, &part->screen->listing, title_of(&arena, part)};
     }
+    halves_draw(halves, focused, area);
+    arena_free(&arena);
 }
 
 static void draw_source(const Preview *preview, bool focused, Area area) {

@@ -12,8 +12,8 @@ void sheet_add_place(Buffer *title, const SourcePlace *place) {
 }
 
 static bool has_source(const SheetPlan *plan, const Detail *detail) {
-    return detail->place.file && detail->place.file->path && !detail->place_is_shown &&
-           !plan->omits_source;
+    return detail->place.file && detail->place.file->path &&
+           (!detail->place_is_shown || plan->is_under_listings) && !plan->omits_source;
 }
 
 static void add_why_no_source(Page *page, const Detail *detail) {
@@ -174,8 +174,12 @@ static void compose_one(Sheet *sheet, const SheetPlan *plan, Table *table, Row r
     sheet->is_split = has_text && has_source(plan, &detail) && detail.place.line &&
                       plan->width >= SOURCE_BESIDE_FROM_WIDTH;
     Page *page = sheet->is_split ? &sheet->halves[0] : &sheet->below;
-    ARRAY_EACH(paragraph, detail.paragraphs)
+    size_t *needed = &sheet->lines_through_advice;
+    ARRAY_EACH(paragraph, detail.paragraphs) {
         add_paragraph(page, &detail, paragraph, NULL);
+        if (paragraph->is_advice || table->label_is_sentence)
+            *needed = page->lines.count;
+    }
     page_add_fields(page, &detail.fields);
     if (!detail.complete)
         add_cells(page, plan, table, row);
@@ -183,9 +187,13 @@ static void compose_one(Sheet *sheet, const SheetPlan *plan, Table *table, Row r
     if (has_source(plan, &detail)) {
         buffer_separate(&sheet->titles[sheet->is_split], ": ");
         sheet_add_place(&sheet->titles[sheet->is_split], &detail.place);
-        page_add_source(sheet->is_split ? &sheet->halves[1] : &sheet->above, &detail.place,
-                        source_lines(plan, sheet->below.lines.count + 1), plan->list->highlighter);
+        size_t lines = source_lines(plan, sheet->below.lines.count + 1);
+        if (plan->height && !sheet->is_split)
+            lines = MIN(lines, plan->height - MIN(plan->height, *needed));
+        page_add_source(sheet->is_split ? &sheet->halves[1] : &sheet->above, &detail.place, lines,
+                        plan->list->highlighter);
     }
+    *needed += *needed ? sheet->above.lines.count : 0;
     if (has_text && sheet->above.lines.count > TEXT_LINES_USUAL)
         put_text_first(sheet);
     detail_free(&detail);
@@ -221,7 +229,8 @@ static void level(Sheet *sheet) {
 }
 
 /* Paragraphs that both sides have stand across, and the others opposite their like. */
-static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SIDE_COUNT]) {
+static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SIDE_COUNT],
+                                    bool marks_words) {
     Texts texts[SIDE_COUNT] = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_EACH(paragraph, details[side].paragraphs)
@@ -236,12 +245,15 @@ static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SI
                             : &details[side].paragraphs.items[pair->rows[side]];
         if (own[SIDE_A] && own[SIDE_B] && text_equal(own[SIDE_A]->text, own[SIDE_B]->text)) {
             add_paragraph(&sheet->below, &details[SIDE_B], own[SIDE_B], NULL);
-            continue;
+        } else {
+            sheet->is_split = true;
+            for (size_t side = 0; side < SIDE_COUNT; side++)
+                if (own[side])
+                    add_paragraph(&sheet->halves[side], &details[side], own[side],
+                                  marks_words ? own[1 - side] : NULL);
         }
-        sheet->is_split = true;
-        for (size_t side = 0; side < SIDE_COUNT; side++)
-            if (own[side])
-                add_paragraph(&sheet->halves[side], &details[side], own[side], own[1 - side]);
+        if (own[SIDE_B] && own[SIDE_B]->is_advice)
+            sheet->lines_through_advice = sheet_line_count(sheet);
     }
     ARRAY_FREE(pairs);
     ARRAY_FREE(texts[SIDE_A]);
@@ -278,11 +290,25 @@ static void add_compared_fields(Page *page, const Detail details[static SIDE_COU
     ARRAY_FREE(labels[SIDE_B]);
 }
 
+/* For a row that one listing lacks: the place of its row before. */
+static Detail describe_gap(const SheetPlan *plan, Side side) {
+    Row row = plan->row;
+    while (row && plan->table->pairs[row].rows[side] == NO_ROW)
+        row--;
+    Row own = plan->table->pairs[row].rows[side];
+    Detail detail = {.complete = true};
+    if (own != NO_ROW)
+        detail.place = table_place(plan->table->sides[side], own);
+    return detail;
+}
+
 static void compose_both(Sheet *sheet, const SheetPlan *plan) {
     Detail details[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         Detail *own = &details[side];
-        *own = describe(plan, plan->table->sides[side], plan->table->pairs[plan->row].rows[side]);
+        Row row = plan->table->pairs[plan->row].rows[side];
+        *own = row == NO_ROW ? describe_gap(plan, (Side)side)
+                             : describe(plan, plan->table->sides[side], row);
         buffer_printf(&sheet->titles[side], "%c ", "AB"[side]);
         if (has_source(plan, own)) {
             sheet_add_place(&sheet->titles[side], &own->place);
@@ -294,7 +320,7 @@ static void compose_both(Sheet *sheet, const SheetPlan *plan) {
     }
     mark_changed_source(sheet->halves);
     sheet->is_split = sheet_line_count(sheet) > 0;
-    add_compared_paragraphs(sheet, details);
+    add_compared_paragraphs(sheet, details, !plan->is_under_listings);
     level(sheet);
     if (!sheet->is_split)
         buffer_clear(&sheet->titles[0]);
@@ -313,7 +339,7 @@ Sheet sheet_compose(const SheetPlan *plan) {
     const Row *rows = plan->table->pairs ? plan->table->pairs[plan->row].rows : NULL;
     if (!rows) {
         compose_one(&sheet, plan, plan->table, plan->row);
-    } else if (rows[SIDE_A] != NO_ROW && rows[SIDE_B] != NO_ROW) {
+    } else if (plan->is_under_listings || (rows[SIDE_A] != NO_ROW && rows[SIDE_B] != NO_ROW)) {
         compose_both(&sheet, plan);
     } else {
         Side side = rows[SIDE_A] == NO_ROW ? SIDE_B : SIDE_A;

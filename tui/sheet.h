@@ -15,6 +15,7 @@ typedef struct {
     Page above, halves[2], below;
     Buffer titles[2];
     bool is_split;
+    size_t lines_through_advice; /* 0 if it has none */
 } Sheet;
 
 typedef struct {
@@ -23,9 +24,10 @@ typedef struct {
     Row row;
     Text names[SIDE_COUNT]; /* of a comparison's sides */
     size_t width;
-    size_t usual_height; /* the source gets its share of this, however long the text is */
-    size_t height;       /* and all that the text leaves of this */
-    bool omits_source;   /* as another pane shows it */
+    size_t usual_height;    /* the source gets its share of this, however long the text is */
+    size_t height;          /* and all that the text leaves of this */
+    bool is_under_listings; /* two, side by side: each gets its source, whichever has the row */
+    bool omits_source;      /* as another pane shows it */
 } SheetPlan;
 
 Sheet sheet_compose(const SheetPlan *plan);

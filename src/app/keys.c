@@ -48,7 +48,9 @@ const Binding bindings[COMMAND_COUNT] = {
     [COMMAND_MARK_A] = {{'A'}, "Mark an input or a pattern as side A"},
     [COMMAND_MARK_B] = {{'B'}, "Mark one as side B"},
 
-    [COMMAND_REPLAY] = {{'p'}, "Replay the pattern's worst run", "Replaying"},
+    [COMMAND_REPLAY] = {{'p'},
+                        "Replay the pattern's worst run; in a replay, play or pause",
+                        "Replaying"},
     [COMMAND_STEP] = {{'.'}, "A step forwards"},
     [COMMAND_STEP_BACK] = {{','}, "A step backwards"},
 

@@ -1,15 +1,14 @@
 #include "app/layout.h"
 
+#include "app/layout_cells.h"
 #include "base/display.h"
 #include "table/repeats.h"
 #include <math.h>
 
 enum {
-    SAMPLE_ROWS = 150,
     TEXT_USUAL_LEAST = 12,
     TEXT_LEAST = 4,
     SIDE_NAME_LEAST = 8,
-    TEXT_MOST = 400,
     BAR_LEAST = 5,
     CHANGE_BAR_LEAST = 7,
     BAR_MOST = 21,
@@ -18,9 +17,8 @@ enum {
     NAME_WIDTH = 22,
     COMFORT_WIDTH = 40,
     SENTENCE_WIDTH = 80,
-    COMFORT_RANK = 3,    /* columns of a higher rank come only after the main text has room */
-    SPARE_RANK = 9,      /* from this rank on, they come only after all text has room */
-    UNCHANGED_RANK = 30, /* is added to the rank of a column that tells no rows apart */
+    COMFORT_RANK = 3, /* columns of a higher rank come only after the main text has room */
+    SPARE_RANK = 9,   /* from this rank on, they come only after all text has room */
     INDENT_STEP = 2,
     FOLD_MARK_WIDTH = 2,
 };
@@ -40,106 +38,14 @@ size_t layout_indent(const Table *table, Row row, size_t label_width) {
     return MIN(indent, MAX(label_width / 3, 12)) + FOLD_MARK_WIDTH;
 }
 
-static bool can_show(const Table *table, size_t column) {
-    return table->columns[column].shown != SHOWN_NOWHERE;
-}
-
-static bool is_side_b(const Table *table, size_t column) {
-    const Column *declared = &table->columns[column];
-    return declared->group && declared->name && text_ends(text_of(declared->name), "_b");
-}
-
-static bool is_difference(const Column *column) {
-    return column->is_signed && unit_is_number(column->unit);
-}
-
-static void note_change(Layout *layout, Table *table, Row row, size_t column) {
-    if (layout->columns.items[column].has_changes || !is_side_b(table, column) ||
-        cell_equal(table_cell(table, row, column), table_cell(table, row, column - 1)))
-        return;
-    for (size_t other = 0; other < table->column_count; other++)
-        if (table->columns[other].group == table->columns[column].group &&
-            !is_difference(&table->columns[other]))
-            layout->columns.items[other].has_changes = true;
-}
-
-/* What one pass over rows needs for each column. */
-typedef struct {
-    bool is_wanted;
-    uint32_t cells, by_width[TEXT_MOST + 1];
-} Sample;
-
-static size_t common_width(const Sample *sample) {
-    size_t width = TEXT_MOST;
-    for (uint32_t wider = 0; width && (wider += sample->by_width[width]) <= sample->cells / 10;)
-        width--;
-    return width;
-}
-
-static void note_text(ColumnWidth *own, Text text) {
-    if (!own->first_text)
-        own->first_text = text_hash(text);
-    own->varies = own->varies || own->first_text != text_hash(text);
-}
-
-static void measure_row(Layout *layout, Table *table, Row row, Sample *samples, Buffer *text) {
-    if (row == NO_ROW || table_style(table, row, table->label_column).spans_row)
-        return;
-    for (size_t column = 0; column < table->column_count; column++) {
-        if (!samples[column].is_wanted)
-            continue;
-        ColumnWidth *own = &layout->columns.items[column];
-        bool is_label = column == table->label_column;
-        Cell cell = table_cell(table, row, column);
-        own->has_values |= is_label || cell.type != CELL_NULL;
-        own->largest = fmax(own->largest, cell_number(cell));
-        own->has_changes |= is_difference(&table->columns[column]) && cell_number(cell) != 0;
-        note_change(layout, table, row, column);
-        if (unit_is_bar(table->columns[column].unit))
-            continue;
-        buffer_clear(text);
-        table_add_readable(table, row, column, text);
-        size_t width = display_width_up_to(buffer_text(text), TEXT_MOST) +
-                       (is_label ? layout_indent(table, row, TEXT_MOST / 8) : 0);
-        own->natural = MAX(own->natural, width);
-        note_text(own, buffer_text(text));
-        samples[column].cells += width > 0;
-        samples[column].by_width[MIN(width, TEXT_MOST)]++;
-    }
-}
-
-/* The largest row is rarely among those that are sampled, unless the list is sorted by size. */
-static void find_largest(Layout *layout, const Listing *listing) {
-    enum { ROWS_MOST = 20000 };
-    Table *table = listing->table;
-    for (size_t column = 0; column < table->column_count; column++) {
-        double *largest = &layout->columns.items[column].largest;
-        for (Row row = 0;
-             table->columns[column].unit == UNIT_BAR && row < MIN(table->row_count, ROWS_MOST);
-             row++)
-            *largest = fmax(*largest, cell_number(table_cell(table, row, column)));
-    }
-}
-
-static void measure(Layout *layout, const Listing *listing, Sample *samples, size_t height) {
-    Buffer text = {0};
-    size_t count = listing->visible.count, cursor = listing->cursor;
-    for (size_t i = cursor - MIN(cursor, height); i < MIN(count, cursor + height); i++)
-        measure_row(layout, listing->table, listing->visible.items[i], samples, &text);
-    /* Rows from all over the list, so that the widths rarely change later. */
-    for (size_t i = 0; layout->generation != listing->generation && i < count;
-         i += i < SAMPLE_ROWS ? 1 : 1 + count / SAMPLE_ROWS)
-        measure_row(layout, listing->table, listing->visible.items[i], samples, &text);
-    buffer_free(&text);
-}
-
 typedef struct {
     const Table *table;
     ColumnWidth *columns;
     size_t sorted;
     size_t width, used;
     size_t bar_column, bar_width; /* as in the Layout */
-    bool only_keys, is_scrolled;
+    LayoutRoom room;
+    bool is_scrolled;
     bool is_generous; /* text gets room for its few long cells too */
 } Fitting;
 
@@ -157,29 +63,67 @@ static bool says_nothing_new(const Fitting *fitting, size_t column) {
            !fitting->columns[column].varies;
 }
 
-/* A bar comes early. Of a comparison's lesser measures, those that changed come before the shares,
- * which always do, and the rest come last. */
-static unsigned rank_of(const Fitting *fitting, size_t column) {
+size_t layout_count_column(const Table *table) {
+    for (size_t column = 0; column < table->column_count; column++)
+        if (table->columns[column].role == ROLE_TALLY && table->columns[column].rank)
+            return column;
+    return NO_COLUMN;
+}
+
+static unsigned rank_in_half(const Fitting *fitting, size_t column) {
     const Column *declared = &fitting->table->columns[column];
-    unsigned rank = declared->rank;
-    if (!rank || !can_show(fitting->table, column))
-        return 0;
-    if (fitting->only_keys && declared->role != ROLE_KEY && column != fitting->table->label_column)
-        return 0;
-    if (says_nothing_new(fitting, column))
-        return rank + UNCHANGED_RANK;
+    size_t count = layout_count_column(fitting->table);
+    if (column == count || column == fitting->table->label_column)
+        return 1;
+    if (fitting->room == ROOM_NARROW_HALF)
+        return count == NO_COLUMN && (declared->role == ROLE_KEY || declared->is_heat)
+                   ? declared->rank
+                   : 0;
     if (declared->unit == UNIT_BAR)
-        return fitting->bar_column == NO_COLUMN ? MIN(rank, COMFORT_RANK) : 0;
-    if (declared->unit == UNIT_CHANGE_BAR)
-        return MIN(rank, COMFORT_RANK);
-    if (!declared->group || is_of_main_measure(fitting->table, column))
+        return COMFORT_RANK;
+    return count != NO_COLUMN && declared->role == ROLE_SHARE ? 0 : declared->rank;
+}
+
+/* Samples that are the main measure lead. Of the lesser measures, those that changed come before
+ * the shares, which always do, and the rest are left out. */
+static unsigned rank_in_comparison(const Fitting *fitting, size_t column) {
+    const Table *table = fitting->table;
+    const Column *declared = &table->columns[column];
+    unsigned rank = declared->rank;
+    if (is_of_main_measure(table, column)) {
+        const Column *main = &table->columns[table->main_column];
+        if (main->sample_weight > 0)
+            rank -= MIN(rank, MAX(main->rank, 1U)) - 1;
+        return declared->unit == UNIT_CHANGE_BAR ? MIN(rank, COMFORT_RANK) : rank;
+    }
+    if (declared->has_gauge)
         return rank;
     if (!fitting->columns[column].has_changes)
-        return rank + UNCHANGED_RANK;
+        return 0;
     if (declared->role == ROLE_SHARE)
         return rank + COMFORT_RANK;
     bool comes_early = is_difference(declared) && declared->role != ROLE_RATE;
     return comes_early ? MAX(rank, 2 * COMFORT_RANK) - COMFORT_RANK : rank;
+}
+
+/* The mark before each row says the same. */
+static bool is_change_in_words(const Table *table, size_t column) {
+    return table->pairs && text_is(text_of(table->columns[column].name), "change");
+}
+
+/* 0 for a column that is left to the details, and to scrolling. */
+static unsigned rank_of(const Fitting *fitting, size_t column) {
+    const Column *declared = &fitting->table->columns[column];
+    if (!declared->rank || !can_show(fitting->table, column) ||
+        is_change_in_words(fitting->table, column))
+        return 0;
+    if (fitting->room != ROOM_WHOLE)
+        return rank_in_half(fitting, column);
+    if (says_nothing_new(fitting, column))
+        return declared->rank + SPARE_RANK;
+    if (declared->unit == UNIT_BAR)
+        return fitting->bar_column == NO_COLUMN ? MIN(declared->rank, COMFORT_RANK) : 0;
+    return declared->group ? rank_in_comparison(fitting, column) : declared->rank;
 }
 
 static size_t full_width(const Fitting *fitting, size_t column) {
@@ -195,7 +139,7 @@ static size_t full_width(const Fitting *fitting, size_t column) {
     if (declared->group && !declared->is_signed)
         heading = MAX(heading, (strlen(declared->group) + 1 - COLUMN_GAP) / 2);
     const ColumnWidth *own = &fitting->columns[column];
-    bool may_cut = !fitting->is_generous && !fitting->table->wraps_label &&
+    bool may_cut = !fitting->is_generous && !fitting->table->label_is_sentence &&
                    declared->unit != UNIT_SYMBOL && unit_is_text(declared->unit) &&
                    column != fitting->table->label_column;
     size_t usual = MIN(own->natural, MAX(own->common, SIDE_NAME_LEAST) + 1);
@@ -205,7 +149,7 @@ static size_t full_width(const Fitting *fitting, size_t column) {
         column < fitting->table->label_column && !fitting->is_scrolled)
         return MIN(full, MAX(declared->width, fitting->width / 8));
     /* A label that wraps needs the room more than the text beside it. */
-    if (fitting->table->wraps_label && column != fitting->table->label_column &&
+    if (fitting->table->label_is_sentence && column != fitting->table->label_column &&
         unit_is_text(declared->unit))
         return MIN(full, MAX(declared->width, fitting->width / 5));
     return full;
@@ -217,13 +161,15 @@ static size_t least_width(const Fitting *fitting, size_t column) {
         return declared->unit == UNIT_BAR ? BAR_LEAST : CHANGE_BAR_LEAST;
     size_t full = full_width(fitting, column),
            useful = declared->width ? declared->width : TEXT_USUAL_LEAST;
+    if (fitting->room != ROOM_WHOLE)
+        useful = MIN(useful, fitting->width / 2);
     if (declared->unit == UNIT_SYMBOL)
         useful = MAX(useful, NAME_LEAST);
     if (declared->group && !declared->is_signed && !unit_is_text(declared->unit))
         useful =
             MAX(fitting->columns[column].natural, SIDE_NAME_LEAST); /* a run's name can be cut */
     else if (!unit_is_text(declared->unit) ||
-             (fitting->table->wraps_label && column != fitting->table->label_column))
+             (fitting->table->label_is_sentence && column != fitting->table->label_column))
         return full;
     return MIN(full, useful);
 }
@@ -301,6 +247,14 @@ static unsigned turn_of(const Fitting *fitting, size_t column) {
     return declared->group && is_of_main_measure(fitting->table, column) ? 0 : 1;
 }
 
+/* Side A of a measure stands for both. */
+static bool has_values(const Fitting *fitting, size_t column) {
+    bool is_side_a =
+        column + 1 < fitting->table->column_count && is_side_b(fitting->table, column + 1);
+    return fitting->columns[column].has_values ||
+           (is_side_a && fitting->columns[column + 1].has_values);
+}
+
 static void admit_rank(Fitting *fitting, unsigned rank) {
     const Table *table = fitting->table;
     for (unsigned turn = 0; turn < 3; turn++) {
@@ -309,7 +263,7 @@ static void admit_rank(Fitting *fitting, unsigned rank) {
             if (rank_of(fitting, column) != rank || turn_of(fitting, column) != turn ||
                 (unit == UNIT_CHANGE_BAR && !fitting->columns[table->main_column].width))
                 continue;
-            if (rank == 1 || (fitting->columns[column].has_values && !is_side_b(table, column)))
+            if (rank == 1 || (has_values(fitting, column) && !is_side_b(table, column)))
                 admit(fitting, column,
                       rank == 1 || (unit == UNIT_BAR && has_text_to_spare(fitting)));
         }
@@ -358,7 +312,7 @@ static void fit_by_rank(Fitting *fitting) {
         if (rank == NAME_RANK)
             widen_names(fitting);
         if (rank == COMFORT_RANK) {
-            size_t comfort = table->wraps_label ? SENTENCE_WIDTH : COMFORT_WIDTH;
+            size_t comfort = table->label_is_sentence ? SENTENCE_WIDTH : COMFORT_WIDTH;
             widen(fitting, NAME_RANK, MAX(comfort, fitting->width * 2 / 5), false);
             admit_bar(fitting);
         }
@@ -412,7 +366,7 @@ static Fitting start_fitting(Layout *layout, const Listing *listing, size_t widt
                      .columns = layout->columns.items,
                      .sorted = listing_order(listing).column,
                      .width = width,
-                     .only_keys = layout->only_keys,
+                     .room = layout->room,
                      .is_scrolled = layout->scrolled > 0,
                      .bar_column = find_bar_column(layout, listing)};
 }
@@ -420,7 +374,7 @@ static Fitting start_fitting(Layout *layout, const Listing *listing, size_t widt
 static size_t wanted_width(const Fitting *fitting) {
     enum { LAST_RANK = 5, TEXT_ENOUGH = 56 };
     size_t width = fitting->bar_column == NO_COLUMN ? 0 : BAR_MOST / 2;
-    size_t enough = fitting->table->wraps_label ? SENTENCE_WIDTH : TEXT_ENOUGH;
+    size_t enough = fitting->table->label_is_sentence ? SENTENCE_WIDTH : TEXT_ENOUGH;
     for (size_t column = 0; column < fitting->table->column_count; column++) {
         unsigned rank = rank_of(fitting, column);
         if (!rank || rank > LAST_RANK || !fitting->columns[column].has_values)
@@ -434,27 +388,22 @@ static size_t wanted_width(const Fitting *fitting) {
 }
 
 void layout_measure(Layout *layout, const Listing *listing, size_t height) {
-    const Table *table = listing->table;
-    bool is_new = layout->generation != listing->generation;
-    if (is_new)
-        layout->columns.count = 0;
-    ARRAY_COVER(layout->columns, table->column_count);
-    Sample *samples = MEMORY_NEW(Sample, table->column_count);
-    for (size_t column = 0; column < table->column_count; column++)
-        samples[column].is_wanted =
-            can_show(table, column) && (table->columns[column].rank || layout->scrolled ||
-                                        column == listing_order(listing).column);
-    measure(layout, listing, samples, height);
-    for (size_t column = 0; is_new && column < table->column_count; column++)
-        layout->columns.items[column].common = common_width(&samples[column]);
-    free(samples);
-    if (!is_new)
+    layout_measure_cells(layout, listing, height);
+    if (layout->generation == listing->generation)
         return;
-    find_largest(layout, listing);
     Fitting fitting = start_fitting(layout, listing, TEXT_MOST / 2);
     fitting.is_generous = true;
     layout->wanted_width = wanted_width(&fitting);
     layout->generation = listing->generation;
+}
+
+void layout_share(Layout *a, Layout *b) {
+    for (size_t column = 0; column < MIN(a->columns.count, b->columns.count); column++) {
+        ColumnWidth *own = &a->columns.items[column], *other = &b->columns.items[column];
+        own->natural = other->natural = MAX(own->natural, other->natural);
+        own->common = other->common = MAX(own->common, other->common);
+        own->has_values = other->has_values = own->has_values || other->has_values;
+    }
 }
 
 void layout_fit(Layout *layout, const Listing *listing, size_t width) {
@@ -504,8 +453,9 @@ void layout_add_title(Buffer *out, const Column *column) {
 bool layout_hides_measures(const Layout *layout, const Table *table) {
     for (size_t column = 0; column < MIN(table->column_count, layout->columns.count); column++) {
         const Column *declared = &table->columns[column];
+        const ColumnWidth *own = &layout->columns.items[column];
         if (scrolls(table, column) && column_is_measure(declared) && declared->rank &&
-            declared->rank <= COMFORT_RANK && !layout->columns.items[column].width)
+            own->has_values && !own->width && !is_change_in_words(table, column))
             return true;
     }
     return false;

@@ -187,6 +187,20 @@ static bool same_order(SortOrder a, SortOrder b) {
     return a.column == b.column && a.descending == b.descending;
 }
 
+static void put_routine_last(Table *table, Row *sorted) {
+    IdArray routine = {0};
+    size_t count = 0;
+    for (Row i = 0; i < table->row_count; i++) {
+        if (table_is_routine(table, sorted[i]))
+            ARRAY_PUSH(routine, sorted[i]);
+        else
+            sorted[count++] = sorted[i];
+    }
+    ARRAY_EACH(row, routine)
+        sorted[count++] = *row;
+    ARRAY_FREE(routine);
+}
+
 static bool prepare(const Listing *listing, const Query *query, Draft *draft, const Cancel *cancel,
                     Error *error) {
     const Arrangement *wanted = draft->aim;
@@ -204,9 +218,13 @@ static bool prepare(const Listing *listing, const Query *query, Draft *draft, co
     if (draft->for_rows.length &&
         !(draft->matched = query_match_rows(table, buffer_text(&draft->for_rows), cancel, error)))
         return false;
-    if (!draft->table && same_order(order_for(wanted, table), listing_order(listing)))
+    if (!draft->table && wanted->has_order == listing->shown.has_order &&
+        same_order(order_for(wanted, table), listing_order(listing)))
         return true;
     draft->sorted = order_rows(table, order_for(wanted, table), cancel);
+    if (draft->sorted && !wanted->has_order && table->row_count &&
+        table_of_view(table)->ops->is_routine)
+        put_routine_last(table, draft->sorted);
     return draft->sorted != NULL;
 }
 

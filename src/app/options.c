@@ -95,9 +95,10 @@ static void write_option_help(FILE *out, const char *name, const char *value, co
 void options_write_help(FILE *out) {
     fputs("Usage: optscope [OPTION]... PATH... [--vs PATH...]\n"
           "   or: optscope [OPTION]... [PATH]... [--build LINE] [--run COMMAND...]\n"
-          "Browse PyPy JIT logs, optimization remarks, V8 regexp traces and RPython\n"
-          "statistics. A PATH is a file, a folder, or - for standard input. A COMMAND is\n"
-          "a compiler, a build tool, node or pypy3; any other is run under perf.\n\n",
+          "Browse perf profiles, optimization remarks, PyPy JIT logs, V8 regexp traces and\n"
+          "RPython statistics. A PATH is a file, a folder, or - for standard input.\n"
+          "A COMMAND is a compiler, a build tool, node or pypy3; any other is run under\n"
+          "perf. Without arguments, optscope offers what it finds in the current folder.\n\n",
           out);
     SettingList settings = catalog_settings();
     for (Option option = 0; option < OPTION_COUNT; option++) {
@@ -367,6 +368,12 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
     }
     if (parser.given[OPTION_HELP] || parser.given[OPTION_VERSION]) {
         options->action = parser.given[OPTION_HELP] ? ACTION_HELP : ACTION_VERSION;
+        return true;
+    }
+    bool is_bare = count - 1 == parser.given[OPTION_MOUSE];
+    if (is_bare && surroundings.input_is_terminal && surroundings.output_is_terminal) {
+        options->action = ACTION_START;
+        options->mouse = parser.given[OPTION_MOUSE];
         return true;
     }
     return check_command(&parser) && choose_paths(&parser, surroundings) &&

@@ -7,7 +7,7 @@
 #include "load/loader.h"
 #include "report/report.h"
 
-typedef enum { ACTION_BROWSE, ACTION_REPORT, ACTION_HELP, ACTION_VERSION } Action;
+typedef enum { ACTION_BROWSE, ACTION_REPORT, ACTION_START, ACTION_HELP, ACTION_VERSION } Action;
 
 typedef struct {
     Action action;

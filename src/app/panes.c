@@ -4,6 +4,7 @@ enum {
     WIDE = 140,
     DIVIDER_WIDTH = 3,
     HEIGHT_FOR_TWO = 12,
+    LIST_LEAST_LINES = 3,
     HEIGHT_FOR_THREE = 30,
     PREVIEW_LEAST_LINES = 6,
     PREVIEW_LEAST_WIDTH = 58,
@@ -55,7 +56,8 @@ static void enlarge(Panes *panes, Pane enlarged, Area column) {
 
 /* What a preview under the list gets. Only one with two sides takes lines from the list. */
 static size_t preview_lines(const PaneNeeds *needs, Area column) {
-    size_t details = MIN(needs->detail_lines_most, column.height / 2);
+    size_t details =
+        MAX(MIN(needs->detail_lines_most, column.height / 2), needs->detail_lines_needed);
     size_t spare = column.height - MIN(column.height, needs->list_lines + details);
     if (needs->has_two_sides && column.width >= WIDE && column.height >= HEIGHT_FOR_THREE)
         return MAX(spare, column.height * 2 / 5);
@@ -75,8 +77,11 @@ void panes_share_height(Panes *panes, const PaneNeeds *needs) {
         size_t least = MIN(needs->detail_lines, needs->detail_lines_most);
         least = MIN(least, column.height / 2);
         size_t lines = MAX(least, column.height - MIN(column.height, needs->list_lines));
+        if (panes->areas[PANE_LIST].height < HEIGHT_FOR_TWO)
+            lines = 0;
+        size_t most = column.height - MIN(column.height, LIST_LEAST_LINES);
         panes->areas[PANE_DETAILS] =
-            area_take_bottom(&column, panes->areas[PANE_LIST].height < HEIGHT_FOR_TWO ? 0 : lines);
+            area_take_bottom(&column, MAX(lines, MIN(needs->detail_lines_needed, most)));
     }
     panes->areas[PANE_LIST] = column;
 }

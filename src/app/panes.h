@@ -10,6 +10,7 @@ typedef struct {
     size_t list_width, list_lines; /* what the whole list would take */
     size_t detail_lines;           /* what the details may take however long the list is */
     size_t detail_lines_most;      /* what they could use */
+    size_t detail_lines_needed;    /* what they take, down to a few rows of the list: advice */
     bool has_preview;
     bool has_two_sides; /* so the preview needs the whole width */
     Pane enlarged;      /* PANE_COUNT if none is */

@@ -1,5 +1,6 @@
 #include "app/run_set.h"
 
+#include "app/meant_command.h"
 #include "base/path.h"
 #include "catalog/overview.h"
 
@@ -111,10 +112,21 @@ static void check_run(const Study *study, const Options *options, Warnings *erro
     }
 }
 
+static void suggest_command(const PathList *paths, Warnings *errors) {
+    Buffer words = {0};
+    for (size_t i = 0; i < paths->count && !words.length; i++)
+        meant_add_suggestion(&words, paths->items[i]);
+    if (words.length)
+        warnings_add(errors, &words);
+}
+
 bool run_set_is_usable(const RunSet *runs, const Options *options, Warnings *errors) {
     Study *const *studies = runs->studies;
     for (size_t side = 0; side < runs->count; side++)
         check_run(studies[side], options, errors);
+    for (size_t side = 0; side < runs->count && errors->list.count; side++)
+        if (!run_has_records(studies[side]->run))
+            suggest_command(&options->paths[side], errors);
     if (errors->list.count || runs->count == 1 || studies[SIDE_A]->run->cancelled ||
         overview_runs_overlap(studies[SIDE_A]->run, studies[SIDE_B]->run))
         return !errors->list.count;

@@ -71,6 +71,9 @@ typedef struct {
     const Task *(*needed_task)(Screen *screen);
     /* Optional: what is worth doing after it has been drawn, or NULL. */
     const Task *(*task_ahead)(Screen *screen);
+    /* Optional: called before each frame, for a screen that moves by itself. Returns the
+     * milliseconds until its next frame, or -1 while it stands still. */
+    int (*advance)(Screen *screen, uint64_t now_ms);
     /* Optional. */
     void (*click)(Screen *screen, size_t row, size_t column);
     /* Optional: lets go of the runs, which are about to be replaced, and remembers its place. */
@@ -87,6 +90,7 @@ struct Screen {
     const ScreenOps *ops;
     Browser *browser;
     const char *title;
+    const char *help;    /* unless it is a list, whose view has that */
     Buffer subject;      /* what it was opened on; may be empty */
     const View *view;    /* NULL unless it is a list */
     const Task *request; /* what a key has asked for; later keys wait until it has started */

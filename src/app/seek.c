@@ -32,22 +32,75 @@ static bool hunt_rows(Listing *listing, const Hunt *hunt) {
     return found != NO_ROW && listing_reveal(listing, found);
 }
 
-/* A child repeats its parent's text, and is not a further match for that. */
-static bool is_match(void *context, Row row) {
-    Filter *filter = context;
-    Row parent = table_parent(filter->table, row);
-    return filter_matches(filter, row) && (parent == NO_ROW || !filter_matches(filter, parent));
+typedef struct {
+    Filter filter;
+    Regex *regex;    /* the filter's, for the words that only the screen has */
+    bool has_digits; /* so it may be in a number */
+    Text typed;
+    Buffer shown;
+} Search;
+
+static Text shown_text(Search *search, Row row, size_t column) {
+    buffer_clear(&search->shown);
+    table_add_readable(search->filter.table, row, column, &search->shown);
+    return buffer_text(&search->shown);
 }
 
-bool seek_match(Listing *listing, Text pattern, bool forwards, const Cancel *cancel, Error *error) {
-    Filter filter = {0};
+/* The filter knows the cells' own text. The screen also has labels, and numbers as people read
+ * them.
+ */
+static bool has_match(Search *search, Row row) {
+    Table *table = search->filter.table;
+    if (filter_matches(&search->filter, row))
+        return true;
+    for (size_t column = 0; search->regex && column < table->column_count; column++) {
+        const Column *declared = &table->columns[column];
+        bool is_number =
+            declared->rank && unit_is_number(declared->unit) && !unit_is_bar(declared->unit);
+        bool is_worded = column == table->label_column && table->ops->label;
+        if ((is_worded || (is_number && search->has_digits)) &&
+            regex_match(search->regex, shown_text(search, row, column)) == REGEX_MATCH)
+            return true;
+    }
+    return false;
+}
+
+/* A child repeats its parent's text, and is not a further match for that. */
+static bool is_match(void *context, Row row) {
+    Search *search = context;
+    Row parent = table_parent(search->filter.table, row);
+    return has_match(search, row) && (parent == NO_ROW || !has_match(search, parent));
+}
+
+static bool is_at_address(void *context, Row row) {
+    Search *search = context;
+    const Table *table = search->filter.table;
+    for (size_t column = 0; column < table->column_count; column++)
+        if (table->columns[column].unit == UNIT_HEX && table->columns[column].role == ROLE_KEY &&
+            text_equal(shown_text(search, row, column), search->typed))
+            return true;
+    return false;
+}
+
+bool seek_match(Listing *listing, Text pattern, SeekWay way, const Cancel *cancel, Error *error) {
+    Search search = {.typed = pattern};
+    Filter *filter = &search.filter;
     *error = (Error){0};
-    bool found = filter_parse_search(&filter, pattern, error) &&
-                 filter_bind(&filter, listing->table, error) &&
-                 hunt_rows(listing, &(Hunt){is_match, &filter, forwards, true, cancel});
-    if (error_is_set(&filter.failure))
-        *error = filter.failure;
-    filter_free(&filter);
+    bool found =
+        filter_parse_search(filter, pattern, error) && filter_bind(filter, listing->table, error);
+    if (found) {
+        search.regex = filter->terms.count ? filter->terms.items[0].regex : NULL;
+        for (size_t i = 0; i < pattern.length; i++)
+            search.has_digits |= char_is_digit(pattern.data[i]);
+        bool is_address = way == SEEK_FIRST && text_starts(pattern, "0x");
+        found = (is_address &&
+                 hunt_rows(listing, &(Hunt){is_at_address, &search, true, true, cancel})) ||
+                hunt_rows(listing, &(Hunt){is_match, &search, way != SEEK_PREVIOUS, true, cancel});
+    }
+    if (error_is_set(&filter->failure))
+        *error = filter->failure;
+    filter_free(filter);
+    buffer_free(&search.shown);
     return found;
 }
 

@@ -1,5 +1,6 @@
 #include "capture/capture.h"
 
+#include "base/clock.h"
 #include "capture/build.h"
 #include "capture/files.h"
 #include "capture/keep.h"
@@ -192,7 +193,9 @@ bool captures_run(Captures *captures, Error *error) {
         prints_report |= capture->request && capture->request->prints_report;
     }
     SignalActions previous = signals_catch();
+    uint64_t start_ms = clock_ms(CLOCK_MONOTONIC);
     bool is_usable = run_sides(sides, error);
+    captures->took_ms = MAX(captures->took_ms, clock_ms(CLOCK_MONOTONIC) - start_ms);
     signals_release(&previous);
     for (size_t side = 0; side < CAPTURES_MOST; side++) {
         recordings_free(&sides[side]);

@@ -62,6 +62,7 @@ enum { CAPTURE_OF_BASELINE, CAPTURE_OF_LAST_RUN, CAPTURES_MOST };
 /* One for each run. Those for which nothing is asked stay zeroed. */
 typedef struct {
     Capture sides[CAPTURES_MOST];
+    uint64_t took_ms;  /* the longest that captures_run has taken */
     int ending_signal; /* SIGTERM or SIGHUP, which the caller raises after its report; or 0 */
 } Captures;
 

@@ -186,7 +186,7 @@ static bool needs_no_quotes(char c) {
     return char_is_word(c) || strchr("+,-./:=@%", c);
 }
 
-static void add_quoted(Buffer *out, Text word) {
+void shell_add_quoted(Buffer *out, Text word) {
     Text rest = word;
     if (text_take_while(&rest, needs_no_quotes).length && !rest.length) {
         buffer_add(out, word);
@@ -204,18 +204,18 @@ void plan_describe(const CapturePlan *plan, Buffer *out) {
         const char *own = process_variable(&(WordList){0}, name);
         bool extends = own && *own && value.length > strlen(own) && text_ends(value, own);
         buffer_printf(out, "%.*s=", TEXT_ARGS(name));
-        add_quoted(out, extends ? text_head(value, value.length - strlen(own)) : value);
+        shell_add_quoted(out, extends ? text_head(value, value.length - strlen(own)) : value);
         if (extends)
             buffer_printf(out, "\"$%.*s\"", TEXT_ARGS(name));
         buffer_add_char(out, ' ');
     }
     ARRAY_EACH(word, plan->words) {
         buffer_add_string(out, word == plan->words.items ? "" : " ");
-        add_quoted(out, text_of(*word));
+        shell_add_quoted(out, text_of(*word));
     }
     if (plan->diversion.path) {
         buffer_add_string(out, plan->diversion.descriptor == 1 ? " > " : " 2> ");
-        add_quoted(out, text_of(plan->diversion.path));
+        shell_add_quoted(out, text_of(plan->diversion.path));
     }
 }
 

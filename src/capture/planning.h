@@ -10,6 +10,8 @@ bool plan_set_folders(CapturePlan *plan, const char *tools, const char *folder, 
 bool plan_make(CapturePlan *plan, const WordList *command, Error *error);
 /* Adds the variables and the words, quoted as for a shell. */
 void plan_describe(const CapturePlan *plan, Buffer *out);
+/* Adds one word, in quotes if a shell needs them. */
+void shell_add_quoted(Buffer *out, Text word);
 void plan_free(CapturePlan *plan);
 
 /* The program's own name in a command, without its folder. */

@@ -330,7 +330,7 @@ static void fill(Table *table, Findings *findings, bool browsing) {
     table->ops = &ops;
     table->data = rows;
     table->label_column = browsing ? FINDING : TOPIC;
-    table->wraps_label = true;
+    table->label_is_sentence = true;
     table->caption = arena_keep(&table->arena, &loaded);
     table->if_empty = TEXT("Nothing stands out. The other tabs have the figures.");
 }

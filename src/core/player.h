@@ -11,9 +11,10 @@ typedef enum { PLAYER_STOP_MAIN, PLAYER_STOP_OTHER, PLAYER_STOP_KINDS } PlayerSt
 
 typedef struct Player {
     const char *title;
+    const char *help;     /* what the picture shows; each line is a paragraph */
     const char *summary;  /* beside the breadcrumb */
     const char *if_empty; /* why `open` failed */
-    const char *stop_names[PLAYER_STOP_KINDS];
+    const char *stop_names[PLAYER_STOP_KINDS], *stop_helps[PLAYER_STOP_KINDS];
 
     /* NULL if there is nothing to play. The result borrows from the study. */
     void *(*open)(Study *study, Text focus);

@@ -112,6 +112,22 @@ static bool open_sides(const Query *query, Text facts_filter, const Cancel *canc
     return false;
 }
 
+/* Where a list is ranked by time in both runs, what matters most is how that time changed. A view
+ * that compares verdicts, or that knows which of its rows are of interest, keeps its own way. */
+static void lead_with_time(Table *a, Table *b) {
+    bool is_ranked_by_time = b->order.column != NO_COLUMN && b->columns[b->order.column].is_heat;
+    if (!is_ranked_by_time || !b->ops || b->ops->interest || b->main_column == NO_COLUMN ||
+        !unit_is_number(b->columns[b->main_column].unit) || table_is_repeats(b))
+        return;
+    for (size_t column = 0; column < b->column_count; column++) {
+        if (a->columns[column].sample_weight > 0 && b->columns[column].sample_weight > 0) {
+            a->main_column = b->main_column = column;
+            a->columns[column].rank = b->columns[column].rank = 1;
+            return;
+        }
+    }
+}
+
 static Table *open_comparison(const Query *query, Text facts_filter, const Cancel *cancel,
                               Error *error) {
     const View *view = query->view;
@@ -129,6 +145,8 @@ static Table *open_comparison(const Query *query, Text facts_filter, const Cance
     if (!open_sides(query, facts_filter, cancel, tables, error))
         return NULL;
     Table *a = tables[SIDE_A], *b = tables[SIDE_B];
+    if (query->browsing)
+        lead_with_time(a, b);
     Text names[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++)
         names[side] = sides[side].name.length ? sides[side].name : sides[side].study->name;

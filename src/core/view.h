@@ -48,6 +48,7 @@ struct View {
      * alone and the tables are merged (table/repeats.h). */
     size_t (*count_repeats)(const Scope *scope);
     Marks marks;
+    bool is_listing;     /* of code: the browser sets two runs side by side */
     bool is_flame_graph; /* the browser draws its tree as one (table/flame.h) */
     bool unlisted;       /* reached by links and by name, but not by the v key */
     bool needs_focus;    /* reached by links alone */

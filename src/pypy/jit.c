@@ -64,6 +64,10 @@ void jit_index_merge(JitIndex *index, const JitIndex *more, const MergeMap *map)
                    (JitLabel){label->token, label->trace + bases.trace, label->count});
     ARRAY_EACH(attempt, more->attempts)
         ARRAY_PUSH(index->attempts, merge_attempt(*attempt, &bases, map));
+    ARRAY_EACH(event, more->events) {
+        ARRAY_PUSH(index->events, *event);
+        ARRAY_LAST(index->events).log += bases.log;
+    }
     ARRAY_EACH(section, more->sections) {
         ARRAY_PUSH(index->sections, *section);
         ARRAY_LAST(index->sections).log += bases.log;
@@ -78,4 +82,5 @@ void jit_index_free(JitIndex *index) {
     ARRAY_FREE(index->labels);
     ARRAY_FREE(index->attempts);
     ARRAY_FREE(index->sections);
+    ARRAY_FREE(index->events);
 }

@@ -107,6 +107,20 @@ typedef struct {
     uint64_t ticks, own_ticks; /* with and without the sections inside */
 } JitSection;
 
+typedef enum {
+    JIT_EVENT_TRACING,
+    JIT_EVENT_COMPILED,
+    JIT_EVENT_ABORTED,
+    JIT_EVENT_KINDS
+} JitEventKind;
+
+/* When something happened, in ticks since its log's first marker. Only tracing takes time. */
+typedef struct {
+    uint32_t log;
+    JitEventKind kind;
+    uint64_t start, end;
+} JitEvent;
+
 /* Each array is in the order of the logs. */
 typedef struct {
     ARRAY(JitLog) logs;
@@ -115,6 +129,7 @@ typedef struct {
     ARRAY(JitLabel) labels;
     ARRAY(JitAttempt) attempts;
     ARRAY(JitSection) sections;
+    ARRAY(JitEvent) events;
 } JitIndex;
 
 void jit_index_merge(JitIndex *index, const JitIndex *more, const MergeMap *map);

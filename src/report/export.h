@@ -14,6 +14,7 @@ typedef struct {
     const IdArray *chosen; /* the columns of --columns, or NULL */
     const IdArray *wanted; /* those, and the columns that the filters test */
     Warnings *warnings;    /* a writer adds one if it has no room for some rows */
+    SortOrder order;
     bool is_sorted_on_request;
     bool cuts_long_text; /* in the text format, for a terminal */
 } Export;

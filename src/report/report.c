@@ -96,6 +96,7 @@ static bool print(const Report *report, const Result *result, FILE *out, FILE *m
                                .chosen = result->chosen.count ? &result->chosen : NULL,
                                .wanted = &result->wanted,
                                .warnings = &warnings,
+                               .order = result->order,
                                .is_sorted_on_request = result->is_sorted_on_request,
                                .cuts_long_text = report->for_terminal},
                      report->format);

@@ -56,6 +56,7 @@ static bool arrange(Result *result, Text rows_filter, Text sort, Error *error) {
     SortOrder order = table->order;
     if (sort.length && !order_parse(table, sort, &order, error))
         return false;
+    result->order = order;
     result->is_sorted_on_request =
         order.column != table->order.column || order.descending != table->order.descending;
     result->matched = query_match_rows(table, rows_filter, NULL, error);

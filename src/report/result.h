@@ -7,7 +7,8 @@
 typedef struct {
     Table *table;
     bool *matched;
-    IdArray rows;              /* with the ancestors of those that matched */
+    IdArray rows; /* with the ancestors of those that matched */
+    SortOrder order;
     bool is_sorted_on_request; /* not as the view opens */
     IdArray chosen;            /* the report's columns; none if it names none */
     IdArray wanted;            /* those, and the columns that its filter and its gate test */

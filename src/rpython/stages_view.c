@@ -1,4 +1,5 @@
 /* RPython's totals after each backendopt stage, and what each stage changed. */
+#include "rpython/stages_chart.h"
 #include "rpython/views.h"
 
 enum { INPUT, STAGE, HEADING, FIRST_SIZE };
@@ -107,8 +108,12 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
 }
 
 static void build(Table *table, const Scope *scope) {
-    static const TableOps ops = {
-        .cell = cell, .style = style, .describe = describe, .rule = rule, .key = key};
+    static const TableOps ops = {.cell = cell,
+                                 .style = style,
+                                 .describe = describe,
+                                 .rule = rule,
+                                 .picture = stages_chart_draw,
+                                 .key = key};
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     *data = (Data){run, ARENA_NEW(&table->arena, Entry, run_graphs(run)->stages.count)};
@@ -136,6 +141,7 @@ static void build(Table *table, const Scope *scope) {
     table->ops = &ops;
     table->data = data;
     table->label_column = HEADING;
+    table->picture_lines = table->row_count > 1 ? STAGES_CHART_LINES : 0;
     table->main_column = FIRST_SIZE + 2 * SIZE_OPERATIONS;
 }
 

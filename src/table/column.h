@@ -74,7 +74,8 @@ typedef struct {
     /* Set if its text is the captured program's data, such as a regexp's subject. Adds what a
      * report for other people says instead, unless --columns names the column. */
     void (*add_stand_in)(Buffer *out, Text text);
-    bool is_heat; /* a share of the time, coloured by its size */
+    bool has_gauge; /* a percentage that the screen also draws as a small bar */
+    bool is_heat;   /* a share of the time, coloured by its size */
     /* Set on a count of samples: what one weighs. Two counts differ only beyond sampling error. */
     double sample_weight;
     /* Set on the columns that a comparison makes from a measure. */

@@ -203,11 +203,16 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
     *style = side_style(table, row, origin.column);
     if (origin.part == PART_DELTA_PERCENT || origin.part == PART_BAR)
         style->unit = declared;
-    if (part_is_difference(origin.part))
+    Row in_a = table->pairs[row].rows[SIDE_A];
+    CellStyle of_a =
+        in_a == NO_ROW ? *style : table_style(table->sides[SIDE_A], in_a, origin.column);
+    if (part_is_difference(origin.part)) {
         style->tone = tone_of_change(table, row, origin.column);
-    else if (origin.part == PART_A && table->pairs[row].rows[SIDE_A] != NO_ROW)
-        style->tone =
-            table_style(table->sides[SIDE_A], table->pairs[row].rows[SIDE_A], origin.column).tone;
+        style->blank &= of_a.blank;
+    } else if (origin.part == PART_A) {
+        style->tone = of_a.tone;
+        style->blank = of_a.blank;
+    }
     if (part_is_side(origin.part) && table->pairs[row].rows[origin.part] == NO_ROW)
         style->tone = TONE_DIM;
 }
@@ -387,6 +392,25 @@ static Row first_of_interest(Table *table) {
     return first;
 }
 
+static double hottest_count(Table *side) {
+    for (size_t column = 0; side->hottest != NO_ROW && column < side->column_count; column++)
+        if (side->columns[column].role == ROLE_TALLY)
+            return cell_number(table_cell(side, side->hottest, column));
+    return 0;
+}
+
+/* Two listings of code open where the slower one would. */
+static void open_at_hotter_side(Table *table) {
+    Side side =
+        hottest_count(table->sides[SIDE_A]) > hottest_count(table->sides[SIDE_B]) ? SIDE_A : SIDE_B;
+    const Table *own = table->sides[side];
+    const Row *rows = ((const Comparison *)table->data)->rows_of[side];
+    if (own->hottest != NO_ROW)
+        table->hottest = rows[own->hottest];
+    if (own->first_cursor != NO_ROW)
+        table->first_cursor = rows[own->first_cursor];
+}
+
 static void release(Table *table) {
     interner_free(&((Comparison *)table->data)->drawings);
 }
@@ -422,7 +446,9 @@ Table *compare_tables(Table *a, Table *b, const Text names[static SIDE_COUNT],
                                          table->sides[side]->caveat.data);
     table->refusal = a->refusal.length ? a->refusal : b->refusal;
     table->summary = summarise(table);
-    if (table->row_count > 1 && !is_counted(table, 0) && table_parent(table, 1) == 0)
+    if (b->margin_width && !cancel_requested(cancel))
+        open_at_hotter_side(table);
+    else if (table->row_count > 1 && !is_counted(table, 0) && table_parent(table, 1) == 0)
         table->first_cursor = 1;
     else if (table->order.column != NO_COLUMN && !cancel_requested(cancel))
         table->first_cursor = first_of_interest(table);

@@ -34,6 +34,7 @@ static Column *add_part(Builder *builder, Column column, Part part, size_t sourc
     column.heading = parts[part].heading;
     column.is_signed = part_is_difference(part);
     column.rank = column.rank ? (uint8_t)rank : 0;
+    column.has_gauge &= part_is_side(part);
     if (part == PART_DELTA_PERCENT)
         column.unit = UNIT_PERCENT;
     return add(builder, column, part, source);
@@ -109,6 +110,10 @@ static void add_measure(Builder *builder, Column column, size_t source, bool is_
         side_rank = 3;
     if (column.is_heat) {
         side_rank += 6;
+        delta_rank = 0;
+    }
+    if (column.has_gauge) {
+        side_rank = column.rank;
         delta_rank = 0;
     }
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {

@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 
-enum { LANES = 3, ARROW_WIDTH = 2 };
+enum { LANES = 3 };
 
 /* Returns the greatest depth. */
 static uint32_t measure_loops(LoopMargin *margin, Row row_count) {
@@ -42,7 +42,7 @@ static void list_stops(const LoopMargin *margin, Table *table) {
 
 void loop_margin_lay_out(LoopMargin *margin, Table *table) {
     uint32_t deepest = measure_loops(margin, table->row_count);
-    table->margin_width = MIN(deepest, LANES + 1) + ARROW_WIDTH;
+    table->margin_width = MIN(deepest, LANES + 1) + MARGIN_ARROW_WIDTH;
     margin->spanned = ARENA_NEW(&table->arena, uint8_t, table->row_count);
     Row ends[LANES] = {0};
     for (Row row = 0; row < table->row_count; row++) {
@@ -87,7 +87,7 @@ void loop_margin_add(Buffer *out, const LoopMargin *margin, const Table *table, 
         else if (id == margin->row_loops[cursor])
             lanes[LANES] = id;
     }
-    for (size_t lane = 0; lane < table->margin_width - ARROW_WIDTH; lane++)
+    for (size_t lane = 0; lane < table->margin_width - MARGIN_ARROW_WIDTH; lane++)
         buffer_add_string(out, bracket(margin, row, lanes[lane], margin->spanned[row] >> lane & 1));
     buffer_add_string(out, arrow(row, cursor, target));
 }

@@ -5,6 +5,8 @@
 
 #include "table/table.h"
 
+enum { MARGIN_ARROW_WIDTH = 2 };
+
 typedef struct {
     uint32_t parent; /* NO_ID for an outermost loop */
     double

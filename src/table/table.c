@@ -93,6 +93,16 @@ void table_add_rule(Table *table, Row row, Buffer *out) {
         table->ops->rule(table, row, out);
 }
 
+bool table_closes_cycle(Table *table, Row row) {
+    table = own_table(table, &row);
+    return table->ops->closes_cycle && table->ops->closes_cycle(table, row);
+}
+
+bool table_is_routine(Table *table, Row row) {
+    table = own_table(table, &row);
+    return table->ops->is_routine && table->ops->is_routine(table, row);
+}
+
 Detail table_describe(Table *table, Row row) {
     table = own_table(table, &row);
     Detail detail = {.place = table_place(table, row)};

@@ -5,6 +5,7 @@
 #define OPTSCOPE_TABLE_TABLE_H
 
 #include "base/cancel.h"
+#include "base/pen.h"
 #include "table/column_names.h"
 #include "table/detail.h"
 #include "table/link.h"
@@ -12,6 +13,11 @@
 typedef struct Table Table;
 
 enum { TABLE_EXTRA_TEXTS = 8 };
+
+typedef struct {
+    Table *table;
+    Row cursor; /* may be NO_ROW */
+} PictureSide;
 
 /* Only `cell` is required. */
 typedef struct {
@@ -31,6 +37,12 @@ typedef struct {
     void (*links)(Table *table, Row row, Links *links);
     /* Draws `margin_width` cells before a row, while the rows are in their own order. */
     void (*margin)(Table *table, Row row, Row cursor, Buffer *out);
+    /* In a tree: whether the row leads back to its root, so that the path is drawn as a cycle. */
+    bool (*closes_cycle)(Table *table, Row row);
+    /* Whether it is bookkeeping, which the browser lists last until an order is chosen. */
+    bool (*is_routine)(Table *table, Row row);
+    /* Draws `picture_lines` above the list, for one run or for two on one scale. */
+    void (*picture)(const PictureSide *sides, size_t count, Area area);
 
     /* Before two tables are compared: adds the rows that only the other run brings to light. */
     void (*complete)(Table *a, Table *b, const Cancel *cancel);
@@ -81,8 +93,12 @@ struct Table {
     IdArray stops;          /* the rows that ] and [ walk */
     bool stops_follow_rows; /* from the cursor's place; otherwise they are a ranking */
     size_t margin_width;
-    bool wraps_label; /* a long label takes several lines */
-    Text caption;     /* if set, the screen shows it in place of the headings */
+    size_t picture_lines;   /* 0 if there is nothing to draw */
+    bool has_heat_strip;    /* a long text, whose main measure is drawn along its edge */
+    bool label_is_sentence; /* so it needs the width more than the other columns do */
+    bool wraps_label;       /* a long one takes several lines */
+    Text subject;           /* what it is a listing of, if two runs may differ in that */
+    Text caption;           /* if set, the screen shows it in place of the headings */
 
     Text summary;            /* such as "445 distinct of 677" */
     Text if_empty;           /* why there are no rows, and how to get some */
@@ -120,12 +136,19 @@ CellStyle table_style(Table *table, Row row, size_t column);
 void table_add_readable(Table *table, Row row, size_t column, Buffer *out);
 /* The row's shape, or else its label. */
 void table_add_shape(Table *table, Row row, Buffer *out);
-/* These three answer for any table; in a comparison, for B's row or else A's. */
+/* These answer for any table; in a comparison, for B's row or else A's. */
 SourcePlace table_place(Table *table, Row row);
 /* Adds nothing if the view's rows are all of one kind. */
 void table_add_rule(Table *table, Row row, Buffer *out);
+bool table_closes_cycle(Table *table, Row row);
+bool table_is_routine(Table *table, Row row);
 /* The caller frees the result. */
 Detail table_describe(Table *table, Row row);
+/* The table itself, or side B of a comparison, which has the view's own operations. */
+static inline const Table *table_of_view(const Table *table) {
+    return table->pairs ? table->sides[SIDE_B] : table;
+}
+
 /* Adds one field of a pairing key. */
 void table_key_add(Buffer *key, Cell cell);
 bool table_key(Table *table, Row row, unsigned round, Buffer *out);

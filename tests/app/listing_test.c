@@ -74,10 +74,10 @@ static void a_search_unfolds_what_hides_the_match(void **state) {
     open_listing("passes", three_passes(1));
     assert_int_equal(listing.visible.count, 3);
     Error error;
-    assert_true(seek_match(&listing, TEXT("three"), true, NULL, &error));
+    assert_true(seek_match(&listing, TEXT("three"), SEEK_FIRST, NULL, &error));
     assert_int_equal(table_depth(listing.table, listing_row(&listing)), 2);
     assert_int_equal(listing.visible.count, 6);
-    assert_false(seek_match(&listing, TEXT("five"), true, NULL, &error));
+    assert_false(seek_match(&listing, TEXT("five"), SEEK_FIRST, NULL, &error));
     assert_false(error_is_set(&error));
     listing_toggle_all(&listing);
     listing_toggle_all(&listing);

@@ -50,6 +50,7 @@ typedef struct {
     const ProfileIndex *index;
     CodeRows rows;
     Text *texts; /* by row, worded when first asked for */
+    bool is_browsed;
 } Data;
 
 static const CodeRow *row_at(const Table *table, Row row) {
@@ -309,9 +310,8 @@ static uint64_t content(Table *table, Row row) {
 
 static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
     const Data *in_a = a->data, *in_b = b->data;
-    code_rows_pair(
-        (const CodeSide[]){{a, in_a->study, in_a->rows.rows}, {b, in_b->study, in_b->rows.rows}},
-        partners, cancel);
+    code_rows_pair((const CodeSide[]){{a, in_a->study, &in_a->rows}, {b, in_b->study, &in_b->rows}},
+                   in_a->is_browsed, partners, cancel);
 }
 
 static bool has_code(const Run *run) {
@@ -337,11 +337,13 @@ static void build(Table *table, const Scope *scope) {
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     *data = (Data){scope->study, run_profile(run), code_rows_make(table, scope)};
     data->texts = ARENA_NEW(&table->arena, Text, table->row_count);
+    data->is_browsed = scope->browsing;
     table->ops = &ops;
     table->data = data;
     table->label_column = INSTRUCTION;
     table->main_column = TIME;
     table->judges_pairs_only = true;
+    table->has_heat_strip = true;
     time_rank_table(table, run);
     table->order = (SortOrder){NO_COLUMN};
     table->if_empty = TEXT("This function has no samples any more.");
@@ -360,4 +362,5 @@ const View assembly_view = {
     .how_to_capture = "No profile is loaded whose x86-64 or AArch64 program was found. To record "
                       "one:\n  optscope --run ./app",
     .build = build,
+    .is_listing = true,
 };

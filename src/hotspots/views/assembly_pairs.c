@@ -13,9 +13,9 @@ static void list_functions(Functions *functions, const CodeSide *own, Side side)
     Buffer name = {0};
     uint32_t id = 0;
     for (Row row = 0; row < own->table->row_count; row++) {
-        if (!row || own->rows[row].routine != own->rows[row - 1].routine) {
+        if (!row || own->code->rows[row].routine != own->code->rows[row - 1].routine) {
             buffer_clear(&name);
-            function_add_key(&name, own->study, routines[own->rows[row].routine].function);
+            function_add_key(&name, own->study, routines[own->code->rows[row].routine].function);
             id = interner_add(&functions->names, buffer_text(&name));
         }
         ARRAY_COVER(functions->rows[side], id);
@@ -32,39 +32,98 @@ static Likenesses describe_rows(const CodeSide *side, const IdArray *rows) {
         table_add_shape(side->table, *row, &shape);
         Text rest = buffer_text(&shape);
         uint64_t whole = text_hash(rest);
-        bool is_instruction = side->rows[*row].kind == CODE_ROW_INSTRUCTION;
+        bool is_instruction = side->code->rows[*row].kind == CODE_ROW_INSTRUCTION;
         ARRAY_PUSH(list, (Likeness){{whole, whole,
                                      is_instruction ? text_hash(text_take_field(&rest, " "))
-                                                    : side->rows[*row].kind}});
+                                                    : side->code->rows[*row].kind}});
     }
     buffer_free(&shape);
     return list;
 }
 
-static void pair_function(const CodeSide *sides, const IdArray *in_a, const IdArray *in_b,
-                          Row *partners) {
-    Likenesses a = describe_rows(&sides[SIDE_A], in_a), b = describe_rows(&sides[SIDE_B], in_b);
+typedef struct {
+    const CodeSide *sides;
+    bool is_side_by_side;
+    Row *partners;
+} Pairer;
+
+static void pair_stretch(const Pairer *pairer, IdArray in_a, IdArray in_b) {
+    const CodeSide *sides = pairer->sides;
+    Likenesses a = describe_rows(&sides[SIDE_A], &in_a), b = describe_rows(&sides[SIDE_B], &in_b);
     Alignment pairs = alignment_find(&a, &b);
     ARRAY_EACH(pair, pairs) {
         Row i = pair->rows[SIDE_A], j = pair->rows[SIDE_B];
-        if (i < a.count && j < b.count &&
-            a.items[i].hashes[LIKE_IN_FIRST_WORD] == b.items[j].hashes[LIKE_IN_FIRST_WORD])
-            partners[in_a->items[i]] = in_b->items[j];
+        if (i >= a.count || j >= b.count)
+            continue;
+        bool is_alike =
+            a.items[i].hashes[LIKE_IN_FIRST_WORD] == b.items[j].hashes[LIKE_IN_FIRST_WORD];
+        bool is_same_kind = sides[SIDE_A].code->rows[in_a.items[i]].kind ==
+                            sides[SIDE_B].code->rows[in_b.items[j]].kind;
+        if (is_alike || (pairer->is_side_by_side && is_same_kind))
+            pairer->partners[in_a.items[i]] = in_b.items[j];
     }
     ARRAY_FREE(pairs);
     ARRAY_FREE(a);
     ARRAY_FREE(b);
 }
 
-void code_rows_pair(const CodeSide sides[static SIDE_COUNT], Row *partners, const Cancel *cancel) {
+/* A function's rows, cut around one loop. The parts borrow them. */
+typedef struct {
+    IdArray before, loop, after;
+} Parts;
+
+/* `loop` is empty unless the listing's hottest instruction is in a loop of this function. */
+static Parts cut_at_hottest_loop(const CodeRows *code, const IdArray *rows) {
+    uint32_t id = code->hottest == NO_ROW ? NO_ID : code->margin.row_loops[code->hottest];
+    if (id == NO_ID || !rows->count)
+        return (Parts){0};
+    size_t start = 0, end = 0;
+    ARRAY_EACH(row, *rows) {
+        start += *row < code->margin.loops[id].first;
+        end += *row <= code->margin.loops[id].last;
+    }
+    return (Parts){{rows->items, start},
+                   {rows->items + start, end - start},
+                   {rows->items + end, rows->count - end}};
+}
+
+/* Whether two loops have a line of source in common, and so are forms of one loop. */
+static bool share_source(const CodeSide *sides, const IdArray *in_a, const IdArray *in_b) {
+    Likenesses a = describe_rows(&sides[SIDE_A], in_a), b = describe_rows(&sides[SIDE_B], in_b);
+    bool shares = false;
+    for (size_t i = 0; i < a.count && !shares; i++)
+        for (size_t j = 0;
+             j < b.count && sides[SIDE_A].code->rows[in_a->items[i]].kind == CODE_ROW_SOURCE; j++)
+            shares |= a.items[i].hashes[LIKE_EXACTLY] == b.items[j].hashes[LIKE_EXACTLY];
+    ARRAY_FREE(a);
+    ARRAY_FREE(b);
+    return shares;
+}
+
+/* By likeness alone, a scalar loop would stand opposite the cold remainder of its vectorized form.
+ */
+static void pair_function(const Pairer *pairer, const IdArray *in_a, const IdArray *in_b) {
+    Parts a = cut_at_hottest_loop(pairer->sides[SIDE_A].code, in_a);
+    Parts b = cut_at_hottest_loop(pairer->sides[SIDE_B].code, in_b);
+    if (!pairer->is_side_by_side || !share_source(pairer->sides, &a.loop, &b.loop)) {
+        pair_stretch(pairer, *in_a, *in_b);
+        return;
+    }
+    pair_stretch(pairer, a.before, b.before);
+    pair_stretch(pairer, a.loop, b.loop);
+    pair_stretch(pairer, a.after, b.after);
+}
+
+void code_rows_pair(const CodeSide sides[static SIDE_COUNT], bool is_side_by_side, Row *partners,
+                    const Cancel *cancel) {
     Functions functions = {0};
     for (Side side = SIDE_A; side < SIDE_COUNT; side++)
         list_functions(&functions, &sides[side], side);
     size_t count = MIN(functions.rows[SIDE_A].count, functions.rows[SIDE_B].count);
     for (size_t id = 0; id < count && !cancel_requested(cancel); id++)
         if (functions.rows[SIDE_B].items[id].count)
-            pair_function(sides, &functions.rows[SIDE_A].items[id],
-                          &functions.rows[SIDE_B].items[id], partners);
+            pair_function(&(Pairer){sides, is_side_by_side, partners},
+                          &functions.rows[SIDE_A].items[id], &functions.rows[SIDE_B].items[id]);
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
         ARRAY_EACH(rows, functions.rows[side])
             ARRAY_FREE(*rows);

@@ -8,10 +8,12 @@
 typedef struct {
     Table *table;
     Study *study;
-    const CodeRow *rows;
+    const CodeRows *code;
 } CodeSide;
 
-/* Sets the partners of A's rows, as a table's `match` does. */
-void code_rows_pair(const CodeSide sides[static SIDE_COUNT], Row *partners, const Cancel *cancel);
+/* Sets the partners of A's rows, as a table's `match` does. To stand side by side, the two hottest
+ * loops are set opposite each other, and so are instructions that took each other's place. */
+void code_rows_pair(const CodeSide sides[static SIDE_COUNT], bool is_side_by_side, Row *partners,
+                    const Cancel *cancel);
 
 #endif

@@ -44,7 +44,9 @@ static StringId reason_of(Sink *sink, Text logged) {
 
 static void add_outcome(AttemptReader *reader, StringId reason) {
     JitIndex *index = run_jit(reader->sink->run);
-    const OpenAttempt *attempt = innermost(reader);
+    OpenAttempt *attempt = innermost(reader);
+    attempt->has_compiled |= reason == NO_ID;
+    attempt->has_aborted |= reason != NO_ID;
     const JitAttemptKey key = {.log = (uint32_t)index->logs.count - 1,
                                .reason = reason,
                                .first = attempt->first,

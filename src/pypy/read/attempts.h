@@ -12,6 +12,7 @@ typedef struct {
     StringId first, field, longest;
     Buffer last;
     bool in_python; /* so free text is taken for the program's output, and not for a location */
+    bool has_compiled, has_aborted;
 } OpenAttempt;
 
 typedef struct {

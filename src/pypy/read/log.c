@@ -158,6 +158,23 @@ static void calibrate(Reader *reader, uint64_t summary_time) {
             (double)(summary_time - process->first_attempt_time) / total->seconds;
 }
 
+/* For an attempt at tracing that ends now. One inside another is part of that one's time. */
+static void add_events(Reader *reader, const Section *section) {
+    if (!section->time)
+        return;
+    JitIndex *index = index_of(reader);
+    const OpenAttempt *attempt = &reader->attempts.open.items[reader->attempts.depth - 1];
+    uint32_t log = (uint32_t)index->logs.count - 1;
+    uint64_t start = section->time - reader->process.first_time;
+    uint64_t end = reader->process.last_time - reader->process.first_time;
+    if (reader->attempts.depth == 1)
+        ARRAY_PUSH(index->events, (JitEvent){log, JIT_EVENT_TRACING, start, end});
+    if (attempt->has_compiled)
+        ARRAY_PUSH(index->events, (JitEvent){log, JIT_EVENT_COMPILED, end, end});
+    if (attempt->has_aborted)
+        ARRAY_PUSH(index->events, (JitEvent){log, JIT_EVENT_ABORTED, end, end});
+}
+
 static void close_section(Reader *reader, bool cut_off) {
     Section section = ARRAY_LAST(reader->open);
     reader->open.count--;
@@ -173,7 +190,10 @@ static void close_section(Reader *reader, bool cut_off) {
         pypy_traces_end(&reader->traces, cut_off);
         reader->traces.in_section = false;
         break;
-    case BODY_ATTEMPT: pypy_attempts_close(&reader->attempts); break;
+    case BODY_ATTEMPT:
+        add_events(reader, &section);
+        pypy_attempts_close(&reader->attempts);
+        break;
     default: break;
     }
 }

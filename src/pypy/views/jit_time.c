@@ -1,6 +1,7 @@
 /* Time by log section; in the browser, gathered by phase. */
 #include "pypy/analysis/jit_phases.h"
 #include "pypy/views/jit_rows.h"
+#include "pypy/views/jit_timeline.h"
 
 #define TIMING_SETTING "PYPYLOG=jit-tracing,jit-optimize,jit-backend,jit-summary,gc:run.log"
 
@@ -127,6 +128,18 @@ static void describe(Table *table, Row row, Detail *detail) {
     jit_end_detail(detail, run, entry->log);
 }
 
+/* Of the cursor's process. */
+static void picture(const PictureSide *sides, size_t count, Area area) {
+    TimelineSide own[SIDE_COUNT];
+    for (size_t side = 0; side < count; side++) {
+        const Table *table = sides[side].table;
+        Row row = sides[side].cursor == NO_ROW ? 0 : sides[side].cursor;
+        own[side] = (TimelineSide){((const Data *)table->data)->run,
+                                   table->row_count ? entry_at(table, row)->log : NO_ID};
+    }
+    jit_timeline_draw(own, count, area);
+}
+
 static void rule(Table *table, Row row, Buffer *out) {
     buffer_add(out, cell(table, row, PHASE).text);
 }
@@ -167,6 +180,7 @@ static void build(Table *table, const Scope *scope) {
                                  .label = label,
                                  .describe = describe,
                                  .rule = rule,
+                                 .picture = picture,
                                  .key = key};
     const Run *run = scope->study->run;
     Data *data = ARENA_NEW(&table->arena, Data, 1);
@@ -184,6 +198,7 @@ static void build(Table *table, const Scope *scope) {
     table->row_count = (Row)data->entries.count;
     table->parents = scope->browsing ? data->parents.items : NULL;
     table->unfolded_depth = 1;
+    table->picture_lines = jit_timeline_lines(run, scope->comparing ? SIDE_COUNT : 1);
     table->label_column = SECTION;
     view_rank_by(table, any_seconds && scope->comparing ? SECONDS : PERCENT);
     if (table->row_count && !any_seconds)

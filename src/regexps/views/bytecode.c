@@ -4,6 +4,7 @@
 #include "regexps/views/disassembly.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
+#include "table/alignment.h"
 #include "table/loop_margin.h"
 
 enum { BRANCHES_IN_A_CELL = 4 };
@@ -55,6 +56,7 @@ typedef struct {
     LoopMargin margin;
     Text *branches; /* by row, worded when first asked for */
     uint64_t steps, highest_count;
+    bool is_aligned; /* with another run's, to stand side by side */
 } Data;
 
 /* The instructions of a variant are consecutive rows. */
@@ -170,6 +172,16 @@ static void label(Table *table, Row row, Buffer *out) {
     buffer_add_string(out, edges.count > BRANCHES_IN_A_CELL ? " …" : "");
 }
 
+/* The instruction without the addresses that it jumps to. */
+static void shape(Table *table, Row row, Buffer *out) {
+    const Data *data = table->data;
+    Buffer whole = {0};
+    disassembly_add(&whole, data->choice.study, data->ids.items[row]);
+    for (Text rest = buffer_text(&whole); rest.length; text_take_while(&rest, char_is_hex))
+        buffer_add(out, text_take_field(&rest, "→ 0x"));
+    buffer_free(&whole);
+}
+
 static void describe(Table *table, Row row, Detail *detail) {
     const Data *data = table->data;
     Study *study = data->choice.study;
@@ -245,6 +257,45 @@ static void margin(Table *table, Row row, Row cursor, Buffer *out) {
     loop_margin_add(out, &data->margin, table, row, cursor, target);
 }
 
+static Likenesses describe_rows(Table *table) {
+    Likenesses list = {0};
+    Buffer text = {0};
+    for (Row row = 0; row < table->row_count; row++) {
+        buffer_clear(&text);
+        shape(table, row, &text);
+        uint64_t whole = text_hash(buffer_text(&text));
+        ARRAY_PUSH(list, (Likeness){{whole, whole, text_hash(cell(table, row, OPCODE).text)}});
+    }
+    buffer_free(&text);
+    return list;
+}
+
+static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
+    (void)cancel;
+    Data *in_a = a->data, *in_b = b->data;
+    in_a->is_aligned = in_b->is_aligned = in_a->is_aligned && in_b->is_aligned;
+    if (!in_a->is_aligned)
+        return;
+    Likenesses before = describe_rows(a), after = describe_rows(b);
+    Alignment pairs = alignment_find(&before, &after);
+    ARRAY_EACH(pair, pairs)
+        if (pair->rows[SIDE_A] != NO_ROW)
+            partners[pair->rows[SIDE_A]] = pair->rows[SIDE_B];
+    ARRAY_FREE(pairs);
+    ARRAY_FREE(before);
+    ARRAY_FREE(after);
+}
+
+/* Aligned rows need not be the same instruction. */
+static uint64_t content(Table *table, Row row) {
+    Buffer text = {0};
+    if (((const Data *)table->data)->is_aligned)
+        shape(table, row, &text);
+    uint64_t hash = text_hash(buffer_text(&text));
+    buffer_free(&text);
+    return hash;
+}
+
 /* After a rewrite, the same opcodes pair in order. */
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     const Data *data = table->data;
@@ -257,7 +308,7 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     }
     if (round == 0)
         table_key_add(out, cell(table, row, VARIANT));
-    return round <= 2;
+    return round <= 2 && !data->is_aligned;
 }
 
 static void lay_out_loops(Table *table, Data *data) {
@@ -299,10 +350,13 @@ static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
                                  .label = label,
+                                 .shape = shape,
                                  .describe = describe,
                                  .rule = rule,
                                  .links = links,
                                  .margin = margin,
+                                 .match = match,
+                                 .content = content,
                                  .key = key};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     data->choice = patterns_choose(table, scope);
@@ -317,6 +371,10 @@ static void build(Table *table, const Scope *scope) {
     table->label_column = OPCODE;
     table->main_column = COUNT;
     table->judges_pairs_only = true;
+    table->has_heat_strip = true;
+    data->is_aligned = scope->browsing && data->choice.single;
+    if (data->choice.count == 1)
+        table->subject = data->choice.profile->patterns[data->choice.patterns[0]].name;
     table->summary = arena_printf(&table->arena, "%s instruction%s", COUNTED(table->row_count));
     view_show_if(table, PATTERN, data->choice.count > 1);
     view_show_if(table, VARIANT, data->choice.has_variants);
@@ -330,5 +388,6 @@ const View bytecode_view = {
     .columns = columns,
     .column_count = COUNT_OF(columns),
     .build = build,
+    .is_listing = true,
     REGEXP_VIEW,
 };

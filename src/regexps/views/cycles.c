@@ -155,7 +155,7 @@ static void build(Table *table, const Scope *scope) {
     table->data = data;
     table->row_count = data->cycles.count;
     table->label_column = CYCLE;
-    table->wraps_label = true;
+    table->label_is_sentence = table->wraps_label = true;
     table->empty_is_an_answer = patterns_choose(table, scope).traced;
     uint64_t steps = 0;
     for (Row row = 0; row < table->row_count; row++)

@@ -1,4 +1,5 @@
 /* Steps through a pattern's worst run: the subject with its heat, and the code around the step. */
+#include "base/chart.h"
 #include "base/number.h"
 #include "base/utf8.h"
 #include "regexps/analysis/replay.h"
@@ -96,11 +97,29 @@ static void draw_pattern(Playback *playback, Area area) {
     pen_write(&text, TONE_PLAIN, text_from(pattern, piece.end));
 }
 
+/* Counts the entries that are now on the backtrack stack, by the position at which each was pushed.
+ * `entries` is for `count` positions from `first`. Returns the highest count. */
+static uint32_t count_stack(const Replay *replay, int64_t first, uint32_t *entries, size_t count) {
+    const RegexpStep *steps = replay->match->steps.items;
+    uint32_t depth = steps[replay->step].depth, most = 0;
+    for (size_t step = replay->step; depth && step-- > 0;) {
+        if (steps[step].depth >= depth)
+            continue;
+        size_t at = (size_t)(steps[step].position - first);
+        if (at < count) {
+            entries[at] += depth - steps[step].depth;
+            most = MAX(most, entries[at]);
+        }
+        depth = steps[step].depth;
+    }
+    return most;
+}
+
 /* Returns whether every position visited is in sight. */
 static bool draw_subject(const Replay *replay, Area area) {
     const MatchExtent *extent = &replay->match->extent;
-    Pen text = labelled(area, 0, "Subject"), heat = labelled(area, 1, "Heat"),
-        caret = labelled(area, 2, "");
+    Pen stack = labelled(area, 0, "Stack"), text = labelled(area, 1, "Subject"),
+        heat = labelled(area, 2, "Heat"), caret = labelled(area, 3, "");
     int64_t position = replay_step(replay)->position, room = (int64_t)pen_room(&text);
     int64_t end = MAX((int64_t)extent->highest + 1, (int64_t)replay->subject.count),
             first = MIN(extent->lowest, 0);
@@ -110,6 +129,8 @@ static bool draw_subject(const Replay *replay, Area area) {
     double most = 0;
     for (int64_t at = first; at < MIN(end, first + room); at++)
         most = MAX(most, heat_between(&replay->match->heat, at, at + 1));
+    uint32_t *entries = MEMORY_NEW(uint32_t, (size_t)room + 1);
+    uint32_t most_entries = count_stack(replay, first, entries, (size_t)room);
     int64_t at = first;
     for (; at < end && pen_room(&text) >= 2; at++) {
         Glyph glyph = glyph_at(replay, at);
@@ -120,7 +141,11 @@ static bool draw_subject(const Replay *replay, Area area) {
                   (Text){glyph.bytes, glyph.length});
         for (size_t cell = 0; cell < glyph.width; cell++)
             write_heat(&heat, heat_between(&replay->match->heat, at, at + 1), most);
+        Pen above = pen_take(&stack, glyph.width);
+        Area bar = {above.canvas, above.row, above.column, 1, pen_room(&above)};
+        chart_draw_bar(bar, TONE_ACCENT, entries[MIN(at - first, room)], most_entries);
     }
+    free(entries);
     pen_write(&caret, TONE_STRONG, TEXT("^"));
     return first <= extent->lowest && at > extent->highest;
 }
@@ -159,6 +184,37 @@ static void draw_state(const Replay *replay, Pen line) {
     pen_bar(&bar, TONE_ACCENT, cell_number(cell_percent(step->depth, replay->pattern->max_stack)));
 }
 
+/* The stack's depth over the latest steps, with the present one at the right. */
+static void draw_history(const Replay *replay, Area area) {
+    enum { STEPS_PER_CELL = 4 };
+    const RegexpStep *steps = replay->match->steps.items;
+    Pen title = pen_at(area_take_top(&area, 1), 0);
+    pen_printf(&title, TONE_DIM, "Stack depth, last %zu steps", area.width * STEPS_PER_CELL);
+    /* Cells keep their steps, so that the curve moves as a whole. */
+    size_t last_cell = replay->step / STEPS_PER_CELL;
+    for (size_t back = area.width; back-- > 0;) {
+        Area bar = area_take_left(&area, 1);
+        size_t step = back ? (last_cell - MIN(last_cell, back)) * STEPS_PER_CELL : replay->step;
+        if (back <= last_cell)
+            chart_draw_bar(bar, back ? TONE_ACCENT : TONE_STRONG, steps[step].depth,
+                           replay->pattern->max_stack);
+    }
+}
+
+/* Beside the subject, where that leaves room. */
+static Area take_history_area(const Replay *replay, Area *area) {
+    enum { WIDTH_LEAST = 28, WIDTH_MOST = 60, GAP = 3 };
+    size_t width = MIN(MAX(area->width / 3, WIDTH_LEAST), WIDTH_MOST);
+    size_t subject = (size_t)match_extent_characters(&replay->match->extent);
+    bool is_wide = area->width >= 4 * WIDTH_LEAST;
+    if (!is_wide && LABEL_WIDTH + subject + GAP + width > area->width)
+        return (Area){0};
+    Area history = *area;
+    *area = area_take_left(&history, area->width - width - GAP);
+    area_take_left(&history, GAP);
+    return history;
+}
+
 static void draw_code(Playback *playback, Area area) {
     const Replay *replay = &playback->replay;
     const RegexpProfile *profile = regexp_profile(replay->study);
@@ -195,7 +251,9 @@ static void draw(void *context, size_t step, Area area, Buffer *state) {
     replay->step = step;
     draw_state(replay, pen_at(area_take_top(&area, 1), 0));
     draw_pattern(playback, area_take_top(&area, 2));
-    if (!draw_subject(replay, area_take_top(&area, 3)))
+    Area subject = area_take_top(&area, 4);
+    draw_history(replay, take_history_area(replay, &subject));
+    if (!draw_subject(replay, subject))
         draw_whole_strip(replay, area_take_top(&area, 2));
     Pen rule = pen_at(area_take_top(&area, 1), 0);
     if (replay->match->extent.subject_cut)
@@ -237,6 +295,13 @@ static void *open_playback(Study *study, Text pattern) {
 
 const Player replay_player = {
     .title = "Replay",
+    .help = "The pattern's longest run, one instruction at a time. The piece of the pattern that "
+            "is running is marked, and so is the position in the subject.\n"
+            "Stack: the backtrack stack's entries, above the characters at which they were pushed. "
+            "The engine will come back to these if what it tries now fails.\n"
+            "Heat: the steps that the whole run spends at each character.",
+    .stop_helps = {[PLAYER_STOP_MAIN] = "The loop's next iteration; [ goes to the previous",
+                   [PLAYER_STOP_OTHER] = "Where the position next goes back; N for the previous"},
     .summary = "its longest run",
     .if_empty = "This pattern never ran, so there is nothing to replay.",
     .stop_names = {[PLAYER_STOP_MAIN] = "iteration", [PLAYER_STOP_OTHER] = "backtrack"},

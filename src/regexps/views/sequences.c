@@ -51,12 +51,13 @@ static const Column tree_columns[] = {
          .help = "Times that it came back to its first instruction, at this length or a longer one",
          .unit = UNIT_COUNT,
          .role = ROLE_SHARE},
-    [LOOPS_BELOW_PERCENT] = {.name = "loops_below_percent",
-                             .heading = "Loops",
-                             .help = "How much of it leads into a loop, within --length steps",
-                             .unit = UNIT_PERCENT,
-                             .role = ROLE_RATE,
-                             .rank = 1},
+    [LOOPS_BELOW_PERCENT] =
+        {.name = "loops_below_percent",
+         .heading = "In a loop",
+         .help = "How often it came back to its first instruction, within --length steps",
+         .unit = UNIT_PERCENT,
+         .role = ROLE_RATE,
+         .rank = 1},
     [OF_PARENT] = {.name = "parent_percent",
                    .heading = "Of parent",
                    .help = "How often its last opcode followed the ones before",
@@ -154,8 +155,8 @@ static void describe(Table *table, Row row, Detail *detail) {
     buffer_free(&words);
     if (table->parents) {
         detail_add_count(detail, "Ran", sequence->count);
-        detail_add_count(detail, "Repeated at once", sequence->loops);
-        detail_add_count(detail, "Repeated further on", sequence->loops_below - sequence->loops);
+        detail_add_count(detail, "Came back at once", sequence->loops);
+        detail_add_count(detail, "Came back further on", sequence->loops_below - sequence->loops);
         if (sequence->iterations)
             detail_printf(detail, TONE_ACCENT, "A cycle: %s iteration%s, %s step%s.",
                           COUNTED(sequence->iterations),
@@ -169,6 +170,10 @@ static void describe(Table *table, Row row, Detail *detail) {
         detail_add_count(detail, "Ran in this order, without overlap", sequence->separate);
         detail_add_count(detail, "Most dispatches saved if fused", dispatches_saved(sequence));
     }
+}
+
+static bool closes_cycle(Table *table, Row row) {
+    return sequence_at(table, row)->iterations > 0;
 }
 
 static void links(Table *table, Row row, Links *links) {
@@ -197,6 +202,7 @@ static Data *build(Table *table, const Scope *scope, SequenceStyle sequence_styl
                                  .describe = describe,
                                  .links = links,
                                  .rule = rule,
+                                 .closes_cycle = closes_cycle,
                                  .key = key};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
     *data =
@@ -225,6 +231,12 @@ static void build_tree(Table *table, const Scope *scope) {
     for (Row row = 0; row < table->row_count; row++)
         parents[row] = data->sequences.items[row].parent; /* every node has a count, and so a row */
     table->parents = parents;
+    if (scope->browsing) {
+        view_show_if(table, LOOPS, false);
+        view_show_if(table, LOOP_PERCENT, false);
+        view_show_if(table, PERCENT, !scope->comparing);
+        table->columns[LOOPS_BELOW_PERCENT].has_gauge = true;
+    }
     ARRAY(uint64_t) keys = {0};
     for (Row row = 0; row < table->row_count; row++) {
         const Sequence *sequence = sequence_at(table, row);
@@ -252,13 +264,16 @@ static void build_ranking(Table *table, const Scope *scope) {
         if (!row || sequence_at(table, row)->length != sequence_at(table, row - 1)->length)
             ARRAY_PUSH(table->stops, row);
     table->stops_follow_rows = true;
-    table->wraps_label = true;
+    table->label_is_sentence = table->wraps_label = true;
+    if (scope->browsing)
+        view_show_if(table, LOOPS, false);
 }
 
 const View tree_view = {
     .name = "tree",
     .title = "Sequences, in execution order",
-    .help = "Unfold a sequence to see what ran next. ↺ marks a cycle; H goes to the hottest, and ] "
+    .help = "Unfold a sequence to see what ran next. A line leads from a cycle's ↺ back to its "
+            "start; H goes to the hottest, and ] "
             "and [ from one to the next.",
     .columns = tree_columns,
     .column_count = COUNT_OF(tree_columns),

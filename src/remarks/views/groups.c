@@ -256,6 +256,14 @@ static void describe(Table *table, Row row, Detail *detail) {
         detail_add(detail, TONE_PLAIN, "", meaning);
 }
 
+static bool is_routine(Table *table, Row row) {
+    const Data *data = table->data;
+    Group group = group_at(data, row);
+    return group.grouping != GROUP_FILE && group.grouping != GROUP_FUNCTION &&
+           group.outcomes[OUTCOME_ANALYSIS] == group.distinct &&
+           remark_is_bookkeeping(data->study, group.sample);
+}
+
 static void add_terms(Buffer *where, Study *study, RemarkId id, Grouping grouping) {
     const Remark *remark = study_remark(study, id);
     if (grouping == GROUP_PASS || grouping == GROUP_NAME)
@@ -467,6 +475,7 @@ void remark_groups_build(Table *table, const Scope *scope, Grouping outer, Group
                                  .describe = describe,
                                  .place = place,
                                  .links = links,
+                                 .is_routine = is_routine,
                                  .match = match,
                                  .key = key,
                                  .content = content};

@@ -148,20 +148,9 @@ static double interest(Table *table, Row row) {
     return remark_outcome(study, id) == OUTCOME_ANALYSIS ? 0.5 : 1;
 }
 
-/* Ranked by time, a function's size comes before the loop that takes all its time. */
-static Row hottest_in_a_function(const RemarkList *list, const Cancel *cancel) {
-    Row hottest = NO_ROW;
-    double most = 0;
-    for (Row row = 0; row < list->count && !cancel_at_step(cancel, row); row++) {
-        RemarkId id = list->ids[row];
-        double weight = remark_time(list->study, id).time.weight;
-        if (weight > most && remark_subject(list->study, id) != ABOUT_FUNCTION &&
-            !remark_is_noise(list->study, id)) {
-            most = weight;
-            hottest = row;
-        }
-    }
-    return hottest;
+static bool is_routine(Table *table, Row row) {
+    const RemarkList *list = table->data;
+    return remark_is_bookkeeping(list->study, list->ids[row]);
 }
 
 static void build(Table *table, const Scope *scope) {
@@ -173,6 +162,7 @@ static void build(Table *table, const Scope *scope) {
                                  .place = place,
                                  .rule = rule,
                                  .links = links,
+                                 .is_routine = is_routine,
                                  .match = match,
                                  .key = table_no_key,
                                  .content = content,
@@ -190,8 +180,6 @@ static void build(Table *table, const Scope *scope) {
         arena_printf(&table->arena, "%s distinct of %s", GROUPED(list->count), GROUPED(records));
     view_rank_by(table, RECORDS);
     remarks_rank_by_hotness(table, scope->study);
-    if (scope->browsing && run_timing(scope->study->run))
-        table->first_cursor = hottest_in_a_function(list, scope->cancel);
 }
 
 const View remarks_view = {

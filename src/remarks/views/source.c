@@ -292,6 +292,7 @@ static void build(Table *table, const Scope *scope) {
     table->data = data;
     table->label_column = CONTENT;
     table->stops_follow_rows = true;
+    table->has_heat_strip = true;
     table->main_column = run_remarks(study->run)->has_hotness ? HEAT : NO_COLUMN;
     table->summary = arena_printf(&table->arena, "%s remark%s: ✗ missed ✓ passed ● info",
                                   COUNTED(data->remarks.count));

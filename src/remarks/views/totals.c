@@ -4,7 +4,15 @@
 static const Column pass_columns[] = {PASS_COLUMN(1), GROUP_MEASURES(1)};
 
 static void build_passes(Table *table, const Scope *scope) {
+    static const char *const of_hottest_line[] = {"hotness", "heat", "samples", "time_percent"};
     remark_groups_build(table, scope, GROUP_PASS, GROUP_NAME);
+    if (!scope->browsing)
+        return;
+    /* Nearly every pass has a remark on the hottest line, so that tells no passes apart. */
+    for (size_t i = 0; i < COUNT_OF(of_hottest_line); i++)
+        table->columns[table_column(table, of_hottest_line[i])].shown = SHOWN_NOWHERE;
+    view_rank_by(table, table_column(table, "missed"));
+    table->columns[table->main_column].rank = 1;
 }
 
 const View passes_view = {
@@ -32,6 +40,9 @@ static const Column name_columns[] = {
 static void build_names(Table *table, const Scope *scope) {
     remark_groups_build(table, scope, GROUP_NAME, GROUP_NONE);
     table->label_column = table_column(table, "name");
+    /* A change in the time of its hottest line is no change in a kind of remark. */
+    if (scope->browsing && scope->comparing)
+        view_rank_by(table, table_column(table, "distinct"));
 }
 
 const View names_view = {
