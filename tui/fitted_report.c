@@ -84,7 +84,7 @@ static void adapt(const Export *export) {
     size_t finding = column_find(table->columns, table->column_count, TEXT("finding"));
     if (finding != NO_COLUMN)
         table->label_column = finding;
-    table->wraps_label = table->label_is_sentence;
+    table->wraps_label = !table->parents && table->columns[table->label_column].unit == UNIT_TEXT;
     table->caption = TEXT("");
     table->has_heat_strip = false;
     for (size_t i = 0; export->wanted && i < export->wanted->count; i++)

@@ -52,7 +52,7 @@ static bool write_report(void *context, FILE *file, Error *error) {
     const Listing *listing = &screen->listing;
     Arena arena = {0};
     Report report = {.query = screen->work.query, .limit = listing->shown.limit};
-    report.query.browsing = false;
+    report.query.browsing = report.query.leads_with_time = false;
     Buffer filter = {0};
     filter_add_all(&filter, buffer_text(&listing->shown.filter));
     filter_add_all(&filter, text_of(listing->shown.differences_only ? "!change=same" : ""));

@@ -8,7 +8,8 @@ Query list_screen_query(const ListScreen *screen) {
     Query query = {.view = screen->screen.view,
                    .side_count = screen->side_count,
                    .hide_noise = browser->hide_noise,
-                   .browsing = true};
+                   .browsing = true,
+                   .leads_with_time = true};
     for (size_t i = 0; i < screen->side_count; i++) {
         const ListSide *side = &screen->sides[i];
         Study *study = browser->session->runs.studies[side->run];
@@ -83,8 +84,10 @@ static void fold(ListScreen *screen, Command command) {
     bool opens = command == COMMAND_RIGHT || command == COMMAND_UNFOLD,
          is_arrow = command == COMMAND_RIGHT || command == COMMAND_LEFT;
     bool is_parent = listing_has_children(listing, row);
-    if (is_arrow &&
-        (!listing->table->parents || (opens ? !is_parent : screen->list.layout.scrolled > 0)))
+    if (command == COMMAND_RIGHT && list_screen_is_split(screen))
+        screen->list.layout.scrolled = 1;
+    else if (is_arrow &&
+             (!listing->table->parents || (opens ? !is_parent : screen->list.layout.scrolled > 0)))
         layout_scroll(&screen->list.layout, listing->table, opens);
     else if (is_parent && listing->unfolded[row] != opens)
         listing_set_unfolded(listing, row, opens);

@@ -50,8 +50,10 @@ static ExitStatus print_report(const Options *options, const PathList *paths,
                          .fail_if = options->fail_if,
                          .limit = options->limit,
                          .for_terminal = isatty(STDOUT_FILENO) == 1};
-        if (report.for_terminal && report.format == EXPORT_TEXT && !options->columns)
+        if (report.for_terminal && report.format == EXPORT_TEXT && !options->columns) {
             report.format = &fitted_report_format;
+            report.query.leads_with_time = true;
+        }
         for (size_t side = 0; side < runs.count; side++)
             report.query.sides[side].study = runs.studies[side];
         status = report_run(&report, stdout, stderr);

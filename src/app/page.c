@@ -43,9 +43,27 @@ void page_add(Page *page, Text gutter, Tone tone, Text text) {
     page_add_wrapped(page, (PageLine){gutter, text, TONE_DIM, tone, NULL});
 }
 
+/* A backslash ends each line but the last, so that it can still be pasted into a shell. */
+static void add_command(Page *page, Tone tone, Text command) {
+    while (display_width(command) > page->width && page->width > sizeof(Glyph){0}.bytes) {
+        Text start = display_head(command, page->width - 1);
+        size_t space = text_find_last(start, " ");
+        if (space != TEXT_NOT_FOUND && space > start.length / 2)
+            start.length = space + 1;
+        page_add(page, TEXT(""), tone, arena_printf(&page->arena, "%.*s\\", TEXT_ARGS(start)));
+        command = text_from(command, start.length);
+    }
+    page_add(page, TEXT(""), tone, command);
+}
+
 void page_add_lines(Page *page, Tone tone, Text text) {
-    while (text.length)
-        page_add(page, TEXT(""), tone, text_take_field(&text, "\n"));
+    while (text.length) {
+        Text line = text_take_field(&text, "\n");
+        if (text_starts(line, "  "))
+            add_command(page, tone, line);
+        else
+            page_add(page, TEXT(""), tone, line);
+    }
 }
 
 enum { FIELD_GAP = 3, SHORT_FIELD = 26 };

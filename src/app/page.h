@@ -24,7 +24,7 @@ typedef struct {
 /* Wraps the text at spaces. The gutter, which may be empty, goes before its first line. */
 void page_add_wrapped(Page *page, PageLine paragraph);
 void page_add(Page *page, Text gutter, Tone tone, Text text);
-/* Each line of the program's own text is a paragraph. */
+/* Each line of the program's own text is a paragraph, and an indented one a command. */
 void page_add_lines(Page *page, Tone tone, Text text);
 /* Short fields stand in aligned columns, and each long one has lines of its own. */
 void page_add_fields(Page *page, const DetailFields *fields);

@@ -12,7 +12,7 @@
 enum {
     SEARCH_MS = 300, /* the first screen must come at once, also in a home folder */
     CAPTURES_LISTED = 8,
-    FILES_LISTED_SINGLY = 3, /* a folder with more is one choice */
+    FILES_LISTED_SINGLY = 5, /* of the current folder; another with several is one choice */
     COMMANDS_LISTED = 5,
 };
 
@@ -30,8 +30,8 @@ static void add_choice(StartChoices *choices, StartKind kind, const char *argume
 }
 
 static bool starts_in(const Format *format, Text head) {
-    if (format->recognise)
-        return format->recognise(head);
+    if (format->recognise && format->recognise(head))
+        return true;
     while (format->find_start && head.length)
         if (format->find_start(text_take_field(&head, "\n")) != TEXT_NOT_FOUND)
             return true;
@@ -115,7 +115,7 @@ static void offer_whole_folder(Search *search) {
         (choices->list.count == 1 &&
          text_ends(text_of(choices->list.items[0].arguments.items[0]), "/")))
         return;
-    add_choice(choices, START_CAPTURE, ".", TEXT("all captures under this folder, as one run"));
+    add_choice(choices, START_CAPTURE, ".", TEXT("all that is here, as one run"));
     StartChoice whole = ARRAY_LAST(choices->list);
     memmove(choices->list.items + 1, choices->list.items, (choices->list.count - 1) * sizeof whole);
     choices->list.items[0] = whole;

@@ -145,7 +145,7 @@ static Table *open_comparison(const Query *query, Text facts_filter, const Cance
     if (!open_sides(query, facts_filter, cancel, tables, error))
         return NULL;
     Table *a = tables[SIDE_A], *b = tables[SIDE_B];
-    if (query->browsing)
+    if (query->leads_with_time)
         lead_with_time(a, b);
     Text names[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++)

@@ -18,6 +18,7 @@ typedef struct {
     QuerySide sides[SIDE_COUNT];
     size_t side_count;
     bool hide_noise, browsing;
+    bool leads_with_time; /* for a person: a comparison is ranked by the change in time, if known */
 } Query;
 
 /* Sorts a filter's terms into those that narrow the facts before grouping, since only the facts

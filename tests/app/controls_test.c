@@ -70,6 +70,16 @@ static void a_page_wraps_at_spaces_under_its_gutter(void **state) {
     page_free(&page);
 }
 
+static void a_long_command_can_still_be_pasted(void **state) {
+    (void)state;
+    Page page = {.width = 20};
+    page_add_lines(&page, TONE_PLAIN, TEXT("  LOG=one,two,three,four pypy3 app.py"));
+    page_draw(&page, blank_area(20), 0);
+    assert_string_equal(drawn[0], "  LOG=one,two,three\\");
+    assert_string_equal(drawn[1], ",four pypy3 app.py");
+    page_free(&page);
+}
+
 static void a_pen_sends_no_escape_and_stays_in_its_area(void **state) {
     (void)state;
     Pen pen = pen_at(blank_area(12), 0);
@@ -99,6 +109,7 @@ int main(void) {
         TEST(movements_stop_at_the_ends),
         TEST(the_prompt_edits_by_characters_and_words),
         TEST(a_page_wraps_at_spaces_under_its_gutter),
+        TEST(a_long_command_can_still_be_pasted),
         TEST(a_pen_sends_no_escape_and_stays_in_its_area),
         TEST(each_editor_gets_the_line_in_its_own_way),
     };

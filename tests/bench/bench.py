@@ -97,7 +97,7 @@ def bench_remarks(optscope: Path, remarks: Path, other: Path, scratch: Path) -> 
     slower = ratio([*report, tenfold], [*report, remarks], rounds=3)
     larger = peak_megabytes([*report, tenfold]) / peak_megabytes([*report, remarks])
     show("ten times the input", f"{slower:5.1f} x the time, {larger:.1f} x the memory")
-    for what, figure in keys.measure(optscope, tenfold):
+    for what, figure in (*keys.measure(optscope, tenfold), *keys.measure_views(optscope)):
         show(what, figure)
 
 

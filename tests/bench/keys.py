@@ -1,4 +1,7 @@
-"""How fast the browser answers keys, and in how many bytes, on a 120x40 terminal."""
+"""How fast the browser answers keys, and in how many bytes, on a 120x40 terminal.
+
+Run alone with the path of optscope, it gives the bytes of a cursor key in the demo's views.
+"""
 
 import fcntl
 import os
@@ -6,21 +9,24 @@ import pty
 import select
 import statistics
 import struct
+import sys
 import termios
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 QUIET_SECONDS = 0.03
+TAP_SECONDS = 0.15
+REST_SECONDS = 0.6
 PATIENCE_SECONDS = 120
 
 
 class Browser:
-    def __init__(self, *command: str | Path) -> None:
+    def __init__(self, *command: str | Path, size: tuple[int, int] = (120, 40)) -> None:
         self.started = time.perf_counter()
         self.process, self.terminal = pty.fork()
         if not self.process:
-            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
+            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
             settings = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
             os.execve(command[0], command, settings)
 
@@ -81,3 +87,22 @@ def measure(optscope: Path, remarks: Path) -> Iterator[tuple[str, str]]:
     browser.press(b"/")
     yield "  Esc", f"{browser.press(bytes([0x1B]))[0]:5.0f} ms"
     browser.close()
+
+
+def measure_views(optscope: Path) -> Iterator[tuple[str, str]]:
+    """A tap is as fast as a person looks for a row. The rest is what follows when they stop."""
+    for view in ("graphs", "tree", "overview", "hotspots", "remarks", "assembly", "flame"):
+        for size in ((80, 24), (200, 55)):
+            browser = Browser(optscope, "--demo", "--view", view, size=size)
+            browser.wait_for(b"help")
+            browser.drain(0.5)
+            keys = b"jjllhhkl" if view == "flame" else b"j" * 8
+            taps = [browser.press(bytes([key]))[1] + browser.drain(TAP_SECONDS) for key in keys]
+            rest = browser.drain(REST_SECONDS)
+            browser.close()
+            yield f"  {view} at {size[0]}x{size[1]}", f"{sizes(taps)}; then {rest} at rest"
+
+
+if __name__ == "__main__":
+    for what, figure in measure_views(Path(sys.argv[1])):
+        print(f"{what:28} {figure}")

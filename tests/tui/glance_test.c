@@ -19,6 +19,16 @@ static void bookkeeping_comes_last_and_a_pass_has_no_time(void **state) {
     expect_selected("prologepilog");
 }
 
+static void remarks_open_without_bookkeeping_on_top(void **state) {
+    (void)state;
+    BROWSE(source_path("data/demo/before/kernels.opt.yaml.gz"), "--view", "remarks");
+    expect_shown("1/426");
+    expect_gone("BasicBlock:");
+    expect_gone("instructions in function");
+    press("G");
+    expect_selected("Analysis");
+}
+
 static void time_leads_a_comparison(void **state) {
     (void)state;
     browse_demo_pair("functions");
@@ -65,7 +75,7 @@ static void a_search_finds_addresses_numbers_and_labels(void **state) {
     (void)state;
     browse_demo("bytecode");
     press("/0x14c" ENTER);
-    expect_selected("0x14c … PopRegister");
+    expect_selected("0x14c … GoTo");
     press("/1,403" ENTER);
     expect_selected("1,403 … CheckPosition");
     press("/SetRegister r4" ENTER);
@@ -110,7 +120,7 @@ static void a_digit_waits_for_the_first_load(void **state) {
     expect_shown("Loading");
     press("2");
     expect_shown("1 key waiting");
-    screen_feed(read_whole(write_graphs(3)));
+    screen_feed(read_whole(test_printf("%s/%s", scratch_folder(), write_graphs(3))));
     screen_end_input();
     expect_selected("g001");
 }
@@ -127,6 +137,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCREEN_TEST(a_finding_is_one_line_and_its_advice_is_whole),
         SCREEN_TEST(bookkeeping_comes_last_and_a_pass_has_no_time),
+        SCREEN_TEST(remarks_open_without_bookkeeping_on_top),
         SCREEN_TEST(time_leads_a_comparison),
         SCREEN_TEST(the_tree_has_one_loop_share_and_draws_its_cycles),
         SCREEN_TEST(a_time_finding_opens_both_listings_and_sources),

@@ -136,12 +136,12 @@ static void the_preview_follows_a_reload(void **state) {
     expect_gone("int old_text;");
 }
 
-static void a_long_finding_wraps(void **state) {
+static void a_long_finding_is_whole_in_the_details(void **state) {
     (void)state;
     browse_demo("overview");
     press("/exponential" ENTER);
     expect_selected("Runaway backtracking");
-    expect_selected("'abcdefghij!'");
+    expect_shown("'abcdefghij!'");
 }
 
 static void a_comparison_opens_with_its_score(void **state) {
@@ -174,7 +174,7 @@ int main(void) {
         SCREEN_TEST(two_sources_stand_side_by_side_with_their_changes_marked),
         SCREEN_TEST(a_small_screen_shows_the_two_sides_on_request),
         SCREEN_TEST(the_preview_follows_a_reload),
-        SCREEN_TEST(a_long_finding_wraps),
+        SCREEN_TEST(a_long_finding_is_whole_in_the_details),
         SCREEN_TEST(a_comparison_opens_with_its_score),
         SCREEN_TEST(details_say_how_the_cells_out_of_sight_changed),
     };

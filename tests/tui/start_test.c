@@ -8,6 +8,7 @@ static const char trace_line[] = "--- !Passed\nPass: inline\nName: Inlined\nFunc
 
 static void a_bare_start_offers_captures_commands_and_the_demo(void **state) {
     (void)state;
+    assert_int_equal(chdir(scratch_folder()), 0);
     scratch_file("k.opt.yaml", text_of(trace_line));
     scratch_file("notes.log", TEXT("nothing of ours\n"));
     scratch_file("Makefile", TEXT("all:\n\ttouch was-built\n"));
@@ -25,6 +26,7 @@ static void a_bare_start_offers_captures_commands_and_the_demo(void **state) {
 
 static void without_captures_enter_opens_the_demo_and_runs_nothing(void **state) {
     (void)state;
+    assert_int_equal(chdir(scratch_folder()), 0);
     scratch_file("k.c", TEXT("int k;\n"));
     screen_launch((Launch){0});
     expect_shown("No captures were found");
@@ -37,6 +39,7 @@ static void without_captures_enter_opens_the_demo_and_runs_nothing(void **state)
 
 static void what_is_no_capture_gets_the_command_that_was_meant(void **state) {
     (void)state;
+    assert_int_equal(chdir(scratch_folder()), 0);
     scratch_file("my img.c", TEXT("int k;\n"));
     scratch_file("app.py", TEXT("print(1)\n"));
     assert_contains(RUN("my img.c").err, "optscope --run cc -O2 -c 'my img.c'");
@@ -48,6 +51,7 @@ static void what_is_no_capture_gets_the_command_that_was_meant(void **state) {
 
 static void a_capture_that_took_a_while_can_be_kept_on_quitting(void **state) {
     (void)state;
+    assert_int_equal(chdir(scratch_folder()), 0);
     scratch_file(
         "k.c",
         TEXT("void twice(int *a, int n) {\n  for (int i = 0; i < n; i++)\n    a[i] *= 2;\n}\n"));

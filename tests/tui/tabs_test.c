@@ -15,7 +15,7 @@ static void every_tab_of_the_demo_has_data(void **state) {
     (void)state;
     static const char *const tabs[][3] = {
         {"2", "[2 Time]", "scale_counted"},
-        {"3", "[3 Remarks]", "loop-vectorize … 52"},
+        {"3", "[3 Remarks]", "gvn … 31"},
         {"4", "[4 Sequences]", "GoTo … 4,823"},
         {"5", "[5 Loops]", "^(\\w+\\s?)+$ … 41,494"},
         {"6H", "[6 JIT]", "shipping … 2,398,920"},
@@ -92,7 +92,7 @@ static void remarks_unfold_from_pass_to_name_to_remark(void **state) {
     press(LEFT LEFT);
     expect_selected("▸ licm");
     press("*");
-    expect_shown("▾ Hoisted");
+    expect_shown("▾ LoadWithLoopInvariantAddressInv");
     press("*");
     expect_shown("▸ inline");
 }

@@ -19,7 +19,7 @@ CodeSpot remark_spot(const Study *study, RemarkId id) {
     return (CodeSpot){known_symbol(study, remark->symbol), {at.file, at.line, at.column}};
 }
 
-static bool is_about_function(const Study *study, RemarkId id) {
+bool remark_is_about_function(const Study *study, RemarkId id) {
     static const char *const names[] = {"InstructionCount",     "StackSize",
                                         "StackLayout",          "SpillReloadCopies",
                                         "FunctionIRSizeChange", "FunctionMISizeChange"};
@@ -184,7 +184,7 @@ static const TimedLoop *loop_of(const RemarkTimes *times, RemarkId id) {
 }
 
 RemarkSubject remark_subject(Study *study, RemarkId id) {
-    if (is_about_function(study, id))
+    if (remark_is_about_function(study, id))
         return ABOUT_FUNCTION;
     if (loop_of(remark_times_of(study), id))
         return ABOUT_LOOP;

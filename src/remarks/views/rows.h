@@ -54,9 +54,10 @@
 #define REMARK_VIEW                                                                                \
     .facts = &remarks_view, .has_data = remarks_exist, .how_to_capture = remarks_how_to_capture
 
-/* Such as an instruction count: routine, and no optimization that was made or missed. */
+/* A figure such as an instruction count, and no optimization that was made or missed. */
 static inline bool remark_is_bookkeeping(Study *study, RemarkId id) {
-    return study_tally(study, id)->routine && remark_outcome(study, id) == OUTCOME_ANALYSIS;
+    return remark_outcome(study, id) == OUTCOME_ANALYSIS &&
+           (study_tally(study, id)->routine || remark_is_about_function(study, id));
 }
 
 extern const char remarks_how_to_capture[];

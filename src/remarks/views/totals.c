@@ -11,6 +11,8 @@ static void build_passes(Table *table, const Scope *scope) {
     /* Nearly every pass has a remark on the hottest line, so that tells no passes apart. */
     for (size_t i = 0; i < COUNT_OF(of_hottest_line); i++)
         table->columns[table_column(table, of_hottest_line[i])].shown = SHOWN_NOWHERE;
+    view_show_if(table, table_column(table, "records"), false);
+    view_show_if(table, table_column(table, "percent"), false);
     view_rank_by(table, table_column(table, "missed"));
     table->columns[table->main_column].rank = 1;
 }
