@@ -15,6 +15,7 @@ enum {
     PATIENCE_MS = 35, /* a task that ends within this needs no frame of its own */
     CONGESTION_RETRY_MS = 30,
     KEY_REPEAT_MS = 90,
+    REST_MS = 300, /* longer than between the taps of someone who is looking for a row */
 };
 
 static void leave_session(Browser *browser) {
@@ -214,6 +215,11 @@ static bool take_key(Browser *browser, Key key) {
     return take_command(browser, key.code);
 }
 
+/* A new preview is some 7 kB on a large screen, which only matters over a connection. */
+static bool is_remote(void) {
+    return getenv("SSH_CONNECTION") != NULL;
+}
+
 static bool is_typing(const Browser *browser) {
     ARRAY_EACH(key, browser->keys)
         if (keys_start_typing(keys_command(key->code)))
@@ -242,6 +248,7 @@ static void read_keys(Browser *browser) {
         browser->key_is_held =
             keys_is_scroll(command) && now - browser->last_key_ms < KEY_REPEAT_MS;
         browser->last_key_ms = now;
+        browser->preview_due_ms = keys_is_scroll(command) && is_remote() ? now + REST_MS : 0;
         ARRAY_PUSH(browser->keys, key);
     }
 }
@@ -273,6 +280,11 @@ static int show(Browser *browser) {
         return CONGESTION_RETRY_MS;
     browser->key_is_held &= browser_clock_ms() - browser->last_key_ms < KEY_REPEAT_MS;
     int next_frame = advance_screen(browser);
+    uint64_t now = browser_clock_ms();
+    if (now < browser->preview_due_ms)
+        next_frame = (int)(browser->preview_due_ms - now);
+    else
+        browser->preview_due_ms = 0;
     frame_draw(browser);
     while (tasks_work_ahead(browser))
         frame_draw(browser);

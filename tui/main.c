@@ -1,5 +1,6 @@
 #include "app/run_set.h"
 #include "capture/build_step.h"
+#include "capture/given.h"
 #include "config.h"
 #include "tui/app.h"
 #include "tui/fitted_report.h"
@@ -160,6 +161,25 @@ static bool ask_for_options(Options *options, StartChoices *choices, char *progr
     return is_valid;
 }
 
+static ExitStatus capture_patterns_and_act(Options *options, Warnings *errors) {
+    bool is_shown = options->action == ACTION_BROWSE || options->action == ACTION_REPORT;
+    if (!options->patterns.count || !is_shown)
+        return act(options, errors);
+    GivenCapture capture = {0};
+    Error error;
+    ExitStatus status = STATUS_ERROR;
+    if (given_capture_open(&capture, &options->patterns, &error)) {
+        if (capture.plan.note)
+            report_message(stderr, "", text_of(capture.plan.note));
+        ARRAY_LAST(options->paths[options->run_count - 1]) = capture.plan.folder;
+        status = act(options, errors);
+    } else {
+        report_message(stderr, "", text_of(error.message));
+    }
+    given_capture_close(&capture);
+    return status;
+}
+
 int main(int count, char **arguments) {
     if (build_step_is_asked(count, arguments))
         return build_step_run(arguments);
@@ -174,7 +194,7 @@ int main(int count, char **arguments) {
     if (is_valid && options.action == ACTION_START)
         is_valid = ask_for_options(&options, &choices, arguments[0], surroundings, &error);
     if (is_valid)
-        status = act(&options, &errors);
+        status = capture_patterns_and_act(&options, &errors);
     else
         report_message(stderr, "", text_of(error.message));
     ARRAY_EACH(message, errors.list)

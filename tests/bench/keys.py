@@ -28,6 +28,7 @@ class Browser:
         if not self.process:
             fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
             settings = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
+            settings["SSH_CONNECTION"] = "as over a connection"
             os.execve(command[0], command, settings)
 
     def read(self, wait: float) -> bytes:

@@ -125,6 +125,17 @@ static void a_digit_waits_for_the_first_load(void **state) {
     expect_selected("g001");
 }
 
+static void over_ssh_the_preview_follows_once_the_cursor_rests(void **state) {
+    (void)state;
+    screen_launch((Launch){.arguments = {"--demo"}, .settings = {"SSH_CONNECTION=1"}});
+    expect_selected("scale_counted");
+    screen_resize(200, 55);
+    expect_shown("scale_counted: Assembly");
+    press("j");
+    expect_shown("dot: Assembly");
+    screen_wait_for_silence();
+}
+
 static void a_report_fits_the_terminal(void **state) {
     (void)state;
     BROWSE("--demo=compare", "--report", "vectorization", "--limit", "2");
@@ -147,6 +158,7 @@ int main(void) {
         SCREEN_TEST(pictures_stand_above_their_lists),
         SCREEN_TEST(pictures_need_no_unicode),
         SCREEN_TEST(a_digit_waits_for_the_first_load),
+        SCREEN_TEST(over_ssh_the_preview_follows_once_the_cursor_rests),
         SCREEN_TEST(a_report_fits_the_terminal),
     };
     return RUN_TESTS(tests);

@@ -1,11 +1,12 @@
 /* The annotated listing: each instruction with its count, where it went, and its loops. */
 #include "base/number.h"
 #include "regexps/analysis/operands.h"
+#include "regexps/parts/pattern_map.h"
 #include "regexps/views/disassembly.h"
 #include "regexps/views/growth_words.h"
 #include "regexps/views/rows.h"
-#include "table/alignment.h"
 #include "table/loop_margin.h"
+#include "table/shape_pairs.h"
 
 enum { BRANCHES_IN_A_CELL = 4 };
 enum { PATTERN, VARIANT, PC, COUNT, PERCENT, BAR, PART, OPCODE, OPERANDS, BRANCHES };
@@ -257,33 +258,12 @@ static void margin(Table *table, Row row, Row cursor, Buffer *out) {
     loop_margin_add(out, &data->margin, table, row, cursor, target);
 }
 
-static Likenesses describe_rows(Table *table) {
-    Likenesses list = {0};
-    Buffer text = {0};
-    for (Row row = 0; row < table->row_count; row++) {
-        buffer_clear(&text);
-        shape(table, row, &text);
-        uint64_t whole = text_hash(buffer_text(&text));
-        ARRAY_PUSH(list, (Likeness){{whole, whole, text_hash(cell(table, row, OPCODE).text)}});
-    }
-    buffer_free(&text);
-    return list;
-}
-
 static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
     (void)cancel;
     Data *in_a = a->data, *in_b = b->data;
     in_a->is_aligned = in_b->is_aligned = in_a->is_aligned && in_b->is_aligned;
-    if (!in_a->is_aligned)
-        return;
-    Likenesses before = describe_rows(a), after = describe_rows(b);
-    Alignment pairs = alignment_find(&before, &after);
-    ARRAY_EACH(pair, pairs)
-        if (pair->rows[SIDE_A] != NO_ROW)
-            partners[pair->rows[SIDE_A]] = pair->rows[SIDE_B];
-    ARRAY_FREE(pairs);
-    ARRAY_FREE(before);
-    ARRAY_FREE(after);
+    if (in_a->is_aligned)
+        shape_pairs_find(a, b, partners);
 }
 
 /* Aligned rows need not be the same instruction. */
