@@ -62,8 +62,8 @@ static void draw_run_names(const Session *session, Pen line) {
     buffer_free(&names);
 }
 
-/* An empty tab shows only while it is open, and has no number. Where all the names do not fit, the
- * tabs that are furthest to the right are only numbers. */
+/* An empty tab shows only while it is open, and has no number. Where all the names do not fit, long
+ * ones are shortened, and then the tabs that are furthest to the right are only numbers. */
 void header_draw_tabs(Browser *browser, Pen line) {
     const Session *session = browser->session;
     TabList tabs = session_tabs(session);
@@ -79,6 +79,10 @@ void header_draw_tabs(Browser *browser, Pen line) {
     if (choices.open == tabs.count)
         choices.items[choices.count++] =
             (Choice){text_of(catalog_tabs().items[session->tab]->name)};
+    for (size_t i = 0; i < tabs.count && width_of(&choices, SPACING_BRIEF) > pen_room(&line); i++)
+        if (i != choices.open && tabs.items[i]->short_name)
+            choices.items[i].name =
+                arena_printf(&choices.arena, "%zu %s", i + 1, tabs.items[i]->short_name);
     for (size_t i = tabs.count; i-- > 0 && width_of(&choices, SPACING_BRIEF) > pen_room(&line);)
         if (i != choices.open)
             choices.items[i].name.length = 1;

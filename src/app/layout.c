@@ -70,15 +70,14 @@ size_t layout_count_column(const Table *table) {
     return NO_COLUMN;
 }
 
+/* A narrow half keeps a source's line numbers, but has no room for a listing's addresses. */
 static unsigned rank_in_half(const Fitting *fitting, size_t column) {
     const Column *declared = &fitting->table->columns[column];
     size_t count = layout_count_column(fitting->table);
     if (column == count || column == fitting->table->label_column)
         return 1;
     if (fitting->room == ROOM_NARROW_HALF)
-        return count == NO_COLUMN && (declared->role == ROLE_KEY || declared->is_heat)
-                   ? declared->rank
-                   : 0;
+        return declared->role == ROLE_KEY && !fitting->table->margin_width ? declared->rank : 0;
     if (declared->unit == UNIT_BAR)
         return COMFORT_RANK;
     return count != NO_COLUMN && declared->role == ROLE_SHARE ? 0 : declared->rank;

@@ -59,6 +59,7 @@ enum { TABS_MOST = 9 };
 /* Views that one digit key leads to. */
 typedef struct {
     const char *name;
+    const char *short_name;   /* optional: for a line of tabs that would not fit */
     size_t position;          /* among all tabs, from 0; the positions leave no holes */
     const View *const *views; /* in the order of the v key; ends with NULL */
     bool shows_source;        /* its rows have places, so the detail pane needs more lines */

@@ -37,6 +37,7 @@ static const NearMiss near_misses[] = {
 
 static const Tab sequences_tab = {
     .name = "Sequences",
+    .short_name = "Seqs",
     .position = 3,
     .views = (const View *const[]){&tree_view, &sequences_view, &cycles_view, &places_view, NULL},
     .has_hot_path = true,

@@ -61,6 +61,14 @@ static void a_time_finding_opens_both_listings_and_sources(void **state) {
     expect_shown("808│");
 }
 
+static void two_sources_show_samples_and_not_shares(void **state) {
+    (void)state;
+    browse_demo_pair("vectorization");
+    press(ENTER ENTER);
+    expect_shown("52 … 633 … dst[i] … 53 … 477 … dst[i]");
+    expect_gone("23.1%");
+}
+
 static void a_moved_address_is_no_change(void **state) {
     (void)state;
     browse_demo_pair("patterns");
@@ -152,6 +160,7 @@ int main(void) {
         SCREEN_TEST(time_leads_a_comparison),
         SCREEN_TEST(the_tree_has_one_loop_share_and_draws_its_cycles),
         SCREEN_TEST(a_time_finding_opens_both_listings_and_sources),
+        SCREEN_TEST(two_sources_show_samples_and_not_shares),
         SCREEN_TEST(a_moved_address_is_no_change),
         SCREEN_TEST(a_search_finds_addresses_numbers_and_labels),
         SCREEN_TEST(a_replay_plays_by_itself_and_has_its_own_help),

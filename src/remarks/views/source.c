@@ -16,7 +16,7 @@ static const Column columns[] = {
               .role = ROLE_KEY,
               .rank = 1},
     [HEAT] = HEAT_COLUMN(2),
-    [SAMPLES] = SAMPLES_COLUMN(0, ROLE_SHARE),
+    [SAMPLES] = SAMPLES_COLUMN(9, ROLE_TALLY),
     [TIME] = REMARK_TIME_COLUMN,
     [MARKS] = {.name = "marks",
                .heading = "",
@@ -244,6 +244,7 @@ static uint32_t take_number(Text *focus) {
 static void show_time(Table *table, Data *data, Text name) {
     data->times = remark_line_times(data->study, name, &table->arena);
     view_show_if(table, TIME, data->times.is_known);
+    view_show_if(table, SAMPLES, data->times.is_known);
     double most = 0;
     for (Row row = 0; row < data->lines.count; row++) {
         if (time_of(data, row).time.weight > most) {
