@@ -20,7 +20,7 @@ static double largest_count(const Half *half) {
 }
 
 void halves_draw(const Half halves[static SIDE_COUNT], bool focused, Area area) {
-    size_t divider = area.width < 2 * NARROW_WIDTH ? 1 : DIVIDER_WIDTH;
+    size_t divider = area.width / 2 < NARROW_WIDTH ? 1 : DIVIDER_WIDTH;
     size_t width = (area.width - MIN(area.width, divider)) / 2, margin = 0;
     double scale = 0;
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {

@@ -26,7 +26,7 @@ static void draw_stage(const Chart *chart, Row row, size_t column, double most, 
     int64_t stage = table_named_cell(table, row, "stage").integer;
     number.emphasis = row == last->cursor ? EMPHASIS_CHANGED : EMPHASIS_NONE;
     pen_printf(&number, TONE_DIM, "%d", (int)(chart->stage_width > 2 ? stage : stage % 10));
-    size_t width = MAX((chart->stage_width - 1) / chart->side_count, 1);
+    size_t width = MAX((chart->stage_width - 1) / MAX(chart->side_count, 1), 1);
     for (const PictureSide *side = chart->sides; side <= last; side++)
         chart_draw_bar(area_take_left(&area, width), side == last ? TONE_ACCENT : TONE_DIM,
                        size_at(side, row, column), most);

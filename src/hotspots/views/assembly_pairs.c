@@ -91,7 +91,7 @@ static Parts cut_at_hottest_loop(const CodeRows *code, const IdArray *rows) {
 static bool share_source(const CodeSide *sides, const IdArray *in_a, const IdArray *in_b) {
     Likenesses a = describe_rows(&sides[SIDE_A], in_a), b = describe_rows(&sides[SIDE_B], in_b);
     bool shares = false;
-    for (size_t i = 0; i < a.count && !shares; i++)
+    for (size_t i = 0; i < MIN(a.count, in_a->count) && !shares; i++)
         for (size_t j = 0;
              j < b.count && sides[SIDE_A].code->rows[in_a->items[i]].kind == CODE_ROW_SOURCE; j++)
             shares |= a.items[i].hashes[LIKE_EXACTLY] == b.items[j].hashes[LIKE_EXACTLY];

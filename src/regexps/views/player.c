@@ -206,7 +206,7 @@ static Area take_history_area(const Replay *replay, Area *area) {
     enum { WIDTH_LEAST = 28, WIDTH_MOST = 60, GAP = 3 };
     size_t width = MIN(MAX(area->width / 3, WIDTH_LEAST), WIDTH_MOST);
     size_t subject = (size_t)match_extent_characters(&replay->match->extent);
-    bool is_wide = area->width >= 4 * WIDTH_LEAST;
+    bool is_wide = area->width / 4 >= WIDTH_LEAST;
     if (!is_wide && LABEL_WIDTH + subject + GAP + width > area->width)
         return (Area){0};
     Area history = *area;
