@@ -2,6 +2,7 @@
 
 #include "tui/frame.h"
 #include "tui/list_screen.h"
+#include "tui/quitting.h"
 #include "tui/screens.h"
 #include "tui/tasks.h"
 #include "tui/views.h"
@@ -14,6 +15,7 @@ enum {
     PATIENCE_MS = 35, /* a task that ends within this needs no frame of its own */
     CONGESTION_RETRY_MS = 30,
     KEY_REPEAT_MS = 90,
+    REST_MS = 300, /* longer than between the taps of someone who is looking for a row */
 };
 
 static void leave_session(Browser *browser) {
@@ -90,8 +92,8 @@ static void go_back(Browser *browser, KeyCode code) {
         browser_close_help(browser);
     } else if (session->stacks[session->tab].count > 1) {
         session_pop(session);
-    } else {
-        browser->quitting = code != CODE_BACKSPACE;
+    } else if (code != CODE_BACKSPACE) {
+        quitting_ask(browser, false);
     }
 }
 
@@ -109,7 +111,7 @@ static void act(Browser *browser, Command command, KeyCode code) {
     case COMMAND_TAB: views_go_to_tab(browser, (size_t)(code - '0')); break;
     case COMMAND_GO_TO_VIEW: views_open_menu(browser); break;
     case COMMAND_BACK: go_back(browser, code); break;
-    case COMMAND_QUIT: browser->quitting = true; break;
+    case COMMAND_QUIT: quitting_ask(browser, true); break;
     case COMMAND_HELP: toggle_help(browser); break;
     case COMMAND_REDRAW: terminal_repaint(browser->terminal); break;
     case COMMAND_SUSPEND: raise(SIGTSTP); break;
@@ -147,6 +149,9 @@ static bool take_command(Browser *browser, KeyCode code) {
         loader_cancel(browser->loader);
         return true;
     }
+    /* Which tabs there are is known only after the first load. */
+    if (command == COMMAND_TAB && !browser->session->runs.count && browser->loader)
+        return false;
     Need need = browser->help ? NEED_NOTHING : need_of(top, command);
     if (!is_met(browser, need))
         return false;
@@ -210,6 +215,11 @@ static bool take_key(Browser *browser, Key key) {
     return take_command(browser, key.code);
 }
 
+/* A new preview is some 7 kB on a large screen, which only matters over a connection. */
+static bool is_remote(void) {
+    return getenv("SSH_CONNECTION") != NULL;
+}
+
 static bool is_typing(const Browser *browser) {
     ARRAY_EACH(key, browser->keys)
         if (keys_start_typing(keys_command(key->code)))
@@ -238,6 +248,7 @@ static void read_keys(Browser *browser) {
         browser->key_is_held =
             keys_is_scroll(command) && now - browser->last_key_ms < KEY_REPEAT_MS;
         browser->last_key_ms = now;
+        browser->preview_due_ms = keys_is_scroll(command) && is_remote() ? now + REST_MS : 0;
         ARRAY_PUSH(browser->keys, key);
     }
 }
@@ -252,6 +263,13 @@ static void take_keys(Browser *browser) {
         browser->keys.items[i] = browser->keys.items[taken + i];
 }
 
+static int advance_screen(Browser *browser) {
+    Screen *top = session_top(browser->session);
+    if (!top || !top->ops->advance || browser->help || tasks_are_running(browser))
+        return -1;
+    return top->ops->advance(top, browser_clock_ms());
+}
+
 /* All waiting keys are taken before a frame is drawn, and no frame is drawn while the last is still
  * on its way. So a held key never queues frames. Returns how long to wait, or -1 for any time. */
 static int show(Browser *browser) {
@@ -261,6 +279,12 @@ static int show(Browser *browser) {
     if (terminal_is_congested(browser->terminal))
         return CONGESTION_RETRY_MS;
     browser->key_is_held &= browser_clock_ms() - browser->last_key_ms < KEY_REPEAT_MS;
+    int next_frame = advance_screen(browser);
+    uint64_t now = browser_clock_ms();
+    if (now < browser->preview_due_ms)
+        next_frame = (int)(browser->preview_due_ms - now);
+    else
+        browser->preview_due_ms = 0;
     frame_draw(browser);
     while (tasks_work_ahead(browser))
         frame_draw(browser);
@@ -270,7 +294,7 @@ static int show(Browser *browser) {
         return frame_next_progress_ms(browser);
     if (browser->loader)
         return loader_progress(browser->loader).done ? 0 : LOADING_PROGRESS_MS;
-    return browser->key_is_held ? KEY_REPEAT_MS : -1;
+    return browser->key_is_held ? KEY_REPEAT_MS : next_frame;
 }
 
 static void run(Browser *browser, Warnings *errors) {
@@ -286,6 +310,12 @@ static void run(Browser *browser, Warnings *errors) {
         if (browser->quitting)
             return;
     }
+}
+
+static void say_farewell(Browser *browser) {
+    if (browser->farewell.length)
+        report_message(stderr, "", buffer_text(&browser->farewell));
+    buffer_free(&browser->farewell);
 }
 
 ExitStatus app_run(const Options *options, const PathList *paths, Captures *captures,
@@ -308,9 +338,11 @@ ExitStatus app_run(const Options *options, const PathList *paths, Captures *capt
     reload_free(&browser);
     if (!tasks_abandon(&browser)) {
         terminal_give_back(browser.terminal);
+        say_farewell(&browser);
         exit(STATUS_DONE);
     }
     terminal_close(browser.terminal);
+    say_farewell(&browser);
     browser_close_help(&browser);
     menu_close(&browser.menu);
     ARRAY_FREE(browser.keys);

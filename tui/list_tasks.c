@@ -120,7 +120,7 @@ static void finish_preview(Screen *base, TaskEnd end) {
 }
 
 /* While a filter or a search is being typed, the index that it will need is made first. The
- * preview waits while a key is held. */
+ * preview waits while the cursor is on its way. */
 const Task *list_tasks_ahead(Screen *base) {
     static const Task indexing = {.doing = "Indexing", .kind = TASK_AHEAD, .run = run_indexing};
     static const Task previewing = {.doing = "Making the preview",
@@ -134,7 +134,8 @@ const Task *list_tasks_ahead(Screen *base) {
         return NULL;
     if (prompt_is_open(&base->browser->prompt) && !search_index_is_complete(table))
         return &indexing;
-    return !base->browser->key_is_held && preview_find_outdated(screen) ? &previewing : NULL;
+    bool is_moving = base->browser->key_is_held || base->browser->preview_due_ms;
+    return !is_moving && preview_find_outdated(screen) ? &previewing : NULL;
 }
 
 static void start_seek(Screen *base) {
@@ -153,10 +154,14 @@ static void run_seek(Screen *base, const Cancel *cancel) {
     if (!listing->table)
         return;
     switch (work->seek) {
+    case COMMAND_SEARCH:
+        work->succeeded =
+            seek_match(listing, buffer_text(&work->pattern), SEEK_FIRST, cancel, &work->error);
+        break;
     case COMMAND_NEXT_MATCH:
     case COMMAND_PREVIOUS_MATCH:
-        work->succeeded =
-            seek_match(listing, buffer_text(&work->pattern), forwards, cancel, &work->error);
+        work->succeeded = seek_match(listing, buffer_text(&work->pattern),
+                                     forwards ? SEEK_NEXT : SEEK_PREVIOUS, cancel, &work->error);
         break;
     case COMMAND_HOTTEST:
         screen->stop_rank = 0;

@@ -48,6 +48,7 @@ struct View {
      * alone and the tables are merged (table/repeats.h). */
     size_t (*count_repeats)(const Scope *scope);
     Marks marks;
+    bool is_listing;     /* of code: the browser sets two runs side by side */
     bool is_flame_graph; /* the browser draws its tree as one (table/flame.h) */
     bool unlisted;       /* reached by links and by name, but not by the v key */
     bool needs_focus;    /* reached by links alone */
@@ -58,6 +59,7 @@ enum { TABS_MOST = 9 };
 /* Views that one digit key leads to. */
 typedef struct {
     const char *name;
+    const char *short_name;   /* optional: for a line of tabs that would not fit */
     size_t position;          /* among all tabs, from 0; the positions leave no holes */
     const View *const *views; /* in the order of the v key; ends with NULL */
     bool shows_source;        /* its rows have places, so the detail pane needs more lines */

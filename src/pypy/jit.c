@@ -69,6 +69,10 @@ void jit_index_merge(JitIndex *index, const JitIndex *more, const MergeMap *map)
     ARRAY_EACH(moment, more->moments)
         ARRAY_PUSH(index->moments, (JitMoment){moment->tick, moment->activity,
                                                moved(moment->attempt, bases.attempt)});
+    ARRAY_EACH(event, more->events) {
+        ARRAY_PUSH(index->events, *event);
+        ARRAY_LAST(index->events).log += bases.log;
+    }
     ARRAY_EACH(section, more->sections) {
         ARRAY_PUSH(index->sections, *section);
         ARRAY_LAST(index->sections).log += bases.log;
@@ -84,4 +88,5 @@ void jit_index_free(JitIndex *index) {
     ARRAY_FREE(index->attempts);
     ARRAY_FREE(index->sections);
     ARRAY_FREE(index->moments);
+    ARRAY_FREE(index->events);
 }

@@ -150,6 +150,20 @@ typedef struct {
     uint32_t attempt; /* while compiling; NO_ID if it is not known */
 } JitMoment;
 
+typedef enum {
+    JIT_EVENT_TRACING,
+    JIT_EVENT_COMPILED,
+    JIT_EVENT_ABORTED,
+    JIT_EVENT_KINDS
+} JitEventKind;
+
+/* When something happened, in ticks since its log's first marker. Only tracing takes time. */
+typedef struct {
+    uint32_t log;
+    JitEventKind kind;
+    uint64_t start, end;
+} JitEvent;
+
 /* Each array is in the order of the logs. */
 typedef struct {
     ARRAY(JitLog) logs;
@@ -159,6 +173,7 @@ typedef struct {
     ARRAY(JitAttempt) attempts;
     ARRAY(JitSection) sections;
     ARRAY(JitMoment) moments;
+    ARRAY(JitEvent) events;
 } JitIndex;
 
 void jit_index_merge(JitIndex *index, const JitIndex *more, const MergeMap *map);

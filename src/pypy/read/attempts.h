@@ -13,6 +13,7 @@ typedef struct {
     Buffer last;
     bool in_python;   /* so free text is taken for the program's output, and not for a location */
     uint32_t outcome; /* among the index's attempts, or NO_ID */
+    bool has_compiled, has_aborted;
 } OpenAttempt;
 
 typedef struct {
