@@ -43,7 +43,7 @@ typedef struct {
 /* One perf.data. */
 typedef struct {
     uint32_t input;
-    StringId programs; /* the names of the first that it started, or NO_ID */
+    StringId programs; /* the names of the first that it started, and its command; or NO_ID */
     ARRAY(Tally) tallies;
     int stack_log;                 /* see stack_log.h; -1 if it has no stacks */
     ARRAY(LoggedSample) generated; /* the samples in a JIT's code that have no stack */

@@ -1,6 +1,7 @@
 /* Programs that are built and sampled here, since a chain through the C library can be unwound only
  * with that very library. Each spends nearly all its time in one place, so the shares are far from
  * their bounds on any machine. */
+#include "profile/repeats.h"
 #include "tests/support/compile.h"
 #include "tests/support/profiles.h"
 #include "tests/support/tools.h"
@@ -167,6 +168,15 @@ static void one_program_is_called_identical_whatever_part_of_it_ran(void **state
                      1);
 }
 
+static void only_recordings_of_one_command_are_repeats(void **state) {
+    (void)state;
+    profile_of("int main(void) { spin(); }", "", "--");
+    run_in(".", RECORD "-o perf.2.data -- ./program");
+    assert_int_equal(profile_repeats(load_path(scratch_folder())->run), 2);
+    run_in(".", "rm perf.2.data && " RECORD "-o perf.2.data -- ./program other-input");
+    assert_int_equal(profile_repeats(load_path(scratch_folder())->run), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_library_has_its_calling_line),
@@ -178,6 +188,7 @@ int main(void) {
         TEST(a_library_call_has_its_callbacks_and_its_cause),
         TEST(damaged_stacks_and_tables_lose_no_sample),
         TEST(one_program_is_called_identical_whatever_part_of_it_ran),
+        TEST(only_recordings_of_one_command_are_repeats),
         TEST(time_that_is_not_sampled_is_counted),
     };
     return RUN_TESTS(tests);

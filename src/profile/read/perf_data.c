@@ -20,7 +20,7 @@ enum {
     SECTION_SIZE = 16,
 };
 
-enum { FEATURE_BUILD_ID = 2, FEATURE_DIR_FORMAT = 24, FEATURE_COUNT = 256 };
+enum { FEATURE_BUILD_ID = 2, FEATURE_COMMAND = 11, FEATURE_DIR_FORMAT = 24, FEATURE_COUNT = 256 };
 
 /* For what is held in memory: all before the samples, or between them and the events. */
 enum { METADATA_LIMIT_MB = 256, METADATA_LIMIT = METADATA_LIMIT_MB << 20 };
@@ -55,6 +55,25 @@ static void read_event_names(RecordStream *file, Section section) {
     perf_events_name(&file->records->events, file->records->sink, bytes);
 }
 
+/* perf's own command line: a count, and then each word after its length. What follows "--" is the
+ * program's. */
+static void read_command(RecordStream *file, Section section) {
+    enum { BYTES_MOST = 1 << 16, LENGTH_SIZE = 4 };
+    Text rest = text_head(record_stream_peek(file, (size_t)MIN(section.size, BYTES_MOST)),
+                          (size_t)section.size);
+    Buffer *command = &file->records->timeline.command;
+    bool is_programs = false;
+    for (rest = text_from(rest, LENGTH_SIZE); rest.length > LENGTH_SIZE;) {
+        Text padded =
+            text_head(text_from(rest, LENGTH_SIZE), (size_t)number_at(rest, 0, LENGTH_SIZE));
+        Text word = text_head(padded, strnlen(padded.data, padded.length));
+        if (is_programs)
+            buffer_printf(command, "%.*s ", TEXT_ARGS(word));
+        is_programs |= text_is(word, "--");
+        rest = text_from(rest, LENGTH_SIZE + padded.length);
+    }
+}
+
 static bool has_feature(Text header, size_t feature) {
     return number_at(header, HEADER_FEATURES + feature / 8, 1) >> feature % 8 & 1;
 }
@@ -73,7 +92,7 @@ static bool sections_overlap(Section a, Section b) {
 /* After the records stands a section for each feature that the header names. When perf 6.12 puts
  * the events last, it writes them over those features, so one that overlaps `events` is gone. */
 static void read_features(RecordStream *file, Text header, Section events) {
-    Section build_ids = {0}, names = {0};
+    Section build_ids = {0}, command = {0}, names = {0};
     uint64_t end = 0;
     for (size_t feature = 0; feature < FEATURE_COUNT; feature++) {
         if (!has_feature(header, feature))
@@ -85,12 +104,16 @@ static void read_features(RecordStream *file, Text header, Section events) {
             continue;
         if (feature == FEATURE_BUILD_ID)
             build_ids = section;
+        else if (feature == FEATURE_COMMAND)
+            command = section;
         else if (feature == PERF_FEATURE_EVENT_NAMES)
             names = section;
         end = MAX(end, section.offset + section.size);
     }
     if (build_ids.size && go_to(file, build_ids.offset))
         read_build_ids(file, build_ids);
+    if (command.size && go_to(file, command.offset))
+        read_command(file, command);
     if (names.size && go_to(file, names.offset))
         read_event_names(file, names);
     go_to(file, MAX(end, file->position));

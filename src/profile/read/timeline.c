@@ -218,6 +218,7 @@ static StringId join_programs(const Timeline *timeline, Sink *sink) {
     Buffer names = {0};
     for (size_t i = 0; i < MIN(timeline->programs.count, PROGRAMS_NAMED); i++)
         buffer_printf(&names, "%s ", run_text(sink->run, timeline->programs.items[i]).data);
+    buffer_add(&names, buffer_text(&timeline->command));
     StringId joined = names.length ? sink_intern(sink, buffer_text(&names)) : NO_ID;
     buffer_free(&names);
     return joined;
@@ -249,6 +250,7 @@ void timeline_finish(Timeline *timeline, Sink *sink, const StringId *quantities,
     keyset_free(&timeline->processes);
     ARRAY_FREE(timeline->newest);
     ARRAY_FREE(timeline->programs);
+    buffer_free(&timeline->command);
     ARRAY_FREE(timeline->generated);
     unsampled_free(&timeline->unsampled);
     profile_index_free(&timeline->counts);

@@ -47,6 +47,7 @@ typedef struct {
     ARRAY(LoggedSample) generated; /* as in a Recording */
     Unsampled unsampled;
     IdArray programs; /* the names of those that were started, in order */
+    Buffer command;   /* the words that perf was given to run, if they are known */
     KeySet processes;
     IdArray newest;      /* each process's mapping, by the set's numbers */
     uint64_t added_time; /* of the moment that was added last */
