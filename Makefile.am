@@ -71,7 +71,10 @@ data/terminal.inc:
 	od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
 
 dist_man_MANS = man/optscope.1 man/optscope-formats.7
-EXTRA_DIST += ARCHITECTURE.md NEWS README.md
+EXTRA_DIST += ARCHITECTURE.md NEWS README.md data/screenshot.svg
+
+examplesdir = $(pkgdatadir)/examples
+dist_examples_DATA = data/examples/grid.c data/examples/names.js data/examples/scale.c
 
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before
@@ -117,7 +120,8 @@ distclean-local:
 
 uninstall-hook:
 	-rmdir '$(DESTDIR)$(demo_beforedir)' '$(DESTDIR)$(demo_afterdir)' \
-		'$(DESTDIR)$(demo_pypydir)' '$(DESTDIR)$(demodir)' '$(DESTDIR)$(pkgdatadir)'
+		'$(DESTDIR)$(demo_pypydir)' '$(DESTDIR)$(demodir)' '$(DESTDIR)$(examplesdir)' \
+		'$(DESTDIR)$(pkgdatadir)'
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 zshcompletiondir = $(datadir)/zsh/site-functions
@@ -157,6 +161,9 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=STDOUT;
 # They hold the paths of the two trees.
 $(libsupport_a_OBJECTS): Makefile
 
+screenshot: all tests/tui/screenshot_test
+	DRAW_SCREENSHOT=1 tests/tui/screenshot_test
+
 # After make check: the logs that show failures, and a count of tests and not of programs.
 tally:
 	@$(AWK) -f $(srcdir)/tests/tally.awk $(TEST_LOGS)
@@ -172,7 +179,7 @@ EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.aw
 LINTED = $$(find data/capture src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*' \
 	! -path 'tests/bench/*')
 LINT_JOBS = 1
-.PHONY: format lint tally
+.PHONY: format lint screenshot tally
 format:
 	$(AM_V_at)cd $(srcdir) && clang-format -i $(LINTED)
 

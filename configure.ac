@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([optscope], [0.2.0])
+AC_INIT([optscope], [0.3.0])
 AC_CONFIG_SRCDIR([src/core/run.h])
 AC_CONFIG_AUX_DIR([.autotools])
 AC_CONFIG_HEADERS([config.h])

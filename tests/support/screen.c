@@ -270,6 +270,24 @@ bool screen_has_colour(void) {
     return false;
 }
 
+static uint32_t rgb_of(VTermColor colour, uint32_t usual) {
+    static const uint32_t basic[] = {0x000000, 0xf2777a, 0x99cc99, 0xffcc66,
+                                     0x6699cc, 0xcc99cc, 0x66cccc, 0xd8d8d8};
+    if (VTERM_COLOR_IS_DEFAULT_FG(&colour) || VTERM_COLOR_IS_DEFAULT_BG(&colour))
+        return usual;
+    if (VTERM_COLOR_IS_INDEXED(&colour) && colour.indexed.idx < COUNT_OF(basic))
+        return basic[colour.indexed.idx];
+    vterm_screen_convert_color_to_rgb(vterm_obtain_screen(rig.emulator), &colour);
+    return (uint32_t)(colour.rgb.red << 16 | colour.rgb.green << 8 | colour.rgb.blue);
+}
+
+ScreenCell screen_cell(int row, int column) {
+    VTermScreenCell cell = cell_on_screen(row, column);
+    uint32_t front = rgb_of(cell.fg, SCREEN_FOREGROUND), back = rgb_of(cell.bg, SCREEN_BACKGROUND);
+    return (ScreenCell){cell.chars[0] ? cell.chars[0] : ' ', cell.attrs.reverse ? back : front,
+                        cell.attrs.reverse ? front : back, cell.attrs.bold};
+}
+
 bool screen_is_restored(void) {
     struct termios modes;
     assert_int_equal(tcgetattr(rig.terminal, &modes), 0);

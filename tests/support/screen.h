@@ -78,6 +78,17 @@ const char *screen_bytes(void);
 /* The column at which the text starts on the first line that has it. */
 int screen_column_of(const char *text);
 bool screen_has_colour(void);
+
+/* As a dark terminal shows it. Colours are 0xRRGGBB. */
+typedef struct {
+    uint32_t character, colour, background;
+    bool is_bold;
+} ScreenCell;
+
+enum { SCREEN_FOREGROUND = 0xd8d8d8, SCREEN_BACKGROUND = 0x1c1c1c };
+
+ScreenCell screen_cell(int row, int column);
+
 /* Whether the modes, the cursor, the mouse and the screen in use are as the program found them. */
 bool screen_is_restored(void);
 /* Empties the screen behind the program's back. */
