@@ -1,18 +1,25 @@
 """PyPy writes its counts only when it exits normally. This makes ^C such an exit, and
 SIGTERM and SIGHUP too in the process that optscope started. It also notes in the log what
 ties it to perf's samples."""
-import _signal
 import atexit
 import os
 import sys
 import time
+
+# Importing signal or typing would put their own work into the log.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal as _signal
+    from typing import NoReturn
+else:
+    import _signal
 
 
 class Interrupted(KeyboardInterrupt, SystemExit):
     """A program can still catch it as KeyboardInterrupt."""
 
 
-def interrupt(number: int, frame: object) -> None:
+def interrupt(number: int, frame: object) -> "NoReturn":
     stop = Interrupted()
     stop.code = 128 + number
     raise stop

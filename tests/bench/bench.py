@@ -97,7 +97,8 @@ def newest(*patterns: str) -> Path | None:
 
 
 def bench_rivals(ours: Command, remarks: Path) -> None:
-    utility = newest("bin/llvm-remarkutil-*") or shutil.which("llvm-remarkutil")
+    on_path = shutil.which("llvm-remarkutil")
+    utility = newest("bin/llvm-remarkutil-*") or on_path
     script = newest("lib/llvm-*/share/opt-viewer/opt-stats.py")
     rivals: list[tuple[str, Command]] = []
     if utility:

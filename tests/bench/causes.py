@@ -23,7 +23,7 @@ PROGRAMS = ROOT / "tests" / "fixtures" / "causes"
 GAIN_LEAST = 0.15
 # Only the hardware event branch-misses leads to it, so its program is timed but not diagnosed.
 NEEDS_COUNTERS = "branchless"
-# Their call chains lead through this machine's libraries, and cannot be unwound on another.
+# Their call chains lead through the system's libraries, so only the recording machine can unwind them.
 RULES_WITH_CHAINS = {"allocation", "system-call", "library-call", "branch-miss"}
 Row = dict[str, object]
 
@@ -32,7 +32,8 @@ def read_remedies() -> dict[str, str]:
     """Each remedy's longest stretch of fixed words."""
     text = (ROOT / "data" / "findings.txt").read_text()
     entries = re.findall(r"^remedy\.(\S+)\n((?: +.*\n)+)", text, re.MULTILINE)
-    return {name: max(re.split(r"\{\?.*|\{\w+\}", " ".join(words.split())), key=len) for name, words in entries}
+    return {name: max(re.split(r"\{\?.*|\{\w+\}", " ".join(words.split())), key=len)
+            for name, words in entries}
 
 
 def marks_of(case: Case) -> tuple[str, list[int]]:

@@ -32,7 +32,8 @@ int main(int, char **words) {
         std::smatch match;
         if (std::regex_search(text, match, std::regex("(\\d+),"))) counts[match[1]]++;
     }
-    fprintf(stderr, "took %f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    fprintf(stderr, "took %f\n", took.count());
 }
 """
 ITEMS = 40000
@@ -59,17 +60,19 @@ def measure_slowdown(optscope: str, folder: Path) -> None:
 
 
 def record(folder: Path, name: str, items: int) -> None:
-    run(["perf", "record", "-qN", "-e", "cpu-clock:u", "--call-graph", "dwarf", "--user-callchains", "-o", name,
-         "./program", str(items)], folder)
+    run(["perf", "record", "-qN", "-e", "cpu-clock:u", "--call-graph", "dwarf", "--user-callchains",
+         "-o", name, "./program", str(items)], folder)
 
 
 def compare_totals(optscope: str, folder: Path, perf_report: list[str]) -> None:
-    rows = json.loads(run([optscope, "--report", "profile", "--format", "json", "short.data"], folder))["rows"]
+    report = run([optscope, "--report", "profile", "--format", "json", "short.data"], folder)
+    rows = json.loads(report)["rows"]
     ours = {row["symbol"]: row["total_percent"] for row in rows}
     listed = run([*perf_report, "--no-demangle", "--sort", "symbol", "-g", "none"], folder)
     theirs = [(name, float(total)) for total, name in re.findall(r"([\d.]+)% +[\d.]+% +\[\.\] (\S+)", listed)]
     gaps = [abs(ours[name] - total) for name, total in theirs if name in ours and total >= 1]
-    print(f"of {len(gaps)} totals of 1% or more, {sum(gap < 0.5 for gap in gaps)} are within 0.5 points of perf's")
+    close = sum(gap < 0.5 for gap in gaps)
+    print(f"of {len(gaps)} totals of 1% or more, {close} are within 0.5 points of perf's")
 
 
 def measure_loading(optscope: str, folder: Path) -> None:
@@ -77,10 +80,11 @@ def measure_loading(optscope: str, folder: Path) -> None:
     record(folder, "long.data", 10 * ITEMS)
     perf_report = ["perf", "report", "-i", "short.data", "--stdio", "--no-inline", "-q"]
     for name in ("short.data", "long.data"):
-        seconds, megabytes = min(cost_of([optscope, "--report", "calls", name], folder) for _ in range(ROUNDS))
+        ours = [optscope, "--report", "calls", name]
+        seconds, megabytes = min(cost_of(ours, folder) for _ in range(ROUNDS))
         perf_seconds = cost_of([name if word == "short.data" else word for word in perf_report], folder)[0]
-        print(f"{(folder / name).stat().st_size >> 20} MB of stacks: {perf_seconds / seconds:.1f} times as fast as "
-              f"perf report, in {megabytes:.0f} MB")
+        print(f"{(folder / name).stat().st_size >> 20} MB of stacks: {perf_seconds / seconds:.1f} times "
+              f"as fast as perf report, in {megabytes:.0f} MB")
     compare_totals(optscope, folder, perf_report)
 
 

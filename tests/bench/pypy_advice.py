@@ -291,7 +291,7 @@ def lookup_for_tests(mended: bool) -> int:
 
 @case
 def one_type(mended: bool) -> float:
-    items = mixed([1, 2.0, True, 4, 0.5], 100000)
+    items: list[float] = mixed([1, 2.0, True, 4, 0.5], 100000)
     if mended:
         items = [float(item) for item in items]
     return sum(item * 2.0 for _ in range(100) for item in items)

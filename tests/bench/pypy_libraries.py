@@ -4,6 +4,7 @@ Each workload is a series of stages that run in different files of the library, 
 around a stage can be set against the samples in those files. It prints the stages' CPU seconds as
 JSON. A change follows one piece of optscope's advice, by patching the library."""
 import collections
+import importlib
 import json
 import sys
 import time
@@ -11,6 +12,11 @@ from typing import Any, Callable, Dict, Iterator, List
 
 seconds: Dict[str, float] = collections.defaultdict(float)
 round_seconds: List[float] = []
+
+
+def library(name: str) -> Any:
+    """Only a workload's own library need be installed. It gets patched, so its types do not hold."""
+    return importlib.import_module(name)
 
 
 def timed(rounds: int) -> Iterator[int]:
@@ -54,7 +60,7 @@ def records(count: int) -> List[Dict[str, Any]]:
 
 
 def run_yaml(rounds: int) -> None:
-    import yaml
+    yaml = library("yaml")
 
     def parse(tokens: List[Any]) -> List[Any]:
         parser = Parser(tokens)
@@ -67,8 +73,7 @@ def run_yaml(rounds: int) -> None:
         yaml.resolver.Resolver.__init__(composer)
         return composer.get_single_node()
 
-    Parser = type("Parser", (yaml.parser.Parser, Replay), {})
-    Parser.__init__ = Replay.__init__  # type: ignore[misc]
+    Parser = type("Parser", (yaml.parser.Parser, Replay), {"__init__": Replay.__init__})
     Composer = type("Composer", (Replay, yaml.composer.Composer, yaml.resolver.Resolver), {})
     text = yaml.safe_dump(records(400))
     for _ in timed(rounds):
@@ -82,7 +87,7 @@ def run_yaml(rounds: int) -> None:
 
 
 def run_markdown(rounds: int) -> None:
-    import markdown
+    markdown = library("markdown")
 
     text = "".join(f"# Part {i}\n\nSome *text* with `code`, a [link](page{i}.html) and **more**.\n"
                    f"It goes on.\n\n- one\n- two _{i}_\n\n> A quote\n\n    code {i}\n\n" for i in range(60))
@@ -99,7 +104,7 @@ def run_markdown(rounds: int) -> None:
 
 
 def run_jinja2(rounds: int) -> None:
-    import jinja2
+    jinja2 = library("jinja2")
 
     text = ("{% for row in rows %}<tr class={{ loop.cycle('a', 'b') }}>{% if row.on %}{{ row.name|upper }}"
             "{% else %}{{ row.price * 2 }}{% endif %}{{ row.tags|join(', ') }} {{ row.note }}"
@@ -121,8 +126,8 @@ def run_jinja2(rounds: int) -> None:
 
 
 def run_pygments(rounds: int) -> None:
-    import pygments
-    from pygments import formatters, lexers
+    pygments = library("pygments")
+    formatters, lexers = library("pygments.formatters"), library("pygments.lexers")
 
     with open(json.decoder.__file__, encoding="utf-8") as source:
         text = source.read()
@@ -143,8 +148,8 @@ def run_steady(rounds: int) -> None:
 
 
 def tokens_of_one_class() -> None:
-    """What optscope once advised for the scanner's chain of bridges."""
-    import yaml
+    """Gives all tokens one class, to shorten the scanner's chain of bridges."""
+    yaml = library("yaml")
 
     class Token:
         def __init__(self, kind: Any, arguments: Any) -> None:
@@ -159,7 +164,7 @@ def tokens_of_one_class() -> None:
 
 
 def no_copy_of_keys() -> None:
-    import yaml
+    yaml = library("yaml")
 
     original = yaml.scanner.Scanner.stale_possible_simple_keys
 
@@ -172,7 +177,7 @@ def no_copy_of_keys() -> None:
 
 
 def lists_for_generators() -> None:
-    from jinja2 import nodes
+    nodes = library("jinja2.nodes")
 
     def children(self: Any, exclude: Any = None, only: Any = None) -> List[Any]:
         found = []
@@ -188,7 +193,7 @@ def lists_for_generators() -> None:
 
 
 def dict_for_visitors() -> None:
-    from jinja2 import visitor
+    visitor = library("jinja2.visitor")
 
     known: Dict[Any, Any] = collections.defaultdict(dict)
 
@@ -202,7 +207,7 @@ def dict_for_visitors() -> None:
 
 def regexps_by_first_character() -> None:
     """Keeps, for each first character, the rules that matched at one in a first pass."""
-    from pygments import lexer
+    lexer = library("pygments.lexer")
 
     def tokens(self: Any, text: str, stack: Any = ("root",)) -> Any:
         known, at, states = self.__dict__.setdefault("known", {}), 0, list(stack)
