@@ -228,8 +228,7 @@ static bool is_typing(const Browser *browser) {
 }
 
 /* A key that leads away from a slow task or load does not wait behind those that were typed for its
- * rows.
- */
+ * rows. */
 static void read_keys(Browser *browser) {
     bool are_stuck =
         browser->keys.count && (tasks_are_slow(browser) || !session_top(browser->session));

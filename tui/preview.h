@@ -1,6 +1,6 @@
 /* What Enter would open, drawn beside or under a list. It follows the row's link as Enter does,
- * into screens that are on no stack. In a comparison, two sources or listings stand side by side.
- */
+ * into screens that are on no stack. In a comparison, two sources or listings stand side
+ * by side. */
 #ifndef OPTSCOPE_TUI_PREVIEW_H
 #define OPTSCOPE_TUI_PREVIEW_H
 

@@ -1,7 +1,6 @@
 #include "tui/sheet.h"
 
 #include "app/diff.h"
-
 #include "base/path.h"
 
 enum { SOURCE_BESIDE_FROM_WIDTH = 130, LABEL_MOST = 16, TEXT_LINES_USUAL = 10 };

@@ -41,8 +41,8 @@ void terminal_repaint(Terminal *terminal);
 
 /* Asks the terminal to put the text on its clipboard (OSC 52). */
 void terminal_copy(Terminal *terminal, Text text);
-/* Shows the terminal as it was found while `use` runs, which gets a descriptor to read keys from.
- */
+/* Shows the terminal as it was found while `use` runs, which gets a descriptor to read
+ * keys from. */
 void terminal_lend(Terminal *terminal, void (*use)(void *context, int keyboard), void *context);
 /* Lends the terminal to a program, without a shell, until that ends. */
 bool terminal_run(Terminal *terminal, char *const *arguments, Error *error);

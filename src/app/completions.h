@@ -11,8 +11,8 @@ typedef struct {
     Arena arena;
 } Completions;
 
-/* `table` is the query's. A column that only its facts have is looked up there, which takes time.
- */
+/* `table` is the query's. A column that only its facts have is looked up there, which
+ * takes time. */
 Completions completions_for_filter(const Query *query, Table *table, Text typed,
                                    const Cancel *cancel);
 Text completions_shared_start(const Completions *completions);

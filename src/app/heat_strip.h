@@ -1,6 +1,6 @@
 /* A strip along the edge of a long source or listing. Its height stands for all the rows: a bar
- * shows where the hot ones are, and a band which are in sight. Zero it; end with heat_strip_free.
- */
+ * shows where the hot ones are, and a band which are in sight. Zero it; end with
+ * heat_strip_free. */
 #ifndef OPTSCOPE_APP_HEAT_STRIP_H
 #define OPTSCOPE_APP_HEAT_STRIP_H
 

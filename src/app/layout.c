@@ -3,6 +3,7 @@
 #include "app/layout_cells.h"
 #include "base/display.h"
 #include "table/repeats.h"
+
 #include <math.h>
 
 enum {
@@ -238,8 +239,8 @@ static bool has_text_to_spare(const Fitting *fitting) {
            fitting->columns[fitting->table->label_column].width >= COMFORT_WIDTH;
 }
 
-/* Within a rank, the main measure comes first, and so does a bar unless the label can pay for it.
- */
+/* Within a rank, the main measure comes first, and so does a bar unless the label can
+ * pay for it. */
 static unsigned turn_of(const Fitting *fitting, size_t column) {
     const Column *declared = &fitting->table->columns[column];
     if (declared->unit == UNIT_BAR)

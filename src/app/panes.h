@@ -23,8 +23,8 @@ typedef struct {
 } Panes;
 
 /* The widths depend neither on `detail_lines_most`, nor on lines that the list gains by wrapping
- * after `list_lines` was counted. So call this first, and panes_share_height once those are known.
- */
+ * after `list_lines` was counted. So call this first, and panes_share_height once those
+ * are known. */
 Panes panes_share_width(const PaneNeeds *needs, Area area);
 void panes_share_height(Panes *panes, const PaneNeeds *needs);
 

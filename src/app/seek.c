@@ -47,8 +47,7 @@ static Text shown_text(Search *search, Row row, size_t column) {
 }
 
 /* The filter knows the cells' own text. The screen also has labels, and numbers as people read
- * them.
- */
+ * them. */
 static bool has_match(Search *search, Row row) {
     Table *table = search->filter.table;
     if (filter_matches(&search->filter, row))

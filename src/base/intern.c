@@ -9,8 +9,8 @@ static size_t next_capacity(size_t capacity) {
 }
 
 /* It grows in place, so the old and the new table never take memory together. Each slot is taken
- * out and put back, starting after a free one: then none is put behind a slot that has yet to move.
- */
+ * out and put back, starting after a free one: then none is put behind a slot that has yet
+ * to move. */
 __attribute__((noinline)) static void grow_slots(HashSlots *slots) {
     size_t old = slots->capacity, capacity = next_capacity(old), first = 0;
     HashSlot *items = memory_resize(slots->items, capacity, sizeof *items);

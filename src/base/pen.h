@@ -40,8 +40,8 @@ typedef enum {
     EMPHASIS_COUNT,
 } Emphasis;
 
-/* How one byte of a text looks. Where a part is 0, the text's own tone or the pen's emphasis holds.
- */
+/* How one byte of a text looks. Where a part is 0, the text's own tone or the pen's
+ * emphasis holds. */
 typedef struct {
     uint8_t tone, emphasis;
 } Ink;

@@ -1,7 +1,7 @@
 /* Runs a plan's command to its end, with its output on our standard error unless a build started
  * it. Call it between signals_catch and signals_release. ^C is for the command: we wait on, and a
- * second one kills it. After SIGTERM or SIGHUP, the command gets SIGTERM and a few seconds to end.
- */
+ * second one kills it. After SIGTERM or SIGHUP, the command gets SIGTERM and a few
+ * seconds to end. */
 #ifndef OPTSCOPE_CAPTURE_EXECUTE_H
 #define OPTSCOPE_CAPTURE_EXECUTE_H
 

@@ -13,8 +13,8 @@ typedef struct {
     int lifeline; /* the cleaner acts when this closes */
 } Scratch;
 
-/* It forks, so call it before any thread starts. `also` is another folder to remove then, or NULL.
- */
+/* It forks, so call it before any thread starts. `also` is another folder to remove then,
+ * or NULL. */
 bool scratch_open(Scratch *scratch, const char *also, Error *error);
 void scratch_close(Scratch *scratch);
 

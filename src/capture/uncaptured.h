@@ -1,6 +1,6 @@
 /* The objects of a build that have no records, because they were compiled without optscope. With
- * --keep they are listed in that folder, so the warning comes back until they have been compiled.
- */
+ * --keep they are listed in that folder, so the warning comes back until they have been
+ * compiled. */
 #ifndef OPTSCOPE_CAPTURE_UNCAPTURED_H
 #define OPTSCOPE_CAPTURE_UNCAPTURED_H
 

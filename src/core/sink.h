@@ -1,6 +1,6 @@
 /* Where a reader puts what it finds, and what it could not read. `line` is 0 where a format has
- * no lines. A cause is a clause that says what is wrong and, where there is something, what to do.
- */
+ * no lines. A cause is a clause that says what is wrong and, where there is something,
+ * what to do. */
 #ifndef OPTSCOPE_CORE_SINK_H
 #define OPTSCOPE_CORE_SINK_H
 

@@ -3,8 +3,8 @@
 #include "hotspots/places.h"
 #include "profile/chains.h"
 
-/* From the callees up, every chain adds entries of its own. Those with less time are not followed.
- */
+/* From the callees up, every chain adds entries of its own. Those with less time are not
+ * followed. */
 enum { FOLLOWED_ONE_IN = 2000 };
 
 /* A tree while it is made. */

@@ -78,8 +78,8 @@ static Finding *add_without_cause(Findings *findings, Study *study, const HotSpo
     if (spot->kind == SPOT_BODY)
         part = has_code && index->routines.items[spot->routine].loop_count ? "outside its loops"
                                                                            : "in its code";
-    /* Why a loop was not vectorized is beside the point if its code shows that this would not help.
-     */
+    /* Why a loop was not vectorized is beside the point if its code shows that this would
+     * not help. */
     bool tells_outcome = judged != NO_ID && (outcome.is_vectorized || !has_code);
     return findings_add(findings, "hot-code",
                         VALUES(value_if(has_code && !tells_outcome, value_string("part", part)),

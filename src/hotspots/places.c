@@ -5,9 +5,9 @@
 #include "hotspots/views/views.h"
 #include "remarks/analysis/own_code.h"
 #include "remarks/analysis/times.h"
+#include "remarks/views/rows.h"
 #include "table/filter.h"
 
-#include "remarks/views/rows.h"
 #include <inttypes.h>
 
 void timed_function_add_name(Buffer *out, Study *study, const TimedFunction *function) {
@@ -48,8 +48,8 @@ static Text take_last_part(Text *path) {
     return last;
 }
 
-/* What stands before a template's name is its return type, and what follows a method's is `const`.
- */
+/* What stands before a template's name is its return type, and what follows a method's is
+ * `const`. */
 static Text path_in(Text bare) {
     text_take_end(&bare, " const");
     text_take_end(&bare, "::");

@@ -42,8 +42,8 @@ const HotSpots *hot_spots(Study *study);
 /* The innermost machine loop at the site, or NO_ID. */
 uint32_t site_loop(const ProfileIndex *index, const Site *site);
 bool site_is_kernel(const Run *run, const Site *site);
-/* The node at which the program itself was: that one, or for the kernel its caller if it has one.
- */
+/* The node at which the program itself was: that one, or for the kernel its caller if it
+ * has one. */
 uint32_t node_in_program(const Run *run, uint32_t node);
 /* The name in the call instruction, or NO_ID. */
 StringId site_callee(const ProfileIndex *index, const Site *site);

@@ -17,8 +17,8 @@ static uint32_t entry_number(KeySet *keys, Study *study, const HotSpot *spot) {
     return KEYSET_ADD(keys, key);
 }
 
-/* Reserving helps only the calls that grow a buffer, so it is advised only if those are most of it.
- */
+/* Reserving helps only the calls that grow a buffer, so it is advised only if those are
+ * most of it. */
 static bool can_speak_for(Study *study, const SummaryEntry *entry, const HotSpot *spot) {
     enum { TELLING_ONE_IN = 20 };
     const Diagnosis *own = spot_diagnosis(study, spot);

@@ -1,4 +1,5 @@
 #include "machine/callees.h"
+
 #include "machine/symbol_extent.h"
 
 /* A longer function is taken to return, without being read. */

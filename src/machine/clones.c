@@ -1,8 +1,7 @@
 #include "machine/clones.h"
 
-#include "machine/elf_file.h"
-
 #include "base/memory.h"
+#include "machine/elf_file.h"
 
 bool clone_take_suffix(Text *symbol) {
     static const char *const suffixes[] = {".constprop",  ".isra",       ".part",   ".cold",

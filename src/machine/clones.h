@@ -1,5 +1,5 @@
-/* The names of the copies and parts that compilers make of a function, and of their own routines.
- */
+/* The names of the copies and parts that compilers make of a function, and of their own
+ * routines. */
 #ifndef OPTSCOPE_MACHINE_CLONES_H
 #define OPTSCOPE_MACHINE_CLONES_H
 

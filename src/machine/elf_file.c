@@ -1,13 +1,13 @@
 #include "machine/elf_file.h"
+
 #include "input/member_copy.h"
 #include "machine/bytes.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <elfutils/libdwelf.h>
+#include <fcntl.h>
 #include <gelf.h>
 #include <pthread.h>
+#include <unistd.h>
 #include <zlib.h>
 
 static Text section_name(const ElfFile *file, const GElf_Shdr *header) {

@@ -12,8 +12,8 @@ typedef struct {
     bool repeats;          /* otherwise it is a whole routine, and the path leads to a return */
 } HotRegion;
 
-/* The path with the most heat. It passes once through an inner loop. The caller frees the result.
- */
+/* The path with the most heat. It passes once through an inner loop. The caller frees
+ * the result. */
 IdArray hot_path_find(const HotRegion *region);
 
 #endif

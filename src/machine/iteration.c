@@ -95,8 +95,8 @@ static void link_step(Follower *follower, uint32_t id) {
     ARRAY_FREE(results);
 }
 
-/* A chase passes through loads, copies and sums, but not through a test: a binary search is none.
- */
+/* A chase passes through loads, copies and sums, but not through a test: a binary search
+ * is none. */
 static void push_makers(const Step *step, IdArray *pending) {
     OperationKind kind = step->operation->kind;
     if (kind != OPERATION_MOVE && kind != OPERATION_LINEAR && kind != OPERATION_SELECT &&

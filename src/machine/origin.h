@@ -1,5 +1,5 @@
-/* Where an instruction comes from: its line, its inlined call and its loop. Strings are the run's.
- */
+/* Where an instruction comes from: its line, its inlined call and its loop. Strings are
+ * the run's. */
 #ifndef OPTSCOPE_MACHINE_ORIGIN_H
 #define OPTSCOPE_MACHINE_ORIGIN_H
 

@@ -1,5 +1,6 @@
 /* A program that no other recipe knows is run under perf. */
 #include "profile/recipe.h"
+
 #include "core/captured.h"
 #include "machine/elf_file.h"
 

@@ -198,8 +198,8 @@ static bool walk(Unwinder *unwinder, const LoggedSample *sample, const SampleSta
     uint64_t stopped_at = state.address ? state.address : number_at(stack->chain, 0, WORD);
     if (sample->is_in_kernel && !add_frame(unwinder, sample, stopped_at, FOUND_RUNNING))
         return false;
-    /* With a precise event, the registers are those of an instruction a little after the sample's.
-     */
+    /* With a precise event, the registers are those of an instruction a little after the
+     * sample's. */
     const Mapping *mapping =
         mappings_find(&current(unwinder)->mappings, sample->mappings, stopped_at);
     bool has_registers_here =

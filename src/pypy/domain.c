@@ -1,4 +1,5 @@
 #include "pypy/domain.h"
+
 #include "pypy/analysis/jit_times.h"
 #include "pypy/read/formats.h"
 #include "pypy/recipe.h"

@@ -1,5 +1,6 @@
 /* How PyPy is asked for its log, and is sampled if perf can do that. */
 #include "pypy/recipe.h"
+
 #include "core/captured.h"
 #include "profile/recipe.h"
 #include "pypy/jit.h"

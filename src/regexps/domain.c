@@ -1,4 +1,5 @@
 #include "regexps/domain.h"
+
 #include "regexps/node/given.h"
 #include "regexps/node/recipes.h"
 #include "regexps/read/formats.h"

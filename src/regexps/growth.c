@@ -67,8 +67,8 @@ enum {
 #define EXPONENTIAL_GAIN_RATIO_LEAST 0.78
 #define EXPONENTIAL_DOUBLINGS_LEAST 1.5 /* in that last third */
 
-/* Passes of 1, 2, 4, 8 and 16 are too few for a verdict, but enough if the pattern bears them out.
- */
+/* Passes of 1, 2, 4, 8 and 16 are too few for a verdict, but enough if the pattern bears
+ * them out. */
 enum { RISES_OF_DOUBLING = 5 };
 #define DOUBLING_FACTOR_LEAST 1.9
 

@@ -1,4 +1,5 @@
 #include "remarks/domain.h"
+
 #include "remarks/analysis/own_code.h"
 #include "remarks/analysis/pairing.h"
 #include "remarks/read/formats.h"

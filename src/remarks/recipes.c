@@ -1,9 +1,9 @@
 /* The programs that give remarks, and the recipe for each. */
-#include "remarks/recipes/recipes.h"
+#include "remarks/recipes.h"
 
 #include "base/path.h"
 #include "core/captured.h"
-#include "remarks/recipes.h"
+#include "remarks/recipes/recipes.h"
 
 /* In a build, cc has a full path, and is usually a link that tells what it is without asking. */
 static bool is_clang(CapturePlan *plan) {

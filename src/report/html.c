@@ -1,6 +1,6 @@
 /* One page that needs no other file. The Overview is its findings with their evidence, the flame
- * graph and the top of each kind of data. Any other view is its table, and cards for its problems.
- */
+ * graph and the top of each kind of data. Any other view is its table, and cards for its
+ * problems. */
 #include "config.h"
 
 #include "base/number.h"

@@ -44,8 +44,8 @@ static void add_missing_column(IdArray *columns, const Export *export, size_t wa
     columns->items[position] = (uint32_t)wanted;
 }
 
-/* The screen may name a row's function or pattern in a heading or a label. Here it needs a column.
- */
+/* The screen may name a row's function or pattern in a heading or a label. Here it needs
+ * a column. */
 static size_t find_owner_column(const Table *table) {
     size_t owner = column_find(table->columns, table->column_count, TEXT("function"));
     return owner == NO_COLUMN ? column_find(table->columns, table->column_count, TEXT("pattern"))

@@ -1,5 +1,5 @@
-/* Markdown for a pull request: a summary, the columns that matter most, and notes on the problems.
- */
+/* Markdown for a pull request: a summary, the columns that matter most, and notes on the
+ * problems. */
 #include "base/intern.h"
 #include "base/number.h"
 #include "report/excerpt.h"

@@ -1,4 +1,5 @@
 #include "rpython/domain.h"
+
 #include "rpython/formats.h"
 #include "rpython/views.h"
 

@@ -15,8 +15,8 @@ static const char *const size_labels[SIZE_KINDS] = {
 typedef struct {
     Sink *sink;
     Buffer heading; /* the latest, until a block takes it */
-    uint64_t
-        heading_line; /* 0 once other output has followed it: other programs write "after" too */
+    /* 0 once other output has followed it, since other programs write "after" too. */
+    uint64_t heading_line;
     bool in_block;
     Stage stage;
     size_t next_size;

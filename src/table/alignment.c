@@ -1,11 +1,11 @@
 #include "table/alignment.h"
 
-/* The work grows with the product of the lengths, so long sequences are aligned a window at a time.
- */
+/* The work grows with the product of the lengths, so long sequences are aligned a window
+ * at a time. */
 enum { WINDOW = 1024 };
 
-/* An exact match must outweigh a near one, and either of them several pairs that only start alike.
- */
+/* An exact match must outweigh a near one, and either of them several pairs that only
+ * start alike. */
 enum { SCORE_EXACT = 5, SCORE_NEAR = 4, SCORE_FIRST_WORD = 1 };
 
 static uint32_t score_of(const Likeness *a, const Likeness *b) {

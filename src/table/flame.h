@@ -1,7 +1,7 @@
 /* The layout of a flame graph, for any medium. It is made from a tree whose main measure includes
  * that of a row's children. Each row is a box under its parent's, as wide as its time. In a
- * comparison that is its time in both runs together, so that code which only one has still shows.
- */
+ * comparison that is its time in both runs together, so that code which only one has
+ * still shows. */
 #ifndef OPTSCOPE_TABLE_FLAME_H
 #define OPTSCOPE_TABLE_FLAME_H
 

@@ -9,8 +9,8 @@ enum { MARGIN_ARROW_WIDTH = 2 };
 
 typedef struct {
     uint32_t parent; /* NO_ID for an outermost loop */
-    double
-        heat; /* without its inner loops; the hottest is the first stop, and a negative one none */
+    /* Without its inner loops. The cursor starts at the hottest, and never at a negative one. */
+    double heat;
     /* These are filled in. */
     Row first, last;
     uint32_t depth; /* from 1; 0 if it has no rows */

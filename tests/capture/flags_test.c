@@ -1,5 +1,5 @@
-/* The flags that a capture notes, and the advice that follows from them, with the real compilers.
- */
+/* The flags that a capture notes, and the advice that follows from them, with the real
+ * compilers. */
 #include "tests/support/tools.h"
 
 #include "input/kept_index.h"

@@ -206,8 +206,8 @@ static void try_to_break(Program *program, Chance *chance, bool is_clang) {
         loop->breakage = BY_CALL + chance_below(chance, is_clang ? BREAKAGES - 1 : BY_EXIT);
 }
 
-/* If a loop breaks while a copy of its old text is inserted, nobody can tell which is the old one.
- */
+/* If a loop breaks while a copy of its old text is inserted, nobody can tell which is the
+ * old one. */
 static bool has_twin(const Program *program, const Statement *loop) {
     for (uint32_t i = 0; i < program->count; i++) {
         const Function *function = &program->functions[i];

@@ -1,4 +1,5 @@
 #include "tests/support/profiles.h"
+
 #include "base/path.h"
 
 const char *copy_profile_files(const char *const *names) {

@@ -265,8 +265,8 @@ static void choose_reduction_remedy(const Scene *scene, Claim *claim) {
                     : "-fassociative-math -fno-signed-zeros -fno-trapping-math");
 }
 
-/* An addition takes about three cycles, in which a processor could do a dozen other instructions.
- */
+/* An addition takes about three cycles, in which a processor could do a dozen other
+ * instructions. */
 bool find_dependency_chain(const Scene *scene, Claim *claim) {
     enum { STEPS_FOR_EACH_ADDITION = 12, STEPS_MOST = 200, CHAINS_MOST = 2 };
     static const double chain_wait_least = 0.3;

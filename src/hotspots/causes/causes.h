@@ -1,6 +1,6 @@
 /* Why a hot spot takes its time. A cause is a function from a scene (scene.h) to a claim or to
- * nothing. They stand in one list in causes.c, and the first that makes a claim is the diagnosis.
- */
+ * nothing. They stand in one list in causes.c, and the first that makes a claim is the
+ * diagnosis. */
 #ifndef OPTSCOPE_HOTSPOTS_CAUSES_CAUSES_H
 #define OPTSCOPE_HOTSPOTS_CAUSES_CAUSES_H
 
@@ -8,8 +8,8 @@
 #include "hotspots/spots.h"
 #include "table/link.h"
 
-/* Hot spots with one cause are one finding if they are blamed on one line, or are of one of these.
- */
+/* Hot spots with one cause are one finding if they are blamed on one line, or are of one
+ * of these. */
 typedef enum {
     GROUP_BY_LINE,
     GROUP_UNOPTIMIZED,
@@ -24,8 +24,8 @@ typedef struct Diagnosis {
     Text remedy; /* no data if none is known to help */
     Time blamed; /* the part of the spot's time that the cause accounts for */
     DiagnosisGroup group;
-    bool
-        is_aftermath; /* as freeing is of allocating: it heads its group only if nothing else can */
+    /* As freeing is of allocating. It heads its group only if nothing else can. */
+    bool is_aftermath;
     bool speaks_for_its_kind; /* its remedy does not help the rest of its group */
     /* What is blamed, or else the spot itself. */
     uint32_t function;

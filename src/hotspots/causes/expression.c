@@ -77,8 +77,8 @@ Text statement_at(Text line, uint32_t column) {
     return text_in(line, find_statement(line, position_of(column)));
 }
 
-/* A name with all the subscripts and members that follow it. `is_access` is false for a bare name.
- */
+/* A name with all the subscripts and members that follow it. `is_access` is false for a
+ * bare name. */
 static Span postfix_from(Text line, size_t start, bool *is_access) {
     size_t at = start;
     *is_access = start && line.data[start - 1] == '*' &&

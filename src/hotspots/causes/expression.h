@@ -1,6 +1,6 @@
 /* The piece of a source line that a compiler means by a column, to be quoted in a finding. Each
- * result is a view of the line, and is empty if there is none. Columns count from 1; 0 is unknown.
- */
+ * result is a view of the line, and is empty if there is none. Columns count from 1; 0 is
+ * unknown. */
 #ifndef OPTSCOPE_HOTSPOTS_CAUSES_EXPRESSION_H
 #define OPTSCOPE_HOTSPOTS_CAUSES_EXPRESSION_H
 

@@ -106,8 +106,8 @@ typedef enum {
 typedef struct {
     const char *names; /* as callee_value gives them, or the part of that after its class */
     const char *remedy;
-    unsigned
-        percent_least; /* of the run. A program that copies a tenth of its time may well have to. */
+    /* Of the run. A program that spends a tenth of its time copying may well have to. */
+    unsigned percent_least;
     CallKind kind;
     const char *instruction, *level; /* of x86-64, that has it */
 } KnownCall;

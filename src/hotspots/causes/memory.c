@@ -123,8 +123,8 @@ static uint64_t step_size(const Scene *scene, const Step *step) {
     return MIN(size, 0 - size);
 }
 
-/* The accesses that go along with a step, at fixed distances from it. An unrolled loop has several.
- */
+/* The accesses that go along with a step, at fixed distances from it. An unrolled loop has
+ * several. */
 typedef struct {
     uint64_t bytes, cache_lines;
 } Stream;

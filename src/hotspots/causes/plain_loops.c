@@ -1,7 +1,7 @@
 #include "hotspots/causes/plain_loops.h"
 
-/* The programs of tests/fixtures/causes that gain from vectorizing have up to 35, after unrolling.
- */
+/* The programs of tests/fixtures/causes that gain from vectorizing have up to 35, after
+ * unrolling. */
 enum { PLAIN_STEPS_MOST = 48 };
 
 static bool reports_bad_index(Text name) {

@@ -114,8 +114,8 @@ static bool is_volatile(const Scene *scene, const Step *step) {
     return false;
 }
 
-/* The access earlier in the iteration that had the same bytes, with a store to other bytes since.
- */
+/* The access earlier in the iteration that had the same bytes, with a store to other
+ * bytes since. */
 static const Step *find_clobber(const Scene *scene, const Step *load) {
     const Step *clobber = NULL;
     for (const Step *step = load;

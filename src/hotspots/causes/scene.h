@@ -68,8 +68,8 @@ typedef struct {
     double share;       /* of the scene's time if it has a step, and else of the spot's */
     DiagnosisGroup group;
     bool is_aftermath, speaks_for_its_kind;
-    /* For those words. {statement}, {access}, {instruction} and {share} are there without asking.
-     */
+    /* For those words. {statement}, {access}, {instruction} and {share} are there
+     * without asking. */
     ARRAY(Value) values;
 } Claim;
 

@@ -100,8 +100,8 @@ static bool share_source(const CodeSide *sides, const IdArray *in_a, const IdArr
     return shares;
 }
 
-/* By likeness alone, a scalar loop would stand opposite the cold remainder of its vectorized form.
- */
+/* By likeness alone, a scalar loop would stand opposite the cold remainder of its
+ * vectorized form. */
 static void pair_function(const Pairer *pairer, const IdArray *in_a, const IdArray *in_b) {
     Parts a = cut_at_hottest_loop(pairer->sides[SIDE_A].code, in_a);
     Parts b = cut_at_hottest_loop(pairer->sides[SIDE_B].code, in_b);

@@ -7,8 +7,8 @@
 /* Each costs a pass over the loop's traces. */
 enum { COPIES_EXAMINED_MOST = 32 };
 
-/* PyPy's trace_eagerness: so often a guard falls back to the interpreter before it gets a bridge.
- */
+/* PyPy's trace_eagerness: so often a guard falls back to the interpreter before it gets
+ * a bridge. */
 enum { FAILURES_BEFORE_BRIDGE = 200 };
 
 /* The arguments of copystrcontent. */

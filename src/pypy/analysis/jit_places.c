@@ -1,6 +1,7 @@
 #include "pypy/analysis/jit_places.h"
 
 #include "pypy/sre_code.h"
+
 #include <assert.h>
 
 typedef struct {

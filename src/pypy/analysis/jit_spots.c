@@ -16,8 +16,8 @@ enum {
 };
 
 /* From so many nanoseconds a call, the data is long: some hundred items, or some thousand for a
- * mere copy. On a few items the same calls are as fast as any other way. 0 if there is no remedy.
- */
+ * mere copy. On a few items the same calls are as fast as any other way. 0 if there is
+ * no remedy. */
 static const double slow_nanoseconds[CALL_KINDS] = {
     [CALL_SHIFT] = 100, [CALL_SEARCH] = 100, [CALL_COPY] = 300,   [CALL_STRING_COPY] = 300,
     [CALL_SCAN] = 500,  [CALL_SORT] = 1000,  [CALL_OTHER] = 5000,

@@ -9,8 +9,8 @@
 typedef struct {
     uint32_t loop; /* NO_ID if the log has no counts */
     double operations, operations_of_log, calls, allocations;
-    /* Its most frequent call, or an allocation that is far more frequent; NULL if it has neither.
-     */
+    /* Its most frequent call, or an allocation that is far more frequent; NULL if it has
+     * neither. */
     const JitOp *costly;
     PlaceId place;     /* the Python code that needs that */
     bool is_in_regexp; /* it is the engine, or is inside it */

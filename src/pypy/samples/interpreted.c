@@ -96,8 +96,8 @@ static void explain_pauses(const Explainer *explainer) {
 
 /* The places in PyPy that each trace called directly, and a sample of each. A function that passes
  * control on by a jump, as those around memmove do, is not on the stack; it is known by where that
- * leads. Samples fall on many instructions of a function's inner loop, so neighbours count as one.
- */
+ * leads. Samples fall on many instructions of a function's inner loop, so neighbours
+ * count as one. */
 typedef struct {
     KeySet keys;
     IdArray samples;

@@ -9,8 +9,8 @@ static const double billion = 1e9;
  * sample comes within a few milliseconds. */
 static const double estimate_error_nanoseconds = 20e6;
 
-/* Where the log counts CPU time, it has at most a billion ticks a second. x86's counter has more.
- */
+/* Where the log counts CPU time, it has at most a billion ticks a second. x86's counter
+ * has more. */
 static const double wall_clock_rate_least = 1.05;
 
 static uint64_t clamped(double tick) {
@@ -52,8 +52,8 @@ static bool is_named_after(const Run *run, const JitLog *log, uint32_t id) {
     return log->process == id;
 }
 
-/* How many of its samples lie in the log's traces; 0 unless that is most of those in a JIT's code.
- */
+/* How many of its samples lie in the log's traces; 0 unless that is most of those in a
+ * JIT's code. */
 static size_t count_hits(const SampledProcess *process, const CodeMap *map, uint32_t log) {
     size_t hits = 0, misses = 0;
     for (size_t i = 0; i < process->samples.count; i++) {

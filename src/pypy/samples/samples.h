@@ -2,8 +2,8 @@
  * doing.
  *
  * The stack shows whether a trace was running or had made a call, and which operation that was. The
- * log's sections show when the collector and the JIT were at work. What is left is the interpreter.
- */
+ * log's sections show when the collector and the JIT were at work. What is left is the
+ * interpreter. */
 #ifndef OPTSCOPE_PYPY_SAMPLES_SAMPLES_H
 #define OPTSCOPE_PYPY_SAMPLES_SAMPLES_H
 

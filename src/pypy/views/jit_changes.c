@@ -99,8 +99,8 @@ static void sum_up(const Comparison *comparison, SymptomPair *pair, Side side) {
     free(counts);
 }
 
-/* NO_ID unless it is notable in most repeats of a side, and clearly differs; otherwise that side.
- */
+/* NO_ID unless it is notable in most repeats of a side, and clearly differs; otherwise
+ * that side. */
 static uint32_t worse_side(const Comparison *comparison, const SymptomPair *pair) {
     enum { SINGLE_RUN_PERCENT = 100, SINGLE_RUN_LEAST = 5, SINGLE_RUN_COMPILATIONS_LEAST = 4 };
     Spread a = pair->sides[SIDE_A].counts, b = pair->sides[SIDE_B].counts;

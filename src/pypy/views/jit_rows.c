@@ -255,8 +255,8 @@ Link jit_link_to_line(Arena *arena, Study *study, uint32_t loop, PlaceId place) 
     return link;
 }
 
-/* The line that an allocation is for may have no operations, so the cursor goes by the operation.
- */
+/* The line that an allocation is for may have no operations, so the cursor goes by the
+ * operation. */
 Text jit_hot_line_cursor(Arena *arena, Study *study, uint32_t trace, PlaceId place) {
     const JitPlaces *places = jit_places(study);
     const JitContexts *contexts = jit_contexts(study);

@@ -1,4 +1,5 @@
 #include "regexps/analysis/sequences.h"
+
 #include "regexps/analysis/window.h"
 
 #define JOINT " --> "

@@ -12,8 +12,8 @@ typedef struct {
     uint64_t count;
 } Window;
 
-/* Reads the next window of the scope's patterns, from `*id` on. False at the end, or if cancelled.
- */
+/* Reads the next window of the scope's patterns, from `*id` on. False at the end, or if
+ * cancelled. */
 bool window_next(const Scope *scope, uint32_t *id, Window *window);
 /* The length of the cycle that it starts with, or 0: steps at different pcs, the lowest first and
  * no verdict among them, after which the first comes again. */

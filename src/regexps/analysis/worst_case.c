@@ -167,8 +167,8 @@ static bool is_held_by_bound(Study *study, const PatternProfile *pattern) {
                                 judged(study, pattern)->judgement.class == GROWTH_LINEAR);
 }
 
-/* The subject was too short to show the shape, but the pattern's text says what it is the start of.
- */
+/* The subject was too short to show the shape, but the pattern's text says what it is the
+ * start of. */
 static bool is_runaway_begun(Study *study, const PatternProfile *pattern) {
     return pattern->growth.class == GROWTH_UNSURE && pattern->growth.is_steep &&
            judged(study, pattern)->judgement.class == GROWTH_EXPONENTIAL;

@@ -113,8 +113,8 @@ uint32_t syntax_common(const Syntax *syntax, uint32_t a, uint32_t b);
 Piece syntax_piece(const Syntax *syntax, uint32_t node);
 /* The node's piece, with the parentheses that hold nothing else. */
 Piece syntax_with_parentheses(const Syntax *syntax, uint32_t node);
-/* The whole terms from the one that holds `a` to the one that holds `b`, so that no group is cut.
- */
+/* The whole terms from the one that holds `a` to the one that holds `b`, so that no
+ * group is cut. */
 Piece syntax_span(const Syntax *syntax, uint32_t a, uint32_t b);
 /* The nearest repeat above the node, or NO_ID. */
 uint32_t syntax_repeat_around(const Syntax *syntax, uint32_t node);

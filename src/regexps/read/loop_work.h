@@ -1,5 +1,5 @@
-/* How much each loop did in one run, which says where the blame lies. A zeroed LoopTally is empty.
- */
+/* How much each loop did in one run, which says where the blame lies. A zeroed LoopTally
+ * is empty. */
 #ifndef OPTSCOPE_REGEXPS_READ_LOOP_WORK_H
 #define OPTSCOPE_REGEXPS_READ_LOOP_WORK_H
 

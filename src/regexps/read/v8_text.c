@@ -7,8 +7,8 @@ static inline bool take_instruction(Text rest, V8Line *line) {
     return rest.length && rest.data[0] >= 'A' && rest.data[0] <= 'Z';
 }
 
-/* Always eight hexadecimal digits, which are converted all at once. What follows them is checked.
- */
+/* Always eight hexadecimal digits, which are converted all at once. What follows them is
+ * checked. */
 static inline bool take_character(Text *line, uint32_t *character) {
     if (line->length < 8)
         return false;

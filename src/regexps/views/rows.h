@@ -44,8 +44,8 @@
     .facts = &patterns_view, .has_data = regexps_exist, .how_to_capture = regexps_how_to_capture
 
 extern const char regexps_how_to_capture[];
-/* Whether there is bytecode; and whether there are patterns, or a capture that could have had some.
- */
+/* Whether there is bytecode; and whether there are patterns, or a capture that could have
+ * had some. */
 bool regexps_exist(const Run *run);
 bool patterns_exist(const Run *run);
 

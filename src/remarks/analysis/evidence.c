@@ -58,8 +58,8 @@ static bool was_inlined_into(const Study *study, RemarkId id, StringId file, con
 }
 
 /* The calls on the loop's lines, and those in the functions that were inlined there. GCC reports a
- * call under the function that held it at the time, which may not be the one that ends up with it.
- */
+ * call under the function that held it at the time, which may not be the one that ends up
+ * with it. */
 static Evidence of_calls(Study *study, const LoopVerdict *loop, const LoopText *text) {
     StringId file = study_remark(study, loop->remark)->location.file;
     RemarkList list = remarks_on_lines(study, loop->remark, text->first_line, text->last_line);

@@ -1,4 +1,5 @@
 #include "remarks/analysis/symbols.h"
+
 #include "base/demangle.h"
 
 /* GCC numbers the copies that it makes of a function, as in "scale.constprop.0.isra.0". */

@@ -49,8 +49,8 @@ void builds_read_source(Build *build, uint32_t file);
 /* Whether the text that was read for A's file may really be B's. So it is when a baseline was kept
  * without its sources, and the search for them ends in today's tree. */
 bool builds_confuse_sources(const BuildFile *a, const BuildFile *b);
-/* Whether a file that was read, and its counterpart if it has one, can be compared by their text.
- */
+/* Whether a file that was read, and its counterpart if it has one, can be compared by
+ * their text. */
 bool builds_have_text(const Builds *builds, Side side, uint32_t file);
 
 #endif

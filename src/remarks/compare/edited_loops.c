@@ -12,15 +12,15 @@
 
 #include "remarks/compare/written.h"
 
-/* `a[i] = b[i] * 2 + 1` shares 3 of 4 terms with `a[i] = slow(b[i])`, and 1 of 3 with `h[b[i]]++`.
- */
+/* `a[i] = b[i] * 2 + 1` shares 3 of 4 terms with `a[i] = slow(b[i])`, and 1 of 3 with
+ * `h[b[i]]++`. */
 static const double ALIKE_SHARE_OF_SMALLER = 0.5;
 /* Any large loop has most of the terms of a tiny one. */
 static const double ALIKE_SHARE_OF_LARGER = 0.15;
 /* A rival that scores within this of the best candidate may as well be the loop. */
 static const double RIVAL_MARGIN = 0.1;
-/* Each loop is compared with every other, so past this many pairs only those of one function are.
- */
+/* Each loop is compared with every other, so past this many pairs only those of one
+ * function are. */
 enum { PAIRS_TRIED_MOST = 4 << 20 };
 
 typedef struct {

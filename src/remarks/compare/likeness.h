@@ -18,8 +18,8 @@ size_t code_common_ends(Code a, Code b);
 
 /* Equal for the same text. */
 uint64_t code_text_hash(Code code);
-/* Equal also if names were replaced throughout: `a[i] = b[i]` is `x[k] = y[k]`, not `x[k] = x[k]`.
- */
+/* Equal also if names were replaced throughout: `a[i] = b[i]` is `x[k] = y[k]`, not `x[k]
+ * = x[k]`. */
 uint64_t code_shape_hash(Code code);
 
 /* The names, values and operators of `body`, as sorted hashes, less the names that `head` has too.

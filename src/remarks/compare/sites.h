@@ -29,8 +29,8 @@ typedef struct {
     uint32_t loop;  /* in that file's outline; NO_ID unless its text can be compared */
     /* A hash of the bare name of the function that it is written in, as the records tell it. */
     uint64_t function;
-    /* It lies in a library or has no line, so it is known only by the function that it ends up in.
-     */
+    /* It lies in a library or has no line, so it is known only by the function that it
+     * ends up in. */
     bool is_hosted;
     SiteState state;
     uint32_t cause; /* a hash of why a copy was missed */

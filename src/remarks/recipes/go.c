@@ -67,8 +67,8 @@ static Text import_path(Text lines) {
     return is_path && !text_is(path, "command-line-arguments") ? path : TEXT("");
 }
 
-/* `go run .` and `go run main.go` capture the same program, so its main file is a subject of both.
- */
+/* `go run .` and `go run main.go` capture the same program, so its main file is a subject
+ * of both. */
 static void add_main_subject(CapturePlan *plan, CapturedFile *file, Text main_line) {
     const char *subject = subject_of_line(plan, main_line);
     ARRAY_PUSH(plan->subjects, subject);

@@ -1,5 +1,5 @@
-/* How each compiler is asked for its records. remarks/recipes.c ties these to the programs' names.
- */
+/* How each compiler is asked for its records. remarks/recipes.c ties these to the
+ * programs' names. */
 #ifndef OPTSCOPE_REMARKS_RECIPES_RECIPES_H
 #define OPTSCOPE_REMARKS_RECIPES_RECIPES_H
 

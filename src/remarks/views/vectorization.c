@@ -1,5 +1,6 @@
 /* One row for each loop and function that it was inlined into, with its verdict and reasons. */
 #include "remarks/views/vectorization.h"
+
 #include "base/number.h"
 #include "base/sort.h"
 #include "remarks/analysis/advice.h"
