@@ -1,25 +1,14 @@
 #include "app/layout.h"
 
 #include "app/layout_cells.h"
-#include "base/display.h"
+#include "app/layout_needs.h"
 #include "table/repeats.h"
 
-#include <math.h>
-
 enum {
-    TEXT_USUAL_LEAST = 12,
     TEXT_LEAST = 4,
-    SIDE_NAME_LEAST = 8,
-    BAR_LEAST = 5,
-    CHANGE_BAR_LEAST = 7,
-    BAR_MOST = 21,
-    NAME_RANK = 2, /* columns of a higher rank come only after names are legible */
-    NAME_LEAST = 16,
     NAME_WIDTH = 22,
     COMFORT_WIDTH = 40,
     SENTENCE_WIDTH = 80,
-    COMFORT_RANK = 3, /* columns of a higher rank come only after the main text has room */
-    SPARE_RANK = 9,   /* from this rank on, they come only after all text has room */
     INDENT_STEP = 2,
     FOLD_MARK_WIDTH = 2,
 };
@@ -39,142 +28,6 @@ size_t layout_indent(const Table *table, Row row, size_t label_width) {
     return MIN(indent, MAX(label_width / 3, 12)) + FOLD_MARK_WIDTH;
 }
 
-typedef struct {
-    const Table *table;
-    ColumnWidth *columns;
-    size_t sorted;
-    size_t width, used;
-    size_t bar_column, bar_width; /* as in the Layout */
-    LayoutRoom room;
-    bool is_scrolled;
-    bool is_generous; /* text gets room for its few long cells too */
-} Fitting;
-
-static bool is_of_main_measure(const Table *table, size_t column) {
-    return table->main_column != NO_COLUMN &&
-           table->columns[column].group == table->columns[table->main_column].group;
-}
-
-/* As the function does, in a list of one function's remarks. */
-static bool says_nothing_new(const Fitting *fitting, size_t column) {
-    enum { ROWS_LEAST = 8 };
-    const Table *table = fitting->table;
-    return table->row_count >= ROWS_LEAST && table->columns[column].role == ROLE_KEY &&
-           unit_is_text(table->columns[column].unit) && column != table->label_column &&
-           !fitting->columns[column].varies;
-}
-
-size_t layout_count_column(const Table *table) {
-    for (size_t column = 0; column < table->column_count; column++)
-        if (table->columns[column].role == ROLE_TALLY && table->columns[column].rank)
-            return column;
-    return NO_COLUMN;
-}
-
-/* A narrow half keeps a source's line numbers, but has no room for a listing's addresses. */
-static unsigned rank_in_half(const Fitting *fitting, size_t column) {
-    const Column *declared = &fitting->table->columns[column];
-    size_t count = layout_count_column(fitting->table);
-    if (column == count || column == fitting->table->label_column)
-        return 1;
-    if (fitting->room == ROOM_NARROW_HALF)
-        return declared->role == ROLE_KEY && !fitting->table->margin_width ? declared->rank : 0;
-    if (declared->unit == UNIT_BAR)
-        return COMFORT_RANK;
-    return count != NO_COLUMN && declared->role == ROLE_SHARE ? 0 : declared->rank;
-}
-
-/* Samples that are the main measure lead. Of the lesser measures, those that changed come before
- * the shares, which always do, and the rest are left out. */
-static unsigned rank_in_comparison(const Fitting *fitting, size_t column) {
-    const Table *table = fitting->table;
-    const Column *declared = &table->columns[column];
-    unsigned rank = declared->rank;
-    if (is_of_main_measure(table, column)) {
-        const Column *main = &table->columns[table->main_column];
-        if (main->sample_weight > 0)
-            rank -= MIN(rank, MAX(main->rank, 1U)) - 1;
-        return declared->unit == UNIT_CHANGE_BAR ? MIN(rank, COMFORT_RANK) : rank;
-    }
-    if (declared->has_gauge)
-        return rank;
-    if (!fitting->columns[column].has_changes)
-        return 0;
-    if (declared->role == ROLE_SHARE)
-        return rank + COMFORT_RANK;
-    bool comes_early = is_difference(declared) && declared->role != ROLE_RATE;
-    return comes_early ? MAX(rank, 2 * COMFORT_RANK) - COMFORT_RANK : rank;
-}
-
-/* The mark before each row says the same. */
-static bool is_change_in_words(const Table *table, size_t column) {
-    return table->pairs && text_is(text_of(table->columns[column].name), "change");
-}
-
-/* 0 for a column that is left to the details, and to scrolling. */
-static unsigned rank_of(const Fitting *fitting, size_t column) {
-    const Column *declared = &fitting->table->columns[column];
-    if (!declared->rank || !can_show(fitting->table, column) ||
-        is_change_in_words(fitting->table, column))
-        return 0;
-    if (fitting->room != ROOM_WHOLE)
-        return rank_in_half(fitting, column);
-    if (says_nothing_new(fitting, column))
-        return declared->rank + SPARE_RANK;
-    if (declared->unit == UNIT_BAR)
-        return fitting->bar_column == NO_COLUMN ? MIN(declared->rank, COMFORT_RANK) : 0;
-    return declared->group ? rank_in_comparison(fitting, column) : declared->rank;
-}
-
-static size_t full_width(const Fitting *fitting, size_t column) {
-    const Column *declared = &fitting->table->columns[column];
-    if (unit_is_bar(declared->unit))
-        return BAR_MOST;
-    size_t heading = display_width(text_of(declared->heading)) + (column == fitting->sorted);
-    /* A difference often stands alone under the name of its measure. */
-    if (declared->group && declared->is_signed &&
-        (declared->rank > COMFORT_RANK || !is_of_main_measure(fitting->table, column)))
-        heading = MAX(heading, strlen(declared->group));
-    /* The two sides stand under it together. */
-    if (declared->group && !declared->is_signed)
-        heading = MAX(heading, (strlen(declared->group) + 1 - COLUMN_GAP) / 2);
-    const ColumnWidth *own = &fitting->columns[column];
-    bool may_cut = !fitting->is_generous && !fitting->table->label_is_sentence &&
-                   declared->unit != UNIT_SYMBOL && unit_is_text(declared->unit) &&
-                   !(declared->choices && declared->width) &&
-                   column != fitting->table->label_column;
-    size_t usual = MIN(own->natural, MAX(own->common, SIDE_NAME_LEAST) + 1);
-    size_t full = MAX(MAX(may_cut ? usual : own->natural, heading), 1);
-    /* A few long descriptions should not push the label far from its numbers. */
-    if (declared->role == ROLE_DESCRIPTION && declared->unit == UNIT_TEXT && declared->width &&
-        column < fitting->table->label_column && !fitting->is_scrolled)
-        return MIN(full, MAX(declared->width, fitting->width / 8));
-    /* A label that wraps needs the room more than the text beside it. */
-    if (fitting->table->label_is_sentence && column != fitting->table->label_column &&
-        unit_is_text(declared->unit))
-        return MIN(full, MAX(declared->width, fitting->width / 5));
-    return full;
-}
-
-static size_t least_width(const Fitting *fitting, size_t column) {
-    const Column *declared = &fitting->table->columns[column];
-    if (unit_is_bar(declared->unit))
-        return declared->unit == UNIT_BAR ? BAR_LEAST : CHANGE_BAR_LEAST;
-    size_t full = full_width(fitting, column),
-           useful = declared->width ? declared->width : TEXT_USUAL_LEAST;
-    if (fitting->room != ROOM_WHOLE)
-        useful = MIN(useful, fitting->width / 2);
-    if (declared->unit == UNIT_SYMBOL)
-        useful = MAX(useful, NAME_LEAST);
-    if (declared->group && !declared->is_signed && !unit_is_text(declared->unit))
-        useful =
-            MAX(fitting->columns[column].natural, SIDE_NAME_LEAST); /* a run's name can be cut */
-    else if (!unit_is_text(declared->unit) ||
-             (fitting->table->label_is_sentence && column != fitting->table->label_column))
-        return full;
-    return MIN(full, useful);
-}
-
 static size_t room(const Fitting *fitting) {
     return fitting->width + COLUMN_GAP - MIN(fitting->used, fitting->width + COLUMN_GAP);
 }
@@ -188,12 +41,13 @@ static void admit(Fitting *fitting, size_t column, bool always) {
         !declared[end].is_signed && !unit_is_bar(declared[end].unit))
         end++;
     for (size_t i = column; i < end; i++)
-        needed +=
-            fitting->columns[i].width ? 0 : least_width(fitting, i) + layout_gap(fitting->table, i);
+        needed += fitting->columns[i].width
+                      ? 0
+                      : fitting_least_width(fitting, i) + layout_gap(fitting->table, i);
     if (!always && needed > room(fitting))
         return;
     for (size_t i = column; i < end; i++)
-        fitting->columns[i].width = MAX(fitting->columns[i].width, least_width(fitting, i));
+        fitting->columns[i].width = MAX(fitting->columns[i].width, fitting_least_width(fitting, i));
     fitting->used += needed;
 }
 
@@ -204,11 +58,11 @@ static void widen(Fitting *fitting, unsigned highest_rank, size_t most, bool bar
         for (size_t column = 0; column < fitting->table->column_count && room(fitting); column++) {
             const Column *declared = &fitting->table->columns[column];
             size_t *width = &fitting->columns[column].width;
-            if (*width && *width < MIN(full_width(fitting, column), most) &&
+            if (*width && *width < MIN(fitting_full_width(fitting, column), most) &&
                 declared->rank <= highest_rank && unit_is_bar(declared->unit) == bars) {
                 size_t share = MAX(declared->width * declared->width / 150U, 1);
-                share =
-                    MIN(share, MIN(room(fitting), MIN(full_width(fitting, column), most) - *width));
+                share = MIN(share, MIN(room(fitting),
+                                       MIN(fitting_full_width(fitting, column), most) - *width));
                 *width += share;
                 fitting->used += share;
                 grew = true;
@@ -245,7 +99,7 @@ static unsigned turn_of(const Fitting *fitting, size_t column) {
     const Column *declared = &fitting->table->columns[column];
     if (declared->unit == UNIT_BAR)
         return has_text_to_spare(fitting) ? 2 : 0;
-    return declared->group && is_of_main_measure(fitting->table, column) ? 0 : 1;
+    return declared->group && layout_is_of_main_measure(fitting->table, column) ? 0 : 1;
 }
 
 /* Side A of a measure stands for both. */
@@ -261,7 +115,7 @@ static void admit_rank(Fitting *fitting, unsigned rank) {
     for (unsigned turn = 0; turn < 3; turn++) {
         for (size_t column = 0; column < table->column_count; column++) {
             Unit unit = table->columns[column].unit;
-            if (rank_of(fitting, column) != rank || turn_of(fitting, column) != turn ||
+            if (fitting_rank(fitting, column) != rank || turn_of(fitting, column) != turn ||
                 (unit == UNIT_CHANGE_BAR && !fitting->columns[table->main_column].width))
                 continue;
             if (rank == 1 || (has_values(fitting, column) && !is_side_b(table, column)))
@@ -274,7 +128,7 @@ static void admit_rank(Fitting *fitting, unsigned rank) {
 static void widen_names(Fitting *fitting) {
     for (size_t column = 0; column < fitting->table->column_count; column++) {
         size_t *width = &fitting->columns[column].width;
-        size_t wanted = MIN(full_width(fitting, column), NAME_WIDTH);
+        size_t wanted = MIN(fitting_full_width(fitting, column), NAME_WIDTH);
         if (!*width || *width >= wanted || fitting->table->columns[column].unit != UNIT_SYMBOL)
             continue;
         size_t more = MIN(wanted - *width, room(fitting));
@@ -301,7 +155,7 @@ static void fit_by_rank(Fitting *fitting) {
     const Table *table = fitting->table;
     unsigned last_rank = COMFORT_RANK;
     for (size_t column = 0; column < table->column_count; column++)
-        last_rank = MAX(last_rank, rank_of(fitting, column));
+        last_rank = MAX(last_rank, fitting_rank(fitting, column));
     if (fitting->sorted != NO_COLUMN && can_show(table, fitting->sorted))
         admit(fitting, fitting->sorted, true);
     for (unsigned rank = 1; rank <= last_rank; rank++) {
@@ -336,10 +190,10 @@ static void fit_in_order(Fitting *fitting, size_t scrolled) {
         bool is_its_turn = (table->columns[column].rank > 0) == (turn < count);
         if (!is_its_turn || !scrolls(table, column) || ++passed < scrolled)
             continue;
-        size_t width = MIN(full_width(fitting, column), fitting->width / 2);
+        size_t width = MIN(fitting_full_width(fitting, column), fitting->width / 2);
         if (passed > scrolled && width + COLUMN_GAP > room(fitting))
             return;
-        fitting->columns[column].width = MAX(width, least_width(fitting, column));
+        fitting->columns[column].width = MAX(width, fitting_least_width(fitting, column));
         fitting->used += fitting->columns[column].width + layout_gap(table, column);
     }
 }
@@ -377,13 +231,12 @@ static size_t wanted_width(const Fitting *fitting) {
     size_t width = fitting->bar_column == NO_COLUMN ? 0 : BAR_MOST / 2;
     size_t enough = fitting->table->label_is_sentence ? SENTENCE_WIDTH : TEXT_ENOUGH;
     for (size_t column = 0; column < fitting->table->column_count; column++) {
-        unsigned rank = rank_of(fitting, column);
+        unsigned rank = fitting_rank(fitting, column);
         if (!rank || rank > LAST_RANK || !fitting->columns[column].has_values)
             continue;
-        width +=
-            layout_gap(fitting->table, column) + (unit_is_bar(fitting->table->columns[column].unit)
-                                                      ? BAR_MOST / 2
-                                                      : MIN(full_width(fitting, column), enough));
+        bool is_bar = unit_is_bar(fitting->table->columns[column].unit);
+        width += layout_gap(fitting->table, column);
+        width += is_bar ? BAR_MOST / 2 : MIN(fitting_full_width(fitting, column), enough);
     }
     return width;
 }
@@ -426,8 +279,8 @@ bool layout_scroll(Layout *layout, const Table *table, bool right) {
     size_t count = 0, first = NO_COLUMN;
     for (size_t column = 0; column < table->column_count; column++) {
         count += scrolls(table, column);
-        first = first == NO_COLUMN && scrolls(table, column) && table->columns[column].rank ? column
-                                                                                            : first;
+        if (first == NO_COLUMN && scrolls(table, column) && table->columns[column].rank)
+            first = column;
     }
     /* The first step would only bring the first column into sight. */
     if (right && !layout->scrolled && count > 1 && first < layout->columns.count &&
@@ -456,7 +309,7 @@ bool layout_hides_measures(const Layout *layout, const Table *table) {
         const Column *declared = &table->columns[column];
         const ColumnWidth *own = &layout->columns.items[column];
         if (scrolls(table, column) && column_is_measure(declared) && declared->rank &&
-            own->has_values && !own->width && !is_change_in_words(table, column))
+            own->has_values && !own->width && !layout_is_change_in_words(table, column))
             return true;
     }
     return false;

@@ -1,4 +1,4 @@
-/* The first half of a layout: measuring the cells. Only layout.c needs this. */
+/* The first step of a layout: measuring the cells. */
 #ifndef OPTSCOPE_APP_LAYOUT_CELLS_H
 #define OPTSCOPE_APP_LAYOUT_CELLS_H
 

@@ -1,13 +1,11 @@
 #include "remarks/views/groups.h"
 
 #include "base/demangle.h"
-#include "base/number.h"
 #include "base/path.h"
 #include "remarks/analysis/fingerprint.h"
 #include "remarks/analysis/function_sizes.h"
 #include "remarks/analysis/glossary.h"
 #include "remarks/analysis/symbols.h"
-#include "remarks/compare/function_pairs.h"
 #include "table/filter.h"
 
 enum { TITLE_WIDTH = 32, FUNCTION_WIDTH = 24 };
@@ -41,40 +39,16 @@ static const char *const field_names[FIELD_COUNT] = {
     "time_percent", "instructions", "stack_bytes", "spills",   "reloads"};
 
 typedef struct {
-    Grouping grouping; /* GROUP_NONE for a single remark */
-    RemarkId sample;
-    uint64_t records;
-    uint32_t distinct, outcomes[OUTCOME_COUNT];
-    int64_t hotness;
-    /* Of a function in a comparison, where namesakes in different files have a row each. */
-    BuiltFunction *function;
-    MaybeTime time; /* of a pass or a name: that of its hottest line, call or loop */
-} Group;
-
-/* The rows are the groups, then one for each remark if the groups unfold. */
-typedef struct {
-    Study *study;
-    RemarkList list;
-    Grouping outer;
-    const Group *groups;
-    Row group_count;
-    BuiltFunctions functions; /* those of the groups, in their order */
-    Field *fields;            /* by column */
+    GroupedRemarks rows;
+    Field *fields; /* by column */
 } Data;
 
-static void count_remark(Study *study, Group *group, RemarkId id) {
-    const RemarkTally *tally = study_tally(study, id);
-    group->records += tally->records;
-    group->distinct++;
-    group->outcomes[remark_outcome(study, id)]++;
-    group->hotness = MAX(group->hotness, tally->hotness);
-    if (run_timing(study->run) &&
-        (group->grouping == GROUP_PASS || group->grouping == GROUP_NAME) &&
-        remark_subject(study, id) != ABOUT_FUNCTION) {
-        MaybeTime time = remark_time(study, id);
-        if (!group->time.is_known || time.time.weight > group->time.time.weight)
-            group->time = time;
-    }
+static const GroupedRemarks *rows_of(const Table *table) {
+    return &((const Data *)table->data)->rows;
+}
+
+static Field field_of(const Table *table, size_t column) {
+    return ((const Data *)table->data)->fields[column];
 }
 
 static bool has_namesake(Study *study, const Group *group) {
@@ -97,14 +71,6 @@ static MaybeTime group_time(Study *study, const Group *group) {
     }
 }
 
-static Group group_at(const Data *data, Row row) {
-    if (row < data->group_count)
-        return data->groups[row];
-    Group single = {.sample = data->list.ids[row - data->group_count], .hotness = HOTNESS_UNKNOWN};
-    count_remark(data->study, &single, single.sample);
-    return single;
-}
-
 /* NULL unless it is a function with a known size. */
 static const FunctionSize *size_of(Study *study, const Group *group) {
     if (group->grouping != GROUP_FUNCTION)
@@ -119,11 +85,11 @@ static Cell size_cell(Study *study, const Group *group, Figure figure) {
 }
 
 static Cell cell(Table *table, Row row, size_t column) {
-    const Data *data = table->data;
-    Study *study = data->study;
-    Group group = group_at(data, row);
+    const GroupedRemarks *rows = rows_of(table);
+    Study *study = rows->study;
+    Group group = remarks_group_at(rows, row);
     const Remark *sample = study_remark(study, group.sample);
-    Field field = data->fields[column];
+    Field field = field_of(table, column);
     switch (field) {
     case FIELD_PASS: return remark_pass_cell(study, group.sample);
     case FIELD_NAME: return cell_text(run_text(study->run, sample->name));
@@ -132,7 +98,7 @@ static Cell cell(Table *table, Row row, size_t column) {
     case FIELD_FUNCTION: return remark_place_cell(study, group.sample, PLACE_FUNCTION);
     case FIELD_RECORDS: return cell_count(group.records);
     case FIELD_DISTINCT: return cell_count(group.distinct);
-    case FIELD_PERCENT: return cell_percent(group.distinct, data->list.count);
+    case FIELD_PERCENT: return cell_percent(group.distinct, rows->list.count);
     case FIELD_PASSED: return cell_count(group.outcomes[OUTCOME_PASSED]);
     case FIELD_MISSED: return cell_count(group.outcomes[OUTCOME_MISSED]);
     case FIELD_ANALYSIS: return cell_count(group.outcomes[OUTCOME_ANALYSIS]);
@@ -159,10 +125,10 @@ static bool field_is_of_remarks(Field field) {
 }
 
 static void style(Table *table, Row row, size_t column, CellStyle *style) {
-    const Data *data = table->data;
-    Field field = data->fields[column];
+    const GroupedRemarks *rows = rows_of(table);
+    Field field = field_of(table, column);
     bool is_inner = table_parent(table, row) != NO_ROW;
-    style->spans_row = row >= data->group_count;
+    style->spans_row = row >= rows->group_count;
     style->blank = is_inner && !field_is_of_remarks(field);
     if (field_is_outcome(field) && !cell(table, row, column).integer)
         style->tone = TONE_DIM;
@@ -170,7 +136,7 @@ static void style(Table *table, Row row, size_t column, CellStyle *style) {
         return;
     style->unit = UNIT_SYMBOL;
     if (style->spans_row)
-        style->tone = remark_tone(data->study, group_at(data, row).sample);
+        style->tone = remark_tone(rows->study, remarks_group_at(rows, row).sample);
 }
 
 static Text pass_words(const Study *study, const Remark *remark) {
@@ -194,12 +160,12 @@ static void add_remark_label(Study *study, RemarkId id, Grouping outer, Buffer *
 }
 
 static void label(Table *table, Row row, Buffer *out) {
-    const Data *data = table->data;
-    Study *study = data->study;
-    Group group = group_at(data, row);
+    const GroupedRemarks *rows = rows_of(table);
+    Study *study = rows->study;
+    Group group = remarks_group_at(rows, row);
     const Remark *sample = study_remark(study, group.sample);
     switch (group.grouping) {
-    case GROUP_NONE: add_remark_label(study, group.sample, data->outer, out); break;
+    case GROUP_NONE: add_remark_label(study, group.sample, rows->outer, out); break;
     case GROUP_PASS: buffer_add(out, pass_words(study, sample)); break;
     case GROUP_FUNCTION:
         buffer_add(out, remark_has_function(study, group.sample)
@@ -215,7 +181,7 @@ static void label(Table *table, Row row, Buffer *out) {
                                : run_text(study->run, sample->location.file));
         break;
     case GROUP_NAME:
-        if (data->outer == GROUP_FUNCTION)
+        if (rows->outer == GROUP_FUNCTION)
             buffer_printf(out, "%s/", pass_words(study, sample).data);
         buffer_add(out, run_text(study->run, sample->name));
         break;
@@ -223,20 +189,20 @@ static void label(Table *table, Row row, Buffer *out) {
 }
 
 static size_t texts(Table *table, Row row, Text found[static TABLE_EXTRA_TEXTS]) {
-    const Data *data = table->data;
-    Group group = group_at(data, row);
-    const Remark *sample = study_remark(data->study, group.sample);
+    const GroupedRemarks *rows = rows_of(table);
+    Group group = remarks_group_at(rows, row);
+    const Remark *sample = study_remark(rows->study, group.sample);
     if (group.grouping == GROUP_NONE)
-        return remark_texts(data->study, group.sample, found);
-    found[0] = group.grouping == GROUP_NAME ? run_text(data->study->run, sample->name)
-                                            : study_readable(data->study, sample->symbol);
+        return remark_texts(rows->study, group.sample, found);
+    found[0] = group.grouping == GROUP_NAME ? run_text(rows->study->run, sample->name)
+                                            : study_readable(rows->study, sample->symbol);
     return group.grouping == GROUP_NAME || group.grouping == GROUP_FUNCTION;
 }
 
 static SourcePlace place(Table *table, Row row) {
-    const Data *data = table->data;
-    Study *study = data->study;
-    Group group = group_at(data, row);
+    const GroupedRemarks *rows = rows_of(table);
+    Study *study = rows->study;
+    Group group = remarks_group_at(rows, row);
     if (group.grouping == GROUP_NONE)
         return remark_place(study, group.sample);
     const FunctionSize *size = size_of(study, &group);
@@ -246,9 +212,9 @@ static SourcePlace place(Table *table, Row row) {
 }
 
 static void describe(Table *table, Row row, Detail *detail) {
-    const Data *data = table->data;
-    Study *study = data->study;
-    Group group = group_at(data, row);
+    const GroupedRemarks *rows = rows_of(table);
+    Study *study = rows->study;
+    Group group = remarks_group_at(rows, row);
     Text meaning = group.grouping == GROUP_NAME ? glossary_meaning(study, group.sample) : TEXT("");
     if (group.grouping == GROUP_NONE)
         remark_describe(study, group.sample, detail);
@@ -257,11 +223,11 @@ static void describe(Table *table, Row row, Detail *detail) {
 }
 
 static bool is_routine(Table *table, Row row) {
-    const Data *data = table->data;
-    Group group = group_at(data, row);
+    const GroupedRemarks *rows = rows_of(table);
+    Group group = remarks_group_at(rows, row);
     return group.grouping != GROUP_FILE && group.grouping != GROUP_FUNCTION &&
            group.outcomes[OUTCOME_ANALYSIS] == group.distinct &&
-           remark_is_bookkeeping(data->study, group.sample);
+           remark_is_bookkeeping(rows->study, group.sample);
 }
 
 static void add_terms(Buffer *where, Study *study, RemarkId id, Grouping grouping) {
@@ -306,18 +272,18 @@ static void links(Table *table, Row row, Links *links) {
         {GROUP_FUNCTION, &instructions_view, "Its instruction mix", false},
         {GROUP_FUNCTION, &vectorization_view, "Its loops", false},
     };
-    const Data *data = table->data;
-    Group group = group_at(data, row);
+    const GroupedRemarks *rows = rows_of(table);
+    Group group = remarks_group_at(rows, row);
     if (group.grouping == GROUP_NONE) {
-        remark_add_links(data->study, group.sample, links);
+        remark_add_links(rows->study, group.sample, links);
         return;
     }
     if (group.grouping == GROUP_FILE)
-        add_file_link(data->study, group.sample, links);
+        add_file_link(rows->study, group.sample, links);
     Buffer where = {0}, title = {0};
     if (table_parent(table, row) != NO_ROW)
-        add_terms(&where, data->study, group.sample, data->outer);
-    add_terms(&where, data->study, group.sample, group.grouping);
+        add_terms(&where, rows->study, group.sample, rows->outer);
+    add_terms(&where, rows->study, group.sample, group.grouping);
     label(table, row, &title);
     Text whole = arena_keep(&links->arena, &title);
     symbol_add_shortened(&title, whole, TITLE_WIDTH);
@@ -333,7 +299,8 @@ static void links(Table *table, Row row, Links *links) {
     }
 }
 
-static void match_functions(const Data *a, const Data *b, Row *partners, const Cancel *cancel) {
+static void match_functions(const GroupedRemarks *a, const GroupedRemarks *b, Row *partners,
+                            const Cancel *cancel) {
     BuiltFunctions sides[] = {a->functions, b->functions};
     function_pairs_find(sides, cancel);
     IdArray rows_of_b = {0};
@@ -347,7 +314,7 @@ static void match_functions(const Data *a, const Data *b, Row *partners, const C
 }
 
 static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
-    const Data *first = a->data, *second = b->data;
+    const GroupedRemarks *first = rows_of(a), *second = rows_of(b);
     if (first->functions.count)
         match_functions(first, second, partners, cancel);
     if (a->row_count == first->group_count)
@@ -361,11 +328,11 @@ static void match(Table *a, Table *b, Row *partners, const Cancel *cancel) {
 /* Files pair by ever shorter endings of their paths, since builds stand in different folders. */
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {
     enum { LONGEST_ENDING = 8 };
-    const Data *data = table->data;
-    if (row >= data->group_count || data->groups[row].function)
+    const GroupedRemarks *rows = rows_of(table);
+    if (row >= rows->group_count || rows->groups[row].function)
         return false;
-    Study *study = data->study;
-    const Group *group = &data->groups[row];
+    Study *study = rows->study;
+    const Group *group = &rows->groups[row];
     const Remark *sample = study_remark(study, group->sample);
     if (group->grouping == GROUP_FILE) {
         Text file = run_text(study->run, sample->location.file);
@@ -384,87 +351,10 @@ static bool key(Table *table, Row row, unsigned round, Buffer *out) {
 }
 
 static uint64_t content(Table *table, Row row) {
-    const Data *data = table->data;
-    return row < data->group_count
+    const GroupedRemarks *rows = rows_of(table);
+    return row < rows->group_count
                ? 0
-               : remark_fingerprint(data->study, data->list.ids[row - data->group_count]).words;
-}
-
-typedef struct {
-    uint64_t parent_and_subject, name;
-} GroupKey;
-
-typedef struct {
-    Study *study;
-    KeySet keys;
-    ARRAY(Group) groups;
-    IdArray parents;
-    bool parts_namesakes;
-    Row last; /* neighbours are mostly of one group */
-} Grouper;
-
-static Row add_to_group(Grouper *grouper, Row parent, Grouping grouping, RemarkId id) {
-    const Remark *remark = study_remark(grouper->study, id);
-    StringId subject = remark->pass;
-    if (grouping == GROUP_FILE || grouping == GROUP_FUNCTION)
-        subject = grouping == GROUP_FILE ? remark->location.file : remark->symbol;
-    GroupKey key = {(uint64_t)parent << 32 | subject, grouping == GROUP_NAME ? remark->name : 0};
-    if (grouping == GROUP_FUNCTION && grouper->parts_namesakes)
-        key.name = function_home(grouper->study, id);
-    if (!grouper->keys.count ||
-        memcmp(&key, KEYSET_AT(&grouper->keys, GroupKey, grouper->last), sizeof key) != 0)
-        grouper->last = KEYSET_ADD(&grouper->keys, key);
-    Row row = grouper->last;
-    if (row == grouper->groups.count) {
-        ARRAY_PUSH(grouper->groups,
-                   (Group){.grouping = grouping, .sample = id, .hotness = HOTNESS_UNKNOWN});
-        ARRAY_PUSH(grouper->parents, parent);
-    }
-    count_remark(grouper->study, &grouper->groups.items[row], id);
-    return row;
-}
-
-static void list_functions(Table *table, Data *data, const Grouper *grouper) {
-    BuiltFunctions *list = &data->functions;
-    *list = (BuiltFunctions){data->study,
-                             ARENA_NEW(&table->arena, BuiltFunction, grouper->groups.count)};
-    ARRAY_EACH(group, grouper->groups) {
-        if (group->grouping != GROUP_FUNCTION)
-            continue;
-        StringId symbol = study_remark(data->study, group->sample)->symbol;
-        StringId home = function_home(data->study, group->sample);
-        group->function = &list->items[list->count++];
-        *group->function = (BuiltFunction){symbol, home, group->distinct,
-                                           function_size_at_home(data->study, symbol, home), NO_ID};
-    }
-}
-
-static void make_groups(Table *table, Data *data, Grouping inner, const Scope *scope) {
-    bool unfolds = scope->browsing;
-    Grouper grouper = {.study = data->study,
-                       .parts_namesakes = scope->comparing && data->outer == GROUP_FUNCTION};
-    Row *owners = MEMORY_NEW(Row, data->list.count);
-    uint64_t records = 0;
-    for (size_t i = 0; i < data->list.count && !cancel_at_step(scope->cancel, i); i++) {
-        remarks_expect(&data->list, i);
-        owners[i] = add_to_group(&grouper, NO_ROW, data->outer, data->list.ids[i]);
-        if (unfolds && inner != GROUP_NONE)
-            owners[i] = add_to_group(&grouper, owners[i], inner, data->list.ids[i]);
-        records += study_tally(data->study, data->list.ids[i])->records;
-    }
-    if (grouper.parts_namesakes)
-        list_functions(table, data, &grouper);
-    data->groups = arena_adopt(&table->arena, grouper.groups.items);
-    data->group_count = (Row)grouper.groups.count;
-    for (size_t i = 0; unfolds && i < data->list.count; i++)
-        ARRAY_PUSH(grouper.parents, owners[i]);
-    const Row *parents = arena_adopt(&table->arena, grouper.parents.items);
-    table->parents = unfolds ? parents : NULL;
-    table->row_count = (Row)grouper.parents.count;
-    table->summary = arena_printf(&table->arena, "%s distinct of %s", GROUPED(data->list.count),
-                                  GROUPED(records));
-    keyset_free(&grouper.keys);
-    free(owners);
+               : remark_fingerprint(rows->study, rows->list.ids[row - rows->group_count]).words;
 }
 
 void remark_groups_build(Table *table, const Scope *scope, Grouping outer, Grouping inner) {
@@ -480,18 +370,14 @@ void remark_groups_build(Table *table, const Scope *scope, Grouping outer, Group
                                  .key = key,
                                  .content = content};
     Data *data = ARENA_NEW(&table->arena, Data, 1);
-    *data =
-        (Data){.study = scope->study,
-               .list = (scope->browsing ? remarks_select : remarks_select_unordered)(table, scope),
-               .outer = outer,
-               .fields = ARENA_NEW(&table->arena, Field, table->column_count)};
+    data->rows = remarks_group(table, scope, outer, inner);
+    data->fields = ARENA_NEW(&table->arena, Field, table->column_count);
     for (size_t column = 0; column < table->column_count; column++) {
         data->fields[column] = FIELD_PERCENT; /* the bar has no name */
         for (Field field = 0; field < FIELD_COUNT; field++)
             if (text_is(text_of(table->columns[column].name), field_names[field]))
                 data->fields[column] = field;
     }
-    make_groups(table, data, inner, scope);
     table->ops = &ops;
     table->data = data;
     table->children_are_detail = true;

@@ -3,9 +3,7 @@
 #ifndef OPTSCOPE_REMARKS_VIEWS_GROUPS_H
 #define OPTSCOPE_REMARKS_VIEWS_GROUPS_H
 
-#include "remarks/views/rows.h"
-
-typedef enum { GROUP_NONE, GROUP_PASS, GROUP_NAME, GROUP_FILE, GROUP_FUNCTION } Grouping;
+#include "remarks/views/grouping.h"
 
 #define PASS_COLUMN(priority)                                                                      \
     {                                                                                              \
