@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "base/process.h"
 
-typedef enum { START_CAPTURE, START_DEMO, START_COMMAND, START_KINDS } StartKind;
+typedef enum { START_CAPTURE, START_DEMO, START_COMMAND } StartKind;
 
 typedef struct {
     StartKind kind;

@@ -26,3 +26,7 @@ uint32_t *array_of_no_ids(size_t count) {
     memset(ids, 0xff, count * sizeof *ids);
     return ids;
 }
+
+int ids_ascending(const void *a, const void *b) {
+    return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+}

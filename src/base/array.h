@@ -47,6 +47,9 @@ typedef ARRAY(uint32_t) IdArray;
 #define ARRAY_SORT(array, compare)                                                                 \
     array_sort((array).items, (array).count, sizeof(__typeof__(*(array).items)), (compare))
 
+/* For ARRAY_SORT on an IdArray: lowest first. */
+int ids_ascending(const void *a, const void *b);
+
 #define ARRAY_FREE(array)                                                                          \
     (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 

@@ -62,6 +62,15 @@ bool word_is_among(Text word, const char *words) {
     return false;
 }
 
+bool text_starts_any(Text text, const char *words) {
+    for (Text rest = text_of(words); rest.length;) {
+        Text start = text_take_field(&rest, " ");
+        if (text_equal(text_head(text, start.length), start))
+            return true;
+    }
+    return false;
+}
+
 int text_compare(Text a, Text b) {
     size_t shared = MIN(a.length, b.length);
     int order = shared ? memcmp(a.data, b.data, shared) : 0;

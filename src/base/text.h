@@ -196,6 +196,7 @@ bool text_contains(Text text, const char *wanted);
 bool text_is_among(Text text, const char *const *strings, size_t count);
 /* The same for words that are separated by spaces. */
 bool word_is_among(Text word, const char *words);
+bool text_starts_any(Text text, const char *words);
 
 int text_compare(Text a, Text b);
 uint64_t text_hash(Text text);

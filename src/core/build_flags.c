@@ -113,15 +113,6 @@ void build_add_missing_flags(Buffer *out, const Build *build, const char *flags)
     buffer_free(&joined);
 }
 
-static bool starts_with_any(Text flag, const char *starts) {
-    for (Text rest = text_of(starts); rest.length;) {
-        Text start = text_take_field(&rest, " ");
-        if (text_equal(text_head(flag, start.length), start))
-            return true;
-    }
-    return false;
-}
-
 static bool can_change_code(Text flag) {
     static const char harmless[] =
         "-fsave-optimization -foptimization-record -fdiagnostics -fdebug -ffile-prefix -fcolor "
@@ -129,7 +120,7 @@ static bool can_change_code(Text flag) {
     if (word_is_among(flag, "-f -m -D -C"))
         return false;
     return word_is_among(flag, "-N -l") ||
-           (starts_with_any(flag, "-O -f -m -D -C") && !starts_with_any(flag, harmless));
+           (text_starts_any(flag, "-O -f -m -D -C") && !text_starts_any(flag, harmless));
 }
 
 Text build_take_flag(Text *flags) {
@@ -156,7 +147,7 @@ void build_add_flag_to_keep(Buffer *out, Text word) {
         "-Ctarget-cpu -Ctarget-feature -Clto -Cpanic -Coverflow-checks -Cdebug-assertions";
     Text name = text_head(word, text_find(word, "="));
     bool is_choice = word_is_among(name, with_choices);
-    if (!is_choice && !(starts_with_any(word, "-O -f -m") && can_change_code(word)))
+    if (!is_choice && !(text_starts_any(word, "-O -f -m") && can_change_code(word)))
         return;
     Text flag = is_choice ? word : name, rest = flag;
     text_take_while(&rest, is_in_plain_flag);

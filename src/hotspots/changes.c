@@ -2,6 +2,7 @@
 
 #include "hotspots/compiler_words.h"
 #include "hotspots/python_changes.h"
+#include "hotspots/spot_change.h"
 #include "hotspots/summary.h"
 #include "hotspots/total_change.h"
 #include "hotspots/views/rows.h"
@@ -196,19 +197,12 @@ static void add_change(const Comparer *comparer, const Pair *pair) {
     const Diagnosis *cause = &pair->entries[slower]->diagnosis;
     const SummaryEntry *other = pair->entries[1 - slower];
     bool stays = cause->cause && other && cause->cause == other->diagnosis.cause;
-    const char *fate = slower == SIDE_A ? "gone" : "came";
-    Text amount = time_amount(findings->arena, study->run, fabs(change_of(pair)));
-    Finding *finding =
-        findings_add(findings, "hot-spot-change",
-                     VALUES(value_text("change", arena_printf(findings->arena, "%s %s", amount.data,
-                                                              slower == SIDE_A ? "less" : "more")),
-                            value_text(stays ? "stays" : fate, cause->words),
-                            value_text("remark", word_remark_change(comparer, pair))));
+    SpotChange change = {study->run, change_of(pair), cause->words, stays};
+    Finding *finding = spot_change_add(findings, &comparer->verdict, change);
+    finding_add_values(findings, finding,
+                       VALUES(value_text("remark", word_remark_change(comparer, pair))));
     summary_place_finding(findings, finding, study, pair->entries[slower]);
     link_both_sides(comparer, pair, finding);
-    finding->change = CHANGE_CHANGED;
-    Grade own = slower == SIDE_A ? GRADE_GOOD : GRADE_PROBLEM;
-    finding->grade = own == comparer->verdict.grade ? own : GRADE_NOTE;
     if (finding->grade == GRADE_PROBLEM && diagnosis_is_problem(study->run, cause))
         finding->advice = cause->remedy;
 }

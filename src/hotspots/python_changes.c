@@ -1,6 +1,7 @@
 #include "hotspots/python_changes.h"
 
 #include "base/path.h"
+#include "hotspots/spot_change.h"
 #include "hotspots/total_change.h"
 #include "pypy/views/jit_hot.h"
 
@@ -92,20 +93,12 @@ static void add_change(Findings *findings, const Scope *scopes, const TimeVerdic
     bool stays =
         other &&
         cause.entry == jit_spot_cause(findings->arena, scopes[1 - slower].study, other).entry;
-    const char *fate = slower == SIDE_A ? "gone" : "came";
-    Text amount = time_amount(findings->arena, study->run, fabs(change_of(pair)));
-    Finding *finding =
-        findings_add(findings, "hot-spot-change",
-                     VALUES(value_text("change", arena_printf(findings->arena, "%s %s", amount.data,
-                                                              slower == SIDE_A ? "less" : "more")),
-                            value_text(stays ? "stays" : fate, cause.words)));
+    SpotChange change = {study->run, change_of(pair), cause.words, stays};
+    Finding *finding = spot_change_add(findings, verdict, change);
     jit_spot_place_finding(findings, finding, study, spot);
     finding->cause = cause.entry;
     finding->link.one_sided = true;
     finding->link.side = slower;
-    finding->change = CHANGE_CHANGED;
-    Grade own = slower == SIDE_A ? GRADE_GOOD : GRADE_PROBLEM;
-    finding->grade = own == verdict->grade ? own : GRADE_NOTE;
     if (finding->grade == GRADE_PROBLEM && spot->is_costly)
         finding->advice = cause.remedy;
 }

@@ -112,6 +112,25 @@ void unwind_table_close(UnwindTable *table) {
     binary_files_close(&table->files);
 }
 
+UnwindTable *unwind_tables_get(UnwindTables *tables, uint32_t binary, bool *is_new) {
+    enum { OPEN_MOST = 100 }; /* each holds up to two files open */
+    if (tables->open.count == OPEN_MOST)
+        unwind_tables_close(tables);
+    uint32_t id = KEYSET_ADD(&tables->binaries, binary);
+    *is_new = id == tables->open.count;
+    if (*is_new)
+        ARRAY_PUSH(tables->open, (UnwindTable){0});
+    return &tables->open.items[id];
+}
+
+void unwind_tables_close(UnwindTables *tables) {
+    ARRAY_EACH(table, tables->open)
+        unwind_table_close(table);
+    ARRAY_FREE(tables->open);
+    keyset_free(&tables->binaries);
+    *tables = (UnwindTables){0};
+}
+
 enum { VALUES_MOST = 8, WORD = 8 };
 
 /* What the expressions of one step refer to. */

@@ -3,6 +3,7 @@
 #ifndef OPTSCOPE_MACHINE_UNWIND_H
 #define OPTSCOPE_MACHINE_UNWIND_H
 
+#include "base/intern.h"
 #include "machine/locate.h"
 #include "machine/registers.h"
 
@@ -21,6 +22,18 @@ typedef struct FrameRules FrameRules;
  * arena. */
 const FrameRules *unwind_table_find(UnwindTable *table, uint64_t offset, Arena *arena);
 void unwind_table_close(UnwindTable *table);
+
+/* The tables of several binaries, of which only so many are open at a time. Zero it, and end with
+ * unwind_tables_close. */
+typedef struct {
+    KeySet binaries;
+    ARRAY(UnwindTable) open; /* by those */
+} UnwindTables;
+
+/* The table for the caller's id of a binary, which lasts until the next call. If it is new, the
+ * caller sets its `files`. */
+UnwindTable *unwind_tables_get(UnwindTables *tables, uint32_t binary, bool *is_new);
+void unwind_tables_close(UnwindTables *tables);
 
 typedef struct {
     Registers registers;

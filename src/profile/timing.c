@@ -28,7 +28,8 @@ static const char *kind_of_change(Time a, Time b) {
     return b.weight > a.weight ? "time-change.more" : "time-change.less";
 }
 
-Text time_change(Arena *arena, Time a, Time b) {
+/* How the time changed, as in "85% less time (836 to 124 samples)", or that it did not. */
+static Text time_change(Arena *arena, Time a, Time b) {
     double factor = a.weight > 0 ? b.weight / a.weight : 0;
     return phrase(arena, kind_of_change(a, b),
                   VALUES(value_count("a", a.samples), value_count("b", b.samples),

@@ -14,8 +14,6 @@ double time_percent(const Run *run, Time time);
 bool time_is_comparable(const Run *a, const Run *b);
 /* Adds the share, as in "53.5%". */
 void time_add_share(Buffer *out, const Run *run, Time time);
-/* How the time changed, as in "85% less time (836 to 124 samples)", or that it did not. */
-Text time_change(Arena *arena, Time a, Time b);
 
 /* For a finding on a row of a comparison that has both times: adds that to its words, and gives
  * it the larger of the two shares. */

@@ -7,7 +7,6 @@
 
 enum {
     FRAMES_MOST = 1024,
-    OPEN_TABLES_MOST = 100, /* each holds up to two files open */
     SNAPSHOTS_MOST = 16,
     WORD = 8,
     DAMAGE_THAT_MATTERS_ONE_IN = 20,
@@ -28,8 +27,7 @@ typedef struct {
     RawChains chains;
     KeySet stack_keys;
 
-    KeySet open_binaries;
-    ARRAY(UnwindTable) tables; /* by those */
+    UnwindTables tables;
     ARRAY(AddressRules) rules; /* by address */
     Arena arena;
 
@@ -42,29 +40,17 @@ static Recording *current(const Unwinder *unwinder) {
     return &unwinder->index->recordings.items[unwinder->recording];
 }
 
-static void close_tables(Unwinder *unwinder) {
-    ARRAY_EACH(table, unwinder->tables)
-        unwind_table_close(table);
-    ARRAY_FREE(unwinder->tables);
-    keyset_free(&unwinder->open_binaries);
-    unwinder->open_binaries = (KeySet){0};
-}
-
 static bool has_no_file(const Unwinder *unwinder, uint32_t binary) {
     return text_starts(run_text(unwinder->run, unwinder->index->binaries.items[binary].path), "[");
 }
 
 static UnwindTable *table_of(Unwinder *unwinder, uint32_t binary) {
-    if (unwinder->tables.count == OPEN_TABLES_MOST)
-        close_tables(unwinder);
-    uint32_t id = KEYSET_ADD(&unwinder->open_binaries, binary);
-    if (id == unwinder->tables.count) {
-        ARRAY_PUSH(unwinder->tables, (UnwindTable){0});
-        if (!has_no_file(unwinder, binary))
-            ARRAY_LAST(unwinder->tables).files = binary_files_find(
-                unwinder->run, &unwinder->index->binaries.items[binary], unwinder->search);
-    }
-    return &unwinder->tables.items[id];
+    bool is_new;
+    UnwindTable *table = unwind_tables_get(&unwinder->tables, binary, &is_new);
+    if (is_new && !has_no_file(unwinder, binary))
+        table->files = binary_files_find(unwinder->run, &unwinder->index->binaries.items[binary],
+                                         unwinder->search);
+    return table;
 }
 
 static const FrameRules *rules_at(Unwinder *unwinder, uint32_t id) {
@@ -286,7 +272,7 @@ RawChains unwinding_run(Run *run, const SourceSearch *search, const Cancel *canc
     Unwinder unwinder = {run, run_profile(run), search, cancel};
     for (; unwinder.recording < unwinder.index->recordings.count; unwinder.recording++)
         add_recording(&unwinder);
-    close_tables(&unwinder);
+    unwind_tables_close(&unwinder.tables);
     keyset_free(&unwinder.stack_keys);
     ARRAY_FREE(unwinder.rules);
     ARRAY_FREE(unwinder.walk);

@@ -313,17 +313,13 @@ static void adopt_tree(Table *table, const Repeats *repeats) {
     }
 }
 
-static int by_id(const void *left, const void *right) {
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 static void adopt_landmarks(Table *table, const Repeats *repeats, size_t repeat, bool is_ranking) {
     const Table *own = repeats->tables[repeat];
     const Row *rows_of = repeats->rows_of[repeat];
     ARRAY_EACH(stop, own->stops)
         ARRAY_PUSH(table->stops, rows_of[*stop]);
     if (is_ranking)
-        ARRAY_SORT(table->stops, by_id);
+        ARRAY_SORT(table->stops, ids_ascending);
     if (own->hottest != NO_ROW)
         table->hottest = table->stops.count ? table->stops.items[0] : rows_of[own->hottest];
     if (own->first_cursor != NO_ROW)

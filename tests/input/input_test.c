@@ -23,12 +23,6 @@ static const char *lines_of(Text bytes) {
     return arena_keep(test_arena(), &all).data;
 }
 
-static Text repeated(const char *piece, size_t times) {
-    Buffer all = {0};
-    buffer_repeat(&all, piece, times);
-    return arena_keep(test_arena(), &all);
-}
-
 static const char *after_prefix(const char *sample, const char *line) {
     Prefix prefix = {0};
     prefix_learn(&prefix, text_of(sample));
@@ -55,8 +49,8 @@ static void utf16_is_read_in_both_orders(void **state) {
 static void a_character_can_straddle_two_reads(void **state) {
     (void)state;
     enum { COUNT = 40000 };
-    Text text = joined(TEXT("\xff\xfe"), repeated("\x3d\xd8\x01\xde", COUNT));
-    assert_string_equal(lines_of(text), test_printf("[%s]", repeated("😁", COUNT).data));
+    Text text = joined(TEXT("\xff\xfe"), text_of(repeated("\x3d\xd8\x01\xde", COUNT)));
+    assert_string_equal(lines_of(text), test_printf("[%s]", repeated("😁", COUNT)));
 }
 
 /* "one\ntwo\n" in gzip, zstd and xz. */
@@ -186,8 +180,8 @@ static void the_rest_of_a_build_folder_draws_no_warning(void **state) {
 
 static void a_large_file_may_begin_with_a_slice_of_other_output(void **state) {
     (void)state;
-    Text text = joined(repeated("the program's output\n", 100),
-                       repeated(TRACE_HEADER("a", "") TRACE_STEP("00", "Fail"), 20));
+    Text text = joined(text_of(repeated("the program's output\n", 100)),
+                       text_of(repeated(TRACE_HEADER("a", "") TRACE_STEP("00", "Fail"), 20)));
     Study *study = load_sliced(scratch_file("trace", text), 2, 500);
     assert_int_equal(run_regexps(study->run)->steps, 20);
     assert_string_equal(problems_of(study), "");

@@ -47,12 +47,6 @@ static Study *load_fixture(const char *name) {
     return load_path(fixture(test_printf("producers/%s", name)));
 }
 
-static const char *repeated(const char *piece, size_t times) {
-    Buffer text = {0};
-    buffer_repeat(&text, piece, times);
-    return arena_keep(test_arena(), &text).data;
-}
-
 static void every_record_of_a_real_file_is_counted(void **state) {
     (void)state;
     Study *study = load_fixture("gcc-O3.json.gz");

@@ -132,25 +132,20 @@ static void no_damage_to_one_file_of_a_folder_passes(void **state) {
     }
 }
 
-static void check_refused(Ran ran, const char *words) {
-    assert_int_equal(ran.status, 2);
-    assert_contains(ran.err, words);
-}
-
 static void a_slip_is_named(void **state) {
     (void)state;
     const char *after = regressed();
-    check_refused(judge("verdict-b=missed", after), "did you mean verdict_b?");
-    check_refused(judge("verdict_b=mised", after), "did you mean missed?");
-    check_refused(judge("'verdict_a=vectorized verdict_b=missed'", after), "take the quotes off");
-    check_refused(judge("verdict_b:missed", after), "compare the column");
-    check_refused(judge("symbol=F", after), "did you mean f?");
-    check_refused(judge("hotness>100", after), "unknown in every row");
-    check_refused(RUN(after, "--vs", after, "--report", "remarks", "--fail-if", "hotness>100"),
-                  "unknown in every row");
-    check_refused(RUN(after, "--report", "overview", "--fail-if", "topic=remark"),
-                  "did you mean remarks?");
-    check_refused(judge("verdict_b=missed or pass=inline", after), "cannot share an 'or'");
+    check_error(judge("verdict-b=missed", after), "did you mean verdict_b?");
+    check_error(judge("verdict_b=mised", after), "did you mean missed?");
+    check_error(judge("'verdict_a=vectorized verdict_b=missed'", after), "take the quotes off");
+    check_error(judge("verdict_b:missed", after), "compare the column");
+    check_error(judge("symbol=F", after), "did you mean f?");
+    check_error(judge("hotness>100", after), "unknown in every row");
+    check_error(RUN(after, "--vs", after, "--report", "remarks", "--fail-if", "hotness>100"),
+                "unknown in every row");
+    check_error(RUN(after, "--report", "overview", "--fail-if", "topic=remark"),
+                "did you mean remarks?");
+    check_error(judge("verdict_b=missed or pass=inline", after), "cannot share an 'or'");
 }
 
 static void a_value_that_no_row_has_gets_a_warning(void **state) {

@@ -14,13 +14,6 @@ static const char *page_of(Ran ran) {
     return ran.out;
 }
 
-static size_t count_of(const char *text, const char *part) {
-    size_t count = 0;
-    for (Text rest = text_of(text); text_find(rest, part) != TEXT_NOT_FOUND; count++)
-        rest = text_from(rest, text_find(rest, part) + 1);
-    return count;
-}
-
 /* From the first `start` up to the next `end`. */
 static const char *part_of(const char *page, const char *start, const char *end) {
     assert_contains(page, start);

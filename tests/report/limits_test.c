@@ -4,19 +4,6 @@
 
 enum { COMMENT_MOST = 65536, RESULTS_MOST = 25000, UPLOAD_MOST = 10000000 };
 
-static size_t count_of(const char *text, const char *part) {
-    size_t count = 0;
-    for (Text rest = text_of(text); text_contains(rest, part); count++)
-        text_take_field(&rest, part);
-    return count;
-}
-
-static const char *repeated(const char *part, size_t times) {
-    Buffer all = {0};
-    buffer_repeat(&all, part, times);
-    return arena_keep(test_arena(), &all).data;
-}
-
 /* That many successes, and then one miss. */
 static const char *many_remarks(unsigned count, const char *message) {
     Buffer all = {0};

@@ -17,11 +17,6 @@ static const char *exported(const char *format, const char *message) {
     return ran.out;
 }
 
-static void check_error(Ran ran, const char *message) {
-    assert_int_equal(ran.status, 2);
-    assert_contains(ran.err, message);
-}
-
 static void text_is_aligned_and_marks_what_is_unknown(void **state) {
     (void)state;
     assert_string_equal(RUN("--report", "passes", remarks_file("a", "Missed", "m")).out,

@@ -206,7 +206,7 @@ static bool add_line(Buffer *out, int row, int first) {
     return reversed;
 }
 
-const char *screen_text(void) {
+static const char *screen_text(void) {
     Buffer all = {0};
     for (int row = 0; row < rig.rows; row++) {
         add_line(&all, row, 0);

@@ -73,7 +73,6 @@ int screen_wait_for_exit(void);
 void screen_wait_for_silence(void);
 
 /* The state as far as output has been read. */
-const char *screen_text(void);
 const char *screen_bytes(void);
 /* The column at which the text starts on the first line that has it. */
 int screen_column_of(const char *text);

@@ -56,6 +56,19 @@ const char *source_path(const char *name) {
     return test_printf("%s/%s", TEST_SOURCE_DIR, name);
 }
 
+const char *repeated(const char *piece, size_t times) {
+    Buffer all = {0};
+    buffer_repeat(&all, piece, times);
+    return arena_keep(test_arena(), &all).data;
+}
+
+size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (Text rest = text_of(text); text_contains(rest, part); count++)
+        text_take_field(&rest, part);
+    return count;
+}
+
 const char *fixture(const char *name) {
     return test_printf("%s/tests/fixtures/%s", TEST_SOURCE_DIR, name);
 }
@@ -258,4 +271,9 @@ Ran run_program(Text input, const char *const *arguments) {
 uint32_t chance_below(Chance *chance, uint32_t limit) {
     chance->state = chance->state * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)(((chance->state >> 32) * limit) >> 32);
+}
+
+void check_error(Ran ran, const char *message) {
+    assert_int_equal(ran.status, 2);
+    assert_contains(ran.err, message);
 }

@@ -22,6 +22,9 @@ int support_teardown(void **state);
 
 Arena *test_arena(void);
 const char *test_printf(const char *format, ...) PRINTF_LIKE(1, 2);
+const char *repeated(const char *piece, size_t times);
+/* How often the part occurs in the text, without overlapping. */
+size_t count_of(const char *text, const char *part);
 
 /* Paths of a file in tests/fixtures, of one in the source tree, and of the built program. */
 const char *fixture(const char *name);
@@ -70,6 +73,8 @@ typedef struct {
 /* Runs the program with no terminal and an empty standard input. */
 #define RUN(...) run_program(TEXT(""), (const char *const[]){__VA_ARGS__, NULL})
 Ran run_program(Text input, const char *const *arguments);
+/* Fails unless it ended with status 2 and that message. */
+void check_error(Ran ran, const char *message);
 
 /* The same seed gives the same numbers everywhere. */
 typedef struct {

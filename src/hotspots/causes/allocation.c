@@ -7,26 +7,17 @@
 /* The allocator has at least this share of a call that is there to allocate, such as push_back. */
 static const double share_least = 0.4;
 
-static bool starts_with_any(Text symbol, const char *starts) {
-    for (Text rest = text_of(starts); rest.length;) {
-        Text start = text_take_field(&rest, " ");
-        if (text_equal(text_head(symbol, start.length), start))
-            return true;
-    }
-    return false;
-}
-
 static bool frees(Text symbol) {
     return word_is_among(plain_c_name(symbol), "free cfree munmap") ||
-           starts_with_any(symbol, "_Zdl _Zda") || text_ends(symbol, "_dealloc") ||
-           starts_with_any(symbol, "runtime.gcBg runtime.gcDrain runtime.bgsweep "
+           text_starts_any(symbol, "_Zdl _Zda") || text_ends(symbol, "_dealloc") ||
+           text_starts_any(symbol, "runtime.gcBg runtime.gcDrain runtime.bgsweep "
                                    "runtime.bgscavenge runtime.gcStart runtime.gcMark");
 }
 
 static bool grows(Text symbol) {
     return text_is(plain_c_name(symbol), "realloc") || text_contains(symbol, "_M_realloc_") ||
            text_contains(symbol, "_M_mutate") || text_contains(symbol, "grow_one") ||
-           text_contains(symbol, "finish_grow") || starts_with_any(symbol, "runtime.growslice");
+           text_contains(symbol, "finish_grow") || text_starts_any(symbol, "runtime.growslice");
 }
 
 static bool is_allocator(Text symbol) {
@@ -34,7 +25,7 @@ static bool is_allocator(Text symbol) {
                                 "mmap64 malloc_consolidate unlink_chunk.constprop.0 unlink_chunk";
     return word_is_among(plain_c_name(symbol), names) || frees(symbol) || grows(symbol) ||
            text_ends(symbol, "rust_alloc") || text_ends(symbol, "rdl_alloc") ||
-           starts_with_any(symbol, "_Znw _Zna runtime.mallocgc runtime.newobject runtime.makeslice "
+           text_starts_any(symbol, "_Znw _Zna runtime.mallocgc runtime.newobject runtime.makeslice "
                                    "runtime.concatstring");
 }
 

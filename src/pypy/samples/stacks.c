@@ -3,13 +3,7 @@
 #include "machine/bytes.h"
 #include "profile/unwinding.h"
 
-enum {
-    WORD = 8,
-    STEPS_MOST = 256,
-    NATIVE_FRAMES_MOST = 24,
-    TRACE_FRAMES_MOST = 16,
-    OPEN_TABLES_MOST = 100
-};
+enum { WORD = 8, STEPS_MOST = 256, NATIVE_FRAMES_MOST = 24, TRACE_FRAMES_MOST = 16 };
 
 /* On x86-64, every trace has a frame of the same size, and saves rbp at the same place in it. The
  * helpers that PyPy generates, such as the slow path of an allocation, take a few words at most. */
@@ -28,8 +22,8 @@ typedef struct {
     const Cancel *cancel;
     RawSamples samples;
 
-    KeySet open_binaries, places;
-    ARRAY(UnwindTable) tables;       /* by open binary */
+    UnwindTables tables;
+    KeySet places;
     ARRAY(const FrameRules *) rules; /* by place */
     Arena arena;
 
@@ -52,25 +46,12 @@ static const Mapping *mapping_at(const Walker *walker, uint64_t address) {
     return mappings_find(&walker->recording->mappings, walker->logged->mappings, address);
 }
 
-static void close_tables(Walker *walker) {
-    ARRAY_EACH(table, walker->tables)
-        unwind_table_close(table);
-    ARRAY_FREE(walker->tables);
-    keyset_free(&walker->open_binaries);
-    walker->open_binaries = (KeySet){0};
-}
-
 static UnwindTable *table_of(Walker *walker, const Mapping *mapping) {
-    if (walker->tables.count == OPEN_TABLES_MOST)
-        close_tables(walker);
-    uint32_t id = KEYSET_ADD(&walker->open_binaries, mapping->binary);
-    if (id == walker->tables.count) {
-        ARRAY_PUSH(walker->tables, (UnwindTable){0});
-        if (!text_starts(path_of(walker, mapping), "["))
-            ARRAY_LAST(walker->tables).files =
-                binary_files_find(walker->run, binary_of(walker, mapping), walker->search);
-    }
-    return &walker->tables.items[id];
+    bool is_new;
+    UnwindTable *table = unwind_tables_get(&walker->tables, mapping->binary, &is_new);
+    if (is_new && !text_starts(path_of(walker, mapping), "["))
+        table->files = binary_files_find(walker->run, binary_of(walker, mapping), walker->search);
+    return table;
 }
 
 static const FrameRules *rules_at(Walker *walker, const Mapping *mapping, uint64_t address) {
@@ -235,7 +216,7 @@ RawSamples raw_samples_read(Run *run, Recording *recording, const CodeMap *map,
         stack_log_read(recording->stack_log, add_sample, &walker);
     ARRAY_EACH(logged, recording->generated)
         add_sample(&walker, logged, &(SampleStack){0});
-    close_tables(&walker);
+    unwind_tables_close(&walker.tables);
     keyset_free(&walker.places);
     ARRAY_FREE(walker.rules);
     arena_free(&walker.arena);

@@ -251,10 +251,3 @@ const LoopNest *loop_nest_unless_cancelled(Study *study, const Cancel *cancel) {
 const LoopNest *loop_nest(Study *study) {
     return loop_nest_unless_cancelled(study, NULL);
 }
-
-bool loop_contains(const LoopNest *nest, uint32_t loop, InstructionId instruction) {
-    uint32_t around = nest->innermost[instruction];
-    while (around != NO_ID && around > loop)
-        around = nest->loops[around].parent;
-    return around == loop;
-}

@@ -27,6 +27,5 @@ typedef struct LoopNest {
 const LoopNest *loop_nest(Study *study);
 /* NULL if it was. */
 const LoopNest *loop_nest_unless_cancelled(Study *study, const Cancel *cancel);
-bool loop_contains(const LoopNest *nest, uint32_t loop, InstructionId instruction);
 
 #endif

@@ -202,7 +202,9 @@ static bool is_same_text(const SourceFile *a, const SourceFile *b) {
     return is_same;
 }
 
-bool builds_confuse_sources(const BuildFile *a, const BuildFile *b) {
+/* Whether the text that was read for A's file may really be B's. So it is when a baseline was kept
+ * without its sources, and the search for them ends in today's tree. */
+static bool confuses_sources(const BuildFile *a, const BuildFile *b) {
     if (!a->source->path || !b->source->path || a->source->is_copy)
         return false;
     return is_same_file(a->source->path, b->source->path) ||
@@ -214,6 +216,6 @@ bool builds_have_text(const Builds *builds, Side side, uint32_t file) {
     if (!own->fits || own->counterpart == NO_ID)
         return own->fits;
     const BuildFile *other = &builds->sides[!side].files.items[own->counterpart];
-    return other->fits && !(side == SIDE_A ? builds_confuse_sources(own, other)
-                                           : builds_confuse_sources(other, own));
+    return other->fits &&
+           !(side == SIDE_A ? confuses_sources(own, other) : confuses_sources(other, own));
 }

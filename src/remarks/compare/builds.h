@@ -46,9 +46,6 @@ uint32_t builds_unit(const Builds *builds, Side side, uint32_t input);
 void builds_seek_counterpart(Builds *builds, uint32_t file);
 /* Finds and outlines the source, once. The two sides may be read on two threads. */
 void builds_read_source(Build *build, uint32_t file);
-/* Whether the text that was read for A's file may really be B's. So it is when a baseline was kept
- * without its sources, and the search for them ends in today's tree. */
-bool builds_confuse_sources(const BuildFile *a, const BuildFile *b);
 /* Whether a file that was read, and its counterpart if it has one, can be compared by
  * their text. */
 bool builds_have_text(const Builds *builds, Side side, uint32_t file);

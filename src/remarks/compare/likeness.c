@@ -49,10 +49,6 @@ static bool has_token(const CodeTokens *tokens, TokenRange range, uint32_t hash)
     return false;
 }
 
-static int by_value(const void *a, const void *b) {
-    return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 IdArray code_terms(Code body, TokenRange head) {
     IdArray terms = {0};
     for (uint32_t at = body.range.start; at < body.range.end; at++) {
@@ -62,7 +58,7 @@ IdArray code_terms(Code body, TokenRange head) {
         if (!is_punctuation(kind) && !is_in_head)
             ARRAY_PUSH(terms, hash);
     }
-    ARRAY_SORT(terms, by_value);
+    ARRAY_SORT(terms, ids_ascending);
     return terms;
 }
 
