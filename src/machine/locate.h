@@ -18,6 +18,7 @@ typedef struct {
     StringId build_id; /* in hex; NO_ID if the profile has none */
     uint32_t input;
     uint64_t map_offset, map_length; /* the largest mapping of its code */
+    uint64_t inode; /* a hash of the file's device, inode and generation; 0 if it is not known */
 
     /* Set by resolving, which passes over a binary that no sample or call chain reaches. */
     bool has_run;

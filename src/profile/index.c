@@ -4,9 +4,10 @@
 #include <unistd.h>
 
 uint32_t profile_index_binary(ProfileIndex *index, Binary binary) {
-    /* Without a build id, two profiles may mean different builds by one path. */
-    const uint32_t key[] = {binary.path, binary.build_id,
-                            binary.build_id == NO_ID ? binary.input : NO_ID};
+    /* Without a build id, two profiles may mean different builds by one path. A linker makes a new
+     * file, so the same inode is the same build. */
+    uint64_t identity = binary.inode ? binary.inode : binary.input;
+    const uint64_t key[] = {binary.path, binary.build_id, binary.build_id == NO_ID ? identity : 0};
     uint32_t id = KEYSET_ADD(&index->binary_keys, key);
     if (id == index->binaries.count)
         ARRAY_PUSH(index->binaries, binary);

@@ -170,9 +170,13 @@ static void one_program_is_called_identical_whatever_part_of_it_ran(void **state
 
 static void only_recordings_of_one_command_are_repeats(void **state) {
     (void)state;
-    profile_of("int main(void) { spin(); }", "", "--");
-    run_in(".", RECORD "-o perf.2.data -- ./program");
-    assert_int_equal(profile_repeats(load_path(scratch_folder())->run), 2);
+    Study *first = profile_of("int main(void) { spin(); }", "", "-B --");
+    run_in(".", RECORD "-B -o perf.2.data -- ./program");
+    Study *both = load_path(scratch_folder());
+    assert_int_equal(profile_repeats(both->run), 2);
+    /* With -B neither names its build, and the code is still listed once. */
+    assert_int_equal(count_rows(open_view("assembly", both, NULL), "symbol=spin"),
+                     count_rows(open_view("assembly", first, NULL), "symbol=spin"));
     run_in(".", "rm perf.2.data && " RECORD "-o perf.2.data -- ./program other-input");
     assert_int_equal(profile_repeats(load_path(scratch_folder())->run), 0);
 }

@@ -148,6 +148,7 @@ static StringId intern_build_id(Sink *sink, Text bytes) {
 
 static void add_mapping(PerfRecords *records, Text record, size_t path_at) {
     enum { START = 16, LENGTH = 24, OFFSET = 32, ID_SIZE = 40, ID = 44 };
+    enum { DEVICE = 40, INODE = 48, IDENTITY_END = 64 };
     unsigned misc = misc_of(record);
     if (record.length <= path_at) {
         records->damaged++;
@@ -160,6 +161,8 @@ static void add_mapping(PerfRecords *records, Text record, size_t path_at) {
     if (misc & MISC_MMAP_BUILD_ID)
         binary.build_id = intern_build_id(
             sink, text_head(text_from(record, ID), (size_t)number_at(record, ID_SIZE, 1)));
+    else if (path_at >= IDENTITY_END && number_at(record, INODE, WORD))
+        binary.inode = text_hash(text_from(text_head(record, IDENTITY_END), DEVICE));
     Mapping mapping = {number_at(record, START, WORD), number_at(record, LENGTH, WORD),
                        number_at(record, OFFSET, WORD)};
     timeline_map(&records->timeline, moment_of(records, record, MOMENT_MAP), mapping, binary);
