@@ -8,7 +8,7 @@
 
 typedef struct {
     ARRAY(double) heats; /* by line of the strip */
-    /* What those were added up for. */
+    /* The state of the listing for which those were added up. */
     uint64_t generation;
     size_t row_count;
 } HeatStrip;

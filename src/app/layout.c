@@ -102,7 +102,7 @@ static unsigned turn_of(const Fitting *fitting, size_t column) {
     return declared->group && layout_is_of_main_measure(fitting->table, column) ? 0 : 1;
 }
 
-/* Side A of a measure stands for both. */
+/* Side A of a measure counts as having values if either side has. */
 static bool has_values(const Fitting *fitting, size_t column) {
     bool is_side_a =
         column + 1 < fitting->table->column_count && is_side_b(fitting->table, column + 1);

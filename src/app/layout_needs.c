@@ -88,7 +88,7 @@ size_t fitting_full_width(const Fitting *fitting, size_t column) {
     if (declared->group && declared->is_signed &&
         (declared->rank > COMFORT_RANK || !layout_is_of_main_measure(fitting->table, column)))
         heading = MAX(heading, strlen(declared->group));
-    /* The two sides stand under it together. */
+    /* The two sides share that name, so each needs half of its width. */
     if (declared->group && !declared->is_signed)
         heading = MAX(heading, (strlen(declared->group) + 1 - COLUMN_GAP) / 2);
     const ColumnWidth *own = &fitting->columns[column];

@@ -65,7 +65,8 @@ static void expect_hash(const HashSlots *slots, uint32_t hash) {
         __builtin_prefetch(&slots->items[hash & (slots->capacity - 1)]);
 }
 
-/* The array holds each text's hash until it gets its id. One more place takes the free slots'. */
+/* The array first holds each text's hash, and then its new id. Free slots write to a spare element
+ * at the end, which saves a branch. */
 __attribute__((flatten)) StringId *interner_merge(Interner *interner, const Interner *more) {
     enum { AHEAD = 8 };
     uint32_t count = interner_count(more), *ids = MEMORY_NEW(uint32_t, (size_t)count + 1);

@@ -14,7 +14,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Every kept file of a build has this subject, and no capture replaces by it. */
+/* Marks a kept file as part of a build. Unlike other subjects, it never causes a file to be
+ * replaced. */
 #define BY_BUILD "by:build"
 
 typedef struct {

@@ -102,7 +102,7 @@ static bool is_probe(CapturePlan *plan, const WordList *command) {
     return is_probe_path(text_of(plan_absolute_path(plan, ".")));
 }
 
-/* Each command has tools of its own, since rustc's hold its records. */
+/* Each command gets its own folder of tools, since rustc's records are kept there too. */
 static bool prepare(CapturePlan *plan, const WordList *command, const char *journal, Error *error) {
     Text above = path_folder(text_of(journal));
     const char *tools = arena_printf(&plan->arena, "%.*ssteps/%016" PRIx64, TEXT_ARGS(above),

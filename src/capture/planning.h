@@ -4,7 +4,7 @@
 
 #include "core/recipe.h"
 
-/* Makes the two folders, of which the second is emptied, and notes the time. */
+/* Makes both folders, empties `folder`, and notes the time. */
 bool plan_set_folders(CapturePlan *plan, const char *tools, const char *folder, Error *error);
 /* Fills a plan whose folders are set, by the recipe for the command's program. */
 bool plan_make(CapturePlan *plan, const WordList *command, Error *error);

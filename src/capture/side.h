@@ -5,7 +5,7 @@
 #include "capture/capture.h"
 #include "capture/source_copies.h"
 
-/* Gives the plan its folders in the scratch folder. `name` is that of the one for its captures. */
+/* Gives the plan its folders in the scratch folder. `name` names the folder for its captures. */
 bool side_set_folders(const Capture *capture, CapturePlan *plan, const char *name, Error *error);
 /* Runs the plan, with standard input from its start, and sets the capture's outcome. */
 bool side_execute(Capture *capture, const CapturePlan *plan, Error *error);

@@ -6,7 +6,7 @@
 #define FAST_MATH REORDERING " -fno-math-errno -ffinite-math-only"
 #define NEWER_CPUS "-march=native -march=x86-64-v2 -march=x86-64-v3"
 
-/* `implied` are turned on by the flag, and `undone` off. */
+/* Each flag turns on those in `implied`, and turns off those in `undone`. */
 static const struct {
     const char *flag, *implied, *undone;
 } effects[] = {

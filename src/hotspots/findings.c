@@ -116,7 +116,7 @@ static void add_hints(Findings *findings, Study *study) {
         time_percent(study->run, unowned) >= UNOWNED_PERCENT_LEAST)
         findings_add(findings, "no-chains",
                      VALUES(value_percent("share", time_percent(study->run, unowned))));
-    /* Two standard errors, of a share of one half. */
+    /* The margin is two standard errors of a 50% share, which has the largest. */
     if (timing->total.samples < FEW_SAMPLES)
         findings_add(findings, "few-samples",
                      VALUES(value_count("samples", timing->total.samples),

@@ -4,7 +4,7 @@
 
 #include "hotspots/verdict.h"
 
-/* For both of these, both runs must have JIT time. */
+/* Call these only if both runs have JIT time. */
 
 /* A busy machine slows all of a program alike. So single runs do settle the verdict if the
  * difference lies in functions that take twice or half their time. */

@@ -1,6 +1,6 @@
 #include "hotspots/spot_change.h"
 
-#include "profile/timing.h"
+#include "hotspots/total_change.h"
 
 #include <math.h>
 

@@ -31,7 +31,7 @@ static bool can_speak_for(Study *study, const SummaryEntry *entry, const HotSpot
     return 2 * alike >= entry->time.weight;
 }
 
-/* What allocates says more than what frees. */
+/* A spot that allocates makes a better head than one that frees. */
 static void choose_head(Study *study, SummaryEntry *entry) {
     Time blamed = {0};
     ARRAY_EACH(spot, entry->spots) {

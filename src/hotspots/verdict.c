@@ -5,16 +5,16 @@
 #include "pypy/index.h"
 #include "table/repeats.h"
 
-/* What a busy machine cannot cause. */
+/* A busy machine alone does not slow a program by this factor. */
 static const double sure_factor = 2;
 
-/* Ranges that lie apart by less are a matter of code alignment and of the machine's mood. */
+/* A smaller difference between repeats can come from code alignment or from noise. */
 static const double repeated_factor = 1.05;
 
 /* Unchanged code can stand for the machine's speed if it has this much time on each side. */
 enum { CONTROL_SAMPLES_LEAST = 50, CONTROL_PERCENT_LEAST = 10 };
 
-/* A routine with less cannot make the programs differ. */
+/* A routine with a smaller share of the time is ignored in asking whether the code changed. */
 enum { COUNTED_ONE_IN = 200 };
 
 static Spread total_of(const Run *run, size_t *runs) {

@@ -50,8 +50,8 @@ static uint64_t next_function(const ElfSymbols *symbols, size_t first) {
     return first < symbols->count ? symbols->items[first].address : UINT64_MAX;
 }
 
-/* In "spin: mov ...; again: dec ...; jnz again; ret", spin runs on into again. So that is a label
- * in spin, and no function of its own. */
+/* In "spin: mov ...; again: dec ...; jnz again; ret", the code of `spin` runs on into `again`. So
+ * `again` is a label in `spin`, and not a function of its own. */
 static void drop_labels_that_are_reached(ElfSymbols *symbols, ElfFile *file) {
     ElfSymbol previous = {0}; /* the preferred one at the last address */
     uint64_t reached = 0, limit = 0;

@@ -2,6 +2,8 @@
 
 #include "profile/totals.h"
 
+#include <assert.h>
+
 typedef struct {
     Run *run;
     ProfileIndex *index;
@@ -28,6 +30,7 @@ static uint32_t add_node(Linker *linker, uint32_t caller, uint32_t site) {
     ChainNode node = {caller, site};
     uint32_t id = KEYSET_ADD(&linker->index->nodes, node);
     if (id == linker->is_complete.count) {
+        assert(caller == NO_ID || caller < id);
         bool is_gap =
             linker->index->sites.items[site].function == linker->index->timing.unknown_caller;
         bool is_complete = caller == NO_ID ? !is_gap : linker->is_complete.items[caller];
@@ -68,7 +71,8 @@ static bool names_site(const Linker *linker, const Site *from, const Reference *
         Text symbol = run_text(linker->run, routine->symbols[i]);
         if (text_equal(symbol, name))
             return true;
-        if (text_take(&symbol, "__") && text_take(&symbol, name.data) && text_starts(symbol, "_"))
+        if (text_take(&symbol, "__") && text_equal(text_head(symbol, name.length), name) &&
+            text_starts(text_from(symbol, name.length), "_"))
             return true;
     }
     return false;

@@ -47,7 +47,7 @@ typedef struct {
     ARRAY(Tally) tallies;
     int stack_log;                 /* see stack_log.h; -1 if it has no stacks */
     ARRAY(LoggedSample) generated; /* the samples in a JIT's code that have no stack */
-    /* The next three are for those two. */
+    /* The next three resolve the addresses in `stack_log` and `generated`. */
     Mappings mappings;
     IdArray binaries;   /* by its own numbers: those in the index */
     IdArray quantities; /* by its events */

@@ -23,7 +23,7 @@ typedef struct RoutineCode {
 } RoutineCode;
 
 /* The routine's instructions must have been read. */
-const RoutineCode *routine_code(Study *study, uint32_t routine);
+const RoutineCode *routine_code(Study *study, uint32_t id);
 /* Adds the instruction's text, with names in place of the addresses that have one. */
 void routine_code_add_text(Buffer *out, Study *study, const RoutineCode *code,
                            uint32_t instruction);

@@ -5,9 +5,9 @@
 #include <math.h>
 
 /* The rules of thumb. A "rise" is a place where the number of passes over a character goes up, and
- * the "peak" is the most passes over any character. The values were not measured one by one,
- * as far as the history tells. Together they give the right class for the real traces in
- * tests/regexps/growth_test.c, whose classes were found by timing each case at several lengths. */
+ * the "peak" is the most passes over any character. The values are not measured one by one.
+ * Together they give the right class for the real traces in tests/regexps/growth_test.c, whose
+ * classes were found by timing each case at several lengths. */
 
 /* Memory for one run. */
 enum {

@@ -69,7 +69,7 @@ const char *html_tone_class(Tone tone) {
     return classes[tone];
 }
 
-/* A figure always stands beside a bar, so a screen reader has no need of it. */
+/* A number always stands beside a bar, so screen readers can skip the bar. */
 static void add_rectangle(Buffer *out, double start, double width, Tone tone) {
     bool is_plain = tone == TONE_PLAIN || tone == TONE_STRONG;
     buffer_printf(out,

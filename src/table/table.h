@@ -25,7 +25,7 @@ typedef struct {
     void (*style)(Table *table, Row row, size_t column, CellStyle *style);
     /* What the screen shows in the label column instead of the cell. */
     void (*label)(Table *table, Row row, Buffer *out);
-    /* The label without what is no change between two runs, such as addresses. */
+    /* The label without the parts that differ between runs for no reason, such as addresses. */
     void (*shape)(Table *table, Row row, Buffer *out);
     /* Text outside the cells that a search should find too; returns how many. */
     size_t (*texts)(Table *table, Row row, Text texts[static TABLE_EXTRA_TEXTS]);

@@ -140,7 +140,8 @@ static void the_cause_is_named_in_whole_quoted_pieces(void **state) {
         "the rounds of the part at offset 1 can");
 }
 
-static const char *repeated(const char *format, size_t times) {
+/* Repeats the format, with each copy's number in place of "#". */
+static const char *numbered(const char *format, size_t times) {
     Buffer text = {0};
     for (size_t i = 0; i < times; i++)
         buffer_add_string(&text, replaced(text_of(format), "#", test_printf("%zu", i)).data);
@@ -158,7 +159,7 @@ static void what_is_beyond_the_budget_is_unknown_and_never_linear(void **state) 
     for (size_t i = 0; i < COUNT_OF(hostile); i++)
         assert_string_equal(cells_of(hostile[i], "worst_growth"), "null\n");
     const char *const slow[] = {
-        test_printf("/^(?:%sz+)+$/", repeated("w#[a-z]*|", 3000)),
+        test_printf("/^(?:%sz+)+$/", numbered("w#[a-z]*|", 3000)),
         test_printf("/^%s(a+)+$/", repeated("(?:b*|c*)", 60)),
         "/[ab]{40}a(?:[ab]+)+$/",
     };

@@ -19,8 +19,8 @@ bool spot_is_in_loop(const Scene *scene);
 
 /* A C function's name without what glibc puts around it: "write" for __GI___libc_write. */
 Text plain_c_name(Text symbol);
-/* What a call spot calls, as the source has it if that is known. It is not given for
- * other spots. */
+/* The function that a call spot calls, by its name in the source if that is known. For other spots
+ * the value is blank. */
 Value callee_value(const Scene *scene);
 
 #endif

@@ -19,7 +19,8 @@ typedef enum {
     LOOKS_AT_OWN_CODE, /* its remedy is no use if a library wrote the instruction */
 } Needs;
 
-/* What makes an instruction wait comes before what only keeps a loop scalar. */
+/* The first claim wins. Causes that stall an instruction come before those that only keep a loop
+ * scalar. */
 static const struct {
     bool (*find)(const Scene *scene, Claim *claim);
     Needs needs;

@@ -8,8 +8,8 @@
 #include "hotspots/spots.h"
 #include "table/link.h"
 
-/* Hot spots with one cause are one finding if they are blamed on one line, or are of one
- * of these. */
+/* Hot spots with one cause become one finding if they are blamed on one line, or share one of these
+ * groups. */
 typedef enum {
     GROUP_BY_LINE,
     GROUP_UNOPTIMIZED,
@@ -24,7 +24,8 @@ typedef struct Diagnosis {
     Text remedy; /* no data if none is known to help */
     Time blamed; /* the part of the spot's time that the cause accounts for */
     DiagnosisGroup group;
-    /* As freeing is of allocating. It heads its group only if nothing else can. */
+    /* It only follows from another spot, as freeing does from allocating. So it heads its group
+     * only if nothing else can. */
     bool is_aftermath;
     bool speaks_for_its_kind; /* its remedy does not help the rest of its group */
     /* What is blamed, or else the spot itself. */

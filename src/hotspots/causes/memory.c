@@ -77,7 +77,7 @@ static bool is_chase(const Scene *scene, const Step *step) {
     return step->is_chase;
 }
 
-/* Then the link is an index, and the elements are in one array already. */
+/* A link that is scaled is an index and not a pointer, so the elements are in one array already. */
 static bool scales_link(const Scene *scene, const Step *step) {
     (void)scene;
     const Operation *operation = step->operation;

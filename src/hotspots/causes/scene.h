@@ -18,8 +18,8 @@ typedef struct {
     uint32_t routine, loop; /* `loop` is NO_ID for the code outside loops */
     Steps steps;
     Time time; /* of that code, without inner loops */
-    /* By instruction: the share of that time for which it was waited. A sample lands on the
-     * instruction after the one that takes the time. */
+    /* By instruction: the share of that time which it caused. A sample lands on the instruction
+     * after the one that takes the time. */
     double *waits;
 } Scene;
 
@@ -68,8 +68,8 @@ typedef struct {
     double share;       /* of the scene's time if it has a step, and else of the spot's */
     DiagnosisGroup group;
     bool is_aftermath, speaks_for_its_kind;
-    /* For those words. {statement}, {access}, {instruction} and {share} are there
-     * without asking. */
+    /* Values for the blanks in those entries. {statement}, {access}, {instruction} and {share} are
+     * filled in anyway. */
     ARRAY(Value) values;
 } Claim;
 
@@ -79,8 +79,7 @@ Value value_code(Study *study, const char *name, Text code);
 Value value_access(const Scene *scene, const char *name, const Step *step);
 /* Its text must last as long as the study. */
 void claim_add(Claim *claim, Value value);
-/* Blames the worst of the suspects, if together they were waited for at least that share of the
- * time. */
+/* Blames the worst of the suspects, if together they caused at least that share of the time. */
 bool claim_wait(Claim *claim, const char *cause, Suspects suspects, double least);
 /* Sets the remedy "compile with {flags}", and gives those of the flags that are not in use. False
  * if all are. */

@@ -27,7 +27,8 @@ static Time *find_times(const ProfileIndex *index, const Routine *routine) {
     return times;
 }
 
-/* Returns the number that the routine's first loop has in the margin. ] passes over idle loops. */
+/* Returns the number that the routine's first loop has in the margin. The key ] skips loops without
+ * samples. */
 static uint32_t add_loops(Maker *maker, const Routine *routine, const Time *times) {
     uint32_t first = (uint32_t)maker->loops.count;
     for (size_t loop = 0; loop < routine->loop_count; loop++) {

@@ -184,7 +184,8 @@ static void add_exec(PerfRecords *records, Text record) {
     timeline_add(&records->timeline, moment);
 }
 
-/* The thread is the second half of the field for the process. */
+/* perf packs the process's id and the thread's into one field. A switch needs the thread's, in the
+ * upper half. */
 static void add_switch(PerfRecords *records, Text record, MomentKind kind) {
     const PerfEvent *event = event_of(records, record);
     if (!event || !event->notes_switches || !event->stamps_all || !(event->fields & FIELD_TID))

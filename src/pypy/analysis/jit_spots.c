@@ -163,7 +163,8 @@ static void add_sample(Builder *builder, size_t number) {
     JitSpot spot = {.call = jit_call_of_sample(study, number, &origin),
                     .place = origin.python != JIT_NOWHERE ? origin.python : origin.built_in};
     spot.kind = spot.call.kind == CALL_NONE ? JIT_SPOT_CODE : JIT_SPOT_CALL;
-    /* It recurses, so that many of its stacks do not reach the caller. */
+    /* deepcopy recurses, so many of its stacks do not reach the calling line. All its calls are one
+     * group. */
     uint32_t line = spot.call.kind == CALL_DEEP_COPY ? 0 : place_at(builder, spot.place)->line_id;
     Group *group = add_to_group(builder, spot, line, sample);
     note_name(builder, group, sample, spot.call);

@@ -3,7 +3,7 @@
 #include "profile/timing.h"
 #include "pypy/analysis/derived_counters.h"
 
-/* Less is what two runs of one program differ by on a quiet machine. */
+/* Two runs of one program can differ by up to this factor, even on a quiet machine. */
 static const double clear_factor = 1.1;
 
 static double median_of(Cell *values, size_t count) {

@@ -128,7 +128,7 @@ static void describe(Table *table, Row row, Detail *detail) {
     jit_end_detail(detail, run, entry->log);
 }
 
-/* Of the cursor's process. */
+/* The timeline of the process whose row has the cursor. */
 static void picture(const PictureSide *sides, size_t count, Area area) {
     TimelineSide own[SIDE_COUNT];
     for (size_t side = 0; side < count; side++) {

@@ -110,7 +110,8 @@ static bool is_as_guessed(const Mark *b, const LineGuess *guess) {
     return b->line == guess->from_above || b->line == guess->from_below;
 }
 
-/* Outside both guesses, where there is a known line below to guess from. */
+/* Whether B's mark lies outside the lines guessed from above and from below. False if no known line
+ * is below it. */
 static bool is_astray(const Mark *b, const LineGuess *guess) {
     if (guess->highest == UINT32_MAX)
         return false;

@@ -10,7 +10,7 @@ CallEvent remark_call_event(const Study *study, RemarkId id);
 bool remark_decides_call(Study *study, RemarkId id);
 /* The remarks that say that a call was inlined into this function. They last as the study does. */
 RemarkList calls_inlined_into(Study *study, StringId symbol);
-/* Those that say that one was not. */
+/* The remarks that say that a call in this function was not inlined. */
 RemarkList calls_refused_in(Study *study, StringId symbol);
 
 static inline bool call_is_inlined(CallEvent event) {

@@ -60,7 +60,7 @@ typedef enum { ABOUT_LINE, ABOUT_CALL, ABOUT_LOOP, ABOUT_FUNCTION } RemarkSubjec
 
 /* ABOUT_CALL is for a call that was inlined. There must be a profile. */
 RemarkSubject remark_subject(Study *study, RemarkId id);
-/* This one needs no profile. */
+/* Unlike the rest of this file, it needs no profile. */
 bool remark_is_about_function(const Study *study, RemarkId id);
 
 MaybeTime remark_time(Study *study, RemarkId id);

@@ -164,7 +164,7 @@ static bool gather(CapturePlan *plan, Error *error) {
     return true;
 }
 
-/* Where a flag of ours has the last word. */
+/* Where to insert a flag so that it overrides the person's: at the end, but before any "--". */
 static size_t end_of_flags(const CapturePlan *plan) {
     size_t dashes = plan_find(plan, "--");
     return dashes ? dashes : plan->words.count;

@@ -13,7 +13,7 @@ void finding_near_remark(Findings *findings, Finding *finding, Study *study, Rem
 /* Puts it at the person's own place for the loop, with the loop's advice. */
 void finding_at_loop(Findings *findings, Finding *finding, Study *study, const LoopVerdict *loop);
 
-/* Each is not given if it is not known. */
+/* Values for a finding's words. One that is not known is left blank. */
 Value function_value(const char *name, Study *study, RemarkId id);
 Value heat_value(const Study *study, int64_t hotness);
 Value loop_cause_value(Study *study, const LoopVerdict *loop);
