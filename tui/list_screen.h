@@ -72,7 +72,7 @@ Screen *list_screen_beside(const Screen *top, const View *view, Screen *parked);
 /* A new screen on one side of a comparison. */
 ListScreen *list_screen_of_side(const ListScreen *screen, Side side);
 /* Applies --filter, --sort and --limit. */
-bool list_screen_apply_options(Screen *screen, const Options *options, Error *error);
+bool list_screen_apply_options(Screen *base, const Options *options, Error *error);
 Query list_screen_query(const ListScreen *screen);
 
 /* Whether q has something to leave within the screen. */

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "capture/source_copies.h"
 #include "tui/list_screen.h"
-#include "tui/screens.h"
 #include "tui/tasks.h"
 
 #include <termios.h>

@@ -1,7 +1,6 @@
 #include "tui/terminal.h"
 
 #include "base/buffer.h"
-#include "tui/draw.h"
 #include "tui/palette.h"
 #include "tui/terminal_restore.h"
 

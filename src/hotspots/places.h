@@ -11,7 +11,7 @@ void timed_function_add_name(Buffer *out, Study *study, const TimedFunction *fun
  * stays whole. */
 void symbol_add_spoken(Buffer *out, Study *study, StringId symbol);
 /* "energy, in measure" for a function that was inlined into another; otherwise the one name. */
-void frame_add_subject(Buffer *out, Study *study, uint32_t function, const OwnFrame *frame);
+void frame_add_subject(Buffer *out, Study *study, uint32_t function_id, const OwnFrame *frame);
 
 /* The file, from the folder in which it was compiled if it lies there. */
 Text code_file_name(const Run *run, StringId file);
@@ -25,8 +25,8 @@ void finding_place_code(Findings *findings, Finding *finding, Study *study, uint
 
 /* The focus of a view of one function is its symbol and its binary, and may have more after those,
  * with tabs between. */
-Text function_focus(const Run *run, uint32_t function, Arena *arena);
-bool function_has_focus(const Run *run, uint32_t function, Text focus);
+Text function_focus(const Run *run, uint32_t function_id, Arena *arena);
+bool function_has_focus(const Run *run, uint32_t function_id, Text focus);
 
 /* To its lines. */
 Link timed_function_link(Study *study, const TimedFunction *function, Arena *arena);
@@ -34,7 +34,7 @@ Link timed_function_link(Study *study, const TimedFunction *function, Arena *are
 Link code_source_link(Study *study, uint32_t function, CodePlace place, Arena *arena);
 /* To the routine's listing, with the cursor on that instruction, or for NO_ID on the hottest. It
  * names no view if the instructions were not read. */
-Link assembly_link(Study *study, uint32_t routine, uint32_t instruction, Arena *arena);
+Link assembly_link(Study *study, uint32_t routine_id, uint32_t instruction, Arena *arena);
 /* To the tree of the function's callers. It names no view without call chains. */
 Link callers_link(Study *study, uint32_t function, Arena *arena);
 /* Adds it if it names a view. All but a row's first are left to the menu. */

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "hotspots/spot_change.h"
-#include "hotspots/total_change.h"
 #include "pypy/views/jit_hot.h"
 
 enum { CHANGES_LISTED = 5, CHANGE_PERCENT_LEAST = 3 };

@@ -43,9 +43,9 @@ static IdArray list_results(Follower *follower, const Operation *operation) {
         ARRAY_PUSH(list, operation->results[i]);
     if (operation->access.is_slot && operation->access.stores)
         ARRAY_PUSH(list, slot_of(follower, &operation->access));
-    for (uint8_t reg = 0; reg < REG_COUNT; reg++) {
+    for (uint32_t reg = 0; reg < REG_COUNT; reg++) {
         bool is_vector = reg >= REG_VECTOR;
-        if ((operation->kind == OPERATION_CALL && is_clobbered_by_call(follower, reg)) ||
+        if ((operation->kind == OPERATION_CALL && is_clobbered_by_call(follower, (uint8_t)reg)) ||
             (operation->kind == OPERATION_UNKNOWN && is_vector))
             ARRAY_PUSH(list, reg);
     }

@@ -2,7 +2,6 @@
 
 #include "machine/clones.h"
 #include "profile/frames.h"
-#include "profile/timing.h"
 
 static uint32_t add_function(ProfileIndex *index, uint32_t binary, StringId symbol, Time time) {
     const uint32_t key[] = {index->binaries.items[binary].path, symbol};

@@ -3,7 +3,6 @@
 
 #include "core/captured.h"
 #include "profile/recipe.h"
-#include "pypy/jit.h"
 
 #include <errno.h>
 #include <inttypes.h>

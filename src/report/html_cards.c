@@ -1,7 +1,6 @@
 #include "report/html_cards.h"
 
 #include "base/intern.h"
-#include "base/number.h"
 #include "catalog/overview.h"
 #include "report/html_evidence.h"
 #include "report/html_text.h"

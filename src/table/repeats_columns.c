@@ -1,7 +1,5 @@
 #include "table/repeats_columns.h"
 
-#include "table/spread.h"
-
 enum { MOST_PER_COLUMN = 5 };
 
 typedef struct {

@@ -1,6 +1,5 @@
 #include "table/table.h"
 
-#include "base/hash.h"
 #include "table/search_index.h"
 
 #include <assert.h>

@@ -1,6 +1,5 @@
 /* Archives are folders: the same rows, and damage that no gate passes. */
 #include "input/members.h"
-#include "tests/support/profiles.h"
 #include "tests/support/samples.h"
 
 static Text remark(unsigned line) {

@@ -1,7 +1,6 @@
 /* The small libraries in tests/fixtures/perf/code, with one sample on each instruction but padding.
  * The expected counts are those of the instructions in objdump -d -l. */
 #include "machine/elf_file.h"
-#include "tests/support/profiles.h"
 #include "tests/support/recording.h"
 
 static const char *library(const char *name) {

@@ -1,7 +1,6 @@
 /* What the operations of traces show: callers, the causes of chains, and hidden costs. */
 #include "pypy/analysis/jit_callers.h"
 #include "pypy/sre_code.h"
-#include "pypy/views/views.h"
 #include "tests/support/jit_text.h"
 #include "tests/support/support.h"
 

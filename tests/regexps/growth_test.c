@@ -1,7 +1,6 @@
 /* Growth, blame and advice on real traces. The classes follow from timing each case at several
  * lengths; the parts are model-labelled. */
 
-#include "regexps/views/views.h"
 #include "tests/support/samples.h"
 
 typedef struct {

@@ -1,5 +1,4 @@
 #include "regexps/analysis/replay.h"
-#include "regexps/views/views.h"
 #include "tests/support/samples.h"
 
 #define PUSH TRACE_STEP("00", "PushBacktrack, label: 10")

@@ -1,5 +1,4 @@
 /* Our scanner of LLVM's layout against libyaml, on remarks made by chance. */
-#include "remarks/read/formats.h"
 #include "remarks/read/yaml_document.h"
 #include "tests/support/samples.h"
 

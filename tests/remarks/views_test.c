@@ -1,4 +1,3 @@
-#include "base/demangle.h"
 #include "remarks/views/views.h"
 #include "tests/support/samples.h"
 

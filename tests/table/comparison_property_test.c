@@ -1,5 +1,4 @@
 /* What must hold for the comparison of any two runs. */
-#include "table/compare.h"
 #include "tests/support/samples.h"
 
 static Study *load_demo(const char *side) {

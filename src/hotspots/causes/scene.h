@@ -42,7 +42,7 @@ Text scene_line(const Scene *scene, const Step *step);
 Text scene_statement(const Scene *scene, const Step *step);
 Text scene_access(const Scene *scene, const Step *step);
 /* Whether its result comes back to it in a later iteration. */
-bool scene_carries(const Scene *scene, const Step *step);
+bool scene_carries(const Scene *scene, const Step *start);
 /* Whether `user` has a result of `maker` among its inputs. */
 bool scene_feeds(const Scene *scene, const Step *maker, const Step *user);
 

@@ -1,6 +1,5 @@
 /* Code that was compiled without optimization. */
 #include "hotspots/causes/scene.h"
-#include "hotspots/places.h"
 
 /* Unoptimized code keeps every variable on the stack. Optimized code turns to the stack only when
  * the registers are all taken, those that survive calls included. */

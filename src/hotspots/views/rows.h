@@ -58,6 +58,6 @@ Cell time_bar_cell(Time time, double most_weight);
 /* Such as "1,562 samples of cpu-clock". */
 Text time_summary(Arena *arena, const Run *run, Time time);
 /* Adds what tells a function in another build too. */
-void function_add_key(Buffer *key, Study *study, uint32_t function);
+void function_add_key(Buffer *key, Study *study, uint32_t function_id);
 
 #endif

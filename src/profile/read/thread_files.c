@@ -1,7 +1,6 @@
 #include "profile/read/thread_files.h"
 
 #include "base/path.h"
-#include "profile/read/formats.h"
 
 #include <dirent.h>
 #include <sys/stat.h>

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/sort.h"
-#include "profile/read/formats.h"
 
 enum { QUEUE_MOST = 1 << 20, QUEUED_STACK_BYTES_MOST = 48 << 20 };
 

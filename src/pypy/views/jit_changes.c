@@ -1,5 +1,4 @@
 /* What a change did to the signs of trouble in a JIT log. */
-#include "base/number.h"
 #include "pypy/analysis/jit_callers.h"
 #include "pypy/analysis/jit_loops.h"
 #include "pypy/views/jit_findings.h"

@@ -1,6 +1,5 @@
 #include "regexps/views/rows.h"
 
-#include "base/number.h"
 #include "base/sort.h"
 #include "regexps/parts/pattern_map.h"
 #include "regexps/views/disassembly.h"

@@ -147,9 +147,8 @@ static void give_others_to_loops(const LoopFinder *finder) {
 
 /* GCC names the copies of one loop by different lines of it. A copy that lost its machine loop to
  * another is then found inside that one, whose time it only repeats. */
-static void note_nesting(RemarkTimes *times, size_t id) {
+static void forget_repeated_time(RemarkTimes *times, size_t id) {
     TimedLoop *loop = &times->judged.loops[id];
-    times->loop_remarks[id].is_outer |= loop->depth == DEPTH_OUTER;
     if (loop->outer == NO_ID)
         return;
     LoopDepth around = times->judged.loops[loop->outer].depth;
@@ -157,8 +156,6 @@ static void note_nesting(RemarkTimes *times, size_t id) {
     if (around == DEPTH_INNERMOST ||
         (around == DEPTH_UNKNOWN && loop->is_estimated && !was_vectorized))
         loop->whole.is_known &= !loop->whole.time.samples;
-    else
-        times->loop_remarks[loop->outer].is_outer = true;
 }
 
 void loop_times_measure(Study *study, RemarkTimes *times) {
@@ -173,7 +170,7 @@ void loop_times_measure(Study *study, RemarkTimes *times) {
     for (size_t id = 0; id < times->judged.count; id++) {
         LoopKey key = {times->judged.loops[id].spot};
         times->loop_remarks[id].spilling = KEYSET_FIND(&spilling.keys, key);
-        note_nesting(times, id);
+        forget_repeated_time(times, id);
     }
     keyset_free(&judged.keys);
     keyset_free(&spilling.keys);

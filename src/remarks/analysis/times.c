@@ -4,7 +4,6 @@
 #include "remarks/analysis/calls.h"
 #include "remarks/analysis/facts.h"
 #include "remarks/analysis/loop_times.h"
-#include "remarks/analysis/own_code.h"
 
 enum { LINES_MOST = 10 * 1000 * 1000 };
 

@@ -20,7 +20,6 @@ typedef struct {
 typedef struct {
     const LoopVerdict *verdict; /* of copies that fared differently, the worst */
     bool has_better_copy;
-    bool is_outer;
     uint32_t spilling; /* the same loop among those that spill, or NO_ID */
 } LoopRemarks;
 

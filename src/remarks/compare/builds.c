@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "remarks/analysis/facts.h"
 #include "remarks/analysis/own_code.h"
 #include "remarks/analysis/shared_files.h"
 #include "remarks/compare/units.h"

@@ -3,7 +3,6 @@
 #include "remarks/analysis/user_place.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/rows.h"
-#include "remarks/views/vectorization.h"
 
 enum { LISTED_MOST = 3 };
 

@@ -1,7 +1,6 @@
 #include "remarks/views/rows.h"
 
 #include "base/demangle.h"
-#include "base/number.h"
 #include "base/path.h"
 #include "remarks/analysis/advice.h"
 #include "remarks/analysis/glossary.h"
