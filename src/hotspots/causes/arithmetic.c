@@ -2,6 +2,8 @@
 #include "hotspots/causes/plain_loops.h"
 #include "hotspots/causes/values.h"
 
+#include <assert.h>
+
 /* A division or a locked instruction is one of many in its loop, so a quarter of the samples is a
  * lot. */
 static const double wait_least = 0.25;
@@ -215,12 +217,12 @@ static const Step *only_user(const Scene *scene, const Step *maker) {
     return found;
 }
 
-static bool adds_to(const Scene *scene, const Step *total, const Step *step) {
-    const Operation *operation = step->operation;
+static bool adds_to(const Scene *scene, const Step *maker, const Step *user) {
+    const Operation *operation = user->operation;
     if (operation->kind != OPERATION_FLOAT_FUSED)
         return operation->kind == OPERATION_FLOAT_ADD || operation->kind == OPERATION_FLOAT_EXTREME;
     for (size_t i = 0; i < operation->input_count; i++)
-        if (scene_step(scene, step->makers[i]) == total &&
+        if (scene_step(scene, user->makers[i]) == maker &&
             operation->inputs[i] != operation->addend)
             return false;
     return true;
@@ -274,8 +276,9 @@ bool find_dependency_chain(const Scene *scene, Claim *claim) {
         !claim_wait(claim, "dependency-chain", scene_suspects(scene, is_in_reduction),
                     chain_wait_least))
         return false;
-    size_t length = reduction_length(scene, claim->step),
-           chains = scene_suspects(scene, is_in_reduction).count / length;
+    size_t length = reduction_length(scene, claim->step);
+    assert(length > 0); /* it passed is_in_reduction */
+    size_t chains = scene_suspects(scene, is_in_reduction).count / length;
     LoopShape shape = loop_shape(scene);
     if (length * STEPS_FOR_EACH_ADDITION < scene->steps.count || chains > CHAINS_MOST ||
         shape.calls || shape.has_inner_loop || !loop_runs_long(scene))
