@@ -3,6 +3,8 @@
 #include "hotspots/places.h"
 #include "profile/chains.h"
 
+#include <assert.h>
+
 /* From the callees up, every chain adds entries of its own. Those with less time are not
  * followed. */
 enum { FOLLOWED_ONE_IN = 2000 };
@@ -16,6 +18,11 @@ typedef struct {
     KeySet call_keys;                         /* an entry, and a site */
     ARRAY(double) call_weights, most_weights; /* by those, and by entry */
 } Tree;
+
+static Call *entry_at(const Calls *calls, uint32_t row) {
+    assert(row < calls->entries.count);
+    return &calls->entries.items[row];
+}
 
 static void add_time(Call *entry, const Stack *stack) {
     if (entry->latest != stack)
@@ -48,9 +55,9 @@ Calls calls_list(Study *study) {
             }
             if (rows[id] == calls.entries.count)
                 ARRAY_PUSH(calls.entries, (Call){site, callee->function});
-            add_time(&calls.entries.items[rows[id]], stack);
+            add_time(entry_at(&calls, rows[id]), stack);
             if (id == stack->node)
-                time_add(&calls.entries.items[rows[id]].own, stack->time);
+                time_add(&entry_at(&calls, rows[id])->own, stack->time);
         }
     }
     free(rows);
@@ -124,7 +131,7 @@ static void grow_from_callers(Tree *tree) {
                       caller == NO_ID ? NO_ID : profile_node(index, caller)->site, nodes[id].total);
     }
     ARRAY_EACH(stack, index->stacks)
-        time_add(&tree->calls.entries.items[nodes[stack->node].row].own, stack->time);
+        time_add(&entry_at(&tree->calls, nodes[stack->node].row)->own, stack->time);
     free(nodes);
 }
 

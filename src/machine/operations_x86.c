@@ -31,9 +31,9 @@ static uint8_t register_number(csh handle, unsigned reg) {
         "rax eax ax al ah", "rdx edx dx dl dh", "rcx ecx cx cl ch", "rbx ebx bx bl bh",
         "rsi esi si sil",   "rdi edi di dil",   "rbp ebp bp bpl",   "rsp esp sp spl"};
     Text name = text_of(reg == X86_REG_INVALID ? "" : cs_reg_name(handle, reg));
-    for (uint8_t i = 0; i < X86_R8; i++)
+    for (size_t i = 0; i < COUNT_OF(names); i++)
         if (word_is_among(name, names[i]))
-            return i;
+            return (uint8_t)i;
     if (text_ends(name, "flags"))
         return REG_FLAGS;
     Text family = text_take_while(&name, char_is_letter);

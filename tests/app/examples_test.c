@@ -48,7 +48,7 @@ static size_t run_examples(Text page, const char *block_end) {
         Text line = text_take_field(&page, "\n");
         if (text_take(&line, "$ ")) {
             const char *command = test_printf("%.*s", TEXT_ARGS(line));
-            while (text_ends(line, "\\")) {
+            while (text_ends(text_of(command), "\\")) {
                 line = text_take_field(&page, "\n");
                 command = test_printf("%s\n%.*s", command, TEXT_ARGS(line));
             }

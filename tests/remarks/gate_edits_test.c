@@ -58,12 +58,14 @@ static void add_function(Program *program, Chance *chance) {
         function->statements[i] = random_statement(chance);
 }
 
-static void add_template(Buffer *out, const char *template, const Statement *loop) {
-    for (; *template; template ++) {
-        if (*template == '#')
+static void add_template(Buffer *out, const char *text, const Statement *loop) {
+    for (; *text; text++) {
+        if (*text == '#')
             buffer_printf(out, "%u", loop->constant);
+        else if (*text == '@')
+            buffer_add_char(out, loop->counter);
         else
-            buffer_add_char(out, *template == '@' ? loop->counter : *template);
+            buffer_add_char(out, *text);
     }
 }
 
@@ -221,7 +223,8 @@ static bool has_twin(const Program *program, const Statement *loop) {
 }
 
 static uint32_t setting(const char *name, uint32_t usual) {
-    return getenv(name) ? (uint32_t)strtoul(getenv(name), NULL, 10) : usual;
+    const char *value = getenv(name);
+    return value ? (uint32_t)strtoul(value, NULL, 10) : usual;
 }
 
 typedef struct {

@@ -1,18 +1,13 @@
 #include "tests/support/compile.h"
 
 #include "base/process.h"
+#include "tests/support/tools.h"
 
 #include <sys/wait.h>
 
 static const char *installed(const char *variable, const char *usual) {
-    const char *name = getenv(variable) ? getenv(variable) : usual;
-    Buffer path = {0};
-    Error error;
-    bool is_found = process_find(name, &(WordList){0}, &path, &error);
-    buffer_free(&path);
-    if (!is_found)
-        skip();
-    return name;
+    const char *name = getenv(variable);
+    return needs_tool(name ? name : usual);
 }
 
 const char *clang_with_records(void) {

@@ -99,7 +99,7 @@ uint64_t seen_spread(const Seen *seen) {
 }
 
 Value value_bytes(Study *study, const char *name, uint64_t bytes) {
-    enum { KB = 1 << 10, MB = 1 << 20 };
+    const uint64_t KB = 1 << 10, MB = 1 << 20;
     if (bytes >= 2 * MB)
         return value_text(name,
                           arena_printf(&study->arena, "%s MB", GROUPED((bytes + MB / 2) / MB)));

@@ -3,6 +3,8 @@
 #include "base/sort.h"
 #include "hotspots/compiler_words.h"
 
+#include <assert.h>
+
 typedef struct {
     Study *study;
     const ProfileIndex *index;
@@ -37,6 +39,7 @@ static uint32_t add_loops(Maker *maker, const Routine *routine, const Time *time
     }
     for (uint32_t i = 0; i < routine->instructions; i++) {
         if (routine->loops[i] != NO_ID && times[i].samples) {
+            assert(first + routine->loops[i] < maker->loops.count);
             MarginLoop *loop = &maker->loops.items[first + routine->loops[i]];
             loop->heat = MAX(loop->heat, 0) + times[i].weight;
         }

@@ -5,6 +5,8 @@
 #include "remarks/compare/likeness.h"
 #include "remarks/compare/sites.h"
 
+#include <assert.h>
+
 typedef struct {
     const BuildFile *file;
     const CodeLoop *loop;
@@ -13,6 +15,7 @@ typedef struct {
 
 static inline Written written_in_file(const BuildFile *file, uint32_t loop) {
     const CodeLoop *own = &file->outline->loops.items[loop];
+    assert(file->outline->functions.items); /* loops are found only in functions */
     return (Written){file, own, &file->outline->functions.items[own->function]};
 }
 
