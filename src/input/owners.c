@@ -12,25 +12,13 @@ Owner source_owner(Text name) {
     static const char *const starts[] = {
         "//usr/include/", "//usr/lib/",     "//usr/lib64/",  "//usr/local/include/", "//rustc/",
         "//rust/deps/",   "/library/core/", "/library/std/", "/library/alloc/"};
-    static const char *const others[] = {"/include/c++/",
-                                         "/lib/clang/",
-                                         "/lib/gcc/",
-                                         "/lib/rustlib/",
-                                         ".sdk/usr/",
-                                         "/sysroot/",
-                                         "\\MSVC\\",
-                                         "\\Windows Kits\\",
-                                         "/.cargo/",
-                                         "/.conan",
-                                         "/_deps/",
-                                         "/vcpkg_installed/",
-                                         "/pkg/mod/",
-                                         "/CMakeCCompiler",
-                                         "/CMakeCXXCompiler",
-                                         "/CMakeScratch/",
-                                         "/CMakeTmp/",
-                                         "/share/cmake",
-                                         NULL};
+    static const char *const others[] = {"/include/c++/",    "/lib/clang/",       "/lib/gcc/",
+                                         "/libstdc++-v3/",   "/libgcc/",          "/lib/rustlib/",
+                                         ".sdk/usr/",        "/sysroot/",         "\\MSVC\\",
+                                         "\\Windows Kits\\", "/.cargo/",          "/.conan",
+                                         "/_deps/",          "/vcpkg_installed/", "/pkg/mod/",
+                                         "/CMakeCCompiler",  "/CMakeCXXCompiler", "/CMakeScratch/",
+                                         "/CMakeTmp/",       "/share/cmake",      NULL};
     static const char *const vendors[] = {
         "/third_party/", "/third-party/", "/thirdparty/",   "/3rdparty/",
         "/vendor/",      "/subprojects/", "/node_modules/", NULL};

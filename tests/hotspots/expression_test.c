@@ -59,12 +59,22 @@ static void a_call_is_quoted_with_its_arguments(void **state) {
     assert_string_equal(shown(whole_call_at(text_of(line), 0)), "");
 }
 
+static void the_access_with_a_subscript_is_found(void **state) {
+    (void)state;
+    assert_string_equal(shown(indexed_access_at(TEXT("sum += all[o.key].credit * o.amount;"), 0)),
+                        "all[o.key].credit");
+    assert_string_equal(shown(indexed_access_at(TEXT("v.iter().map(|&e| rank[e]).sum()"), 0)),
+                        "rank[e]");
+    assert_string_equal(shown(indexed_access_at(TEXT("a[i] = b[k];"), 0)), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_statement_is_told_from_the_header_on_its_line),
         TEST(an_access_is_named_only_if_it_is_clear_which),
         TEST(a_stride_is_where_the_counter_picks_the_row),
         TEST(a_call_is_quoted_with_its_arguments),
+        TEST(the_access_with_a_subscript_is_found),
     };
     return RUN_TESTS(tests);
 }

@@ -100,12 +100,17 @@ bool find_allocation(const Scene *scene, Claim *claim) {
         claim->cause = "allocation.unowned";
         claim->remedy = NULL;
         claim->is_aftermath = true;
+    } else if (is_freeing && !spot_is_in_loop(scene)) {
+        claim->remedy = NULL;
     } else if (2 * share_through(scene, grows) > share) {
         claim->cause = "allocation.growth";
         claim->remedy = "remedy.reserve";
         claim->speaks_for_its_kind = true;
     } else if (scene->build.language == LANGUAGE_GO) {
         choose_go_remedy(scene, claim);
+    } else if (text_is(callee_value(scene).cell.text, "string::substr")) {
+        claim->cause = "allocation.copy";
+        claim->remedy = "remedy.view";
     } else if (!is_freeing && makes_copy(scene)) {
         claim->cause = "allocation.copy";
         claim->remedy =

@@ -1,4 +1,4 @@
-/* Instructions that are slow in themselves, or that have to wait for one another. */
+/* Instructions that are slow in themselves. */
 #include "hotspots/causes/plain_loops.h"
 #include "hotspots/causes/values.h"
 
@@ -62,8 +62,22 @@ static const char *fixed_divisor_remedy(const Scene *scene, const Step *step) {
                                                       : "remedy.power-of-two";
 }
 
+static bool divides_by_literal(Text statement) {
+    size_t sign = MIN(text_find(statement, "%"), text_find(statement, "/"));
+    Text divisor = text_from(statement, MIN(sign, statement.length));
+    if (!text_take(&divisor, "%") && !text_take(&divisor, "/"))
+        return false;
+    text_take(&divisor, "=");
+    divisor = text_trim(divisor);
+    return divisor.length && char_is_digit(divisor.data[0]);
+}
+
 static const char *integer_remedy(const Scene *scene, Claim *claim) {
     const Step *step = claim->step;
+    /* A compiler divides by a constant only to save space. */
+    if (divides_by_literal(scene_statement(scene, step)) && scene->build.level == LEVEL_LOW &&
+        claim_flags(scene, claim, "remedy.flags", "-O2"))
+        return claim->remedy;
     bool is_loaded = step->operation->access.loads;
     Seen divisors = is_loaded
                         ? seen_addresses(scene, step)
@@ -168,118 +182,5 @@ bool find_division(const Scene *scene, Claim *claim) {
         choose_float_remedy(scene, claim);
     else
         claim->remedy = integer_remedy(scene, claim);
-    return true;
-}
-
-static bool is_in_bit_count(const Scene *scene, const Step *step) {
-    OwnFrame frame = scene_frame(scene, step);
-    Text library = study_readable(scene->study, frame.library),
-         statement = scene_statement(scene, step);
-    return text_contains(library, "count_ones") || text_contains(library, "popcount") ||
-           (text_contains(library, "bitset") && text_contains(library, "count")) ||
-           text_contains(statement, "__builtin_popcount") || text_contains(statement, "count_ones");
-}
-
-static bool counts_bits_at_once(const Scene *scene, const Step *step) {
-    (void)scene;
-    return step->operation->kind == OPERATION_COUNT_BITS || step->operation->kind == OPERATION_CALL;
-}
-
-/* Without POPCNT, clang and rustc count bits with a dozen shifts and masks. */
-bool find_long_bit_count(const Scene *scene, Claim *claim) {
-    enum { SEQUENCE_LEAST = 8, STEPS_MOST = 400 };
-    static const double sequence_wait_least = 0.4;
-    if (scene->code->routine->machine != MACHINE_X86_64 || scene->steps.count > STEPS_MOST ||
-        scene_suspects(scene, counts_bits_at_once).count)
-        return false;
-    Suspects sequence = scene_suspects(scene, is_in_bit_count);
-    if (sequence.count < SEQUENCE_LEAST ||
-        !claim_wait(claim, "instruction-set.sequence", sequence, sequence_wait_least))
-        return false;
-    claim_add(claim, value_count("count", sequence.count));
-    return claim_flags(scene, claim, "remedy.newer-cpu",
-                       scene->build.language == LANGUAGE_RUST ? "-C target-cpu=native"
-                                                              : "-march=native");
-}
-
-/* The only step that uses its result, or NULL. */
-static const Step *only_user(const Scene *scene, const Step *maker) {
-    const Step *found = NULL;
-    ARRAY_EACH(user, scene->steps) {
-        if (!scene_feeds(scene, maker, user))
-            continue;
-        if (found)
-            return NULL;
-        found = user;
-    }
-    return found;
-}
-
-static bool adds_to(const Scene *scene, const Step *total, const Step *step) {
-    const Operation *operation = step->operation;
-    if (operation->kind != OPERATION_FLOAT_FUSED)
-        return operation->kind == OPERATION_FLOAT_ADD || operation->kind == OPERATION_FLOAT_EXTREME;
-    for (size_t i = 0; i < operation->input_count; i++)
-        if (scene_step(scene, step->makers[i]) == total &&
-            operation->inputs[i] != operation->addend)
-            return false;
-    return true;
-}
-
-/* How many additions a value passes through until it is back at the step, or 0 if it is used in any
- * other way. The order of those can then change, and only rounding with it. */
-static size_t reduction_length(const Scene *scene, const Step *start) {
-    size_t length = 0;
-    const Step *step = start;
-    for (size_t i = 0; i < scene->steps.count; i++) {
-        const Step *user = only_user(scene, step);
-        bool is_copy = user && user->operation->kind == OPERATION_MOVE && !step_uses_data(user);
-        if (!user || (!is_copy && !adds_to(scene, step, user)))
-            return 0;
-        length += !is_copy;
-        step = user;
-        if (step == start)
-            return length;
-    }
-    return 0;
-}
-
-static bool is_in_reduction(const Scene *scene, const Step *step) {
-    const Operation *operation = step->operation;
-    return operation->is_float && !operation->is_vector && operation->kind != OPERATION_MOVE &&
-           reduction_length(scene, step);
-}
-
-static void choose_reduction_remedy(const Scene *scene, Claim *claim) {
-    const Build *build = &scene->build;
-    bool is_extreme = claim->step->operation->kind == OPERATION_FLOAT_EXTREME;
-    bool has_flags = build->compiler == COMPILER_GCC || build->compiler == COMPILER_CLANG;
-    LoopShape shape = loop_shape(scene);
-    claim->remedy = "remedy.several-sums";
-    if (!has_flags || shape.irregular || shape.data_branch || is_extreme ||
-        build_has_flag(build, TEXT("-fassociative-math")))
-        return;
-    claim_flags(scene, claim, "remedy.reorder",
-                build->compiler == COMPILER_GCC
-                    ? "-O3 -fassociative-math -fno-signed-zeros -fno-trapping-math"
-                    : "-fassociative-math -fno-signed-zeros -fno-trapping-math");
-}
-
-/* An addition takes about three cycles, in which a processor could do a dozen other instructions.
- */
-bool find_dependency_chain(const Scene *scene, Claim *claim) {
-    enum { STEPS_FOR_EACH_ADDITION = 12, STEPS_MOST = 200, CHAINS_MOST = 2 };
-    static const double chain_wait_least = 0.3;
-    if (scene->loop == NO_ID || scene->steps.count > STEPS_MOST ||
-        !claim_wait(claim, "dependency-chain", scene_suspects(scene, is_in_reduction),
-                    chain_wait_least))
-        return false;
-    size_t length = reduction_length(scene, claim->step),
-           chains = scene_suspects(scene, is_in_reduction).count / length;
-    LoopShape shape = loop_shape(scene);
-    if (length * STEPS_FOR_EACH_ADDITION < scene->steps.count || chains > CHAINS_MOST ||
-        shape.calls || shape.has_inner_loop || !loop_runs_long(scene))
-        return false;
-    choose_reduction_remedy(scene, claim);
     return true;
 }

@@ -15,7 +15,8 @@ typedef enum {
     GROUP_UNOPTIMIZED,
     GROUP_ALLOCATION,
     GROUP_LOCKS,
-    GROUP_HASHING
+    GROUP_HASHING,
+    GROUP_INSTRUCTION_SET
 } DiagnosisGroup;
 
 typedef struct Diagnosis {

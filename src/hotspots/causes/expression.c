@@ -178,6 +178,24 @@ Text strided_access_at(Text line, uint32_t column, Text loop_line) {
     return found;
 }
 
+Text indexed_access_at(Text line, uint32_t column) {
+    line = without_comment(line);
+    Span statement = find_statement(line, position_of(column));
+    Text found = TEXT("");
+    for (size_t at = statement.start; at < statement.end; at++) {
+        bool is_access = false;
+        Span span = starts_name(line, at) ? postfix_from(line, at, &is_access) : (Span){0};
+        Text access = text_in(line, span);
+        if (!is_access || text_find(access, "[") >= text_find(access, "("))
+            continue;
+        if (found.length && !text_equal(found, access))
+            return TEXT("");
+        found = access;
+        at = span.end;
+    }
+    return found;
+}
+
 Text whole_call_at(Text line, uint32_t column) {
     line = without_comment(line);
     size_t position = position_of(column);

@@ -14,6 +14,8 @@ Text access_at(Text line, uint32_t column, bool is_store);
 /* The only access of the statement in which the loop's counter picks a row, as k does in `b[k][j]`
  * and in `b[k * n + j]`. */
 Text strided_access_at(Text line, uint32_t column, Text loop_line);
+/* The only access of the statement that has a subscript, without those inside that. */
+Text indexed_access_at(Text line, uint32_t column);
 /* The innermost call around the column, with its arguments: `b(k, j)` or `image.get(x, y)`. */
 Text whole_call_at(Text line, uint32_t column);
 /* The name of the function that is called there. */

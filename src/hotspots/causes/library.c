@@ -99,25 +99,18 @@ typedef enum {
     KIND_ALLOCATING /* but that is not the point */,
     KIND_MATH,
     KIND_POWER,
-    KIND_INSTRUCTION,
     KIND_DIVISION
 } CallKind;
 
 typedef struct {
     const char *names; /* as callee_value gives them, or the part of that after its class */
     const char *remedy;
-    unsigned
-        percent_least; /* of the run. A program that copies a tenth of its time may well have to. */
+    /* Of the run. A program that spends a tenth of its time on copying may well have to. */
+    unsigned percent_least;
     CallKind kind;
-    const char *instruction, *level; /* of x86-64, that has it */
 } KnownCall;
 
 static const KnownCall known_calls[] = {
-    {"popcountdi2 popcountsi2", NULL, 0, KIND_INSTRUCTION, "popcnt", "x86-64-v2"},
-    {"floor floorf ceil ceilf trunc truncf rint rintf nearbyint nearbyintf", NULL, 0,
-     KIND_INSTRUCTION, "roundsd", "x86-64-v2"},
-    {"fma fmaf", NULL, 0, KIND_INSTRUCTION, "vfmadd", "x86-64-v3"},
-    {"extendhfsf2 truncsfhf2", NULL, 0, KIND_INSTRUCTION, "vcvtph2ps", "x86-64-v3"},
     {"udivti3 umodti3 divti3 modti3 udivmodti4", NULL, 0, KIND_DIVISION},
     {"fmod fmodf math.Mod", "remedy.subtract", 0},
     {"pow powf powl powi math.Pow", "remedy.multiply", 0, KIND_POWER},
@@ -218,17 +211,6 @@ static void choose_math_remedy(const Scene *scene, Claim *claim, CallKind kind) 
     scene_close(&caller);
 }
 
-static void claim_instruction(const Scene *scene, Claim *claim, const KnownCall *known) {
-    const Routine *caller =
-        site_routine(scene->index, &scene->index->sites.items[scene->spot->site]);
-    const char *option = scene->build.language == LANGUAGE_RUST ? "-C target-cpu=" : "-march=";
-    const char *flag = arena_printf(&scene->study->arena, "%s%s", option, known->level).data;
-    if (caller->machine == MACHINE_X86_64 && claim_flags(scene, claim, "remedy.newer-cpu", flag)) {
-        claim->cause = "instruction-set";
-        claim_add(claim, value_string("one", known->instruction));
-    }
-}
-
 /* The loop around the call may be the library's, inlined. */
 static bool is_in_own_loop(const Scene *scene) {
     const Site *site = &scene->index->sites.items[scene->spot->site];
@@ -252,9 +234,7 @@ bool find_known_library_call(const Scene *scene, Claim *claim) {
     if (!known)
         return false;
     claim_call(scene, claim);
-    if (known->kind == KIND_INSTRUCTION)
-        claim_instruction(scene, claim, known);
-    else if (known->kind == KIND_DIVISION)
+    if (known->kind == KIND_DIVISION)
         claim->cause = "division.wide";
     else if (time_percent(scene->study->run, spot->time) < known->percent_least ||
              (known->kind <= KIND_ALLOCATING && !spot_is_in_loop(scene)))

@@ -4,7 +4,7 @@
 #include "hotspots/causes/values.h"
 #include "hotspots/places.h"
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, FIRST_CACHE_BYTES = 32 << 10 };
 
 /* The share of a loop's samples that must follow the accesses. In the programs of
  * tests/fixtures/causes the slow ones have over a half, and a loop that is busy with arithmetic has
@@ -154,7 +154,10 @@ static bool is_strided(const Scene *scene, const Step *step) {
         step->operation->access.size * WHOLE_LINE_PARTS >= CACHE_LINE)
         return false;
     uint64_t size = step_size(scene, step);
-    return !size || (size >= CACHE_LINE && stream_of(scene, step).bytes * USED_ONE_IN <= size);
+    if (size && (size < CACHE_LINE || stream_of(scene, step).bytes * USED_ONE_IN > size))
+        return false;
+    Seen addresses = seen_addresses(scene, step);
+    return !seen_is_telling(&addresses) || seen_spread(&addresses) >= FIRST_CACHE_BYTES;
 }
 
 /* A sum of such loads may finish after them, and take their samples. */
@@ -178,14 +181,29 @@ static bool is_transposition(const Scene *scene, const Step *strided) {
     return false;
 }
 
+/* A loop just above the access goes in steps. The compiler may have unrolled those inside it. */
+static bool follows_stepping_loop(const Scene *scene, const Step *step) {
+    enum { LINES_ABOVE = 4 };
+    SourcePlace at = code_source_place(scene->study, scene->code->routine->function,
+                                       scene_frame(scene, step).place);
+    for (uint32_t above = 1; above <= LINES_ABOVE && above < at.line; above++) {
+        Text line = text_trim(source_place_text((SourcePlace){at.file, at.line - above}));
+        Text header = text_head(line, text_find(line, "{"));
+        if (text_starts(header, "for") &&
+            (text_contains(header, "+=") || text_contains(header, "step_by")))
+            return true;
+    }
+    return false;
+}
+
 /* Two dimensions take four loops once they are tiled. */
-static bool may_be_tiled(const Scene *scene) {
+static bool may_be_tiled(const Scene *scene, const Step *step) {
     enum { TILED_DEPTH = 4 };
     size_t depth = 0;
     for (uint32_t loop = scene->loop; loop != NO_ID;
          loop = scene->code->routine->loop_parents[loop])
         depth++;
-    return depth >= TILED_DEPTH;
+    return depth >= TILED_DEPTH || follows_stepping_loop(scene, step);
 }
 
 static Text strided_access(const Scene *scene, const Step *step) {
@@ -217,20 +235,11 @@ static const char *stride_remedy(const Scene *scene, const Step *step) {
         return "remedy.fields";
     if (!is_transposition(scene, step))
         return "remedy.exchange";
-    return may_be_tiled(scene) ? NULL : "remedy.tiles";
+    return may_be_tiled(scene, step) ? NULL : "remedy.tiles";
 }
 
-/* Where the access is in a helper such as Matrix::at, the loop's call of that says more. */
 static Text quote_strided(const Scene *scene, Claim *claim) {
-    const HotSpot *spot = scene->spot;
-    if (spot->kind == SPOT_LOOP && scene_frame(scene, claim->step).function != spot->frame.function)
-        claim->frame = own_frame_within(scene->study, scene->code->routine,
-                                        claim->step->instruction, spot->frame.function);
-    Text call = TEXT("");
-    if (claim->frame.is_own)
-        call = whole_call_at(
-            source_place_text(code_source_place(scene->study, spot->function, claim->frame.place)),
-            claim->frame.place.column);
+    Text call = claim_helpers_call(scene, claim);
     return call.length ? call : strided_access(scene, claim->step);
 }
 
@@ -254,10 +263,20 @@ static bool crosses_rows(const Scene *scene, const Step *step) {
            scene_suspects(scene, steps_in_order).count;
 }
 
+/* `x` in `heat[z][y][x]`. With three loops, exchanging the inner two is not enough. */
+static Value last_index_of(const Scene *scene, Text access) {
+    bool has_rows = text_contains(access, "][") && text_take_end(&access, "]");
+    Text index = text_take_end_while(&access, char_is_word);
+    bool is_counter =
+        has_rows && text_ends(access, "[") && index.length && !char_is_digit(index.data[0]);
+    return value_code(scene->study, "last_index", is_counter ? index : TEXT(""));
+}
+
 bool find_crossed_rows(const Scene *scene, Claim *claim) {
     if (!claim_wait(claim, "stride", scene_suspects(scene, crosses_rows), wait_least))
         return false;
     claim_add(claim, value_code(scene->study, "strided", strided_access(scene, claim->step)));
+    claim_add(claim, last_index_of(scene, strided_access(scene, claim->step)));
     claim_add(claim, value_flag("is_unknown", true));
     claim->remedy = "remedy.exchange";
     return true;
@@ -280,6 +299,8 @@ bool find_stride(const Scene *scene, Claim *claim) {
     Text quoted = quote_strided(scene, claim);
     claim_add(claim, quoted.length ? value_code(scene->study, "strided", quoted)
                                    : value_access(scene, "strided", claim->step));
+    claim_add(claim,
+              last_index_of(scene, quoted.length ? quoted : scene_access(scene, claim->step)));
     claim_add(claim, value_flag("is_unknown", !size));
     claim_add(claim, value_flag("is_fortran", scene->build.language == LANGUAGE_FORTRAN));
     claim->remedy = stride_remedy(scene, claim->step);
@@ -289,6 +310,17 @@ bool find_stride(const Scene *scene, Claim *claim) {
 static bool is_prefetch(const Scene *scene, const Step *step) {
     (void)scene;
     return step->operation->kind == OPERATION_PREFETCH;
+}
+
+/* A load that became part of an operator has that one's column, which may not say which side. */
+static Value quote_scattered(const Scene *scene, const Step *step) {
+    Text access = scene_access(scene, step);
+    Text indexed =
+        indexed_access_at(scene_line(scene, step), scene_frame(scene, step).place.column);
+    bool is_indexed = text_find(access, "[") < text_find(access, "(");
+    if (indexed.length && !is_indexed && !text_contains(access, "->"))
+        return value_code(scene->study, "scattered", indexed);
+    return value_access(scene, "scattered", step);
 }
 
 bool find_scattered_access(const Scene *scene, Claim *claim) {
@@ -303,6 +335,10 @@ bool find_scattered_access(const Scene *scene, Claim *claim) {
     bool is_shown = seen_is_telling(&addresses) || misses_bear_out(scene);
     claim_add(claim, value_if(seen_is_telling(&addresses),
                               value_bytes(scene->study, "spread", seen_spread(&addresses))));
+    claim_add(claim, quote_scattered(scene, claim->step));
+    /* In a function of a few instructions, a quick load has most samples too. */
+    if (!is_shown && scene->loop == NO_ID)
+        return false;
     if (claim->share >= remedied_wait_least && scene->steps.count <= REMEDIED_STEPS_MOST &&
         !scene_suspects(scene, is_prefetch).count)
         claim->remedy = "remedy.locality";

@@ -15,16 +15,21 @@ static bool reports_bad_index(Text name) {
     return false;
 }
 
+/* The person's own check ends so. */
+static bool gives_up(Text name) {
+    return word_is_among(name, "__cxa_allocate_exception abort");
+}
+
 /* Follows the straight code from there to its first call. GCC moves it to a cold part, which then
  * has to be known by the inlined function that holds the branch. */
-static bool leads_to_bad_index(const Scene *scene, uint32_t from) {
+static bool leads_to(const Scene *scene, uint32_t from, bool (*is_wanted)(Text name)) {
     enum { INSTRUCTIONS_MOST = 12 };
     const Instructions *code = &scene->code->instructions;
     for (size_t count = 0; from < code->count && count < INSTRUCTIONS_MOST; count++) {
         const Instruction *instruction = &code->items[from];
         const Reference *reference = routine_reference(scene->code->routine, from);
         if (instruction->flow == FLOW_CALL || instruction->flow == FLOW_STOP)
-            return reference && reports_bad_index(run_text(scene->study->run, reference->name));
+            return reference && is_wanted(run_text(scene->study->run, reference->name));
         if (instruction->flow == FLOW_BRANCH || instruction->flow == FLOW_RETURN)
             return false;
         from = instruction->flow == FLOW_JUMP ? instructions_target(code, instruction) : from + 1;
@@ -45,17 +50,17 @@ static void add_branch(const Scene *scene, const Step *step, LoopShape *shape) {
     const Instructions *code = &scene->code->instructions;
     const uint32_t ways[] = {instructions_target(code, &code->items[step->instruction]),
                              step->instruction + 1};
-    bool leaves = false, checks = is_in_range_check(scene, step);
+    bool leaves = false, checks = is_in_range_check(scene, step), is_on_data = false;
+    for (size_t i = 0; i < step->operation->input_count; i++)
+        is_on_data |= step->inputs[i].kind >= MOTION_COMPUTED;
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         if (ways[i] < code->count &&
             routine_loop_nests(routine, routine->loops[ways[i]], scene->loop))
             continue;
         leaves = true;
-        checks |= leads_to_bad_index(scene, ways[i]);
+        checks |= leads_to(scene, ways[i], reports_bad_index) ||
+                  (!is_on_data && leads_to(scene, ways[i], gives_up));
     }
-    bool is_on_data = false;
-    for (size_t i = 0; i < step->operation->input_count; i++)
-        is_on_data |= step->inputs[i].kind >= MOTION_COMPUTED;
     if (checks && !shape->index_checks++)
         shape->index_check = step;
     if (checks || !is_on_data)

@@ -134,12 +134,17 @@ static const Step *find_clobber(const Scene *scene, const Step *load) {
 }
 
 static bool is_loaded_again(const Scene *scene, const Step *step) {
-    return scene_wait(scene, step) > 0 && find_clobber(scene, step);
+    const Step *store = scene_wait(scene, step) > 0 ? find_clobber(scene, step) : NULL;
+    /* The person cannot move a load past a store that inlined library code makes. */
+    return store && scene_frame(scene, store).library == NO_ID;
 }
 
 /* In `image->pixels[i]`, what stays the same is `image->pixels`. */
 static Text reloaded_part(const Scene *scene, const Step *reload) {
+    const Reference *global = routine_reference(scene->code->routine, reload->instruction);
     Text access = scene_access(scene, reload);
+    if (global && !access.length)
+        return study_readable(scene->study, global->name);
     ARRAY_EACH(step, scene->steps)
         if (scene_step(scene, step->address_makers[0]) == reload && text_ends(access, "]"))
             return text_head(access, text_find_last(access, "["));
@@ -161,9 +166,14 @@ static bool find_reloads_in_plain_loop(const Scene *scene, Claim *claim) {
         *claim = (Claim){"aliasing.stored", "seen.scalar", "remedy.local-total", .step = total,
                          .share = 1};
         claim_add(claim, value_access(scene, "other", element));
+        if (scene_suspects(scene, stores_to_fixed).count > 1)
+            claim->remedy = "remedy.all-locals";
     } else if (reload && store && !total && !is_volatile(scene, reload)) {
         *claim = (Claim){"aliasing", "seen.scalar", "remedy.locals", .step = reload, .share = 1};
-        claim_add(claim, value_code(scene->study, "loaded", reloaded_part(scene, reload)));
+        Text loaded = reloaded_part(scene, reload);
+        bool is_named = loaded.length && !text_equal(loaded, scene_access(scene, store));
+        claim_add(claim, value_if(is_named, value_code(scene->study, "loaded", loaded)));
+        claim_add(claim, value_flag("is_unnamed", !is_named));
         claim_add(claim, value_access(scene, "store", store));
     }
     claim_add(claim, value_count("count", scene->steps.count));

@@ -218,6 +218,15 @@ bool claim_flags(const Scene *scene, Claim *claim, const char *remedy, const cha
     return kept.length > 0;
 }
 
+Text claim_helpers_call(const Scene *scene, Claim *claim) {
+    const HotSpot *spot = scene->spot;
+    if (spot->kind != SPOT_LOOP || scene_frame(scene, claim->step).function == spot->frame.function)
+        return TEXT("");
+    claim->frame = own_frame_within(scene->study, scene->code->routine, claim->step->instruction,
+                                    spot->frame.function);
+    return whole_call_at(line_of(scene, spot->function, claim->frame), claim->frame.place.column);
+}
+
 Value value_code(Study *study, const char *name, Text code) {
     enum { CODE_WIDTH = 48 };
     Buffer quoted = {0};

@@ -85,6 +85,9 @@ bool claim_wait(Claim *claim, const char *cause, Suspects suspects, double least
 /* Sets the remedy "compile with {flags}", and gives those of the flags that are not in use. False
  * if all are. */
 bool claim_flags(const Scene *scene, Claim *claim, const char *remedy, const char *flags);
+/* If the claim's step is in a helper such as Matrix::at, the loop's call of that says more. Places
+ * the claim there, and returns the call's text if that is clear. */
+Text claim_helpers_call(const Scene *scene, Claim *claim);
 /* Fills in the diagnosis. */
 void claim_word(const Scene *scene, Claim *claim, Diagnosis *diagnosis);
 
@@ -94,6 +97,8 @@ bool find_allocation(const Scene *scene, Claim *claim);
 bool find_page_faults(const Scene *scene, Claim *claim);
 bool find_lock(const Scene *scene, Claim *claim);
 bool find_system_call(const Scene *scene, Claim *claim);
+bool find_replaceable_call(const Scene *scene, Claim *claim);
+bool find_loop_of_replaceable_calls(const Scene *scene, Claim *claim);
 bool find_known_library_call(const Scene *scene, Claim *claim);
 bool find_costly_library_call(const Scene *scene, Claim *claim);
 bool find_other_library_call(const Scene *scene, Claim *claim);
@@ -102,6 +107,7 @@ bool find_atomic(const Scene *scene, Claim *claim);
 bool find_division(const Scene *scene, Claim *claim);
 bool find_long_bit_count(const Scene *scene, Claim *claim);
 bool find_dependency_chain(const Scene *scene, Claim *claim);
+bool find_long_extreme_chain(const Scene *scene, Claim *claim);
 bool find_branch_misses(const Scene *scene, Claim *claim);
 bool find_store_forwarding(const Scene *scene, Claim *claim);
 bool find_pointer_chase(const Scene *scene, Claim *claim);
@@ -114,6 +120,7 @@ bool find_small_call(const Scene *scene, Claim *claim);
 bool find_small_wrapped_call(const Scene *scene, Claim *claim);
 bool find_scalarized(const Scene *scene, Claim *claim);
 bool find_bounds_check(const Scene *scene, Claim *claim);
+bool find_many_checks(const Scene *scene, Claim *claim);
 bool find_not_vectorized(const Scene *scene, Claim *claim);
 
 #endif

@@ -41,6 +41,59 @@ static bool calls_directly(const Scene *scene, const Routine *caller, const Refe
            functions[caller->function].binary == functions[callee->function].binary;
 }
 
+static bool is_called_by_name(const Scene *scene, const Routine *callee) {
+    ARRAY_EACH(caller, scene->index->routines)
+        for (size_t i = 0; i < caller->reference_count; i++)
+            if (caller->references[i].is_code && caller != callee &&
+                calls_directly(scene, caller, &caller->references[i], callee))
+                return true;
+    return false;
+}
+
+static bool calls_through_pointer(const Scene *scene, uint32_t routine, uint32_t instruction) {
+    const Reference *call = routine_reference(&scene->index->routines.items[routine], instruction);
+    return routine_code(scene->study, routine)->instructions.items[instruction].flow == FLOW_CALL &&
+           (!call || !call->is_code);
+}
+
+/* Where no chain tells whom a pointer leads to: the only call through a pointer after which a loop
+ * has many samples, or NULL. */
+static const Site *find_only_pointer_call(const Scene *scene) {
+    enum { SAMPLES_LEAST = 20 };
+    const Site *found = NULL;
+    ARRAY_EACH(site, scene->index->sites) {
+        if (site_loop(scene->index, site) == NO_ID || !site->instruction ||
+            scene->index->timing.functions.items[site->function].is_system ||
+            routine_code(scene->study, site->routine)->samples[site->instruction].time.samples <
+                SAMPLES_LEAST ||
+            !calls_through_pointer(scene, site->routine, site->instruction - 1))
+            continue;
+        if (found && (found->routine != site->routine || found->instruction != site->instruction))
+            return NULL;
+        found = site;
+    }
+    if (!found)
+        return NULL;
+    Site *call = ARENA_NEW(&scene->study->arena, Site, 1);
+    *call = (Site){found->function, found->routine, found->instruction - 1};
+    return call;
+}
+
+/* Its callee is then the hottest function that nothing calls by name, if that is small. */
+static const Routine *guess_pointers_callee(const Scene *scene, const Step *step) {
+    enum { CALLEE_ONE_IN = 8 };
+    const Site *call = find_only_pointer_call(scene);
+    if (!call || call->routine != scene->routine || call->instruction != step->instruction)
+        return NULL;
+    const Routine *found = NULL;
+    ARRAY_EACH(routine, scene->index->routines)
+        if (routine->time.weight * CALLEE_ONE_IN >= scene->time.weight && !routine->loop_count &&
+            (!found || routine->time.weight > found->time.weight) &&
+            !is_called_by_name(scene, routine))
+            found = routine;
+    return is_small(scene, found) ? found : NULL;
+}
+
 /* What the step calls, if that is small each time; otherwise NULL. */
 static const Routine *find_small_callee(const Scene *scene, const Step *step) {
     const ProfileIndex *index = scene->index;
@@ -60,7 +113,7 @@ static const Routine *find_small_callee(const Scene *scene, const Step *step) {
         if (!is_small(scene, found))
             return NULL;
     }
-    return found;
+    return found ? found : guess_pointers_callee(scene, step);
 }
 
 /* The call in a loop through which the spot has most of its time, or NULL. */
@@ -228,6 +281,8 @@ bool find_small_call(const Scene *scene, Claim *claim) {
             return false;
         const Site *call =
             scene->index->timing.has_chains ? find_hot_call(scene) : find_only_call(scene);
+        if (!call && !is_called_by_name(scene, scene->code->routine))
+            call = find_only_pointer_call(scene);
         return call && claim_call(scene, claim, call, scene->code->routine);
     }
     const Step *found = NULL;

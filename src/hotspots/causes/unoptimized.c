@@ -2,6 +2,18 @@
 #include "hotspots/causes/scene.h"
 #include "hotspots/places.h"
 
+/* No optimizer stores a value on the stack only to load it with the next instruction. */
+static bool loads_back_at_once(const RoutineCode *code) {
+    for (size_t i = 1; i < code->routine->instructions; i++) {
+        const Access *store = &code->operations[i - 1].access, *load = &code->operations[i].access;
+        if (store->is_slot && store->stores && load->is_slot && load->loads &&
+            store->base == load->base && store->offset == load->offset &&
+            store->base == machine_frame_pointer(code->routine->machine))
+            return true;
+    }
+    return false;
+}
+
 /* Unoptimized code keeps every variable on the stack. Optimized code turns to the stack only when
  * the registers are all taken, those that survive calls included. */
 static bool looks_unoptimized(const RoutineCode *code) {
@@ -18,7 +30,8 @@ static bool looks_unoptimized(const RoutineCode *code) {
         if (reg < GENERAL_REGISTERS && !is_frame && register_survives_calls(routine->machine, reg))
             saved |= 1U << reg;
     }
-    return slot_uses >= SLOT_USES_LEAST && slot_uses * SLOT_USES_ONE_IN >= routine->instructions &&
+    bool has_enough = slot_uses >= SLOT_USES_LEAST || loads_back_at_once(code);
+    return has_enough && slot_uses * SLOT_USES_ONE_IN >= routine->instructions &&
            __builtin_popcount(saved) <= SAVED_REGISTERS_MOST;
 }
 
@@ -45,7 +58,14 @@ static bool runs_in_own_binary(const Scene *scene) {
 
 bool find_unoptimized(const Scene *scene, Claim *claim) {
     uint32_t routine = scene->index->sites.items[scene->spot->site].routine;
-    if (routine == NO_ID || !runs_in_own_binary(scene) || !is_unoptimized(scene, routine))
+    if (routine == NO_ID || !runs_in_own_binary(scene))
+        return false;
+    /* A function that only calls a template is too short to tell, but the template's code tells. */
+    bool has_templates =
+        scene->build.language == LANGUAGE_RUST || scene->build.language == LANGUAGE_CXX;
+    bool is_told_by_template = has_templates && scene->build.level == LEVEL_UNKNOWN &&
+                               is_unoptimized(scene, scene->spot->routine);
+    if (!is_told_by_template && !is_unoptimized(scene, routine))
         return false;
     *claim = (Claim){"unoptimized", "seen.stack-variables", "remedy.optimize", .share = 1,
                      .group = GROUP_UNOPTIMIZED};
@@ -55,6 +75,5 @@ bool find_unoptimized(const Scene *scene, Claim *claim) {
     else if (scene->build.language == LANGUAGE_GO)
         *claim = (Claim){"unoptimized", "seen.go-flags", "remedy.optimize-go", .share = 1,
                          .group = GROUP_UNOPTIMIZED};
-    return scene->spot->kind != SPOT_FOREIGN || scene->build.level == LEVEL_NONE ||
-           scene->build.language == LANGUAGE_RUST;
+    return scene->spot->kind != SPOT_FOREIGN || scene->build.level == LEVEL_NONE || has_templates;
 }

@@ -61,22 +61,43 @@ bool find_scalarized(const Scene *scene, Claim *claim) {
     return true;
 }
 
-/* Go has no vectorizer, so there a check costs only its own two instructions. */
-bool find_bounds_check(const Scene *scene, Claim *claim) {
-    enum { STEPS_FOR_EACH_CHECK_IN_GO = 6 };
-    LoopShape shape = loop_shape(scene);
-    if (!shape.index_check || shape.data_exits || !loop_is_plain(scene))
-        return false;
-    bool is_go = scene->build.language == LANGUAGE_GO;
-    *claim = (Claim){is_go ? "bounds-check.go" : "bounds-check", "seen.checks",
-                     .step = shape.index_check, .share = 1};
+static void claim_checks(const Scene *scene, Claim *claim, const char *cause, LoopShape shape) {
+    *claim = (Claim){cause, "seen.checks", .step = shape.index_check, .share = 1};
+    Text call = claim_helpers_call(scene, claim);
+    if (claim->frame.is_own)
+        claim_add(claim, value_code(scene->study, "checked", call));
+    else
+        claim_add(claim, value_access(scene, "checked", claim->step));
     claim_add(claim, value_count("checks", shape.index_checks));
     claim_add(claim, value_count("count", scene->steps.count));
+}
+
+/* Go has no vectorizer that a check could stop. */
+bool find_bounds_check(const Scene *scene, Claim *claim) {
+    LoopShape shape = loop_shape(scene);
+    if (!shape.index_check || shape.data_exits || !loop_is_plain(scene) ||
+        scene->build.language == LANGUAGE_GO)
+        return false;
+    claim_checks(scene, claim, "bounds-check", shape);
     if (scene->build.language == LANGUAGE_RUST)
         claim->remedy = "remedy.slices";
     else if (scene->build.language == LANGUAGE_CXX)
         claim->remedy = "remedy.unchecked";
-    return !is_go || shape.index_checks * STEPS_FOR_EACH_CHECK_IN_GO >= scene->steps.count;
+    return true;
+}
+
+/* Where no vector is at stake, a check costs only its own two or three instructions. Removing a
+ * single one gained a tenth, so there is a remedy only for several. */
+bool find_many_checks(const Scene *scene, Claim *claim) {
+    enum { STEPS_FOR_EACH_CHECK = 8, REMEDIED_CHECKS_LEAST = 3 };
+    LoopShape shape = loop_shape(scene);
+    if (scene->loop == NO_ID || shape.index_checks * STEPS_FOR_EACH_CHECK < scene->steps.count ||
+        shape.calls || shape.data_exits || shape.has_inner_loop)
+        return false;
+    claim_checks(scene, claim, "bounds-check.each", shape);
+    if (scene->build.language == LANGUAGE_GO && shape.index_checks >= REMEDIED_CHECKS_LEAST)
+        claim->remedy = "remedy.slices-go";
+    return true;
 }
 
 static bool loads_element(const Scene *scene, const Step *step) {

@@ -1,5 +1,6 @@
 #include "remarks/views/log_findings.h"
 
+#include "profile/timing.h"
 #include "remarks/analysis/user_place.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/rows.h"
@@ -125,7 +126,9 @@ void log_findings_find(Findings *findings, const Scope *scope) {
     if (!first)
         return;
     if (run_find(study->run, "escape") != NO_ID || run_find(study->run, "TooComplex") != NO_ID) {
-        find_near_budget(findings, study);
+        /* With a profile, the samples say which calls cost time. */
+        if (!run_timing(study->run))
+            find_near_budget(findings, study);
         find_heap_values(findings, study);
     }
     if (first->language == LANGUAGE_RUST)
