@@ -161,7 +161,8 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=STDOUT;
 # They hold the paths of the two trees.
 $(libsupport_a_OBJECTS): Makefile
 
-screenshot: all tests/tui/screenshot_test
+screenshot: all
+	$(MAKE) $(AM_MAKEFLAGS) tests/tui/screenshot_test
 	DRAW_SCREENSHOT=1 tests/tui/screenshot_test
 
 # After make check: the logs that show failures, and a count of tests and not of programs.

@@ -57,7 +57,7 @@ static void a_slow_program_has_its_cause_first_and_a_fine_one_no_problem(void **
 static void a_finding_speaks_in_the_persons_terms(void **state) {
     (void)state;
     static const char *const examples[][3] = {
-        {"matmul", "`b[k][j]` steps by 2,048 bytes", "Exchange this loop"},
+        {"matmul", "`b[k][j]` steps by 2,048 bytes", "the innermost is the one over `j`"},
         {"columns", "`total = total + sum(grid(i, :))` steps by 8 KB", "In Fortran"},
         {"transpose", "`from[x * side + y]`", "tiles"},
         {"particles", "`particle.charge` steps by 256 bytes", "array of its own"},

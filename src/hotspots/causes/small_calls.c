@@ -10,6 +10,9 @@
 /* A call, its arguments and its return are about half a dozen instructions. */
 enum { CALLEE_INSTRUCTIONS_MOST = 24, LOOP_STEPS_MOST = 30 };
 
+/* What a guess about a call through a pointer needs, both at the call and in the callee. */
+enum { SAMPLES_LEAST = 20 };
+
 static bool is_short(const Scene *scene, const Routine *routine) {
     if (!routine || !routine->instructions || routine->instructions > CALLEE_INSTRUCTIONS_MOST ||
         routine->loop_count)
@@ -59,7 +62,6 @@ static bool calls_through_pointer(const Scene *scene, uint32_t routine, uint32_t
 /* Where no chain tells whom a pointer leads to: the only call through a pointer after which a loop
  * has many samples, or NULL. */
 static const Site *find_only_pointer_call(const Scene *scene) {
-    enum { SAMPLES_LEAST = 20 };
     const Site *found = NULL;
     ARRAY_EACH(site, scene->index->sites) {
         if (site_loop(scene->index, site) == NO_ID || !site->instruction ||
@@ -81,13 +83,12 @@ static const Site *find_only_pointer_call(const Scene *scene) {
 
 /* Its callee is then the hottest function that nothing calls by name, if that is small. */
 static const Routine *guess_pointers_callee(const Scene *scene, const Step *step) {
-    enum { CALLEE_ONE_IN = 8 };
     const Site *call = find_only_pointer_call(scene);
     if (!call || call->routine != scene->routine || call->instruction != step->instruction)
         return NULL;
     const Routine *found = NULL;
     ARRAY_EACH(routine, scene->index->routines)
-        if (routine->time.weight * CALLEE_ONE_IN >= scene->time.weight && !routine->loop_count &&
+        if (routine->time.samples >= SAMPLES_LEAST && !routine->loop_count &&
             (!found || routine->time.weight > found->time.weight) &&
             !is_called_by_name(scene, routine))
             found = routine;
