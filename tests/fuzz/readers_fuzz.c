@@ -107,7 +107,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Sink sink = {.run = run, .input = run_add_input(run, "input", true)};
     ScanOptions options = {&(Settings){0}, PIECE_BYTES};
     if (members_are_in(stream))
-        archive_load(&sink, stream, TEXT(""), &options);
+        archive_load(&sink, stream, TEXT(""), &options, &(LeftOut){0});
     else
         pieces_scan(run, stream, &options);
     stream_close(stream);

@@ -1,6 +1,8 @@
 /* Sums and maxima of floating-point numbers, in which each step waits for the one before. */
 #include "hotspots/causes/plain_loops.h"
 
+#include <assert.h>
+
 /* The only step that uses its result, or NULL. */
 static const Step *only_user(const Scene *scene, const Step *maker) {
     const Step *found = NULL;
@@ -14,12 +16,12 @@ static const Step *only_user(const Scene *scene, const Step *maker) {
     return found;
 }
 
-static bool adds_to(const Scene *scene, const Step *total, const Step *step) {
-    const Operation *operation = step->operation;
+static bool adds_to(const Scene *scene, const Step *maker, const Step *user) {
+    const Operation *operation = user->operation;
     if (operation->kind != OPERATION_FLOAT_FUSED)
         return operation->kind == OPERATION_FLOAT_ADD || operation->kind == OPERATION_FLOAT_EXTREME;
     for (size_t i = 0; i < operation->input_count; i++)
-        if (scene_step(scene, step->makers[i]) == total &&
+        if (scene_step(scene, user->makers[i]) == maker &&
             operation->inputs[i] != operation->addend)
             return false;
     return true;
@@ -93,8 +95,8 @@ bool find_long_extreme_chain(const Scene *scene, Claim *claim) {
            loop_runs_long(scene);
 }
 
-/* An addition takes about three cycles, in which a processor could do a dozen other instructions.
- */
+/* An addition takes about three cycles, in which a processor could do a dozen other
+ * instructions. */
 bool find_dependency_chain(const Scene *scene, Claim *claim) {
     enum { STEPS_FOR_EACH_ADDITION = 12, STEPS_MOST = 200, CHAINS_MOST = 2 };
     static const double chain_wait_least = 0.3;
@@ -102,8 +104,9 @@ bool find_dependency_chain(const Scene *scene, Claim *claim) {
         !claim_wait(claim, "dependency-chain", scene_suspects(scene, is_in_reduction),
                     chain_wait_least))
         return false;
-    size_t length = reduction_length(scene, claim->step),
-           chains = scene_suspects(scene, is_in_reduction).count / length;
+    size_t length = reduction_length(scene, claim->step);
+    assert(length > 0); /* it passed is_in_reduction */
+    size_t chains = scene_suspects(scene, is_in_reduction).count / length;
     LoopShape shape = loop_shape(scene);
     if (length * STEPS_FOR_EACH_ADDITION < scene->steps.count || chains > CHAINS_MOST ||
         shape.calls || shape.has_inner_loop || !loop_runs_long(scene))
