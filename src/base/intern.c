@@ -98,11 +98,12 @@ void interner_free(Interner *interner) {
 
 /* Most keys are a few words. Multiplying mixes them several times faster than a general hash. */
 static inline uint32_t hash_key(const void *key, size_t size) {
-    if (size % sizeof(uint64_t))
+    if (size % sizeof(uint32_t))
         return (uint32_t)hash_bytes(key, size);
-    uint64_t hash = 0;
+    size_t odd = size % sizeof(uint64_t);
+    uint64_t hash = odd ? bytes_half_word(key) * UINT64_C(0x9e3779b97f4a7c15) : 0;
 #pragma GCC unroll 4
-    for (size_t at = 0; at < size; at += sizeof(uint64_t))
+    for (size_t at = odd; at < size; at += sizeof(uint64_t))
         hash =
             (hash ^ hash >> 29 ^ bytes_word((const char *)key + at)) * UINT64_C(0x9e3779b97f4a7c15);
     return (uint32_t)((hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 32);
@@ -133,10 +134,11 @@ static inline uint32_t add_key(KeySet *set, const void *key, size_t size) {
 }
 
 /* The sizes that readers add by the million get code of their own, without loops. */
-enum { TWO_WORDS = 16, THREE_WORDS = 24, FOUR_WORDS = 32 };
+enum { THREE_IDS = 12, TWO_WORDS = 16, THREE_WORDS = 24, FOUR_WORDS = 32 };
 
 __attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
     switch (size) {
+    case THREE_IDS: return add_key(set, key, THREE_IDS);
     case TWO_WORDS: return add_key(set, key, TWO_WORDS);
     case THREE_WORDS: return add_key(set, key, THREE_WORDS);
     case FOUR_WORDS: return add_key(set, key, FOUR_WORDS);

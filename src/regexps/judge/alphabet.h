@@ -28,9 +28,19 @@ static inline bool letters_have(const Letters *letters, uint32_t letter) {
     return (letters->words[letter / 64] >> letter % 64 & 1) != 0;
 }
 
+static inline void letters_add(Letters *letters, uint32_t letter) {
+    letters->words[letter / 64] |= UINT64_C(1) << letter % 64;
+}
+
 static inline Letters letters_with(Letters letters, uint32_t letter) {
-    letters.words[letter / 64] |= UINT64_C(1) << letter % 64;
+    letters_add(&letters, letter);
     return letters;
+}
+
+static inline Letters letters_union(Letters a, Letters b) {
+    for (size_t i = 0; i < LETTER_WORDS; i++)
+        a.words[i] |= b.words[i];
+    return a;
 }
 
 static inline Letters letters_common(Letters a, Letters b) {
@@ -43,6 +53,13 @@ static inline Letters letters_without(Letters a, Letters b) {
     for (size_t i = 0; i < LETTER_WORDS; i++)
         a.words[i] &= ~b.words[i];
     return a;
+}
+
+static inline uint32_t letters_count(Letters letters) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < LETTER_WORDS; i++)
+        count += (uint32_t)__builtin_popcountll(letters.words[i]);
+    return count;
 }
 
 /* NO_ID if there is none. */

@@ -34,8 +34,8 @@ static Letters shared_letters(const Search *search, uint32_t a, uint32_t b) {
 
 static Pump pump_at(const Search *search, uint32_t node, Word repeat) {
     const Ways *ways = search->ways;
-    return (Pump){trail_spell(&ways->nodes, ways->nodes.origins.items[node], &ways->model->alphabet,
-                              NULL, search->arena),
+    return (Pump){origins_spell(ways->origins.items, ways->origins.items[node],
+                                &ways->model->alphabet, search->arena),
                   repeat,
                   future_spell(ways->futures, ways->model, ways_future(ways, node), search->arena)};
 }
@@ -89,7 +89,7 @@ static void advance_pair(const Search *search, Trail *pairs, uint32_t id, Pumps 
 void ambiguities_find_doubling(Ambiguities *found, const Ways *ways, Budget *budget, Arena *arena) {
     const Search search = {ways, budget, arena};
     Trail pairs = {0};
-    for (uint32_t node = 0; node < ways->nodes.tuples.count; node++)
+    for (uint32_t node = 0; node < ways->nodes.count; node++)
         if (components_in_cycle(&ways->components, node))
             trail_reach(&pairs, (Tuple){node, node}, NO_ORIGIN, budget);
     for (uint32_t id = 0;
@@ -110,7 +110,7 @@ static void add_pairs_of_cycles(const Search *search, Trail *pairs) {
     const Ways *ways = search->ways;
     IdArray nodes = {0};
     ARRAY(uint64_t) futures = {0};
-    for (uint32_t node = 0; node < ways->nodes.tuples.count; node++) {
+    for (uint32_t node = 0; node < ways->nodes.count; node++) {
         if (!components_in_cycle(&ways->components, node))
             continue;
         ARRAY_PUSH(nodes, node);

@@ -10,6 +10,8 @@
 /* Three doublings of the rounds make a curve. */
 enum { ROUNDS_LEAST = 4, ROUNDS_TO_TELL = 8 };
 
+enum { READINGS_MOST = 16 };
+
 /* The measured power of a square is 2 within a few hundredths. */
 #define SQUARE_POWER_LEAST 1.7
 /* Counted in doublings of the steps, an exponential gains twice as much from each doubling of the
@@ -20,21 +22,38 @@ enum { ROUNDS_LEAST = 4, ROUNDS_TO_TELL = 8 };
 #define STEEP_SHARE_LEAST 0.02
 
 typedef struct {
+    uint32_t rounds;
+    uint64_t steps;
+} Reading;
+
+typedef struct {
     Matcher *matcher;
     Pump pump;
     CurveLimits limits;
     Budget *budget;
+    Reading readings[READINGS_MOST]; /* the first ones, as most are asked for again */
+    size_t reading_count;
 } Gauge;
 
+static uint64_t run_or_recall(Gauge *gauge, uint32_t rounds) {
+    for (size_t i = 0; i < gauge->reading_count; i++)
+        if (gauge->readings[i].rounds == rounds)
+            return gauge->readings[i].steps;
+    matcher_run_pump(gauge->matcher, gauge->pump, rounds, gauge->limits.steps);
+    if (gauge->reading_count < READINGS_MOST)
+        gauge->readings[gauge->reading_count++] = (Reading){rounds, gauge->matcher->steps};
+    return gauge->matcher->steps;
+}
+
 /* 0 if it took too long. */
-static uint64_t steps_at(const Gauge *gauge, uint32_t rounds) {
-    bool finished = matcher_run_pump(gauge->matcher, gauge->pump, rounds, gauge->limits.steps);
-    budget_spend(gauge->budget, gauge->matcher->steps + pump_length(gauge->pump, rounds));
-    return finished ? gauge->matcher->steps : 0;
+static uint64_t steps_at(Gauge *gauge, uint32_t rounds) {
+    uint64_t steps = run_or_recall(gauge, rounds);
+    budget_spend(gauge->budget, steps + pump_length(gauge->pump, rounds));
+    return steps <= gauge->limits.steps ? steps : 0;
 }
 
 /* Doubles the rounds. If the steps then leap past the limit, it looks for a subject in between. */
-static Curve longest_run(const Gauge *gauge) {
+static Curve longest_run(Gauge *gauge) {
     enum { FAR_BELOW_LIMIT = 32 };
     Curve curve = {0};
     uint32_t too_many = 0;
@@ -54,7 +73,7 @@ static Curve longest_run(const Gauge *gauge) {
 }
 
 /* For a subject that takes too long after two or three rounds, as deeply nested repeats make it. */
-static Curve measure_explosion(const Gauge *gauge) {
+static Curve measure_explosion(Gauge *gauge) {
     enum { EXPLOSIVE_FACTOR_LEAST = 8 };
     Curve curve = {.was_stopped = true};
     uint64_t before = steps_at(gauge, 0), steps;
@@ -69,7 +88,7 @@ static Curve measure_explosion(const Gauge *gauge) {
 }
 
 Curve curve_measure(Matcher *matcher, Pump pump, CurveLimits limits, Budget *budget) {
-    const Gauge gauge = {matcher, pump, limits, budget};
+    Gauge gauge = {matcher, pump, limits, budget};
     Curve curve = longest_run(&gauge);
     if (!curve.rounds)
         return measure_explosion(&gauge);

@@ -56,13 +56,12 @@ static bool part_at(Walk *walk, uint32_t id, Word *subject, Arena *arena) {
             trail_spell(&walk->places, walk->places.origins.items[id], alphabet, NULL, arena);
         return true;
     }
-    FUTURE_EACH_SEQUEL(index, &walk->futures, place.third) {
-        Sequel sequel = walk->futures.sequels.items[index];
-        if (advance(walk, id, place, sequel))
+    FUTURE_EACH_SEQUEL(sequel, &walk->futures, place.third) {
+        if (advance(walk, id, place, *sequel))
             continue;
         *subject = word_join(
-            trail_spell(&walk->places, (Origin){id, sequel.letter}, alphabet, NULL, arena),
-            future_spell(&walk->futures, &walk->model, sequel.future, arena), arena);
+            trail_spell(&walk->places, (Origin){id, sequel->letter}, alphabet, NULL, arena),
+            future_spell(&walk->futures, &walk->model, sequel->future, arena), arena);
         return true;
     }
     return false;

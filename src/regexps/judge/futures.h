@@ -11,15 +11,15 @@ enum { FUTURE_AT_END = 0 };
 /* One way in which a future can go on. */
 typedef struct {
     uint32_t letter, future;
-    uint32_t next; /* the future's next sequel, or NO_ID */
 } Sequel;
 
 /* Zero it, and end with futures_free. */
 typedef struct {
     Interner sets;
     bool are_unknown;
-    ARRAY(Sequel) sequels;
-    IdArray first_sequels, last_sequels; /* by future; the first is the shortest way to the end */
+    uint32_t count;
+    Sequel *sequels;  /* each future's first is its shortest way to the end */
+    uint32_t *starts; /* of those, by future, and one more */
 } Futures;
 
 /* False if the budget ran out, which can happen for a small model too. */
@@ -32,15 +32,16 @@ void futures_free(Futures *futures);
 Word future_spell(const Futures *futures, const Model *model, uint32_t future, Arena *arena);
 
 static inline uint32_t futures_count(const Futures *futures) {
-    return (uint32_t)futures->first_sequels.count;
+    return futures->count;
 }
 
 static inline Text future_states(const Futures *futures, uint32_t future) {
     return interner_text(&futures->sets, futures->are_unknown ? NO_ID : future);
 }
 
-#define FUTURE_EACH_SEQUEL(id, futures, future)                                                    \
-    for (uint32_t(id) = (futures)->first_sequels.items[future]; (id) != NO_ID;                     \
-         (id) = (futures)->sequels.items[id].next)
+#define FUTURE_EACH_SEQUEL(sequel, futures, future)                                                \
+    for (const Sequel *(sequel) = (futures)->sequels + (futures)->starts[future],                  \
+                      *sequel##_end = (futures)->sequels + (futures)->starts[(future) + 1];        \
+         (sequel) < sequel##_end; (sequel)++)
 
 #endif

@@ -156,17 +156,9 @@ static bool lookaround_holds(Matcher *matcher, const Operation *look, uint32_t a
     return !look->node->is_negated;
 }
 
-static inline bool perform(Matcher *matcher, const Operation *operation, uint32_t *at) {
-    /* V8 compiles a pattern apart for Latin-1 subjects, without the ways that cannot match one. */
-    if (operation->needs_wide && matcher->is_latin1)
-        return false;
+/* For the rarer operations, which may add to the matcher's steps. */
+static bool perform(Matcher *matcher, const Operation *operation, uint32_t *at) {
     switch (operation->kind) {
-    case OP_CHARACTER: return take_character(matcher, operation, at);
-    case OP_SPLIT:
-        ARRAY_PUSH(matcher->stack, (Backtrack){operation->other, *at});
-        if (matcher->stack.count > STACK_MOST)
-            matcher->steps = MAX(matcher->steps, matcher->step_limit);
-        return true;
     case OP_SAVE:
     case OP_MARK: set_slot(matcher, operation->slot, *at); return true;
     case OP_CLEAR:
@@ -187,14 +179,28 @@ static inline bool perform(Matcher *matcher, const Operation *operation, uint32_
 static bool match_from(Matcher *matcher, uint32_t pc, uint32_t *position) {
     const Operation *operations = matcher->program.operations.items;
     size_t base = matcher->stack.count;
-    for (uint32_t at = *position; ++matcher->steps <= matcher->step_limit;) {
+    uint64_t steps = matcher->steps;
+    for (uint32_t at = *position; (matcher->steps = ++steps) <= matcher->step_limit;) {
         const Operation *operation = &operations[pc];
-        if (operation->kind == OP_ACCEPT || operation->kind == OP_LOOK_END) {
+        bool goes_on = true;
+        pc = operation->next;
+        /* V8 compiles a pattern apart for Latin-1 subjects, without the ways that cannot match. */
+        if (operation->needs_wide && matcher->is_latin1) {
+            goes_on = false;
+        } else if (operation->kind == OP_CHARACTER) {
+            goes_on = take_character(matcher, operation, &at);
+        } else if (operation->kind == OP_SPLIT) {
+            ARRAY_PUSH(matcher->stack, (Backtrack){operation->other, at});
+            if (matcher->stack.count > STACK_MOST)
+                steps = matcher->step_limit;
+        } else if (operation->kind == OP_ACCEPT || operation->kind == OP_LOOK_END) {
             *position = at;
             return true;
+        } else {
+            goes_on = perform(matcher, operation, &at);
+            steps = matcher->steps;
         }
-        pc = operation->next;
-        if (!perform(matcher, operation, &at) && !backtrack(matcher, base, &pc, &at))
+        if (!goes_on && !backtrack(matcher, base, &pc, &at))
             return false;
     }
     unwind(matcher, base);

@@ -187,6 +187,14 @@ uint32_t model_past(const Model *model, uint32_t state) {
     return KEYSET_AT(&model->states, State, state)->past;
 }
 
+Letters model_open_letters(const Model *model, uint32_t state) {
+    const uint32_t *starts = &model->choice_starts.items[state];
+    Letters open = {0};
+    for (uint32_t index = starts[0]; index < starts[1]; index++)
+        open = letters_union(open, model->choices.items[index].letters);
+    return open;
+}
+
 static bool future_has(Text future, uint32_t state) {
     return future.data && ((unsigned char)future.data[state / 8] >> state % 8 & 1);
 }
@@ -225,6 +233,29 @@ static const Choice *first_success(const Turn *turn, uint32_t from, uint32_t to)
 
 const Choice *turn_take(const Turn *turn, uint32_t state) {
     const uint32_t *starts = &turn->model->choice_starts.items[state];
-    budget_spend(turn->budget, 1 + starts[1] - starts[0]);
+    budget_spend(turn->budget, turn_cost(turn->model, state));
     return first_success(turn, starts[0], starts[1]);
+}
+
+static Letters sure_letters(const Choice *choices, uint32_t from, uint32_t to, Text future) {
+    Letters sure = {0};
+    for (uint32_t index = from; index < to;) {
+        const Choice *choice = &choices[index];
+        if (choice->kind == CHOICE_LOOKAHEAD && !choice->is_doubtful) {
+            Letters body = sure_letters(choices, index + 1, choice->body_end, future);
+            Letters rest = sure_letters(choices, choice->body_end, choice->end, future);
+            rest = choice->is_negated ? letters_without(rest, body) : letters_common(rest, body);
+            sure = letters_union(sure, letters_common(rest, choice->letters));
+        } else if (!choice->is_doubtful &&
+                   (choice->kind != CHOICE_MOVE || future_has(future, choice->target))) {
+            sure = letters_union(sure, choice->letters);
+        }
+        index = choice->kind == CHOICE_LOOKAHEAD ? choice->end : index + 1;
+    }
+    return sure;
+}
+
+Letters model_sure_letters(const Model *model, uint32_t state, Text future) {
+    const uint32_t *starts = &model->choice_starts.items[state];
+    return sure_letters(model->choices.items, starts[0], starts[1], future);
 }

@@ -61,6 +61,8 @@ static inline uint32_t model_start_count(const Model *model) {
 }
 
 uint32_t model_past(const Model *model, uint32_t state);
+/* Those that the state has any choice for. */
+Letters model_open_letters(const Model *model, uint32_t state);
 
 /* One step of the engine, before a letter or LETTER_END. */
 typedef struct {
@@ -73,5 +75,12 @@ typedef struct {
 
 /* The choice that is sure to lead to a match, or NULL. */
 const Choice *turn_take(const Turn *turn, uint32_t state);
+
+static inline uint64_t turn_cost(const Model *model, uint32_t state) {
+    return 1 + model->choice_starts.items[state + 1] - model->choice_starts.items[state];
+}
+
+/* All letters for which turn_take finds such a choice, given a known future after them. */
+Letters model_sure_letters(const Model *model, uint32_t state, Text future);
 
 #endif

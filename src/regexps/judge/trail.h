@@ -36,7 +36,9 @@ static inline Tuple trail_at(const Trail *trail, uint32_t id) {
     return *KEYSET_AT(&trail->tuples, Tuple, id);
 }
 
-/* The text from a start up to and with the origin's letter. `start` may be NULL. */
+/* The text from a start up to and with the last origin's letter. */
+Word origins_spell(const Origin *origins, Origin last, const Alphabet *alphabet, Arena *arena);
+/* The same, and which start that is. `start` may be NULL. */
 Word trail_spell(const Trail *trail, Origin last, const Alphabet *alphabet, Tuple *start,
                  Arena *arena);
 void trail_free(Trail *trail);

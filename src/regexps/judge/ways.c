@@ -12,6 +12,9 @@ typedef struct {
     uint32_t node;
     ARRAY(Arrivals) arrivals; /* by node */
     IdArray tried;
+    /* By state and then by future: the node plus one. A search by breadth is at few states at a
+     * time, so this stays in the processor's cache where a hash table does not. */
+    uint32_t *reached;
 } Builder;
 
 static uint32_t new_edge(Builder *builder, uint32_t target) {
@@ -21,10 +24,21 @@ static uint32_t new_edge(Builder *builder, uint32_t target) {
     return (uint32_t)builder->ways->letters.count - 1;
 }
 
+static uint32_t reach(Builder *builder, uint32_t state, uint32_t future, Origin origin) {
+    Ways *ways = builder->ways;
+    uint32_t *node = &builder->reached[(size_t)state * futures_count(ways->futures) + future];
+    budget_spend(builder->budget, *node ? COST_OF_LOOKUP : COST_OF_STORING);
+    if (!*node) {
+        ARRAY_PUSH(ways->nodes, (WayNode){state, future});
+        ARRAY_PUSH(ways->origins, origin);
+        *node = (uint32_t)ways->nodes.count;
+    }
+    return *node - 1;
+}
+
 static void add_edge(Builder *builder, Sequel sequel, uint32_t state) {
     Ways *ways = builder->ways;
-    uint32_t target = trail_reach(&ways->nodes, (Tuple){state, sequel.future},
-                                  (Origin){builder->node, sequel.letter}, builder->budget);
+    uint32_t target = reach(builder, state, sequel.future, (Origin){builder->node, sequel.letter});
     ARRAY_COVER(builder->arrivals, target);
     Arrivals *arrivals = &builder->arrivals.items[target];
     if (arrivals->from_plus_one != builder->node + 1)
@@ -35,7 +49,7 @@ static void add_edge(Builder *builder, Sequel sequel, uint32_t state) {
             arrivals->second = new_edge(builder, target);
         edge = arrivals->second;
     }
-    ways->letters.items[edge] = letters_with(ways->letters.items[edge], sequel.letter);
+    letters_add(&ways->letters.items[edge], sequel.letter);
 }
 
 static void add_edges(Builder *builder, uint32_t state, Sequel sequel) {
@@ -62,31 +76,48 @@ static void add_edges(Builder *builder, uint32_t state, Sequel sequel) {
     }
 }
 
+/* Most states are inside a word, and lead nowhere on all letters but one. */
+static void leave_node(Builder *builder) {
+    const Model *model = builder->ways->model;
+    WayNode node = builder->ways->nodes.items[builder->node];
+    uint32_t state = node.state;
+    Letters open =
+        model_is_opening(model, state) ? model->alphabet.all : model_open_letters(model, state);
+    uint64_t dead_ends = 0;
+    FUTURE_EACH_SEQUEL(sequel, builder->ways->futures, node.future) {
+        if (!letters_have(&open, sequel->letter))
+            dead_ends++;
+        else if (budget_lasts(builder->budget))
+            add_edges(builder, state, *sequel);
+    }
+    budget_spend(builder->budget, dead_ends * turn_cost(model, state));
+}
+
 bool ways_make(Ways *ways, const Model *model, const Futures *futures, bool finds_all,
                Budget *budget) {
     *ways = (Ways){model, futures};
-    Builder builder = {ways, budget, finds_all};
+    Builder builder = {
+        ways, budget, finds_all,
+        .reached = MEMORY_NEW(uint32_t, (size_t)model->states.count * futures_count(futures))};
     for (uint32_t past = 0; past < model_start_count(model) && budget_lasts(budget); past++)
         for (uint32_t future = 0; future < futures_count(futures); future++)
-            trail_reach(&ways->nodes, (Tuple){model_opening(model, 0, past), future}, NO_ORIGIN,
-                        budget);
+            reach(&builder, model_opening(model, 0, past), future, NO_ORIGIN);
     ARRAY_PUSH(ways->edges.starts, 0);
-    for (; builder.node < ways->nodes.tuples.count && budget_lasts(budget); builder.node++) {
-        Tuple node = trail_at(&ways->nodes, builder.node);
-        FUTURE_EACH_SEQUEL(id, futures, node.second)
-        if (budget_lasts(budget))
-            add_edges(&builder, node.first, futures->sequels.items[id]);
+    for (; builder.node < ways->nodes.count && budget_lasts(budget); builder.node++) {
+        leave_node(&builder);
         ARRAY_PUSH(ways->edges.starts, (uint32_t)ways->letters.count);
     }
     ARRAY_FREE(builder.arrivals);
     ARRAY_FREE(builder.tried);
+    free(builder.reached);
     if (budget_lasts(budget))
         ways->components = components_find(&ways->edges);
     return budget_lasts(budget);
 }
 
 void ways_free(Ways *ways) {
-    trail_free(&ways->nodes);
+    ARRAY_FREE(ways->nodes);
+    ARRAY_FREE(ways->origins);
     adjacency_free(&ways->edges);
     ARRAY_FREE(ways->letters);
     components_free(&ways->components);

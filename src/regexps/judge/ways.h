@@ -8,11 +8,16 @@
 #include "regexps/judge/futures.h"
 #include "regexps/judge/trail.h"
 
+typedef struct {
+    uint32_t state, future;
+} WayNode;
+
 /* Zero it, and end with ways_free. Two ways over one letter to one node are two edges. */
 typedef struct {
     const Model *model;
     const Futures *futures;
-    Trail nodes; /* a state and a future */
+    ARRAY(WayNode) nodes;
+    ARRAY(Origin) origins; /* by node: the last step of the shortest way to it */
     Adjacency edges;
     ARRAY(Letters) letters; /* by edge */
     Components components;
@@ -24,7 +29,7 @@ bool ways_make(Ways *ways, const Model *model, const Futures *futures, bool find
 void ways_free(Ways *ways);
 
 static inline uint32_t ways_future(const Ways *ways, uint32_t node) {
-    return trail_at(&ways->nodes, node).second;
+    return ways->nodes.items[node].future;
 }
 
 #define WAYS_EACH_EDGE(edge, ways, node)                                                           \

@@ -25,7 +25,8 @@ static inline CharSet char_set_of(uint64_t c) {
 }
 
 static inline bool char_set_has(CharSet set, uint32_t c) {
-    return c < CHAR_SET_SIZE && (set[c / 64] >> c % 64 & 1) != 0;
+    uint64_t half = c < 64 ? set[0] : set[1]; /* a variable index would copy the set to memory */
+    return c < CHAR_SET_SIZE && (half >> c % 64 & 1) != 0;
 }
 
 static inline bool char_set_is_empty(CharSet set) {

@@ -295,7 +295,7 @@ Syntax syntax_parse(Text pattern, RegexpFlags flags, Arena *arena) {
         .count = reader->error ? 0 : (uint32_t)parser.nodes.count,
         .capture_count = MAX(parser.captures, parser.capture_count),
         .depth = parser.depth,
-        .reading_cost = pattern.length + reader->unicode.bytes_searched,
+        .reading_cost = pattern.length + reader->unicode.cost,
         .flags = flags,
         .is_inexact = parser.is_inexact || reader->has_strings || reader->unicode.has_failed,
         .error = reader->error,

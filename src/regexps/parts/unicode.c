@@ -4,12 +4,24 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <pthread.h>
 
 enum {
-    BYTES_SEARCHED_MOST = 200 << 20, /* about 50 properties */
-    /* All characters up to U+1E943, the last that has a case, in UTF-8. */
-    BYTES_WITH_CASES = 0x80 + 2 * 0x780 + 3 * 0xf000 + 4 * 0xe944,
+    LAST_WITH_CASES = 0x1e943,
+    /* A question costs what the characters that it is about take in UTF-8. */
+    COST_OF_PROPERTY = 0x80 + 2 * 0x780 + 3 * 0xf000 + 4 * 0x100000,
+    COST_OF_CASES = 0x80 + 2 * 0x780 + 3 * 0xf000 + 4 * (LAST_WITH_CASES - CODE_UNIT_LAST),
+    COST_MOST = 200 << 20, /* about 50 properties */
+    CHUNK_BYTES = 16 << 10,
 };
+
+/* An answer takes a millisecond and never changes, so all patterns and threads share them. */
+static pthread_mutex_t answers_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct {
+    Interner questions;
+    ARRAY(CodeSet) sets; /* by question */
+    Arena arena;
+} answers;
 
 static void add_matches(const pcre2_code *code, Text text, CodeRanges *ranges) {
     pcre2_match_data *match = memory_required(pcre2_match_data_create(1, NULL));
@@ -27,34 +39,69 @@ static void add_matches(const pcre2_code *code, Text text, CodeRanges *ranges) {
     pcre2_match_data_free(match);
 }
 
-/* The characters that a PCRE2 pattern such as \p{L}+ finds in the first bytes of all. */
-static CodeSet search(Unicode *unicode, Text pattern, size_t bytes) {
-    StringId known = interner_find(&unicode->questions, pattern);
+/* Planes 4 to 16 are unassigned or private, but for the start of plane 14. The characters of each
+ * are alike up to its last two, so a match goes across those that are left out. */
+static uint32_t next_to_try(uint32_t code) {
+    enum { PLANE = 0x10000, FIRST_EMPTY_PLANE = 4, LAST_ALIKE = 0xfffd };
+    enum { TAGS_START = 0xe0000, TAGS_END = 0xe1000 };
+    if (code + 1 == LEAD_SURROGATE_FIRST)
+        return SURROGATE_LAST + 1;
+    bool is_tag = code >= TAGS_START && code < TAGS_END;
+    if (code / PLANE < FIRST_EMPTY_PLANE || is_tag || code % PLANE >= LAST_ALIKE)
+        return code + 1;
+    return code - code % PLANE + LAST_ALIKE;
+}
+
+/* Runs the pattern over the characters up to `last`. Each chunk of them begins with the end of the
+ * one before, so that the ranges join. */
+static CodeSet find_characters(const pcre2_code *code, uint32_t last, Arena *arena) {
+    CodeRanges ranges = {0};
+    char chunk[CHUNK_BYTES + sizeof(uint32_t)];
+    for (uint32_t character = 0; character < last;) {
+        size_t length = utf8_encode(character, chunk);
+        while (character < last && length < CHUNK_BYTES) {
+            character = next_to_try(character);
+            length += utf8_encode(character, chunk + length);
+        }
+        add_matches(code, (Text){chunk, length}, &ranges);
+    }
+    return code_set_make(&ranges, arena);
+}
+
+/* Call it with the lock held. NO_ID if PCRE2 refuses the pattern. */
+static StringId find_answer(Text pattern, uint32_t last) {
+    StringId known = interner_find(&answers.questions, pattern);
     if (known != NO_ID)
-        return unicode->answers.items[known];
-    Buffer *all = &unicode->every_character;
-    for (; all->length < bytes && unicode->next_code <= CODE_POINT_LAST; unicode->next_code++)
-        if (!code_is_surrogate(unicode->next_code))
-            utf8_add(all, unicode->next_code);
-    Text text = text_head(buffer_text(all), bytes);
+        return known;
     int cause;
     PCRE2_SIZE offset;
-    pcre2_code *code = NULL;
-    unicode->bytes_searched += text.length;
-    if (unicode->bytes_searched <= BYTES_SEARCHED_MOST)
-        code = pcre2_compile((PCRE2_SPTR)pattern.data, pattern.length, PCRE2_UTF, &cause, &offset,
-                             NULL);
-    if (!code) {
-        unicode->has_failed = true;
-        return (CodeSet){0};
-    }
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)pattern.data, pattern.length, PCRE2_UTF, &cause, &offset, NULL);
+    if (!code)
+        return NO_ID;
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
-    CodeRanges ranges = {0};
-    add_matches(code, text, &ranges);
+    ARRAY_PUSH(answers.sets, find_characters(code, last, &answers.arena));
     pcre2_code_free(code);
-    interner_add(&unicode->questions, pattern);
-    ARRAY_PUSH(unicode->answers, code_set_make(&ranges, unicode->arena));
-    return ARRAY_LAST(unicode->answers);
+    return interner_add(&answers.questions, pattern);
+}
+
+/* The characters up to `last` that a PCRE2 pattern such as \p{L}+ finds. A regexp pays for each of
+ * its different questions, so that what it may ask does not depend on the regexps before it. */
+static CodeSet search(Unicode *unicode, Text pattern, uint32_t last, size_t cost) {
+    bool is_paid = interner_find(&unicode->questions, pattern) != NO_ID;
+    if (!is_paid)
+        unicode->cost += cost;
+    CodeSet set = {0};
+    pthread_mutex_lock(&answers_lock);
+    StringId answer = is_paid || unicode->cost <= COST_MOST ? find_answer(pattern, last) : NO_ID;
+    if (answer != NO_ID)
+        set = answers.sets.items[answer];
+    pthread_mutex_unlock(&answers_lock);
+    if (answer == NO_ID)
+        unicode->has_failed = true;
+    else
+        interner_add(&unicode->questions, pattern);
+    return set;
 }
 
 /* PCRE2 knows the general categories only by their short names. */
@@ -81,7 +128,8 @@ static Text short_name(Text name) {
 
 CodeSet unicode_property(Unicode *unicode, Text name) {
     Text known = short_name(name);
-    return search(unicode, arena_printf(unicode->arena, "\\p{%.*s}+", TEXT_ARGS(known)), SIZE_MAX);
+    Text pattern = arena_printf(unicode->arena, "\\p{%.*s}+", TEXT_ARGS(known));
+    return search(unicode, pattern, CODE_POINT_LAST, COST_OF_PROPERTY);
 }
 
 static void add_ascii_cases(CodeRanges *ranges, CodeSet set, bool has_flag_u) {
@@ -113,15 +161,13 @@ CodeSet unicode_both_cases(Unicode *unicode, CodeSet set, bool has_flag_u) {
         buffer_printf(&pattern, "\\x{%x}-\\x{%x}", asked.items[i].first, asked.items[i].last);
     if (asked.count) {
         Text class = arena_printf(arena, "(?i)[%s]+", buffer_string(&pattern));
-        code_ranges_add(
-            &ranges, code_set_without(search(unicode, class, BYTES_WITH_CASES), unrelated, arena));
+        CodeSet found = search(unicode, class, LAST_WITH_CASES, COST_OF_CASES);
+        code_ranges_add(&ranges, code_set_without(found, unrelated, arena));
     }
     buffer_free(&pattern);
     return code_set_make(&ranges, arena);
 }
 
 void unicode_free(Unicode *unicode) {
-    buffer_free(&unicode->every_character);
     interner_free(&unicode->questions);
-    ARRAY_FREE(unicode->answers);
 }

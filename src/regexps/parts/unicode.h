@@ -6,15 +6,12 @@
 #include "base/intern.h"
 #include "regexps/parts/code_set.h"
 
-/* Remembers the answers for one pattern. Set `arena`, and end with unicode_free. */
+/* The questions of one pattern. Set `arena`, and end with unicode_free. */
 typedef struct {
     Arena *arena;
-    bool has_failed;        /* a property was unknown, or there were too many questions */
-    Buffer every_character; /* in order, up to `next_code` */
-    uint32_t next_code;
+    bool has_failed; /* a property was unknown, or there were too many questions */
     Interner questions;
-    ARRAY(CodeSet) answers;
-    size_t bytes_searched;
+    size_t cost; /* of those, in steps */
 } Unicode;
 
 /* What \p{name} matches. */
