@@ -57,7 +57,7 @@ static inline StringId add_text(Interner *interner, Text text, uint32_t hash) {
 }
 
 __attribute__((flatten)) StringId interner_add(Interner *interner, Text text) {
-    return add_text(interner, text, (uint32_t)hash_bytes(text.data, text.length));
+    return add_text(interner, text, (uint32_t)hash_for_lookup(text.data, text.length));
 }
 
 static void expect_hash(const HashSlots *slots, uint32_t hash) {
@@ -82,11 +82,13 @@ __attribute__((flatten)) StringId *interner_merge(Interner *interner, const Inte
 __attribute__((flatten)) StringId interner_find(const Interner *interner, Text text) {
     if (!interner->texts.count)
         return NO_ID;
-    return text_slot(interner, text, (uint32_t)hash_bytes(text.data, text.length))->id_plus_one - 1;
+    return text_slot(interner, text, (uint32_t)hash_for_lookup(text.data, text.length))
+               ->id_plus_one -
+           1;
 }
 
-void interner_expect(const Interner *interner, Text text) {
-    expect_hash(&interner->slots, (uint32_t)text_hash(text));
+__attribute__((flatten)) void interner_expect(const Interner *interner, Text text) {
+    expect_hash(&interner->slots, (uint32_t)hash_for_lookup(text.data, text.length));
 }
 
 void interner_free(Interner *interner) {

@@ -105,7 +105,7 @@ static Text value_of(const GccPart *part, Buffer *scratch) {
 }
 
 static StringId recall_name(GccMessage *message, Sink *sink, Text words) {
-    uint64_t hash = hash_bytes(words.data, words.length);
+    uint64_t hash = hash_for_lookup(words.data, words.length);
     GccRecent *recent = &message->recent_names[hash % GCC_RECENT_NAMES];
     if (!hash || recent->hash != hash)
         *recent = (GccRecent){hash, name_of(words, sink, &message->scratch)};
@@ -115,8 +115,8 @@ static StringId recall_name(GccMessage *message, Sink *sink, Text words) {
 /* `key` is a literal, so its address stands for it. */
 static void add_argument(GccMessage *message, Sink *sink, const char *key, Text value, Location at,
                          ArgumentRole role) {
-    uint64_t hash =
-        hash_combine(hash_bytes(value.data, value.length), (uintptr_t)key ^ (uint64_t)role << 56);
+    uint64_t hash = hash_combine(hash_for_lookup(value.data, value.length),
+                                 (uintptr_t)key ^ (uint64_t)role << 56);
     if (at.file != NO_ID)
         hash = hash_combine(hash_combine(hash, at.file), (uint64_t)at.line << 32 | at.column);
     GccRecent *recent = &message->recent_arguments[hash % GCC_RECENT_ARGUMENTS];

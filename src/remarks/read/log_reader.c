@@ -2,26 +2,14 @@
  * lines; log_finish.c makes remarks of them. */
 #include "base/number.h"
 #include "base/path.h"
-#include "remarks/read/log_entries.h"
-#include "remarks/read/log_line.h"
+#include "remarks/read/log_context.h"
+#include "remarks/read/log_known.h"
 
 #include <fnmatch.h>
 
+#define LISTING_END " [-Rpass-analysis=asm-printer]"
+
 enum { MESSAGE_LIMIT = 1 << 20, LINES_OF_A_MIXTURE = 3, LINES_TO_A_NOTE = 64 };
-
-/* A line with a place and a tail. */
-typedef struct {
-    LogLineKind kind;
-    Location location;
-    uint32_t tail;
-    uint64_t number;
-} Placed;
-
-typedef enum {
-    NAME_UNKNOWN,
-    NAME_OF_FILE,
-    NAME_OF_PLAIN_FILE, /* a remark's line began with it, and no part of it looks like a position */
-} NameKind;
 
 typedef struct {
     Sink *sink;
@@ -30,13 +18,10 @@ typedef struct {
     bool is_no_log;
     uint64_t count;
 
-    /* Most lines repeat a file and a tail, and need no more than a look-up. */
-    StringId latest_file;
-    ARRAY(uint8_t) names;     /* a NameKind for each of the run's strings */
-    ARRAY(LogLineKind) kinds; /* by tail; LOG_LINE_OTHER if no line began with it */
+    KnownLines known;
 
     /* A remark whose message may go on in the next line. */
-    Placed open; /* of kind LOG_LINE_OTHER if there is none */
+    PlacedLine open; /* of kind LOG_LINE_OTHER if there is none */
     Buffer open_tail;
     bool is_cut_off;
 
@@ -67,17 +52,11 @@ static bool is_named_like_no_log(Text path) {
     return found;
 }
 
-static Location location_of(Reader *reader, LogPlace place) {
-    if (!place.file.length)
-        return NO_LOCATION;
-    return (Location){sink_intern(reader->sink, place.file), place.line, place.column};
-}
-
-static Text tail_of(const Reader *reader, const Placed *line) {
+static Text tail_of(const Reader *reader, const PlacedLine *line) {
     return interner_text(&reader->logs->tails, line->tail);
 }
 
-static void add_entry(Reader *reader, const Placed *line) {
+static void add_entry(Reader *reader, const PlacedLine *line) {
     ARRAY_PUSH(reader->log->entries, (LogEntry){line->tail, line->location});
     reader->count++;
     reader->latest_kind = line->kind;
@@ -90,7 +69,7 @@ static void note_mixed(Reader *reader, uint64_t line) {
     reader->latest_mixed_line = line;
 }
 
-static void open_message(Reader *reader, const Placed *line) {
+static void open_message(Reader *reader, const PlacedLine *line) {
     reader->open = *line;
     buffer_set(&reader->open_tail, line->kind == LOG_LINE_TOOL ? TEXT("remark: ") : TEXT(""));
     buffer_add(&reader->open_tail, tail_of(reader, line));
@@ -100,7 +79,7 @@ static void open_message(Reader *reader, const Placed *line) {
 
 /* clang's message ends in its flag. Without one, its end cannot be told from what follows. */
 static void finish_message(Reader *reader) {
-    Placed line = reader->open;
+    PlacedLine line = reader->open;
     reader->open.kind = LOG_LINE_OTHER;
     Text tail = buffer_text(&reader->open_tail);
     bool is_clang = line.kind == LOG_LINE_CLANG_START;
@@ -149,16 +128,6 @@ static bool continue_message(Reader *reader, Text text) {
     return true;
 }
 
-static bool is_in_margin(char c) {
-    return c == ' ' || char_is_digit(c);
-}
-
-/* "   12 | code", or the caret under it. */
-static inline bool is_excerpt(Text text) {
-    return text_starts(text, " ") && text_take_while(&text, is_in_margin).length &&
-           text_starts(text, "|");
-}
-
 static void take_excerpt(Reader *reader, const Line *line) {
     close_message(reader);
     if (text_ends(line->text, "]") && log_ends_in_flag(line->text)) {
@@ -172,77 +141,8 @@ static void take_excerpt(Reader *reader, const Line *line) {
     }
 }
 
-static StringId known_file(Reader *reader, Text *text) {
-    Text latest = run_text(reader->sink->run, reader->latest_file);
-    if (latest.length && text_starts(text_from(*text, latest.length), ":") &&
-        bytes_equal(text->data, latest.data, latest.length)) {
-        *text = text_from(*text, latest.length);
-        return reader->latest_file;
-    }
-    const char *colon = memchr(text->data, ':', text->length);
-    Text name = text_head(*text, colon ? (size_t)(colon - text->data) : 0);
-    *text = text_from(*text, name.length);
-    StringId id = name.length && char_is_digit(*text_from(*text, 1).data)
-                      ? interner_find(&reader->sink->run->strings, name)
-                      : NO_ID;
-    if (id >= reader->names.count || reader->names.items[id] == NAME_UNKNOWN)
-        return NO_ID;
-    return reader->latest_file = id;
-}
-
-static void learn_kind(Reader *reader, const Placed *line) {
-    ARRAY_COVER(reader->kinds, line->tail);
-    reader->kinds.items[line->tail] = line->kind;
-}
-
-static bool is_plain_remark(LogLineKind kind) {
-    return kind == LOG_LINE_CLANG || kind == LOG_LINE_CLANG_START || kind == LOG_LINE_GCC;
-}
-
-/* After a plain file's name and a position, the tail alone tells what the line is. */
-static bool learn_tail(Reader *reader, Text tail, Placed *line) {
-    if (reader->names.items[line->location.file] != NAME_OF_PLAIN_FILE)
-        return false;
-    line->kind = log_kind_of_tail(tail, run_text(reader->sink->run, line->location.file));
-    if (!is_plain_remark(line->kind))
-        return false;
-    line->tail = interner_add(&reader->logs->tails, tail);
-    learn_kind(reader, line);
-    return true;
-}
-
-/* The quick way, for a line whose file an earlier line had. */
-static bool recall(Reader *reader, Text text, Placed *line) {
-    bool is_rustc = text_take(&text, "note: "), is_tool = !is_rustc && text_take(&text, "remark: ");
-    StringId file = known_file(reader, &text);
-    LogPlace place;
-    if (file == NO_ID || !log_take_position(&text, &place) ||
-        !(is_rustc ? text_take(&text, " ") : text_take(&text, ": ")))
-        return false;
-    line->tail = interner_find(&reader->logs->tails, text);
-    line->kind =
-        line->tail < reader->kinds.count ? reader->kinds.items[line->tail] : LOG_LINE_OTHER;
-    line->location = (Location){file, place.line, place.column};
-    if (line->kind == LOG_LINE_OTHER)
-        return !is_rustc && !is_tool && learn_tail(reader, text, line);
-    return is_rustc == (line->kind == LOG_LINE_RUSTC) && is_tool == (line->kind == LOG_LINE_TOOL);
-}
-
-static Placed learn(Reader *reader, const LogLine *parsed, uint64_t number) {
-    Placed line = {parsed->kind, location_of(reader, parsed->place),
-                   interner_add(&reader->logs->tails, parsed->tail), number};
-    if (line.location.file == NO_ID)
-        return line;
-    learn_kind(reader, &line);
-    bool is_plain = is_plain_remark(line.kind) && !text_contains(parsed->place.file, "(");
-    ARRAY_COVER(reader->names, line.location.file);
-    uint8_t *name = &reader->names.items[line.location.file];
-    *name = (uint8_t)MAX(*name, is_plain ? NAME_OF_PLAIN_FILE : NAME_OF_FILE);
-    return line;
-}
-
 /* For code with no line, clang gives the function's place, and then the true one in a note. */
-static bool correct_latest_place(Reader *reader, const Placed *note) {
+static bool correct_latest_place(Reader *reader, const PlacedLine *note) {
     Text file = tail_of(reader, note);
     if (reader->latest_kind != LOG_LINE_CLANG ||
         note->number > reader->latest_line + LINES_TO_A_NOTE ||
@@ -253,11 +153,11 @@ static bool correct_latest_place(Reader *reader, const Placed *note) {
     Text position = text_from(file, text_find_last(text_head(file, column_at), ":"));
     LogPlace place = {text_head(file, file.length - position.length)};
     if (latest->line == note->location.line && log_take_position(&position, &place))
-        *latest = location_of(reader, place);
+        *latest = log_location(reader->sink, place);
     return true;
 }
 
-static bool take_note(Reader *reader, const Placed *note) {
+static bool take_note(Reader *reader, const PlacedLine *note) {
     if (reader->latest_kind != LOG_LINE_GCC && reader->latest_kind != LOG_LINE_GCC_NOTE)
         return correct_latest_place(reader, note);
     if (text_starts(tail_of(reader, note), "note: '#pragma") ||
@@ -271,7 +171,7 @@ static bool take_note(Reader *reader, const Placed *note) {
     return true;
 }
 
-static bool take_placed(Reader *reader, const Placed *line) {
+static bool take_placed(Reader *reader, const PlacedLine *line) {
     close_message(reader);
     if (line->kind == LOG_LINE_GCC_NOTE)
         return take_note(reader, line);
@@ -299,7 +199,7 @@ static bool take_parsed_line(Reader *reader, const LogLine *parsed, uint64_t lin
         break;
     case LOG_LINE_DIAGNOSTIC: reader->latest_kind = parsed->kind; return false;
     default: {
-        Placed placed = learn(reader, parsed, line);
+        PlacedLine placed = log_known_learn(&reader->known, parsed, line);
         return take_placed(reader, &placed);
     }
     }
@@ -318,23 +218,19 @@ static bool take_other_line(Reader *reader, const Line *line) {
            text_starts(line->text, "    ");
 }
 
-static inline bool is_include_trail(Text text) {
-    return text_starts(text, "In file included from ") && !text_ends(text, "]");
-}
-
 static bool take_line(Reader *reader, const Line *whole) {
     const Line *line = &(Line){.text = text_trim_end(whole->text), .number = whole->number};
     if (reader->is_no_log)
         return false;
     reader->is_cut_off = whole->ending == ENDING_NONE;
-    if (is_excerpt(line->text)) {
+    if (log_is_excerpt(line->text)) {
         take_excerpt(reader, line);
         return reader->count > 0;
     }
-    if (reader->count && is_include_trail(line->text))
+    if (reader->count && log_is_include_trail(line->text))
         return true;
-    Placed placed = {.number = line->number};
-    if (recall(reader, line->text, &placed))
+    PlacedLine placed = {.number = line->number};
+    if (log_known_recall(&reader->known, line->text, &placed))
         return take_placed(reader, &placed);
     LogLine parsed = log_line_parse(line->text);
     if (parsed.kind == LOG_LINE_UNMARKED && reader->open.kind == LOG_LINE_TOOL)
@@ -347,44 +243,21 @@ static bool take_line(Reader *reader, const Line *whole) {
            take_parsed_line(reader, &parsed, line->number);
 }
 
-/* Half of clang's lines quote the source or say what included it. They tell us nothing. */
-static void skip_context(Lines *lines) {
-    for (;;) {
-        Text ahead = lines_clean_ahead(lines);
-        if (!text_starts(ahead, " ") && !text_starts(ahead, "In file "))
-            return;
-        const char *end = memchr(ahead.data, '\n', ahead.length);
-        if (!end)
-            return;
-        Text text = {ahead.data, (size_t)(end - ahead.data)};
-        bool may_hide_remark = end[-1] == ']' || end[-1] <= ' ';
-        if (may_hide_remark || (!is_include_trail(text) && !is_excerpt(text)))
-            return;
-        lines_skip(lines, text.length + 1, 1);
-    }
-}
-
-/* The lines at the front that are like "MOV64rm: 2". */
-static Text take_listing(Text *text, uint64_t *line_count) {
-    Text whole = *text, rest = *text;
-    while (text_take_while(&rest, char_is_word).length && text_take(&rest, ": ") &&
-           text_take_while(&rest, char_is_digit).length && text_take(&rest, "\n")) {
-        *text = rest;
-        ++*line_count;
-    }
-    return text_head(whole, whole.length - text->length);
-}
-
-/* Many of the rest belong to remarks that count a block's instructions, one kind to a line. */
+/* Many lines belong to remarks that count a block's instructions, one kind to a line. */
 static void continue_with_listing(Reader *reader, Lines *lines) {
     Text ahead = lines_clean_ahead(lines);
     uint64_t line_count = 0;
-    Text listing = take_listing(&ahead, &line_count);
+    Text listing = log_take_listing(&ahead, &line_count);
     if (!line_count || reader->open_tail.length + listing.length > MESSAGE_LIMIT)
         return;
     buffer_add_char(&reader->open_tail, '\n');
     buffer_add(&reader->open_tail, text_head(listing, listing.length - 1));
     lines_skip(lines, listing.length, line_count);
+    if (!text_starts(ahead, LISTING_END "\n") ||
+        reader->open_tail.length + strlen(LISTING_END) > MESSAGE_LIMIT)
+        return;
+    continue_message(reader, TEXT(LISTING_END));
+    lines_skip(lines, strlen(LISTING_END "\n"), 1);
 }
 
 static bool read_line(void *state, const Line *line) {
@@ -395,8 +268,8 @@ static bool read_line(void *state, const Line *line) {
         return true;
     if (reader->open.kind == LOG_LINE_CLANG_START)
         continue_with_listing(reader, line->source);
-    else if (reader->open.kind == LOG_LINE_OTHER && reader->latest_kind == LOG_LINE_CLANG)
-        skip_context(line->source);
+    if (reader->open.kind == LOG_LINE_OTHER && reader->latest_kind == LOG_LINE_CLANG)
+        log_skip_context(line->source);
     return true;
 }
 
@@ -412,7 +285,7 @@ static void *open_reader(Sink *sink) {
     reader->sink = sink;
     reader->logs = held_logs_of(sink->run);
     reader->log = held_log_of(reader->logs, sink->input);
-    reader->latest_file = NO_ID;
+    reader->known = log_known_open(sink, &reader->logs->tails);
     reader->is_no_log =
         !sink_input(sink)->named && is_named_like_no_log(run_input_path(sink->run, sink->input));
     return reader;
@@ -432,8 +305,7 @@ static void finish(void *state) {
                   "skipped %s line%s that compilers wrote at the same time, first here, and others "
                   "may be wrong; build with make -O, or with ninja",
                   COUNTED(reader->mixed_count));
-    ARRAY_FREE(reader->names);
-    ARRAY_FREE(reader->kinds);
+    log_known_free(&reader->known);
     buffer_free(&reader->open_tail);
     free(reader);
 }

@@ -35,6 +35,16 @@ static inline bool yaml_line_is_in_arguments(YamlLineType type) {
            type == YAML_LINE_ARGUMENT_LOCATION;
 }
 
+/* Whether such a line can be part of a document, after its first. */
+static inline bool yaml_line_continues(YamlLineType type) {
+    return type != YAML_LINE_START && type != YAML_LINE_END && type != YAML_LINE_FOREIGN;
+}
+
+/* For a document's second line: LLVM pads its keys, and the tools that rewrite remarks do not. */
+static inline bool yaml_line_is_padded_pass(Text line) {
+    return text_starts(line, "Pass:  ");
+}
+
 typedef struct {
     YamlLineType type;
     union {

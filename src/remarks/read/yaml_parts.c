@@ -28,14 +28,17 @@ static inline bool take_last_number(Text *text, const char *label, uint32_t *val
            text_take_end(text, label);
 }
 
-/* As in "Line: 12, Column: 3 }". */
+bool yaml_take_last_numbers(Text *text, uint32_t *line, uint32_t *column) {
+    return text_take_end(text, " }") && take_last_number(text, ", Column: ", column) &&
+           take_last_number(text, " Line: ", line);
+}
+
 static inline void find_numbers(RecordText *record) {
     Text head = record->head;
     const char *brace = memchr(head.data, '}', head.length);
-    Text lead = text_head(head, brace ? (size_t)(brace - head.data) : 0);
-    bool found = brace && brace[1] == '\n' && text_take_end(&lead, " ") &&
-                 take_last_number(&lead, ", Column: ", &record->column) &&
-                 take_last_number(&lead, " Line: ", &record->line);
+    Text lead = text_head(head, brace ? (size_t)(brace + 1 - head.data) : 0);
+    bool found =
+        brace && brace[1] == '\n' && yaml_take_last_numbers(&lead, &record->line, &record->column);
     record->numbers =
         found ? (Text){lead.data + lead.length, (size_t)(brace - lead.data) - lead.length}
               : (Text){head.data + head.length, 0};
@@ -85,15 +88,13 @@ static void take_other_head(KnownParts *known, Text text, RecordText *record) {
     find_numbers(record);
     Text lead = text_head(text, (size_t)(record->numbers.data - text.data));
     Text tail = text_from(record->head, lead.length + record->numbers.length);
-    const uint64_t key[] = {hash_bytes(lead.data, lead.length), hash_bytes(tail.data, tail.length)};
-    known->last_head = KEYSET_ADD(&known->head_keys, key);
-    if (known->last_head == known->heads.count)
-        ARRAY_PUSH(known->heads, (KnownHead){.line_count = 0});
+    known->last_head_hash = hash_combine(hash_for_lookup(lead.data, lead.length),
+                                         hash_for_lookup(tail.data, tail.length));
     buffer_set(&known->last_lead, lead);
     buffer_set(&known->last_tail, tail);
 }
 
-/* A part is known by its hash, which spares keeping its text. */
+/* A part is known by its hash, which spares keeping its text; see hash_for_lookup. */
 __attribute__((flatten)) bool known_parts_cut(KnownParts *known, Text text, RecordText *record) {
     size_t end = text_starts(text, "--- !") ? find_end(text) : TEXT_NOT_FOUND;
     if (end == TEXT_NOT_FOUND)
@@ -103,14 +104,17 @@ __attribute__((flatten)) bool known_parts_cut(KnownParts *known, Text text, Reco
         take_other_head(known, text, record);
     record->arguments = text_from(text, record->head.length);
     record->length = end + strlen("...\n");
-    record->head_id = known->last_head;
-    record->arguments_hash = hash_bytes(record->arguments.data, record->arguments.length);
+    record->head_hash = known->last_head_hash;
+    record->arguments_hash = hash_for_lookup(record->arguments.data, record->arguments.length);
     __builtin_prefetch(&known->arguments[record->arguments_hash % KNOWN_ARGUMENTS]);
     return true;
 }
 
 KnownHead *known_head_of(KnownParts *known, const RecordText *record) {
-    return &known->heads.items[record->head_id];
+    KnownHead *head = &known->heads[record->head_hash % KNOWN_HEADS];
+    if (head->hash != record->head_hash)
+        *head = (KnownHead){.hash = record->head_hash};
+    return head;
 }
 
 KnownArguments *known_arguments_of(KnownParts *known, const RecordText *record) {
@@ -121,8 +125,6 @@ KnownArguments *known_arguments_of(KnownParts *known, const RecordText *record) 
 }
 
 void known_parts_free(KnownParts *known) {
-    keyset_free(&known->head_keys);
     buffer_free(&known->last_lead);
     buffer_free(&known->last_tail);
-    ARRAY_FREE(known->heads);
 }

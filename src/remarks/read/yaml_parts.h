@@ -13,12 +13,12 @@ typedef struct {
     Text numbers; /* empty if it has none */
     uint32_t line, column;
     size_t length; /* with the "..." that ends it */
-    uint32_t head_id;
-    uint64_t arguments_hash;
+    uint64_t head_hash, arguments_hash;
 } RecordText;
 
 /* Its line count is 0 until the reader has filled it in. */
 typedef struct {
+    uint64_t hash;
     Remark remark;
     int64_t hotness;
     uint32_t line_count;
@@ -30,14 +30,14 @@ typedef struct {
     uint32_t list, line_count;
 } KnownArguments;
 
-/* Each list has one place, and replaces what was there. One that is forgotten is read again. */
-enum { KNOWN_ARGUMENTS = 1 << 12 };
+/* Each part has one place, and replaces what was there. One that is forgotten is read again. A head
+ * names its function, so few are in use at a time. */
+enum { KNOWN_HEADS = 1 << 7, KNOWN_ARGUMENTS = 1 << 12 };
 
 typedef struct {
-    KeySet head_keys;
-    ARRAY(KnownHead) heads;
+    KnownHead heads[KNOWN_HEADS];
     KnownArguments arguments[KNOWN_ARGUMENTS];
-    uint32_t last_head;
+    uint64_t last_head_hash;
     Buffer last_lead, last_tail; /* its text before and after the numbers */
 } KnownParts;
 
@@ -48,5 +48,8 @@ bool known_parts_cut(KnownParts *known, Text text, RecordText *record);
 KnownHead *known_head_of(KnownParts *known, const RecordText *record);
 KnownArguments *known_arguments_of(KnownParts *known, const RecordText *record);
 void known_parts_free(KnownParts *known);
+
+/* Takes the end of a place, such as " Line: 12, Column: 3 }". It may take part of it and fail. */
+bool yaml_take_last_numbers(Text *text, uint32_t *line, uint32_t *column);
 
 #endif
