@@ -18,7 +18,8 @@ typedef struct {
     size_t count;
 } GccParts;
 
-/* Most names and arguments came a moment ago, and are known by their hashes. */
+/* Most names and arguments came a moment ago, and are known by their hashes alone; see
+ * hash_for_lookup. */
 enum { GCC_RECENT_NAMES = 256, GCC_RECENT_ARGUMENTS = 2048 };
 
 typedef struct {

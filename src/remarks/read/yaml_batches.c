@@ -102,7 +102,7 @@ static bool read_part(YamlBatches *batches, Text text, uint32_t *line_count) {
 
 static bool has_llvm_padding(Text head) {
     take_line(&head);
-    return yaml_line_is_padded_pass(head);
+    return yaml_line_is_padded_pass(take_line(&head));
 }
 
 static bool learn_head(YamlBatches *batches, const RecordText *text, KnownHead *head) {

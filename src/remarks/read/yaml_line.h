@@ -42,7 +42,8 @@ static inline bool yaml_line_continues(YamlLineType type) {
 
 /* For a document's second line: LLVM pads its keys, and the tools that rewrite remarks do not. */
 static inline bool yaml_line_is_padded_pass(Text line) {
-    return text_starts(line, "Pass:  ");
+    Text start = text_head(line, strlen("Pass:  ")); /* less, if the line is cut off */
+    return text_search(TEXT("Pass:  "), start) == 0;
 }
 
 typedef struct {
