@@ -25,7 +25,8 @@ size_t text_search(Text text, Text wanted) {
         if (!first)
             break;
         at = (size_t)(first - text.data);
-        if (memcmp(first, wanted.data, wanted.length) == 0)
+        if (first[wanted.length - 1] == wanted.data[wanted.length - 1] &&
+            bytes_equal(first, wanted.data, wanted.length))
             return at;
     }
     return TEXT_NOT_FOUND;

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 /* The thread sleeps until half of the blocks are free, since waking it takes time. */
-enum { BLOCK_COUNT = 4, BLOCK_SIZE = 64 * 1024 };
+enum { BLOCK_COUNT = 8, BLOCK_SIZE = 64 * 1024 };
 
 typedef struct {
     size_t length; /* 0 at the end of the source */
@@ -46,7 +46,7 @@ static const Block *wait_for_block(ReadAhead *ahead) {
     if (ahead->offset && ahead->offset == ahead->blocks[ahead->emptied % BLOCK_COUNT].length) {
         ahead->offset = 0;
         ahead->emptied++;
-        if (ahead->filled - ahead->emptied <= BLOCK_COUNT / 2)
+        if (ahead->filled - ahead->emptied == BLOCK_COUNT / 2)
             pthread_cond_signal(&ahead->changed);
     }
     while (ahead->emptied == ahead->filled)

@@ -1,5 +1,6 @@
 #include "load/loader.h"
 
+#include "base/freed_memory.h"
 #include "catalog/catalog.h"
 #include "input/members.h"
 #include "load/archive.h"
@@ -155,6 +156,8 @@ static void *work(void *context) {
         }
         size_t task = loader->next_to_read++;
         pthread_mutex_unlock(&loader->lock);
+        if (task == loader->plan.count - 1)
+            freed_memory_give_back();
         Run *part = read_task(loader, &loader->plan.items[task]);
         pthread_mutex_lock(&loader->lock);
         loader->parts[task] = part;
@@ -191,6 +194,7 @@ static void make_plan(Loader *loader) {
 
 static void read_all(Loader *loader) {
     loader->next_to_read = loader->next_to_merge = 0;
+    freed_memory_keep();
     loader->parts = MEMORY_NEW(Run *, loader->plan.count);
     size_t wanted = MIN(loader->options.jobs, loader->plan.count), started = 0;
     atomic_store(&loader->scan.spare_threads, loader->options.jobs - wanted);

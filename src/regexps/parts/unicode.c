@@ -12,6 +12,8 @@ enum {
     COST_OF_PROPERTY = 0x80 + 2 * 0x780 + 3 * 0xf000 + 4 * 0x100000,
     COST_OF_CASES = 0x80 + 2 * 0x780 + 3 * 0xf000 + 4 * (LAST_WITH_CASES - CODE_UNIT_LAST),
     COST_MOST = 200 << 20, /* about 50 properties */
+    ROW = 64,              /* characters that differ only in their last byte of UTF-8 */
+    ROW_BYTES_MOST = 4 * ROW,
     CHUNK_BYTES = 16 << 10,
 };
 
@@ -40,28 +42,39 @@ static void add_matches(const pcre2_code *code, Text text, CodeRanges *ranges) {
 }
 
 /* Planes 4 to 16 are unassigned or private, but for the start of plane 14. The characters of each
- * are alike up to its last two, so a match goes across those that are left out. */
-static uint32_t next_to_try(uint32_t code) {
-    enum { PLANE = 0x10000, FIRST_EMPTY_PLANE = 4, LAST_ALIKE = 0xfffd };
+ * are alike up to its last row, so a match goes across the rows that are left out. */
+static uint32_t next_row(uint32_t row) {
+    enum { PLANE = 0x10000, FIRST_EMPTY_PLANE = 4, LAST_ROW = PLANE - ROW };
     enum { TAGS_START = 0xe0000, TAGS_END = 0xe1000 };
-    if (code + 1 == LEAD_SURROGATE_FIRST)
+    if (row + ROW == LEAD_SURROGATE_FIRST)
         return SURROGATE_LAST + 1;
-    bool is_tag = code >= TAGS_START && code < TAGS_END;
-    if (code / PLANE < FIRST_EMPTY_PLANE || is_tag || code % PLANE >= LAST_ALIKE)
-        return code + 1;
-    return code - code % PLANE + LAST_ALIKE;
+    bool has_tags = row >= TAGS_START && row < TAGS_END;
+    if (row / PLANE < FIRST_EMPTY_PLANE || has_tags || row % PLANE == LAST_ROW)
+        return row + ROW;
+    return row - row % PLANE + LAST_ROW;
 }
 
-/* Runs the pattern over the characters up to `last`. Each chunk of them begins with the end of the
- * one before, so that the ranges join. */
+/* Needs room for ROW_BYTES_MOST, and returns how many it takes. */
+static size_t spell_row(uint32_t row, char *out) {
+    char first[4] = {0};
+    size_t size = utf8_encode(row, first);
+    for (size_t i = 0; i < ROW; i++) {
+        memcpy(out + i * size, first, sizeof first);
+        out[i * size + size - 1] = (char)(first[size - 1] + (char)i);
+    }
+    return ROW * size;
+}
+
+/* Runs the pattern over the rows up to the one with `last`. Each chunk of them begins with the end
+ * of the one before, so that the ranges join. */
 static CodeSet find_characters(const pcre2_code *code, uint32_t last, Arena *arena) {
     CodeRanges ranges = {0};
-    char chunk[CHUNK_BYTES + sizeof(uint32_t)];
-    for (uint32_t character = 0; character < last;) {
-        size_t length = utf8_encode(character, chunk);
-        while (character < last && length < CHUNK_BYTES) {
-            character = next_to_try(character);
-            length += utf8_encode(character, chunk + length);
+    char chunk[CHUNK_BYTES + ROW_BYTES_MOST];
+    for (uint32_t row = 0; row + ROW <= last;) {
+        size_t length = spell_row(row, chunk);
+        while (row + ROW <= last && length < CHUNK_BYTES) {
+            row = next_row(row);
+            length += spell_row(row, chunk + length);
         }
         add_matches(code, (Text){chunk, length}, &ranges);
     }

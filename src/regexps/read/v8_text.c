@@ -71,19 +71,21 @@ bool v8_parse_listed(Text line, V8Line *listed) {
     return take_instruction(line, listed);
 }
 
+static bool is_backslash(char c) {
+    return c == '\\';
+}
+
 bool v8_parse_header(Text text, V8Header *header) {
     *header = (V8Header){0};
-    for (size_t at = 0; at < text.length; at++) {
-        if (text.data[at] == '\\') {
-            at++;
-        } else if (text.data[at] == '/' && text_starts(text_from(text, at), SUBJECT_START)) {
-            Text rest = text_from(text, at + strlen(SUBJECT_START));
-            header->pattern = text_head(text, at);
-            header->subject_cut = text_take_end(&rest, " (truncated)");
-            bool closed = text_take_end(&rest, "'");
-            header->subject = rest;
-            return closed;
-        }
+    for (Text rest = text; text_contains(rest, SUBJECT_START);) {
+        Text before = text_take_field(&rest, SUBJECT_START);
+        if (text_take_end_while(&before, is_backslash).length % 2)
+            continue; /* the slash is escaped */
+        header->pattern = text_head(text, text.length - rest.length - strlen(SUBJECT_START));
+        header->subject_cut = text_take_end(&rest, " (truncated)");
+        bool closed = text_take_end(&rest, "'");
+        header->subject = rest;
+        return closed;
     }
     return false;
 }

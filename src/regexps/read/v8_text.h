@@ -2,6 +2,7 @@
 #ifndef OPTSCOPE_REGEXPS_READ_V8_TEXT_H
 #define OPTSCOPE_REGEXPS_READ_V8_TEXT_H
 
+#include "base/sixteen_bytes.h"
 #include "regexps/index.h"
 
 #define V8_RUN_START "Start bytecode interpreter"
@@ -26,5 +27,19 @@ bool v8_parse_listed(Text line, V8Line *listed);
 /* `text` is what follows V8_PATTERN_START, newlines included. False until it is a whole header;
  * even then, `pattern` is set once its end has been seen. */
 bool v8_parse_header(Text text, V8Header *header);
+
+/* For a step that was parsed from the front of many lines: whether it is all in the first, and that
+ * ends with just this instruction. */
+static inline bool v8_step_is_line_with(const V8Line *step, Text instruction) {
+    Text rest = step->instruction;
+    if (!instruction.length || rest.length <= instruction.length ||
+        rest.data[instruction.length] != '\n' || rest.data[instruction.length - 1] == '\r')
+        return false;
+    /* The parser does not look at the current character, which lies within these bytes. */
+    SixteenBytes breaks = (bytes_sixteen(rest.data - sizeof breaks) == '\n') |
+                          (bytes_sixteen(rest.data - 2 * sizeof breaks) == '\n');
+    return bytes_first_set(breaks) == sizeof breaks &&
+           bytes_equal(rest.data, instruction.data, instruction.length);
+}
 
 #endif

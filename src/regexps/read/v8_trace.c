@@ -245,26 +245,50 @@ static inline StringId intern_instruction(Reader *reader, const Line *line, Text
     return NO_ID;
 }
 
+/* The text at a pattern's pc is nearly always what it was, and comparing beats hashing. */
+static inline StringId *recent_text(Reader *reader, uint32_t pc) {
+    return &reader->recent_texts[(pc / 4 + reader->recorder.pattern * 0x9e3779b1U) % RECENT_TEXTS];
+}
+
+static inline void record_step(Reader *reader, uint64_t line, const V8Line *step, StringId text) {
+    reader->last_text = text;
+    reader->last_line = line;
+    sink_input(reader->sink)->records++;
+    RegexpCode code = {step->pc, text};
+    check_limits(reader, regexp_recorder_step(&reader->recorder, code, step->state));
+}
+
 static inline void read_step(Reader *reader, const Line *line, const V8Line *step) {
     if (line->ending == ENDING_NONE && !is_verdict(step->instruction)) {
         sink_skip(reader->sink, line->number, "skipped a step: the file is cut off here");
         return;
     }
-    /* The text at a pattern's pc is nearly always what it was, and comparing beats hashing. */
-    uint32_t place = (step->pc / 4 + reader->recorder.pattern * 0x9e3779b1U) % RECENT_TEXTS;
-    StringId text = reader->recent_texts[place] - 1;
+    StringId *recent = recent_text(reader, step->pc), text = *recent - 1;
     if (!text_equal(run_text(reader->sink->run, text), step->instruction))
         text = intern_instruction(reader, line, step->instruction);
     if (text == NO_ID)
         return;
-    reader->recent_texts[place] = text + 1;
+    *recent = text + 1;
     if (reader->phase != IN_RUN)
         enter_match(reader, line, step->pc);
-    reader->last_text = text;
-    reader->last_line = line->number;
-    sink_input(reader->sink)->records++;
-    RegexpCode code = {step->pc, reader->last_text};
-    check_limits(reader, regexp_recorder_step(&reader->recorder, code, step->state));
+    record_step(reader, line->number, step, text);
+}
+
+/* The quick way through a run: a step whose instruction is as expected needs no search for its end.
+ */
+static void read_expected_steps(Reader *reader, Lines *lines) {
+    while (reader->phase == IN_RUN) {
+        Text ahead = lines_clean_ahead(lines);
+        V8Line step;
+        if (!v8_parse_step(ahead, &step))
+            return;
+        StringId text = *recent_text(reader, step.pc) - 1;
+        Text expected = run_text(reader->sink->run, text);
+        if (!v8_step_is_line_with(&step, expected))
+            return;
+        lines_skip(lines, (size_t)(step.instruction.data - ahead.data) + expected.length + 1, 1);
+        record_step(reader, lines->count, &step, text);
+    }
 }
 
 static bool read_listed(Reader *reader, const Line *line) {
@@ -350,6 +374,8 @@ static bool read_line(void *state, const Line *line) {
     if (!v8_parse_step(line->text, &step))
         return read_other_line(reader, line);
     read_step(reader, line, &step);
+    if (line->source)
+        read_expected_steps(reader, line->source);
     return true;
 }
 

@@ -2,8 +2,11 @@
 
 HeldLogs *held_logs_of(Run *run) {
     RemarkIndex *index = run_remarks(run);
-    if (!index->held_logs)
-        index->held_logs = MEMORY_NEW(HeldLogs, 1);
+    if (!index->held_logs) {
+        HeldLogs *logs = index->held_logs = MEMORY_NEW(HeldLogs, 1);
+        logs->meanings.run = run;
+        logs->meanings.tails = &logs->tails;
+    }
     return index->held_logs;
 }
 
@@ -27,6 +30,9 @@ void held_logs_merge(Run *run, const Run *more, const MergeMap *map) {
             *copy = (LogEntry){log_entry_is_folder(entry) ? entry->tail : tails[entry->tail],
                                entry->location};
             copy->location.file = merge_string(map, entry->location.file);
+            /* Other threads are still reading now, and will be idle when the run is finished. */
+            if (!log_entry_is_folder(copy))
+                log_meaning(&logs->meanings, copy->tail);
         }
     }
     free(tails);
@@ -37,6 +43,7 @@ void held_logs_free(Run *run) {
     if (!logs)
         return;
     interner_free(&logs->tails);
+    log_meanings_free(&logs->meanings);
     ARRAY_EACH(log, logs->logs)
         ARRAY_FREE(log->entries);
     ARRAY_FREE(logs->logs);

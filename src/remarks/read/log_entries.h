@@ -4,6 +4,7 @@
 #define OPTSCOPE_REMARKS_READ_LOG_ENTRIES_H
 
 #include "remarks/read/formats.h"
+#include "remarks/read/log_meaning.h"
 
 /* In place of a tail. The location's file is then a folder. */
 #define LOG_ENTERING (NO_ID - 1)
@@ -19,9 +20,10 @@ typedef struct {
     ARRAY(LogEntry) entries;
 } HeldLog;
 
-/* A zeroed one is empty, and it owns all that it holds. */
+/* It owns all that it holds. */
 typedef struct HeldLogs {
     Interner tails;
+    LogMeanings meanings; /* of those */
     ARRAY(HeldLog) logs;
 } HeldLogs;
 

@@ -132,17 +132,15 @@ void held_logs_finish(Run *run, const SourceSearch *search, const Cancel *cancel
     (void)search, (void)cancel; /* what was read is still wanted after a cancel */
     HeldLogs *logs = run_remarks(run)->held_logs;
     if (logs && interner_count(&logs->tails)) {
-        LogMeanings meanings = {.run = run, .tails = &logs->tails};
         RecordedPlaces recorded = {0};
         recorded_places_gather(&recorded, run);
         ARRAY_EACH(log, logs->logs) {
             log_folders_apply(run, log);
-            log_repeats_drop(&recorded, &meanings, log);
-            add_log(&meanings, log);
+            log_repeats_drop(&recorded, &logs->meanings, log);
+            add_log(&logs->meanings, log);
             ARRAY_FREE(log->entries);
         }
         recorded_places_free(&recorded);
-        log_meanings_free(&meanings);
     }
     held_logs_free(run);
 }

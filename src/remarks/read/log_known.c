@@ -55,7 +55,8 @@ static bool learn_tail(KnownLines *known, Text tail, PlacedLine *line) {
     line->kind = log_kind_of_tail(tail, run_text(known->sink->run, line->location.file));
     if (!is_plain_remark(line->kind))
         return false;
-    line->tail = interner_add(known->tails, tail);
+    if (line->tail == NO_ID)
+        line->tail = interner_add(known->tails, tail);
     learn_kind(known, line);
     return true;
 }
@@ -67,7 +68,9 @@ bool log_known_recall(KnownLines *known, Text text, PlacedLine *line) {
     if (file == NO_ID || !log_take_position(&text, &place) ||
         !(is_rustc ? text_take(&text, " ") : text_take(&text, ": ")))
         return false;
-    line->tail = interner_find(known->tails, text);
+    /* Clang's new tail is all but sure to be added, and is long to hash twice. */
+    line->tail = text_starts(text, "remark: ") ? interner_add(known->tails, text)
+                                               : interner_find(known->tails, text);
     line->kind = line->tail < known->kinds.count ? known->kinds.items[line->tail] : LOG_LINE_OTHER;
     line->location = (Location){file, place.line, place.column};
     if (line->kind == LOG_LINE_OTHER)

@@ -23,7 +23,8 @@ static const KindWords clang_flags[] = {
 ALWAYS_INLINE bool take_words(Text *text, const char *words) {
     if (text_take(text, words))
         return true;
-    if (!text_equal(*text, text_trim_end(text_of(words))))
+    size_t length = strlen(words) - 1;
+    if (words[length] != ' ' || text->length != length || memcmp(text->data, words, length) != 0)
         return false;
     *text = TEXT("");
     return true;
@@ -40,8 +41,10 @@ static bool is_in_pass_name(char c) {
     return char_is_word(c) || c == '-';
 }
 
+/* Most are small letters, and a long log has millions of flags. */
 static bool is_in_flag(char c) {
-    return is_in_pass_name(c) || c == '=' || c == ',' || c == '.';
+    return (c >= 'a' && c <= 'z') || c == '-' || c == '=' || char_is_word(c) || c == ',' ||
+           c == '.';
 }
 
 /* Takes a flag from the end, and returns what follows its dash. */
@@ -92,8 +95,10 @@ static bool take_diagnostic(Text *tail) {
 LogTail log_tail_parse(Text tail) {
     LogTail parsed = {LOG_LLVM, .hotness = -1};
     if (take_words(&tail, "remark: ") || take_diagnostic(&tail)) {
-        Text flag = log_ends_in_flag(tail) ? take_flag(&tail) : TEXT("");
+        Text message = tail, flag = take_flag(&message);
         parsed.kind = take_kind(&flag, clang_flags);
+        if (parsed.kind)
+            tail = message;
         text_take(&flag, "=");
         parsed.pass = parsed.kind ? text_take_while(&flag, is_in_pass_name) : (Text){0};
         parsed.hotness = take_hotness(&tail);

@@ -138,6 +138,7 @@ void log_meaning_make(LogMeanings *meanings, uint32_t tail) {
 uint32_t log_meaning_in_pass(LogMeanings *meanings, uint32_t tail, StringId pass) {
     LogMeaning twin = *log_meaning(meanings, tail);
     if (!twin.twin) {
+        ARRAY_COVER(meanings->list, interner_count(meanings->tails) - 1);
         meanings->list.items[tail].twin = (uint32_t)meanings->list.count;
         twin.remark.pass = pass;
         ARRAY_PUSH(meanings->list, twin);

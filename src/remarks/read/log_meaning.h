@@ -32,7 +32,8 @@ static inline const LogMeaning *log_meaning(LogMeanings *meanings, uint32_t tail
     return &meanings->list.items[tail];
 }
 
-/* A tail that means the same, but comes from that pass; a tail has only one such twin. */
+/* A tail that means the same, but comes from that pass; a tail has only one such twin.
+ * No tail may be added after this. */
 uint32_t log_meaning_in_pass(LogMeanings *meanings, uint32_t tail, StringId pass);
 void log_meanings_free(LogMeanings *meanings);
 

@@ -78,13 +78,13 @@ static void open_message(Reader *reader, const PlacedLine *line) {
 }
 
 /* clang's message ends in its flag. Without one, its end cannot be told from what follows. */
-static void finish_message(Reader *reader) {
+static void finish_message(Reader *reader, bool is_flag_seen) {
     PlacedLine line = reader->open;
     reader->open.kind = LOG_LINE_OTHER;
     Text tail = buffer_text(&reader->open_tail);
     bool is_clang = line.kind == LOG_LINE_CLANG_START;
     line.kind = is_clang ? LOG_LINE_CLANG : line.kind;
-    if (!is_clang || log_ends_in_flag(tail)) {
+    if (!is_clang || is_flag_seen || log_ends_in_flag(tail)) {
         reader->has_flags |= is_clang;
         line.tail = interner_add(&reader->logs->tails, tail);
         add_entry(reader, &line);
@@ -99,7 +99,7 @@ static void finish_message(Reader *reader) {
 
 static inline void close_message(Reader *reader) {
     if (reader->open.kind != LOG_LINE_OTHER)
-        finish_message(reader);
+        finish_message(reader, false);
 }
 
 /* The later lines that LLVM's messages are known to have. */
@@ -256,7 +256,8 @@ static void continue_with_listing(Reader *reader, Lines *lines) {
     if (!text_starts(ahead, LISTING_END "\n") ||
         reader->open_tail.length + strlen(LISTING_END) > MESSAGE_LIMIT)
         return;
-    continue_message(reader, TEXT(LISTING_END));
+    buffer_add(&reader->open_tail, TEXT("\n" LISTING_END));
+    finish_message(reader, true);
     lines_skip(lines, strlen(LISTING_END "\n"), 1);
 }
 

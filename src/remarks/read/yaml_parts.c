@@ -23,7 +23,7 @@ static inline bool read_digits(Text digits, uint32_t *value) {
     return digits.length && digits.length <= DIGITS_MOST;
 }
 
-static inline bool take_last_number(Text *text, const char *label, uint32_t *value) {
+ALWAYS_INLINE bool take_last_number(Text *text, const char *label, uint32_t *value) {
     return read_digits(text_take_end_while(text, char_is_digit), value) &&
            text_take_end(text, label);
 }
@@ -63,7 +63,7 @@ static inline bool take_text(Text *text, const Buffer *start) {
     return true;
 }
 
-static inline bool take_number(Text *text, const char *label, uint32_t *value) {
+ALWAYS_INLINE bool take_number(Text *text, const char *label, uint32_t *value) {
     return text_take(text, label) && read_digits(text_take_while(text, char_is_digit), value);
 }
 
