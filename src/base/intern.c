@@ -122,9 +122,8 @@ static inline HashSlot *key_slot(const KeySet *set, const void *key, size_t size
     }
 }
 
-static inline uint32_t add_key(KeySet *set, const void *key, size_t size) {
+static inline uint32_t add_hashed(KeySet *set, const void *key, size_t size, uint32_t hash) {
     make_room(&set->slots, set->count);
-    uint32_t hash = hash_key(key, size);
     HashSlot *slot = key_slot(set, key, size, hash);
     if (!slot->id_plus_one) {
         if (set->count == set->capacity)
@@ -133,6 +132,21 @@ static inline uint32_t add_key(KeySet *set, const void *key, size_t size) {
         *slot = (HashSlot){hash, ++set->count};
     }
     return slot->id_plus_one - 1;
+}
+
+static inline uint32_t add_key(KeySet *set, const void *key, size_t size) {
+    return add_hashed(set, key, size, hash_key(key, size));
+}
+
+/* `ids` holds each key's hash until it gets its id. */
+static inline void add_batch(KeySet *set, const char *keys, size_t size, size_t count,
+                             uint32_t *ids) {
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = hash_key(keys + i * size, size);
+        expect_hash(&set->slots, ids[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        ids[i] = add_hashed(set, keys + i * size, size, ids[i]);
 }
 
 /* The sizes that readers add by the million get code of their own, without loops. */
@@ -148,6 +162,15 @@ __attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_
     }
 }
 
+__attribute__((flatten)) void keyset_add_batch(KeySet *set, const void *keys, size_t size,
+                                               size_t count, uint32_t *ids) {
+    switch (size) {
+    case THREE_WORDS: add_batch(set, keys, THREE_WORDS, count, ids); break;
+    case FOUR_WORDS: add_batch(set, keys, FOUR_WORDS, count, ids); break;
+    default: add_batch(set, keys, size, count, ids);
+    }
+}
+
 bool keyset_add_if_new(KeySet *set, const void *key, size_t size) {
     uint32_t known = set->count;
     return keyset_add(set, key, size) == known;
@@ -157,14 +180,6 @@ __attribute__((flatten)) uint32_t keyset_find(const KeySet *set, const void *key
     if (!set->count)
         return NO_ID;
     return key_slot(set, key, size, hash_key(key, size))->id_plus_one - 1;
-}
-
-__attribute__((flatten)) void keyset_expect(const KeySet *set, const void *key, size_t size) {
-    switch (size) {
-    case TWO_WORDS: expect_hash(&set->slots, hash_key(key, TWO_WORDS)); break;
-    case FOUR_WORDS: expect_hash(&set->slots, hash_key(key, FOUR_WORDS)); break;
-    default: expect_hash(&set->slots, hash_key(key, size));
-    }
 }
 
 void keyset_free(KeySet *set) {

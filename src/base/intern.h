@@ -32,7 +32,8 @@ StringId interner_add(Interner *interner, Text text);
 StringId *interner_merge(Interner *interner, const Interner *more);
 /* NO_ID if it is not there. */
 StringId interner_find(const Interner *interner, Text text);
-/* As keyset_expect. */
+/* Starts fetching what adding the text will need. A large set is mostly waiting for memory, so a
+ * loop that adds many calls this some texts ahead. */
 void interner_expect(const Interner *interner, Text text);
 void interner_free(Interner *interner);
 
@@ -59,13 +60,12 @@ typedef struct {
 #define KEYSET_AT(set, type, id) ((const type *)(set)->keys + (id))
 
 uint32_t keyset_add(KeySet *set, const void *key, size_t size);
+/* Adds a few dozen keys in order, and gives their ids. They wait for memory together. */
+void keyset_add_batch(KeySet *set, const void *keys, size_t size, size_t count, uint32_t *ids);
 /* False if the set had it already. */
 bool keyset_add_if_new(KeySet *set, const void *key, size_t size);
 /* NO_ID if it is not there. */
 uint32_t keyset_find(const KeySet *set, const void *key, size_t size);
-/* Starts fetching what adding the key will need. A large set is mostly waiting for memory, so a
- * loop that adds many calls this some keys ahead. */
-void keyset_expect(const KeySet *set, const void *key, size_t size);
 void keyset_free(KeySet *set);
 
 #endif

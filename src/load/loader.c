@@ -156,8 +156,6 @@ static void *work(void *context) {
         }
         size_t task = loader->next_to_read++;
         pthread_mutex_unlock(&loader->lock);
-        if (task == loader->plan.count - 1)
-            freed_memory_give_back();
         Run *part = read_task(loader, &loader->plan.items[task]);
         pthread_mutex_lock(&loader->lock);
         loader->parts[task] = part;
@@ -204,6 +202,7 @@ static void read_all(Loader *loader) {
     work(loader);
     for (size_t i = 0; i < started; i++)
         pthread_join(workers[i], NULL);
+    freed_memory_give_back();
     free(workers);
     free(loader->parts);
     for (size_t list = 0; list < loader->list_count; list++)

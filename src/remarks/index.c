@@ -31,10 +31,7 @@ static uint32_t *merge_arguments(RemarkIndex *index, const RemarkIndex *more, co
             batch[i].value = merge_string(map, batch[i].value);
             batch[i].location.file = merge_string(map, batch[i].location.file);
         }
-        for (uint32_t i = 0; i < count; i++)
-            keyset_expect(&index->arguments, &batch[i], sizeof *batch);
-        for (uint32_t i = 0; i < count; i++)
-            arguments[first + i] = remark_index_argument(index, batch[i]);
+        keyset_add_batch(&index->arguments, batch, sizeof *batch, count, arguments + first);
     }
     return arguments;
 }
@@ -47,9 +44,12 @@ static uint32_t *merge_lists(RemarkIndex *index, const RemarkIndex *more, const 
         uint32_t end = MIN(first + BATCH, count);
         for (uint32_t list = first; list < end; list++) {
             IdArray *members = &batch[list - first];
-            members->count = 0;
-            for (size_t i = 0, length = remark_list_length(more, list); i < length; i++)
-                ARRAY_PUSH(*members, arguments[remark_list_id(more, list, i)]);
+            size_t length = remark_list_length(more, list);
+            ARRAY_RESERVE(*members, length);
+            members->count = length;
+            uint32_t *ids = members->items;
+            for (size_t i = 0; i < length; i++)
+                ids[i] = arguments[remark_list_id(more, list, i)];
             interner_expect(&index->lists, list_text(members->items, members->count));
         }
         for (uint32_t list = first; list < end; list++)
@@ -88,12 +88,11 @@ void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const Merge
         uint32_t count = MIN(remark_count(more) - first, BATCH);
         for (uint32_t i = 0; i < count; i++)
             translate(&batch[i], remark_at(more, first + i), map, lists);
-        for (uint32_t i = 0; i < count; i++)
-            keyset_expect(&index->remarks, &batch[i], sizeof *batch);
+        remark_index_add_batch(index, batch, count, ids + first);
         for (uint32_t i = 0; i < count; i++) {
             RemarkTally tally = more->tallies.items[first + i];
             tally.input += map->first_input;
-            ids[first + i] = remark_index_add(index, &batch[i], tally);
+            remark_index_tally(index, ids[first + i], tally);
         }
     }
     merge_records(&index->vectorizer, &more->vectorizer, ids, map);
@@ -149,10 +148,9 @@ static RemarkId *add_renamed(RemarkIndex *index, Renamer *renamer, const RemarkI
             batch[i] = *remark_at(old, first + i);
             rename_remark(index, renamer, &batch[i], old->tallies.items[first + i].input);
         }
+        remark_index_add_batch(index, batch, count, ids + first);
         for (uint32_t i = 0; i < count; i++)
-            keyset_expect(&index->remarks, &batch[i], sizeof *batch);
-        for (uint32_t i = 0; i < count; i++)
-            ids[first + i] = remark_index_add(index, &batch[i], old->tallies.items[first + i]);
+            remark_index_tally(index, ids[first + i], old->tallies.items[first + i]);
     }
     return ids;
 }

@@ -91,9 +91,13 @@ void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const Merge
 void remark_index_rename_files(RemarkIndex *index, const FileRenames *renames);
 void remark_index_free(RemarkIndex *index);
 
-static inline RemarkId remark_index_add(RemarkIndex *index, const Remark *remark,
-                                        RemarkTally tally) {
-    RemarkId id = KEYSET_ADD(&index->remarks, *remark);
+/* The quick way to add many. Then call remark_index_tally for each of them, in order. */
+static inline void remark_index_add_batch(RemarkIndex *index, const Remark *remarks, size_t count,
+                                          RemarkId *ids) {
+    keyset_add_batch(&index->remarks, remarks, sizeof *remarks, count, ids);
+}
+
+static inline void remark_index_tally(RemarkIndex *index, RemarkId id, RemarkTally tally) {
     if (id == index->tallies.count) {
         ARRAY_PUSH(index->tallies, (RemarkTally){.hotness = HOTNESS_UNKNOWN, .routine = true});
         index->tallies.items[id].input = tally.input;
@@ -106,6 +110,12 @@ static inline RemarkId remark_index_add(RemarkIndex *index, const Remark *remark
     index->records += tally.records;
     index->has_hotness |= tally.hotness != HOTNESS_UNKNOWN;
     index->highest_hotness = MAX(index->highest_hotness, tally.hotness);
+}
+
+static inline RemarkId remark_index_add(RemarkIndex *index, const Remark *remark,
+                                        RemarkTally tally) {
+    RemarkId id = KEYSET_ADD(&index->remarks, *remark);
+    remark_index_tally(index, id, tally);
     return id;
 }
 

@@ -39,31 +39,30 @@ VectorizerEvent llvm_remark_event(const Remark *remark, const Run *run) {
 void llvm_record_add(LlvmRecord *record, Sink *sink) {
     record->remark.arguments =
         remark_index_list(run_remarks(sink->run), record->arguments.items, record->arguments.count);
-    llvm_record_add_listed(record, sink);
+    RemarkId id = KEYSET_ADD(&run_remarks(sink->run)->remarks, record->remark);
+    llvm_record_tally(id, record->hotness, sink);
 }
 
-void llvm_record_add_listed(const LlvmRecord *record, Sink *sink) {
+void llvm_record_tally(RemarkId id, int64_t hotness, Sink *sink) {
     RemarkIndex *index = run_remarks(sink->run);
+    const Remark *remark = remark_at(index, id);
     /* A copy is as routine as the first record was. */
-    RemarkId id = remark_index_add(index, &record->remark,
-                                   (RemarkTally){record->hotness, 1, sink->input, true});
+    remark_index_tally(index, id, (RemarkTally){hotness, 1, sink->input, true});
     RemarkTally *tally = &index->tallies.items[id];
     bool is_new = tally->records == 1;
     if (is_new) {
-        Text name = run_text(sink->run, record->remark.name);
+        Text name = run_text(sink->run, remark->name);
         tally->routine = message_is_routine(name);
         tally->is_size = message_is_size(name);
     }
     if (tally->is_size)
         ARRAY_PUSH(index->sizes, (RemarkRecord){id, sink->input, EVENT_NONE});
-    VectorizerEvent event = llvm_remark_event(&record->remark, sink->run);
+    VectorizerEvent event = llvm_remark_event(remark, sink->run);
     if (event != EVENT_NONE)
         ARRAY_PUSH(index->vectorizer, (RemarkRecord){id, sink->input, event});
     sink_record(sink);
-    if (sink_input(sink)->language == LANGUAGE_UNKNOWN && is_new &&
-        record->remark.location.file != NO_ID)
-        sink_input(sink)->language =
-            language_of_file(run_text(sink->run, record->remark.location.file));
+    if (sink_input(sink)->language == LANGUAGE_UNKNOWN && is_new && remark->location.file != NO_ID)
+        sink_input(sink)->language = language_of_file(run_text(sink->run, remark->location.file));
 }
 
 bool llvm_is_known_kind(Text kind) {

@@ -16,8 +16,8 @@ void llvm_record_reset(LlvmRecord *record);
 /* The first required field that is absent, or NULL. */
 const char *llvm_record_missing_field(const LlvmRecord *record);
 void llvm_record_add(LlvmRecord *record, Sink *sink);
-/* For one whose remark has its list of arguments already. */
-void llvm_record_add_listed(const LlvmRecord *record, Sink *sink);
+/* The rest of that, for a remark that came from remark_index_add_batch. */
+void llvm_record_tally(RemarkId id, int64_t hotness, Sink *sink);
 
 VectorizerEvent llvm_remark_event(const Remark *remark, const Run *run);
 bool llvm_is_known_kind(Text kind);

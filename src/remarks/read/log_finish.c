@@ -67,13 +67,14 @@ static void add_batch(Functions *functions, LogMeanings *meanings, HeldLog *log,
     size_t count = MIN(log->entries.count - first, BATCH);
     for (size_t i = 0; i < count; i++)
         make_remark(functions, meanings, log, first + i, &batch[i]);
-    for (size_t i = 0; i < count; i++)
-        keyset_expect(&index->remarks, &batch[i], sizeof *batch);
+    RemarkId ids[BATCH];
+    remark_index_add_batch(index, batch, count, ids);
     for (size_t i = 0; i < count; i++) {
         LogEntry *entry = &log->entries.items[first + i];
         const LogMeaning *meaning = log_meaning(meanings, entry->tail);
-        entry->tail = remark_index_add(
-            index, &batch[i], (RemarkTally){meaning->hotness, 1, log->input, meaning->is_routine});
+        entry->tail = ids[i];
+        remark_index_tally(index, ids[i],
+                           (RemarkTally){meaning->hotness, 1, log->input, meaning->is_routine});
         if (gives_size(functions, &batch[i]))
             ARRAY_PUSH(index->sizes, (RemarkRecord){entry->tail, log->input, EVENT_NONE});
     }

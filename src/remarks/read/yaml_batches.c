@@ -139,7 +139,7 @@ static bool learn_arguments(YamlBatches *batches, Text text, KnownArguments *arg
 
 /* Reads a record that was cut, and passes over its lines. False if it is not regular. */
 static bool read_cut_record(YamlBatches *batches, Lines *lines, const RecordText *text,
-                            LlvmRecord *record) {
+                            Remark *remark, int64_t *hotness) {
     KnownHead *head = known_head_of(&batches->parts, text);
     KnownArguments *arguments = known_arguments_of(&batches->parts, text);
     bool is_regular =
@@ -148,10 +148,11 @@ static bool read_cut_record(YamlBatches *batches, Lines *lines, const RecordText
         (arguments->line_count || learn_arguments(batches, text->arguments, arguments));
     if (!is_regular)
         return false;
-    *record = (LlvmRecord){.remark = head->remark, .hotness = head->hotness};
-    record->remark.arguments = arguments->list;
+    *remark = head->remark;
+    remark->arguments = arguments->list;
     if (text->numbers.length)
-        record->remark.location = (Location){head->remark.location.file, text->line, text->column};
+        remark->location = (Location){head->remark.location.file, text->line, text->column};
+    *hotness = head->hotness;
     lines_skip(lines, text->length, (uint64_t)head->line_count + arguments->line_count);
     return true;
 }
@@ -162,19 +163,21 @@ uint64_t yaml_batches_read(YamlBatches *batches, Lines *lines) {
     Sink *sink = batches->layout->sink;
     uint64_t first_line = lines->count;
     RecordText texts[BATCH];
-    LlvmRecord records[BATCH];
+    Remark remarks[BATCH];
+    int64_t hotnesses[BATCH];
+    RemarkId ids[BATCH];
     /* The first batch is one record, as in some files none is regular. */
     for (size_t wanted = 1;; wanted = BATCH) {
         size_t cut = 0, count = 0;
         Text rest = lines_ahead(lines);
         while (cut < wanted && known_parts_cut(&batches->parts, rest, &texts[cut]))
             rest = text_from(rest, texts[cut++].length);
-        while (count < cut && read_cut_record(batches, lines, &texts[count], &records[count]))
+        while (count < cut &&
+               read_cut_record(batches, lines, &texts[count], &remarks[count], &hotnesses[count]))
             count++;
+        remark_index_add_batch(run_remarks(sink->run), remarks, count, ids);
         for (size_t i = 0; i < count; i++)
-            keyset_expect(&run_remarks(sink->run)->remarks, &records[i].remark, sizeof(Remark));
-        for (size_t i = 0; i < count; i++)
-            llvm_record_add_listed(&records[i], sink);
+            llvm_record_tally(ids[i], hotnesses[i], sink);
         if (count < wanted)
             return lines->count - first_line;
     }
