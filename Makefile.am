@@ -34,8 +34,9 @@ include tui/files.am
 # The glossary, the advice and a terminal's description are compiled in, so the program works alone.
 CAPTURE_TOOLS = data/capture/gcc.sh data/capture/preload.cjs data/capture/rustc.sh \
 	data/capture/sitecustomize.py data/capture/trace-calls.cjs
-CAPTURE_BYTES = $(CAPTURE_TOOLS:=.inc)
-BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(CAPTURE_BYTES) \
+EMBEDDED_FILES = $(CAPTURE_TOOLS) data/html/page.css data/html/page.js
+EMBEDDED_BYTES = $(EMBEDDED_FILES:=.inc)
+BUILT_SOURCES = data/advice.inc data/findings.inc data/remarks.inc data/terminal.inc $(EMBEDDED_BYTES) \
 	data/capture/intercept.inc
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = data/advice.tsv data/remarks.tsv data/glossary.awk
@@ -49,10 +50,10 @@ data/findings.inc: data/findings.txt data/findings.awk
 	$(AM_V_GEN)$(MKDIR_P) data && \
 	$(AWK) -f $(srcdir)/data/findings.awk $(srcdir)/data/findings.txt > $@.tmp && mv $@.tmp $@
 
-# So are the scripts that --run gives to GCC, Node.js, rustc and PyPy.
-EXTRA_DIST += $(CAPTURE_TOOLS)
-$(CAPTURE_BYTES): $(CAPTURE_TOOLS)
-	$(AM_V_GEN)$(MKDIR_P) data/capture && od -An -v -tu1 $(srcdir)/$(@:.inc=) | \
+# So are the scripts that --run gives to GCC, Node.js, rustc and PyPy, and the parts of the HTML page.
+EXTRA_DIST += $(EMBEDDED_FILES)
+$(EMBEDDED_BYTES): $(EMBEDDED_FILES)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -tu1 $(srcdir)/$(@:.inc=) | \
 	sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
 
 # And the library that --build loads into other programs, which is why it does not get CFLAGS.
@@ -70,11 +71,16 @@ data/terminal.inc:
 	od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.tmp && mv $@.tmp $@
 
 dist_man_MANS = man/optscope.1 man/optscope-formats.7
-EXTRA_DIST += ARCHITECTURE.md NEWS README.md
+EXTRA_DIST += ARCHITECTURE.md NEWS README.md data/screenshot.svg
+
+examplesdir = $(pkgdatadir)/examples
+dist_examples_DATA = data/examples/grid.c data/examples/names.js data/examples/scale.c
 
 demodir = $(pkgdatadir)/demo
 demo_beforedir = $(demodir)/before
 demo_afterdir = $(demodir)/after
+demo_pypydir = $(demodir)/pypy
+dist_demo_pypy_DATA = data/demo/pypy/jit.log.gz data/demo/pypy/orders.py data/demo/pypy/perf.data
 dist_demo_DATA = data/demo/README
 dist_demo_before_DATA = \
 	data/demo/before/before.py \
@@ -113,7 +119,8 @@ distclean-local:
 	test ! -h data/demo || rm data/demo
 
 uninstall-hook:
-	-rmdir '$(DESTDIR)$(demo_beforedir)' '$(DESTDIR)$(demo_afterdir)' '$(DESTDIR)$(demodir)' \
+	-rmdir '$(DESTDIR)$(demo_beforedir)' '$(DESTDIR)$(demo_afterdir)' \
+		'$(DESTDIR)$(demo_pypydir)' '$(DESTDIR)$(demodir)' '$(DESTDIR)$(examplesdir)' \
 		'$(DESTDIR)$(pkgdatadir)'
 
 bashcompletiondir = $(datadir)/bash-completion/completions
@@ -154,6 +161,9 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=STDOUT;
 # They hold the paths of the two trees.
 $(libsupport_a_OBJECTS): Makefile
 
+screenshot: all tests/tui/screenshot_test
+	DRAW_SCREENSHOT=1 tests/tui/screenshot_test
+
 # After make check: the logs that show failures, and a count of tests and not of programs.
 tally:
 	@$(AWK) -f $(srcdir)/tests/tally.awk $(TEST_LOGS)
@@ -169,7 +179,7 @@ EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.aw
 LINTED = $$(find data/capture src tui tests -name '*.[ch]' ! -path 'tests/fixtures/*' \
 	! -path 'tests/bench/*')
 LINT_JOBS = 1
-.PHONY: format lint tally
+.PHONY: format lint screenshot tally
 format:
 	$(AM_V_at)cd $(srcdir) && clang-format -i $(LINTED)
 
@@ -222,7 +232,7 @@ clean-local:
 
 # BENCH_INPUTS names remark files and traces; without it, they are made. RELEASED is a build to compare with.
 EXTRA_DIST += tests/bench/README.md tests/bench/bench.py tests/bench/builds.py tests/bench/inputs.py \
-	tests/bench/keys.py tests/bench/patterns.cjs tests/bench/programs.py
+	tests/bench/keys.py tests/bench/pypy.py tests/bench/pypy_advice.py tests/bench/pypy_libraries.py tests/bench/patterns.cjs tests/bench/programs.py
 .PHONY: bench
 bench: all
 	$(AM_V_at)python3 -B $(srcdir)/tests/bench/bench.py optscope $${RELEASED:+--beside "$$RELEASED"} $(BENCH_INPUTS)

@@ -44,12 +44,14 @@ struct Browser {
     Filter found; /* that search, parsed, while its matches are pointed out */
     History filters, searches;
     bool hide_noise;
-    bool quitting;
+    bool quitting, has_offered_to_keep;
+    Buffer farewell; /* printed on the restored terminal */
 
     ARRAY(Key) keys;       /* typed, and waiting for a task */
     uint64_t answer_by_ms; /* a task is waited for until then, and after that a frame is drawn */
     uint64_t last_key_ms;
-    bool key_is_held; /* so a frame should be light, and another will follow its release */
+    uint64_t preview_due_ms; /* over SSH, the preview waits for the cursor to rest */
+    bool key_is_held;        /* so a frame should be light, and another will follow its release */
 
     /* From the last frame. */
     const Screen *drawn; /* what the terminal's kept frame shows, or NULL */

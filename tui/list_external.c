@@ -52,7 +52,7 @@ static bool write_report(void *context, FILE *file, Error *error) {
     const Listing *listing = &screen->listing;
     Arena arena = {0};
     Report report = {.query = screen->work.query, .limit = listing->shown.limit};
-    report.query.browsing = false;
+    report.query.browsing = report.query.leads_with_time = false;
     Buffer filter = {0};
     filter_add_all(&filter, buffer_text(&listing->shown.filter));
     filter_add_all(&filter, text_of(listing->shown.differences_only ? "!change=same" : ""));
@@ -138,7 +138,7 @@ bool list_external_act(ListScreen *screen, Command command) {
     Row row = listing_row(&screen->listing);
     if (command == COMMAND_WRITE) {
         const char *hint =
-            arena_printf(&screen->arena, "%s.csv (or .json, .txt, .md, .sarif, .err)",
+            arena_printf(&screen->arena, "%s.csv (or .json, .txt, .md, .html, .sarif, .err)",
                          screen->screen.view->name)
                 .data;
         prompt_open(

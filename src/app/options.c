@@ -7,7 +7,7 @@
 
 enum { JOBS_MOST = 256, RUNS_MOST = 1000, USUAL_JOBS_MOST = 16 };
 
-#define FORMAT_NAMES "text, csv, json, markdown, diagnostics or sarif"
+#define FORMAT_NAMES "text, csv, json, markdown, html, diagnostics or sarif"
 
 typedef enum {
     OPTION_VS,
@@ -43,7 +43,7 @@ static const struct {
     const char *name, *value, *help;
 } known[OPTION_COUNT] = {
     [OPTION_VS] = {"--vs", NULL, "compare: the paths before are run A, those after run B"},
-    [OPTION_DEMO] = {"--demo", NULL, "open the bundled examples; --demo=compare for a pair"},
+    [OPTION_DEMO] = {"--demo", NULL, "open the examples; also --demo=compare, --demo=pypy"},
     [OPTION_BUILD] = {"--build", "LINE", "run this line of shell, and capture its compilers"},
     [OPTION_RUN] = {"--run", "COMMAND...", "run the rest of the line, and open what it captures"},
     [OPTION_RUNS] = {"--runs", "N", "run that command N times, for medians and ranges"},
@@ -101,9 +101,10 @@ void options_write_help(FILE *out) {
     fputs("Usage: optscope [OPTION]... PATH... [--vs PATH...]\n"
           "   or: optscope [OPTION]... [PATH]... [--build LINE] [--run COMMAND...]\n"
           "   or: optscope [OPTION]... --pattern REGEXP [--subject TEXT]\n"
-          "Browse PyPy JIT logs, optimization remarks, V8 regexp traces and RPython\n"
-          "statistics. A PATH is a file, a folder, or - for standard input. A COMMAND is\n"
-          "a compiler, a build tool, node, npm or pypy3; any other is run under perf.\n\n",
+          "Browse perf profiles, optimization remarks, PyPy JIT logs, V8 regexp traces and\n"
+          "RPython statistics. A PATH is a file, a folder, or - for standard input.\n"
+          "A COMMAND is a compiler, a build tool, node, npm or pypy3; any other is run\n"
+          "under perf. Without arguments, optscope offers what it finds in this folder.\n\n",
           out);
     SettingList settings = catalog_settings();
     for (Option option = 0; option < OPTION_COUNT; option++) {
@@ -385,6 +386,12 @@ bool options_parse(Options *options, int count, char **arguments, Surroundings s
     }
     if (parser.given[OPTION_HELP] || parser.given[OPTION_VERSION]) {
         options->action = parser.given[OPTION_HELP] ? ACTION_HELP : ACTION_VERSION;
+        return true;
+    }
+    bool is_bare = count - 1 == parser.given[OPTION_MOUSE];
+    if (is_bare && surroundings.input_is_terminal && surroundings.output_is_terminal) {
+        options->action = ACTION_START;
+        options->mouse = parser.given[OPTION_MOUSE];
         return true;
     }
     if (options->patterns.count)

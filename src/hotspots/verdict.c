@@ -2,6 +2,7 @@
 
 #include "profile/repeats.h"
 #include "profile/routine_code.h"
+#include "pypy/index.h"
 #include "table/repeats.h"
 
 /* What a busy machine cannot cause. */
@@ -47,7 +48,7 @@ static KeySet fingerprints_of(const Run *run) {
 
 static bool has_binary(const Run *run, Text build_id) {
     ARRAY_EACH(binary, run_profile(run)->binaries)
-        if (text_equal(run_text(run, binary->build_id), build_id))
+        if (binary->has_run && text_equal(run_text(run, binary->found_id), build_id))
             return true;
     return false;
 }
@@ -55,10 +56,11 @@ static bool has_binary(const Run *run, Text build_id) {
 static bool has_same_binaries(const Run *run, const Run *other) {
     size_t count = 0;
     ARRAY_EACH(binary, run_profile(run)->binaries) {
-        if (binary->build_id != NO_ID && !has_binary(other, run_text(run, binary->build_id)) &&
-            !binary->is_system)
+        if (!binary->has_run || binary->is_system || text_starts(run_text(run, binary->path), "["))
+            continue;
+        if (binary->found_id == NO_ID || !has_binary(other, run_text(run, binary->found_id)))
             return false;
-        count += binary->build_id != NO_ID && !binary->is_system;
+        count++;
     }
     return count > 0;
 }
@@ -118,6 +120,8 @@ TimeVerdict time_verdict(const Run *a, const Run *b) {
     bool has_same_code = divisions[SIDE_A].same.samples && !divisions[SIDE_A].has_changes &&
                          !divisions[SIDE_B].has_changes;
     verdict.is_identical = has_same_code || (has_same_binaries(a, b) && has_same_binaries(b, a));
+    /* A Python program can change while its extension modules do not. */
+    verdict.is_identical &= !run_has_jit_time(a);
     verdict.is_repeated =
         spread_odds(verdict.runs[SIDE_A], verdict.runs[SIDE_B]) >= REPEATS_ODDS_LEAST;
     Time before = typical_time(a, verdict.totals[SIDE_A], verdict.runs[SIDE_A]),

@@ -10,8 +10,8 @@
  * what finds the line that called a library, which as a rule has no frame pointers. The switches
  * tell the time in a kernel that may not be sampled. The kernel's own callers are not used, and
  * some kernels give them to root alone. */
-#define SAMPLING                                                                                   \
-    "--no-bpf-event", "-e", "cpu-clock", "-F", "1999", "--switch-events", "--user-callchains"
+#define SAMPLING "--no-bpf-event", "-e", "cpu-clock", "--switch-events", "--user-callchains"
+#define USUAL_RATE "1999"
 #define SIZE_LIMIT "2G"
 
 /* `extra` is one more flag, or NULL. */
@@ -66,7 +66,7 @@ static bool can_shield_from_hangup(CapturePlan *plan) {
                     &answer);
 }
 
-static bool prepare(CapturePlan *plan, Error *error) {
+bool perf_wrap_command(CapturePlan *plan, const char *const *flags, Error *error) {
     Buffer path = {0};
     bool has_perf = process_find("perf", &plan->variables, &path, error);
     buffer_free(&path);
@@ -80,9 +80,7 @@ static bool prepare(CapturePlan *plan, Error *error) {
     if (!can_compress && !can_record(plan, NULL, &answer))
         return explain_refusal(answer, error);
     const char *chains = is_go_program(plan) ? "fp" : "dwarf";
-    ARRAY_PUSH(plan->subjects, subject_of(plan));
     ARRAY_PUSH(plan->usual_names, "perf.data");
-    plan->gather = plan_gather_folder;
     plan->samples_programs = true;
     bool is_shielded = can_shield_from_hangup(plan);
     if (is_shielded)
@@ -90,11 +88,18 @@ static bool prepare(CapturePlan *plan, Error *error) {
     /* -N keeps copies of the binaries out of ~/.debug. */
     PLAN_INSERT(plan, 0, "perf", "record", "-N", SAMPLING, "--call-graph", chains, "--max-size",
                 SIZE_LIMIT, "-o", plan_capture_path(plan, "perf.data"), "--");
+    plan_insert(plan, 3, flags);
     if (can_compress)
         PLAN_INSERT(plan, 2, "-z");
     if (is_shielded)
         PLAN_INSERT(plan, 0, "env", "--ignore-signal=HUP");
     return true;
+}
+
+static bool prepare(CapturePlan *plan, Error *error) {
+    ARRAY_PUSH(plan->subjects, subject_of(plan));
+    plan->gather = plan_gather_folder;
+    return perf_wrap_command(plan, (const char *const[]){"-F", USUAL_RATE, NULL}, error);
 }
 
 const Recipe perf_recipe = {.prepare = prepare};

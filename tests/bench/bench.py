@@ -131,6 +131,8 @@ def bench_remarks(programs: Programs, remarks: Path, other: Path, scratch: Path)
     show("ten times the input", f"{slower:5.1f} x the time, {larger:.1f} x the memory")
     for what, figure in keys.measure(programs.ours, tenfold):
         show(what, figure)
+    for what, figure in keys.measure_views(programs.ours):
+        show(what, figure)
 
 
 def bench_gcc_records(programs: Programs, packed: Path, scratch: Path) -> None:

@@ -1,6 +1,7 @@
 /* Programs that are built and sampled here, since a chain through the C library can be unwound only
  * with that very library. Each spends nearly all its time in one place, so the shares are far from
  * their bounds on any machine. */
+#include "profile/repeats.h"
 #include "tests/support/compile.h"
 #include "tests/support/profiles.h"
 #include "tests/support/tools.h"
@@ -155,6 +156,27 @@ static void time_that_is_not_sampled_is_counted(void **state) {
         count_rows(open_view("profile", study, NULL), "binary~not.sampled time_percent>50"), 1);
 }
 
+/* Other functions have the samples, and with -B the recordings name no build. */
+static void one_program_is_called_identical_whatever_part_of_it_ran(void **state) {
+    (void)state;
+    Study *first = profile_of("APART void other(void) { for (volatile int i = 0; i < 1e8; i++); }\n"
+                              "int main(int count, char **words) { count > 1 ? other() : spin(); }",
+                              "-Wl,--build-id", "-B");
+    run_in(".", RECORD "-B -o second.data ./program other");
+    Study *second = load_path(test_printf("%s/second.data", scratch_folder()));
+    assert_int_equal(count_rows(open_comparison("overview", first, second), "finding~identical"),
+                     1);
+}
+
+static void only_recordings_of_one_command_are_repeats(void **state) {
+    (void)state;
+    profile_of("int main(void) { spin(); }", "", "--");
+    run_in(".", RECORD "-o perf.2.data -- ./program");
+    assert_int_equal(profile_repeats(load_path(scratch_folder())->run), 2);
+    run_in(".", "rm perf.2.data && " RECORD "-o perf.2.data -- ./program other-input");
+    assert_int_equal(profile_repeats(load_path(scratch_folder())->run), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_library_has_its_calling_line),
@@ -165,6 +187,8 @@ int main(void) {
         TEST(a_chain_leads_out_of_a_signal_handler),
         TEST(a_library_call_has_its_callbacks_and_its_cause),
         TEST(damaged_stacks_and_tables_lose_no_sample),
+        TEST(one_program_is_called_identical_whatever_part_of_it_ran),
+        TEST(only_recordings_of_one_command_are_repeats),
         TEST(time_that_is_not_sampled_is_counted),
     };
     return RUN_TESTS(tests);

@@ -15,7 +15,7 @@ static void every_tab_of_the_demo_has_data(void **state) {
     (void)state;
     static const char *const tabs[][3] = {
         {"2", "[2 Time]", "scale_counted"},
-        {"3", "[3 Remarks]", "loop-vectorize … 52"},
+        {"3", "[3 Remarks]", "gvn … 31"},
         {"4", "[4 Sequences]", "GoTo … 4,823"},
         {"5", "[5 Loops]", "^(\\w+\\s?)+$ … 41,494"},
         {"6H", "[6 JIT]", "shipping … 2,398,920"},
@@ -37,7 +37,8 @@ static void v_goes_round_the_views_of_each_tab(void **state) {
     browse_demo("overview");
     ViewList views = catalog_views();
     ARRAY_EACH(view, views) {
-        if ((*view)->unlisted)
+        /* Only --demo=pypy has times for Python. */
+        if ((*view)->unlisted || strcmp((*view)->name, "jit-lines") == 0)
             continue;
         const Tab *tab = catalog_tab_of(*view);
         press(*view == tab->views[0] ? test_printf("%zu", tab->position + 1) : "v");
@@ -92,7 +93,7 @@ static void remarks_unfold_from_pass_to_name_to_remark(void **state) {
     press(LEFT LEFT);
     expect_selected("▸ licm");
     press("*");
-    expect_shown("▾ Hoisted");
+    expect_shown("▾ LoadWithLoopInvariantAddressInv");
     press("*");
     expect_shown("▸ inline");
 }

@@ -44,8 +44,10 @@ typedef struct {
     size_t queued_stack_bytes;
     Mappings mappings;
     StackLog stacks;
+    ARRAY(LoggedSample) generated; /* as in a Recording */
     Unsampled unsampled;
     IdArray programs; /* the names of those that were started, in order */
+    Buffer command;   /* the words that perf was given to run, if they are known */
     KeySet processes;
     IdArray newest;      /* each process's mapping, by the set's numbers */
     uint64_t added_time; /* of the moment that was added last */
