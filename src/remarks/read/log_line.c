@@ -23,8 +23,7 @@ static const KindWords clang_flags[] = {
 ALWAYS_INLINE bool take_words(Text *text, const char *words) {
     if (text_take(text, words))
         return true;
-    size_t length = strlen(words) - 1;
-    if (words[length] != ' ' || text->length != length || memcmp(text->data, words, length) != 0)
+    if (!text_equal(*text, text_trim_end(text_of(words))))
         return false;
     *text = TEXT("");
     return true;
@@ -41,10 +40,8 @@ static bool is_in_pass_name(char c) {
     return char_is_word(c) || c == '-';
 }
 
-/* Most are small letters, and a long log has millions of flags. */
 static bool is_in_flag(char c) {
-    return (c >= 'a' && c <= 'z') || c == '-' || c == '=' || char_is_word(c) || c == ',' ||
-           c == '.';
+    return is_in_pass_name(c) || c == '=' || c == ',' || c == '.';
 }
 
 /* Takes a flag from the end, and returns what follows its dash. */
