@@ -170,11 +170,26 @@ static void one_program_is_called_identical_whatever_part_of_it_ran(void **state
 
 static void only_recordings_of_one_command_are_repeats(void **state) {
     (void)state;
-    profile_of("int main(void) { spin(); }", "", "--");
-    run_in(".", RECORD "-o perf.2.data -- ./program");
-    assert_int_equal(profile_repeats(load_path(scratch_folder())->run), 2);
+    Study *first = profile_of("int main(void) { spin(); }", "", "-B --");
+    run_in(".", RECORD "-B -o perf.2.data -- ./program");
+    Study *both = load_path(scratch_folder());
+    assert_int_equal(profile_repeats(both->run), 2);
+    /* With -B neither names its build, and the code is still listed once. */
+    assert_int_equal(count_rows(open_view("assembly", both, NULL), "symbol=spin"),
+                     count_rows(open_view("assembly", first, NULL), "symbol=spin"));
     run_in(".", "rm perf.2.data && " RECORD "-o perf.2.data -- ./program other-input");
     assert_int_equal(profile_repeats(load_path(scratch_folder())->run), 0);
+}
+
+static void without_chains_a_callees_time_still_reaches_its_only_caller(void **state) {
+    (void)state;
+    Study *study = profile_of("APART long add(long a, long b) { return a + b; }\n"
+                              "long (*volatile step)(long, long) = add;\n"
+                              "int main(void) { long sum = 0, (*f)(long, long) = step;\n"
+                              "  for (long i = 0; i < 300000000; i++) sum = f(sum, i);\n"
+                              "  return !sum; }",
+                              "", "");
+    assert_value(open_view("overview", study, NULL), "time_percent>80", "rule", "small-call");
 }
 
 int main(void) {
@@ -189,6 +204,7 @@ int main(void) {
         TEST(damaged_stacks_and_tables_lose_no_sample),
         TEST(one_program_is_called_identical_whatever_part_of_it_ran),
         TEST(only_recordings_of_one_command_are_repeats),
+        TEST(without_chains_a_callees_time_still_reaches_its_only_caller),
         TEST(time_that_is_not_sampled_is_counted),
     };
     return RUN_TESTS(tests);
