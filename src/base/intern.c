@@ -57,7 +57,7 @@ static inline StringId add_text(Interner *interner, Text text, uint32_t hash) {
 }
 
 __attribute__((flatten)) StringId interner_add(Interner *interner, Text text) {
-    return add_text(interner, text, (uint32_t)hash_bytes(text.data, text.length));
+    return add_text(interner, text, (uint32_t)hash_for_lookup(text.data, text.length));
 }
 
 static void expect_hash(const HashSlots *slots, uint32_t hash) {
@@ -83,11 +83,13 @@ __attribute__((flatten)) StringId *interner_merge(Interner *interner, const Inte
 __attribute__((flatten)) StringId interner_find(const Interner *interner, Text text) {
     if (!interner->texts.count)
         return NO_ID;
-    return text_slot(interner, text, (uint32_t)hash_bytes(text.data, text.length))->id_plus_one - 1;
+    return text_slot(interner, text, (uint32_t)hash_for_lookup(text.data, text.length))
+               ->id_plus_one -
+           1;
 }
 
-void interner_expect(const Interner *interner, Text text) {
-    expect_hash(&interner->slots, (uint32_t)text_hash(text));
+__attribute__((flatten)) void interner_expect(const Interner *interner, Text text) {
+    expect_hash(&interner->slots, (uint32_t)hash_for_lookup(text.data, text.length));
 }
 
 void interner_free(Interner *interner) {
@@ -99,11 +101,12 @@ void interner_free(Interner *interner) {
 
 /* Most keys are a few words. Multiplying mixes them several times faster than a general hash. */
 static inline uint32_t hash_key(const void *key, size_t size) {
-    if (size % sizeof(uint64_t))
+    if (size % sizeof(uint32_t))
         return (uint32_t)hash_bytes(key, size);
-    uint64_t hash = 0;
+    size_t odd = size % sizeof(uint64_t);
+    uint64_t hash = odd ? bytes_half_word(key) * UINT64_C(0x9e3779b97f4a7c15) : 0;
 #pragma GCC unroll 4
-    for (size_t at = 0; at < size; at += sizeof(uint64_t))
+    for (size_t at = odd; at < size; at += sizeof(uint64_t))
         hash =
             (hash ^ hash >> 29 ^ bytes_word((const char *)key + at)) * UINT64_C(0x9e3779b97f4a7c15);
     return (uint32_t)((hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 32);
@@ -120,9 +123,8 @@ static inline HashSlot *key_slot(const KeySet *set, const void *key, size_t size
     }
 }
 
-static inline uint32_t add_key(KeySet *set, const void *key, size_t size) {
+static inline uint32_t add_hashed(KeySet *set, const void *key, size_t size, uint32_t hash) {
     make_room(&set->slots, set->count);
-    uint32_t hash = hash_key(key, size);
     HashSlot *slot = key_slot(set, key, size, hash);
     if (!slot->id_plus_one) {
         if (set->count == set->capacity)
@@ -133,15 +135,40 @@ static inline uint32_t add_key(KeySet *set, const void *key, size_t size) {
     return slot->id_plus_one - 1;
 }
 
+static inline uint32_t add_key(KeySet *set, const void *key, size_t size) {
+    return add_hashed(set, key, size, hash_key(key, size));
+}
+
+/* `ids` holds each key's hash until it gets its id. */
+static inline void add_batch(KeySet *set, const char *keys, size_t size, size_t count,
+                             uint32_t *ids) {
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = hash_key(keys + i * size, size);
+        expect_hash(&set->slots, ids[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        ids[i] = add_hashed(set, keys + i * size, size, ids[i]);
+}
+
 /* The sizes that readers add by the million get code of their own, without loops. */
-enum { TWO_WORDS = 16, THREE_WORDS = 24, FOUR_WORDS = 32 };
+enum { THREE_IDS = 12, TWO_WORDS = 16, THREE_WORDS = 24, FOUR_WORDS = 32 };
 
 __attribute__((flatten)) uint32_t keyset_add(KeySet *set, const void *key, size_t size) {
     switch (size) {
+    case THREE_IDS: return add_key(set, key, THREE_IDS);
     case TWO_WORDS: return add_key(set, key, TWO_WORDS);
     case THREE_WORDS: return add_key(set, key, THREE_WORDS);
     case FOUR_WORDS: return add_key(set, key, FOUR_WORDS);
     default: return add_key(set, key, size);
+    }
+}
+
+__attribute__((flatten)) void keyset_add_batch(KeySet *set, const void *keys, size_t size,
+                                               size_t count, uint32_t *ids) {
+    switch (size) {
+    case THREE_WORDS: add_batch(set, keys, THREE_WORDS, count, ids); break;
+    case FOUR_WORDS: add_batch(set, keys, FOUR_WORDS, count, ids); break;
+    default: add_batch(set, keys, size, count, ids);
     }
 }
 
@@ -154,14 +181,6 @@ __attribute__((flatten)) uint32_t keyset_find(const KeySet *set, const void *key
     if (!set->count)
         return NO_ID;
     return key_slot(set, key, size, hash_key(key, size))->id_plus_one - 1;
-}
-
-__attribute__((flatten)) void keyset_expect(const KeySet *set, const void *key, size_t size) {
-    switch (size) {
-    case TWO_WORDS: expect_hash(&set->slots, hash_key(key, TWO_WORDS)); break;
-    case FOUR_WORDS: expect_hash(&set->slots, hash_key(key, FOUR_WORDS)); break;
-    default: expect_hash(&set->slots, hash_key(key, size));
-    }
 }
 
 void keyset_free(KeySet *set) {

@@ -92,8 +92,10 @@ static bool take_diagnostic(Text *tail) {
 LogTail log_tail_parse(Text tail) {
     LogTail parsed = {LOG_LLVM, .hotness = -1};
     if (take_words(&tail, "remark: ") || take_diagnostic(&tail)) {
-        Text flag = log_ends_in_flag(tail) ? take_flag(&tail) : TEXT("");
+        Text message = tail, flag = take_flag(&message);
         parsed.kind = take_kind(&flag, clang_flags);
+        if (parsed.kind)
+            tail = message;
         text_take(&flag, "=");
         parsed.pass = parsed.kind ? text_take_while(&flag, is_in_pass_name) : (Text){0};
         parsed.hotness = take_hotness(&tail);
