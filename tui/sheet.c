@@ -262,8 +262,8 @@ static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SI
 static void add_compared_fields(Page *page, const Detail details[static SIDE_COUNT]) {
     Texts labels[SIDE_COUNT] = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        ARRAY_EACH(field, details[side].fields)
-            ARRAY_PUSH(labels[side], field->label);
+        for (size_t i = 0; i < details[side].fields.count; i++)
+            ARRAY_PUSH(labels[side], details[side].fields.items[i].label);
     Alignment pairs = diff_align(labels);
     DetailFields fields = {0};
     ARRAY_EACH(pair, pairs) {

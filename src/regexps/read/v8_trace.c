@@ -274,8 +274,8 @@ static inline void read_step(Reader *reader, const Line *line, const V8Line *ste
     record_step(reader, line->number, step, text);
 }
 
-/* The quick way through a run: a step whose instruction is as expected needs no search for its end.
- */
+/* The quick way through a run: a step whose instruction is as expected needs no search for
+ * its end. */
 static void read_expected_steps(Reader *reader, Lines *lines) {
     while (reader->phase == IN_RUN) {
         Text ahead = lines_clean_ahead(lines);
