@@ -116,8 +116,7 @@ static bool zip_lists_more(const Extractor *extractor) {
            listed > extractor->entry_count;
 }
 
-/* The losses that libarchive takes for a clean end. Reading on also checks the source's checksum.
- */
+/* The losses that libarchive takes for a clean end. Reading on also tests the checksum. */
 static void check_end(Extractor *extractor, Error *error) {
     struct archive *archive = extractor->archive;
     while (take_block(extractor))

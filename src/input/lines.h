@@ -26,8 +26,7 @@ struct Lines {
     Decoder decoder;
     char *block;
     size_t capacity, start, end;
-    size_t
-        plain_end; /* from `start` up to here, the block is known to be ASCII without ESC or NUL */
+    size_t plain_end; /* from `start` up to here, the block is ASCII without ESC or NUL */
     bool at_end;
     bool too_long; /* reading stopped at a line over the limit */
     uint64_t count;

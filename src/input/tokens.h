@@ -25,8 +25,7 @@ typedef struct {
     size_t at;
 } Lexer;
 
-/* By the name's extension; NULL for Fortran. A name that tells nothing is taken for a C++ header.
- */
+/* By the name's extension; NULL for Fortran. An unknown one is taken for C++. */
 const Syntax *syntax_of_file(Text path);
 bool syntax_is_keyword(const Syntax *syntax, Text word);
 /* Whether a line that starts with # is for the preprocessor. */

@@ -108,8 +108,8 @@ static void xz_stop(Unpacker *unpacker) {
 static const Codec codecs[] = {
     {"gzip", {"\x1f\x8b", 2}, gzip_start, gzip_step, gzip_stop},
     {"zstd", {"\x28\xb5\x2f\xfd", 4}, zstd_start, zstd_step, zstd_stop},
-    {"zstd", {"\x50\x2a\x4d\x18", 4}, zstd_start, zstd_step, zstd_stop, 0x0f}, /* a skippable frame
-                                                                                */
+    /* a skippable frame */
+    {"zstd", {"\x50\x2a\x4d\x18", 4}, zstd_start, zstd_step, zstd_stop, 0x0f},
     {"xz", {"\xfd\x37zXZ\0", 6}, xz_start, xz_step, xz_stop},
 };
 

@@ -32,10 +32,6 @@ static bool has_assertion(const Program *program, Assertion one, Assertion other
     return false;
 }
 
-static int by_value(const void *first, const void *second) {
-    return ORDER(*(const uint32_t *)first, *(const uint32_t *)second);
-}
-
 /* The last start is past all characters. */
 static IdArray find_starts(const Sets *sets, uint32_t last_code) {
     IdArray starts = {0};
@@ -47,7 +43,7 @@ static IdArray find_starts(const Sets *sets, uint32_t last_code) {
             ARRAY_PUSH(starts, MIN(set->items[i].last, last_code) + 1);
         }
     }
-    ARRAY_SORT(starts, by_value);
+    ARRAY_SORT(starts, ids_ascending);
     size_t kept = 1;
     for (size_t i = 1; i < starts.count; i++)
         if (starts.items[i] != starts.items[kept - 1])

@@ -81,8 +81,8 @@ static bool has_exact_futures(Inquiry *inquiry) {
 }
 
 /* The rough survey is cheap, and clears most patterns. The exact one knows that the engine stops at
- * the first match, and what a subject must end with for it not to. Returns whether either is clear.
- */
+ * the first match, and what a subject must end with for it not to.
+ * Returns whether either is clear. */
 static bool examine_model(Inquiry *inquiry, bool finds_all) {
     inquiry->trial.matcher.finds_all = finds_all;
     Survey rough = survey_ways(&inquiry->model, &inquiry->unknown, finds_all, inquiry->arena);
@@ -146,8 +146,8 @@ static void try_guesses(Inquiry *inquiry) {
 }
 
 /* In the limit a bounded repeat costs a constant, but for (a|a){1,50} that is 2 to the 50th. So
- * what would be worse than quadratic without the bounds is run too. Returns whether it is linear.
- */
+ * what would be worse than quadratic without the bounds is run too.
+ * Returns whether it is linear. */
 static bool investigate(Inquiry *inquiry, bool has_wide_bound) {
     Survey unbounded = has_wide_bound ? survey_without_bounds(inquiry) : (Survey){0};
     bool is_clear = survey_is_clear(&unbounded) || examine(inquiry);

@@ -27,10 +27,6 @@ static bool start_holds(uint32_t traits, Assertion assertion) {
     return (traits & (assertion == ASSERT_START ? AT_START : AT_START | AFTER_LINE_END)) != 0;
 }
 
-static int by_value(const void *first, const void *second) {
-    return ORDER(*(const uint32_t *)first, *(const uint32_t *)second);
-}
-
 /* Goes on from the waiting operations, and from the start of each lookbehind, up to the next
  * character. The order of the ways does not matter here, only whether there is one. */
 static uint32_t add_past(Builder *builder, uint32_t traits) {
@@ -54,7 +50,7 @@ static uint32_t add_past(Builder *builder, uint32_t traits) {
         if (operation->kind == OP_SPLIT)
             ARRAY_PUSH(*waiting, operation->other);
     }
-    array_sort(key->items + 1, key->count - 1, sizeof *key->items, by_value);
+    array_sort(key->items + 1, key->count - 1, sizeof *key->items, ids_ascending);
     return interner_add(&builder->pasts->keys,
                         (Text){(const char *)key->items, key->count * sizeof *key->items});
 }

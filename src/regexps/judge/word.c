@@ -24,10 +24,6 @@ Word word_of_text(Text text, bool is_unicode, Arena *arena) {
     return word_keep(&codes, arena);
 }
 
-Word word_of_code(uint32_t code, Arena *arena) {
-    return word_join((Word){&code, 1}, (Word){0}, arena);
-}
-
 Word word_join(Word first, Word second, Arena *arena) {
     uint32_t *codes = ARENA_NEW(arena, uint32_t, first.length + second.length);
     for (size_t i = 0; i < first.length; i++)

@@ -20,7 +20,6 @@ typedef ARRAY(Pump) Pumps;
 Word word_of_text(Text text, bool is_unicode, Arena *arena);
 /* Frees the codes. */
 Word word_keep(IdArray *codes, Arena *arena);
-Word word_of_code(uint32_t code, Arena *arena);
 Word word_join(Word first, Word second, Arena *arena);
 void word_add_to(IdArray *codes, Word word);
 bool word_equal(Word a, Word b);

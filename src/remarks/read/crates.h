@@ -1,5 +1,4 @@
-/* Which Rust crate a file of records is from, and whether the Cargo project near it is that crate.
- */
+/* Which Rust crate some records are from, and whether the Cargo project near them is it. */
 #ifndef OPTSCOPE_REMARKS_READ_CRATES_H
 #define OPTSCOPE_REMARKS_READ_CRATES_H
 

@@ -26,8 +26,7 @@ bool json_take_string(Text *text, Arena *arena, Text *value);
 /* A number that is not negative, as it is written. */
 bool json_take_number(Text *text, Text *value);
 
-/* Where a search stands at the end of one text, for going on in the next. Zero is between tokens.
- */
+/* Where a search stands at the end of one text, to go on in the next. Zero is between tokens. */
 typedef enum { JSON_BETWEEN_TOKENS, JSON_IN_STRING, JSON_AFTER_BACKSLASH } JsonState;
 
 /* The first closing brace that is not in a string, or TEXT_NOT_FOUND. */

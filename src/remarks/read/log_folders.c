@@ -29,10 +29,7 @@ static Text path_in(Folders *folders, StringId folder, StringId name) {
 }
 
 static bool is_above(const Run *run, StringId outer, StringId inner) {
-    Text start = run_text(run, outer), path = run_text(run, inner);
-    Text rest = text_from(path, start.length);
-    return text_equal(text_head(path, start.length), start) &&
-           (!rest.length || text_starts(rest, "/"));
+    return path_is_under(run_text(run, inner), run_text(run, outer));
 }
 
 /* Under make -j, several folders are open, and a line does not say which it came from. */
