@@ -146,6 +146,22 @@ static bool say_ending(Browser *browser) {
     return true;
 }
 
+/* For the command of the last run, whose sources are the ones that are watched. */
+static bool add_unbuilt(const Browser *browser, const char *edited, Buffer *out) {
+    const Captures *captures = capture_in_use(browser);
+    return captures && capture_add_unbuilt(&captures->sides[CAPTURE_OF_LAST_RUN], edited, out);
+}
+
+/* What changed in a run of the old program says nothing of the edit. */
+static bool say_unbuilt(Browser *browser) {
+    Buffer words = {0};
+    bool is_unbuilt = add_unbuilt(browser, NULL, &words);
+    if (is_unbuilt)
+        browser_say(browser, TONE_WARM, "This ran without your edit. %s.", buffer_string(&words));
+    buffer_free(&words);
+    return is_unbuilt;
+}
+
 static void say_reloaded(Browser *browser) {
     if (!say_ending(browser))
         browser_say(browser, TONE_PLAIN, capture_in_use(browser) ? "Ran again" : "Reloaded");
@@ -167,6 +183,9 @@ void reload_accept(Browser *browser, RunSet runs) {
     owner->previous->name = TEXT("before");
     if (session != owner)
         session_replace_runs(session, borrow_last_two(owner));
+    reload->wants_summary = false;
+    if (say_unbuilt(browser))
+        return;
     reload->wants_summary =
         !latest_study(owner)->run->cancelled && !owner->previous->run->cancelled;
     say_reloaded(browser);
@@ -266,15 +285,19 @@ void reload_add_state(const Browser *browser, Buffer *state) {
     if (!reload->watch || !shows_first_session(browser))
         return;
     WatchNews news = watch_news(reload->watch);
-    if (news.inputs_changed || news.stale_source)
-        buffer_separate(state, "  ");
+    Buffer words = {0};
     if (news.inputs_changed)
-        buffer_add_string(state, browser->options->watch ? "Inputs are changing…"
-                                                         : "Inputs changed on disk: r reloads");
-    else if (news.stale_source)
-        buffer_printf(state, "%.*s is newer than its records%s",
+        buffer_add_string(&words, browser->options->watch ? "Inputs are changing…"
+                                                          : "Inputs changed on disk: r reloads");
+    else if (!add_unbuilt(browser, news.stale_source, &words) && news.stale_source)
+        buffer_printf(&words, "%.*s is newer than its records%s",
                       TEXT_ARGS(path_ending(text_of(news.stale_source), 1)),
                       reload->captures ? ": r runs again" : "");
+    if (words.length) {
+        buffer_separate(state, "  ");
+        buffer_add(state, buffer_text(&words));
+    }
+    buffer_free(&words);
 }
 
 void reload_free(Browser *browser) {

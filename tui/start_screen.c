@@ -5,7 +5,7 @@
 #include "tui/draw.h"
 #include "tui/terminal.h"
 
-enum { COMMAND_WIDTH_MOST = 44 };
+enum { COMMAND_WIDTH_MOST = 45 };
 
 typedef struct {
     const StartChoices *choices;
@@ -71,8 +71,9 @@ static void lay_out(StartScreen *screen, size_t width) {
     add_choices(screen, START_DEMO, "Look around");
     add_choices(screen, START_COMMAND, "Capture here: Enter runs the command");
     add_heading(page, "Or type your own");
-    add_entry(page, "  ", TEXT("optscope --build make --run ./app"),
+    add_entry(page, "  ", TEXT("optscope --build 'make -B' --run ./app ARGS"),
               TEXT("time, with the compiler's remarks"));
+    add_entry(page, "  ", TEXT("optscope --pattern REGEXP"), TEXT("can it be slow, and on what?"));
     add_entry(page, "  ", TEXT("optscope OLD --vs NEW"), TEXT("two captures side by side"));
 }
 

@@ -10,30 +10,42 @@
 
 #define THE_FILE "FILE"
 
-/* A build file's command works in its own folder. */
-static const struct {
+#define CMAKE_BUILD                                                                                \
+    "cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo && cmake --build build --clean-first"
+#define MESON_BUILD "meson setup --buildtype=debugoptimized build && ninja -C build"
+#define IN_BUILD_FOLDER "./build/ ./build/bin/ ./build/src/"
+
+typedef struct {
     const char *names; /* shell patterns, between spaces */
+    MeantKind kind;
     const char *arguments[6];
-    bool is_build_file;
-} ways[] = {
-    {"Makefile GNUmakefile makefile", {"--build", "make -B"}, true},
-    {"CMakeLists.txt",
-     {"--build",
-      "cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo && cmake --build build --clean-first"},
-     true},
-    {"meson.build",
-     {"--build", "meson setup --buildtype=debugoptimized build && ninja -C build"},
-     true},
-    {"build.ninja", {"--build", "ninja -t clean && ninja"}, true},
-    {"Cargo.toml", {"--run", "cargo", "build", "--release"}, true},
-    {"go.mod", {"--run", "go", "build", "./..."}, true},
-    {"*.c", {"--run", "cc", "-O2", "-c", THE_FILE}},
-    {"*.cc *.cpp *.cxx *.C", {"--run", "c++", "-O2", "-c", THE_FILE}},
-    {"*.f *.f90 *.F90", {"--run", "gfortran", "-O2", "-c", THE_FILE}},
-    {"*.rs", {"--run", "rustc", "-O", THE_FILE}},
-    {"*.go", {"--run", "go", "build", THE_FILE}},
-    {"*.js *.mjs *.cjs", {"--run", "node", THE_FILE}},
-    {"*.py", {"--run", "pypy3", THE_FILE}},
+    MeantProject project;
+} Way;
+
+/* A build file's command works in its own folder. */
+static const Way ways[] = {
+    {"Makefile GNUmakefile makefile",
+     MEANT_BUILD_FILE,
+     {"--build", "make -B"},
+     {"make -B", "./ ./bin/ ./src/ ./build/ ./out/"}},
+    {"CMakeLists.txt", MEANT_BUILD_FILE, {"--build", CMAKE_BUILD}, {CMAKE_BUILD, IN_BUILD_FOLDER}},
+    {"meson.build", MEANT_BUILD_FILE, {"--build", MESON_BUILD}, {MESON_BUILD, IN_BUILD_FOLDER}},
+    {"build.ninja",
+     MEANT_BUILD_FILE,
+     {"--build", "ninja -t clean && ninja"},
+     {"ninja -t clean && ninja", "./ ./bin/ ./src/"}},
+    {"Cargo.toml",
+     MEANT_BUILD_FILE,
+     {"--run", "cargo", "build", "--release"},
+     {"cargo build --release", "./target/release/"}},
+    {"go.mod", MEANT_BUILD_FILE, {"--run", "go", "build", "./..."}, {"go build -o . ./...", "./"}},
+    {"*.c", MEANT_SOURCE, {"--run", "cc", "-O2", "-c", THE_FILE}},
+    {"*.cc *.cpp *.cxx *.C", MEANT_SOURCE, {"--run", "c++", "-O2", "-c", THE_FILE}},
+    {"*.f *.f90 *.F90", MEANT_SOURCE, {"--run", "gfortran", "-O2", "-c", THE_FILE}},
+    {"*.rs", MEANT_SOURCE, {"--run", "rustc", "-O", THE_FILE}},
+    {"*.go", MEANT_SOURCE, {"--run", "go", "build", THE_FILE}},
+    {"*.js *.mjs *.cjs", MEANT_JAVASCRIPT, {"--run", "node", THE_FILE}},
+    {"*.py", MEANT_PYTHON, {"--run", "pypy3", THE_FILE}},
 };
 
 static bool has_name(const char *path, const char *patterns) {
@@ -46,7 +58,26 @@ static bool has_name(const char *path, const char *patterns) {
     return has;
 }
 
-static bool is_program(const char *path) {
+/* NULL if there is none. */
+static const Way *way_for(const char *path) {
+    bool is_here = !strchr(path, '/');
+    for (const Way *way = ways; way < ways + COUNT_OF(ways); way++)
+        if (has_name(path, way->names) && (is_here || way->kind != MEANT_BUILD_FILE))
+            return way;
+    return NULL;
+}
+
+MeantKind meant_kind(const char *path) {
+    const Way *way = way_for(path);
+    return way ? way->kind : MEANT_OTHER;
+}
+
+const MeantProject *meant_project(const char *path) {
+    const Way *way = way_for(path);
+    return way && way->kind == MEANT_BUILD_FILE ? &way->project : NULL;
+}
+
+bool meant_is_program(const char *path) {
     char start[4] = {0};
     FILE *file = access(path, X_OK) == 0 ? fopen(path, "r") : NULL;
     if (!file)
@@ -63,14 +94,12 @@ WordList meant_arguments(Arena *arena, const char *path) {
         return words;
     bool is_here = !strchr(path, '/');
     const char *from_here = is_here ? arena_printf(arena, "./%s", path).data : path;
-    for (size_t i = 0; i < COUNT_OF(ways) && !words.count; i++) {
-        if (!has_name(path, ways[i].names) || (ways[i].is_build_file && !is_here))
-            continue;
+    const Way *way = way_for(path);
+    if (way) {
         const char *file = *path == '-' ? from_here : path;
-        for (const char *const *word = ways[i].arguments; *word; word++)
+        for (const char *const *word = way->arguments; *word; word++)
             ARRAY_PUSH(words, strcmp(*word, THE_FILE) == 0 ? file : *word);
-    }
-    if (!words.count && is_program(path)) {
+    } else if (meant_is_program(path)) {
         ARRAY_PUSH(words, "--run");
         ARRAY_PUSH(words, from_here);
     }

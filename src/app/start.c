@@ -1,19 +1,17 @@
 #include "app/start.h"
 
-#include "app/meant_command.h"
+#include "app/start_commands.h"
 #include "base/clock.h"
 #include "base/number.h"
 #include "catalog/catalog.h"
 #include "load/capture_name.h"
 
-#include <dirent.h>
 #include <sys/stat.h>
 
 enum {
     SEARCH_MS = 300, /* the first screen must come at once, also in a home folder */
     CAPTURES_LISTED = 8,
     FILES_LISTED_SINGLY = 5, /* of the current folder; another with several is one choice */
-    COMMANDS_LISTED = 5,
 };
 
 typedef struct {
@@ -57,26 +55,6 @@ static const char *kind_of_capture(const char *path) {
     return noun;
 }
 
-static int is_worth_a_look(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && strcmp(entry->d_name, "node_modules") != 0;
-}
-
-/* The paths of what the folder holds, in the arena. A path never starts like an option. */
-static WordList list_folder(Arena *arena, const char *folder) {
-    WordList paths = {0};
-    struct dirent **entries = NULL;
-    int count = scandir(*folder ? folder : ".", &entries, is_worth_a_look, alphasort);
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        const char *before = !*folder && *name == '-' ? "./" : folder;
-        ARRAY_PUSH(paths, arena_printf(arena, "%s%s", before, name).data);
-        free(entries[i]);
-    }
-    free(entries);
-    arena_adopt(arena, paths.items);
-    return paths;
-}
-
 static bool is_out_of_time(Search *search) {
     search->choices.is_search_cut |= clock_ms(CLOCK_MONOTONIC) > search->end_ms;
     return search->choices.is_search_cut;
@@ -85,7 +63,7 @@ static bool is_out_of_time(Search *search) {
 static void search_folder(Search *search, const char *folder) {
     StartChoices *choices = &search->choices;
     size_t first = choices->list.count;
-    WordList paths = list_folder(&choices->arena, folder);
+    WordList paths = start_list_folder(&choices->arena, folder);
     ARRAY_EACH(path, paths) {
         struct stat status;
         if (lstat(*path, &status) != 0)
@@ -121,36 +99,6 @@ static void offer_whole_folder(Search *search) {
     choices->list.items[0] = whole;
 }
 
-static bool is_for_whole_project(const WordList *arguments, const char *path) {
-    return !text_ends(text_of(ARRAY_LAST(*arguments)), path);
-}
-
-static bool is_for_program(const WordList *arguments) {
-    return arguments->count == 2 && strcmp(arguments->items[0], "--run") == 0;
-}
-
-/* Single source files are offered only where there is no build. */
-static void add_commands(StartChoices *choices) {
-    enum { TURN_BUILDS, TURN_PROGRAMS, TURN_SOURCES, TURN_COUNT };
-    static const char *const notes[TURN_COUNT] = {"builds anew", "profiles it", ""};
-    WordList paths = list_folder(&choices->arena, "");
-    size_t counts[TURN_COUNT] = {0}, end = choices->list.count + COMMANDS_LISTED;
-    for (size_t turn = 0; turn < TURN_COUNT && !(turn == TURN_SOURCES && counts[TURN_BUILDS]);
-         turn++) {
-        for (size_t i = 0; i < paths.count && choices->list.count < end; i++) {
-            WordList arguments = meant_arguments(&choices->arena, paths.items[i]);
-            if (!arguments.count)
-                continue;
-            size_t own = is_for_program(&arguments) ? TURN_PROGRAMS : TURN_SOURCES;
-            if ((is_for_whole_project(&arguments, paths.items[i]) ? TURN_BUILDS : own) != turn)
-                continue;
-            ARRAY_PUSH(choices->list,
-                       (StartChoice){START_COMMAND, arguments, text_of(notes[turn])});
-            counts[turn]++;
-        }
-    }
-}
-
 StartChoices start_choices_find(void) {
     Search search = {.end_ms = clock_ms(CLOCK_MONOTONIC) + SEARCH_MS};
     StartChoices *choices = &search.choices;
@@ -163,7 +111,7 @@ StartChoices start_choices_find(void) {
     choices->list.count = MIN(choices->list.count, CAPTURES_LISTED);
     add_choice(choices, START_DEMO, "--demo", TEXT("examples of all that it reads"));
     add_choice(choices, START_DEMO, "--demo=compare", TEXT("the same, before and after a fix"));
-    add_commands(choices);
+    start_commands_add(choices);
     return search.choices;
 }
 

@@ -156,13 +156,27 @@ static bool put_away(Build *build, const SourceCopies *sources, bool may_keep) {
     return true;
 }
 
+#define COMPILED_NOTHING                                                                           \
+    "the build compiled nothing with clang, GCC, rustc or Go, so there are no remarks. "           \
+    "Perhaps it is up to date. " REBUILD_ALL
+
+/* A command such as `--run make` is the build itself. */
+static bool is_followed_by_program(const Build *build) {
+    return build->capture->request->command.count && !build->plan->starts_compilers;
+}
+
+static bool has_failed_step(const Build *build) {
+    ARRAY_EACH(step, build->steps)
+        if (*step->failure)
+            return true;
+    return false;
+}
+
 static bool explain_nothing(const Build *build) {
     ARRAY_EACH(step, build->steps)
         if (*step->failure)
             return FAIL(build->error, "the build could not be captured: %s", step->failure);
-    return FAIL(build->error,
-                "the build compiled nothing with clang, GCC, rustc or Go, so there are no remarks. "
-                "Perhaps it is up to date. " REBUILD_ALL);
+    return FAIL(build->error, COMPILED_NOTHING);
 }
 
 static void forget_steps(const Build *build) {
@@ -185,7 +199,8 @@ static bool finish_success(Build *build, const SourceCopies *sources) {
     if (!capture->builds.has_earlier_records)
         uncaptured_add_linked(capture, build->plan, &build->steps);
     sum_up(build);
-    if (!build->plan->files.count && !earlier_files && !has_other_inputs)
+    bool needs_records = !has_other_inputs && !is_followed_by_program(build);
+    if (!build->plan->files.count && !earlier_files && needs_records)
         return explain_nothing(build);
     if (!put_away(build, sources, true))
         return false;
@@ -193,7 +208,12 @@ static bool finish_success(Build *build, const SourceCopies *sources) {
         forget_steps(build);
     capture->builds.has_succeeded = true;
     uncaptured_warn(capture, build->plan, &build->steps);
-    return capture->build_files.count || has_other_inputs || explain_nothing(build);
+    if (capture->build_files.count || has_other_inputs)
+        return true;
+    if (needs_records || has_failed_step(build))
+        return explain_nothing(build);
+    side_warn(capture, PROBLEM_NOTICE, COMPILED_NOTHING);
+    return true;
 }
 
 static bool holds_build(const char *path) {

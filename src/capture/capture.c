@@ -1,6 +1,7 @@
 #include "capture/capture.h"
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "capture/build.h"
 #include "capture/files.h"
 #include "capture/keep.h"
@@ -10,6 +11,7 @@
 #include "capture/shared_input.h"
 #include "capture/side.h"
 #include "capture/signals.h"
+#include "capture/source_copies.h"
 
 #include <unistd.h>
 
@@ -87,6 +89,17 @@ void capture_add_ending(const Capture *capture, Buffer *out) {
         buffer_printf(out, " was stopped at the limit of %d GB of output", DIVERTED_GB_MOST);
         break;
     }
+}
+
+bool capture_add_unbuilt(const Capture *capture, const char *edited, Buffer *out) {
+    const char *source = edited ? edited : capture->unbuilt_source;
+    if (!capture->request || capture->request->build ||
+        !source_is_unbuilt(source, capture->newest_program))
+        return false;
+    buffer_printf(out, "%.*s is older than %.*s: build it, or add --build",
+                  TEXT_ARGS(path_ending(text_of(capture->newest_program), 1)),
+                  TEXT_ARGS(path_ending(text_of(source), 1)));
+    return true;
 }
 
 void capture_mark_run(const Capture *capture, Run *run) {

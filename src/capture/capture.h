@@ -51,6 +51,7 @@ typedef struct {
     bool has_failed_build;
     bool is_last_run_left_out;
     bool has_repeats; /* each of several runs wrote the log of one process */
+    const char *newest_program, *unbuilt_source; /* as in its plan; either may be NULL */
     WordList files;
     ARRAY(CaptureWarning) warnings;
     const char *not_kept; /* why they are not in the folder of --keep; NULL if all is well */
@@ -80,6 +81,9 @@ const Capture *captures_failed(const Captures *captures);
 Text capture_name(const Capture *capture);
 /* Adds a clause on how the command ended, such as "gcc exited with status 1". */
 void capture_add_ending(const Capture *capture, Buffer *out);
+/* Adds "app is older than work.c", with what to do, if the command would measure a program that
+ * lacks an edit. `edited` is a source that was saved since it ran, or NULL. */
+bool capture_add_unbuilt(const Capture *capture, const char *edited, Buffer *out);
 /* Gives the run that was loaded its warnings, as when the command failed. */
 void capture_mark_run(const Capture *capture, Run *run);
 

@@ -60,6 +60,10 @@ static bool explain_nothing(const Capture *capture, const CapturePlan *plan, Err
     return false;
 }
 
+static const char *copy_path(Capture *capture, const char *path) {
+    return path ? arena_copy(&capture->arena, text_of(path)).data : NULL;
+}
+
 /* If there is nothing new, the files of the time before stay. */
 static bool finish(Recordings *recordings, Error *error) {
     Capture *capture = recordings->capture;
@@ -77,6 +81,8 @@ static bool finish(Recordings *recordings, Error *error) {
                   "a run has several processes, so their logs are not taken for repeats");
     gather_subjects(plan, recordings->first.ending);
     SourceCopies sources = source_copies_take(plan, capture->request->sources);
+    capture->newest_program = copy_path(capture, plan->newest_program);
+    capture->unbuilt_source = copy_path(capture, plan->unbuilt_source);
     if (plan->warning)
         side_warn(capture, PROBLEM_NOTICE, "%s", plan->warning);
     bool is_kept = side_put_away(capture, plan, &sources, true, &capture->command_files, error);

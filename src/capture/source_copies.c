@@ -44,18 +44,13 @@ static bool add_copy(SourceCopies *copies, CapturePlan *plan, Text name, const c
     return true;
 }
 
-typedef struct {
-    const char *path; /* NULL if there is none */
-    struct timespec built;
-} NewestProgram;
-
 /* A profile is out of date once one of its programs is built anew. */
-static NewestProgram add_programs(SourceCopies *copies, CapturePlan *plan, Study *study) {
+static void add_programs(SourceCopies *copies, CapturePlan *plan, Study *study) {
     OwnPrograms programs = {0};
     for (const Domain *const *domain = catalog_domains; *domain; domain++)
         if ((*domain)->list_programs)
             (*domain)->list_programs(study, &programs);
-    NewestProgram newest = {0};
+    struct timespec newest = {0};
     WordList products = {0};
     ARRAY_EACH(program, programs) {
         struct stat status;
@@ -64,22 +59,30 @@ static NewestProgram add_programs(SourceCopies *copies, CapturePlan *plan, Study
             continue;
         const KeptSource *entry = &ARRAY_LAST(*copies).entry;
         ARRAY_PUSH(products, product_subject(plan, entry->original, entry->hash));
-        if (time_is_after(status.st_mtim, newest.built))
-            newest = (NewestProgram){entry->original, status.st_mtim};
+        if (time_is_after(status.st_mtim, newest)) {
+            newest = status.st_mtim;
+            plan->newest_program = entry->original;
+        }
     }
     ARRAY_EACH(file, plan->files)
         if (products.count && !file->made_from.count)
             file->made_from = products;
     arena_adopt(&plan->arena, products.items);
     ARRAY_FREE(programs);
-    return newest;
 }
 
-static void warn_of_newer_source(CapturePlan *plan, const char *source, const char *program) {
+bool source_is_unbuilt(const char *source, const char *program) {
+    struct stat saved, built;
+    return source && program && !text_ends(text_of(source), ".py") && stat(source, &saved) == 0 &&
+           stat(program, &built) == 0 && is_saved_since(&saved, built.st_mtim);
+}
+
+static void warn_of_newer_source(CapturePlan *plan, const char *source) {
+    plan->unbuilt_source = plan_absolute_path(plan, source);
     plan->warning = arena_printf(&plan->arena,
                                  "%s is newer than %s, so the profile's lines may not fit its "
                                  "text. Build first, or let --build do it",
-                                 source, program)
+                                 source, plan->newest_program)
                         .data;
 }
 
@@ -92,16 +95,15 @@ SourceCopies source_copies_take(CapturePlan *plan, const SourceSearch *search) {
     if (plan->source_folder)
         ARRAY_PUSH(own.folders, plan->source_folder);
     Study *study = load_files(plan, &own);
-    NewestProgram program = add_programs(&copies, plan, study);
+    add_programs(&copies, plan, study);
     SourceFiles files = source_copies_list(study);
     ARRAY_EACH(file, files) {
         struct stat status;
         if (stat((*file)->path, &status) != 0 || is_saved_since(&status, plan->compiled))
             continue;
         add_copy(&copies, plan, (*file)->name, (*file)->path);
-        if (program.path && !text_ends((*file)->name, ".py") &&
-            is_saved_since(&status, program.built))
-            warn_of_newer_source(plan, (*file)->path, program.path);
+        if (source_is_unbuilt((*file)->path, plan->newest_program))
+            warn_of_newer_source(plan, (*file)->path);
     }
     ARRAY_FREE(files);
     study_free(study);

@@ -19,6 +19,9 @@ SourceCopies source_copies_take(CapturePlan *plan, const SourceSearch *search);
 /* Writes a new file with the contents, as readable as the original is. */
 bool source_copy_write(const SourceCopy *copy, const char *target, Error *error);
 
+/* Whether the source was saved after the program was built. Either may be NULL. */
+bool source_is_unbuilt(const char *source, const char *program);
+
 /* The sources that any domain lists. The caller frees the array. */
 SourceFiles source_copies_list(Study *study);
 

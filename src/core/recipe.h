@@ -59,7 +59,9 @@ struct CapturePlan {
     const char *joined_pipe, *joined_file; /* see plan_joined_file */
     const char *note;                      /* said before the command runs */
     const char *warning;                   /* on what was captured */
-    const char *if_nothing;                /* said if it succeeds and captures nothing */
+    /* Of the person's programs that were sampled, the newest; and a source that is newer still. */
+    const char *newest_program, *unbuilt_source;
+    const char *if_nothing; /* said if it succeeds and captures nothing */
 
     WordList subjects; /* what the command captures anew, as far as is known before it runs */
     const char *command_subject; /* one of them, which stands for the whole command line */

@@ -133,13 +133,21 @@ static void find_largest(Findings *findings, const Scope *scope, Table *function
     free(ranked);
 }
 
+static const char *no_profile_wording(Language language) {
+    switch (language) {
+    case LANGUAGE_GO: return "no-profile.go";
+    case LANGUAGE_RUST: return "no-profile.rust";
+    default: return "no-profile";
+    }
+}
+
 static void find_hints(Findings *findings, Study *study) {
     Language language = remark_input(study, 0)->language;
     bool located = false;
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)) && !located; id++)
         located = study_remark(study, id)->location.file != NO_ID;
     if (!run_remarks(study->run)->has_hotness && !run_timing(study->run))
-        findings_add(findings, language == LANGUAGE_GO ? "no-profile.go" : "no-profile", NO_VALUES);
+        findings_add(findings, no_profile_wording(language), NO_VALUES);
     const Gap gaps[] = {gap_in_vectorization(study), gap_in_inlining(study)};
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (gaps[i].words.length && !gaps[i].may_be_none)
