@@ -11,6 +11,8 @@ typedef struct {
     size_t needed;      /* likewise, of their lines through the advice */
     size_t line_count;  /* as last drawn */
     Area area;
+    bool is_brief;         /* it leaves out the sources, and gives way to the list */
+    bool repeats_sentence; /* as in a SheetPlan */
 } DetailPane;
 
 /* The area includes the rule. Returns whether that had room for the note. */

@@ -112,12 +112,25 @@ static void draw_status(Browser *browser, const StatusInfo *info, Pen line) {
     draw_hints(browser, &info->hints, line);
 }
 
+static Page message_page(const Browser *browser, size_t width) {
+    Page page = {.width = width};
+    if (browser->message.length)
+        page_add(&page, TEXT(""), browser->message_tone, buffer_text(&browser->message));
+    return page;
+}
+
+size_t frame_message_lines(const Browser *browser, size_t width) {
+    enum { LINES_MOST = 4 };
+    Page page = message_page(browser, width);
+    size_t lines = MIN(page.lines.count, LINES_MOST);
+    page_free(&page);
+    return lines;
+}
+
 /* A message takes the lines that it needs from the bottom of the area. */
 static void draw_message(const Browser *browser, Area *area) {
-    enum { LINES_MOST = 4 };
-    Page page = {.width = area->width};
-    page_add(&page, TEXT(""), browser->message_tone, buffer_text(&browser->message));
-    Area own = area_take_bottom(area, MIN(page.lines.count, LINES_MOST));
+    Page page = message_page(browser, area->width);
+    Area own = area_take_bottom(area, frame_message_lines(browser, area->width));
     for (size_t i = 0; i < own.height; i++) {
         Pen line = pen_on_band(own, i, EMPHASIS_HEADING);
         pen_write(&line, browser->message_tone, page.lines.items[i].text);

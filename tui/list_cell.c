@@ -116,11 +116,20 @@ static void write_text(const DrawnRow *drawn, size_t column, Pen cell, Tone tone
     free(inks);
 }
 
+/* A row that spans the columns is a heading or a line of source. */
+static bool can_shorten(const DrawnRow *drawn, size_t column) {
+    Table *table = drawn->table;
+    return column == table->label_column && table_of_view(table)->ops->shorten &&
+           !table_style(table, drawn->row, column).spans_row;
+}
+
 static Text fit_text(const DrawnRow *drawn, size_t column, Unit unit, Text text, size_t width,
                      Buffer *shortened) {
     if (drawn->table->wraps_label && column == drawn->table->label_column)
         return wrapped_line(text, drawn->line, width);
-    if (unit == UNIT_SYMBOL)
+    if (can_shorten(drawn, column) && display_width_up_to(text, width + 1) > width)
+        table_of_view(drawn->table)->ops->shorten(text, width, shortened);
+    else if (unit == UNIT_SYMBOL)
         symbol_add_shortened(shortened, text, width);
     else if (unit == UNIT_PATH)
         add_shortened_path(shortened, text, width);

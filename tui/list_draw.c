@@ -1,5 +1,6 @@
 /* The list screen's frame: its panes, and what stands above and below them. */
 #include "app/page.h"
+#include "tui/frame.h"
 #include "tui/list_screen.h"
 
 static void draw_nothing(ListScreen *screen, Area area) {
@@ -25,8 +26,17 @@ static void draw_nothing(ListScreen *screen, Area area) {
     page_free(&page);
 }
 
+/* On a low screen, two listings need the lines more than their sources and advice do. */
+static bool listings_need_room(const ListScreen *screen, size_t height) {
+    enum { HEIGHT_FOR_SOURCES = 32 };
+    return list_screen_is_split(screen) && height < HEIGHT_FOR_SOURCES &&
+           screen->focus == PANE_LIST;
+}
+
 static size_t usual_detail_lines(const ListScreen *screen, size_t height) {
     enum { SHORT = 4, TALL_USUAL = 10 };
+    if (listings_need_room(screen, height))
+        return SHORT;
     if (screen->listing.table->label_is_sentence || screen->screen.view->needs_focus ||
         list_screen_is_split(screen))
         return MAX(height / 3, SHORT);
@@ -65,6 +75,7 @@ static PaneNeeds measure_list(ListScreen *screen, Area area) {
     return (PaneNeeds){.list_width = list_screen_is_split(screen) ? area.width : width,
                        .list_lines = list_pane_heading_lines(listing->table) + rows,
                        .detail_lines = usual_detail_lines(screen, area.height),
+                       .has_sentences = listing->table->label_is_sentence,
                        .has_preview = screen->has_preview,
                        .has_two_sides = screen->has_preview && screen->side_count == SIDE_COUNT};
 }
@@ -79,7 +90,8 @@ static Sheet compose(ListScreen *screen, size_t height, bool omits_source) {
                                       .usual_height = screen->detail.usual_lines -
                                                       MIN(screen->detail.usual_lines, 1),
                                       .height = height - MIN(height, 1),
-                                      .omits_source = omits_source,
+                                      .omits_source = omits_source || screen->detail.is_brief,
+                                      .repeats_sentence = screen->detail.repeats_sentence,
                                       .is_under_listings = list_screen_is_split(screen)});
 }
 
@@ -89,7 +101,8 @@ static size_t measure_details(ListScreen *screen, bool omits_source, bool holds_
     if (!screen->detail.tallest)
         screen->detail.needed = 0;
     screen->detail.tallest = MAX(screen->detail.tallest, sheet_line_count(&sheet));
-    screen->detail.needed = MAX(screen->detail.needed, sheet.lines_through_advice);
+    screen->detail.needed =
+        screen->detail.is_brief ? 0 : MAX(screen->detail.needed, sheet.lines_through_advice);
     sheet_free(&sheet);
     return screen->detail.tallest + (screen->detail.tallest || holds_summary);
 }
@@ -99,6 +112,8 @@ static void share_area(ListScreen *screen, Area area, bool enlarged, bool holds_
     PaneNeeds needs = measure_list(screen, area);
     needs.enlarged = enlarged ? screen->focus : PANE_COUNT;
     screen->detail.usual_lines = needs.detail_lines;
+    screen->detail.is_brief = listings_need_room(screen, area.height);
+    screen->detail.repeats_sentence = needs.has_sentences && needs.list_lines >= area.height;
     *panes = panes_share_width(&needs, area);
     size_t width = panes->areas[PANE_LIST].width;
     if (panes->areas[PANE_DETAILS].width != screen->detail.area.width)
@@ -137,28 +152,11 @@ static bool draw_details(ListScreen *screen, Text summary) {
     return has_summary;
 }
 
-/* A caption that is too long loses whole parts, and says how many. */
 static void draw_caption(Pen line, Text caption) {
-    size_t room = pen_room(&line), dropped = 0;
-    if (display_width(caption) > room)
-        room -= MIN(room, display_width(TEXT(" · 9 more")));
-    Buffer kept = {0};
-    while (caption.length) {
-        size_t before = kept.length;
-        buffer_separate(&kept, " · ");
-        buffer_add(&kept, text_take_field(&caption, " · "));
-        if (before && display_width(buffer_text(&kept)) > room) {
-            buffer_truncate(&kept, before);
-            dropped++;
-        }
-    }
-    Ink *inks = MEMORY_NEW(Ink, kept.length + 1);
-    inks_tone_marks(inks, buffer_text(&kept));
-    pen_write_inked(&line, TONE_STRONG, buffer_text(&kept), inks);
-    if (dropped)
-        pen_printf(&line, TONE_DIM, " · %zu more", dropped);
+    Ink *inks = MEMORY_NEW(Ink, caption.length + 1);
+    inks_tone_marks(inks, caption);
+    pen_write_inked(&line, TONE_STRONG, caption, inks);
     free(inks);
-    buffer_free(&kept);
 }
 
 static void draw_caveat(const Table *table, Area *area) {
@@ -202,6 +200,10 @@ static void draw_panes(ListScreen *screen, Area area, StatusInfo *info) {
     if (listing->table->caption.length && area.height > 2)
         draw_caption(pen_on_band(area_take_top(&area, 1), 0, EMPHASIS_HEADING),
                      listing->table->caption);
+    /* A message would else cover the end of the selected finding. */
+    if (listing->table->label_is_sentence)
+        area_take_bottom(
+            &area, MIN(frame_message_lines(screen->screen.browser, area.width), area.height / 4));
     draw_caveat(listing->table, &area);
     draw_picture(screen, &area);
     follow_cursor(screen);

@@ -63,9 +63,8 @@ static void follow(ListScreen *screen, const Link *link) {
         session_push(browser->session, &list_links_new_screen(screen, link)->screen);
     else if (link->kind == LINK_PLAYER)
         session_push(browser->session,
-                     player_screen_new(browser, link->player,
-                                       screen->sides[screen->side_count > 1 ? link->side : 0].run,
-                                       link->selection.focus));
+                     player_screen_new(browser, link,
+                                       screen->sides[screen->side_count > 1 ? link->side : 0].run));
     else if (listing_reveal(&screen->listing, link->row))
         ARRAY_PUSH(screen->jumps, here);
     else

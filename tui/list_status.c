@@ -54,6 +54,8 @@ static void add_hints(ListScreen *screen, StatusInfo *info) {
 
     if (screen->side_count == SIDE_COUNT)
         status_add_hint(info, COMMAND_DIFFERENCES, "differences");
+    if (list_screen_is_split(screen) && screen->focus == PANE_LIST && !screen->enlarged)
+        status_add_hint(info, COMMAND_ENLARGE, "enlarge");
     list_links_add_hints(screen, info);
     if (screen->side_count == SIDE_COUNT) {
         status_add_hint(info, COMMAND_NEXT_STOP, "next change");

@@ -19,6 +19,7 @@ typedef struct {
     Study *study;   /* the run's, once it has been opened */
     void *playback; /* NULL if there is nothing to play */
     size_t step;    /* kept over a reload */
+    uint32_t start; /* the item to open at, or NO_ID; it means nothing after a reload */
     bool is_playing;
     size_t speed;        /* one of `speeds` */
     uint64_t stepped_ms; /* while it plays: when the present step was due */
@@ -28,6 +29,9 @@ static void run_opening(Screen *base, const Cancel *cancel) {
     PlayerScreen *screen = (PlayerScreen *)base;
     (void)cancel;
     screen->playback = screen->player->open(screen->study, buffer_text(&base->subject));
+    if (screen->playback && screen->start != NO_ID)
+        screen->step = screen->player->find_start(screen->playback, screen->start);
+    screen->start = NO_ID;
     if (screen->playback)
         screen->step = MIN(screen->step, screen->player->step_count(screen->playback) - 1);
 }
@@ -149,7 +153,8 @@ static void forget(Screen *base) {
     screen->study = NULL;
 }
 
-Screen *player_screen_new(Browser *browser, const Player *player, size_t run, Text focus) {
+Screen *player_screen_new(Browser *browser, const Link *link, size_t run) {
+    const Player *player = link->player;
     static const ScreenOps ops = {.draw = draw,
                                   .act = act,
                                   .needed_task = needed_task,
@@ -157,7 +162,8 @@ Screen *player_screen_new(Browser *browser, const Player *player, size_t run, Te
                                   .forget = forget,
                                   .release = forget};
     PlayerScreen *screen = SCREEN_NEW(PlayerScreen, &ops, browser, player->title);
-    buffer_set(&screen->screen.subject, focus);
+    buffer_set(&screen->screen.subject, link->selection.focus);
+    screen->start = link->row;
     screen->player = player;
     screen->run = run;
     screen->speed = FIRST_SPEED;

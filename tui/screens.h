@@ -8,6 +8,6 @@
 /* Help on that screen, which may be NULL, starting with the keys that it hints at. */
 Screen *help_screen_new(Browser *browser, const Screen *subject, const Hints *hints);
 /* `run` is the number of a run of the run set. */
-Screen *player_screen_new(Browser *browser, const Player *player, size_t run, Text focus);
+Screen *player_screen_new(Browser *browser, const Link *link, size_t run);
 
 #endif

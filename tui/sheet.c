@@ -39,6 +39,7 @@ static bool repeats_the_list(const SheetPlan *plan, const Paragraph *paragraph) 
     for (size_t column = 0; column < plan->table->column_count && !repeats; column++) {
         if (!unit_is_text(plan->table->columns[column].unit) ||
             plan->table->columns[column].group ||
+            (plan->repeats_sentence && column == plan->table->label_column) ||
             !list_pane_shows_whole(plan->list, plan->table, plan->row, column))
             continue;
         buffer_clear(&cell);
@@ -228,6 +229,15 @@ static void level(Sheet *sheet) {
             page_add(pages[i], TEXT(""), TONE_PLAIN, TEXT(""));
 }
 
+/* Under two halves, it would else be taken for A's alone. */
+static Paragraph name_both_sides(Arena *arena, Paragraph paragraph) {
+    if (aligned_label_length(&paragraph) && !paragraph.mark_end)
+        paragraph.text = arena_printf(arena, "%.*s(A and B) %.*s",
+                                      TEXT_ARGS(text_head(paragraph.text, paragraph.label_length)),
+                                      TEXT_ARGS(text_from(paragraph.text, paragraph.label_length)));
+    return paragraph;
+}
+
 /* Paragraphs that both sides have stand across, and the others opposite their like. */
 static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SIDE_COUNT],
                                     bool marks_words) {
@@ -236,6 +246,7 @@ static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SI
         ARRAY_EACH(paragraph, details[side].paragraphs)
             ARRAY_PUSH(texts[side], paragraph->text);
     Alignment pairs = diff_align(texts);
+    bool follows_difference = false;
     ARRAY_EACH(pair, pairs) {
         level(sheet);
         const Paragraph *own[SIDE_COUNT];
@@ -244,9 +255,12 @@ static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SI
                             ? NULL
                             : &details[side].paragraphs.items[pair->rows[side]];
         if (own[SIDE_A] && own[SIDE_B] && text_equal(own[SIDE_A]->text, own[SIDE_B]->text)) {
-            add_paragraph(&sheet->below, &details[SIDE_B], own[SIDE_B], NULL);
+            Paragraph shared = follows_difference
+                                   ? name_both_sides(&sheet->below.arena, *own[SIDE_B])
+                                   : *own[SIDE_B];
+            add_paragraph(&sheet->below, &details[SIDE_B], &shared, NULL);
         } else {
-            sheet->is_split = true;
+            sheet->is_split = follows_difference = true;
             for (size_t side = 0; side < SIDE_COUNT; side++)
                 if (own[side])
                     add_paragraph(&sheet->halves[side], &details[side], own[side],

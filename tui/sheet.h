@@ -28,6 +28,8 @@ typedef struct {
     size_t height;          /* and all that the text leaves of this */
     bool is_under_listings; /* two, side by side: each gets its source, whichever has the row */
     bool omits_source;      /* as another pane shows it */
+    /* Also if the list shows it whole, so that a list that fills the screen still has details. */
+    bool repeats_sentence;
 } SheetPlan;
 
 Sheet sheet_compose(const SheetPlan *plan);

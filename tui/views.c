@@ -17,7 +17,7 @@ ViewList views_beside(const Session *session, const View *view) {
 }
 
 void views_add_label(Buffer *out, const View *view) {
-    const char *tab = catalog_tab_of(view)->name, *name = view->name;
+    const char *tab = catalog_tab_of(view)->name, *name = view->label ? view->label : view->name;
     if (strncasecmp(name, tab, strlen(tab)) == 0 && name[strlen(tab)] == '-')
         name += strlen(tab) + 1;
     buffer_printf(out, "%c%s", toupper(name[0]), name + 1);

@@ -127,11 +127,21 @@ static Row first_match(Listing *listing, Text expression) {
     return found;
 }
 
+/* In a source or a listing, what lies under the row is why a link leads there. */
+static void unfold_linked_row(Listing *listing, Row row) {
+    enum { CHILDREN_MOST = 24 }; /* more would push its neighbours out of sight */
+    if (listing_has_children(listing, row) && listing->table->order.column == NO_COLUMN &&
+        outline_children(&listing->outline, row).count <= CHILDREN_MOST)
+        listing_set_unfolded(listing, row, true);
+}
+
 void listing_go_to_opening_cursor(Listing *listing) {
     Text wanted = buffer_text(&listing->opening_cursor);
     Row row = wanted.length ? first_match(listing, wanted) : listing->table->first_cursor;
     if (row == NO_ROW || !listing_reveal(listing, row))
         listing->cursor = 0;
+    else if (wanted.length)
+        unfold_linked_row(listing, row);
 }
 
 /* Looks outwards from the cursor, so that of several alike the nearest is found. */

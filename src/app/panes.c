@@ -22,8 +22,9 @@ static Pane pane_beside(const PaneNeeds *needs, Area area) {
         return PANE_COUNT;
     size_t spare = spare_lines(needs, area.height);
     if (needs->has_preview) {
-        bool is_cramped = needs->list_width + DIVIDER_WIDTH + PREVIEW_LEAST_WIDTH > area.width;
-        return is_cramped && spare >= area.height / 2 ? PANE_COUNT : PANE_PREVIEW;
+        bool needs_width = needs->has_sentences ||
+                           needs->list_width + DIVIDER_WIDTH + PREVIEW_LEAST_WIDTH > area.width;
+        return needs_width && spare >= area.height / 2 ? PANE_COUNT : PANE_PREVIEW;
     }
     bool has_room = needs->list_width + DIVIDER_WIDTH + DETAILS_LEAST_WIDTH <= area.width;
     return has_room && !spare ? PANE_DETAILS : PANE_COUNT;

@@ -11,6 +11,7 @@ typedef struct {
     size_t detail_lines;           /* what the details may take however long the list is */
     size_t detail_lines_most;      /* what they could use */
     size_t detail_lines_needed;    /* what they take, down to a few rows of the list: advice */
+    bool has_sentences;            /* its rows use any width, and so do their previews */
     bool has_preview;
     bool has_two_sides; /* so the preview needs the whole width */
     Pane enlarged;      /* PANE_COUNT if none is */

@@ -169,9 +169,11 @@ static void describe(Table *table, Row row, Detail *detail) {
 }
 
 static void links(Table *table, Row row, Links *links) {
-    const Link *link = &overview_finding(table, row)->link;
-    if (link->view)
-        links_add(links, *link);
+    const Finding *finding = overview_finding(table, row);
+    if (finding->link.view)
+        links_add(links, finding->link);
+    if (finding->replay.player)
+        links_add(links, finding->replay);
 }
 
 /* False if some of it came from a pipe. */

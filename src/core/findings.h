@@ -30,6 +30,7 @@ typedef struct {
     bool where_is_verbatim; /* it is no path, and so is not tidied */
     size_t marked_start, marked_length; /* the bytes of `where` that the details point out */
     Cell time_percent;                  /* its share of the measured time, or null */
+    Link replay;                        /* optional: one of the kind LINK_PLAYER */
     Link link; /* to the evidence; none if its kind is LINK_VIEW and it names no view */
 
     /* When comparing. */

@@ -19,6 +19,8 @@ typedef struct Player {
     /* NULL if there is nothing to play. The result borrows from the study. */
     void *(*open)(Study *study, Text focus);
     size_t (*step_count)(const void *playback);
+    /* The first step at the item that a link names; 0 if there is none. */
+    size_t (*find_start)(const void *playback, uint32_t item);
     /* May add a few words for the status line to `state`. */
     void (*draw)(void *playback, size_t step, Area area, Buffer *state);
     /* Moves `step` to the next or previous stop of that kind. False if there is none. */

@@ -32,6 +32,7 @@ typedef struct View View;
 struct View {
     const char *name; /* a contract with scripts */
     const char *title;
+    const char *label; /* among the views of its tab; optional, if its name will not do */
     const char *help;
     const Column *columns;
     size_t column_count;

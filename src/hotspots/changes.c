@@ -197,7 +197,8 @@ static void add_change(const Comparer *comparer, const Pair *pair) {
     const SummaryEntry *other = pair->entries[1 - slower];
     bool stays = cause->cause && other && cause->cause == other->diagnosis.cause;
     const char *fate = slower == SIDE_A ? "gone" : "came";
-    Text amount = time_amount(findings->arena, study->run, fabs(change_of(pair)));
+    Text amount =
+        time_amount(findings->arena, study->run, &comparer->verdict, fabs(change_of(pair)));
     Finding *finding =
         findings_add(findings, "hot-spot-change",
                      VALUES(value_text("change", arena_printf(findings->arena, "%s %s", amount.data,

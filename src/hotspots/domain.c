@@ -9,6 +9,7 @@
 #include "profile/recipe.h"
 #include "profile/resolve.h"
 #include "pypy/samples/samples.h"
+#include "pypy/views/views.h"
 
 static void merge_index(Run *run, const Run *more, const MergeMap *map) {
     profile_index_merge(run_profile(run), run_profile(more), map);
@@ -38,12 +39,13 @@ static void free_cache(Study *study) {
     inlined_times_free(&profile_cache(study)->inlined);
 }
 
+/* For a run of PyPy it opens on the Python lines, as the other views show only PyPy's own code. */
 static const Tab tab = {
     .name = "Time",
     .position = 1,
-    .views =
-        (const View *const[]){&hotspots_view, &flame_view, &calls_view, &callers_view,
-                              &profile_view, &lines_view, &assembly_view, &hot_line_view, NULL},
+    .views = (const View *const[]){&jit_lines_view, &hotspots_view, &flame_view, &calls_view,
+                                   &callers_view, &profile_view, &lines_view, &assembly_view,
+                                   &hot_line_view, NULL},
     .shows_source = true,
 };
 

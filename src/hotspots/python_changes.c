@@ -93,7 +93,7 @@ static void add_change(Findings *findings, const Scope *scopes, const TimeVerdic
         other &&
         cause.entry == jit_spot_cause(findings->arena, scopes[1 - slower].study, other).entry;
     const char *fate = slower == SIDE_A ? "gone" : "came";
-    Text amount = time_amount(findings->arena, study->run, fabs(change_of(pair)));
+    Text amount = time_amount(findings->arena, study->run, verdict, fabs(change_of(pair)));
     Finding *finding =
         findings_add(findings, "hot-spot-change",
                      VALUES(value_text("change", arena_printf(findings->arena, "%s %s", amount.data,

@@ -4,14 +4,18 @@
 #include "hotspots/causes/build.h"
 #include "hotspots/views/rows.h"
 
-Text time_amount(Arena *arena, const Run *run, double weight) {
+Text time_amount(Arena *arena, const Run *run, const TimeVerdict *verdict, double weight) {
     static const double billion = 1e9, million = 1e6;
     Text quantity = run_text(run, run_timing(run)->quantity);
+    double least = fmin(weight, fmin(cell_number(verdict->totals[SIDE_A].median),
+                                     cell_number(verdict->totals[SIDE_B].median)));
     if (!text_is(quantity, QUANTITY_CLOCK))
-        return weight >= billion
+        return least >= billion
                    ? arena_printf(arena, "%.2f billion %s", weight / billion, quantity.data)
                    : arena_printf(arena, "%s %s", GROUPED(weight), quantity.data);
-    return weight >= billion / 10 ? arena_printf(arena, "%.2f s", weight / billion)
+    if (least >= billion / 10)
+        return arena_printf(arena, "%.2f s", weight / billion);
+    return weight >= billion / 10 ? arena_printf(arena, "%s ms", GROUPED(round(weight / million)))
                                   : arena_printf(arena, "%.1f ms", weight / million);
 }
 
@@ -103,13 +107,14 @@ void total_change_add(Findings *findings, const Scope scopes[static SIDE_COUNT],
     const Run *run = scopes[SIDE_B].study->run;
     Finding *finding = findings_add(
         findings, "total-time",
-        VALUES(
-            value_text("a", time_amount(arena, run, cell_number(verdict->totals[SIDE_A].median))),
-            value_text("b", time_amount(arena, run, cell_number(verdict->totals[SIDE_B].median))),
-            value_text("change", word_change(arena, verdict)),
-            value_text("runs", word_runs(arena, verdict)),
-            value_flag("is_identical", verdict->is_identical),
-            value_flag("needs_runs", verdict->is_unproved)));
+        VALUES(value_text("a", time_amount(arena, run, verdict,
+                                           cell_number(verdict->totals[SIDE_A].median))),
+               value_text("b", time_amount(arena, run, verdict,
+                                           cell_number(verdict->totals[SIDE_B].median))),
+               value_text("change", word_change(arena, verdict)),
+               value_text("runs", word_runs(arena, verdict)),
+               value_flag("is_identical", verdict->is_identical),
+               value_flag("needs_runs", verdict->is_unproved)));
     add_build_changes(findings, finding, scopes);
     finding->grade = verdict->grade;
     finding->change = verdict->grade == GRADE_NOTE ? CHANGE_SAME : CHANGE_CHANGED;

@@ -6,7 +6,7 @@
 
 void total_change_add(Findings *findings, const Scope scopes[static SIDE_COUNT],
                       const TimeVerdict *verdict);
-/* Such as "0.64 s", or "3.1 billion cycles". */
-Text time_amount(Arena *arena, const Run *run, double weight);
+/* Such as "0.64 s", or "3.1 billion cycles". Both totals get one unit. */
+Text time_amount(Arena *arena, const Run *run, const TimeVerdict *verdict, double weight);
 
 #endif

@@ -70,7 +70,7 @@ static const Tab jit_tab = {
     .name = "JIT",
     .position = 5,
     .views = (const View *const[]){&jit_loops_view, &jit_guards_view, &jit_aborts_view,
-                                   &jit_ops_view, &jit_time_view, &jit_lines_view, NULL},
+                                   &jit_ops_view, &jit_time_view, NULL},
     .shows_source = true,
 };
 

@@ -14,6 +14,7 @@ typedef struct {
     Change *changes;
     Row *rows_of[SIDE_COUNT]; /* a side's row to ours */
     double largest_delta;
+    double highest;    /* of the main measure in any repeat; 0 until ranges are drawn */
     Interner drawings; /* keeps the text of ranges in place */
     size_t heat;       /* the sides' share of the time, or NO_COLUMN */
 } Comparison;
@@ -58,12 +59,28 @@ Spread compare_spread(const Table *comparison, Row row, Side side, const char *m
     return side_spread(comparison, row, side, table_column(comparison->sides[side], measure));
 }
 
+static double highest_in_row(const Table *table, Row row, size_t column) {
+    return fmax(cell_number(side_spread(table, row, SIDE_A, column).high),
+                cell_number(side_spread(table, row, SIDE_B, column).high));
+}
+
+/* Rows that are alike share one scale, so that a small one draws no long range. */
+static double ranges_scale(Table *table, Row row, size_t column) {
+    Comparison *comparison = table->data;
+    if (table->sides[SIDE_B]->rows_are_unlike)
+        return highest_in_row(table, row, column);
+    if (comparison->highest == 0)
+        for (Row other = 0; other < table->row_count; other++)
+            comparison->highest = fmax(comparison->highest, highest_in_row(table, other, column));
+    return comparison->highest;
+}
+
 static Cell ranges(Table *table, Row row, ColumnOrigin origin) {
     Spread a = side_spread(table, row, SIDE_A, origin.column),
            b = side_spread(table, row, SIDE_B, origin.column);
     Buffer out = {0};
     if (origin.part == PART_RANGES_DRAWN) {
-        spread_add_pair(&out, a, b);
+        spread_add_pair(&out, a, b, ranges_scale(table, row, origin.column));
     } else if (!cell_equal(a.low, a.high) || !cell_equal(b.low, b.high)) {
         spread_add_range(&out, a, side_style(table, row, origin.column).unit);
         buffer_add_string(&out, " → ");

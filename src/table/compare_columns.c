@@ -116,6 +116,8 @@ static void add_measure(Builder *builder, Column column, size_t source, bool is_
         side_rank = column.rank;
         delta_rank = 0;
     }
+    if (is_sampled && is_main && repeats_is_median(table->sides[SIDE_B], source))
+        column.heading = "Samples/run";
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
         Column *added = add_part(builder, column, (Part)side, source, side_rank);
         if (is_main && column.rank == 1)

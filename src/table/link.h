@@ -13,7 +13,7 @@ typedef enum { SIDE_A, SIDE_B, SIDE_COUNT } Side;
 typedef enum {
     LINK_VIEW,
     LINK_ROW,    /* a jump within the same table */
-    LINK_PLAYER, /* opens `player` on the selection's focus */
+    LINK_PLAYER, /* opens `player` on the selection's focus, at the item that `row` numbers */
 } LinkKind;
 
 /* Selects what a view shows of one run. */

@@ -79,9 +79,8 @@ static bool covers(Spread spread, double most, size_t cell) {
            cell <= scaled(spread.high, most, SPREAD_DRAWING_WIDTH - 1);
 }
 
-void spread_add_pair(Buffer *out, Spread a, Spread b) {
+void spread_add_pair(Buffer *out, Spread a, Spread b, double most) {
     static const char *const halves[2][2] = {{"·", "▄"}, {"▀", "█"}};
-    double most = fmax(cell_number(a.high), cell_number(b.high));
     for (size_t cell = 0; most > 0 && cell < SPREAD_DRAWING_WIDTH; cell++)
         buffer_add_string(out, halves[covers(a, most, cell)][covers(b, most, cell)]);
 }

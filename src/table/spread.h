@@ -30,8 +30,9 @@ double spread_odds(size_t repeats_a, size_t repeats_b);
 void spread_add_range(Buffer *out, Spread spread, Unit unit);
 /* A bar up to the lowest value and a line on to the highest, on a scale from 0 to `most`. */
 void spread_add_bar(Buffer *out, Spread spread, double most);
-/* Two ranges on one scale from 0: a's in the upper half of the line, and b's in the lower. */
-void spread_add_pair(Buffer *out, Spread a, Spread b);
+/* Two ranges on a scale from 0 to `most`: a's in the upper half of the line, and b's in the lower.
+ */
+void spread_add_pair(Buffer *out, Spread a, Spread b, double most);
 /* The values in their order, on a scale from 0. Where they share a cell, it has the highest. */
 void spread_add_sparkline(Buffer *out, const Cell *values, size_t count);
 

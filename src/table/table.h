@@ -25,6 +25,8 @@ typedef struct {
     void (*style)(Table *table, Row row, size_t column, CellStyle *style);
     /* What the screen shows in the label column instead of the cell. */
     void (*label)(Table *table, Row row, Buffer *out);
+    /* Adds a label in fewer words, for a column too narrow for it. */
+    void (*shorten)(Text label, size_t width, Buffer *out);
     /* The label without what is no change between two runs, such as addresses. */
     void (*shape)(Table *table, Row row, Buffer *out);
     /* Text outside the cells that a search should find too; returns how many. */

@@ -62,12 +62,25 @@ static void only_a_word_that_is_longer_than_a_line_is_broken(void **state) {
     assert_true(text_is(page_take_line(&too_long, 16), "use PYPYLOG=jit-"));
 }
 
+static void a_short_overview_has_its_preview_below(void **state) {
+    (void)state;
+    PaneNeeds needs = long_list;
+    needs.has_sentences = true;
+    assert_int_equal(share(needs, 200, 50).areas[PANE_PREVIEW].height, 50);
+    needs.list_lines = 7;
+    Panes panes = share(needs, 200, 50);
+    assert_int_equal(panes.areas[PANE_LIST].width, 200);
+    assert_int_equal(panes.areas[PANE_PREVIEW].width, 200);
+    assert_int_equal(panes.areas[PANE_PREVIEW].height, 35);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(only_a_word_that_is_longer_than_a_line_is_broken),
         TEST(a_long_list_has_a_preview_only_on_a_wide_screen),
         TEST(two_sides_get_the_whole_width),
         TEST(the_panes_cover_any_area_exactly),
+        TEST(a_short_overview_has_its_preview_below),
     };
     return RUN_TESTS(tests);
 }

@@ -136,6 +136,17 @@ static void the_program_of_a_runs_before_the_build_of_b_replaces_it(void **state
     assert_contains(RUN(LINES, "b").out, "spin,5");
 }
 
+static void a_build_that_is_up_to_date_still_has_its_program_profiled(void **state) {
+    (void)state;
+    shell_output(write_program("-g"));
+    Ran ran = RUN(LINES, "--build", "true", "--run", "./app");
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.out, "spin,3");
+    assert_contains(ran.err, "the build compiled nothing");
+    assert_contains(ran.err, "make -B");
+    assert_int_equal(RUN(LINES, "--build", "true").status, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_run_has_its_own_file_and_keeping_replaces_all),
@@ -148,6 +159,7 @@ int main(void) {
         TEST(so_it_does_with_a_separate_debug_file),
         TEST(a_new_build_in_the_folder_replaces_the_profile_of_the_old_one),
         TEST(the_program_of_a_runs_before_the_build_of_b_replaces_it),
+        TEST(a_build_that_is_up_to_date_still_has_its_program_profiled),
     };
     return RUN_TESTS(tests);
 }

@@ -158,6 +158,40 @@ static void repeats_prove_a_small_change_if_their_ranges_lie_apart(void **state)
                  "samples_high", "510");
 }
 
+static void both_times_have_one_unit(void **state) {
+    (void)state;
+    assert_contains(verdict_of((Runs){"x86", 1, {220}}, (Runs){"arm", 1, {37}}),
+                    "B takes 37.0 ms, A 220 ms");
+}
+
+/* The function `total` has that many samples in each run, and another has one. */
+static Study *load_with_a_cold_function(const char *name, size_t samples) {
+    Table *listing = listing_of(library("x86"));
+    Row cold = 0;
+    while (strcmp(value_at(listing, cold, "symbol"), "total") == 0)
+        cold++;
+    for (size_t run = 1; run <= 2; run++) {
+        elf_file_close(start_recording(library("x86")));
+        add_samples(address_after(listing, "total", "addsd"), samples);
+        add_samples((uint64_t)cell_at(listing, cold, "address").integer, 1);
+        scratch_file(test_printf("%s/perf.%zu.data", name, run), recording_take());
+    }
+    return load_path(test_printf("%s/%s", scratch_folder(), name));
+}
+
+static void the_ranges_of_all_rows_are_drawn_on_one_scale(void **state) {
+    (void)state;
+    Table *table = open_comparison("hotspots", load_with_a_cold_function("a", 90),
+                                   load_with_a_cold_function("b", 30));
+    size_t drawn = 0;
+    while (strcmp(table->columns[drawn].heading, "A▀ B▄") != 0)
+        drawn++;
+    assert_true(
+        text_is(table_cell(table, only_row(table, "symbol=total"), drawn).text, "···▄·····▀"));
+    assert_true(
+        text_is(table_cell(table, only_row(table, "symbol!=total"), drawn).text, "█·········"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(both_machines_share_the_causes),
@@ -166,6 +200,8 @@ int main(void) {
         TEST(recorded_branch_misses_are_used),
         TEST(one_run_a_side_proves_only_a_large_change),
         TEST(repeats_prove_a_small_change_if_their_ranges_lie_apart),
+        TEST(both_times_have_one_unit),
+        TEST(the_ranges_of_all_rows_are_drawn_on_one_scale),
     };
     return RUN_TESTS(tests);
 }

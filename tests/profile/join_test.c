@@ -120,7 +120,7 @@ static void a_filter_on_file_narrows_the_findings(void **state) {
     out = overview_of("perf/clang/app.opt.yaml.gz", "file~^stats");
     assert_contains(out, "stats.h:3");
     assert_lacks(out, "app.c");
-    assert_contains(overview_of("perf/clang/app.opt.yaml.gz", "topic=hint"), "perf record ./app");
+    assert_contains(overview_of("perf/clang/app.opt.yaml.gz", "topic=hint"), "use --run ./app");
 }
 
 static Table *follow(Study *study, Table *table, const char *filter) {

@@ -87,12 +87,28 @@ static void a_program_that_never_starts_the_jit_says_so(void **state) {
     assert_contains(RUN("--run", "pypy3", "-c", "pass").err, "PyPy's JIT never started");
 }
 
+static void the_rows_of_a_short_run_add_up_and_start_up_follows_the_problem(void **state) {
+    (void)state;
+    needs_sampling();
+    scratch_file("a.py", TEXT("s = ''\nfor i in range(25000):\n s += str(i)\n"));
+    assert_int_equal(RUN("--keep", "k", "--run", "pypy3", "a.py").status, 0);
+    Table *overview = open_view("overview", load_path("k"), NULL);
+    double sum = 0;
+    for (Row row = 0; row < overview->row_count; row++)
+        sum += cell_number(cell_at(overview, row, "time_percent"));
+    assert_in_range((int)sum, 97, 100);
+    assert_true(only_row(overview, "finding~Starting") >
+                only_row(overview, "where~a.py:3 severity=problem"));
+    assert_lacks(table_text(overview, "finding"), "not installed");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_cause_is_named_on_its_line),
         TEST(the_same_calls_on_little_data_are_left_alone),
         TEST(a_comparison_leads_with_time_and_keeps_each_sides_source),
         TEST(a_program_that_never_starts_the_jit_says_so),
+        TEST(the_rows_of_a_short_run_add_up_and_start_up_follows_the_problem),
     };
     return RUN_TESTS(tests);
 }

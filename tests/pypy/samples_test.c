@@ -133,7 +133,9 @@ static void a_residual_call_has_its_time_in_every_view(void **state) {
     assert_value(overview, "severity=problem", "rule", "library-call");
     const char *findings = table_text(overview, "finding");
     assert_contains(findings, "(10 µs a call)");
-    assert_contains(findings, "compiled code 20.0%, its calls 70.0%, the interpreter 10.0%");
+    assert_contains(findings,
+                    "compiled code 20.0%, calls from compiled code 70.0%, the interpreter 10.0%");
+    assert_contains(findings, "is not installed here");
     assert_lacks(findings, "libpypy");
 }
 
@@ -214,6 +216,8 @@ static void a_collection_goes_to_the_line_that_allocates(void **state) {
                      only_row(overview, "rule=allocation") + 1);
     assert_contains(table_text(overview, "finding"),
                     "the collector 50.0%, compiling 40.0%, starting PyPy 10.0%");
+    assert_true(cell_at(overview, only_row(overview, "rule=jit-overhead"), "time_percent").real ==
+                10);
 }
 
 static Table *overview_of_aborts(unsigned samples_between) {

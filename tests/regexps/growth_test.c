@@ -82,7 +82,7 @@ static void the_evidence_leaves_out_harmless_text(void **state) {
     Table *table = open_view("patterns", load_text(shapes()), NULL);
     const char *details = details_of(table, pattern_row(table, "[a-f]+\\d"));
     assert_contains(details, "characters from position 60");
-    assert_contains(details, "1 s at about 45,000 characters of \"a\" × n");
+    assert_contains(details, "about 45,000 characters take 1 s (\"a\" repeated)");
     assert_contains(details_of(table, pattern_row(table, "^v\\d+(?:[a-z]+-?)*;")),
                     "1 s at about 29 characters");
 }

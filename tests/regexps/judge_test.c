@@ -101,7 +101,7 @@ static void the_slow_subject_is_plain_and_has_its_figure(void **state) {
     /* V8 fails at once on a Latin-1 subject, since none can have the euro sign. */
     assert_string_equal(cells_of("/\\d+€/", "slow_repeat slow_suffix"), "0,\u4e00\n");
     assert_contains(table_text(open_view("overview", load_pattern("/^(a+)+$/"), NULL), "finding"),
-                    "characters of \"a\" × n + \"b\"  ▁▁▁▁▁▁▁▁");
+                    "take 1 s (\"a\" repeated, then \"b\")  ▁▁▁▁▁▁▁▁");
 }
 
 static void a_rewrite_is_one_that_matches_the_same(void **state) {

@@ -1,5 +1,6 @@
 /* What each screen has to show at first sight, at 80x24. */
 #include "tests/support/screen.h"
+#include "tests/support/tools.h"
 
 static void a_finding_is_one_line_and_its_advice_is_whole(void **state) {
     (void)state;
@@ -53,8 +54,14 @@ static void a_time_finding_opens_both_listings_and_sources(void **state) {
     browse_demo_pair("overview");
     press("j" ENTER);
     expect_shown("A before … B after");
-    expect_shown("inc     rax … 808│ … add     r8, 0x20");
+    expect_selected("inc     rax … 808│ … add     r8, 0x20");
+    expect_shown("O enlarge");
+    expect_gone("word [");
+    expect_gone("A before/kernels.c:51");
+    press("\t");
     expect_shown("A before/kernels.c:51 … B after/kernels.c:52");
+    press("\t");
+    expect_gone("A before/kernels.c:51");
     press("l");
     expect_gone("808│");
     press("h");
@@ -152,6 +159,36 @@ static void a_report_fits_the_terminal(void **state) {
     expect_shown("more columns with --columns");
 }
 
+static void a_full_overview_has_details_that_no_message_covers(void **state) {
+    (void)state;
+    browse_demo_pair("overview");
+    expect_shown("────────\nB takes 1.03 s, A 1.62 s");
+    press("jp");
+    expect_shown("Replay starts from");
+    expect_shown("vectorized, 4 wide");
+}
+
+static void what_both_sides_say_is_marked_as_theirs(void **state) {
+    (void)state;
+    browse_demo_pair("hotspots");
+    screen_resize(200, 55);
+    expect_shown("Cause: … loads `*count` anew");
+    expect_shown("(A and B)");
+}
+
+/* A is the same recording twice, so the change is that of the demo. */
+static void repeats_are_compared_by_the_time_of_one_run(void **state) {
+    (void)state;
+    enter_scratch_folder();
+    shell_output(test_printf("cp -r %s a && chmod u+w a && cp a/perf.data a/perf.2.data",
+                             source_path("data/demo/before")));
+    const char *findings =
+        RUN("--format", "csv", "--columns", "finding", "a", "--vs", source_path("data/demo/after"))
+            .out;
+    assert_contains(findings, "Now vectorized in scale_counted; 69% less time\n");
+    assert_lacks(findings, "emarks named");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCREEN_TEST(a_finding_is_one_line_and_its_advice_is_whole),
@@ -169,6 +206,9 @@ int main(void) {
         SCREEN_TEST(a_digit_waits_for_the_first_load),
         SCREEN_TEST(over_ssh_the_preview_follows_once_the_cursor_rests),
         SCREEN_TEST(a_report_fits_the_terminal),
+        SCREEN_TEST(a_full_overview_has_details_that_no_message_covers),
+        SCREEN_TEST(what_both_sides_say_is_marked_as_theirs),
+        SCREEN_TEST(repeats_are_compared_by_the_time_of_one_run),
     };
     return RUN_TESTS(tests);
 }

@@ -72,10 +72,11 @@ static void a_line_lists_why_its_loop_missed_first(void **state) {
     expect_shown("● loop not vectorized: Cannot vectorize uncountable loop  [scale_counted]");
 }
 
-static void what_was_loaded_is_left_out_in_whole_parts(void **state) {
+static void what_was_loaded_takes_one_line(void **state) {
     (void)state;
     browse_demo("overview");
-    expect_shown("samples of cpu-clock:u · A JIT log of 63 traces · 4 more");
+    expect_shown(
+        "3,242 samples of cpu-clock:u · 48,435 regexp steps in 11 runs of 3 patterns · A…");
 }
 
 static void the_fields_of_two_sides_are_compared(void **state) {
@@ -168,7 +169,7 @@ int main(void) {
         SCREEN_TEST(remarks_open_past_the_routine_ones),
         SCREEN_TEST(so_does_a_comparison_of_them),
         SCREEN_TEST(a_line_lists_why_its_loop_missed_first),
-        SCREEN_TEST(what_was_loaded_is_left_out_in_whole_parts),
+        SCREEN_TEST(what_was_loaded_takes_one_line),
         SCREEN_TEST(the_fields_of_two_sides_are_compared),
         SCREEN_TEST(the_preview_can_be_entered_and_scrolled),
         SCREEN_TEST(two_sources_stand_side_by_side_with_their_changes_marked),

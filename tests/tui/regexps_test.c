@@ -91,6 +91,26 @@ static void the_listing_shows_operands_and_parts_at_80_columns(void **state) {
     expect_selected("0x144 … \\w+ … AdvanceCpAndGoto -1 → 0x8c");
 }
 
+static void a_finding_on_a_pattern_is_replayed(void **state) {
+    (void)state;
+    BROWSE(source_path("data/demo/before/logscan.trace.gz"));
+    expect_selected("exponential");
+    press("p");
+    expect_shown("Step 1 of 31,220");
+}
+
+static void a_replay_opens_in_the_loop_that_the_cursor_was_on(void **state) {
+    (void)state;
+    BROWSE(source_path("data/demo/before/logscan.trace.gz"));
+    press(ENTER ENTER);
+    expect_shown("> Bytecode");
+    expect_selected("LoadCurrentCharacter");
+    press("p");
+    expect_shown("> Replay");
+    expect_selected("► … LoadCurrentCharacter");
+    expect_gone("Step 1 of");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCREEN_TEST(the_tree_goes_from_cycle_to_cycle),
@@ -100,6 +120,8 @@ int main(void) {
         SCREEN_TEST(the_worst_run_is_replayed),
         SCREEN_TEST(a_fixed_runaway_leads_to_its_rewrite),
         SCREEN_TEST(the_listing_shows_operands_and_parts_at_80_columns),
+        SCREEN_TEST(a_finding_on_a_pattern_is_replayed),
+        SCREEN_TEST(a_replay_opens_in_the_loop_that_the_cursor_was_on),
     };
     return RUN_TESTS(tests);
 }

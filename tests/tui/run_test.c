@@ -110,6 +110,28 @@ static void watching_reloads_and_is_then_silent(void **state) {
     expect_selected("missed");
 }
 
+static void a_program_that_lacks_the_edit_is_not_taken_for_its_result(void **state) {
+    (void)state;
+    enter_scratch_folder();
+    needs_tool("gcc");
+    skip_unless("perf record -B -N -e cpu-clock -o /dev/null true");
+    scratch_file("work.c",
+                 TEXT("int main(void) {\n    for (volatile int i = 0; i < 50000000; i++) {}\n}\n"));
+    shell_output("gcc -O2 -g work.c -o app");
+    write_tool("edit", "echo >>work.c");
+    screen_launch((Launch){.arguments = {"--run", "./app"},
+                           .settings = {tools_path_setting(), "EDITOR=edit"}});
+    expect_selected("work.c:2");
+    press("e");
+    expect_shown("app is older than work.c: build it, or add --build");
+    press("r");
+    expect_shown("This ran without your edit. app is older than work.c");
+    shell_output("gcc -O2 -g work.c -o app");
+    press("r");
+    expect_shown("Ran again");
+    expect_gone("is older than");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCREEN_TEST(an_edit_is_run_again_and_compared),
@@ -119,6 +141,7 @@ int main(void) {
         SCREEN_TEST(the_captures_go_even_if_the_program_is_killed),
         SCREEN_TEST(the_status_says_that_inputs_have_changed),
         SCREEN_TEST(watching_reloads_and_is_then_silent),
+        SCREEN_TEST(a_program_that_lacks_the_edit_is_not_taken_for_its_result),
     };
     return RUN_TESTS(tests);
 }

@@ -1,6 +1,7 @@
 /* Arriving and leaving: the start screen, arguments that are no captures, and keeping on the way
  * out. */
 #include "tests/support/screen.h"
+#include "tests/support/tools.h"
 
 #include <unistd.h>
 
@@ -69,12 +70,48 @@ static void a_capture_that_took_a_while_can_be_kept_on_quitting(void **state) {
     expect_shown("a[i] *= 2;");
 }
 
+static void a_build_and_its_program_are_offered_together_and_scripts_beside_them(void **state) {
+    (void)state;
+    enter_scratch_folder();
+    shell_output("touch Makefile slow.py names.js && cp /bin/true app");
+    screen_launch((Launch){0});
+    expect_shown("optscope --run pypy3 slow.py");
+    expect_shown("optscope --run node names.js");
+    expect_shown("optscope --pattern REGEXP");
+    press("jj");
+    expect_selected("optscope --build 'make -B' --run ./app … time, with the compiler's remarks");
+}
+
+static void programs_are_found_where_their_build_leaves_them(void **state) {
+    (void)state;
+    static const char *const projects[][3] = {
+        {"CMakeLists.txt", "build/bin", "--clean-first' --run ./build/bin/app"},
+        {"meson.build", "build", "ninja -C build' --run ./build/app"},
+        {"Cargo.toml", "target/release", "'cargo build --release' --run ./target/release/app"},
+        {"go.mod", ".", "'go build -o . ./...' --run ./app"},
+    };
+    enter_scratch_folder();
+    for (size_t i = 0; i < COUNT_OF(projects); i++) {
+        shell_output(test_printf("touch %s && mkdir -p %s && cp /bin/true %s/app", projects[i][0],
+                                 projects[i][1], projects[i][1]));
+        screen_launch((Launch){0});
+        expect_shown("Look around");
+        screen_resize(200, 30);
+        expect_shown(projects[i][2]);
+        press("q");
+        assert_int_equal(screen_wait_for_exit(), 0);
+        shell_output(test_printf("rm %s %s/app", projects[i][0], projects[i][1]));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCREEN_TEST(a_bare_start_offers_captures_commands_and_the_demo),
         SCREEN_TEST(without_captures_enter_opens_the_demo_and_runs_nothing),
         SCREEN_TEST(what_is_no_capture_gets_the_command_that_was_meant),
         SCREEN_TEST(a_capture_that_took_a_while_can_be_kept_on_quitting),
+        SCREEN_TEST(a_build_and_its_program_are_offered_together_and_scripts_beside_them),
+        SCREEN_TEST(programs_are_found_where_their_build_leaves_them),
     };
     return RUN_TESTS(tests);
 }

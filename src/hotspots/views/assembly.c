@@ -7,6 +7,7 @@
 #include "hotspots/views/assembly_pairs.h"
 #include "hotspots/views/assembly_rows.h"
 #include "hotspots/views/hot_line.h"
+#include "profile/repeats.h"
 #include "profile/routine_code.h"
 
 #include <inttypes.h>
@@ -199,6 +200,28 @@ static void label(Table *table, Row row, Buffer *out) {
         buffer_printf(out, "  ◄ %.*s", TEXT_ARGS(diagnosis_rule(blame_at(table, row))));
 }
 
+/* The sizes of memory operands go first, and then the spaces that can be spared. */
+static void shorten(Text label, size_t width, Buffer *out) {
+    Buffer operands = {0};
+    Text rest = label, mnemonic = text_take_field(&rest, " ");
+    rest = text_trim(rest);
+    size_t padding = label.length - mnemonic.length - rest.length;
+    while (rest.length) {
+        Text word = text_take_field(&rest, " ");
+        if (!word_is_among(word, "byte word dword qword tbyte xword xmmword ymmword zmmword"))
+            buffer_printf(&operands, "%.*s%s", TEXT_ARGS(word), rest.length ? " " : "");
+    }
+    bool fits = mnemonic.length + padding + display_width(buffer_text(&operands)) <= width;
+    buffer_add(out, mnemonic);
+    buffer_repeat(out, " ", fits ? padding : 1);
+    for (rest = buffer_text(&operands); !fits && text_contains(rest, " + ");) {
+        buffer_add(out, text_take_field(&rest, " + "));
+        buffer_add_char(out, '+');
+    }
+    buffer_add(out, rest);
+    buffer_free(&operands);
+}
+
 static void shape(Table *table, Row row, Buffer *out) {
     const CodeRow *own = row_at(table, row);
     Text source =
@@ -239,8 +262,9 @@ static void describe(Table *table, Row row, Detail *detail) {
     } else if (time_at(table, row).samples) {
         detail_printf(
             detail, TONE_PLAIN,
-            "%s sample%s landed here, as a rule while the instruction before it was finishing.",
-            COUNTED(time_at(table, row).samples));
+            "%s sample%s%s landed here, as a rule while the instruction before it was finishing.",
+            COUNTED(time_at(table, row).samples),
+            profile_repeats(study->run) ? " of all the runs" : "");
     }
     describe_inlining(table, row, detail);
     uint32_t function = routine_at(table, row)->function;
@@ -325,6 +349,7 @@ static void build(Table *table, const Scope *scope) {
     static const TableOps ops = {.cell = cell,
                                  .style = style,
                                  .label = label,
+                                 .shorten = shorten,
                                  .shape = shape,
                                  .describe = describe,
                                  .place = place,
@@ -345,6 +370,10 @@ static void build(Table *table, const Scope *scope) {
     table->judges_pairs_only = true;
     table->has_heat_strip = true;
     time_rank_table(table, run);
+    /* The other views show the median of repeats, for which an instruction has too few samples. */
+    if (profile_repeats(run))
+        table->columns[SAMPLES].heading =
+            arena_printf(&table->arena, "In %zu runs", profile_repeats(run)).data;
     table->order = (SortOrder){NO_COLUMN};
     table->if_empty = TEXT("This function has no samples any more.");
     if (run_timing(run))

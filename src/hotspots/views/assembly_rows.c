@@ -115,6 +115,22 @@ static Row find_focused(const Maker *maker, Text focus) {
     return NO_ROW;
 }
 
+/* The row itself if it is in no loop. */
+static Row hottest_in_loop_of(const Maker *maker, Row row) {
+    uint32_t loop = maker->row_loops.items[row];
+    Time *times =
+        find_times(maker->index, &maker->index->routines.items[maker->rows.items[row].routine]);
+    Row hottest = row;
+    for (Row other = 0; loop != NO_ID && other < maker->rows.count; other++) {
+        const CodeRow *own = &maker->rows.items[other];
+        if (maker->row_loops.items[other] == loop && own->kind == CODE_ROW_INSTRUCTION &&
+            times[own->instruction].weight > times[maker->rows.items[hottest].instruction].weight)
+            hottest = other;
+    }
+    free(times);
+    return hottest;
+}
+
 CodeRows code_rows_make(Table *table, const Scope *scope) {
     Maker maker = {scope->study, run_profile(scope->study->run), scope->browsing,
                    .result.hottest = NO_ROW};
@@ -123,6 +139,9 @@ CodeRows code_rows_make(Table *table, const Scope *scope) {
         add_routine(&maker, routines.items[i]);
     ARRAY_FREE(routines);
     Row focused = find_focused(&maker, scope->focus);
+    /* Two listings are read for their samples, and one for the instruction that is to blame. */
+    if (focused != NO_ROW && scope->comparing)
+        focused = hottest_in_loop_of(&maker, focused);
     table->row_count = (Row)maker.rows.count;
     table->hottest = maker.result.hottest;
     table->first_cursor = focused == NO_ROW ? table->hottest : focused;

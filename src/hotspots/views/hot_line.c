@@ -215,11 +215,12 @@ const View hot_line_view = {
     .needs_focus = true,
 };
 
-static void describe_loop(Study *study, uint32_t line, Detail *detail) {
+/* Returns whether the line is in a loop that is vectorized. */
+static bool describe_loop(Study *study, uint32_t line, Detail *detail) {
     const LoopSet *set = &remark_times_of(study)->judged;
     uint32_t loop = set->line_loops[line];
     if (loop == NO_ID)
-        return;
+        return false;
     CodePlace at = set->loops[loop].spot.place;
     Buffer words = {0};
     buffer_printf(&words, "%.*s:%u, with ",
@@ -231,19 +232,28 @@ static void describe_loop(Study *study, uint32_t line, Detail *detail) {
     detail_add(detail, outcome.is_vectorized ? TONE_GOOD : TONE_PLAIN,
                "Loop: ", buffer_text(&words));
     buffer_free(&words);
+    return outcome.is_vectorized;
+}
+
+/* GCC reports each vector size that it tries in vain, also where another then works. */
+static bool is_failed_attempt(Study *study, RemarkId id) {
+    return remark_outcome(study, id) != OUTCOME_PASSED &&
+           text_starts(remark_message(study, id), "not vectorized");
 }
 
 void hot_line_describe(Study *study, uint32_t function, uint32_t line, Detail *detail) {
     enum { LISTED_MOST = 3 };
     if (line == NO_ID)
         line = run_timing(study->run)->functions.items[function].hottest_line;
-    describe_loop(study, line, detail);
+    bool is_vectorized = describe_loop(study, line, detail);
     SaidList list = list_said(study, line);
     Buffer words = {0};
     for (size_t i = 0; i < MIN(list.count, LISTED_MOST); i++) {
         RemarkId id = list.items[i].id;
         if (list.items[i].nearness != NEAR_LINE || study_tally(study, id)->routine)
             break;
+        if (is_vectorized && is_failed_attempt(study, id))
+            continue;
         buffer_clear(&words);
         remark_add_message_line(study, id, &words);
         detail_add(detail, remark_tone(study, id), "Line: ", buffer_text(&words));

@@ -1,5 +1,6 @@
 #include "pypy/analysis/jit_listing.h"
 
+#include "pypy/analysis/jit_contexts.h"
 #include "pypy/analysis/jit_guards.h"
 #include "pypy/analysis/jit_loops.h"
 #include "pypy/analysis/jit_times.h"
@@ -12,6 +13,8 @@ typedef struct {
     uint32_t trace, part_number;
     uint32_t parent, part, line, bytecode;
     bool in_prologue;
+    PlaceId place; /* of the code that the present operation is there for */
+    uint32_t depth;
 } Cursor;
 
 JitListing jit_listing_new(Study *study, JitLayout layout) {
@@ -43,8 +46,8 @@ static uint32_t add_here(Cursor *cursor, JitItemKind kind, uint32_t parent) {
                               .trace = cursor->trace,
                               .part = cursor->part_number,
                               .op = walk->next - 1,
-                              .place = walk->place,
-                              .depth = walk->depth,
+                              .place = cursor->place,
+                              .depth = cursor->depth,
                               .runs = walk->runs,
                               .fail_percent = JIT_UNKNOWN},
                     parent);
@@ -66,10 +69,9 @@ static bool is_on_open_line(const Cursor *cursor) {
         return false;
     const JitItem *line = item_at(cursor, cursor->line);
     const JitPlace *open = &cursor->walk.places->items[line->place],
-                   *here = &cursor->walk.places->items[cursor->walk.place];
-    return (line->kind == ITEM_PROLOGUE) == cursor->in_prologue &&
-           line->depth == cursor->walk.depth && open->function_id == here->function_id &&
-           open->at.line == here->at.line;
+                   *here = &cursor->walk.places->items[cursor->place];
+    return (line->kind == ITEM_PROLOGUE) == cursor->in_prologue && line->depth == cursor->depth &&
+           open->function_id == here->function_id && open->at.line == here->at.line;
 }
 
 static void open_line(Cursor *cursor) {
@@ -84,7 +86,7 @@ static uint32_t open_bytecode(Cursor *cursor) {
     open_line(cursor);
     if (cursor->in_prologue)
         return cursor->line;
-    if (cursor->bytecode == NO_ID || item_at(cursor, cursor->bytecode)->place != cursor->walk.place)
+    if (cursor->bytecode == NO_ID || item_at(cursor, cursor->bytecode)->place != cursor->place)
         cursor->bytecode = add_here(cursor, ITEM_BYTECODE, cursor->line);
     return cursor->bytecode;
 }
@@ -166,6 +168,23 @@ static Time time_outside_operations(Study *study, uint32_t id) {
     return time;
 }
 
+/* PyPy puts off an allocation, often to the loop's end. Its time counts for the line that made the
+ * object, so where there is time, it is listed under that line. */
+static void follow_walk(Cursor *cursor) {
+    Study *study = cursor->listing->study;
+    const JitWalk *walk = &cursor->walk;
+    cursor->place = walk->place;
+    cursor->depth = walk->depth;
+    if (!run_has_jit_time(study->run) || !walk->op)
+        return;
+    const JitContexts *contexts = jit_contexts(study);
+    JitOpContext own = contexts->of_op[walk->next - 1];
+    if (walk->index->ops.items[own.subject].kind == JIT_OP_ALLOCATION) {
+        cursor->place = contexts->items[own.context].place;
+        cursor->depth = contexts->items[own.context].depth;
+    }
+}
+
 static void add_trace(JitListing *listing, uint32_t trace, uint32_t parent) {
     Cursor cursor = {.listing = listing,
                      .walk = jit_walk(listing->study, trace),
@@ -174,12 +193,14 @@ static void add_trace(JitListing *listing, uint32_t trace, uint32_t parent) {
                      .part = NO_ID,
                      .in_prologue =
                          jit_trace_is_root(run_jit(listing->study->run)->traces.items[trace].kind)};
+    follow_walk(&cursor);
     open_part(&cursor);
     listing->of_trace[trace] = cursor.part;
     if (run_has_jit_time(listing->study->run))
         charge_time(listing, cursor.part, time_outside_operations(listing->study, trace));
     while (jit_walk_next(&cursor.walk)) {
         JitOpKind kind = cursor.walk.op->kind;
+        follow_walk(&cursor);
         if (kind == JIT_OP_LABEL)
             pass_label(&cursor);
         if (kind == JIT_OP_BYTECODE)

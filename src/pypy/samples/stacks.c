@@ -129,7 +129,6 @@ static bool leave_helper(Walker *walker) {
  * word that looks like a trace's call. It may be left over from an earlier one, so only those count
  * that have a whole frame above them. */
 static bool search_for_trace(Walker *walker) {
-    walker->was_searched = true;
     for (uint64_t slot = stack_pointer(walker) | WORD; walker->is_x86 && is_copied(walker, slot);
          slot += CALL_ALIGNMENT) {
         if (returns_to_trace(walker, slot) &&
@@ -163,6 +162,11 @@ static bool is_generated(const Walker *walker, const Mapping *mapping) {
     return text_is(path_of(walker, mapping), GENERATED_BINARY);
 }
 
+/* A file that is there can lack rules too, as the dynamic linker does for its entry point. */
+static bool is_missing(Walker *walker, const Mapping *mapping) {
+    return !text_starts(path_of(walker, mapping), "[") && !table_of(walker, mapping)->files.code;
+}
+
 /* Notes the frame at this address, and returns whether its caller was found. */
 static bool step(Walker *walker, uint64_t address) {
     const Mapping *mapping = mapping_at(walker, address);
@@ -183,6 +187,7 @@ static bool step(Walker *walker, uint64_t address) {
     const FrameRules *rules = rules_at(walker, mapping, address);
     if (!rules) {
         walker->sample.is_unwound = walker->is_x86;
+        walker->was_searched |= is_missing(walker, mapping);
         return search_for_trace(walker);
     }
     Unwound unwound = unwind_step(rules, &walker->state);

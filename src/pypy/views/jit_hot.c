@@ -177,18 +177,37 @@ static Finding *add_spot(Findings *findings, Study *study, const JitSpot *spot) 
     return finding;
 }
 
+static void add_overhead(Findings *findings, const char *id, double percent) {
+    if (percent < TIME_WORTH_PERCENT)
+        return;
+    Finding *finding = findings_add(findings, id, NO_VALUES);
+    finding->where = TEXT("PyPy");
+    finding->time_percent = cell_real(percent);
+}
+
+/* The time that is in no spot, so that the rows add up. It ranks below what can be mended. */
+static void add_overheads(Findings *findings, Study *study) {
+    const Time *activities = jit_spots(study)->activities;
+    double elsewhere = 100;
+    for (JitActivity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        elsewhere -= jit_time_percent(study->run, activities[activity]);
+    add_overhead(findings, "jit-overhead.start",
+                 jit_time_percent(study->run, activities[ACTIVITY_STARTING]));
+    add_overhead(findings, "jit-overhead.log",
+                 jit_time_percent(study->run, activities[ACTIVITY_LOGGING]));
+    add_overhead(findings, "jit-overhead.elsewhere", elsewhere);
+}
+
 static void add_shares(Findings *findings, Study *study) {
     static const char *const names[ACTIVITY_COUNT] = {
-        "not told apart", "compiled code", "its calls",       "the interpreter",
-        "the collector",  "compiling",     "writing the log", "starting PyPy"};
+        "not told apart", "compiled code", "calls from compiled code", "the interpreter",
+        "the collector",  "compiling",     "writing the log",          "starting PyPy"};
     const Run *run = study->run;
     static const double shown_least = 0.05;
     Buffer shares = {0};
-    double others = 100;
     for (JitActivity i = 1; i <= ACTIVITY_COUNT; i++) {
         JitActivity activity = i % ACTIVITY_COUNT;
         double percent = jit_time_percent(run, jit_spots(study)->activities[activity]);
-        others -= percent;
         if (percent >= shown_least) {
             buffer_separate(&shares, ", ");
             buffer_printf(&shares, "%s %.1f%%", names[activity], percent);
@@ -197,11 +216,9 @@ static void add_shares(Findings *findings, Study *study) {
     bool was_searched = false;
     ARRAY_EACH(sampling, run_jit_samples(run)->logs)
         was_searched |= sampling->was_searched;
-    Finding *finding =
-        findings_add(findings, "jit-shares",
-                     VALUES(value_text("shares", buffer_text(&shares)),
-                            value_if(others >= TIME_WORTH_PERCENT, value_percent("others", others)),
-                            value_flag("was_searched", was_searched)));
+    Finding *finding = findings_add(findings, "jit-shares",
+                                    VALUES(value_text("shares", buffer_text(&shares)),
+                                           value_flag("was_searched", was_searched)));
     finding->where = TEXT("PyPy");
     finding->link.view = jit_lines_view.name;
     buffer_free(&shares);
@@ -252,8 +269,10 @@ void jit_hot_find(Findings *findings, Study *study) {
         finding->time_percent = cell_real(jit_time_percent(study->run, rest));
         finding->link.view = jit_lines_view.name;
     }
-    if (lacks_stacks(study->run))
+    if (lacks_stacks(study->run)) {
         add_time_outside_traces(findings, study);
-    else
+    } else {
+        add_overheads(findings, study);
         add_shares(findings, study);
+    }
 }

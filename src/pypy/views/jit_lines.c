@@ -267,6 +267,7 @@ static void build(Table *table, const Scope *scope) {
 const View jit_lines_view = {
     .name = "jit-lines",
     .title = "Python lines",
+    .label = "Python",
     .help = "The time of compiled code and its calls, by line. Enter shows the line in its file. "
             "The interpreter's time has no lines.",
     .columns = columns,

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "pypy/analysis/jit_contexts.h"
 #include "pypy/analysis/jit_loops.h"
+#include "pypy/analysis/jit_spots.h"
 #include "pypy/analysis/jit_times.h"
 #include "pypy/analysis/jit_walk.h"
 #include "table/filter.h"
@@ -255,21 +256,20 @@ Link jit_link_to_line(Arena *arena, Study *study, uint32_t loop, PlaceId place) 
     return link;
 }
 
-/* The line that an allocation is for may have no operations, so the cursor goes by the operation.
- */
+/* A line can stand in a trace several times, so the cursor also goes by the time. */
 Text jit_hot_line_cursor(Arena *arena, Study *study, uint32_t trace, PlaceId place) {
     const JitPlaces *places = jit_places(study);
     const JitContexts *contexts = jit_contexts(study);
     const JitTimes *times = jit_times(study);
     PlaceId shown = place;
-    double most = 0;
+    Time most = {0};
     for (JitWalk walk = jit_walk(study, trace); jit_walk_next(&walk);) {
         uint32_t op = walk.next - 1;
         PlaceId maker = contexts->items[contexts->of_op[op].context].place;
         if (places->items[maker].line_id == places->items[place].line_id &&
-            times->of_op[op].weight > most) {
-            most = times->of_op[op].weight;
-            shown = walk.place;
+            times->of_op[op].weight > most.weight) {
+            most = times->of_op[op];
+            shown = maker;
         }
     }
     Buffer cursor = {0};
@@ -278,6 +278,9 @@ Text jit_hot_line_cursor(Arena *arena, Study *study, uint32_t trace, PlaceId pla
     filter_add_equal(&cursor, "trace", cell_text(jit_trace_name(arena, study, trace)));
     filter_add_equal(&cursor, "function", cell_text(places->items[shown].at.function));
     filter_add_equal(&cursor, "line", cell_if_known(places->items[shown].at.line));
+    /* Half of it, since the median of repeats can be less than their mean. */
+    if (most.samples)
+        buffer_printf(&cursor, " time_percent>=%.3f", jit_time_percent(study->run, most) / 2);
     return arena_keep(arena, &cursor);
 }
 

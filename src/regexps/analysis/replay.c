@@ -67,6 +67,19 @@ uint32_t replay_character(const Replay *replay, int64_t position) {
                : CHARACTER_UNKNOWN;
 }
 
+size_t replay_first_step_at(const Replay *replay, InstructionId id) {
+    const uint32_t *loops = loop_nest(replay->study)->innermost;
+    const RegexpStep *steps = replay->match->steps.items;
+    size_t count = replay->match->steps.count;
+    for (size_t step = 0; step < count; step++)
+        if (steps[step].instruction == id)
+            return step;
+    for (size_t step = 0; loops[id] != NO_ID && step < count; step++)
+        if (loops[steps[step].instruction] == loops[id])
+            return step;
+    return 0;
+}
+
 /* Steps on, unless that leaves the kept steps. */
 static bool advance(const Replay *replay, size_t *step, bool forwards) {
     *step = forwards ? *step + 1 : *step - 1;

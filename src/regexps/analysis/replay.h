@@ -26,6 +26,8 @@ static inline const RegexpStep *replay_step(const Replay *replay) {
 }
 
 uint32_t replay_character(const Replay *replay, int64_t position);
+/* The first step that runs the instruction, or else the first in its loop, or else 0. */
+size_t replay_first_step_at(const Replay *replay, InstructionId id);
 /* Moves to the next or previous pass through the head of the innermost loop, or of another loop
  * when that one is not entered again. False if there is none. */
 bool replay_seek_iteration(Replay *replay, bool forwards);

@@ -246,7 +246,8 @@ static void links(Table *table, Row row, Links *links) {
                   (Link){.kind = LINK_ROW, .row = row_of(data, row, *target), .offer = offer});
     }
     ARRAY_FREE(targets);
-    pattern_add_links(links, cell(table, row, PATTERN).text, &bytecode_view, NULL);
+    pattern_add_links(links, cell(table, row, PATTERN).text, data->ids.items[row], &bytecode_view,
+                      NULL);
 }
 
 static void margin(Table *table, Row row, Row cursor, Buffer *out) {

@@ -35,6 +35,7 @@ static Finding *add_for_pattern(Findings *findings, Text pattern, const char *id
     finding->where = pattern;
     finding->where_is_verbatim = true;
     finding->link = pattern_link(findings->arena, &loops_view, pattern);
+    finding->replay = replay_link(pattern, NO_ID);
     return finding;
 }
 
@@ -176,6 +177,14 @@ static Link versions_link(Findings *findings, Versions versions) {
     return link;
 }
 
+/* The replay is of the pattern that the finding names: A's, if B has none or has mended it. */
+static void link_to_versions(Findings *findings, Finding *finding, Versions versions) {
+    finding->link = versions_link(findings, versions);
+    bool is_of_b =
+        versions.b && finding->grade != GRADE_GOOD && text_equal(finding->where, versions.b->name);
+    finding->replay.side = is_of_b ? SIDE_B : SIDE_A;
+}
+
 static void add_rewrite(Findings *findings, Finding *finding, Versions versions) {
     enum { SHOWN_WIDTH = 60 };
     assert(versions.a && versions.b);
@@ -220,7 +229,7 @@ static bool add_runaway_change(Findings *findings, const Scope *scopes, Versions
     else
         return false;
     finding->change = change;
-    finding->link = versions_link(findings, versions);
+    link_to_versions(findings, finding, versions);
     return true;
 }
 
@@ -238,7 +247,7 @@ static void add_step_change(Findings *findings, Table *table, Row row, Versions 
         add_rewrite(findings, finding, versions);
     finding_add_cells(findings, finding, table, row);
     finding->change = change;
-    finding->link = versions_link(findings, versions);
+    link_to_versions(findings, finding, versions);
 }
 
 static void compare_patterns(Findings *findings, const Scope *scopes) {

@@ -219,8 +219,8 @@ static void links(Table *table, Row row, Links *links) {
     const Entry *entry = entry_at(table, row);
     if (entry->loop)
         links_add(links, instruction_link(&links->arena, study_of(table), entry->loop->head));
-    pattern_add_links(links, entry->pattern->name, &loops_view,
-                      entry->loop ? NULL : &bytecode_view);
+    pattern_add_links(links, entry->pattern->name, entry->loop ? entry->loop->head : NO_ID,
+                      &loops_view, entry->loop ? NULL : &bytecode_view);
 }
 
 /* A rewritten or recompiled pattern has its loops at other offsets. */

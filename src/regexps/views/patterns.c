@@ -175,7 +175,7 @@ static void links(Table *table, Row row, Links *links) {
                                (is_before ? rewrite : pattern)->name));
     }
     if (pattern->variant_count)
-        pattern_add_links(links, pattern->name, &patterns_view, rewrite ? NULL : first);
+        pattern_add_links(links, pattern->name, NO_ID, &patterns_view, rewrite ? NULL : first);
 }
 
 /* Pairs nothing: a rewrite stays a removed and an added row, which lead to each other. */

@@ -58,7 +58,8 @@ static void links(Table *table, Row row, Links *links) {
     const Data *data = table->data;
     links_add(links,
               instruction_link(&links->arena, data->choice.study, data->places.items[row].start));
-    pattern_add_links(links, cell(table, row, PATTERN).text, &bytecode_view, NULL);
+    pattern_add_links(links, cell(table, row, PATTERN).text, data->places.items[row].start,
+                      &bytecode_view, NULL);
 }
 
 static bool key(Table *table, Row row, unsigned round, Buffer *out) {

@@ -270,6 +270,11 @@ static size_t step_count(const void *context) {
     return playback->replay.match->steps.count;
 }
 
+static size_t find_start(const void *context, uint32_t instruction) {
+    const Playback *playback = context;
+    return replay_first_step_at(&playback->replay, instruction);
+}
+
 static bool seek(void *context, size_t *step, PlayerStop stop, bool forwards) {
     Replay *replay = &((Playback *)context)->replay;
     replay->step = *step;
@@ -307,6 +312,7 @@ const Player replay_player = {
     .stop_names = {[PLAYER_STOP_MAIN] = "iteration", [PLAYER_STOP_OTHER] = "backtrack"},
     .open = open_playback,
     .step_count = step_count,
+    .find_start = find_start,
     .draw = draw,
     .seek = seek,
     .close = close_playback,

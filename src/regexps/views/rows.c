@@ -128,7 +128,19 @@ Link instruction_link(Arena *arena, Study *study, InstructionId id) {
     return link;
 }
 
-void pattern_add_links(Links *links, Text pattern, const View *from, const View *first) {
+Link replay_link(Text pattern, InstructionId start) {
+    return (Link){.kind = LINK_PLAYER,
+                  .player = &replay_player,
+                  .title = TEXT("Replay"),
+                  .offer = TEXT("Replay the pattern's worst run"),
+                  .selection.focus = pattern,
+                  .row = start,
+                  .secondary = true,
+                  .one_sided = true};
+}
+
+void pattern_add_links(Links *links, Text pattern, InstructionId at, const View *from,
+                       const View *first) {
     static const struct {
         const View *view;
         const char *offer;
@@ -144,11 +156,5 @@ void pattern_add_links(Links *links, Text pattern, const View *from, const View 
         if (ways[i].view != from)
             links_add(links, link);
     }
-    links_add(links, (Link){.kind = LINK_PLAYER,
-                            .player = &replay_player,
-                            .title = TEXT("Replay"),
-                            .offer = TEXT("Replay the pattern's worst run"),
-                            .selection.focus = pattern,
-                            .secondary = true,
-                            .one_sided = true});
+    links_add(links, replay_link(pattern, at));
 }

@@ -83,7 +83,11 @@ Link rewrite_link(Arena *arena, const View *view, Text before, Text after);
 /* To the places where a sequence ran; `kind` is as the places view takes it. */
 Link sequence_link(Arena *arena, const char *kind, Text name);
 Link instruction_link(Arena *arena, Study *study, InstructionId id);
-/* Links to the pattern in all the views but `from`; `first` is the one that Enter follows. */
-void pattern_add_links(Links *links, Text pattern, const View *from, const View *first);
+/* `start` is NO_ID for the run's first step. */
+Link replay_link(Text pattern, InstructionId start);
+/* Links to the pattern in all the views but `from`; `first` is the one that Enter follows. The
+ * replay starts where it first gets to `at`. */
+void pattern_add_links(Links *links, Text pattern, InstructionId at, const View *from,
+                       const View *first);
 
 #endif

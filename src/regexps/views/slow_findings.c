@@ -22,6 +22,7 @@ Finding *slow_finding_add(Findings *findings, Study *study, const PatternProfile
     finding->marked_length = blame.part.end - blame.part.start;
     finding->link = pattern_link(
         arena, pattern->is_given && pattern->steps ? &loops_view : &patterns_view, pattern->name);
+    finding->replay = replay_link(pattern->name, NO_ID);
     caller_place_finding(finding, study, pattern->name);
     if (finding->grade == GRADE_GOOD)
         return finding;
@@ -42,6 +43,7 @@ static void add_undecided(Findings *findings, Study *study, const PatternProfile
                            .selection.where = TEXT("worst_growth=null")};
     if (count > 1)
         return;
+    finding->replay = replay_link(first->name, NO_ID);
     finding->where = first->name;
     finding->where_is_verbatim = true;
 }
@@ -58,6 +60,7 @@ void slow_findings_add_summary(Findings *findings, Study *study) {
             finding->where = pattern->name;
             finding->where_is_verbatim = true;
             finding->link = pattern_link(findings->arena, &patterns_view, pattern->name);
+            finding->replay = replay_link(pattern->name, NO_ID);
             continue;
         }
         linear += class == GROWTH_LINEAR && worst_case(study, pattern)->are_flags_known;
@@ -88,6 +91,6 @@ bool slow_findings_compare(Findings *findings, const Scope scopes[static SIDE_CO
         return false;
     finding->change = change;
     finding->link.one_sided = !a || !b;
-    finding->link.side = b ? SIDE_B : SIDE_A;
+    finding->link.side = finding->replay.side = b ? SIDE_B : SIDE_A;
     return true;
 }

@@ -12,8 +12,9 @@ static Value word_value(Arena *arena, const char *name, Word word) {
     return value_if(word.length > 0, value_text(name, quoted(arena, word)));
 }
 
+/* `rounds` is empty for any number of them. */
 static Text pump_words(Arena *arena, Pump pump, Text rounds) {
-    return phrase(arena, "worst.subject",
+    return phrase(arena, rounds.length ? "worst.subject" : "worst.shape",
                   VALUES(word_value(arena, "prefix", pump.prefix),
                          word_value(arena, "repeat", pump.repeat), value_text("rounds", rounds),
                          word_value(arena, "suffix", pump.suffix)));
@@ -35,7 +36,7 @@ Text worst_figure(Arena *arena, Study *study, const PatternProfile *pattern) {
     const SlowSubject *slow = worst_subject(study, pattern);
     return phrase(arena, "worst.figure",
                   VALUES(value_count("length", curve_second_length(&slow->curve, slow->pump)),
-                         value_text("subject", pump_words(arena, slow->pump, TEXT("n"))),
+                         value_text("subject", pump_words(arena, slow->pump, TEXT(""))),
                          value_flag("finds_all", slow->finds_all),
                          value_flag("has_no_flags", !worst_case(study, pattern)->are_flags_known),
                          value_text("plot", plot_of(arena, worst_culprit(study, pattern)))));

@@ -1,4 +1,5 @@
 /* What changed between two builds' remarks: outcomes first, then sizes, then drift. */
+#include "profile/repeats.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/inlining.h"
 #include "remarks/views/rows.h"
@@ -63,6 +64,35 @@ static bool has_turned(Table *table, Row row, const Outcomes *outcomes, bool gai
     return compare_change(table, row) == CHANGE_CHANGED && was_good != gains && is_good == gains;
 }
 
+/* The rows have the samples of all repeats together, where the Time tab has medians. So this goes
+ * by the time of one run, and names no samples. No data if a side's time is not known. */
+static Text word_change_per_run(Arena *arena, const Scope *scopes, Table *table, Row row) {
+    Time times[SIDE_COUNT];
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        const Run *run = scopes[side].study->run;
+        Table *own = table->sides[side];
+        Row at = table->pairs[row].rows[side];
+        Cell samples = table_named_cell(own, at, "samples");
+        if (samples.type == CELL_NULL)
+            return (Text){0};
+        double share = cell_number(table_named_cell(own, at, "time_percent")) / 100;
+        times[side] = (Time){(uint64_t)samples.integer, share * run_timing(run)->total.weight /
+                                                            (double)MAX(profile_repeats(run), 1)};
+    }
+    Text words = time_change(arena, times[SIDE_A], times[SIDE_B]);
+    return text_take_field(&words, " (");
+}
+
+static void add_time_change(Findings *findings, Finding *finding, const Scope *scopes, Table *table,
+                            Row row) {
+    const Run *a = scopes[SIDE_A].study->run, *b = scopes[SIDE_B].study->run;
+    time_set_row_change(findings, finding, scopes, table, row);
+    if (time_is_comparable(a, b) && (profile_repeats(a) || profile_repeats(b)))
+        finding_add_values(
+            findings, finding,
+            VALUES(value_text("time", word_change_per_run(findings->arena, scopes, table, row))));
+}
+
 /* `table` is the comparison in the outcomes' view. */
 static void find_outcomes(Findings *findings, const Scope *scopes, const Outcomes *outcomes,
                           Table *table, Turned *turned) {
@@ -89,7 +119,7 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
             outcomes->explain(findings, finding, scopes[SIDE_B].study, table->sides[SIDE_B],
                               table->pairs[row].rows[SIDE_B]);
             finding_add_cells(findings, finding, table, row);
-            time_set_row_change(findings, finding, scopes, table, row);
+            add_time_change(findings, finding, scopes, table, row);
             finding->change = CHANGE_CHANGED;
             finding->link = findings_link_to_row(findings, outcomes->view, table, row, keys);
             finding->counted = outcomes->counted[gains];
@@ -267,6 +297,8 @@ void remark_changes_find(Findings *findings, const Scope scopes[static SIDE_COUN
         return;
     Scope quiet[] = {scopes[SIDE_A], scopes[SIDE_B]};
     quiet[SIDE_A].hide_noise = quiet[SIDE_B].hide_noise = true;
-    find_largest(findings, quiet, &names_view, "distinct_delta", names, NAMES_LISTED, NULL);
+    /* Beside the times, what else the compiler says differently is mere commentary. */
+    if (!is_timed(scopes))
+        find_largest(findings, quiet, &names_view, "distinct_delta", names, NAMES_LISTED, NULL);
     find_totals(findings, scopes);
 }

@@ -20,9 +20,10 @@ static const View *describe(Study *study, Buffer *out) {
     uint64_t outcomes[OUTCOME_COUNT] = {0};
     for (RemarkId id = 0; id < remark_count(index); id++)
         outcomes[remark_outcome(study, id)]++;
-    buffer_printf(out, "%s remark%s in %s record%s: %s passed, %s missed",
-                  COUNTED(remark_count(index)), COUNTED(index->records),
-                  GROUPED(outcomes[OUTCOME_PASSED]), GROUPED(outcomes[OUTCOME_MISSED]));
+    buffer_printf(out, "%s remark%s (%s passed, %s missed, %s analysis) in %s record%s",
+                  COUNTED(remark_count(index)), GROUPED(outcomes[OUTCOME_PASSED]),
+                  GROUPED(outcomes[OUTCOME_MISSED]), GROUPED(outcomes[OUTCOME_ANALYSIS]),
+                  COUNTED(index->records));
     return &passes_view;
 }
 
