@@ -229,7 +229,14 @@ static void level(Sheet *sheet) {
             page_add(pages[i], TEXT(""), TONE_PLAIN, TEXT(""));
 }
 
-/* Under two halves, it would else be taken for A's alone. */
+static bool are_all_equal(const Texts texts[static SIDE_COUNT]) {
+    bool are_equal = texts[SIDE_A].count == texts[SIDE_B].count;
+    for (size_t i = 0; are_equal && i < texts[SIDE_A].count; i++)
+        are_equal = text_equal(texts[SIDE_A].items[i], texts[SIDE_B].items[i]);
+    return are_equal;
+}
+
+/* Among two halves, it would else be taken for A's alone. */
 static Paragraph name_both_sides(Arena *arena, Paragraph paragraph) {
     if (aligned_label_length(&paragraph) && !paragraph.mark_end)
         paragraph.text = arena_printf(arena, "%.*s(A and B) %.*s",
@@ -246,7 +253,7 @@ static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SI
         ARRAY_EACH(paragraph, details[side].paragraphs)
             ARRAY_PUSH(texts[side], paragraph->text);
     Alignment pairs = diff_align(texts);
-    bool follows_difference = false;
+    bool differ = !are_all_equal(texts);
     ARRAY_EACH(pair, pairs) {
         level(sheet);
         const Paragraph *own[SIDE_COUNT];
@@ -255,12 +262,11 @@ static void add_compared_paragraphs(Sheet *sheet, const Detail details[static SI
                             ? NULL
                             : &details[side].paragraphs.items[pair->rows[side]];
         if (own[SIDE_A] && own[SIDE_B] && text_equal(own[SIDE_A]->text, own[SIDE_B]->text)) {
-            Paragraph shared = follows_difference
-                                   ? name_both_sides(&sheet->below.arena, *own[SIDE_B])
-                                   : *own[SIDE_B];
+            Paragraph shared =
+                differ ? name_both_sides(&sheet->below.arena, *own[SIDE_B]) : *own[SIDE_B];
             add_paragraph(&sheet->below, &details[SIDE_B], &shared, NULL);
         } else {
-            sheet->is_split = follows_difference = true;
+            sheet->is_split = true;
             for (size_t side = 0; side < SIDE_COUNT; side++)
                 if (own[side])
                     add_paragraph(&sheet->halves[side], &details[side], own[side],

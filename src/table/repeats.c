@@ -134,7 +134,8 @@ static void describe(Table *table, Row row, Detail *detail) {
         return;
     describe_ranges(table, row, detail);
     Paragraph *paragraphs = detail->paragraphs.items, ranges = ARRAY_LAST(detail->paragraphs);
-    for (size_t i = detail->paragraphs.count - 1; i > 1; i--) {
+    size_t name_count = paragraphs[0].label_length ? 0 : 1;
+    for (size_t i = detail->paragraphs.count - 1; i > name_count; i--) {
         paragraphs[i] = paragraphs[i - 1];
         paragraphs[i - 1] = ranges;
     }

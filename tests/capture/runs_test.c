@@ -147,6 +147,29 @@ static void a_build_that_is_up_to_date_still_has_its_program_profiled(void **sta
     assert_int_equal(RUN(LINES, "--build", "true").status, 2);
 }
 
+static void a_line_of_a_vectorized_loop_is_not_called_unvectorized(void **state) {
+    (void)state;
+    write_program("");
+    scratch_file("sum.c",
+                 TEXT("__attribute__((noipa)) float sum(float *m, int n) {\n float s = 0;\n"
+                      " for (int j = 0; j < n; j++)\n  for (int i = 0; i < n; i++)\n"
+                      "   s += m[j * n + i];\n return s;\n}\n"
+                      "float m[1 << 16];\nint main(void) {\n"
+                      " for (int r = 0; r < 9000; r++) sum(m, 256);\n}\n"));
+    RUN("--keep", "k", "--build", "gcc -O3 -ffast-math sum.c -o sum", "--run", "./sum");
+    Table *code = open_view("assembly", load_path("k"), NULL);
+    Buffer said = {0};
+    for (Row row = 0; row < code->row_count; row++) {
+        Detail detail = table_describe(code, row);
+        ARRAY_EACH(paragraph, detail.paragraphs)
+            buffer_printf(&said, "%.*s\n", TEXT_ARGS(paragraph->text));
+        detail_free(&detail);
+    }
+    const char *all = arena_keep(test_arena(), &said).data;
+    assert_contains(all, "%: vectorized");
+    assert_lacks(all, "vectorized\nLine: not vectorized");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_run_has_its_own_file_and_keeping_replaces_all),
@@ -160,6 +183,7 @@ int main(void) {
         TEST(a_new_build_in_the_folder_replaces_the_profile_of_the_old_one),
         TEST(the_program_of_a_runs_before_the_build_of_b_replaces_it),
         TEST(a_build_that_is_up_to_date_still_has_its_program_profiled),
+        TEST(a_line_of_a_vectorized_loop_is_not_called_unvectorized),
     };
     return RUN_TESTS(tests);
 }

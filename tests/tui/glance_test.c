@@ -162,7 +162,8 @@ static void a_report_fits_the_terminal(void **state) {
 static void a_full_overview_has_details_that_no_message_covers(void **state) {
     (void)state;
     browse_demo_pair("overview");
-    expect_shown("────────\nB takes 1.03 s, A 1.62 s");
+    expect_selected("B takes 1.03 s");
+    expect_shown("────────");
     press("jp");
     expect_shown("Replay starts from");
     expect_shown("vectorized, 4 wide");
@@ -173,7 +174,8 @@ static void what_both_sides_say_is_marked_as_theirs(void **state) {
     browse_demo_pair("hotspots");
     screen_resize(200, 55);
     expect_shown("Cause: … loads `*count` anew");
-    expect_shown("(A and B)");
+    press("j");
+    expect_shown("Cause: … (A and B) in `s += a[i] * b[i]`");
 }
 
 /* A is the same recording twice, so the change is that of the demo. */

@@ -235,7 +235,7 @@ static bool describe_loop(Study *study, uint32_t line, Detail *detail) {
     return outcome.is_vectorized;
 }
 
-/* GCC reports each vector size that it tries in vain, also where another then works. */
+/* GCC also reports on this line what it tried in vain, with other sizes or the loop around it. */
 static bool is_failed_attempt(Study *study, RemarkId id) {
     return remark_outcome(study, id) != OUTCOME_PASSED &&
            text_starts(remark_message(study, id), "not vectorized");
