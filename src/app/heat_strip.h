@@ -1,6 +1,6 @@
 /* A strip along the edge of a long source or listing. Its height stands for all the rows: a bar
- * shows where the hot ones are, and a band which are in sight. Zero it; end with heat_strip_free.
- */
+ * shows where the hot ones are, and a band which are in sight. Zero it; end with
+ * heat_strip_free. */
 #ifndef OPTSCOPE_APP_HEAT_STRIP_H
 #define OPTSCOPE_APP_HEAT_STRIP_H
 
@@ -8,7 +8,7 @@
 
 typedef struct {
     ARRAY(double) heats; /* by line of the strip */
-    /* What those were added up for. */
+    /* The state of the listing for which those were added up. */
     uint64_t generation;
     size_t row_count;
 } HeatStrip;

@@ -9,8 +9,8 @@ static size_t next_capacity(size_t capacity) {
 }
 
 /* It grows in place, so the old and the new table never take memory together. Each slot is taken
- * out and put back, starting after a free one: then none is put behind a slot that has yet to move.
- */
+ * out and put back, starting after a free one: then none is put behind a slot that has yet
+ * to move. */
 __attribute__((noinline)) static void grow_slots(HashSlots *slots) {
     size_t old = slots->capacity, capacity = next_capacity(old), first = 0;
     HashSlot *items = memory_resize(slots->items, capacity, sizeof *items);
@@ -65,7 +65,8 @@ static void expect_hash(const HashSlots *slots, uint32_t hash) {
         __builtin_prefetch(&slots->items[hash & (slots->capacity - 1)]);
 }
 
-/* The array holds each text's hash until it gets its id. One more place takes the free slots'. */
+/* The array first holds each text's hash, and then its new id. Free slots write to a spare element
+ * at the end, which saves a branch. */
 __attribute__((flatten)) StringId *interner_merge(Interner *interner, const Interner *more) {
     enum { AHEAD = 8 };
     uint32_t count = interner_count(more), *ids = MEMORY_NEW(uint32_t, (size_t)count + 1);

@@ -78,8 +78,8 @@ static Finding *add_without_cause(Findings *findings, Study *study, const HotSpo
     if (spot->kind == SPOT_BODY)
         part = has_code && index->routines.items[spot->routine].loop_count ? "outside its loops"
                                                                            : "in its code";
-    /* Why a loop was not vectorized is beside the point if its code shows that this would not help.
-     */
+    /* Why a loop was not vectorized is beside the point if its code shows that this would
+     * not help. */
     bool tells_outcome = judged != NO_ID && (outcome.is_vectorized || !has_code);
     return findings_add(findings, "hot-code",
                         VALUES(value_if(has_code && !tells_outcome, value_string("part", part)),
@@ -116,7 +116,7 @@ static void add_hints(Findings *findings, Study *study) {
         time_percent(study->run, unowned) >= UNOWNED_PERCENT_LEAST)
         findings_add(findings, "no-chains",
                      VALUES(value_percent("share", time_percent(study->run, unowned))));
-    /* Two standard errors, of a share of one half. */
+    /* The margin is two standard errors of a 50% share, which has the largest. */
     if (timing->total.samples < FEW_SAMPLES)
         findings_add(findings, "few-samples",
                      VALUES(value_count("samples", timing->total.samples),

@@ -1,8 +1,8 @@
 /* How PyPy is asked for its log, and is sampled if perf can do that. */
 #include "pypy/recipe.h"
+
 #include "core/captured.h"
 #include "profile/recipe.h"
-#include "pypy/jit.h"
 
 #include <errno.h>
 #include <inttypes.h>

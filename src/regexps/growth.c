@@ -5,9 +5,9 @@
 #include <math.h>
 
 /* The rules of thumb. A "rise" is a place where the number of passes over a character goes up, and
- * the "peak" is the most passes over any character. The values were not measured one by one,
- * as far as the history tells. Together they give the right class for the real traces in
- * tests/regexps/growth_test.c, whose classes were found by timing each case at several lengths. */
+ * the "peak" is the most passes over any character. The values are not measured one by one.
+ * Together they give the right class for the real traces in tests/regexps/growth_test.c, whose
+ * classes were found by timing each case at several lengths. */
 
 /* Memory for one run. */
 enum {
@@ -67,8 +67,8 @@ enum {
 #define EXPONENTIAL_GAIN_RATIO_LEAST 0.78
 #define EXPONENTIAL_DOUBLINGS_LEAST 1.5 /* in that last third */
 
-/* Passes of 1, 2, 4, 8 and 16 are too few for a verdict, but enough if the pattern bears them out.
- */
+/* Passes of 1, 2, 4, 8 and 16 are too few for a verdict, but enough if the pattern bears
+ * them out. */
 enum { RISES_OF_DOUBLING = 5 };
 #define DOUBLING_FACTOR_LEAST 1.9
 

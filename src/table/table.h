@@ -27,7 +27,7 @@ typedef struct {
     void (*label)(Table *table, Row row, Buffer *out);
     /* Adds a label in fewer words, for a column too narrow for it. */
     void (*shorten)(Text label, size_t width, Buffer *out);
-    /* The label without what is no change between two runs, such as addresses. */
+    /* The label without the parts that differ between runs for no reason, such as addresses. */
     void (*shape)(Table *table, Row row, Buffer *out);
     /* Text outside the cells that a search should find too; returns how many. */
     size_t (*texts)(Table *table, Row row, Text texts[static TABLE_EXTRA_TEXTS]);

@@ -1,6 +1,5 @@
 /* Code that was compiled without optimization. */
 #include "hotspots/causes/scene.h"
-#include "hotspots/places.h"
 
 /* No optimizer stores a value on the stack only to load it with the next instruction. */
 static bool loads_back_at_once(const RoutineCode *code) {

@@ -16,8 +16,8 @@ enum {
 };
 
 /* From so many nanoseconds a call, the data is long: some hundred items, or some thousand for a
- * mere copy. On a few items the same calls are as fast as any other way. 0 if there is no remedy.
- */
+ * mere copy. On a few items the same calls are as fast as any other way. 0 if there is
+ * no remedy. */
 static const double slow_nanoseconds[CALL_KINDS] = {
     [CALL_SHIFT] = 100, [CALL_SEARCH] = 100, [CALL_COPY] = 300,   [CALL_STRING_COPY] = 300,
     [CALL_SCAN] = 500,  [CALL_SORT] = 1000,  [CALL_OTHER] = 5000,
@@ -163,7 +163,8 @@ static void add_sample(Builder *builder, size_t number) {
     JitSpot spot = {.call = jit_call_of_sample(study, number, &origin),
                     .place = origin.python != JIT_NOWHERE ? origin.python : origin.built_in};
     spot.kind = spot.call.kind == CALL_NONE ? JIT_SPOT_CODE : JIT_SPOT_CALL;
-    /* It recurses, so that many of its stacks do not reach the caller. */
+    /* deepcopy recurses, so many of its stacks do not reach the calling line. All its calls are one
+     * group. */
     uint32_t line = spot.call.kind == CALL_DEEP_COPY ? 0 : place_at(builder, spot.place)->line_id;
     Group *group = add_to_group(builder, spot, line, sample);
     note_name(builder, group, sample, spot.call);

@@ -1,5 +1,4 @@
 /* What a change did to the signs of trouble in a JIT log. */
-#include "base/number.h"
 #include "pypy/analysis/jit_callers.h"
 #include "pypy/analysis/jit_loops.h"
 #include "pypy/views/jit_findings.h"
@@ -99,8 +98,8 @@ static void sum_up(const Comparison *comparison, SymptomPair *pair, Side side) {
     free(counts);
 }
 
-/* NO_ID unless it is notable in most repeats of a side, and clearly differs; otherwise that side.
- */
+/* NO_ID unless it is notable in most repeats of a side, and clearly differs; otherwise
+ * that side. */
 static uint32_t worse_side(const Comparison *comparison, const SymptomPair *pair) {
     enum { SINGLE_RUN_PERCENT = 100, SINGLE_RUN_LEAST = 5, SINGLE_RUN_COMPILATIONS_LEAST = 4 };
     Spread a = pair->sides[SIDE_A].counts, b = pair->sides[SIDE_B].counts;

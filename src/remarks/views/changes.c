@@ -4,6 +4,7 @@
 #include "remarks/views/inlining.h"
 #include "remarks/views/rows.h"
 #include "remarks/views/vectorization.h"
+#include <math.h>
 
 enum { OUTCOMES_LISTED = 4, SIZES_LISTED = 4, NAMES_LISTED = 3 };
 
@@ -79,8 +80,13 @@ static Text word_change_per_run(Arena *arena, const Scope *scopes, Table *table,
         times[side] = (Time){(uint64_t)samples.integer, share * run_timing(run)->total.weight /
                                                             (double)MAX(profile_repeats(run), 1)};
     }
-    Text words = time_change(arena, times[SIDE_A], times[SIDE_B]);
-    return text_take_field(&words, " (");
+    Time a = times[SIDE_A], b = times[SIDE_B];
+    if (!time_differs(a, b))
+        return phrase(arena, "time-change.same", NO_VALUES);
+    if (!a.samples || !b.samples)
+        return phrase(arena, a.samples ? "time-change.gone" : "time-change.new", NO_VALUES);
+    return phrase(arena, b.weight > a.weight ? "time-change.more" : "time-change.less",
+                  VALUES(value_rounded("percent", fabs(b.weight / a.weight - 1) * 100)));
 }
 
 static void add_time_change(Findings *findings, Finding *finding, const Scope *scopes, Table *table,
