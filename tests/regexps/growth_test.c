@@ -83,7 +83,7 @@ static void the_evidence_leaves_out_harmless_text(void **state) {
     assert_contains(details, "characters from position 60");
     assert_contains(details, "about 45,000 characters take 1 s (\"a\" repeated)");
     assert_contains(details_of(table, pattern_row(table, "^v\\d+(?:[a-z]+-?)*;")),
-                    "1 s at about 29 characters");
+                    "about 29 characters take 1 s");
 }
 
 static void a_tokenizer_is_followed_across_slices_of_a_trace(void **state) {

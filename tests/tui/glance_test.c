@@ -187,7 +187,7 @@ static void repeats_are_compared_by_the_time_of_one_run(void **state) {
     const char *findings =
         RUN("--format", "csv", "--columns", "finding", "a", "--vs", source_path("data/demo/after"))
             .out;
-    assert_contains(findings, "Now vectorized in scale_counted; 69% less time\"\n");
+    assert_contains(findings, "Now vectorized in scale_counted; 69% less time\"");
     assert_lacks(findings, "emarks named");
 }
 

@@ -4,6 +4,7 @@
 #include "remarks/views/inlining.h"
 #include "remarks/views/rows.h"
 #include "remarks/views/vectorization.h"
+
 #include <math.h>
 
 enum { OUTCOMES_LISTED = 4, SIZES_LISTED = 4, NAMES_LISTED = 3 };
