@@ -1,5 +1,6 @@
 #include "load/loader.h"
 
+#include "base/freed_memory.h"
 #include "catalog/catalog.h"
 #include "input/members.h"
 #include "load/archive.h"
@@ -191,6 +192,7 @@ static void make_plan(Loader *loader) {
 
 static void read_all(Loader *loader) {
     loader->next_to_read = loader->next_to_merge = 0;
+    freed_memory_keep();
     loader->parts = MEMORY_NEW(Run *, loader->plan.count);
     size_t wanted = MIN(loader->options.jobs, loader->plan.count), started = 0;
     atomic_store(&loader->scan.spare_threads, loader->options.jobs - wanted);
@@ -200,6 +202,7 @@ static void read_all(Loader *loader) {
     work(loader);
     for (size_t i = 0; i < started; i++)
         pthread_join(workers[i], NULL);
+    freed_memory_give_back();
     free(workers);
     free(loader->parts);
     for (size_t list = 0; list < loader->list_count; list++)

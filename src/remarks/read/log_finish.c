@@ -67,13 +67,14 @@ static void add_batch(Functions *functions, LogMeanings *meanings, HeldLog *log,
     size_t count = MIN(log->entries.count - first, BATCH);
     for (size_t i = 0; i < count; i++)
         make_remark(functions, meanings, log, first + i, &batch[i]);
-    for (size_t i = 0; i < count; i++)
-        keyset_expect(&index->remarks, &batch[i], sizeof *batch);
+    RemarkId ids[BATCH];
+    remark_index_add_batch(index, batch, count, ids);
     for (size_t i = 0; i < count; i++) {
         LogEntry *entry = &log->entries.items[first + i];
         const LogMeaning *meaning = log_meaning(meanings, entry->tail);
-        entry->tail = remark_index_add(
-            index, &batch[i], (RemarkTally){meaning->hotness, 1, log->input, meaning->is_routine});
+        entry->tail = ids[i];
+        remark_index_tally(index, ids[i],
+                           (RemarkTally){meaning->hotness, 1, log->input, meaning->is_routine});
         if (gives_size(functions, &batch[i]))
             ARRAY_PUSH(index->sizes, (RemarkRecord){entry->tail, log->input, EVENT_NONE});
     }
@@ -132,17 +133,15 @@ void held_logs_finish(Run *run, const SourceSearch *search, const Cancel *cancel
     (void)search, (void)cancel; /* what was read is still wanted after a cancel */
     HeldLogs *logs = run_remarks(run)->held_logs;
     if (logs && interner_count(&logs->tails)) {
-        LogMeanings meanings = {.run = run, .tails = &logs->tails};
         RecordedPlaces recorded = {0};
         recorded_places_gather(&recorded, run);
         ARRAY_EACH(log, logs->logs) {
             log_folders_apply(run, log);
-            log_repeats_drop(&recorded, &meanings, log);
-            add_log(&meanings, log);
+            log_repeats_drop(&recorded, &logs->meanings, log);
+            add_log(&logs->meanings, log);
             ARRAY_FREE(log->entries);
         }
         recorded_places_free(&recorded);
-        log_meanings_free(&meanings);
     }
     held_logs_free(run);
 }
