@@ -289,7 +289,7 @@ static void add_compared_fields(Page *page, const Detail details[static SIDE_COU
     ARRAY_EACH(pair, pairs) {
         DetailField own[SIDE_COUNT] = {0};
         for (size_t side = 0; side < SIDE_COUNT; side++)
-            if (pair->rows[side] != NO_ROW)
+            if (pair->rows[side] < details[side].fields.count)
                 own[side] = details[side].fields.items[pair->rows[side]];
         const DetailField *a = &own[SIDE_A], *b = &own[SIDE_B];
         bool is_pair = text_equal(a->label, b->label);

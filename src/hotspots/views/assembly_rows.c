@@ -121,6 +121,7 @@ static Row find_focused(const Maker *maker, Text focus) {
 
 /* The row itself if it is in no loop. */
 static Row hottest_in_loop_of(const Maker *maker, Row row) {
+    assert(maker->row_loops.items && maker->rows.items);
     uint32_t loop = maker->row_loops.items[row];
     Time *times =
         find_times(maker->index, &maker->index->routines.items[maker->rows.items[row].routine]);
