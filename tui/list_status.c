@@ -42,7 +42,7 @@ static void add_hints(ListScreen *screen, StatusInfo *info) {
 
     if (screen->focus != PANE_LIST)
         status_add_hint(info, COMMAND_OTHER_PANE, "next pane");
-    if (screen->focus != PANE_LIST || screen->enlarged)
+    if (screen->focus != PANE_LIST || screen->enlarged || list_screen_is_split(screen))
         status_add_hint(info, COMMAND_ENLARGE, screen->enlarged ? "shrink" : "enlarge");
     if (screen->screen.view->is_flame_graph) {
         list_flame_add_hints(screen, info);

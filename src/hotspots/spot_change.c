@@ -7,7 +7,7 @@
 Finding *spot_change_add(Findings *findings, const TimeVerdict *verdict, SpotChange change) {
     bool is_slower = change.weight > 0;
     const char *fate = is_slower ? "came" : "gone";
-    Text amount = time_amount(findings->arena, change.slower_run, fabs(change.weight));
+    Text amount = time_amount(findings->arena, change.slower_run, verdict, fabs(change.weight));
     Text words = arena_printf(findings->arena, "%s %s", amount.data, is_slower ? "more" : "less");
     Finding *finding =
         findings_add(findings, "hot-spot-change",

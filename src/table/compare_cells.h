@@ -12,6 +12,7 @@ typedef struct {
     Change *changes;
     Row *rows_of[SIDE_COUNT]; /* a side's row to ours */
     double largest_delta;
+    double highest;    /* of the main measure in any repeat; 0 until ranges are drawn */
     Interner drawings; /* keeps the text of ranges in place */
     size_t heat;       /* the sides' share of the time, or NO_COLUMN */
 } Comparison;

@@ -20,9 +20,10 @@ static const View *describe(Study *study, Buffer *out) {
     uint64_t outcomes[OUTCOME_COUNT] = {0};
     for (RemarkId id = 0; id < remark_count(index); id++)
         outcomes[remark_outcome(study, id)]++;
-    buffer_printf(out, "%s remark%s in %s record%s: %s passed, %s missed",
-                  COUNTED(remark_count(index)), COUNTED(index->records),
-                  GROUPED(outcomes[OUTCOME_PASSED]), GROUPED(outcomes[OUTCOME_MISSED]));
+    buffer_printf(out, "%s remark%s (%s passed, %s missed, %s analysis) in %s record%s",
+                  COUNTED(remark_count(index)), GROUPED(outcomes[OUTCOME_PASSED]),
+                  GROUPED(outcomes[OUTCOME_MISSED]), GROUPED(outcomes[OUTCOME_ANALYSIS]),
+                  COUNTED(index->records));
     return &passes_view;
 }
 
@@ -133,13 +134,21 @@ static void find_largest(Findings *findings, const Scope *scope, Table *function
     free(ranked);
 }
 
+static const char *no_profile_wording(Language language) {
+    switch (language) {
+    case LANGUAGE_GO: return "no-profile.go";
+    case LANGUAGE_RUST: return "no-profile.rust";
+    default: return "no-profile";
+    }
+}
+
 static void find_hints(Findings *findings, Study *study) {
     Language language = remark_input(study, 0)->language;
     bool located = false;
     for (RemarkId id = 0; id < remark_count(run_remarks(study->run)) && !located; id++)
         located = study_remark(study, id)->location.file != NO_ID;
     if (!run_remarks(study->run)->has_hotness && !run_timing(study->run))
-        findings_add(findings, language == LANGUAGE_GO ? "no-profile.go" : "no-profile", NO_VALUES);
+        findings_add(findings, no_profile_wording(language), NO_VALUES);
     const Gap gaps[] = {gap_in_vectorization(study), gap_in_inlining(study)};
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (gaps[i].words.length && !gaps[i].may_be_none)
