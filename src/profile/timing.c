@@ -1,5 +1,7 @@
 #include "profile/timing.h"
 
+#include "profile/repeats.h"
+
 #include <math.h>
 
 double time_percent(const Run *run, Time time) {
@@ -28,11 +30,13 @@ static const char *kind_of_change(Time a, Time b) {
     return b.weight > a.weight ? "time-change.more" : "time-change.less";
 }
 
-/* How the time changed, as in "85% less time (836 to 124 samples)", or that it did not. */
-static Text time_change(Arena *arena, Time a, Time b) {
+/* How the time changed, as in "85% less time (836 to 124 samples)", or that it did not. The
+ * samples of several repeats are not named, since the Time tab has their medians. */
+static Text time_change(Arena *arena, Time a, Time b, bool is_repeated) {
     double factor = a.weight > 0 ? b.weight / a.weight : 0;
     return phrase(arena, kind_of_change(a, b),
-                  VALUES(value_count("a", a.samples), value_count("b", b.samples),
+                  VALUES(value_if(!is_repeated, value_count("a", a.samples)),
+                         value_count("b", b.samples),
                          value_text("factor", arena_printf(arena, "%.1f", factor)),
                          value_rounded("percent", fmin(fabs(factor - 1) * 100, 99))));
 }
@@ -43,6 +47,7 @@ void time_set_row_change(Findings *findings, Finding *finding,
         return;
     Time times[SIDE_COUNT];
     double most = 0;
+    bool is_repeated = false;
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
         Table *table = comparison->sides[side];
         Row own = comparison->pairs[row].rows[side];
@@ -51,12 +56,13 @@ void time_set_row_change(Findings *findings, Finding *finding,
             return;
         double percent = cell_number(table_named_cell(table, own, "time_percent"));
         most = fmax(most, percent);
-        times[side] = (Time){(uint64_t)samples.integer,
-                             percent / 100 * run_timing(scopes[side].study->run)->total.weight};
+        const Run *run = scopes[side].study->run;
+        double whole = run_timing(run)->total.weight / (double)MAX(profile_repeats(run), 1);
+        times[side] = (Time){(uint64_t)samples.integer, percent / 100 * whole};
+        is_repeated |= profile_repeats(run) > 0;
     }
-    finding_add_values(
-        findings, finding,
-        VALUES(value_text("time", time_change(findings->arena, times[SIDE_A], times[SIDE_B]))));
+    Text words = time_change(findings->arena, times[SIDE_A], times[SIDE_B], is_repeated);
+    finding_add_values(findings, finding, VALUES(value_text("time", words)));
     finding->time_percent = cell_real(most);
 }
 

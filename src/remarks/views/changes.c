@@ -1,5 +1,4 @@
 /* What changed between two builds' remarks: outcomes first, then sizes, then drift. */
-#include "profile/repeats.h"
 #include "remarks/views/findings.h"
 #include "remarks/views/inlining.h"
 #include "remarks/views/rows.h"
@@ -66,40 +65,6 @@ static bool has_turned(Table *table, Row row, const Outcomes *outcomes, bool gai
     return compare_change(table, row) == CHANGE_CHANGED && was_good != gains && is_good == gains;
 }
 
-/* The rows have the samples of all repeats together, where the Time tab has medians. So this goes
- * by the time of one run, and names no samples. No data if a side's time is not known. */
-static Text word_change_per_run(Arena *arena, const Scope *scopes, Table *table, Row row) {
-    Time times[SIDE_COUNT];
-    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
-        const Run *run = scopes[side].study->run;
-        Table *own = table->sides[side];
-        Row at = table->pairs[row].rows[side];
-        Cell samples = table_named_cell(own, at, "samples");
-        if (samples.type == CELL_NULL)
-            return (Text){0};
-        double share = cell_number(table_named_cell(own, at, "time_percent")) / 100;
-        times[side] = (Time){(uint64_t)samples.integer, share * run_timing(run)->total.weight /
-                                                            (double)MAX(profile_repeats(run), 1)};
-    }
-    Time a = times[SIDE_A], b = times[SIDE_B];
-    if (!time_differs(a, b))
-        return phrase(arena, "time-change.same", NO_VALUES);
-    if (!a.samples || !b.samples)
-        return phrase(arena, a.samples ? "time-change.gone" : "time-change.new", NO_VALUES);
-    return phrase(arena, b.weight > a.weight ? "time-change.more" : "time-change.less",
-                  VALUES(value_rounded("percent", fabs(b.weight / a.weight - 1) * 100)));
-}
-
-static void add_time_change(Findings *findings, Finding *finding, const Scope *scopes, Table *table,
-                            Row row) {
-    const Run *a = scopes[SIDE_A].study->run, *b = scopes[SIDE_B].study->run;
-    time_set_row_change(findings, finding, scopes, table, row);
-    if (time_is_comparable(a, b) && (profile_repeats(a) || profile_repeats(b)))
-        finding_add_values(
-            findings, finding,
-            VALUES(value_text("time", word_change_per_run(findings->arena, scopes, table, row))));
-}
-
 /* `table` is the comparison in the outcomes' view. */
 static void find_outcomes(Findings *findings, const Scope *scopes, const Outcomes *outcomes,
                           Table *table, Turned *turned) {
@@ -126,7 +91,7 @@ static void find_outcomes(Findings *findings, const Scope *scopes, const Outcome
             outcomes->explain(findings, finding, scopes[SIDE_B].study, table->sides[SIDE_B],
                               table->pairs[row].rows[SIDE_B]);
             finding_add_cells(findings, finding, table, row);
-            add_time_change(findings, finding, scopes, table, row);
+            time_set_row_change(findings, finding, scopes, table, row);
             finding->change = CHANGE_CHANGED;
             finding->link = findings_link_to_row(findings, outcomes->view, table, row, keys);
             finding->counted = outcomes->counted[gains];
