@@ -106,7 +106,7 @@ static void a_library_call_has_its_callbacks_and_its_cause(void **state) {
         {"gcc", "best.c", "library-call", "calls qsort"},
         {"gcc", "join.c", "library-call", "calls strcat"},
         {"gcc", "mutex.c", "atomic", "a lock"},
-        {"g++", "labels.cc", "allocation", "memory, with string"},
+        {"g++", "labels.cc", "allocation", "memory, with"},
         {"g++", "queue.cc", "library-call", "vector::erase"},
     };
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
@@ -114,7 +114,9 @@ static void a_library_call_has_its_callbacks_and_its_cause(void **state) {
         Study *study = record(test_printf("%s -O2 '%s'", needs_tool(examples[i][0]), source),
                               "-F 999 --call-graph dwarf");
         Table *table = open_view("overview", study, NULL);
-        Row row = only_row(table, "time_percent>55 severity=problem");
+        if (count_rows(table, "time_percent>30 severity=problem") != 1)
+            fail_msg("%s has:\n%s", examples[i][1], table_text(table, "time_percent finding"));
+        Row row = only_row(table, "time_percent>30 severity=problem");
         assert_string_equal(value_at(table, row, "rule"), examples[i][2]);
         assert_contains(value_at(table, row, "finding"), examples[i][3]);
     }

@@ -4,8 +4,11 @@
 #include "hotspots/places.h"
 #include "remarks/analysis/facts.h"
 
-/* The allocator has at least this share of a call that is there to allocate, such as push_back. */
-static const double share_least = 0.4;
+/* The allocator has at least this share of a call that is there to allocate. In a short string's
+ * constructor it has about 0.4, and filling the string has the rest. */
+static const double allocator_share_least = 0.25;
+
+static const double faults_share_least = 0.4;
 
 static bool frees(Text symbol) {
     return word_is_among(plain_c_name(symbol), "free cfree munmap") ||
@@ -24,7 +27,8 @@ static bool is_allocator(Text symbol) {
     static const char names[] = "malloc calloc posix_memalign aligned_alloc memalign strdup mmap "
                                 "mmap64 malloc_consolidate unlink_chunk.constprop.0 unlink_chunk";
     return word_is_among(plain_c_name(symbol), names) || frees(symbol) || grows(symbol) ||
-           text_ends(symbol, "rust_alloc") || text_ends(symbol, "rdl_alloc") ||
+           text_contains(symbol, "9_M_createE") || text_ends(symbol, "rust_alloc") ||
+           text_ends(symbol, "rdl_alloc") ||
            text_starts_any(symbol, "_Znw _Zna runtime.mallocgc runtime.newobject runtime.makeslice "
                                    "runtime.concatstring");
 }
@@ -76,7 +80,7 @@ bool find_allocation(const Scene *scene, Claim *claim) {
     double share = spot->kind == SPOT_CALL || spot->kind == SPOT_FOREIGN
                        ? share_through(scene, is_allocator)
                        : 0;
-    if (share < share_least ||
+    if (share < allocator_share_least ||
         (spot->kind == SPOT_FOREIGN && spot->in_kernel.samples == spot->time.samples))
         return false;
     bool is_freeing = 2 * share_through(scene, frees) > share;
@@ -138,7 +142,8 @@ bool find_page_faults(const Scene *scene, Claim *claim) {
     ARRAY_EACH(id, scene->spot->stacks)
         if (is_page_fault(scene->study->run, scene->index->stacks.items[*id].node))
             time_add(&faults, scene->index->stacks.items[*id].time);
-    if (faults.samples < SAMPLES_LEAST || faults.weight < share_least * scene->spot->time.weight)
+    if (faults.samples < SAMPLES_LEAST ||
+        faults.weight < faults_share_least * scene->spot->time.weight)
         return false;
     *claim = (Claim){"allocation.first-touch", "seen.faults",
                      .share = faults.weight / scene->spot->time.weight};
