@@ -155,6 +155,7 @@ include tests/rpython/files.am
 include tests/table/files.am
 include tests/tui/files.am
 TESTS = $(check_PROGRAMS)
+LOG_COMPILER = $(srcdir)/tests/run-test
 # The tally reads this form.
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=STDOUT;
 
@@ -173,7 +174,7 @@ check-local:
 	@echo "make check needs cmocka and libvterm; install them and run configure again" >&2; exit 1
 endif
 
-EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/tally.awk \
+EXTRA_DIST += .clang-format .clang-tidy quickstart tests/fixtures tests/run-test tests/tally.awk \
 	tests/includes.awk tests/wordings.awk
 
 # Files are found and not listed, so that none escapes. LINTED=FILE... picks some.
