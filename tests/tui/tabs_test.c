@@ -36,14 +36,14 @@ static void v_goes_round_the_views_of_each_tab(void **state) {
     (void)state;
     browse_demo("overview");
     ViewList views = catalog_views();
-    const Tab *shown = NULL;
+    size_t shown = SIZE_MAX;
     ARRAY_EACH(view, views) {
         /* Only --demo=pypy has times for Python. */
         if ((*view)->unlisted || strcmp((*view)->name, "jit-lines") == 0)
             continue;
         const Tab *tab = catalog_tab_of(*view);
-        press(tab != shown ? test_printf("%zu", tab->position + 1) : "v");
-        shown = tab;
+        press(tab->position != shown ? test_printf("%zu", tab->position + 1) : "v");
+        shown = tab->position;
         expect_shown(test_printf("[%zu %s]", tab->position + 1, tab->name));
         const char *name =
             strrchr((*view)->name, '-') ? strrchr((*view)->name, '-') + 1 : (*view)->name;
