@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/sixteen_bytes.h"
 
 #include <math.h>
 
@@ -16,6 +17,19 @@ Text text_take_field(Text *text, const char *separator) {
     return field;
 }
 
+/* Passes over sixteen places at a time where the first and the last byte are not both there. */
+static size_t skip_unlike(Text text, size_t at, Text wanted) {
+    size_t last = wanted.length - 1;
+    for (; at + last + sizeof(SixteenBytes) <= text.length; at += sizeof(SixteenBytes)) {
+        size_t first = bytes_first_set(
+            (bytes_sixteen(text.data + at) == (signed char)wanted.data[0]) &
+            (bytes_sixteen(text.data + at + last) == (signed char)wanted.data[last]));
+        if (first < sizeof(SixteenBytes))
+            return at + first;
+    }
+    return at;
+}
+
 size_t text_search(Text text, Text wanted) {
     if (!wanted.length)
         return 0;
@@ -24,9 +38,9 @@ size_t text_search(Text text, Text wanted) {
             memchr(text.data + at, wanted.data[0], text.length - wanted.length - at + 1);
         if (!first)
             break;
-        at = (size_t)(first - text.data);
-        if (first[wanted.length - 1] == wanted.data[wanted.length - 1] &&
-            bytes_equal(first, wanted.data, wanted.length))
+        at = skip_unlike(text, (size_t)(first - text.data), wanted);
+        if (at + wanted.length <= text.length &&
+            bytes_equal(text.data + at, wanted.data, wanted.length))
             return at;
     }
     return TEXT_NOT_FOUND;

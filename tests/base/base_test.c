@@ -61,6 +61,19 @@ static void searches_pass_over_nuls(void **state) {
     assert_true(text_equal(text, TEXT("b\0ab")));
 }
 
+static void searches_find_the_first_match_at_any_offset(void **state) {
+    (void)state;
+    const char *near_misses = "a\xff-z a\xff-z a\xff-z aa\xff-z a\xff-z a\xff-zz a\xff-z a\xff";
+    for (int before = 0; before <= (int)strlen(near_misses); before++) {
+        Text text = text_of(test_printf("%.*sa\xff+z%sa\xff+z", before, near_misses, near_misses));
+        size_t end = (size_t)before + strlen("a\xff+z");
+        assert_int_equal(text_find(text, "a\xff+z"), before);
+        assert_int_equal(text_find(text_head(text, end), "a\xff+z"), before);
+        assert_int_equal(text_find(text_head(text, end - 1), "a\xff+z"), TEXT_NOT_FOUND);
+        assert_int_equal(text_find(text, "+"), before + 2);
+    }
+}
+
 static void numbers_are_grouped(void **state) {
     (void)state;
     assert_string_equal(GROUPED(999), "999");
