@@ -9,6 +9,13 @@ void *arena_adopt(Arena *arena, void *block) {
     return block;
 }
 
+void arena_absorb(Arena *arena, Arena *other) {
+    ARRAY_EACH(block, other->blocks)
+        arena_adopt(arena, *block);
+    ARRAY_FREE(other->blocks);
+    *other = (Arena){0};
+}
+
 static char *take(Arena *arena, size_t size, size_t alignment) {
     if (size > OWN_BLOCK_ABOVE)
         return arena_adopt(arena, memory_resize(NULL, size, 1));

@@ -19,6 +19,8 @@ typedef struct {
 void *arena_zeroed(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 /* Takes over a block from malloc, such as the items of a finished ARRAY, and returns it. */
 void *arena_adopt(Arena *arena, void *block);
+/* Takes over all that `other` holds, and leaves that empty. */
+void arena_absorb(Arena *arena, Arena *other);
 
 /* These results are NUL-terminated, so their `data` serves as a C string. */
 Text arena_copy(Arena *arena, Text text);

@@ -1,6 +1,9 @@
 #include "regexps/analysis/worst_case.h"
 
+#include "base/parallel.h"
 #include "regexps/parts/blame.h"
+
+#include <stdatomic.h>
 
 enum {
     PATTERN_BYTES_MOST = 200000,
@@ -29,7 +32,8 @@ static bool is_worse(const Judgement *judgement, const Judgement *than) {
     return curve_is_steeper(&judgement->slow.curve, &than->slow.curve);
 }
 
-static void judge(Study *study, const PatternProfile *pattern, WorstCase *worst) {
+static void judge(const Study *study, const PatternProfile *pattern, Arena *arena,
+                  WorstCase *worst) {
     FlagSets sets = known_flags(study, pattern);
     worst->are_flags_known = sets.count > 0;
     if (!sets.count)
@@ -41,33 +45,68 @@ static void judge(Study *study, const PatternProfile *pattern, WorstCase *worst)
             pattern->streak != NULL; /* the program was seen to go on after a match */
         Arena scratch = {0};
         Syntax syntax = syntax_parse(pattern->name, flags, &scratch);
-        Judgement judgement = judge_pattern(&syntax, &study->arena);
+        Judgement judgement = judge_pattern(&syntax, arena);
         arena_free(&scratch);
         if (!is_worse(&judgement, &worst->judgement))
             continue;
         worst->judgement = judgement;
         if (!curve_is_superlinear(&judgement.slow.curve))
             continue;
-        worst->syntax = syntax_parse(pattern->name, flags, &study->arena);
-        worst->subject_texts[0] = word_text(judgement.slow.pump.prefix, &study->arena);
-        worst->subject_texts[1] = word_text(judgement.slow.pump.repeat, &study->arena);
-        worst->subject_texts[2] = word_text(judgement.slow.pump.suffix, &study->arena);
+        worst->syntax = syntax_parse(pattern->name, flags, arena);
+        worst->subject_texts[0] = word_text(judgement.slow.pump.prefix, arena);
+        worst->subject_texts[1] = word_text(judgement.slow.pump.repeat, arena);
+        worst->subject_texts[2] = word_text(judgement.slow.pump.suffix, arena);
     }
+}
+
+static WorstCase *new_worst_case(const Study *study, const PatternProfile *pattern, Arena *arena) {
+    WorstCase *worst = ARENA_NEW(arena, WorstCase, 1);
+    if (pattern->is_unnamed)
+        worst->judgement.doubt = DOUBT_UNREADABLE;
+    else if (pattern->name.length > PATTERN_BYTES_MOST)
+        worst->judgement.doubt = DOUBT_TOO_LARGE;
+    else
+        judge(study, pattern, arena, worst);
+    return worst;
 }
 
 static WorstCase *judged(Study *study, const PatternProfile *pattern) {
     WorstCase **worst =
         &regexp_profile(study)->worst_cases[pattern - regexp_profile(study)->patterns];
-    if (*worst)
-        return *worst;
-    *worst = ARENA_NEW(&study->arena, WorstCase, 1);
-    if (pattern->is_unnamed)
-        (*worst)->judgement.doubt = DOUBT_UNREADABLE;
-    else if (pattern->name.length > PATTERN_BYTES_MOST)
-        (*worst)->judgement.doubt = DOUBT_TOO_LARGE;
-    else
-        judge(study, pattern, *worst);
+    if (!*worst)
+        *worst = new_worst_case(study, pattern, &study->arena);
     return *worst;
+}
+
+/* One of two threads that take the patterns in turn. */
+typedef struct {
+    const Study *study;
+    RegexpProfile *profile;
+    atomic_uint *next;
+    Cancel cancel;
+    Arena arena;
+} Judge;
+
+static void judge_in_turn(void *context) {
+    Judge *self = context;
+    RegexpProfile *profile = self->profile;
+    while (!cancel_requested(&self->cancel)) {
+        uint32_t i = atomic_fetch_add(self->next, 1);
+        if (i >= profile->pattern_count)
+            return;
+        if (!profile->worst_cases[i])
+            profile->worst_cases[i] =
+                new_worst_case(self->study, &profile->patterns[i], &self->arena);
+    }
+}
+
+void worst_cases_judge_all(Study *study, const Cancel *cancel) {
+    SharedCancel shared = SHARED_CANCEL(cancel);
+    atomic_uint next = 0;
+    Judge first = {study, regexp_profile(study), &next, cancel_shared(&shared)}, second = first;
+    parallel_both(judge_in_turn, &first, &second);
+    arena_absorb(&study->arena, &first.arena);
+    arena_absorb(&study->arena, &second.arena);
 }
 
 const WorstCase *worst_case(Study *study, const PatternProfile *pattern) {

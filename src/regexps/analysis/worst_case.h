@@ -17,6 +17,8 @@ typedef struct WorstCase {
     const Remedy *remedy;
 } WorstCase;
 
+/* Quicker than asking for each pattern in turn. */
+void worst_cases_judge_all(Study *study, const Cancel *cancel);
 const WorstCase *worst_case(Study *study, const PatternProfile *pattern);
 /* NULL unless a slow subject is known. */
 const SlowSubject *worst_subject(Study *study, const PatternProfile *pattern);

@@ -104,6 +104,7 @@ static void add_more(Findings *findings, const char *id, size_t count, Text titl
 static void find_slow(Findings *findings, const Scope *scope) {
     Study *study = scope->study;
     const RegexpProfile *profile = regexp_profile(study);
+    worst_cases_judge_all(study, scope->cancel);
     ARRAY(SlowPattern) slow = {0};
     for (uint32_t i = 0; i < profile->pattern_count && !cancel_requested(scope->cancel); i++) {
         const PatternProfile *pattern = &profile->patterns[i];
