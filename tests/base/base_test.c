@@ -221,6 +221,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(numbers_that_do_not_fit_are_refused),
         TEST(searches_pass_over_nuls),
+        TEST(searches_find_the_first_match_at_any_offset),
         TEST(numbers_are_grouped),
         TEST(utf8_is_strict),
         TEST(controls_are_shown_as_escapes),
