@@ -77,6 +77,18 @@ static void a_cause_needs_enough_samples_in_the_right_place(void **state) {
     assert_string_equal(cause_of("arm", "divide", "add", 100), "null");
 }
 
+static void a_tree_that_picks_its_child_by_index_is_chased(void **state) {
+    (void)state;
+    Table *listing = listing_of(library("x86"));
+    uint64_t waiting = address_after(listing, "descend", "cmp"),
+             busy = address_after(listing, "descend", "inc");
+    elf_file_close(start_recording(library("x86")));
+    add_samples(waiting, 55);
+    add_samples(busy, 45);
+    Table *spots = open_view("hotspots", load_text(recording_take()), NULL);
+    assert_string_equal(value_at(spots, 0, "cause"), "pointer-chase");
+}
+
 static void calls_and_variables_have_names(void **state) {
     (void)state;
     const char *x86 = table_text(listing_of(library("x86")), "instruction"),
@@ -196,6 +208,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(both_machines_share_the_causes),
         TEST(a_cause_needs_enough_samples_in_the_right_place),
+        TEST(a_tree_that_picks_its_child_by_index_is_chased),
         TEST(calls_and_variables_have_names),
         TEST(recorded_branch_misses_are_used),
         TEST(one_run_a_side_proves_only_a_large_change),

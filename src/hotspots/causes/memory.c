@@ -95,8 +95,9 @@ bool find_pointer_chase(const Scene *scene, Claim *claim) {
     if (!chase || !claim_wait(claim, "pointer-chase", scene_suspects(scene, is_chased), wait_least))
         return false;
     Seen addresses = seen_addresses(scene, claim->step);
+    bool picks_child = chase->index.kind >= MOTION_COMPUTED && chase->index.span <= UINT8_MAX;
     bool is_pointer = chase->operation->access.size == sizeof(uint64_t) &&
-                      chase->operation->access.index == REG_NONE;
+                      (chase->operation->access.index == REG_NONE || picks_child);
     bool is_spread = seen_is_telling(&addresses) && seen_spread(&addresses) >= SPREAD_LEAST;
     bool may_be_spread = !seen_is_telling(&addresses) && claim->share >= blind_wait_least;
     claim_add(claim,

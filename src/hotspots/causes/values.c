@@ -33,9 +33,15 @@ static int rising(const void *first, const void *second) {
     return ORDER(*a, *b);
 }
 
+/* A chase's load that puts the next link in place of its own leaves an address that serves as
+ * well. In a tree, it may put it in place of the choice of child. */
+static bool renews_link(const Step *step) {
+    return step->is_chase && (step->index.kind == MOTION_CHASED ||
+                              !operation_writes(step->operation, step->operation->access.index));
+}
+
 /* A sample shows the registers before its instruction runs. So those near the step will do, as long
- * as nothing between them and the step writes the registers. A chase's load puts the next address
- * in place of its own, which serves as well. */
+ * as nothing between them and the step writes the registers. */
 static Seen gather(const Scene *scene, const Step *step, Formula formula) {
     Seen seen = {0};
     size_t count = scene->steps.count, own = (size_t)(step - scene->steps.items);
@@ -44,7 +50,7 @@ static Seen gather(const Scene *scene, const Step *step, Formula formula) {
     for (; after < MIN(REACH, count) && (wraps || own + after < count); after++) {
         const Step *at = &scene->steps.items[(own + after) % count];
         add_snapshots(&seen, scene->code->samples[at->instruction].snapshots, formula);
-        if (spoils(at, formula) && !at->is_chase)
+        if (spoils(at, formula) && !renews_link(at))
             break;
     }
     for (size_t before = 1; before < REACH && before + after < count && (wraps || before <= own);
