@@ -11,8 +11,8 @@ static size_t next_capacity(size_t capacity) {
 /* It grows in place, so the old and the new table never take memory together. Each slot is taken
  * out and put back, starting after a free one: then none is put behind a slot that has yet
  * to move. */
-__attribute__((noinline)) static void grow_slots(HashSlots *slots) {
-    size_t old = slots->capacity, capacity = next_capacity(old), first = 0;
+__attribute__((noinline)) static void grow_slots(HashSlots *slots, size_t capacity) {
+    size_t old = slots->capacity, first = 0;
     HashSlot *items = memory_resize(slots->items, capacity, sizeof *items);
     memset(items + old, 0, (capacity - old) * sizeof *items);
     while (items[first].id_plus_one)
@@ -30,9 +30,13 @@ __attribute__((noinline)) static void grow_slots(HashSlots *slots) {
     *slots = (HashSlots){items, capacity};
 }
 
+static inline bool is_full(size_t capacity, size_t count) {
+    return count * 3 >= capacity * 2;
+}
+
 static inline void make_room(HashSlots *slots, size_t count) {
-    if (count * 3 >= slots->capacity * 2)
-        grow_slots(slots);
+    if (is_full(slots->capacity, count))
+        grow_slots(slots, next_capacity(slots->capacity));
 }
 
 /* The slot that holds the text, or the free one where it belongs. */
@@ -170,6 +174,16 @@ __attribute__((flatten)) void keyset_add_batch(KeySet *set, const void *keys, si
     case FOUR_WORDS: add_batch(set, keys, FOUR_WORDS, count, ids); break;
     default: add_batch(set, keys, size, count, ids);
     }
+}
+
+void keyset_reserve(KeySet *set, size_t size, size_t more) {
+    size_t count = set->count + more, capacity = set->slots.capacity;
+    while (is_full(capacity, count))
+        capacity = next_capacity(capacity);
+    if (capacity > set->slots.capacity)
+        grow_slots(&set->slots, capacity);
+    if (count > set->capacity)
+        set->keys = array_grow(set->keys, &set->capacity, count, size);
 }
 
 bool keyset_add_if_new(KeySet *set, const void *key, size_t size) {

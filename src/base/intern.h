@@ -62,6 +62,8 @@ typedef struct {
 uint32_t keyset_add(KeySet *set, const void *key, size_t size);
 /* Adds a few dozen keys in order, and gives their ids. They wait for memory together. */
 void keyset_add_batch(KeySet *set, const void *keys, size_t size, size_t count, uint32_t *ids);
+/* Makes room for so many more keys in one step. */
+void keyset_reserve(KeySet *set, size_t size, size_t more);
 /* False if the set had it already. */
 bool keyset_add_if_new(KeySet *set, const void *key, size_t size);
 /* NO_ID if it is not there. */

@@ -91,6 +91,11 @@ void remark_index_merge(RemarkIndex *index, const RemarkIndex *more, const Merge
 void remark_index_rename_files(RemarkIndex *index, const FileRenames *renames);
 void remark_index_free(RemarkIndex *index);
 
+static inline void remark_index_reserve(RemarkIndex *index, size_t more) {
+    keyset_reserve(&index->remarks, sizeof(Remark), more);
+    ARRAY_RESERVE(index->tallies, index->tallies.count + more);
+}
+
 /* The quick way to add many. Then call remark_index_tally for each of them, in order. */
 static inline void remark_index_add_batch(RemarkIndex *index, const Remark *remarks, size_t count,
                                           RemarkId *ids) {

@@ -183,6 +183,8 @@ static void sets_lose_nothing_as_they_grow(void **state) {
         uint32_t count = round % 100 ? 700 : 100000;
         for (uint32_t i = 0; i < 2 * count; i++) {
             const uint64_t key[] = {round, i % count};
+            if (round % 2 && i == round)
+                keyset_reserve(&set, sizeof key, 40 * round);
             assert_int_equal(KEYSET_ADD(&set, key), i % count);
         }
         keyset_free(&set);

@@ -86,6 +86,8 @@ static void add_remarks(LogMeanings *meanings, HeldLog *log) {
     Functions functions = {interner_add(&run->strings, TEXT("")),
                            run_find(run, "SpillReloadCopies"), run_find(run, "StackSize"),
                            run_find(run, "InstructionCount")};
+    /* Templates repeat about half of a C++ log's remarks. */
+    remark_index_reserve(run_remarks(run), log->entries.count / 2);
     for (size_t first = 0; first < log->entries.count; first += BATCH)
         add_batch(&functions, meanings, log, first);
     keyset_free(&functions.places);
