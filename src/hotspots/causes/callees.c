@@ -38,14 +38,21 @@ static bool is_inlined_from(const Scene *scene, const Site *site, NameTest test)
     return false;
 }
 
-double share_inlined_from(const Scene *scene, NameTest test) {
-    double weight = 0;
+Inlined find_inlined_from(const Scene *scene, NameTest test) {
+    const Site *hottest = &scene->index->sites.items[scene->spot->site];
+    double weight = 0, most = 0;
     ARRAY_EACH(id, scene->spot->stacks) {
         const Stack *stack = &scene->index->stacks.items[*id];
-        if (is_inlined_from(scene, profile_node_site(scene->index, stack->node), test))
-            weight += stack->time.weight;
+        const Site *site = profile_node_site(scene->index, stack->node);
+        if (!is_inlined_from(scene, site, test))
+            continue;
+        weight += stack->time.weight;
+        if (stack->time.weight > most && scene->spot->kind != SPOT_CALL) {
+            most = stack->time.weight;
+            hottest = site;
+        }
     }
-    return weight > 0 ? weight / scene->spot->time.weight : 0;
+    return (Inlined){weight > 0 ? weight / scene->spot->time.weight : 0, hottest};
 }
 
 bool chain_is_in_loop(const ProfileIndex *index, uint32_t node) {

@@ -10,8 +10,15 @@ typedef bool (*NameTest)(Text symbol);
 bool chain_passes_through(Study *study, uint32_t node, NameTest test);
 /* The share of the spot's time for which that holds. */
 double share_through(const Scene *scene, NameTest test);
-/* The share that was sampled in code which was inlined from such a function. */
-double share_inlined_from(const Scene *scene, NameTest test);
+
+/* Code that was inlined from such a function. */
+typedef struct {
+    double share;     /* of the spot's time */
+    const Site *site; /* its hottest in the spot's own function, or else the spot's */
+} Inlined;
+
+Inlined find_inlined_from(const Scene *scene, NameTest test);
+
 /* Whether the chain is inside a loop, at any depth. */
 bool chain_is_in_loop(const ProfileIndex *index, uint32_t node);
 /* Whether that holds for most of the spot's time. */

@@ -260,10 +260,10 @@ static bool is_siphash(Text symbol) {
 bool find_hashing(const Scene *scene, Claim *claim) {
     if (scene->build.language != LANGUAGE_RUST)
         return false;
-    double share = fmax(share_through(scene, is_siphash), share_inlined_from(scene, is_siphash));
-    *claim = (Claim){"library-call.siphash", "seen.hasher",
-                     "remedy.hasher",        .share = share,
-                     .group = GROUP_HASHING, .site = &scene->index->sites.items[scene->spot->site]};
+    Inlined inlined = find_inlined_from(scene, is_siphash);
+    double share = fmax(share_through(scene, is_siphash), inlined.share);
+    *claim = (Claim){"library-call.siphash", "seen.hasher",          "remedy.hasher",
+                     .share = share,         .group = GROUP_HASHING, .site = inlined.site};
     return share >= share_least;
 }
 
