@@ -29,7 +29,8 @@ static void check_program(const char *name) {
     bool is_slow = false;
     for (uint32_t line = 0; line < place.file->line_count; line++)
         is_slow |= text_contains(place.file->lines[line], "cause: ");
-    if (count_rows(table, "severity=problem") != is_slow)
+    /* The libraries of the machine that recorded it may be missing, which is a problem too. */
+    if (count_rows(table, "topic=time severity=problem") != is_slow)
         fail_msg("%s has:\n%s", name, table_text(table, "severity where finding"));
     if (is_slow) {
         assert_contains(test_printf("%.*s", TEXT_ARGS(place.file->lines[place.line - 1])),

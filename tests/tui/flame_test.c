@@ -29,9 +29,10 @@ static void enter_zooms_and_q_comes_back(void **state) {
 static void a_search_zooms_to_a_box_that_was_too_narrow(void **state) {
     (void)state;
     browse_demo("flame");
-    press("/update_active" ENTER);
-    expect_shown("update_active: 0.0%");
-    expect_shown("▏init_cpu_features");
+    /* The loader's one sample has a name only where that build's debug file is installed. */
+    press("/update_active|code in ld-linux" ENTER);
+    expect_shown(": 0.0% with its calls");
+    expect_gone("adjust 59%");
     press("q");
     expect_shown("adjust 59%");
 }
