@@ -28,5 +28,6 @@ Text clone_origin(Text symbol) {
 /* gfortran calls a module's procedure __module_MOD_name. */
 bool symbol_is_compilers(Text symbol) {
     return text_is(symbol, ELF_PLT_SYMBOL) || text_is(symbol, "_start") ||
+           text_contains(symbol, "_7___rustc") ||
            (text_starts(symbol, "__") && !text_contains(symbol, "_MOD_"));
 }

@@ -9,7 +9,8 @@
 bool clone_take_suffix(Text *symbol);
 /* The function that it belongs to. */
 Text clone_origin(Text symbol);
-/* Whether the compiler or the linker added it to the program, as with __popcountdi2. */
+/* Whether the compiler or the linker added it to the program, as with __popcountdi2, or
+ * the shims around Rust's allocator. */
 bool symbol_is_compilers(Text symbol);
 
 #endif

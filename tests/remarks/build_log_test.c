@@ -1,4 +1,5 @@
 /* Build logs give the remarks that the records of the same build would. */
+#include "tests/support/compile.h"
 #include "tests/support/samples.h"
 
 #define MISSED ": remark: loop not vectorized [-Rpass-missed=loop-vectorize]\n"
@@ -380,6 +381,16 @@ static void rustc_is_told_its_own_flags_even_without_places(void **state) {
     assert_lacks(findings, "-gline-tables-only");
 }
 
+static void gcc_is_not_told_to_add_debug_information(void **state) {
+    (void)state;
+    scratch_file("a.c", TEXT("int one(void) { return 1; }\n"));
+    run_in(".", test_printf("%s -O0 -g a.c", gcc_with_records()));
+    const char *findings =
+        table_text(open_view("overview", load_path(scratch_folder()), NULL), "finding");
+    assert_contains(findings, "The vectorizer wrote nothing");
+    assert_lacks(findings, "compile with -g");
+}
+
 static void the_misses_in_rusts_library_are_counted(void **state) {
     (void)state;
     assert_contains(findings_of("note: /rustc/abc/library/core/src/slice/iter/macros.rs:180:28 "
@@ -391,6 +402,7 @@ static void the_misses_in_rusts_library_are_counted(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(rustc_is_told_its_own_flags_even_without_places),
+        TEST(gcc_is_not_told_to_add_debug_information),
         TEST(the_misses_in_rusts_library_are_counted),
         TEST(each_producers_line_is_a_remark),
         TEST(ordinary_diagnostics_are_no_remarks),

@@ -153,7 +153,8 @@ static void find_hints(Findings *findings, Study *study) {
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (gaps[i].words.length && !gaps[i].may_be_none)
             findings_add(findings, "missing-remarks", VALUES(value_text("gap", gaps[i].words)));
-    if (!located)
+    /* GCC gives places without -g too. */
+    if (!located && remark_input(study, 0)->producer != &gcc_producer)
         findings_add(findings, language == LANGUAGE_RUST ? "no-locations.rust" : "no-locations",
                      NO_VALUES);
 }
