@@ -183,17 +183,6 @@ static void only_recordings_of_one_command_are_repeats(void **state) {
     assert_int_equal(profile_repeats(load_path(scratch_folder())->run), 0);
 }
 
-static void without_chains_a_callees_time_still_reaches_its_only_caller(void **state) {
-    (void)state;
-    Study *study = profile_of("APART long add(long a, long b) { return a + b; }\n"
-                              "long (*volatile step)(long, long) = add;\n"
-                              "int main(void) { long sum = 0, (*f)(long, long) = step;\n"
-                              "  for (long i = 0; i < 300000000; i++) sum = f(sum, i);\n"
-                              "  return !sum; }",
-                              "", "");
-    assert_value(open_view("overview", study, NULL), "time_percent>80", "rule", "small-call");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_library_has_its_calling_line),
@@ -206,7 +195,6 @@ int main(void) {
         TEST(damaged_stacks_and_tables_lose_no_sample),
         TEST(one_program_is_called_identical_whatever_part_of_it_ran),
         TEST(only_recordings_of_one_command_are_repeats),
-        TEST(without_chains_a_callees_time_still_reaches_its_only_caller),
         TEST(time_that_is_not_sampled_is_counted),
     };
     return RUN_TESTS(tests);

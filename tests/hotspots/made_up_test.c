@@ -89,6 +89,30 @@ static void a_tree_that_picks_its_child_by_index_is_chased(void **state) {
     assert_string_equal(value_at(spots, 0, "cause"), "pointer-chase");
 }
 
+/* Of a loop that calls through a pointer, with so many samples in a small function and in a loop
+ * elsewhere. There are no call chains. */
+static const char *rule_of_fold(size_t in_small, size_t elsewhere) {
+    Table *listing = listing_of(library("x86"));
+    uint64_t after_call = address_after(listing, "fold", "call"),
+             other = address_after(listing, "keep_odd", "inc");
+    Row small = only_row(listing, "symbol=plus instruction=ret");
+    elf_file_close(start_recording(library("x86")));
+    add_samples(after_call, 200);
+    add_samples((uint64_t)cell_at(listing, small, "address").integer, in_small);
+    add_samples(other, elsewhere);
+    Table *overview = open_view("overview", load_text(recording_take()), NULL);
+    return value_at(overview, only_row(overview, "time_percent>60"), "rule");
+}
+
+static void a_pointers_small_callee_is_found_however_few_samples_it_gets(void **state) {
+    (void)state;
+    assert_string_equal(rule_of_fold(200, 0), "small-call");
+    assert_string_equal(rule_of_fold(1, 0), "small-call");
+    assert_string_equal(rule_of_fold(0, 0), "hot-code");
+    /* The pointer could as well lead there. */
+    assert_string_equal(rule_of_fold(1, 50), "hot-code");
+}
+
 static void calls_and_variables_have_names(void **state) {
     (void)state;
     const char *x86 = table_text(listing_of(library("x86")), "instruction"),
@@ -209,6 +233,7 @@ int main(void) {
         TEST(both_machines_share_the_causes),
         TEST(a_cause_needs_enough_samples_in_the_right_place),
         TEST(a_tree_that_picks_its_child_by_index_is_chased),
+        TEST(a_pointers_small_callee_is_found_however_few_samples_it_gets),
         TEST(calls_and_variables_have_names),
         TEST(recorded_branch_misses_are_used),
         TEST(one_run_a_side_proves_only_a_large_change),

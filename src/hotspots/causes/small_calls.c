@@ -10,7 +10,7 @@
 /* A call, its arguments and its return are about half a dozen instructions. */
 enum { CALLEE_INSTRUCTIONS_MOST = 24, LOOP_STEPS_MOST = 30 };
 
-/* What a guess about a call through a pointer needs, both at the call and in the callee. */
+/* With this many samples, a call through a pointer or a function counts as busy. */
 enum { SAMPLES_LEAST = 20 };
 
 static bool is_short(const Scene *scene, const Routine *routine) {
@@ -81,18 +81,27 @@ static const Site *find_only_pointer_call(const Scene *scene) {
     return call;
 }
 
-/* Its callee is then the hottest function that nothing calls by name, if that is small. */
+/* Its callee is then the hottest function that nothing calls by name, if that is small. Some
+ * processors give nearly all of a small callee's samples to the instruction after the call, so a
+ * few will do if no other candidate is busy. */
 static const Routine *guess_pointers_callee(const Scene *scene, const Step *step) {
     const Site *call = find_only_pointer_call(scene);
     if (!call || call->routine != scene->routine || call->instruction != step->instruction)
         return NULL;
     const Routine *found = NULL;
-    ARRAY_EACH(routine, scene->index->routines)
-        if (routine->time.samples >= SAMPLES_LEAST && !routine->loop_count &&
-            (!found || routine->time.weight > found->time.weight) &&
-            !is_called_by_name(scene, routine))
+    bool is_any_busy = false;
+    ARRAY_EACH(routine, scene->index->routines) {
+        bool is_busy = routine->time.samples >= SAMPLES_LEAST;
+        if (routine == scene->code->routine || !routine->time.samples ||
+            !(is_busy || is_small(scene, routine)) || is_called_by_name(scene, routine))
+            continue;
+        is_any_busy |= is_busy;
+        if (!routine->loop_count && (!found || routine->time.weight > found->time.weight))
             found = routine;
-    return is_small(scene, found) ? found : NULL;
+    }
+    if (!is_small(scene, found))
+        return NULL;
+    return found->time.samples >= SAMPLES_LEAST || !is_any_busy ? found : NULL;
 }
 
 /* What the step calls, if that is small each time; otherwise NULL. */
@@ -249,10 +258,7 @@ static bool loads(const Scene *scene, const Step *step) {
 static bool may_wait_for_memory(const Scene *scene) {
     static const double load_wait_most = 0.7;
     const Step *load = scene_suspects(scene, loads).worst;
-    if (!load || scene_wait(scene, load) <= load_wait_most)
-        return false;
-    Seen addresses = seen_addresses(scene, load);
-    return !seen_is_telling(&addresses) || seen_spread(&addresses) >= SPREAD_LEAST;
+    return load && scene_wait(scene, load) > load_wait_most && !seen_in_cache(scene, load);
 }
 
 /* std::function calls through a function of the library's, into which the person's is inlined. */

@@ -104,6 +104,11 @@ uint64_t seen_spread(const Seen *seen) {
     return (uint64_t)fmin((double)range, (double)seen_median(&gaps) * 3 * (double)seen->count);
 }
 
+bool seen_in_cache(const Scene *scene, const Step *step) {
+    Seen addresses = seen_addresses(scene, step);
+    return seen_is_telling(&addresses) && seen_spread(&addresses) < SPREAD_LEAST;
+}
+
 Value value_bytes(Study *study, const char *name, uint64_t bytes) {
     const uint64_t KB = 1 << 10, MB = 1 << 20;
     if (bytes >= 2 * MB)

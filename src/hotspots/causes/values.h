@@ -29,6 +29,8 @@ uint64_t seen_median(const Seen *seen);
 /* An estimate of the bytes over which the addresses are spread. A few that lie far from the rest
  * hardly raise it. */
 uint64_t seen_spread(const Seen *seen);
+/* Whether the registers show that what the step reads or writes stays in the cache. */
+bool seen_in_cache(const Scene *scene, const Step *step);
 /* Such as "32 MB". */
 Value value_bytes(Study *study, const char *name, uint64_t bytes);
 
