@@ -77,6 +77,11 @@ static void a_finding_speaks_in_the_persons_terms(void **state) {
         {"checked", "`values.at(i)`", "in place of at()"},
         {"shared", "a locked instruction", "by reference"},
         {"energy", "waits for the result of the one before", "compile with -O3 -fassociative-math"},
+        {"negative", "`picture.at(x, y)` steps by 12 KB", "Exchange"},
+        {"smooth", "steps by 8 KB", "Exchange"},
+        {"window", "the division in `window->next = (window->next + 1) % window->size`", "reset"},
+        {"returns", "waits for the result of the one before", "-fassociative-math"},
+        {"deltas", "is vectorized, but the check of the index", "Slice"},
         {"mean", "`values.iter().sum()`", "partial results"},
     };
     unpack();

@@ -138,6 +138,8 @@ static void choose_float_remedy(const Scene *scene, Claim *claim) {
                                                           : "-fno-math-errno");
 }
 
+enum { USERS_MOST = 2 };
+
 static bool needs_division(const Scene *scene, const Step *step, size_t depth) {
     if (divides(scene, step))
         return true;
@@ -150,28 +152,40 @@ static bool needs_division(const Scene *scene, const Step *step, size_t depth) {
     return false;
 }
 
+/* As in a ring buffer, where the index may be the remainder of the iteration before. An access that
+ * misses the cache is slow by itself. */
+static bool is_indexed_by_division(const Scene *scene, const Step *step) {
+    for (size_t i = 0; i < COUNT_OF(step->address_makers) && step_uses_data(step); i++) {
+        const Step *maker = scene_step(scene, step->address_makers[i]);
+        if (maker && needs_division(scene, maker, USERS_MOST) && scene_carries(scene, maker))
+            return seen_in_cache(scene, step);
+    }
+    return false;
+}
+
 static bool waits_for_division(const Scene *scene, const Step *step) {
-    enum { USERS_MOST = 2 };
-    return needs_division(scene, step, USERS_MOST);
+    return needs_division(scene, step, USERS_MOST) || is_indexed_by_division(scene, step);
 }
 
 /* In a short loop several iterations are under way at once, and the instructions that need the
  * result take many of a division's samples. */
-static Suspects find_divisions(const Scene *scene) {
-    enum { SHORT_LOOP_STEPS = 24 };
+static bool claim_users_wait(const Scene *scene, Claim *claim) {
+    enum { SHORT_LOOP_STEPS = 32 };
     static const double own_wait_least = 0.1, shared_wait_least = 0.5;
-    Suspects found = scene_suspects(scene, divides);
-    if (scene->loop == NO_ID || scene->steps.count > SHORT_LOOP_STEPS ||
-        found.wait < own_wait_least || found.wait >= wait_least)
-        return found;
-    double shared = scene_suspects(scene, waits_for_division).wait;
-    if (shared >= shared_wait_least)
-        found.wait = shared;
-    return found;
+    if (scene->loop == NO_ID || scene->steps.count > SHORT_LOOP_STEPS || !claim->step)
+        return false;
+    bool sets_the_pace =
+        scene_carries(scene, claim->step) && scene_suspects(scene, is_indexed_by_division).count;
+    if (claim->share < own_wait_least && !sets_the_pace)
+        return false;
+    claim->evidence = "seen.users-wait";
+    claim->share = scene_suspects(scene, waits_for_division).wait;
+    return claim->share >= shared_wait_least;
 }
 
 bool find_division(const Scene *scene, Claim *claim) {
-    if (!claim_wait(claim, "division", find_divisions(scene), wait_least))
+    if (!claim_wait(claim, "division", scene_suspects(scene, divides), wait_least) &&
+        !claim_users_wait(scene, claim))
         return false;
     const Operation *operation = claim->step->operation;
     if (operation->kind == OPERATION_ROOT)

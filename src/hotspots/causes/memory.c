@@ -124,29 +124,56 @@ static uint64_t step_size(const Scene *scene, const Step *step) {
     return MIN(size, 0 - size);
 }
 
-/* The accesses that go along with a step, at fixed distances from it. An unrolled loop has
- * several. */
-typedef struct {
-    uint64_t bytes, cache_lines;
-} Stream;
-
-static Stream stream_of(const Scene *scene, const Step *step) {
-    KeySet places = {0}, lines = {0};
-    Stream stream = {step->operation->access.size, 1};
+/* What the step and the accesses at fixed distances from it use in an iteration. */
+static uint64_t stream_bytes(const Scene *scene, const Step *step) {
+    KeySet places = {0};
+    uint64_t bytes = step->operation->access.size;
     const int64_t own = 0;
     KEYSET_ADD(&places, own);
-    KEYSET_ADD(&lines, own);
     ARRAY_EACH(other, scene->steps) {
         int64_t distance = 0;
-        if (!step_uses_data(other) || !steps_distance(step, other, &distance))
-            continue;
-        int64_t line = distance / CACHE_LINE;
-        stream.bytes += KEYSET_ADD_IF_NEW(&places, distance) ? other->operation->access.size : 0;
-        stream.cache_lines += KEYSET_ADD_IF_NEW(&lines, line);
+        if (step_uses_data(other) && steps_distance(step, other, &distance) &&
+            KEYSET_ADD_IF_NEW(&places, distance))
+            bytes += other->operation->access.size;
     }
     keyset_free(&places);
-    keyset_free(&lines);
-    return stream;
+    return bytes;
+}
+
+/* A stencil's accesses lie whole steps apart, give or take an element. Copies that unrolling made
+ * lie in between. */
+static bool may_be_copy(const Scene *scene, const Step *step, const Step *other, int64_t size) {
+    if (other == step || !step_uses_data(other) ||
+        other->operation->access.stores != step->operation->access.stores ||
+        !scene_shares_source(scene, step->instruction, other->instruction))
+        return false;
+    int64_t distance = 0;
+    if (!steps_distance(step, other, &distance))
+        return true;
+    int64_t within = llabs(distance % size);
+    return 2 * MIN(within, size - within) >= CACHE_LINE;
+}
+
+/* The step of the loop as it was written, or 0 if that is not clear. Accesses with one place in the
+ * source are copies if they divide the step evenly, or if a counter goes by their number. */
+static uint64_t written_step_size(const Scene *scene, const Step *step) {
+    int64_t size = (int64_t)step_size(scene, step), copies = 1;
+    ARRAY_EACH(other, scene->steps)
+        copies += size > 0 && may_be_copy(scene, step, other, size);
+    if (copies == 1)
+        return (uint64_t)size;
+    ARRAY_EACH(other, scene->steps) {
+        const Motion *counter = &other->result;
+        int64_t distance = 0;
+        bool counts = counter->kind == MOTION_STEPS && counter->step_register == STEP_IS_CONSTANT &&
+                      (counter->step == copies || counter->step == -copies);
+        bool is_next = may_be_copy(scene, step, other, size) &&
+                       steps_distance(step, other, &distance) &&
+                       (distance == size / copies || distance == -size / copies);
+        if (counts || is_next)
+            return (uint64_t)(size / copies);
+    }
+    return 0;
 }
 
 static bool is_strided(const Scene *scene, const Step *step) {
@@ -155,7 +182,7 @@ static bool is_strided(const Scene *scene, const Step *step) {
         step->operation->access.size * WHOLE_LINE_PARTS >= CACHE_LINE)
         return false;
     uint64_t size = step_size(scene, step);
-    if (size && (size < CACHE_LINE || stream_of(scene, step).bytes * USED_ONE_IN > size))
+    if (size && (size < CACHE_LINE || stream_bytes(scene, step) * USED_ONE_IN > size))
         return false;
     Seen addresses = seen_addresses(scene, step);
     return !seen_is_telling(&addresses) || seen_spread(&addresses) >= FIRST_CACHE_BYTES;
@@ -245,11 +272,8 @@ static Text quote_strided(const Scene *scene, Claim *claim) {
 }
 
 static bool is_scattered(const Scene *scene, const Step *step) {
-    if (!step_uses_data(step) || step->address.kind < MOTION_COMPUTED ||
-        step->address.span < SPREAD_LEAST)
-        return false;
-    Seen addresses = seen_addresses(scene, step);
-    return !seen_is_telling(&addresses) || seen_spread(&addresses) >= SPREAD_LEAST;
+    return step_uses_data(step) && step->address.kind >= MOTION_COMPUTED &&
+           step->address.span >= SPREAD_LEAST && !seen_in_cache(scene, step);
 }
 
 static bool steps_in_order(const Scene *scene, const Step *step) {
@@ -291,18 +315,14 @@ bool find_stride(const Scene *scene, Claim *claim) {
     strided.wait = scene_suspects(scene, waits_for_strided).wait;
     if (!claim_wait(claim, "stride", strided, size ? wait_least : blind_wait_least))
         return false;
-    bool is_constant = claim->step->address.step_register == STEP_IS_CONSTANT;
-    claim_add(
-        claim,
-        value_if(size, value_bytes(scene->study, "step",
-                                   is_constant ? size / stream_of(scene, claim->step).cache_lines
-                                               : size)));
+    uint64_t written = written_step_size(scene, claim->step);
+    claim_add(claim, value_if(written, value_bytes(scene->study, "step", written)));
     Text quoted = quote_strided(scene, claim);
     claim_add(claim, quoted.length ? value_code(scene->study, "strided", quoted)
                                    : value_access(scene, "strided", claim->step));
     claim_add(claim,
               last_index_of(scene, quoted.length ? quoted : scene_access(scene, claim->step)));
-    claim_add(claim, value_flag("is_unknown", !size));
+    claim_add(claim, value_flag("is_unknown", !written));
     claim_add(claim, value_flag("is_fortran", scene->build.language == LANGUAGE_FORTRAN));
     claim->remedy = stride_remedy(scene, claim->step);
     return true;

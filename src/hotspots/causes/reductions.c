@@ -1,5 +1,6 @@
 /* Sums and maxima of floating-point numbers, in which each step waits for the one before. */
 #include "hotspots/causes/plain_loops.h"
+#include "hotspots/causes/values.h"
 
 #include <assert.h>
 
@@ -95,18 +96,41 @@ bool find_long_extreme_chain(const Scene *scene, Claim *claim) {
            loop_runs_long(scene);
 }
 
+static bool may_stall(const Scene *scene, const Step *step) {
+    OperationKind kind = step->operation->kind;
+    if (kind == OPERATION_DIVIDE || kind == OPERATION_ROOT || kind == OPERATION_UNKNOWN)
+        return true;
+    return step_uses_data(step) && !seen_in_cache(scene, step);
+}
+
+/* A processor retires a very short loop's instructions together, so the samples may follow any of
+ * them. If nothing else can stall it, the chain sets its pace. */
+static bool claim_tight_chain(const Scene *scene, Claim *claim) {
+    enum { STEPS_FOR_EACH_ADDITION = 6 };
+    static const double share_least = 0.8;
+    if (!claim->step || loop_shape(scene).data_branch ||
+        scene->steps.count > STEPS_FOR_EACH_ADDITION * reduction_length(scene, claim->step))
+        return false;
+    claim->evidence = "seen.chain";
+    claim->share = 1 - scene_suspects(scene, may_stall).wait;
+    claim_add(claim, value_count("count", scene->steps.count));
+    return claim->share >= share_least;
+}
+
 /* An addition takes about three cycles, in which a processor could do a dozen other
  * instructions. */
 bool find_dependency_chain(const Scene *scene, Claim *claim) {
     enum { STEPS_FOR_EACH_ADDITION = 12, STEPS_MOST = 200, CHAINS_MOST = 2 };
     static const double chain_wait_least = 0.3;
-    if (scene->loop == NO_ID || scene->steps.count > STEPS_MOST ||
-        !claim_wait(claim, "dependency-chain", scene_suspects(scene, is_in_reduction),
-                    chain_wait_least))
+    if (scene->loop == NO_ID || scene->steps.count > STEPS_MOST)
+        return false;
+    Suspects additions = scene_suspects(scene, is_in_reduction);
+    if (!claim_wait(claim, "dependency-chain", additions, chain_wait_least) &&
+        !claim_tight_chain(scene, claim))
         return false;
     size_t length = reduction_length(scene, claim->step);
     assert(length > 0); /* it passed is_in_reduction */
-    size_t chains = scene_suspects(scene, is_in_reduction).count / length;
+    size_t chains = additions.count / length;
     LoopShape shape = loop_shape(scene);
     if (length * STEPS_FOR_EACH_ADDITION < scene->steps.count || chains > CHAINS_MOST ||
         shape.calls || shape.has_inner_loop || !loop_runs_long(scene))

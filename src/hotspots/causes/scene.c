@@ -154,6 +154,13 @@ Text scene_access(const Scene *scene, const Step *step) {
                      step->operation->access.stores);
 }
 
+bool scene_shares_source(const Scene *scene, uint32_t instruction, uint32_t other) {
+    const Stretch *a = routine_stretch(scene->code->routine, instruction),
+                  *b = routine_stretch(scene->code->routine, other);
+    return a && b && a->place.line && a->call == b->call && a->place.line == b->place.line &&
+           a->place.column == b->place.column;
+}
+
 bool scene_feeds(const Scene *scene, const Step *maker, const Step *user) {
     for (size_t i = 0; i < COUNT_OF(user->makers); i++)
         if (scene_step(scene, user->makers[i]) == maker)

@@ -41,6 +41,8 @@ OwnFrame scene_frame(const Scene *scene, const Step *step);
 Text scene_line(const Scene *scene, const Step *step);
 Text scene_statement(const Scene *scene, const Step *step);
 Text scene_access(const Scene *scene, const Step *step);
+/* Whether the compiler made both instructions from one place in the source, in one inlined call. */
+bool scene_shares_source(const Scene *scene, uint32_t instruction, uint32_t other);
 /* Whether its result comes back to it in a later iteration. */
 bool scene_carries(const Scene *scene, const Step *start);
 /* Whether `user` has a result of `maker` among its inputs. */

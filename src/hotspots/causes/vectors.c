@@ -72,13 +72,29 @@ static void claim_checks(const Scene *scene, Claim *claim, const char *cause, Lo
     claim_add(claim, value_count("count", scene->steps.count));
 }
 
+/* LLVM may vectorize a loop in spite of its checks, and leave its last iterations to a copy. */
+static bool has_vectorized_twin(const Scene *scene) {
+    const Routine *routine = scene->code->routine;
+    for (uint32_t i = 0; i < routine->instructions; i++) {
+        uint32_t loop = routine->loops[i];
+        if (loop == NO_ID || !scene->code->operations[i].is_vector ||
+            routine->loop_parents[loop] != routine->loop_parents[scene->loop])
+            continue;
+        ARRAY_EACH(step, scene->steps)
+            if (scene_shares_source(scene, i, step->instruction))
+                return true;
+    }
+    return false;
+}
+
 /* Go has no vectorizer that a check could stop. */
 bool find_bounds_check(const Scene *scene, Claim *claim) {
     LoopShape shape = loop_shape(scene);
     if (!shape.index_check || shape.data_exits || !loop_is_plain(scene) ||
         scene->build.language == LANGUAGE_GO)
         return false;
-    claim_checks(scene, claim, "bounds-check", shape);
+    claim_checks(scene, claim, has_vectorized_twin(scene) ? "bounds-check.rest" : "bounds-check",
+                 shape);
     if (scene->build.language == LANGUAGE_RUST)
         claim->remedy = "remedy.slices";
     else if (scene->build.language == LANGUAGE_CXX)
