@@ -99,9 +99,9 @@ static const Routine *guess_pointers_callee(const Scene *scene, const Step *step
         if (!routine->loop_count && (!found || routine->time.weight > found->time.weight))
             found = routine;
     }
-    if (!is_small(scene, found))
+    if (!found || (is_any_busy && found->time.samples < SAMPLES_LEAST))
         return NULL;
-    return found->time.samples >= SAMPLES_LEAST || !is_any_busy ? found : NULL;
+    return is_small(scene, found) ? found : NULL;
 }
 
 /* What the step calls, if that is small each time; otherwise NULL. */
