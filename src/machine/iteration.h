@@ -61,6 +61,11 @@ Steps iteration_follow(const IterationPlan *plan);
  * the first. */
 bool steps_distance(const Step *first, const Step *second, int64_t *distance);
 
+/* A square root uses the divider too. */
+static inline bool step_divides(const Step *step) {
+    return step->operation->kind == OPERATION_DIVIDE || step->operation->kind == OPERATION_ROOT;
+}
+
 static inline bool step_uses_data(const Step *step) {
     return operation_uses_memory(step->operation) && !step->operation->access.is_slot &&
            step->operation->kind != OPERATION_PREFETCH;

@@ -35,7 +35,7 @@ bool find_atomic(const Scene *scene, Claim *claim) {
 
 static bool divides(const Scene *scene, const Step *step) {
     (void)scene;
-    return step->operation->kind == OPERATION_DIVIDE || step->operation->kind == OPERATION_ROOT;
+    return step_divides(step);
 }
 
 static size_t divisor_position(const Step *step) {

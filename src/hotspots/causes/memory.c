@@ -158,8 +158,10 @@ static bool may_be_copy(const Scene *scene, const Step *step, const Step *other,
  * source are copies if they divide the step evenly, or if a counter goes by their number. */
 static uint64_t written_step_size(const Scene *scene, const Step *step) {
     int64_t size = (int64_t)step_size(scene, step), copies = 1;
+    if (size <= 0)
+        return (uint64_t)size;
     ARRAY_EACH(other, scene->steps)
-        copies += size > 0 && may_be_copy(scene, step, other, size);
+        copies += may_be_copy(scene, step, other, size);
     if (copies == 1)
         return (uint64_t)size;
     ARRAY_EACH(other, scene->steps) {

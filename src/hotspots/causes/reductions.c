@@ -97,8 +97,7 @@ bool find_long_extreme_chain(const Scene *scene, Claim *claim) {
 }
 
 static bool may_stall(const Scene *scene, const Step *step) {
-    OperationKind kind = step->operation->kind;
-    if (kind == OPERATION_DIVIDE || kind == OPERATION_ROOT || kind == OPERATION_UNKNOWN)
+    if (step_divides(step) || step->operation->kind == OPERATION_UNKNOWN)
         return true;
     return step_uses_data(step) && !seen_in_cache(scene, step);
 }
